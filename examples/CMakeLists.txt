@@ -1,0 +1,12 @@
+# Each file is a program that sees only the public headers, and a test that passes when it exits with 0.
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+foreach(source IN LISTS sources)
+  cmake_path(GET source STEM name)
+  add_executable(example_${name} "${source}")
+  fixstep_configure(example_${name})
+  fixstep_skip_optimizer(example_${name} $<CONFIG:Dev>)
+  fixstep_link(example_${name} PRIVATE fixstep_lockstep fixstep_io fixstep_core)
+  if(FIXSTEP_BUILD_TESTS)
+    add_test(NAME example.${name} COMMAND example_${name})
+  endif()
+endforeach()

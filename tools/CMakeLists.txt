@@ -1,0 +1,26 @@
+fixstep_need_cli11()
+fixstep_need_spdlog()
+fixstep_need_enet()
+
+# What the tools, and tests of them, build on.
+add_library(fixstep_tool_base INTERFACE)
+target_include_directories(fixstep_tool_base INTERFACE "${CMAKE_CURRENT_SOURCE_DIR}")
+fixstep_link(fixstep_tool_base INTERFACE fixstep_lockstep fixstep_io fixstep_core fixstep_internals
+             nlohmann_json::nlohmann_json CLI11::CLI11 spdlog::spdlog)
+
+fixstep_find_sources(net_sources net)
+if(net_sources)
+  add_library(fixstep_net STATIC ${net_sources})
+  fixstep_configure(fixstep_net)
+  fixstep_skip_optimizer(fixstep_net $<CONFIG:Dev>)
+  target_link_libraries(fixstep_net PUBLIC fixstep_tool_base fixstep_enet)
+endif()
+
+fixstep_find_sources(cli_sources cli)
+if(cli_sources)
+  add_executable(fixstep_cli ${cli_sources})
+  set_target_properties(fixstep_cli PROPERTIES OUTPUT_NAME fixstep)
+  fixstep_configure(fixstep_cli)
+  fixstep_skip_optimizer(fixstep_cli $<CONFIG:Dev>)
+  fixstep_link(fixstep_cli PRIVATE fixstep_net fixstep_tool_base)
+endif()
