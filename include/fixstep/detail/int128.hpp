@@ -3,16 +3,29 @@
 #include <bit>
 #include <cstdint>
 
+// FIXSTEP_NO_INT128 picks the portable classes anyway. Define it for the library and its users alike. Clang for
+// Windows has the type, but does not link the routines that divide it.
+#if defined(__SIZEOF_INT128__) && !defined(_MSC_VER) && !defined(FIXSTEP_NO_INT128)
 namespace fixstep::detail {
-
 __extension__ using Int128 = __int128;
 __extension__ using UInt128 = unsigned __int128;
+}  // namespace fixstep::detail
+#else
+#include "fixstep/detail/portable_int128.hpp"
+namespace fixstep::detail {
+using Int128 = Portable128<true>;
+using UInt128 = Portable128<false>;
+}  // namespace fixstep::detail
+#endif
+
+namespace fixstep::detail {
 
 constexpr Int128 mul_wide(std::int64_t a, std::int64_t b) { return Int128{a} * b; }
 constexpr UInt128 umul_wide(std::uint64_t a, std::uint64_t b) { return UInt128{a} * b; }
 
 constexpr std::uint64_t high_half(UInt128 value) { return static_cast<std::uint64_t>(value >> 64); }
 constexpr std::uint64_t low_half(UInt128 value) { return static_cast<std::uint64_t>(value); }
+constexpr std::uint64_t umul_high(std::uint64_t a, std::uint64_t b) { return high_half(umul_wide(a, b)); }
 
 /// The number of bits that `value` needs; 0 for 0.
 constexpr int bit_width(UInt128 value) {
