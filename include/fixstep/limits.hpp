@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+
+#include "fixstep/fixed.hpp"
+
+/// The operating range. Input outside it is refused, and no input inside it overflows.
+namespace fixstep::limits {
+
+inline constexpr Fixed coordinate = 10'000'000;  ///< A body that gets here is ejected.
+inline constexpr Fixed min_size = Fixed::ratio(1, 1000);
+inline constexpr Fixed max_size = 100'000;  ///< Also bounds shape offsets, points and joint anchors.
+inline constexpr Fixed speed = 100'000;
+inline constexpr Fixed spin = 10'000;  ///< Radians per second.
+inline constexpr Fixed min_mass = Fixed::ratio(1, 10'000);
+inline constexpr Fixed max_mass = 100'000'000;
+inline constexpr Fixed acceleration = 100'000;  ///< Gravity and ground friction.
+inline constexpr Fixed gravity_scale = 100;
+inline constexpr Fixed force =
+    2'000'000'000;  ///< Forces, torques and impulses; their effect stops at the speed limits.
+inline constexpr Fixed damping = 1000;
+inline constexpr Fixed friction = 100;
+inline constexpr Fixed push_strength = 1000;
+
+inline constexpr uint32_t bodies = 1'000'000;
+inline constexpr uint32_t joints = 1'000'000;
+inline constexpr uint32_t shapes_per_body = 1024;
+inline constexpr uint32_t polygon_points = 32;
+inline constexpr uint32_t chain_points = 65'536;
+inline constexpr uint32_t name_bytes = 1024;
+inline constexpr uint32_t scheduled_commands = 1'000'000;
+inline constexpr uint32_t tick_rate = 10'000;
+inline constexpr uint32_t substeps = 64;
+inline constexpr uint32_t threads = 256;
+
+}  // namespace fixstep::limits

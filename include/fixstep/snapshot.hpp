@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "fixstep/world.hpp"
+
+namespace fixstep {
+
+/// The whole state as compact, checked bytes that are the same on every platform.
+std::vector<uint8_t> save_snapshot(const World& world);
+
+/// Throws Error for bytes that are cut, damaged or of a newer format. A snapshot from another simulation opens.
+World load_snapshot(std::span<const uint8_t> bytes);
+
+/// Replaces the state of `world`, which keeps its observers, hooks and threads. On Error it is unchanged.
+void load_snapshot(std::span<const uint8_t> bytes, World& world);
+
+/// True if the bytes start as a snapshot does.
+bool looks_like_snapshot(std::span<const uint8_t> bytes);
+
+/// The simulation number that wrote a snapshot.
+uint32_t snapshot_simulation(std::span<const uint8_t> bytes);
+
+/// The first hashed value in which two worlds differ.
+struct Difference {
+  BodyId body;  ///< Null if the value is no body's.
+  uint64_t key = 0;
+  std::string name;     ///< Of the body or joint, if it has one.
+  std::string field;    ///< As a scene spells it: "velocity", "shapes[0].radius", "world.gravity".
+  std::string value_a;  ///< As JSON text.
+  std::string value_b;
+};
+
+std::optional<Difference> first_difference(const World& a, const World& b);
+
+}  // namespace fixstep

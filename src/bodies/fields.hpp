@@ -1,0 +1,115 @@
+#pragma once
+
+#include <array>
+#include <string_view>
+#include <tuple>
+#include <type_traits>
+
+#include "fixstep/commands.hpp"
+#include "fixstep/events.hpp"
+
+// The fields of each plain value, listed once. Hashes, files, messages and diffs all derive from these lists, so a name
+// is part of the formats and must never change. Enumerators and variant alternatives may only be appended.
+namespace fixstep::detail {
+
+enum class Hashed : bool { No, Yes };
+
+template <class Owner, class Value>
+struct Field {
+  std::string_view name;
+  Value Owner::*member;
+  Hashed hashed;
+};
+
+template <class Owner, class Value>
+constexpr Field<Owner, Value> field(std::string_view name, Value Owner::*member, Hashed hashed = Hashed::Yes) {
+  return {name, member, hashed};
+}
+
+/// A struct's specialization has `name` and a tuple `fields`; an enum's has an array `names`.
+template <class T>
+struct Schema;
+
+template <class T>
+concept Record = requires {
+  Schema<T>::fields;
+};
+
+template <Record T, class Visit>
+constexpr void for_each_field(Visit&& visit) {
+  std::apply([&](const auto&... each) { (visit(each), ...); }, Schema<T>::fields);
+}
+
+#define FIXSTEP_FIELD(member) field(#member, &Self::member)
+#define FIXSTEP_UNHASHED(member) field(#member, &Self::member, Hashed::No)
+#define FIXSTEP_RECORD(Type, text, ...)                     \
+  template <>                                               \
+  struct Schema<Type> {                                     \
+    using Self = Type;                                      \
+    static constexpr std::string_view name = text;          \
+    static constexpr auto fields = std::tuple{__VA_ARGS__}; \
+  }
+#define FIXSTEP_ENUM(Type, ...)                                                   \
+  template <>                                                                     \
+  struct Schema<Type> {                                                           \
+    static constexpr auto names = std::to_array<std::string_view>({__VA_ARGS__}); \
+  }
+
+FIXSTEP_ENUM(BodyType, "dynamic", "kinematic", "static");
+FIXSTEP_ENUM(Response, "impulse", "push", "slide", "bounce");
+FIXSTEP_ENUM(Mixing, "average", "min", "max", "multiply");
+FIXSTEP_ENUM(BoundsMode, "clamp", "eject");
+FIXSTEP_ENUM(JointType, "distance", "rope", "revolute", "prismatic", "weld", "wheel", "target");
+FIXSTEP_ENUM(EventType, "contact_begin", "contact_end", "sensor_enter", "sensor_exit", "bounds_exit", "joint_break");
+
+FIXSTEP_RECORD(Circle, "circle", FIXSTEP_FIELD(radius));
+FIXSTEP_RECORD(Box, "box", FIXSTEP_FIELD(width), FIXSTEP_FIELD(height));
+FIXSTEP_RECORD(Capsule, "capsule", FIXSTEP_FIELD(length), FIXSTEP_FIELD(radius));
+FIXSTEP_RECORD(Polygon, "polygon", FIXSTEP_FIELD(points));
+FIXSTEP_RECORD(Chain, "chain", FIXSTEP_FIELD(points), FIXSTEP_FIELD(loop));
+FIXSTEP_RECORD(Shape, "shape", FIXSTEP_FIELD(geometry), FIXSTEP_FIELD(offset), FIXSTEP_FIELD(angle),
+               FIXSTEP_FIELD(restitution), FIXSTEP_FIELD(friction), FIXSTEP_FIELD(category), FIXSTEP_FIELD(mask),
+               FIXSTEP_FIELD(sensor), FIXSTEP_FIELD(senses_sensors), FIXSTEP_FIELD(one_way), FIXSTEP_FIELD(enabled),
+               FIXSTEP_FIELD(tag));
+FIXSTEP_RECORD(BodyDef, "body", FIXSTEP_UNHASHED(name), FIXSTEP_FIELD(key), FIXSTEP_FIELD(type),
+               FIXSTEP_FIELD(position), FIXSTEP_FIELD(angle), FIXSTEP_FIELD(velocity), FIXSTEP_FIELD(angular_velocity),
+               FIXSTEP_FIELD(elevation), FIXSTEP_FIELD(vertical_velocity), FIXSTEP_FIELD(shape), FIXSTEP_FIELD(shapes),
+               FIXSTEP_FIELD(mass), FIXSTEP_FIELD(inertia), FIXSTEP_FIELD(gyration_radius),
+               FIXSTEP_FIELD(inertia_from_shapes), FIXSTEP_FIELD(restitution), FIXSTEP_FIELD(friction),
+               FIXSTEP_FIELD(linear_damping), FIXSTEP_FIELD(angular_damping), FIXSTEP_FIELD(ground_friction),
+               FIXSTEP_FIELD(gravity_scale), FIXSTEP_FIELD(response), FIXSTEP_FIELD(enabled), FIXSTEP_FIELD(frozen),
+               FIXSTEP_FIELD(sensor), FIXSTEP_FIELD(senses_sensors), FIXSTEP_FIELD(pocket), FIXSTEP_FIELD(one_way),
+               FIXSTEP_FIELD(category), FIXSTEP_FIELD(mask), FIXSTEP_FIELD(group), FIXSTEP_FIELD(scope));
+FIXSTEP_RECORD(JointDef, "joint", FIXSTEP_UNHASHED(name), FIXSTEP_FIELD(type), FIXSTEP_FIELD(a), FIXSTEP_FIELD(b),
+               FIXSTEP_FIELD(anchor_a), FIXSTEP_FIELD(anchor_b), FIXSTEP_FIELD(length), FIXSTEP_FIELD(reference_angle),
+               FIXSTEP_FIELD(axis), FIXSTEP_FIELD(target), FIXSTEP_FIELD(frequency), FIXSTEP_FIELD(damping_ratio),
+               FIXSTEP_FIELD(lower), FIXSTEP_FIELD(upper), FIXSTEP_FIELD(motor_speed), FIXSTEP_FIELD(max_motor_force),
+               FIXSTEP_FIELD(max_force), FIXSTEP_FIELD(break_force), FIXSTEP_FIELD(break_torque),
+               FIXSTEP_FIELD(collide_connected));
+FIXSTEP_RECORD(Bounds, "bounds", FIXSTEP_FIELD(min), FIXSTEP_FIELD(max), FIXSTEP_FIELD(mode));
+FIXSTEP_RECORD(WorldSettings, "world", FIXSTEP_FIELD(tick_rate), FIXSTEP_FIELD(substeps), FIXSTEP_FIELD(gravity),
+               FIXSTEP_FIELD(response), FIXSTEP_FIELD(push_strength), FIXSTEP_FIELD(max_speed),
+               FIXSTEP_FIELD(settle_speed), FIXSTEP_FIELD(sleep), FIXSTEP_FIELD(bounds),
+               FIXSTEP_FIELD(restitution_mixing), FIXSTEP_FIELD(friction_mixing), FIXSTEP_FIELD(restitution_override),
+               FIXSTEP_UNHASHED(cell_size), FIXSTEP_UNHASHED(defaults));
+
+FIXSTEP_RECORD(AddBody, "add_body", FIXSTEP_FIELD(body));
+FIXSTEP_RECORD(RemoveBody, "remove_body", FIXSTEP_FIELD(body));
+FIXSTEP_RECORD(SetBody, "set_body", FIXSTEP_FIELD(body), FIXSTEP_FIELD(value));
+FIXSTEP_RECORD(SetVelocity, "set_velocity", FIXSTEP_FIELD(body), FIXSTEP_FIELD(value));
+FIXSTEP_RECORD(ApplyImpulse, "apply_impulse", FIXSTEP_FIELD(body), FIXSTEP_FIELD(value), FIXSTEP_FIELD(point));
+FIXSTEP_RECORD(ApplyForce, "apply_force", FIXSTEP_FIELD(body), FIXSTEP_FIELD(value), FIXSTEP_FIELD(point));
+FIXSTEP_RECORD(ApplyAngularImpulse, "apply_angular_impulse", FIXSTEP_FIELD(body), FIXSTEP_FIELD(value));
+FIXSTEP_RECORD(ApplyTorque, "apply_torque", FIXSTEP_FIELD(body), FIXSTEP_FIELD(value));
+FIXSTEP_RECORD(Teleport, "teleport", FIXSTEP_FIELD(body), FIXSTEP_FIELD(position), FIXSTEP_FIELD(angle));
+FIXSTEP_RECORD(SetFilter, "set_filter", FIXSTEP_FIELD(body), FIXSTEP_FIELD(category), FIXSTEP_FIELD(mask));
+FIXSTEP_RECORD(SetEnabled, "set_enabled", FIXSTEP_FIELD(body), FIXSTEP_FIELD(value));
+FIXSTEP_RECORD(SetShapeEnabled, "set_shape_enabled", FIXSTEP_FIELD(body), FIXSTEP_FIELD(shape), FIXSTEP_FIELD(value));
+FIXSTEP_RECORD(SetGravity, "set_gravity", FIXSTEP_FIELD(value));
+FIXSTEP_RECORD(SetWorld, "set_world", FIXSTEP_FIELD(value));
+FIXSTEP_RECORD(AddJoint, "add_joint", FIXSTEP_FIELD(joint));
+FIXSTEP_RECORD(RemoveJoint, "remove_joint", FIXSTEP_FIELD(joint));
+FIXSTEP_RECORD(SetJoint, "set_joint", FIXSTEP_FIELD(joint), FIXSTEP_FIELD(value));
+FIXSTEP_RECORD(IgnorePair, "ignore_pair", FIXSTEP_FIELD(a), FIXSTEP_FIELD(b));
+
+}  // namespace fixstep::detail

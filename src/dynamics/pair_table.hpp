@@ -1,0 +1,110 @@
+#pragma once
+
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "bodies/fields.hpp"
+#include "bodies/slot_index.hpp"
+
+namespace fixstep::detail {
+
+/// Two slots, and a part or a shape of each.
+struct PairKey {
+  uint32_t a = 0;
+  uint32_t b = 0;
+  uint32_t item_a = 0;
+  uint32_t item_b = 0;
+
+  bool operator==(const PairKey&) const = default;
+  [[nodiscard]] uint64_t slots() const { return uint64_t{a} << 32 | b; }
+  [[nodiscard]] uint64_t items() const { return uint64_t{item_a} << 32 | item_b; }
+  [[nodiscard]] uint32_t hash() const { return spread(slots() + items() * 0x9FB21C651E98DF25ULL); }
+};
+
+FIXSTEP_RECORD(PairKey, "pair", FIXSTEP_FIELD(a), FIXSTEP_FIELD(b), FIXSTEP_FIELD(item_a), FIXSTEP_FIELD(item_b));
+
+/// A set of rows with a `key`. Their order affects nothing. A row of which neither body is awake is parked, and costs
+/// nothing in a step or a hash; whether it is parked is state. If `Row::changes`, a step may edit active rows in place.
+template <class Row>
+class PairTable {
+ public:
+  [[nodiscard]] std::span<const Row> rows() const { return rows_; }
+  /// The rows before this are parked.
+  [[nodiscard]] uint32_t first_active() const { return parked_; }
+  [[nodiscard]] uint32_t size() const { return static_cast<uint32_t>(rows_.size()); }
+  Row& operator[](uint32_t row) { return rows_[row]; }
+  const Row& operator[](uint32_t row) const { return rows_[row]; }
+
+  [[nodiscard]] uint32_t find(const PairKey& key) const {
+    return index_.find(key.hash(), [&](uint32_t row) { return rows_[row].key == key; });
+  }
+
+  /// Adds an active row at the end.
+  uint32_t add(const Row& row) {
+    rows_.push_back(row);
+    index_.insert(size() - 1, hash_of());
+    if (!Row::changes) kept_digest_ += row.digest(false);
+    return size() - 1;
+  }
+
+  /// The last row takes its place.
+  void erase(uint32_t row) {
+    if (row < parked_) row = unpark(row);
+    if (!Row::changes) kept_digest_ -= rows_[row].digest(false);
+    index_.erase(row, hash_of());
+    if (row != size() - 1) {
+      index_.cell(rows_.back().key.hash(), size() - 1) = row;
+      rows_[row] = rows_.back();
+    }
+    rows_.pop_back();
+  }
+
+  /// The first active row takes its place.
+  void park(uint32_t row) {
+    kept_digest_ += parking_change(rows_[row]);
+    swap_rows(row, parked_++);
+  }
+
+  /// Returns its new number. No other active row moves.
+  uint32_t unpark(uint32_t row) {
+    kept_digest_ -= parking_change(rows_[row]);
+    swap_rows(row, --parked_);
+    return parked_;
+  }
+
+  void unpark(const PairKey& key) {
+    if (const uint32_t row = parked_ == 0 ? none : find(key); row < parked_) unpark(row);
+  }
+
+  [[nodiscard]] uint64_t digest() const {
+    uint64_t sum = kept_digest_;
+    for (uint32_t row = parked_; Row::changes && row < size(); ++row) sum += rows_[row].digest(false);
+    return sum;
+  }
+
+  [[nodiscard]] uint64_t audit_digest() const {
+    uint64_t sum = 0;
+    for (uint32_t row = 0; row < size(); ++row) sum += rows_[row].digest(row < parked_);
+    return sum;
+  }
+
+ private:
+  [[nodiscard]] auto hash_of() const {
+    return [this](uint32_t row) { return rows_[row].key.hash(); };
+  }
+  static uint64_t parking_change(const Row& row) { return row.digest(true) - (Row::changes ? 0 : row.digest(false)); }
+
+  void swap_rows(uint32_t a, uint32_t b) {
+    if (a == b) return;
+    std::swap(index_.cell(rows_[a].key.hash(), a), index_.cell(rows_[b].key.hash(), b));
+    std::swap(rows_[a], rows_[b]);
+  }
+
+  std::vector<Row> rows_;
+  SlotIndex index_;
+  uint32_t parked_ = 0;
+  uint64_t kept_digest_ = 0;
+};
+
+}  // namespace fixstep::detail

@@ -1,0 +1,181 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstdint>
+
+#include "fixstep/vec2.hpp"
+
+// The engine's own arithmetic. The operating range rules out overflow, so nothing here saturates, and every rounding is
+// odd, so a mirrored input gives the mirrored bits.
+namespace fixstep::detail {
+
+/// A Q32.32 vector as plain integers.
+struct Vec {
+  int64_t x = 0;
+  int64_t y = 0;
+
+  bool operator==(const Vec&) const = default;
+  constexpr Vec operator-() const { return {-x, -y}; }
+  friend constexpr Vec operator+(Vec a, Vec b) { return {a.x + b.x, a.y + b.y}; }
+  friend constexpr Vec operator-(Vec a, Vec b) { return {a.x - b.x, a.y - b.y}; }
+  friend constexpr Vec operator*(Vec v, int64_t whole) { return {v.x * whole, v.y * whole}; }
+  friend constexpr Vec operator/(Vec v, int64_t whole) { return {v.x / whole, v.y / whole}; }
+  constexpr Vec& operator+=(Vec other) { return *this = *this + other; }
+  constexpr Vec& operator-=(Vec other) { return *this = *this - other; }
+};
+
+/// Shares, directions and rotations are Q2.62, so that they lose nothing on the longest lever.
+inline constexpr int unit_bits = 62;
+inline constexpr int64_t unit_one = int64_t{1} << unit_bits;
+
+/// A direction, or a rotation as its cosine and sine.
+struct Unit {
+  int64_t x = unit_one;
+  int64_t y = 0;
+
+  bool operator==(const Unit&) const = default;
+  constexpr Unit operator-() const { return {-x, -y}; }
+};
+
+constexpr Vec raw(Vec2 v) { return {v.x.raw(), v.y.raw()}; }
+constexpr Fixed fixed(int64_t value) { return std::bit_cast<Fixed>(value); }
+constexpr Vec2 fixed(Vec v) { return {fixed(v.x), fixed(v.y)}; }
+
+constexpr int64_t abs64(int64_t value) { return value < 0 ? -value : value; }
+constexpr int bits_of(int64_t magnitude) { return 64 - std::countl_zero(static_cast<uint64_t>(magnitude)); }
+constexpr bool is_zero(Vec v) { return (v.x | v.y) == 0; }
+constexpr int64_t max_norm(Vec v) { return std::max(abs64(v.x), abs64(v.y)); }
+/// Never less than the length.
+constexpr int64_t sum_norm(Vec v) { return abs64(v.x) + abs64(v.y); }
+constexpr int64_t clamp_abs(int64_t value, int64_t limit) { return std::clamp(value, -limit, limit); }
+
+/// value / 2^bits to nearest, ties away from zero, for bits >= 1.
+constexpr int64_t shift_round(int64_t value, int bits) {
+  return (value + (int64_t{1} << (bits - 1)) + (value >> 63)) >> bits;
+}
+
+template <int Bits>
+constexpr int64_t narrow(Int128 value) {
+  const uint64_t bias = (uint64_t{1} << (Bits - 1)) - (high_half(static_cast<UInt128>(value)) >> 63);
+  return static_cast<int64_t>((value + static_cast<Int128>(bias)) >> Bits);
+}
+
+/// Multiplies by a factor that has `Bits` fraction bits.
+template <int Bits>
+constexpr int64_t scale(int64_t value, int64_t factor) {
+  return narrow<Bits>(mul_wide(value, factor));
+}
+template <int Bits>
+constexpr Vec scale(Vec v, int64_t factor) {
+  return {scale<Bits>(v.x, factor), scale<Bits>(v.y, factor)};
+}
+
+constexpr int64_t mul(int64_t a, int64_t b) { return scale<32>(a, b); }
+constexpr int64_t portion(int64_t value, int64_t share) { return scale<unit_bits>(value, share); }
+constexpr Vec portion(Vec v, int64_t share) { return scale<unit_bits>(v, share); }
+
+constexpr Int128 dot_wide(Vec a, Vec b) { return mul_wide(a.x, b.x) + mul_wide(a.y, b.y); }
+constexpr Int128 cross_wide(Vec a, Vec b) { return mul_wide(a.x, b.y) - mul_wide(a.y, b.x); }
+constexpr Int128 square(int64_t value) { return mul_wide(value, value); }
+constexpr Int128 square(Vec v) { return dot_wide(v, v); }
+
+constexpr Vec components(Unit u) { return {u.x, u.y}; }
+constexpr Unit as_unit(Vec v) { return {v.x, v.y}; }
+constexpr int64_t dot(Vec v, Unit u) { return narrow<unit_bits>(dot_wide(v, components(u))); }
+constexpr int64_t dot(Unit a, Unit b) { return dot(components(a), b); }
+constexpr int64_t cross(Vec v, Unit u) { return narrow<unit_bits>(cross_wide(v, components(u))); }
+constexpr Vec along(Unit u, int64_t length) { return portion(components(u), length); }
+constexpr Unit perp(Unit u) { return {-u.y, u.x}; }
+constexpr Unit inverse(Unit rotation) { return {rotation.x, -rotation.y}; }
+constexpr Vec rotate(Unit rotation, Vec v) { return {dot(v, inverse(rotation)), dot(v, Unit{rotation.y, rotation.x})}; }
+constexpr Vec unrotate(Unit rotation, Vec v) { return rotate(inverse(rotation), v); }
+constexpr Unit rotate(Unit rotation, Unit u) { return as_unit(rotate(rotation, components(u))); }
+constexpr Unit unrotate(Unit rotation, Unit u) { return rotate(inverse(rotation), u); }
+constexpr Vec2 fixed(Unit u) { return fixed(Vec{shift_round(u.x, 30), shift_round(u.y, 30)}); }
+
+/// 2^31 / sqrt(i / 256), for i from 64 to 256.
+extern const std::array<uint32_t, 193> inverse_root_table;
+
+/// For m = value / 2^64 in [1/4, 1): 1 / sqrt(m) in Q2.62, to 29 bits.
+inline uint64_t rough_inverse_root(uint64_t value) {
+  const auto row = static_cast<uint32_t>(value >> 56) - 64;
+  const uint64_t left = inverse_root_table[row];
+  const uint64_t guess = (left - (((left - inverse_root_table[row + 1]) * ((value >> 32) & 0xFFFFFF)) >> 24)) << 31;
+  const uint64_t near_one = high_half(umul_wide(high_half(umul_wide(guess, value)), guess));
+  return high_half(umul_wide(guess, ((uint64_t{3} << 60) - near_one) << 2)) << 1;
+}
+
+/// The same to 57 bits.
+inline uint64_t inverse_root(uint64_t value) {
+  const uint64_t guess = rough_inverse_root(value);
+  const uint64_t near_one = high_half(umul_wide(high_half(umul_wide(guess, value)), guess));
+  return high_half(umul_wide(guess, ((uint64_t{3} << 60) - near_one) << 2)) << 1;
+}
+
+struct Polar {
+  Unit direction;  ///< +x for the zero vector.
+  int64_t length = 0;
+};
+
+inline Polar polar(Vec v) {
+  if (v.y == 0) return {{v.x < 0 ? -unit_one : unit_one, 0}, abs64(v.x)};
+  if (v.x == 0) return {{0, v.y < 0 ? -unit_one : unit_one}, abs64(v.y)};
+  // Scale up until the squared length lies in [2^122, 2^125), and then by a power of four into [1/4, 1).
+  const int up = 62 - bits_of(abs64(v.x) | abs64(v.y));
+  const Vec big = v * (int64_t{1} << up);
+  const auto squared = static_cast<uint64_t>(square(big) >> 62);
+  const int twice = (squared >> 62) == 0 ? 1 : 0;
+  const auto factor = static_cast<int64_t>(inverse_root(squared << (2 * twice)) >> (2 - twice));
+  const Unit direction = as_unit(scale<61>(big, factor));
+  return {direction, dot(v, direction)};
+}
+
+/// Rounded to nearest, for a product of two Q32.32 values.
+inline int64_t root(Int128 squared) {
+  const int down = (bit_width(static_cast<UInt128>(squared)) + 1) / 2;
+  if (down == 0) return 0;
+  const uint64_t top = high_half(static_cast<UInt128>(squared) << (128 - 2 * down));
+  const uint64_t scaled = high_half(umul_wide(top, inverse_root(top)));
+  return down >= 62 ? static_cast<int64_t>(scaled << (down - 62))
+                    : shift_round(static_cast<int64_t>(scaled), 62 - down);
+}
+
+inline int64_t length(Vec v) { return root(square(v)); }
+
+/// Cuts `v` down to `limit`, keeping its direction.
+inline Vec capped(Vec v, int64_t limit) {
+  if (sum_norm(v) <= limit || square(v) <= square(limit)) return v;
+  return along(polar(v).direction, limit);
+}
+
+/// value * 2^bits / divisor, saturating, for a positive divisor. Good to 55 bits, and quicker than a division.
+inline int64_t quotient(int64_t value, int64_t divisor, int bits) {
+  const int down = (bits_of(divisor) + 1) / 2 * 2;
+  const uint64_t inverse = inverse_root(static_cast<uint64_t>(divisor) << (64 - down));
+  const auto reciprocal = static_cast<int64_t>(high_half(umul_wide(inverse, inverse)));
+  const int shift = 60 + down - bits;
+  const Int128 product = mul_wide(value, reciprocal);
+  if (shift >= 1) return saturate(round_shift(product, shift));
+  return saturate(static_cast<Int128>(saturate(product)) << -shift);
+}
+
+/// The same for two products, whose low bits are dropped alike.
+inline int64_t wide_quotient(Int128 value, Int128 divisor, int bits) {
+  const int down = bit_width(magnitude(value) | magnitude(divisor)) - 62;
+  if (down <= 0) return quotient(static_cast<int64_t>(value), static_cast<int64_t>(divisor), bits);
+  return quotient(static_cast<int64_t>(round_shift(value, down)),
+                  std::max<int64_t>(static_cast<int64_t>(round_shift(divisor, down)), 1), bits);
+}
+
+inline constexpr int64_t half_turn = 13'493'037'705;
+
+/// The same angle within [-pi, pi].
+int64_t wrap_far_angle(int64_t angle);
+inline int64_t wrap_angle(int64_t angle) { return abs64(angle) <= half_turn ? angle : wrap_far_angle(angle); }
+
+/// Good to 2^-58 within a half turn.
+Unit rotation_of(int64_t angle);
+
+}  // namespace fixstep::detail

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "fixstep/commands.hpp"
+
+// Checks that need no world. Each throws Error, naming the field, for a value that is impossible or out of range.
+namespace fixstep::detail {
+
+void validate(const WorldSettings& settings);
+void validate(const BodyDef& body);
+void validate(const JointDef& joint);
+void validate(const Command& command);
+
+}  // namespace fixstep::detail
