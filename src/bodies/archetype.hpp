@@ -77,6 +77,7 @@ struct Archetype;
 struct Part {
   Hull hull;
   const Archetype* body = nullptr;
+  int64_t pad = 0;  ///< Its box is grown by this, so that boxes overlap whenever a pair is within its margin.
   int64_t restitution = 0;
   int64_t friction = 0;
   Unit up;  ///< The side that a one-way part blocks from.
@@ -146,6 +147,8 @@ class ArchetypeTable {
   [[nodiscard]] bool any_sensor() const { return with_sensors_ != 0; }
 
  private:
+  uint32_t insert(std::shared_ptr<const Archetype> archetype);
+
   std::vector<std::shared_ptr<const Archetype>> entries_;
   std::vector<uint32_t> users_;
   std::vector<uint32_t> free_;

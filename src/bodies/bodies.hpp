@@ -90,8 +90,9 @@ struct Bodies {
 
   /// Gives an open slot with a new serial, all else zero.
   uint32_t allocate();
-  /// Frees a slot that is closed and not alive.
-  void release(uint32_t slot);
+  /// Removes the body in an open slot, and closes it.
+  void retire(uint32_t slot);
+  void free_retired();
 
   [[nodiscard]] uint64_t digest(uint32_t slot) const;
   [[nodiscard]] uint64_t digest() const;

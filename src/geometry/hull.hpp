@@ -53,16 +53,10 @@ struct Tolerances {
   int64_t size;
 
   Tolerances(const Hull& a, const Hull& b) : size(std::min(a.size, b.size)) {}
-  [[nodiscard]] int64_t touch() const { return size >> 19; }  ///< Closer than this is touching.
-  [[nodiscard]] int64_t slop() const { return size >> 6; }    ///< A lasting contact survives this gap or overlap.
-  [[nodiscard]] int64_t margin() const { return size >> 3; }  ///< The resting solver looks this far ahead.
-  [[nodiscard]] int64_t crush() const { return size >> 1; }   ///< No load presses a pair deeper than this.
+  [[nodiscard]] int64_t touch() const { return (size >> 19) + 4; }  ///< Closer than this is touching.
+  [[nodiscard]] int64_t slop() const { return size >> 6; }          ///< A lasting contact survives this gap or overlap.
+  [[nodiscard]] int64_t margin() const { return size >> 3; }        ///< The resting solver looks this far ahead.
+  [[nodiscard]] int64_t crush() const { return size >> 1; }         ///< No load presses a pair deeper than this.
 };
-
-/// Two boxes that are each grown by this overlap whenever their hulls are within the margin.
-inline int64_t box_pad(const Hull& hull) {
-  const bool segment = hull.corners.size() == 2 && hull.radius == 0;
-  return segment ? 16 : (hull.size >> 3) + 16;
-}
 
 }  // namespace fixstep::detail

@@ -1,0 +1,147 @@
+#include "bodies/bodies.hpp"
+
+#include "bodies/digest.hpp"
+
+namespace fixstep::detail {
+namespace {
+
+/// A small step, because the columns are most of a world's memory and doubling would waste up to half of it.
+template <class... Column>
+void grow(Column&... columns) {
+  const auto append = [](auto& column) {
+    if (column.size() == column.capacity()) column.reserve(column.size() + column.size() / 8 + 16);
+    column.emplace_back();
+  };
+  (append(columns), ...);
+}
+
+inline uint64_t slot_digest(const Bodies& bodies, uint32_t slot) {
+  const uint64_t status = uint64_t{bodies.calm_ticks[slot]} << 8 | bodies.flags[slot];
+  const Vec center = raw(bodies.center[slot]);
+  const Vec velocity = raw(bodies.velocity[slot]);
+  const uint64_t plain = digest_of(bodies.identity[slot] + status, center.x, center.y, velocity.x, velocity.y);
+  const int64_t angle = bodies.angle[slot].raw();
+  const int64_t spin = bodies.angular_velocity[slot].raw();
+  const int64_t elevation = bodies.elevation[slot].raw();
+  const int64_t climb = bodies.vertical_velocity[slot].raw();
+  return (angle | spin | elevation | climb) == 0 ? plain : digest_of(plain, angle, spin, elevation, climb);
+}
+
+}  // namespace
+
+ShapeRef Bodies::shape_ref(uint32_t slot, uint32_t shape) const {
+  const std::vector<Shape>& shapes = kind(slot).traits.shapes;
+  return {id(slot), key[slot], shape, shape < shapes.size() ? shapes[shape].tag : 0};
+}
+
+void Bodies::stop(uint32_t slot) {
+  velocity[slot] = {};
+  angular_velocity[slot] = {};
+  vertical_velocity[slot] = {};
+}
+
+void Bodies::set_key(uint32_t slot, uint64_t new_key) {
+  const auto hash_of = [this](uint32_t row) { return spread(key[row]); };
+  if (key[slot] != 0) by_key.erase(slot, hash_of);
+  key[slot] = new_key;
+  if (new_key != 0) by_key.insert(slot, hash_of);
+}
+
+uint32_t Bodies::find_key(uint64_t wanted) const {
+  return by_key.find(spread(wanted), [&](uint32_t row) { return key[row] == wanted; });
+}
+
+void Bodies::open(uint32_t slot) {
+  if (!has(slot, body_flag::awake)) dormant_digest -= digest(slot);
+}
+
+void Bodies::close(uint32_t slot, bool stay_awake) {
+  if (stay_awake && !has(slot, body_flag::awake)) {
+    raise(slot, body_flag::awake);
+    awake_rank[slot] = static_cast<uint32_t>(awake.size());
+    awake.push_back(slot);
+  } else if (!stay_awake && has(slot, body_flag::awake)) {
+    lower(slot, body_flag::awake);
+    awake_rank[awake.back()] = awake_rank[slot];
+    awake[awake_rank[slot]] = awake.back();
+    awake.pop_back();
+  }
+  if (!stay_awake) dormant_digest += digest(slot);
+}
+
+void Bodies::refresh_identity(uint32_t slot) {
+  const uint64_t traits = archetype[slot] == none ? 0 : kind(slot).digest;
+  identity[slot] = digest_of(slot, generation[slot], serial[slot], key[slot], traits);
+}
+
+uint32_t Bodies::allocate() {
+  uint32_t slot = slots();
+  if (free_slots.empty()) {
+    grow(center, angle, velocity, angular_velocity, elevation, vertical_velocity, key, serial, generation, calm_ticks,
+         flags, archetype, rotation, identity, awake_rank);
+  } else {
+    slot = free_slots.back();
+    free_slots.pop_back();
+    open(slot);
+  }
+  if (++generation[slot] == 0) generation[slot] = 1;
+  serial[slot] = next_serial++;
+  return slot;
+}
+
+void Bodies::retire(uint32_t slot) {
+  if (key[slot] != 0) by_key.erase(slot, [this](uint32_t row) { return spread(key[row]); });
+  names.set(slot, {});
+  stop(slot);
+  center[slot] = {};
+  elevation[slot] = {};
+  set_angle(slot, 0);
+  calm_ticks[slot] = 0;
+  close(slot, false);
+  open(slot);
+  flags[slot] = 0;
+  close(slot, false);
+  retired_slots.push_back(slot);
+}
+
+void Bodies::free_retired() {
+  for (const uint32_t slot : retired_slots) {
+    open(slot);
+    archetypes.release(archetype[slot]);
+    archetype[slot] = none;
+    key[slot] = 0;
+    serial[slot] = 0;
+    refresh_identity(slot);
+    close(slot, false);
+    free_slots.push_back(slot);
+  }
+  retired_slots.clear();
+}
+
+uint64_t Bodies::digest(uint32_t slot) const { return slot_digest(*this, slot); }
+
+uint64_t Bodies::digest() const {
+  uint64_t sum = dormant_digest;
+  for (const uint32_t slot : awake) sum += slot_digest(*this, slot);
+  return sum + digest_of(0, next_serial, Digest::of(retired_slots), free_slots.empty() ? none : free_slots.back());
+}
+
+void Bodies::rebuild_derived() {
+  rotation.assign(slots(), Unit{});
+  identity.resize(slots());
+  awake_rank.resize(slots());
+  awake.clear();
+  by_key = {};
+  dormant_digest = 0;
+  for (uint32_t slot = 0; slot < slots(); ++slot) {
+    if (archetype[slot] != none) set_angle(slot, angle[slot].raw());
+    if (key[slot] != 0 && has(slot, body_flag::alive))
+      by_key.insert(slot, [this](uint32_t row) { return spread(key[row]); });
+    refresh_identity(slot);
+    const bool is_awake = has(slot, body_flag::awake);
+    lower(slot, body_flag::awake);
+    close(slot, is_awake);
+  }
+}
+
+}  // namespace fixstep::detail

@@ -1,0 +1,95 @@
+#include "geometry/hull.hpp"
+
+#include "fixstep/limits.hpp"
+#include "geometry/mass.hpp"
+#include "geometry/outline.hpp"
+#include "geometry/range_checks.hpp"
+
+namespace fixstep::detail {
+namespace {
+
+int64_t checked_size(std::string_view field, Fixed size) {
+  require_range(field, size, limits::min_size, limits::max_size);
+  return size.raw();
+}
+
+/// Normals and size come from the shape as given, so that turning it costs them no precision.
+Hull make_hull(const std::vector<Vec>& points, int64_t radius, const Pose& pose) {
+  Hull hull;
+  hull.radius = radius;
+  for (size_t i = 0; i < points.size(); ++i) {
+    hull.corners.push_back({points[i], -perp(polar(points[(i + 1) % points.size()] - points[i]).direction)});
+  }
+  hull.centroid = spread_of(hull).center;
+  hull.size = radius > 0 ? radius : limits::max_size.raw();
+  for (Corner& corner : hull.corners) {
+    if (points.size() > 2) hull.size = std::min(hull.size, dot(corner.point - hull.centroid, corner.normal));
+    corner = {rotate(pose.rotation, corner.point), rotate(pose.rotation, corner.normal)};
+  }
+  hull.centroid = rotate(pose.rotation, hull.centroid);
+  translate(hull, pose.position);
+  return hull;
+}
+
+std::vector<Hull> hulls_of(const Circle& circle, const Pose& pose) {
+  return {make_circle(pose.position, checked_size("radius", circle.radius))};
+}
+
+std::vector<Hull> hulls_of(const Box& box, const Pose& pose) {
+  const int64_t x = checked_size("width", box.width) / 2;
+  const int64_t y = checked_size("height", box.height) / 2;
+  return {make_hull({{-x, -y}, {x, -y}, {x, y}, {-x, y}}, 0, pose)};
+}
+
+std::vector<Hull> hulls_of(const Capsule& capsule, const Pose& pose) {
+  const int64_t radius = checked_size("radius", capsule.radius);
+  const int64_t half_core = checked_size("length", capsule.length) / 2 - radius;
+  if (half_core <= 1) return {make_circle(pose.position, radius)};
+  return {make_hull({{-half_core, 0}, {half_core, 0}}, radius, pose)};
+}
+
+std::vector<Hull> hulls_of(const Polygon& polygon, const Pose& pose) {
+  Hull hull = make_hull(convex_outline(polygon.points), 0, pose);
+  if (hull.size < limits::min_size.raw() / 8) {
+    throw Error(ErrorCode::OutOfRange, "points", "the polygon is thinner than the smallest size, 0.001");
+  }
+  return {std::move(hull)};
+}
+
+std::vector<Hull> hulls_of(const Chain& chain, const Pose& pose) {
+  const std::vector<Vec> points = chain_outline(chain.points, chain.loop);
+  std::vector<Hull> hulls(chain.loop ? points.size() : points.size() - 1);
+  for (size_t i = 0; i < hulls.size(); ++i) hulls[i] = make_hull({points[i], points[(i + 1) % points.size()]}, 0, pose);
+  return hulls;
+}
+
+}  // namespace
+
+std::vector<Hull> make_hulls(const Geometry& geometry, const Pose& pose) {
+  return std::visit([&](const auto& shape) { return hulls_of(shape, pose); }, geometry);
+}
+
+Hull make_circle(Vec center, int64_t radius) { return {{{center, {}}}, radius, center, radius, length(center)}; }
+
+void translate(Hull& hull, Vec offset) {
+  hull.centroid += offset;
+  hull.swing = 0;
+  for (Corner& corner : hull.corners) {
+    corner.point += offset;
+    hull.swing = std::max(hull.swing, length(corner.point));
+  }
+}
+
+Aabb bounding_box(const Hull& hull, const Pose& pose, int64_t pad) {
+  Vec low{INT64_MAX, INT64_MAX};
+  Vec high{INT64_MIN, INT64_MIN};
+  for (const Corner& corner : hull.corners) {
+    const Vec point = rotate(pose.rotation, corner.point);
+    low = {std::min(low.x, point.x), std::min(low.y, point.y)};
+    high = {std::max(high.x, point.x), std::max(high.y, point.y)};
+  }
+  const Vec reach{hull.radius + pad, hull.radius + pad};
+  return {fixed(pose.position + low - reach), fixed(pose.position + high + reach)};
+}
+
+}  // namespace fixstep::detail

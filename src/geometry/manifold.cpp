@@ -1,0 +1,226 @@
+#include "geometry/manifold.hpp"
+
+#include <span>
+
+#include "fixstep/limits.hpp"
+
+namespace fixstep::detail {
+namespace {
+
+/// A hull's corners in the frame that the work is done in.
+struct Core {
+  std::span<const Corner> corners;
+  int64_t radius;
+
+  [[nodiscard]] uint32_t count() const { return static_cast<uint32_t>(corners.size()); }
+  [[nodiscard]] uint32_t next(uint32_t i) const { return i + 1 == count() ? 0 : i + 1; }
+  [[nodiscard]] uint32_t previous(uint32_t i) const { return (i == 0 ? count() : i) - 1; }
+  [[nodiscard]] Vec point(uint32_t i) const { return corners[i].point; }
+};
+
+/// Room for a hull's corners, left uninitialized because most of it goes unused.
+union CornerBuffer {
+  CornerBuffer() {}  // NOLINT(modernize-use-equals-default)
+  std::array<Corner, limits::polygon_points> corners;
+};
+
+Core in_frame_of(const Pose& frame, const Hull& hull, const Pose& pose, CornerBuffer& buffer) {
+  const Vec offset = unrotate(frame.rotation, pose.position - frame.position);
+  const Unit turn = unrotate(frame.rotation, pose.rotation);
+  for (size_t i = 0; i < hull.corners.size(); ++i) {
+    buffer.corners[i] = {offset + rotate(turn, hull.corners[i].point), rotate(turn, hull.corners[i].normal)};
+  }
+  return {{buffer.corners.data(), hull.corners.size()}, hull.radius};
+}
+
+Manifold to_world(Manifold manifold, Unit rotation) {
+  if (rotation == Unit{}) return manifold;
+  manifold.normal = rotate(rotation, manifold.normal);
+  for (uint32_t i = 0; i < manifold.count; ++i) manifold.points[i].point = rotate(rotation, manifold.points[i].point);
+  return manifold;
+}
+
+/// Adds the contact at a point of the second core that is `distance` from the first along the normal.
+void add_point(Manifold& manifold, Vec on_second, int64_t distance, int64_t first_radius, int64_t second_radius,
+               uint32_t feature, int64_t margin) {
+  const int64_t separation = distance - first_radius - second_radius;
+  if (separation > margin) return;
+  manifold.points[manifold.count++] = {on_second - along(manifold.normal, second_radius + separation / 2), separation,
+                                       static_cast<uint16_t>(feature)};
+}
+
+Manifold single_point(Unit normal, Vec on_second, int64_t distance, int64_t first_radius, int64_t second_radius,
+                      int64_t margin) {
+  Manifold manifold{normal, distance - first_radius - second_radius};
+  add_point(manifold, on_second, distance, first_radius, second_radius, 0, margin);
+  return manifold;
+}
+
+/// Where a point lies along a face: below zero before its start, above zero past its end, and zero over it.
+int side_of_face(const Core& core, uint32_t face, Vec point) {
+  const Vec tangent = components(perp(core.corners[face].normal));
+  if (dot_wide(point - core.point(face), tangent) < 0) return -1;
+  return dot_wide(point - core.point(core.next(face)), tangent) > 0 ? 1 : 0;
+}
+
+Manifold against_circle(const Core& core, Vec center, int64_t radius, int64_t margin) {
+  uint32_t face = 0;
+  int64_t distance = INT64_MIN;
+  for (uint32_t i = 0; i < core.count(); ++i) {
+    const int64_t height = dot(center - core.point(i), core.corners[i].normal);
+    if (height > distance) std::tie(distance, face) = std::pair{height, i};
+  }
+  const int side = distance < 0 ? 0 : side_of_face(core, face, center);
+  if (side == 0) return single_point(core.corners[face].normal, center, distance, core.radius, radius, margin);
+  const Polar away = polar(center - core.point(side < 0 ? face : core.next(face)));
+  return single_point(away.direction, center, away.length, core.radius, radius, margin);
+}
+
+struct Axis {
+  int64_t distance = INT64_MIN;
+  uint32_t face = 0;
+  uint32_t deepest = 0;  ///< The other core's corner.
+};
+
+Axis axis_of_face(const Corner& face, uint32_t number, const Core& other) {
+  // The high half is enough to choose by.
+  int64_t lowest = INT64_MAX;
+  uint32_t deepest = 0;
+  for (uint32_t j = 0; j < other.count(); ++j) {
+    const auto height =
+        static_cast<int64_t>(dot_wide(other.point(j) - face.point, components(face.normal)) >> unit_bits);
+    deepest = height < lowest ? j : deepest;
+    lowest = std::min(lowest, height);
+  }
+  return {lowest, number, deepest};
+}
+
+Axis best_axis(const Core& core, const Core& other) {
+  Axis best;
+  for (uint32_t i = 0; i < core.count(); ++i) {
+    const Axis axis = axis_of_face(core.corners[i], i, other);
+    if (axis.distance > best.distance) best = axis;
+  }
+  return best;
+}
+
+/// Of the two edges at the deepest corner, the one that faces the normal more squarely.
+uint32_t incident_face(const Core& core, uint32_t deepest, Unit normal) {
+  const uint32_t before = core.previous(deepest);
+  return dot(core.corners[before].normal, normal) < dot(core.corners[deepest].normal, normal) ? before : deepest;
+}
+
+/// Clips the incident edge to the reference face. It runs against the face, so its end comes first.
+Manifold clip(const Core& reference, const Axis& axis, const Core& incident, int64_t margin) {
+  const Unit normal = reference.corners[axis.face].normal;
+  const Unit tangent = perp(normal);
+  const uint32_t edge = incident_face(incident, axis.deepest, normal);
+  const Vec start = reference.point(axis.face);
+  const int64_t span = dot(reference.point(reference.next(axis.face)) - start, tangent);
+  const Vec low = incident.point(incident.next(edge)) - start;
+  const Vec high = incident.point(edge) - start;
+  const int64_t from = dot(low, tangent);
+  const int64_t to = dot(high, tangent);
+  Manifold manifold{normal, axis.distance - reference.radius - incident.radius};
+  if (std::max(from, to) < 0 || std::min(from, to) > span) return manifold;
+  const auto at = [&](int64_t place) {
+    return low + portion(high - low, quotient(place - from, to - from, unit_bits));
+  };
+  const Vec first = from < 0 && to > from ? at(0) : low;
+  const Vec second = to > span && to > from ? at(span) : high;
+  const uint32_t feature = axis.face << 8 | edge << 1;
+  add_point(manifold, start + first, dot(first, normal), reference.radius, incident.radius, feature, margin);
+  add_point(manifold, start + second, dot(second, normal), reference.radius, incident.radius, feature | 1, margin);
+  return manifold;
+}
+
+/// Where two corners are the nearest features no face gives the normal. Fills `manifold` and returns true if so.
+bool corner_to_corner(const Core& reference, const Axis& axis, const Core& incident, int64_t tolerance, int64_t margin,
+                      Manifold& manifold) {
+  const int side = side_of_face(reference, axis.face, incident.point(axis.deepest));
+  if (side == 0) return false;
+  const Vec corner = reference.point(side < 0 ? axis.face : reference.next(axis.face));
+  uint32_t nearest = axis.deepest;
+  for (uint32_t j = 0; j < incident.count(); ++j) {
+    if (square(incident.point(j) - corner) < square(incident.point(nearest) - corner)) nearest = j;
+  }
+  const Unit normal = polar(incident.point(nearest) - corner).direction;
+  const int64_t distance =
+      axis_of_face({corner, normal}, 0, incident).distance + axis_of_face({corner, -normal}, 0, reference).distance;
+  if (distance <= axis.distance + tolerance) return false;
+  manifold = single_point(normal, incident.point(nearest), distance, reference.radius, incident.radius, margin);
+  manifold.points[0].feature = 0x7FFF;
+  return true;
+}
+
+Manifold between_cores(const Core& a, const Core& b, const Tolerances& tolerances, int64_t margin) {
+  const int64_t radii = a.radius + b.radius;
+  const Axis of_a = best_axis(a, b);
+  if (of_a.distance - radii > margin) return {a.corners[of_a.face].normal, of_a.distance - radii};
+  const Axis of_b = best_axis(b, a);
+  if (of_b.distance - radii > margin) return {-b.corners[of_b.face].normal, of_b.distance - radii};
+  // The tolerance keeps the choice, and so the features, from flickering when the faces are parallel.
+  const int64_t tolerance = tolerances.touch() / 2;
+  const bool flipped = of_b.distance > of_a.distance + tolerance;
+  const Core& reference = flipped ? b : a;
+  const Core& incident = flipped ? a : b;
+  const Axis& axis = flipped ? of_b : of_a;
+  Manifold manifold;
+  if (axis.distance < -tolerance || !corner_to_corner(reference, axis, incident, tolerance, margin, manifold)) {
+    manifold = clip(reference, axis, incident, margin);
+  }
+  if (!flipped) return manifold;
+  // Name the features as the other choice would have, so that a flip keeps the warm start.
+  for (ContactPoint& point : manifold.points) {
+    const uint32_t feature = point.feature;
+    if (feature != 0x7FFF)
+      point.feature = static_cast<uint16_t>((feature & 0xFE) << 7 | (feature >> 8) << 1 | (~feature & 1));
+  }
+  manifold.normal = -manifold.normal;
+  return manifold;
+}
+
+Vec center_in_frame(const Pose& frame, const Hull& circle, const Pose& pose) {
+  const Vec offset =
+      pose.position - frame.position + (circle.swing == 0 ? Vec{} : rotate(pose.rotation, circle.centroid));
+  return frame.rotation == Unit{} ? offset : unrotate(frame.rotation, offset);
+}
+
+}  // namespace
+
+Manifold reversed(Manifold manifold, Vec offset) {
+  manifold.normal = -manifold.normal;
+  for (uint32_t i = 0; i < manifold.count; ++i) manifold.points[i].point -= offset;
+  return manifold;
+}
+
+Manifold collide(const Hull& a, const Pose& pose_a, const Hull& b, const Pose& pose_b, int64_t margin) {
+  if (a.is_circle() && b.is_circle()) {
+    const Pose frame{pose_a.position, {}};
+    const Vec center = center_in_frame(frame, b, pose_b);
+    const Polar apart = polar(center - center_in_frame(frame, a, pose_a));
+    return single_point(apart.direction, center, apart.length, a.radius, b.radius, margin);
+  }
+  if (a.is_circle()) return reversed(collide(b, pose_b, a, pose_a, margin), pose_a.position - pose_b.position);
+  const Core core{a.corners, a.radius};
+  if (b.is_circle()) {
+    return to_world(against_circle(core, center_in_frame(pose_a, b, pose_b), b.radius, margin), pose_a.rotation);
+  }
+  CornerBuffer buffer;
+  return to_world(between_cores(core, in_frame_of(pose_a, b, pose_b, buffer), {a, b}, margin), pose_a.rotation);
+}
+
+Manifold collide_with_face(const Hull& a, const Pose& pose_a, uint32_t face, const Hull& b, const Pose& pose_b,
+                           int64_t margin) {
+  const Core reference{a.corners, a.radius};
+  CornerBuffer buffer;
+  const Core incident = in_frame_of(pose_a, b, pose_b, buffer);
+  const Axis axis = axis_of_face(a.corners[face], face, incident);
+  if (!b.is_circle()) return to_world(clip(reference, axis, incident, margin), pose_a.rotation);
+  Manifold manifold =
+      single_point(a.corners[face].normal, incident.point(0), axis.distance, a.radius, b.radius, margin);
+  if (side_of_face(reference, face, incident.point(0)) != 0) manifold.count = 0;
+  return to_world(manifold, pose_a.rotation);
+}
+
+}  // namespace fixstep::detail

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "fixstep/error.hpp"
+#include "fixstep/vec2.hpp"
+
+namespace fixstep::detail {
+
+[[noreturn]] void refuse_range(std::string_view field, Fixed value, Fixed low, Fixed high);
+
+inline void require_range(std::string_view field, Fixed value, Fixed low, Fixed high) {
+  if (value < low || value > high) refuse_range(field, value, low, high);
+}
+
+inline void require_within(std::string_view field, Fixed value, Fixed limit) {
+  require_range(field, value, -limit, limit);
+}
+
+inline void require_within(std::string_view field, Vec2 value, Fixed limit) {
+  require_within(field, value.x, limit);
+  require_within(field, value.y, limit);
+}
+
+void require_count(std::string_view field, size_t count, size_t low, size_t high);
+
+/// Runs a check, and puts `path` in front of the field that its Error names.
+template <class Path, class Check>
+decltype(auto) within_field(Path path, Check check) {
+  try {
+    return check();
+  } catch (const Error& error) {
+    throw Error(error.code(), std::string(path()) + (error.field().empty() ? "" : ".") + error.field(), error.cause());
+  }
+}
+
+}  // namespace fixstep::detail

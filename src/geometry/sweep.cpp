@@ -1,0 +1,70 @@
+#include "geometry/sweep.hpp"
+
+namespace fixstep::detail {
+namespace {
+
+constexpr int search_steps = 64;
+
+/// How fast a contact point closes, in lengths per tick.
+int64_t closing_at(const Sweep& a, const Sweep& b, Vec offset, const Manifold& manifold, uint32_t point) {
+  const Vec arm = manifold.points[point].point;
+  int64_t closing = dot(a.travel - b.travel, manifold.normal);
+  if (a.hull->swing != 0) closing += mul(a.turn, cross(arm, manifold.normal));
+  if (b.hull->swing != 0) closing -= mul(b.turn, cross(arm - offset, manifold.normal));
+  return closing;
+}
+
+}  // namespace
+
+int64_t time_of_circles(Vec apart, Vec relative_travel, int64_t reach, int64_t touch, int64_t span) {
+  if (!circles_may_meet(apart, relative_travel, reach + touch)) return never;
+  if (square(apart) <= square(reach + touch)) {
+    return -dot(relative_travel, polar(apart).direction) > closing_noise(relative_travel) ? 0 : never;
+  }
+  // Measuring along and across the line of travel keeps full precision for a small, fast body.
+  const Polar path = polar(relative_travel);
+  const int64_t miss = abs64(cross(apart, path.direction));
+  if (miss >= reach) return never;
+  const int64_t distance = -dot(apart, path.direction) - root(mul_wide(reach - miss, reach + miss));
+  if (distance > path.length) return never;
+  const int64_t time = quotient(std::max<int64_t>(distance, 0), path.length, time_bits);
+  return time <= span ? time : never;
+}
+
+// Conservative advancement. The gap along any fixed axis cannot shrink faster than the closing along it plus both
+// swings, so stepping by their ratio is safe. A pair that touches without closing, as when a box pivots on a corner,
+// would never step; it may sink by the slop between looks.
+int64_t time_of_touch(const Sweep& a, const Sweep& b, int64_t span, int64_t depth, const ManifoldFilter* filter) {
+  const Tolerances tolerances{*a.hull, *b.hull};
+  const Vec relative = b.travel - a.travel;
+  const int64_t swing = a.swing() + b.swing();
+  const int64_t noise = closing_noise(relative) + (swing >> 28);
+  int64_t time = 0;
+  for (int step = 0; step < search_steps; ++step) {
+    const Pose pose_a = a.at(time);
+    const Pose pose_b = b.at(time);
+    Manifold manifold = collide(*a.hull, pose_a, *b.hull, pose_b, tolerances.margin());
+    const int64_t gap = manifold.gap + depth;
+    const bool touching = gap <= tolerances.touch();
+    const bool revised = touching && filter != nullptr && filter->revise(manifold, pose_a, pose_b);
+    const bool passing = revised && manifold.count == 0;
+    const int64_t fastest = swing + (passing ? sum_norm(relative) : -dot(relative, manifold.normal));
+    if (fastest <= noise) return never;
+
+    const bool may_sink = touching || (swing != 0 && manifold.count != 0);
+    const int64_t room = passing ? tolerances.margin() : std::max<int64_t>(gap, 0) + (may_sink ? tolerances.slop() : 0);
+    int64_t advance = quotient(room, fastest, time_bits);
+    for (uint32_t i = 0; i < manifold.count; ++i) {
+      const int64_t closing = closing_at(a, b, pose_b.position - pose_a.position, manifold, i);
+      if (closing <= noise) continue;
+      const int64_t separation = manifold.points[i].separation + depth;
+      if (separation <= tolerances.touch()) return time;
+      advance = std::min(advance, quotient(separation, closing, time_bits));
+    }
+    if (advance > span - time) return never;
+    time += std::max<int64_t>(advance, 1);
+  }
+  return std::min(time, span);
+}
+
+}  // namespace fixstep::detail
