@@ -13,7 +13,6 @@
 namespace fixstep {
 namespace {
 
-using detail::Int128;
 using detail::UInt128;
 
 constexpr std::int64_t one = std::int64_t{1} << 62;
@@ -21,8 +20,18 @@ constexpr std::int64_t one = std::int64_t{1} << 62;
 std::int64_t multiply(std::int64_t a, std::int64_t b) {
   return static_cast<std::int64_t>(detail::mul_wide(a, b) >> 62);
 }
-Fixed to_fixed(Int128 q62) { return Fixed::from_raw(static_cast<std::int64_t>(detail::round_shift(q62, 30))); }
+Fixed to_fixed(std::int64_t q62) { return Fixed::from_raw((q62 + (1 << 29) + (q62 >> 63)) >> 30); }
 std::uint64_t raw_magnitude(Fixed x) { return static_cast<std::uint64_t>(abs(x).raw()); }
+
+/// 1/a - x/b + x^2/c - ... for the divisors a, b, c, ...
+template <int Divisor, int... Rest>
+std::int64_t alternating_series(std::int64_t x) {
+  if constexpr (sizeof...(Rest) == 0) {
+    return one / Divisor;
+  } else {
+    return one / Divisor - multiply(x, alternating_series<Rest...>(x));
+  }
+}
 
 /// The fraction of a turn in Q0.64. With 128 bits of 1 / (2 pi), the largest angle is reduced as well as the smallest.
 std::uint64_t to_turns(std::uint64_t raw_angle) {
@@ -39,11 +48,7 @@ struct CosSin {
 /// Taylor series. For |x| <= pi / 128 the first terms left out are below 2^-66.
 CosSin small_cos_sin(std::int64_t x) {
   const std::int64_t square = multiply(x, x);
-  std::int64_t cosine = one / 40320;
-  for (const std::int64_t term : {one / 720, one / 24, one / 2, one}) cosine = term - multiply(square, cosine);
-  std::int64_t sine = one / 5040;
-  for (const std::int64_t term : {one / 120, one / 6, one}) sine = term - multiply(square, sine);
-  return {cosine, multiply(x, sine)};
+  return {alternating_series<1, 2, 24, 720, 40320>(square), multiply(x, alternating_series<1, 6, 120, 5040>(square))};
 }
 
 /// The cosine and sine of step / 128 of a turn.
@@ -76,9 +81,7 @@ std::uint64_t octant_angle(std::uint64_t rise, std::uint64_t run) {
   // Turning (x, y) back by atan(step / 32) leaves a slope of at most 1/64, for which four terms give 57 bits.
   const std::int64_t step = (32 * y + x / 2) / x;
   const auto slope = static_cast<std::int64_t>(detail::mul_wide(32 * y - step * x, one) / (32 * x + step * y));
-  const std::int64_t square = multiply(slope, slope);
-  std::int64_t series = one / 7;
-  for (const std::int64_t term : {one / 5, one / 3, one}) series = term - multiply(square, series);
+  const std::int64_t series = alternating_series<1, 3, 5, 7>(multiply(slope, slope));
   return static_cast<std::uint64_t>(detail::arctangent_table[static_cast<std::size_t>(step)] + multiply(slope, series));
 }
 
@@ -87,7 +90,8 @@ Fixed upper_angle(std::uint64_t rise, std::uint64_t run, bool leftward) {
   if (rise == 0 && run == 0) return {};
   const std::uint64_t octant = octant_angle(std::min(rise, run), std::max(rise, run));
   const std::uint64_t quadrant = rise > run ? detail::pi_q62 / 2 - octant : octant;
-  return to_fixed(leftward ? detail::pi_q62 - quadrant : quadrant);
+  const std::uint64_t angle = leftward ? detail::pi_q62 - quadrant : quadrant;
+  return Fixed::from_raw(static_cast<std::int64_t>((angle + (1U << 29)) >> 30));
 }
 
 /// The legs of a right triangle whose hypotenuse is 1.
