@@ -1,0 +1,120 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "fixstep/world.hpp"
+
+// Floats leave the simulation here, and nothing that is worked out here goes back in.
+namespace fixstep {
+
+/// Where to draw a body's origin. The angle is within a whole turn of zero.
+struct Pose2D {
+  float x = 0;
+  float y = 0;
+  float angle = 0;
+  float elevation = 0;
+  bool operator==(const Pose2D&) const = default;
+};
+
+/// The same with the plane on XZ and elevation up. A positive yaw turns +x toward -z, so it is minus the angle.
+struct Pose3D {
+  float x = 0;
+  float y = 0;
+  float z = 0;
+  float yaw = 0;
+  bool operator==(const Pose3D&) const = default;
+};
+
+/// The bodies of a world at its last two ticks, by BodyId::index. It is a plain value that needs no world.
+class Frame {
+ public:
+  [[nodiscard]] uint64_t tick() const { return tick_; }
+  /// One more than the highest index. Past it, or at an unused index, there is a null body that is not enabled.
+  [[nodiscard]] uint32_t size() const { return static_cast<uint32_t>(to_.size()); }
+  [[nodiscard]] BodyId body(uint32_t index) const;
+  [[nodiscard]] uint64_t key(uint32_t index) const;
+  [[nodiscard]] bool enabled(uint32_t index) const;
+
+  /// Fills `out` with `size()` poses. The fraction is held between 0, the tick before, and 1, the last.
+  void sample(Fixed fraction, std::vector<Pose2D>& out) const;
+  void sample(Fixed fraction, std::vector<Pose3D>& out) const;
+  /// These throw Error if `out` is shorter than `size()`.
+  void sample(Fixed fraction, std::span<Pose2D> out) const;
+  void sample(Fixed fraction, std::span<Pose3D> out) const;
+  /// One body's. Throws Error if the frame does not hold it.
+  [[nodiscard]] Pose2D pose(BodyId body, Fixed fraction) const;
+
+ private:
+  friend class Interpolator;
+
+  /// The center of mass of a body whose origin lies elsewhere, in the body's own frame.
+  struct Lever {
+    uint32_t index = 0;
+    float x = 0;
+    float y = 0;
+    [[nodiscard]] Pose2D origin_of(Pose2D center) const;
+    bool operator==(const Lever&) const = default;
+  };
+
+  template <class Pose>
+  void sample_into(Fixed fraction, std::span<Pose> out) const;
+  [[nodiscard]] std::vector<Lever>::const_iterator lever_from(uint32_t index) const;
+
+  uint64_t tick_ = 0;
+  /// Of the centers of mass, which move in straight lines while the origins swing round them.
+  std::vector<Pose2D> from_;
+  std::vector<Pose2D> to_;
+  std::vector<Lever> levers_;  ///< By index.
+  std::vector<uint64_t> keys_;
+  std::vector<uint32_t> generations_;
+  std::vector<uint8_t> flags_;
+};
+
+/// Keeps a Frame up to date with a world, which must outlive it and stay where it is.
+/// A teleport or a restore snaps, and a new body starts from where it was made.
+class Interpolator final : private Observer {
+ public:
+  /// Poses are measured from `origin`, so that floats stay precise far out in a large world.
+  explicit Interpolator(World& world, Vec2 origin = {});
+  Interpolator(const Interpolator&) = delete;
+  Interpolator& operator=(const Interpolator&) = delete;
+  ~Interpolator() override;
+
+  [[nodiscard]] const Frame& frame() const { return frame_; }
+  /// Throws Error if the origin is outside the range of coordinates.
+  void set_origin(Vec2 origin);
+
+ private:
+  /// Which parts of a body's pose a command may have set.
+  struct Jump {
+    BodyId body;
+    bool position = false;
+    bool angle = false;
+    bool elevation = false;
+  };
+
+  void on_command(const World& world, const Command& command, Setting<uint64_t> due) override;
+  void on_step(const World& world) override;
+  void on_restore(const World& world) override;
+
+  static Jump jump_of(const Command& command);
+  void capture();
+  void resize();
+  void adopt_added();
+  void adopt_scheduled();
+  void refresh(uint32_t index, Jump jump);
+  bool refresh_lever(uint32_t index);
+  void look_ahead();
+
+  World& world_;
+  Vec2 origin_;
+  Frame frame_;
+  /// The world's, as last seen. What changes in them tells which bodies are new.
+  std::vector<uint32_t> free_slots_;
+  uint64_t next_serial_ = 0;
+  std::vector<Jump> scheduled_jumps_;  ///< For the coming step, which shows its scheduled commands to no observer.
+};
+
+}  // namespace fixstep

@@ -1,0 +1,160 @@
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <cstdint>
+#include <functional>
+#include <memory>
+
+#include "fixstep/world.hpp"
+
+namespace fixstep {
+
+namespace detail {
+class Pacer;
+class RestJudge;
+}  // namespace detail
+
+/// One tick of a game: give the commands, call `world.step()` once, read the events. Empty means just the step.
+/// If it returns without stepping, as when a peer's input is late, the tick stays due.
+using TickFunction = std::function<void(World& world)>;
+
+/// Decides when a world steps, never how: every provider gives the same bits. The world must outlive it.
+class TickProvider {
+ public:
+  TickProvider(const TickProvider&) = delete;
+  TickProvider& operator=(const TickProvider&) = delete;
+  virtual ~TickProvider() = default;
+
+  /// Call it once a frame. Returns how many ticks the game has advanced since the last call.
+  virtual uint64_t update() = 0;
+  /// How far to draw between the last two ticks, from 0 to 1, as of the last `update`.
+  [[nodiscard]] virtual Fixed fraction() const { return 1; }
+
+ protected:
+  explicit TickProvider(World& world, TickFunction tick = {}) : world_(world), tick_(std::move(tick)) {}
+
+  [[nodiscard]] World& world() const { return world_; }
+  /// Runs the tick function, and says whether the world stepped. Throws Error if called from inside that function.
+  bool run_tick();
+  /// Counts the ticks that `run_tick` made, including any whose tick function threw after the step.
+  [[nodiscard]] uint64_t ticks_run() const { return ticks_run_; }
+
+ private:
+  World& world_;
+  TickFunction tick_;
+  uint64_t ticks_run_ = 0;
+  bool ticking_ = false;
+};
+
+/// Steps when told to, by a game or a lockstep loop.
+class ExternalTicker final : public TickProvider {
+ public:
+  explicit ExternalTicker(World& world, TickFunction tick = {}) : TickProvider(world, std::move(tick)) {}
+
+  /// Makes more ticks due, for the next `update`.
+  void grant(uint64_t ticks = 1);
+  uint64_t update() override;
+  /// Grants and updates.
+  uint64_t step(uint64_t ticks = 1);
+  /// The ticks that are due and have not run.
+  [[nodiscard]] uint64_t backlog() const { return granted_ - ticks_run(); }
+
+ private:
+  uint64_t granted_ = 0;
+};
+
+/// Gives the time since any fixed moment. Time that it takes back is not counted again.
+using Clock = std::function<std::chrono::nanoseconds()>;
+
+struct FixedRateOptions {
+  Clock clock;                  ///< Empty means std::chrono::steady_clock.
+  Fixed time_scale = 1;         ///< From 0 to 1000.
+  uint32_t catch_up_limit = 8;  ///< The most ticks in one update, at least 1. The rest stay due.
+  bool drop_excess = false;     ///< Forgets the rest instead, so the game slows down where it would hurry later.
+  bool paused = false;
+};
+
+/// Steps at the world's tick rate. Time is counted exactly, from construction, so it never drifts.
+class FixedRateTicker final : public TickProvider {
+ public:
+  explicit FixedRateTicker(World& world, FixedRateOptions options = {}, TickFunction tick = {});
+  ~FixedRateTicker() override;
+
+  uint64_t update() override;
+  [[nodiscard]] Fixed fraction() const override { return fraction_; }
+
+  /// These two take effect from the moment of the call.
+  void set_paused(bool paused);
+  void set_time_scale(Fixed scale);
+  [[nodiscard]] bool paused() const;
+  [[nodiscard]] Fixed time_scale() const;
+  /// The ticks that are due and have not run.
+  [[nodiscard]] uint64_t backlog() const;
+
+ private:
+  void read_clock();
+
+  Clock clock_;
+  std::unique_ptr<detail::Pacer> pacer_;
+  uint32_t catch_up_limit_;
+  Fixed fraction_;
+};
+
+enum class SettleOutcome : uint8_t { Settled, LimitReached, Stopped };
+
+struct SettleResult {
+  SettleOutcome outcome = SettleOutcome::Settled;
+  uint64_t ticks = 0;
+  bool operator==(const SettleResult&) const = default;
+};
+
+/// When a run ends. It is judged after each tick, by World::settled unless one of the last two is given.
+struct SettleOptions {
+  uint64_t max_ticks = 10'000;
+  Setting<Fixed> settle_speed;  ///< In place of the world's, which is part of its hash. It changes no bit.
+  std::function<bool(const World& world)> is_settled;  ///< In place of any test of speed.
+};
+
+/// After a flick, steps with no clock until all is at rest.
+class AutonomousTicker final : public TickProvider {
+ public:
+  /// Called once for each run, as it ends. It may start the next.
+  using Callback = std::function<void(const SettleResult& result)>;
+
+  explicit AutonomousTicker(World& world, SettleOptions options = {}, TickFunction tick = {});
+  ~AutonomousTicker() override;
+
+  /// Begins a run, but does not step. Throws Error if one is under way.
+  void start(Callback on_end = {});
+  /// Sets a body's velocity and begins a run.
+  void flick(BodyId body, Vec2 velocity, Callback on_end = {});
+
+  /// Runs one slice of the run, if there is one.
+  uint64_t update() override;
+  /// The most ticks in a slice: at least 1, and 16 at first.
+  void set_slice(uint64_t ticks);
+  /// Runs the rest at once. Throws Error if there is no run, or if the tick function does not step.
+  SettleResult finish();
+  /// Ends the run before its next tick, in the current or next `update` or `finish`. Safe from any thread.
+  void stop() { stop_requested_ = true; }
+  [[nodiscard]] bool running() const { return running_; }
+
+ private:
+  void require_idle() const;
+  std::optional<SettleResult> advance(uint64_t slice);
+  SettleResult end(SettleOutcome outcome);
+
+  uint64_t max_ticks_;
+  std::unique_ptr<detail::RestJudge> judge_;
+  Callback on_end_;
+  uint64_t slice_ = 16;
+  uint64_t first_tick_ = 0;
+  bool running_ = false;
+  std::atomic<bool> stop_requested_{false};
+};
+
+/// Steps until all is at rest or the limit is reached.
+SettleResult run_until_settled(World& world, const SettleOptions& options = {});
+
+}  // namespace fixstep

@@ -1,0 +1,195 @@
+#include <cmath>
+
+#include "fixstep/interpolation.hpp"
+#include "world/state.hpp"
+
+namespace fixstep {
+namespace {
+
+using detail::Bodies;
+
+constexpr float half_turn = pi.to_float();
+
+const Bodies& bodies_of(const World& world) { return detail::state_of(world).bodies; }
+
+inline Pose2D center_pose(const Bodies& bodies, size_t slot, Vec2 origin) {
+  const Vec2 center = detail::fixed(detail::raw(bodies.center[slot]) - detail::raw(origin));
+  return {center.x.to_float(), center.y.to_float(), bodies.angle[slot].to_float(), bodies.elevation[slot].to_float()};
+}
+
+/// Moves `from` by a whole turn if that brings it nearer to `to`.
+inline void take_short_way(Pose2D& from, const Pose2D& to) {
+  const float turn = to.angle - from.angle;
+  if (std::abs(turn) > half_turn) from.angle += std::copysign(2 * half_turn, turn);
+}
+
+Vec2 checked_origin(Vec2 origin) {
+  if (max(abs(origin.x), abs(origin.y)) > limits::coordinate) {
+    throw Error(ErrorCode::OutOfRange, "origin", "must be within 10000000 of zero");
+  }
+  return origin;
+}
+
+}  // namespace
+
+Interpolator::Interpolator(World& world, Vec2 origin) : world_(world), origin_(checked_origin(origin)) {
+  on_restore(world);
+  world.attach(*this);
+}
+
+Interpolator::~Interpolator() { world_.detach(*this); }
+
+void Interpolator::set_origin(Vec2 origin) {
+  origin_ = checked_origin(origin);
+  // The ends are worked out afresh, so that the old origin's rounding is not carried over.
+  for (uint32_t index = 0; index < frame_.size(); ++index) {
+    const Pose2D now = center_pose(bodies_of(world_), index, origin_);
+    Pose2D& from = frame_.from_[index];
+    Pose2D& to = frame_.to_[index];
+    from.x = now.x - (to.x - from.x);
+    from.y = now.y - (to.y - from.y);
+    to = now;
+  }
+}
+
+Interpolator::Jump Interpolator::jump_of(const Command& command) {
+  if (const auto* teleport = std::get_if<Teleport>(&command)) {
+    return {teleport->body, true, teleport->angle.has_value()};
+  }
+  if (const auto* set = std::get_if<SetBody>(&command)) {
+    const BodyDef& value = set->value;
+    return {set->body, value.position.has_value(), value.angle.has_value(), value.elevation.has_value()};
+  }
+  // These move nothing, but may change whether the body is there or enabled.
+  if (const auto* remove = std::get_if<RemoveBody>(&command)) return {remove->body};
+  if (const auto* enable = std::get_if<SetEnabled>(&command)) return {enable->body};
+  if (const auto* flick = std::get_if<SetVelocity>(&command)) return {flick->body};
+  return {};
+}
+
+void Interpolator::on_command(const World& world, const Command& command, Setting<uint64_t> due) {
+  const Jump jump = jump_of(command);
+  if (due) {
+    if (jump.body && *due <= world.tick()) scheduled_jumps_.push_back(jump);
+  } else if (std::holds_alternative<AddBody>(command)) {
+    adopt_added();
+  } else if (jump.body) {
+    refresh(jump.body.index, jump);
+  }
+}
+
+void Interpolator::on_step(const World& /*world*/) {
+  frame_.from_.swap(frame_.to_);
+  capture();
+  if (bodies_of(world_).next_serial != next_serial_) adopt_scheduled();
+  for (const Jump& jump : scheduled_jumps_) {
+    if (world_.contains(jump.body)) refresh(jump.body.index, jump);
+  }
+  look_ahead();
+}
+
+void Interpolator::on_restore(const World& /*world*/) {
+  capture();
+  frame_.from_ = frame_.to_;
+  frame_.levers_.clear();
+  for (uint32_t index = 0; index < frame_.size(); ++index) refresh_lever(index);
+  look_ahead();
+}
+
+void Interpolator::capture() {
+  const Bodies& bodies = bodies_of(world_);
+  resize();
+  frame_.tick_ = world_.tick();
+  frame_.keys_ = bodies.key;
+  frame_.generations_ = bodies.generation;
+  frame_.flags_ = bodies.flags;
+  const Vec2 origin = origin_;
+  Pose2D* from = frame_.from_.data();
+  Pose2D* to = frame_.to_.data();
+  for (size_t slot = 0, count = bodies.slots(); slot < count; ++slot) {
+    const Pose2D pose = center_pose(bodies, slot, origin);
+    to[slot] = pose;
+    take_short_way(from[slot], pose);
+  }
+}
+
+void Interpolator::resize() {
+  const uint32_t size = bodies_of(world_).slots();
+  frame_.from_.resize(size);
+  frame_.to_.resize(size);
+  frame_.keys_.resize(size);
+  frame_.generations_.resize(size);
+  frame_.flags_.resize(size);
+}
+
+// Between steps, a new body takes either the last free slot or a slot past the end.
+void Interpolator::adopt_added() {
+  const Bodies& bodies = bodies_of(world_);
+  const Jump whole{{}, true, true, true};
+  const uint32_t old_size = frame_.size();
+  resize();
+  for (; free_slots_.size() > bodies.free_slots.size(); free_slots_.pop_back()) refresh(free_slots_.back(), whole);
+  for (uint32_t index = old_size; index < frame_.size(); ++index) refresh(index, whole);
+  next_serial_ = bodies.next_serial;
+}
+
+// A body that the step itself added is first seen a tick old, so it starts from where its velocity says it was.
+void Interpolator::adopt_scheduled() {
+  const Bodies& bodies = bodies_of(world_);
+  const auto rate = static_cast<float>(world_.settings().tick_rate);
+  for (uint32_t index = 0; index < frame_.size(); ++index) {
+    if (bodies.serial[index] < next_serial_) continue;
+    refresh(index, {{}, true, true, true});
+    Pose2D& from = frame_.from_[index];
+    from.x -= bodies.velocity[index].x.to_float() / rate;
+    from.y -= bodies.velocity[index].y.to_float() / rate;
+    from.angle -= std::remainder(bodies.angular_velocity[index].to_float() / rate, 2 * half_turn);
+    from.elevation -= bodies.vertical_velocity[index].to_float() / rate;
+  }
+}
+
+void Interpolator::refresh(uint32_t index, Jump jump) {
+  const Bodies& bodies = bodies_of(world_);
+  frame_.keys_[index] = bodies.key[index];
+  frame_.generations_[index] = bodies.generation[index];
+  frame_.flags_[index] = bodies.flags[index];
+  const bool reshaped = refresh_lever(index);
+  const bool swung = jump.angle && frame_.body(index) && !is_zero(bodies.kind(index).local_center);
+  const Pose2D now = center_pose(bodies, index, origin_);
+  for (Pose2D* pose : {&frame_.from_[index], &frame_.to_[index]}) {
+    if (jump.position || reshaped || swung) {
+      pose->x = now.x;
+      pose->y = now.y;
+    }
+    if (jump.angle) pose->angle = now.angle;
+    if (jump.elevation) pose->elevation = now.elevation;
+  }
+}
+
+// Returns whether the lever changed, which moves the center of mass.
+bool Interpolator::refresh_lever(uint32_t index) {
+  Frame::Lever lever{index};
+  if (frame_.body(index)) {
+    const Vec2 center = detail::fixed(bodies_of(world_).kind(index).local_center);
+    lever = {index, center.x.to_float(), center.y.to_float()};
+  }
+  auto place = frame_.lever_from(index);
+  const bool had = place != frame_.levers_.end() && place->index == index;
+  if (lever == (had ? *place : Frame::Lever{index})) return false;
+  if (had) place = frame_.levers_.erase(place);
+  if (lever != Frame::Lever{index}) frame_.levers_.insert(place, lever);
+  return true;
+}
+
+void Interpolator::look_ahead() {
+  const detail::State& state = detail::state_of(world_);
+  free_slots_ = state.bodies.free_slots;
+  next_serial_ = state.bodies.next_serial;
+  scheduled_jumps_.clear();
+  for (const detail::ScheduledCommand& scheduled : state.scheduled) {
+    if (scheduled.tick > state.tick) break;
+    if (const Jump jump = jump_of(scheduled.command); jump.body) scheduled_jumps_.push_back(jump);
+  }
+}
+
+}  // namespace fixstep

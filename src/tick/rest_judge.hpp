@@ -1,0 +1,28 @@
+#pragma once
+
+#include <vector>
+
+#include "fixstep/tick.hpp"
+
+namespace fixstep::detail {
+
+/// Says after each tick whether a world has settled, in the sense that SettleOptions give.
+class RestJudge {
+ public:
+  /// Throws Error for a speed that is out of range.
+  explicit RestJudge(SettleOptions options);
+
+  void before_tick(const World& world);
+  [[nodiscard]] bool settled(const World& world) const;
+
+ private:
+  [[nodiscard]] bool calm(const World& world, uint32_t slot) const;
+
+  SettleOptions options_;
+  /// From before the tick, and kept only for a custom speed.
+  std::vector<Vec2> center_;
+  std::vector<Vec2> velocity_;
+  std::vector<Fixed> angular_velocity_;
+};
+
+}  // namespace fixstep::detail
