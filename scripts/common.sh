@@ -1,0 +1,65 @@
+# shellcheck shell=bash
+# What the scripts share. Sourcing it moves to the root of the repository.
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+
+cores=${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}
+
+# Installs those of the named Debian or Ubuntu packages that are missing.
+install_packages() {
+  if ! command -v apt-get >/dev/null; then
+    echo "No apt-get here: CMake will fetch the libraries that it cannot find." >&2
+    return
+  fi
+  local package missing=() apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300)
+  for package in "$@"; do
+    [[ $(dpkg-query -W -f '${db:Status-Status}\n' "$package" 2>/dev/null) =~ ^installed ]] || missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+  ((EUID == 0)) || apt=(sudo "${apt[@]}")
+  echo "Installing ${missing[*]}" >&2
+  # One unreachable source fails the update, though the others may have all we need.
+  "${apt[@]}" update || true
+  "${apt[@]}" install -y --no-install-recommends "${missing[@]}" >/dev/null ||
+    echo "Could not install ${missing[*]}: going on, since CMake fetches the libraries that it cannot find." >&2
+}
+
+install_build_packages() {
+  install_packages ninja-build libhwy-dev libxxhash-dev nlohmann-json3-dev libcli11-dev libspdlog-dev libenet-dev
+}
+
+install_test_packages() {
+  install_build_packages
+  install_packages python3 libgtest-dev libgmock-dev librapidcheck-dev libmpfr-dev libfixmath-dev
+}
+
+if [[ -z ${CCACHE_BASEDIR:-} ]]; then
+  # Lets ccache serve any checkout, and files that use a precompiled header.
+  export CCACHE_BASEDIR=$PWD CCACHE_NOHASHDIR=1 CCACHE_SLOPPINESS=pch_defines,time_macros
+fi
+
+# configure FOLDER [CMAKE_OPTION...] uses Ninja and ccache where they are installed.
+configure() {
+  if command -v ninja >/dev/null; then export CMAKE_GENERATOR=${CMAKE_GENERATOR:-Ninja}; fi
+  if command -v ccache >/dev/null; then export CMAKE_CXX_COMPILER_LAUNCHER=${CMAKE_CXX_COMPILER_LAUNCHER:-ccache}; fi
+  cmake -S . --log-level=WARNING -B "$@"
+}
+
+# build FOLDER [--target TARGET...]
+build() {
+  cmake --build "$@" --config Release --parallel "$cores"
+}
+
+# run_tests FOLDER
+run_tests() {
+  ctest --test-dir "$1" --build-config Release --parallel "$cores" --timeout 900 --no-tests=error --output-on-failure
+}
+
+# Prints the repository's files that match the patterns, committed or not.
+files() {
+  git ls-files --cached --others --exclude-standard --deduplicate -- "$@" | while read -r file; do
+    if [[ -f $file ]]; then echo "$file"; fi
+  done
+}
+
+cpp_files() { files '*.cpp' '*.hpp' '*.c' '*.h'; }

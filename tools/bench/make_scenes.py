@@ -1,0 +1,240 @@
+#!/usr/bin/env python3
+"""Writes the benchmark's scenes into a folder, as NAME.json or NAME-SIZE.json. The same name gives the same file."""
+import argparse
+import itertools
+import json
+import math
+import random
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+Object = dict[str, Any]
+Pair = tuple[float, float]
+
+STANDARD = """crowd-1000 crowd-10000 gas-10000 clump-2000 pool carrom pyramid-40 pile-2000 rays-10000 mixed-5000
+alone sleepers-100000 statics-100000""".split()
+EARTH = {"gravity": [0, -10], "sleep": False}
+
+
+def disc(diameter: float) -> Object:
+    return {"type": "circle", "radius": diameter / 2}
+
+
+def slab(width: float, height: float) -> Object:
+    return {"type": "box", "width": width, "height": height}
+
+
+def pill(length: float, thickness: float) -> Object:
+    return {"type": "capsule", "length": length, "radius": thickness / 2}
+
+
+def polar(length: float, angle: float) -> Pair:
+    return length * math.cos(angle), length * math.sin(angle)
+
+
+def rounded(value: Any) -> Any:
+    """Six decimals keep the files small, and the same whatever the platform's sine."""
+    if isinstance(value, dict):
+        return {key: rounded(item) for key, item in value.items()}
+    if isinstance(value, (list, tuple)):
+        return [rounded(item) for item in value]
+    return round(value, 6) if isinstance(value, float) else value
+
+
+class Scene:
+    def __init__(self, ticks: int, until_settled: bool = False, **sections: Any) -> None:
+        self.dice = random.Random(2024)
+        self.data: Object = {"format": "fixstep-scene", "version": 1, **sections, "bodies": []}
+        self.data["run"] = {"ticks": ticks, "until_settled": until_settled}
+
+    def add(self, position: Pair, shape: Object, **keys: Any) -> None:
+        self.data["bodies"].append({"position": position, "shape": shape, **keys})
+
+    def steer(self, tick: int, name: str, velocity: Pair) -> None:
+        order = {"tick": tick, "do": "set_velocity", "body": name, "value": velocity}
+        self.data.setdefault("commands", []).append(order)
+
+    def enclose(self, width: float, height: float, wall: float = 1, **keys: Any) -> None:
+        """Walls in a space whose middle is the origin."""
+        for side in (-0.5, 0.5):
+            self.add((side * (width + wall), 0), slab(wall, height + 2 * wall), type="static", **keys)
+            self.add((0, side * (height + wall)), slab(width + 2 * wall, wall), type="static", **keys)
+
+    def any_angle(self) -> float:
+        return self.dice.uniform(-math.pi, math.pi)
+
+    def any_way(self, length: float) -> Pair:
+        return polar(length, self.any_angle())
+
+    def spread(self, count: int, share: float) -> tuple[float, list[Pair]]:
+        """A square that `count` discs of diameter 1 fill by `share`: its side, and spots in no order, none touching."""
+        cell = math.sqrt(math.pi / (4 * share))
+        columns = math.isqrt(count - 1) + 1
+        slack = (cell - 1.01) / 2
+
+        def along(index: int) -> float:
+            return (index - (columns - 1) / 2) * cell + self.dice.uniform(-slack, slack)
+
+        cells = self.dice.sample(range(count), count)
+        return columns * cell, [(along(index % columns), along(index // columns)) for index in cells]
+
+    def swarm(self, count: int, share: float, speed: float, named: bool = False) -> "Scene":
+        side, spots = self.spread(count, share)
+        self.enclose(side, side)
+        for index, spot in enumerate(spots):
+            self.add(spot, disc(1), velocity=self.any_way(speed), **({"name": str(index)} if named else {}))
+        return self
+
+
+def crowd(count: int) -> Scene:
+    """pushing units, of which a sixtieth turn on each tick"""
+    scene = Scene(300, world={"response": "push", "substeps": 3}).swarm(count, 0.5, 3, named=True)
+    for second, phase in itertools.product(range(5), range(60)):
+        for unit in range(phase, count, 60):
+            scene.steer(60 * second + phase, str(unit), scene.any_way(3))
+    return scene
+
+
+def gas(count: int) -> Scene:
+    """sparse discs that lose no energy"""
+    return Scene(300, world={"sleep": False}, defaults={"restitution": 1}).swarm(count, 0.2, 5)
+
+
+def clump(count: int) -> Scene:
+    """packed discs that hardly bounce"""
+    return Scene(300, world={"sleep": False}, defaults={"restitution": 0.2}).swarm(count, 0.6, 5)
+
+
+def honeycomb(pitch: float, cells: Iterator[tuple[int, int]]) -> list[Pair]:
+    """Centers of touching pieces, from steps along two axes that lie 30 degrees either side of x."""
+    x, y = polar(pitch, math.pi / 6)
+    return [((up + down) * x, (up - down) * y) for up, down in cells]
+
+
+def pool() -> Scene:
+    """a break on a table without pockets, played to rest"""
+    scene = Scene(10000, True, defaults={"mass": 0.17, "restitution": 0.95, "ground_friction": 0.2})
+    scene.enclose(2.54, 1.27, 0.125, restitution=0.65)
+    scene.add((-0.635, 0.1), disc(0.05715), name="cue")
+    for x, y in honeycomb(0.05725, ((up, down) for up in range(5) for down in range(5 - up))):
+        scene.add((x + 0.635, y), disc(0.05715))
+    scene.steer(0, "cue", (8, -0.625))
+    return scene
+
+
+def carrom() -> Scene:
+    """the opening strike on a board without pockets, played to rest"""
+    scene = Scene(10000, True, defaults={"mass": 0.0055, "restitution": 0.9, "ground_friction": 0.7})
+    scene.enclose(0.74, 0.74, 0.0625, restitution=0.7)
+    scene.add((0.1, -0.25), disc(0.0413), name="striker", mass=0.015)
+    steps = range(-2, 3)
+    for y, x in honeycomb(0.0319, ((up, down) for up in steps for down in steps if up + down in steps)):
+        scene.add((x, y), disc(0.0318))
+    scene.steer(0, "striker", (-1.5, 4))
+    return scene
+
+
+def pyramid(rows: int) -> Scene:
+    """a stack of boxes that may not sleep"""
+    scene = Scene(300, world=EARTH, defaults={"friction": 0.6})
+    scene.add((0, -0.5), slab(2 * rows + 10, 1), type="static")
+    for wide in range(rows, 0, -1):
+        for place in range(wide):
+            scene.add((place + (1 - wide) / 2, rows - wide + 0.5), slab(1, 1))
+    return scene
+
+
+def pile(count: int) -> Scene:
+    """three shapes dropped into a wide bin, where they may not sleep"""
+    scene = Scene(600, world=EARTH, defaults={"friction": 0.5})
+    columns = math.isqrt(3 * count - 1) + 1
+    rows = -(-count // columns)
+    scene.enclose(1.5 * columns + 1, 1.5 * rows + 2)
+    for row, column in (divmod(index, columns) for index in range(count)):
+        x = 1.5 * (column - (columns - 1) / 2) + scene.dice.uniform(-0.1, 0.1)
+        shape = scene.dice.choice([disc(1), slab(0.9, 0.9), pill(1.2, 0.6)])
+        scene.add((x, 1.5 * (row - rows / 2)), shape, angle=scene.any_angle())
+    return scene
+
+
+def rays(count: int) -> Scene:
+    """scattered static shapes, with ten rays of length 20 for each"""
+    scene = Scene(1, queries=[])
+    side, spots = scene.spread(count, 0.05)
+    for spot in spots:
+        shape = scene.dice.choice([disc(1), slab(0.7, 0.7), pill(1, 0.5)])
+        scene.add(spot, shape, type="static", angle=scene.any_angle())
+    for _ in range(10 * count):
+        x, y = (side * (scene.dice.random() - 0.5) for _ in range(2))
+        dx, dy = scene.any_way(20)
+        scene.data["queries"].append({"type": "raycast", "from": (x, y), "to": (x + dx, y + dy)})
+    return scene
+
+
+def mixed(count: int) -> Scene:
+    """four shapes in sizes from 0.3 to 3 and densities from 0.5 to 5, bouncing with friction"""
+    scene = Scene(300, world={"sleep": False}, defaults={"restitution": 0.6, "friction": 0.3})
+    side, spots = scene.spread(count, 0.7)
+    scene.enclose(3 * side, 3 * side)
+    for x, y in spots:
+        size = 0.3 * 10 ** scene.dice.random()
+        pentagon = {"type": "polygon", "points": [polar(size / 2, corner * math.tau / 5) for corner in range(5)]}
+        shape = scene.dice.choice([disc(size), slab(0.8 * size, 0.55 * size), pill(size, 0.4 * size), pentagon])
+        mass = size * size * scene.dice.uniform(0.5, 5)
+        scene.add((3 * x, 3 * y), shape, mass=mass, angle=scene.any_angle(), velocity=scene.any_way(6))
+    return scene
+
+
+def alone() -> Scene:
+    """100 discs that never stop; run this and the next two with --warm-up 120"""
+    return Scene(720, defaults={"restitution": 1}).swarm(100, 0.2, 5)
+
+
+def with_bystanders(count: int, **keys: Any) -> Scene:
+    scene = alone()
+    reach = math.isqrt(count) // 2 + 10
+    lattice = itertools.product(range(-2 * reach, 2 * reach + 1, 2), repeat=2)
+    outside_the_walls = [spot for spot in lattice if max(map(abs, spot)) > 12]
+    for spot in sorted(outside_the_walls, key=lambda spot: max(map(abs, spot)))[:count]:
+        scene.add(spot, disc(1), **keys)
+    return scene
+
+
+def sleepers(count: int) -> Scene:
+    """the same discs, walled off in a field of resting bodies"""
+    return with_bystanders(count)
+
+
+def statics(count: int) -> Scene:
+    """the same discs, walled off in a field of static bodies"""
+    return with_bystanders(count, type="static")
+
+
+MAKERS: list[Callable[..., Scene]] = [crowd, gas, clump, pool, carrom, pyramid, pile, rays, mixed]
+MAKERS += [alone, sleepers, statics]
+
+
+def usage_name(maker: Callable[..., Scene]) -> str:
+    return maker.__name__ + "-SIZE" * maker.__code__.co_argcount
+
+
+def main() -> None:
+    kinds = "\n".join(f"  {usage_name(maker):14} {maker.__doc__}" for maker in MAKERS)
+    parser = argparse.ArgumentParser(description=__doc__, epilog=kinds, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("names", nargs="*", default=STANDARD, help="such as pool or gas-500; default: the standard set")
+    args = parser.parse_args()
+    makers = {usage_name(maker): maker for maker in MAKERS}
+    for name in args.names:
+        kind, dash, size = name.partition("-")
+        maker = makers.get(kind + ("-SIZE" if dash else ""))
+        if not maker or (dash and not (size.isdecimal() and 0 < int(size) <= 1_000_000)):
+            parser.error(f"there is no scene '{name}'; SIZE goes from 1 to 1000000, and the scenes are:\n{kinds}")
+        args.folder.mkdir(parents=True, exist_ok=True)
+        scene = maker(int(size)) if dash else maker()
+        (args.folder / f"{name}.json").write_text(json.dumps(rounded(scene.data)))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "bench/model.hpp"
+#include "fixstep/scene.hpp"
+
+namespace fixstep::bench {
+
+/// A scene file, for Fixstep and for everyone else.
+struct Workload {
+  std::string name;
+  Scene scene;  ///< Its bodies have no names, as the peers' have none.
+  Model model;
+};
+
+/// Throws if the scene holds something that the peers cannot be given.
+Workload load_workload(const std::filesystem::path& file);
+
+inline Point to_point(Vec2 vector) { return {vector.x.to_double(), vector.y.to_double()}; }
+
+}  // namespace fixstep::bench
