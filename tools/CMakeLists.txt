@@ -24,3 +24,5 @@ if(cli_sources)
   fixstep_skip_optimizer(fixstep_cli $<CONFIG:Dev>)
   fixstep_link(fixstep_cli PRIVATE fixstep_net fixstep_tool_base)
 endif()
+
+add_subdirectory(bench EXCLUDE_FROM_ALL)

@@ -27,13 +27,13 @@ TEST(BenchOverlap, DepthOfEveryPairing) {
   } cases[] = {
       {disc({0, 0}, 3), disc({3, 4}, 2.5), 0.5},
       {disc({0, 0}, 1), disc({0, 0}, 1), 2},
-      {unit_square({0, 0}), disc({0.8, 0.9}, 0.6), 0.1},   // At a corner.
-      {unit_square({0, 0}), disc({0.3, 0}, 0.1), 0.3},     // With its center inside.
+      {unit_square({0, 0}), disc({0.8, 0.9}, 0.6), 0.1},  // At a corner.
+      {unit_square({0, 0}), disc({0.3, 0}, 0.1), 0.3},    // With its center inside.
       {unit_square({0, 0}), unit_square({0.9, 0.2}), 0.1},
       {unit_square({0, 0}), unit_square({1.3, 1.4}), -0.5},
       {unit_square({0, 0.7}), flat_capsule, 0.05},
-      {flat_capsule, {{{1.4, 0}, {3, 0}}, 0.25}, 0.1},     // End to end.
-      {flat_capsule, {{{0, -0.2}, {0, 2}}, 0.25}, 0.7},    // Crossed.
+      {flat_capsule, {{{1.4, 0}, {3, 0}}, 0.25}, 0.1},   // End to end.
+      {flat_capsule, {{{0, -0.2}, {0, 2}}, 0.25}, 0.7},  // Crossed.
       {flat_capsule, disc({0.5, 0.4}, 0.25), 0.1},
   };
   for (const auto& [a, b, depth] : cases) {

@@ -23,9 +23,9 @@ def bench(scene: Scene, *options: str) -> subprocess.CompletedProcess[str]:
 
 
 class Benchmark(unittest.TestCase):
-    def column(self, scene: Scene, name: str, *options: str) -> dict[str, float]:
+    def column(self, scene: Scene, name: str, *options: str, measure: str = "step") -> dict[str, float]:
         """Each engine's figure."""
-        result = bench(scene, "--repeats", "2", *options)
+        result = bench(scene, "--repeats", "2", "--measures", measure, *options)
         self.assertEqual(result.returncode, 0, result.stderr)
         lines = [line for line in result.stdout.splitlines() if line.startswith("|")]
         head, _, *rows = ([cell.strip() for cell in line.split("|")[1:-1]] for line in lines)
@@ -54,6 +54,13 @@ class Benchmark(unittest.TestCase):
         scene.add((0, -0.5), slab(99, 1), type="static", friction=0.1)
         sliding = 6 / (3 * 0.5 * 10)  # Seconds until it rolls, at two thirds of its speed.
         self.expect(self.column(scene, "Top drift"), 5 * sliding + 4 * (2 - sliding), 0.1)
+
+    def test_rays_find_the_nearest_surface(self) -> None:
+        scene = Scene(1, queries=[{"type": "raycast", "from": (0, y), "to": (10, y)} for y in (0, 3, 6)])
+        scene.add((8, 2), slab(2, 6), type="static")
+        scene.add((4, 0), make_scenes.pill(2, 1), type="static")
+        self.expect(self.column(scene, "Hits", measure="rays"), 2, 0)
+        self.expect(self.column(scene, "Mean fraction", measure="rays"), (0.3 + 0.7) / 2, 0.001)
 
     def test_warm_up_is_left_out(self) -> None:
         self.expect(self.column(make_scenes.sleepers(50), "Ticks", "--warm-up", "700", "--clock", "cpu"), 20, 0)

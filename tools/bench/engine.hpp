@@ -16,6 +16,8 @@ class Simulation {
   virtual void set_velocity(uint32_t body, Point velocity) = 0;
   virtual void step() = 0;
   [[nodiscard]] virtual Motion motion(uint32_t body) const = 0;
+  /// The fraction of the way at which a ray first hits.
+  [[nodiscard]] virtual std::optional<double> cast_ray(Point from, Point to) const = 0;
   /// Only engines that have such things answer these two.
   [[nodiscard]] virtual std::optional<bool> settled() const { return {}; }
   [[nodiscard]] virtual std::optional<uint64_t> hash() const { return {}; }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "bench/measure.hpp"
-#include "fixstep/world.hpp"
+#include "fixstep/queries.hpp"
 
 namespace fixstep::bench {
 
@@ -14,16 +14,17 @@ class FixstepRun final : public Simulation {
     world_.set_simd(setup.simd);
   }
 
-  // A double holds every speed in the operating range exactly, so the scene's bits come back.
-  void set_velocity(uint32_t body, Point velocity) override {
-    world_.set_velocity(bodies_[body], {Fixed::from_double(velocity.x), Fixed::from_double(velocity.y)});
-  }
+  void set_velocity(uint32_t body, Point velocity) override { world_.set_velocity(bodies_[body], to_vec2(velocity)); }
   void step() override { world_.step(); }
 
   [[nodiscard]] Motion motion(uint32_t body) const override {
     const BodyState state = world_.state(bodies_[body]);
     return {to_point(state.position), state.angle.to_double(), to_point(state.velocity),
             state.angular_velocity.to_double()};
+  }
+  [[nodiscard]] std::optional<double> cast_ray(Point from, Point to) const override {
+    const auto hit = ray_cast(world_, {to_vec2(from), to_vec2(to)});
+    return hit ? std::optional(hit->fraction.to_double()) : std::nullopt;
   }
   [[nodiscard]] std::optional<bool> settled() const override { return world_.settled(); }
   [[nodiscard]] std::optional<uint64_t> hash() const override { return world_.hash(); }

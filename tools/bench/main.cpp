@@ -40,7 +40,7 @@ int run(int argc, char** argv) {
   std::vector<std::string> scenes;
   std::vector<std::string> engines{"fixstep"};
   for (const Peer& peer : setup.peers) engines.push_back(peer.name);
-  std::vector<std::string> chosen_measures{"step"};
+  std::vector<std::string> chosen_measures{"step", "rays"};
   std::string simd = "auto";
   std::string clock = "wall";
 

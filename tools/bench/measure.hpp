@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <string>
 #include <vector>
@@ -21,13 +22,19 @@ struct Setup {
   Clock clock = Clock::Wall;
 };
 
+/// An engine with a scene to run.
+struct Entrant {
+  std::string name;
+  std::function<std::unique_ptr<Simulation>()> start;
+};
+
+/// The chosen engines, Fixstep first. They refer to both arguments.
+std::vector<Entrant> entrants(const Workload& workload, const Setup& setup);
+
 /// Measures one thing about a scene, and prints a table. A scene that has nothing for it to measure gets none.
 using Measure = void (*)(const Workload& workload, const Setup& setup);
 
-inline std::map<std::string, Measure>& measures() {
-  static std::map<std::string, Measure> by_name;
-  return by_name;
-}
+std::map<std::string, Measure>& measures();
 
 /// Each measure is a file of its own, which defines one of these to give --measures its name.
 struct NamedMeasure {

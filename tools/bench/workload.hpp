@@ -19,5 +19,7 @@ struct Workload {
 Workload load_workload(const std::filesystem::path& file);
 
 inline Point to_point(Vec2 vector) { return {vector.x.to_double(), vector.y.to_double()}; }
+/// Gives back the scene's own bits for anything under 2^21, which a double holds exactly.
+inline Vec2 to_vec2(Point point) { return {Fixed::from_double(point.x), Fixed::from_double(point.y)}; }
 
 }  // namespace fixstep::bench

@@ -58,6 +58,14 @@ class AverageMaterials final : public b2ContactListener {
   }
 };
 
+struct ClosestHit final : b2RayCastCallback {
+  float ReportFixture(b2Fixture* /*fixture*/, const b2Vec2& /*point*/, const b2Vec2& /*normal*/, float at) override {
+    fraction = at;
+    return at;  // Shortens the ray.
+  }
+  std::optional<double> fraction;
+};
+
 class Run final : public Simulation {
  public:
   Run(const Model& model, uint32_t /*threads*/) : model_(model), world_(narrow(model.gravity)) {
@@ -88,6 +96,12 @@ class Run final : public Simulation {
   [[nodiscard]] Motion motion(uint32_t index) const override {
     const b2Body& body = *bodies_[index];
     return {widen(body.GetPosition()), body.GetAngle(), widen(body.GetLinearVelocity()), body.GetAngularVelocity()};
+  }
+
+  [[nodiscard]] std::optional<double> cast_ray(Point from, Point to) const override {
+    ClosestHit closest;
+    world_.RayCast(&closest, narrow(from), narrow(to));
+    return closest.fraction;
   }
 
  private:

@@ -103,6 +103,11 @@ class Run final : public Simulation {
             b2Body_GetAngularVelocity(id)};
   }
 
+  [[nodiscard]] std::optional<double> cast_ray(Point from, Point to) const override {
+    const b2RayResult result = b2World_CastRayClosest(world_, narrow(from), narrow(to - from), b2DefaultQueryFilter());
+    return result.hit ? std::optional<double>(result.fraction) : std::nullopt;
+  }
+
  private:
   // Far cheaper than a friction joint on each body.
   void brake_awake_bodies() {

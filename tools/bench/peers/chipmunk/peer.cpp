@@ -35,7 +35,8 @@ cpBool average_materials(cpArbiter* arbiter, cpSpace* /*space*/, cpDataPointer /
 }
 
 cpBody* make_body(const ModelBody& model) {
-  cpBody* body = model.dynamic ? cpBodyNew(model.mass, model.inertia > 0 ? model.inertia : INFINITY) : cpBodyNewStatic();
+  cpBody* body =
+      model.dynamic ? cpBodyNew(model.mass, model.inertia > 0 ? model.inertia : INFINITY) : cpBodyNewStatic();
   cpBodySetUserData(body, const_cast<ModelBody*>(&model));
   cpBodySetPosition(body, vect(model.start.position));
   cpBodySetAngle(body, model.start.angle);
@@ -51,10 +52,10 @@ cpShape* make_shape(cpBody* body, const ModelBody& model) {
   std::vector<cpVect> core;
   for (const Point corner : model.outline.core) core.push_back(vect(corner));
   const double radius = model.outline.radius;
-  cpShape* shape = core.size() == 1   ? cpCircleShapeNew(body, radius, core[0])
-                   : core.size() == 2 ? cpSegmentShapeNew(body, core[0], core[1], radius)
-                                      : cpPolyShapeNew(body, static_cast<int>(core.size()), core.data(),
-                                                       cpTransformIdentity, radius);
+  cpShape* shape = core.size() == 1 ? cpCircleShapeNew(body, radius, core[0])
+                   : core.size() == 2
+                       ? cpSegmentShapeNew(body, core[0], core[1], radius)
+                       : cpPolyShapeNew(body, static_cast<int>(core.size()), core.data(), cpTransformIdentity, radius);
   // Chipmunk multiplies a pair's two values, so with one material roots spare it a callback.
   cpShapeSetElasticity(shape, std::sqrt(model.restitution));
   cpShapeSetFriction(shape, std::sqrt(model.friction));
@@ -94,6 +95,12 @@ class Run final : public Simulation {
     motion.velocity = point(cpBodyGetVelocity(body));
     motion.spin = cpBodyGetAngularVelocity(body);
     return motion;
+  }
+
+  [[nodiscard]] std::optional<double> cast_ray(Point from, Point to) const override {
+    cpSegmentQueryInfo hit{};
+    if (cpSpaceSegmentQueryFirst(space_, vect(from), vect(to), 0, CP_SHAPE_FILTER_ALL, &hit) == nullptr) return {};
+    return hit.alpha;
   }
 
  private:
