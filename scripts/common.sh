@@ -3,6 +3,8 @@
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
+# shellcheck disable=SC2034  # The scripts use it.
+release=${FIXSTEP_BUILD_DIR:-build-release}
 cores=${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}
 
 # Installs those of the named Debian or Ubuntu packages that are missing.

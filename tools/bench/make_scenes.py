@@ -194,9 +194,10 @@ def alone() -> Scene:
 def with_bystanders(count: int, **keys: Any) -> Scene:
     scene = alone()
     reach = math.isqrt(count) // 2 + 10
-    lattice = itertools.product(range(-2 * reach, 2 * reach + 1, 2), repeat=2)
-    outside_the_walls = [spot for spot in lattice if max(map(abs, spot)) > 12]
-    for spot in sorted(outside_the_walls, key=lambda spot: max(map(abs, spot)))[:count]:
+    steps = range(-2 * reach, 2 * reach + 1, 2)
+    by_ring = sorted((max(abs(x), abs(y)), x, y) for x in steps for y in steps)
+    outside_the_walls = [(x, y) for ring, x, y in by_ring if ring > 12]
+    for spot in outside_the_walls[:count]:
         scene.add(spot, disc(1), **keys)
     return scene
 
