@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "fixstep/error.hpp"
+
+// The bytes under the codec: varints, packed columns of integers, and a bound on what they may expand to.
+namespace fixstep::detail {
+
+class ByteWriter {
+ public:
+  void varint(uint64_t value);
+  void little_endian(uint64_t value, size_t size);
+  void raw(std::span<const uint8_t> bytes) { bytes_.insert(bytes_.end(), bytes.begin(), bytes.end()); }
+  /// The reader must know the count.
+  void column(std::span<const int64_t> values);
+  /// Notes that a reader will allocate about this many 64-bit words.
+  void charge(uint64_t words) { words_ += words; }
+
+  [[nodiscard]] std::span<const uint8_t> bytes() const { return bytes_; }
+  /// The bytes, padded with zeros if they would otherwise expand by more than a reader allows.
+  std::vector<uint8_t> finish() &&;
+
+ private:
+  std::vector<uint8_t> bytes_;
+  uint64_t words_ = 0;
+};
+
+/// Every call throws Error if the bytes do not hold what is asked for.
+class ByteReader {
+ public:
+  explicit ByteReader(std::span<const uint8_t> bytes);
+
+  uint64_t varint();
+  uint64_t little_endian(size_t size);
+  std::span<const uint8_t> raw(uint64_t size);
+  std::vector<int64_t> column(size_t count);
+  /// Call it before allocating `count` values: it refuses sizes out of proportion to the input.
+  void charge(uint64_t count, uint64_t words_each);
+  /// Only padding may be left.
+  void finish();
+
+  /// Errors name the fields that were entered and not yet left.
+  void enter(std::string_view field) { path_.push_back(field); }
+  void leave() { path_.pop_back(); }
+  [[noreturn]] void damaged(const std::string& cause) const;
+  [[noreturn]] void unknown(const std::string& what) const;
+
+ private:
+  [[nodiscard]] std::string path() const;
+
+  std::span<const uint8_t> rest_;
+  uint64_t words_left_;
+  std::vector<std::string_view> path_;
+};
+
+}  // namespace fixstep::detail

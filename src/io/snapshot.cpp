@@ -1,0 +1,86 @@
+#include "fixstep/snapshot.hpp"
+
+#include <algorithm>
+
+#include "bodies/digest.hpp"
+#include "io/codec_bytes.hpp"
+#include "io/snapshot_state.hpp"
+
+namespace fixstep {
+namespace {
+
+// The frame is the same in every version, so that a newer file can be told from a damaged one.
+constexpr std::array<uint8_t, 8> magic{0x89, 'F', 'X', 'S', 'N', 'A', 'P', '\n'};
+constexpr uint32_t format_version = 1;
+constexpr size_t header_size = 24;
+constexpr size_t checksum_size = 8;
+
+struct Frame {
+  uint32_t simulation = 0;
+  std::span<const uint8_t> contents;
+};
+
+uint64_t checksum(std::span<const uint8_t> bytes) { return XXH3_64bits(bytes.data(), bytes.size()); }
+
+[[noreturn]] void refuse(const std::string& cause) { throw Error(ErrorCode::BadFile, "", cause); }
+
+Frame open_frame(std::span<const uint8_t> bytes) {
+  if (bytes.empty()) refuse("the snapshot is empty");
+  if (!std::equal(magic.begin(), magic.begin() + std::min(magic.size(), bytes.size()), bytes.begin())) {
+    refuse("not a snapshot");
+  }
+  if (bytes.size() < header_size + checksum_size) refuse("the snapshot is cut short");
+
+  detail::ByteReader in{bytes.subspan(magic.size())};
+  const uint64_t version = in.little_endian(4);
+  const auto simulation = static_cast<uint32_t>(in.little_endian(4));
+  const uint64_t size = in.little_endian(8);
+  const size_t present = bytes.size() - header_size - checksum_size;
+  if (size > present) refuse("the snapshot is cut short by " + std::to_string(size - present) + " bytes");
+  if (size < present) refuse("the snapshot is damaged: it is longer than its header says");
+  const std::span<const uint8_t> contents = in.raw(size);
+  if (version == 0 || in.little_endian(checksum_size) != checksum(bytes.first(header_size + present))) {
+    refuse("the snapshot is damaged: its checksum does not match");
+  }
+  if (version > format_version) {
+    throw Error(ErrorCode::UnsupportedVersion, "",
+                "the snapshot has a newer format, version " + std::to_string(version) + "; this build reads up to " +
+                    std::to_string(format_version));
+  }
+  return {simulation, contents};
+}
+
+}  // namespace
+
+std::vector<uint8_t> detail::frame_snapshot(std::span<const uint8_t> contents, uint32_t simulation) {
+  ByteWriter out;
+  out.raw(magic);
+  out.little_endian(format_version, 4);
+  out.little_endian(simulation, 4);
+  out.little_endian(contents.size(), 8);
+  out.raw(contents);
+  out.little_endian(checksum(out.bytes()), checksum_size);
+  return std::move(out).finish();
+}
+
+std::vector<uint8_t> save_snapshot(const World& world) {
+  return detail::frame_snapshot(detail::encode_state(detail::state_of(world)));
+}
+
+World load_snapshot(std::span<const uint8_t> bytes) {
+  World world;
+  load_snapshot(bytes, world);
+  return world;
+}
+
+void load_snapshot(std::span<const uint8_t> bytes, World& world) {
+  detail::restore_state(world, detail::decode_state(open_frame(bytes).contents));
+}
+
+bool looks_like_snapshot(std::span<const uint8_t> bytes) {
+  return bytes.size() >= magic.size() && std::equal(magic.begin(), magic.end(), bytes.begin());
+}
+
+uint32_t snapshot_simulation(std::span<const uint8_t> bytes) { return open_frame(bytes).simulation; }
+
+}  // namespace fixstep

@@ -1,0 +1,214 @@
+#include <algorithm>
+
+#include "io/snapshot_state.hpp"
+#include "world/validate.hpp"
+
+// A checksum only shows that a file is as its writer left it. These are the rules that every state which the engine
+// made keeps, and that a step relies on.
+namespace fixstep::detail {
+namespace {
+
+/// Counters stay far enough from the end of their type that no run can make them wrap.
+constexpr uint64_t counter_limit = uint64_t{1} << 62;
+
+/// A body is placed by its origin, and its center of mass may lie an offset and a size away.
+constexpr Fixed center_limit = limits::coordinate + 4 * limits::max_size;
+
+/// One entry of a column or list, for messages.
+class Place {
+ public:
+  Place(const char* list, size_t index) : list_(list), index_(index) {}
+
+  void require(bool holds, const char* field, const char* cause = "is out of range") const {
+    if (!holds) throw Error(ErrorCode::BadFile, path(field), cause);
+  }
+  template <class T>
+  void require_valid(const T& value) const {
+    try {
+      validate(value);
+    } catch (const Error& error) {
+      throw Error(ErrorCode::BadFile, path(error.field()), error.cause());
+    }
+  }
+
+ private:
+  [[nodiscard]] std::string path(const std::string& field) const {
+    return std::string{list_} + "[" + std::to_string(index_) + "]" + (field.empty() ? "" : ".") + field;
+  }
+
+  const char* list_;
+  size_t index_;
+};
+
+void require(bool holds, const char* field, const char* cause) {
+  if (!holds) throw Error(ErrorCode::BadFile, field, cause);
+}
+
+bool within(int64_t value, int64_t limit) { return value >= -limit && value <= limit; }
+bool within(Fixed value, Fixed limit) { return within(value.raw(), limit.raw()); }
+bool within(Vec2 value, Fixed limit) { return within(value.x, limit) && within(value.y, limit); }
+
+template <class T, size_t Count>
+bool all_between(const std::array<T, Count>& values, int64_t low, int64_t high) {
+  return std::all_of(values.begin(), values.end(), [&](T value) { return value >= low && value <= high; });
+}
+
+/// Zeros may repeat.
+void require_unique(std::vector<uint64_t> values, const char* field) {
+  std::erase(values, uint64_t{0});
+  std::sort(values.begin(), values.end());
+  require(std::adjacent_find(values.begin(), values.end()) == values.end(), field, "a value appears twice");
+}
+
+enum class Use : uint8_t { Alive, Retired, Free };
+
+void mark(std::vector<Use>& uses, const std::vector<uint32_t>& slots, Use use, const char* field) {
+  for (const uint32_t slot : slots) {
+    require(slot < uses.size() && uses[slot] == Use::Alive, field, "lists a slot twice, or one that does not exist");
+    uses[slot] = use;
+  }
+}
+
+void check_motion(const Bodies& bodies, uint32_t slot, const Place& body) {
+  body.require(within(bodies.center[slot], center_limit), "position");
+  body.require(within(bodies.angle[slot], Fixed::ratio(31416, 10000)), "angle");
+  body.require(within(bodies.velocity[slot], 2 * limits::speed), "velocity");
+  body.require(within(bodies.angular_velocity[slot], 2 * limits::spin), "angular_velocity");
+  body.require(within(bodies.elevation[slot], center_limit), "elevation");
+  body.require(within(bodies.vertical_velocity[slot], limits::speed), "vertical_velocity");
+}
+
+void check_body(const Bodies& bodies, uint32_t slot, Use use) {
+  const Place body{"bodies", slot};
+  check_motion(bodies, slot, body);
+  body.require((bodies.archetype[slot] == none) == (use == Use::Free), "traits", "do not fit the slot's use");
+  if (use == Use::Free) {
+    body.require(bodies.flags[slot] == 0 && bodies.key[slot] == 0 && bodies.serial[slot] == 0, "",
+                 "is free but in use");
+    return;
+  }
+  body.require(bodies.serial[slot] != 0 && bodies.serial[slot] < bodies.next_serial, "serial");
+  if (use == Use::Retired) {
+    body.require(bodies.flags[slot] == 0, "flags", "are set on a removed body");
+    return;
+  }
+  body.require(bodies.generation[slot] != 0, "generation");
+  body.require(bodies.has(slot, body_flag::alive) && bodies.flags[slot] < 2 * body_flag::speeding_up, "flags");
+  const bool may_wake = bodies.has(slot, body_flag::enabled) && bodies.kind(slot).traits.type != BodyType::Static;
+  body.require(may_wake || !bodies.has(slot, body_flag::awake), "flags", "a static or disabled body is awake");
+}
+
+void check_bodies(const Bodies& bodies) {
+  for_each_field<Bodies>([&](const auto& field) {
+    if constexpr (requires { (bodies.*field.member).size(); }) {
+      if (field.name.ends_with("_slots") || (bodies.*field.member).size() == bodies.slots()) return;
+      throw Error(ErrorCode::BadFile, "bodies." + std::string{field.name}, "has the wrong length");
+    }
+  });
+  require(bodies.next_serial != 0 && bodies.next_serial < counter_limit, "bodies.next_serial", "is out of range");
+  std::vector<Use> uses(bodies.slots());
+  mark(uses, bodies.free_slots, Use::Free, "bodies.free_slots");
+  mark(uses, bodies.retired_slots, Use::Retired, "bodies.retired_slots");
+  require(bodies.count() <= limits::bodies, "bodies", "there are too many");
+
+  std::vector<uint64_t> keys;
+  for (uint32_t slot = 0; slot < bodies.slots(); ++slot) {
+    check_body(bodies, slot, uses[slot]);
+    if (uses[slot] == Use::Alive) keys.push_back(bodies.key[slot]);
+  }
+  require_unique(std::move(keys), "bodies.key");
+  require_unique(bodies.serial, "bodies.serial");
+}
+
+void check_joint(const Joint& joint, const Bodies& bodies, const Place& place) {
+  const JointDef& def = joint.def;
+  place.require_valid(def);
+  place.require(joint.generation != 0, "generation");
+  place.require(def.type == JointType::Target ? !def.a : bodies.contains(def.a), "a", "names no body");
+  place.require(bodies.contains(def.b) && def.a != def.b, "b", "names no other body");
+  place.require(def.length.has_value() && def.reference_angle.has_value(), "", "lacks its length or reference angle");
+}
+
+void check_joints(const Joints& joints, const Bodies& bodies) {
+  require(joints.next_serial != 0 && joints.next_serial < counter_limit, "joints.next_serial", "is out of range");
+  require(joints.slots.size() <= limits::joints, "joints", "there are too many");
+  std::vector<Use> uses(joints.slots.size());
+  mark(uses, joints.free_slots, Use::Free, "joints.free_slots");
+  std::vector<uint64_t> serials;
+  for (size_t slot = 0; slot < uses.size(); ++slot) {
+    const Joint& joint = joints.slots[slot];
+    const Place place{"joints", slot};
+    place.require((joint.serial == 0) == (uses[slot] == Use::Free) && joint.serial < joints.next_serial, "serial");
+    if (joint.serial != 0) check_joint(joint, bodies, place);
+    serials.push_back(joint.serial);
+  }
+  require_unique(std::move(serials), "joints.serial");
+}
+
+enum class Items : bool { Shapes, Parts };
+
+/// An active row may name a removed body or item, for the next step ends it. A parked row is trusted as it is.
+template <class Row>
+void check_keys(const PairTable<Row>& table, const char* name, Items items, const Bodies& bodies) {
+  for (uint32_t row = 0; row < table.size(); ++row) {
+    const Place place{name, row};
+    const PairKey& key = table[row].key;
+    place.require(key.a != key.b, "key", "pairs a body with itself");
+    for (const auto& [slot, item] : {std::pair{key.a, key.item_a}, std::pair{key.b, key.item_b}}) {
+      place.require(slot < bodies.slots() && bodies.archetype[slot] != none, "key", "names no body");
+      if (row >= table.first_active()) continue;
+      const Archetype& kind = bodies.kind(slot);
+      place.require(bodies.resting(slot), "key", "is parked, but its body is not at rest");
+      place.require(item < (items == Items::Parts ? kind.parts.size() : kind.traits.shapes.size()), "key",
+                    "names no shape");
+    }
+  }
+}
+
+void check_contact(const Contact& contact, const Place& place) {
+  constexpr int64_t one = int64_t{1} << lane_bits;
+  place.require(contact.points <= 2, "points");
+  place.require(contact.color <= color_count || contact.color == uncolored, "color");
+  place.require(all_between(contact.normal, -one, one), "normal");
+  place.require(all_between(contact.mass, 0, one), "mass");
+  place.require(contact.share_a >= 0 && contact.share_a <= one, "share_a");
+  place.require(contact.friction >= 0, "friction");
+  place.require(all_between(contact.separation, -center_limit.raw(), center_limit.raw()), "separation");
+  place.require(within(contact.slack, center_limit.raw()), "slack");
+  place.require(all_between(contact.impulse, -center_limit.raw(), center_limit.raw()), "impulse");
+}
+
+void check_pairs(const Pairs& pairs, const Bodies& bodies) {
+  check_keys(pairs.contacts, "pairs.contacts", Items::Parts, bodies);
+  check_keys(pairs.touches, "pairs.touches", Items::Shapes, bodies);
+  check_keys(pairs.sensed, "pairs.sensed", Items::Shapes, bodies);
+  for (uint32_t row = 0; row < pairs.contacts.size(); ++row)
+    check_contact(pairs.contacts[row], {"pairs.contacts", row});
+}
+
+void check_waiting(const State& state) {
+  for (size_t at = 0; at < state.loads.size(); ++at) {
+    const Load& load = state.loads[at];
+    Place{"loads", at}.require(within(load.velocity, center_limit) && within(load.angular_velocity, center_limit), "");
+  }
+  require(state.scheduled.size() <= limits::scheduled_commands, "scheduled", "there are too many");
+  uint64_t earliest = state.tick;
+  for (size_t at = 0; at < state.scheduled.size(); ++at) {
+    const Place place{"scheduled", at};
+    place.require(state.scheduled[at].tick >= earliest, "tick", "is out of order");
+    place.require_valid(state.scheduled[at].command);
+    earliest = state.scheduled[at].tick;
+  }
+}
+
+}  // namespace
+
+void check_state(const State& state) {
+  require(state.tick < counter_limit, "tick", "is out of range");
+  check_bodies(state.bodies);
+  check_joints(state.joints, state.bodies);
+  check_pairs(state.pairs, state.bodies);
+  check_waiting(state);
+}
+
+}  // namespace fixstep::detail
