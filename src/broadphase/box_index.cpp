@@ -82,6 +82,19 @@ void BoxIndex::clear() {
   free_.clear();
 }
 
+int64_t BoxIndex::spacing() const {
+  int64_t least = INT64_MAX;
+  for (const uint32_t number : used_levels_) {
+    if (levels_[number].members.size() > few) least = std::min(least, int64_t{1} << levels_[number].shift);
+  }
+  return least;
+}
+
+bool BoxIndex::lies_within(const Aabb& area) const {
+  return std::all_of(used_levels_.begin(), used_levels_.end(),
+                     [&](uint32_t number) { return area.contains(levels_[number].bounds); });
+}
+
 // Spans differ by more than a factor of two, so there are never more than about forty levels.
 uint32_t BoxIndex::level_for(const Aabb& box) {
   const int64_t size = size_of(box);

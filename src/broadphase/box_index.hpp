@@ -24,6 +24,18 @@ class BoxIndex {
   [[nodiscard]] const Aabb& box(uint32_t handle) const { return entries_[handle].box; }
   [[nodiscard]] uint64_t payload(uint32_t handle) const { return entries_[handle].payload; }
 
+  /// About how far apart the boxes are where they are closest, or INT64_MAX if they are too few to say.
+  [[nodiscard]] int64_t spacing() const;
+  /// True only if every box is inside `area`.
+  [[nodiscard]] bool lies_within(const Aabb& area) const;
+
+  template <class Visit>
+  void for_each(Visit visit) const {
+    for (const uint32_t number : used_levels_) {
+      for (const uint32_t handle : levels_[number].members) visit(handle);
+    }
+  }
+
   /// Calls `bool visit(handle)` once for each box that overlaps or touches `area`. Returns false as soon as it does.
   template <class Visit>
   bool query(const Aabb& area, Visit visit) const {

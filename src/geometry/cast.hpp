@@ -1,0 +1,37 @@
+#pragma once
+
+#include <optional>
+
+#include "geometry/distance.hpp"
+
+namespace fixstep::detail {
+
+/// A straight way from a point.
+struct Path {
+  Vec from;
+  Unit direction;
+  int64_t length = 0;
+
+  static Path between(Vec start, Vec end) {
+    const Polar line = polar(end - start);
+    return {start, line.direction, line.length};
+  }
+
+  [[nodiscard]] Path in_frame_of(const Pose& frame) const {
+    return {to_local(frame, from), unrotate(frame.rotation, direction), length};
+  }
+  [[nodiscard]] Vec at(int64_t distance) const { return from + along(direction, distance); }
+  /// Q32.32.
+  [[nodiscard]] int64_t fraction(int64_t distance) const {
+    return distance == 0 ? 0 : quotient(distance, length, Fixed::fraction_bits);
+  }
+};
+
+/// Where a ray enters a target. The contact's distance is along the path.
+std::optional<Contact> cast_ray(const Path& path, const Convex& target, const Pose& pose);
+
+/// The same for a probe whose position follows the path. A start in overlap hits at once.
+std::optional<Contact> cast_probe(const Convex& probe, Unit rotation, const Path& path, const Convex& target,
+                                  const Pose& pose);
+
+}  // namespace fixstep::detail
