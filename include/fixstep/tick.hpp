@@ -65,10 +65,10 @@ class ExternalTicker final : public TickProvider {
 };
 
 /// Gives the time since any fixed moment. Time that it takes back is not counted again.
-using Clock = std::function<std::chrono::nanoseconds()>;
+using TickClock = std::function<std::chrono::nanoseconds()>;
 
 struct FixedRateOptions {
-  Clock clock;                  ///< Empty means std::chrono::steady_clock.
+  TickClock clock;                  ///< Empty means std::chrono::steady_clock.
   Fixed time_scale = 1;         ///< From 0 to 1000.
   uint32_t catch_up_limit = 8;  ///< The most ticks in one update, at least 1. The rest stay due.
   bool drop_excess = false;     ///< Forgets the rest instead, so the game slows down where it would hurry later.
@@ -95,7 +95,7 @@ class FixedRateTicker final : public TickProvider {
  private:
   void read_clock();
 
-  Clock clock_;
+  TickClock clock_;
   std::unique_ptr<detail::Pacer> pacer_;
   uint32_t catch_up_limit_;
   Fixed fraction_;

@@ -13,7 +13,7 @@ constexpr Fixed max_time_scale = 1000;
 
 }  // namespace
 
-Clock or_steady(Clock clock) {
+TickClock or_steady(TickClock clock) {
   if (clock) return clock;
   return [] { return std::chrono::duration_cast<nanoseconds>(std::chrono::steady_clock::now().time_since_epoch()); };
 }

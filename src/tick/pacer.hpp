@@ -5,7 +5,7 @@
 namespace fixstep::detail {
 
 /// The clock itself, or the steady clock if it is empty.
-Clock or_steady(Clock clock);
+TickClock or_steady(TickClock clock);
 
 /// Throws Error if the scale is out of range.
 void validate_time_scale(Fixed scale);

@@ -217,7 +217,7 @@ class WorkerTicker::Worker {
 
   WorkerTicker& owner_;
   const nanoseconds longest_wait_;
-  const Clock clock_;
+  const TickClock clock_;
   const bool keep_events_;
 
   // The worker's.

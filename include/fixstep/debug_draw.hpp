@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "fixstep/world.hpp"
+
+namespace fixstep {
+
+/// What a shape is, to choose its color by.
+struct DrawnShape {
+  ShapeRef shape;
+  BodyType type = BodyType::Dynamic;
+  bool enabled = true;  ///< False if the shape or its body is off.
+  bool asleep = false;
+  bool sensor = false;  ///< Pockets too.
+};
+
+/// Receives a picture of a world, in the world's coordinates. Override what you want to see.
+/// A span lasts only for its call, and no call may change the world.
+class DebugDraw {
+ public:
+  virtual ~DebugDraw() = default;
+
+  virtual void bounds(const Bounds& /*bounds*/) {}
+  /// `angle` is for a spoke that shows the turn.
+  virtual void circle(Vec2 /*center*/, Fixed /*radius*/, Fixed /*angle*/, const DrawnShape& /*shape*/) {}
+  /// `a` and `b` are the centers of the caps.
+  virtual void capsule(Vec2 /*a*/, Vec2 /*b*/, Fixed /*radius*/, const DrawnShape& /*shape*/) {}
+  /// Boxes too.
+  virtual void polygon(std::span<const Vec2> /*points*/, const DrawnShape& /*shape*/) {}
+  virtual void chain(std::span<const Vec2> /*points*/, bool /*loop*/, const DrawnShape& /*shape*/) {}
+  /// For a target joint, `anchor_a` is the target.
+  virtual void joint(JointId /*joint*/, JointType /*type*/, Vec2 /*anchor_a*/, Vec2 /*anchor_b*/) {}
+  /// A point where two shapes touch, or where they bounced in the last tick. The normal points from `a` to `b`.
+  virtual void contact(Vec2 /*point*/, Vec2 /*normal*/, const ShapeRef& /*a*/, const ShapeRef& /*b*/) {}
+};
+
+struct DrawOptions {
+  bool shapes = true;
+  bool disabled = false;  ///< Also the shapes and bodies that are off.
+  bool joints = true;
+  bool contacts = true;
+};
+
+/// Draws the bounds, then shapes and joints in the order of creation, then contacts.
+void draw_world(const World& world, DebugDraw& out, const DrawOptions& options = {});
+
+}  // namespace fixstep

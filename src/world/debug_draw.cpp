@@ -1,0 +1,126 @@
+#include "fixstep/debug_draw.hpp"
+
+#include <algorithm>
+#include <array>
+#include <tuple>
+
+#include "geometry/manifold.hpp"
+#include "world/state.hpp"
+
+namespace fixstep {
+namespace {
+
+using detail::Bodies;
+using detail::PairKey;
+using detail::Part;
+
+/// Draws one geometry where its shape stands in the world.
+struct ShapePainter {
+  DebugDraw& out;
+  const DrawnShape& shape;
+  Transform at;
+
+  void operator()(const Circle& circle) const { out.circle(at.position, circle.radius, at.angle, shape); }
+
+  void operator()(const Box& box) const {
+    const Fixed x = box.width / 2;
+    const Fixed y = box.height / 2;
+    out.polygon(placed(std::array<Vec2, 4>{{{-x, -y}, {x, -y}, {x, y}, {-x, y}}}), shape);
+  }
+
+  void operator()(const Capsule& capsule) const {
+    const Fixed reach = capsule.length / 2 - capsule.radius;
+    if (reach <= 0) return (*this)(Circle{capsule.radius});
+    const auto ends = placed(std::array<Vec2, 2>{{{-reach, 0}, {reach, 0}}});
+    out.capsule(ends[0], ends[1], capsule.radius, shape);
+  }
+
+  void operator()(const Polygon& polygon) const { out.polygon(placed(polygon.points), shape); }
+
+  void operator()(const Chain& chain) const { out.chain(placed(chain.points), chain.loop, shape); }
+
+  template <class Points>
+  [[nodiscard]] Points placed(Points points) const {
+    const Rotation rotation = Rotation::from_angle(at.angle);
+    for (Vec2& point : points) point = at.position + rotation.rotate(point);
+    return points;
+  }
+};
+
+Vec2 to_world(const BodyState& body, Vec2 local) {
+  return body.position + Rotation::from_angle(body.angle).rotate(local);
+}
+
+void draw_body(const World& world, BodyId body, DebugDraw& out, const DrawOptions& options) {
+  const Bodies& bodies = detail::state_of(world).bodies;
+  const detail::Traits& traits = bodies.kind(body.index).traits;
+  const BodyState state = world.state(body);
+  for (uint32_t index = 0; index < traits.shapes.size(); ++index) {
+    const Shape& shape = traits.shapes[index];
+    const DrawnShape drawn{bodies.shape_ref(body.index, index), traits.type, state.enabled && shape.enabled,
+                           state.asleep, shape.sensor.value_or(traits.sensor || traits.pocket)};
+    if (!drawn.enabled && !options.disabled) continue;
+    std::visit(ShapePainter{out, drawn, {to_world(state, shape.offset), state.angle + shape.angle}}, shape.geometry);
+  }
+}
+
+void draw_joint(const World& world, JointId id, DebugDraw& out) {
+  const JointDef& joint = detail::state_of(world).joints.slots[id.index].def;
+  const Vec2 anchor_a = joint.a ? to_world(world.state(joint.a), joint.anchor_a) : joint.target;
+  out.joint(id, joint.type, anchor_a, to_world(world.state(joint.b), joint.anchor_b));
+}
+
+// The state says which shapes touch but not where, so the points are worked out again.
+void draw_touch(const Bodies& bodies, const PairKey& pair, DebugDraw& out) {
+  const detail::Pose pose_a = bodies.pose(pair.a);
+  const detail::Pose pose_b = bodies.pose(pair.b);
+  for (const Part& a : bodies.kind(pair.a).parts) {
+    if (a.shape != pair.item_a) continue;
+    for (const Part& b : bodies.kind(pair.b).parts) {
+      if (b.shape != pair.item_b) continue;
+      const detail::Manifold manifold = collide(a.hull, pose_a, b.hull, pose_b, detail::Tolerances(a.hull, b.hull).slop());
+      for (uint32_t i = 0; i < manifold.count; ++i) {
+        out.contact(detail::fixed(pose_a.position + manifold.points[i].point), detail::fixed(manifold.normal),
+                    bodies.shape_ref(pair.a, a.shape), bodies.shape_ref(pair.b, b.shape));
+      }
+    }
+  }
+}
+
+void draw_contacts(const World& world, DebugDraw& out) {
+  const detail::State& state = detail::state_of(world);
+  const Bodies& bodies = state.bodies;
+  std::vector<PairKey> pairs;
+  for (const detail::Touch& touch : state.pairs.touches.rows()) {
+    const auto is_on = [&](uint32_t slot) {
+      return bodies.has(slot, detail::body_flag::alive) && bodies.has(slot, detail::body_flag::enabled);
+    };
+    if (is_on(touch.key.a) && is_on(touch.key.b)) pairs.push_back(touch.key);
+  }
+  // The table's order depends on its history, and one state should give one picture.
+  std::sort(pairs.begin(), pairs.end(), [](const PairKey& a, const PairKey& b) {
+    return std::tuple(a.slots(), a.items()) < std::tuple(b.slots(), b.items());
+  });
+  for (const PairKey& pair : pairs) draw_touch(bodies, pair, out);
+
+  for (const Event& event : world.events()) {
+    if (event.type != EventType::ContactBegin) continue;
+    const PairKey pair{event.a.body.index, event.b.body.index, event.a.shape, event.b.shape};
+    if (state.pairs.touches.find(pair) == detail::none) out.contact(event.point, event.normal, event.a, event.b);
+  }
+}
+
+}  // namespace
+
+void draw_world(const World& world, DebugDraw& out, const DrawOptions& options) {
+  if (world.settings().bounds) out.bounds(*world.settings().bounds);
+  if (options.shapes) {
+    for (const BodyId body : world.bodies()) draw_body(world, body, out, options);
+  }
+  if (options.joints) {
+    for (const JointId joint : world.joints()) draw_joint(world, joint, out);
+  }
+  if (options.contacts) draw_contacts(world, out);
+}
+
+}  // namespace fixstep
