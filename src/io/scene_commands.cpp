@@ -1,0 +1,172 @@
+#include "io/scene_commands.hpp"
+
+#include <algorithm>
+
+#include "io/json_traits.hpp"
+
+namespace fixstep {
+namespace detail {
+namespace {
+
+template <size_t... Kind>
+Command unpack(const CommandStore& store, const CommandStore::Entry& entry, std::index_sequence<Kind...> /*all*/) {
+  using Unpack = Command (*)(const CommandStore&, uint32_t);
+  static constexpr std::array<Unpack, sizeof...(Kind)> table{[](const CommandStore& from, uint32_t index) {
+    return Command{std::in_place_index<Kind>, std::get<Kind>(from.by_kind.arrays)[index]};
+  }...};
+  return table[entry.kind](store, entry.index);
+}
+
+/// Swaps a scene's references for a world's handles. A name is looked up only when its last handle has gone stale.
+struct Resolver {
+  const Scene& scene;
+  const World& world;
+  std::vector<BodyId>& bodies;
+  std::vector<JointId>& joints;
+  bool complete = true;
+
+  void operator()(BodyId& body) {
+    if (!body) return;
+    BodyId& known = bodies[body.index];
+    if (!world.contains(known)) known = world.find_by_name(scene.body_names[body.index]);
+    body = known;
+    complete = complete && body;
+  }
+
+  void operator()(JointId& joint) {
+    if (!joint) return;
+    JointId& known = joints[joint.index];
+    if (!world.contains(known)) known = world.find_joint(scene.joint_names[joint.index]);
+    joint = known;
+    complete = complete && joint;
+  }
+
+  template <class T>
+  void operator()(T& value) {
+    if constexpr (json::is_setting<T>) {
+      if (value) (*this)(*value);
+    } else if constexpr (json::is_vector<T>) {
+      for (auto& item : value) (*this)(item);
+    } else if constexpr (Record<T>) {
+      for_each_field<T>([&](const auto& field) { (*this)(value.*field.member); });
+    }
+  }
+};
+
+template <class T>
+void keep_ungiven(T& changed, const T& current, uint32_t given) {
+  static_assert(std::tuple_size_v<decltype(Schema<T>::fields)> <= 32);
+  for_each_field<T>([&](const auto& field) {
+    if ((given & 1) == 0) changed.*field.member = current.*field.member;
+    given >>= 1;
+  });
+}
+
+}  // namespace
+
+void CommandStore::add(uint64_t tick, Command command, uint32_t given) {
+  Entry entry{tick, given, static_cast<uint32_t>(entries.size()), 0, static_cast<uint32_t>(command.index())};
+  std::visit(
+      [&]<class Kind>(Kind& alternative) {
+        auto& array = std::get<std::vector<Kind>>(by_kind.arrays);
+        entry.index = static_cast<uint32_t>(array.size());
+        array.push_back(std::move(alternative));
+        large += sizeof(Kind) > 128 ? 1 : 0;
+      },
+      command);
+  entries.push_back(entry);
+}
+
+void CommandStore::sort() {
+  std::stable_sort(entries.begin(), entries.end(), [](const Entry& a, const Entry& b) { return a.tick < b.tick; });
+}
+
+Command CommandStore::command(const Entry& entry) const {
+  return unpack(*this, entry, std::make_index_sequence<std::variant_size_v<Command>>{});
+}
+
+void CommandStore::play(const Entry& entry, ScenePlayer& player, World& world) const {
+  Command next = command(entry);
+  if (const auto* set = std::get_if<SetBody>(&next); set != nullptr && set->value.name) {
+    // The old name must stop finding the body.
+    const BodyId body = world.find_by_name(player.scene_->body_names[set->body.index]);
+    player.bodies_[set->body.index] = {};
+    if (!body) return;
+    return world.set(body, set->value);
+  }
+
+  Resolver resolve{*player.scene_, world, player.bodies_, player.joints_};
+  std::visit([&](auto& alternative) { resolve(alternative); }, next);
+  if (!resolve.complete) return;
+  if (auto* set = std::get_if<SetWorld>(&next)) keep_ungiven(set->value, world.settings(), entry.given);
+  if (auto* set = std::get_if<SetJoint>(&next)) {
+    keep_ungiven(set->value, world.definition(set->joint), entry.given);
+    player.joints_[std::get<SetJoint>(command(entry)).joint.index] = {};  // It may get another name.
+  }
+  world.apply(next);
+}
+
+JointDef with_bodies(JointDef joint, const std::vector<BodyId>& bodies) {
+  for (BodyId* end : {&joint.a, &joint.b}) {
+    if (*end) *end = bodies.at(end->index);
+  }
+  return joint;
+}
+
+}  // namespace detail
+
+size_t SceneCommands::size() const { return store_ ? store_->entries.size() : 0; }
+
+uint64_t SceneCommands::tick(size_t index) const { return store_->entries.at(index).tick; }
+
+Command SceneCommands::at(size_t index) const { return store_->command(store_->entries.at(index)); }
+
+size_t SceneCommands::first_from(uint64_t tick) const {
+  if (!store_) return 0;
+  const auto& entries = store_->entries;
+  return std::partition_point(entries.begin(), entries.end(), [&](const auto& entry) { return entry.tick < tick; }) -
+         entries.begin();
+}
+
+World make_world(const Scene& scene) {
+  World world{scene.settings};
+  const std::vector<BodyId> bodies = world.add_all(scene.bodies);
+  for (const JointDef& joint : scene.joints) world.add_joint(detail::with_bodies(joint, bodies));
+  return world;
+}
+
+ScenePlayer::ScenePlayer(const Scene& scene)
+    : scene_(&scene), bodies_(scene.body_names.size()), joints_(scene.joint_names.size()) {}
+
+void ScenePlayer::apply_due(World& world) {
+  const uint64_t tick = world.tick();
+  if (tick != next_tick_) {
+    // After a restore a handle may be another body's.
+    std::fill(bodies_.begin(), bodies_.end(), BodyId{});
+    std::fill(joints_.begin(), joints_.end(), JointId{});
+  }
+  next_tick_ = tick + 1;
+
+  const SceneCommands& commands = scene_->commands;
+  for (size_t i = commands.first_from(tick), end = commands.first_from(tick + 1); i < end; ++i) {
+    const detail::CommandStore::Entry& entry = commands.store_->entries[i];
+    try {
+      commands.store_->play(entry, *this, world);
+    } catch (const Error& error) {
+      const std::string place = "commands[" + std::to_string(entry.place) + "]";
+      throw Error(error.code(), error.field().empty() ? place : place + "." + error.field(), error.cause());
+    }
+  }
+}
+
+bool ScenePlayer::pending(const World& world) const {
+  const size_t count = scene_->commands.size();
+  return count > 0 && scene_->commands.tick(count - 1) >= world.tick();
+}
+
+bool ScenePlayer::finished(const World& world) const {
+  if (world.tick() >= scene_->run.ticks) return true;
+  return scene_->run.until_settled && world.tick() > 0 && !pending(world) && world.settled();
+}
+
+}  // namespace fixstep
