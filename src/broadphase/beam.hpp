@@ -35,10 +35,13 @@ class Beam {
   [[nodiscard]] Vec low() const { return low_; }
   [[nodiscard]] Vec high() const { return high_; }
 
+  /// How much v changes over a stretch of u.
+  [[nodiscard]] int64_t rise(int64_t run) const { return static_cast<int64_t>(mul_wide(run, slope_) >> 64) * 4; }
+
   /// The values of v that it covers between two of u, were it endless.
   [[nodiscard]] Range across(int64_t low_u, int64_t high_u) const {
-    const int64_t first = rise(low_u - half_.x);
-    const int64_t last = rise(high_u + half_.x);
+    const int64_t first = rise(low_u - half_.x - from_.x);
+    const int64_t last = rise(high_u + half_.x - from_.x);
     return {from_.y + std::min(first, last) - half_.y, from_.y + std::max(first, last) + half_.y};
   }
 
@@ -52,8 +55,6 @@ class Beam {
  private:
   /// More than the slope's error over the longest run, and than any exact test's rounding.
   static constexpr int64_t slack = 1024;
-
-  [[nodiscard]] int64_t rise(int64_t u) const { return static_cast<int64_t>(mul_wide(u - from_.x, slope_) >> 64) * 4; }
 
   void end_at(Vec step) {
     low_ = from_ + Vec{std::min<int64_t>(step.x, 0), std::min<int64_t>(step.y, 0)} - half_;

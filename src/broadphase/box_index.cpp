@@ -3,12 +3,13 @@
 #include <algorithm>
 #include <bit>
 
+#include "geometry/merged_box.hpp"
+
 namespace fixstep::detail {
 namespace {
 
 /// Smaller boxes, and points, count as this size.
 constexpr int smallest_shift = 20;
-constexpr int coarsest_shift = 60;
 
 int64_t size_of(const Aabb& box) {
   return std::max(max_norm(raw(box.max) - raw(box.min)), int64_t{1} << smallest_shift);
@@ -21,9 +22,34 @@ int BoxIndex::Level::finest_shift() const {
   return std::clamp(bits_of(max_norm(reach)) - 1, smallest_shift, coarsest_shift);
 }
 
+bool BoxIndex::Level::is_mostly_empty() const {
+  if (heads.size() <= 64 || shift + bits_of(patch_width) >= coarsest_shift) return false;
+  const Vec cells = cell(raw(bounds.max)) - cell(bounds) + Vec{1, 1};
+  return mul_wide(cells.x, cells.y) > static_cast<Int128>(8 * uint64_t{heads.size()});
+}
+
+// A patch's box holds all that could be in its used cells. It only grows, until the cells are next fitted.
+void BoxIndex::Level::add_to_patch(Vec at) {
+  const int64_t width = int64_t{1} << shift;
+  const Vec low = at * width;
+  const Aabb box{fixed(low), fixed(low + Vec{width + overhang(), width + overhang()})};
+  const Vec first = patch_start(at);
+  const Aabb square{fixed(first * width), fixed((first + Vec{patch_width, patch_width}) * width)};
+  BoxIndex& index = patches.front();
+  uint32_t patch = nil;
+  index.query(square, [&](uint32_t each) {
+    if (patch_start(cell(index.box(each))) == first) patch = each;
+    return patch == nil;
+  });
+  if (patch == nil) {
+    index.insert(box, 0);
+  } else if (!index.box(patch).contains(box)) {
+    index.move(patch, merged(index.box(patch), box));
+  }
+}
+
 void BoxIndex::Level::cover(const Aabb& box) {
-  bounds = {{min(bounds.min.x, box.min.x), min(bounds.min.y, box.min.y)},
-            {max(bounds.max.x, box.max.x), max(bounds.max.y, box.max.y)}};
+  bounds = merged(bounds, box);
   const Vec extent = raw(box.max) - raw(box.min);
   reach = {std::max(reach.x, extent.x), std::max(reach.y, extent.y)};
 }
@@ -75,6 +101,8 @@ void BoxIndex::clear() {
     level.loads.assign(buckets, 0);
     level.crowding = 0;
     level.members.clear();
+    level.patchy = level.patchy && buckets != 0;
+    for (BoxIndex& patches : level.patches) patches.clear();
   }
   used_levels_.clear();
   entries_.clear();
@@ -141,6 +169,7 @@ void BoxIndex::link(Level& level, uint32_t handle) {
   level.heads[bucket] = handle;
   level.crowding += level.loads[bucket]++;
   ++level.churn;
+  if (level.patchy) level.add_to_patch(level.cell(entry.box));
 }
 
 void BoxIndex::unlink(Level& level, uint32_t handle) {
@@ -182,6 +211,11 @@ void BoxIndex::fit_cells(Level& level) {
   level.heads.assign(buckets, nil);
   level.loads.assign(buckets, 0);
   level.crowding = 0;
+  level.patchy = level.is_mostly_empty();
+  if (level.patchy) {
+    level.patches.resize(1);
+    level.patches.front().clear();
+  }
   for (const uint32_t handle : level.members) link(level, handle);
   level.churn = 0;
 }
@@ -194,7 +228,8 @@ void BoxIndex::refit_if_due(Level& level) {
   const bool full = 2 * count > level.heads.size();
   const bool crowded = level.crowding > 3 * uint64_t{count} && level.shift > finest;
   const bool stale = level.churn > 4 * uint64_t{level.heads.size()};
-  if (full || crowded || stale || level.shift < finest) fit_cells(level);
+  const bool scattered = !level.patchy && level.is_mostly_empty();
+  if (full || crowded || stale || scattered || level.shift < finest) fit_cells(level);
 }
 
 }  // namespace fixstep::detail

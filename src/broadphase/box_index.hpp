@@ -39,34 +39,39 @@ class BoxIndex {
   /// Calls `bool visit(handle)` once for each box that overlaps or touches `area`. Returns false as soon as it does.
   template <class Visit>
   bool query(const Aabb& area, Visit visit) const {
-    for (const uint32_t number : used_levels_) {
-      const Level& level = levels_[number];
-      if (level.bounds.overlaps(area) && !query_level(level, area, visit)) return false;
-    }
-    return true;
+    return used_levels_.empty() || search(area, Visitor::of(visit));
   }
 
   /// The same for the boxes that a beam meets, roughly nearest first. `visit` may shorten the beam.
   template <class Visit>
   bool trace(const Beam& beam, Visit visit) const {
-    for (const uint32_t number : used_levels_) {
-      const Level& level = levels_[number];
-      if (!(beam.along_x() ? trace_level<true>(level, beam, visit) : trace_level<false>(level, beam, visit))) {
-        return false;
-      }
-    }
-    return true;
+    return used_levels_.empty() || search(beam, Visitor::of(visit));
   }
 
  private:
   static constexpr uint32_t nil = UINT32_MAX;
   /// A level with no more entries than this is scanned.
   static constexpr uint32_t few = 12;
+  /// In cells; a power of two.
+  static constexpr int64_t patch_width = 16;
+  /// Wider cells could overflow a search, so a level that needs them is scanned.
+  static constexpr int coarsest_shift = 54;
+
+  struct Visitor {
+    void* target;
+    bool (*call)(void* target, uint32_t handle);
+
+    template <class Visit>
+    static Visitor of(Visit& visit) {
+      return {&visit, [](void* self, uint32_t handle) -> bool { return (*static_cast<Visit*>(self))(handle); }};
+    }
+    bool operator()(uint32_t handle) const { return call(target, handle); }
+  };
 
   struct Entry {
-    Aabb box;
     uint32_t next = nil;  ///< In its bucket.
     uint32_t previous = nil;
+    Aabb box;
     uint64_t payload = 0;
   };
 
@@ -86,8 +91,13 @@ class BoxIndex {
     int64_t span = 0;             ///< Members are from half to twice this size.
     uint64_t crowding = 0;        ///< The number of pairs that share a bucket.
     uint64_t churn = 0;           ///< Entries linked since the cells were fitted.
+    /// Where most cells are empty, a second index holds the squares of cells that are not, so that wide searches
+    /// skip the rest. It is in a vector only because its type is not complete here.
+    bool patchy = false;
+    std::vector<BoxIndex> patches;
 
     [[nodiscard]] bool accepts(int64_t size) const { return size >= span / 2 && size / 2 <= span; }
+    [[nodiscard]] bool is_scanned() const { return members.size() <= few || shift >= coarsest_shift; }
     [[nodiscard]] Vec cell(Vec point) const { return {point.x >> shift, point.y >> shift}; }
     [[nodiscard]] Vec cell(const Aabb& box) const { return cell(raw(box.min)); }
     /// Blocks of 4 by 4 cells are scattered, and the cells of a block stay together.
@@ -99,98 +109,19 @@ class BoxIndex {
       return static_cast<uint32_t>(mixed ^ ((y & 3) * 4 + (x & 3))) & bucket_mask;
     }
     [[nodiscard]] int finest_shift() const;
+    [[nodiscard]] bool is_mostly_empty() const;
     void cover(const Aabb& box);
+    static Vec patch_start(Vec at) { return {at.x & -patch_width, at.y & -patch_width}; }
+    /// More than any member can be wide.
+    [[nodiscard]] int64_t overhang() const { return 2 * span + 2; }
+    void add_to_patch(Vec at);
   };
 
-  static bool overlap(const Aabb& a, const Aabb& b) {
-    return (int{a.min.x <= b.max.x} & int{b.min.x <= a.max.x} & int{a.min.y <= b.max.y} & int{b.min.y <= a.max.y}) != 0;
-  }
+  template <class Region>
+  class LevelSearch;
 
-  template <class Visit>
-  bool query_level(const Level& level, const Aabb& area, Visit& visit) const {
-    const auto count = static_cast<int64_t>(level.members.size());
-    if (count > few) {
-      const Vec low = raw(level.bounds.min);
-      const Vec high = raw(level.bounds.max);
-      const Vec first = level.cell(
-          Vec{std::max(area.min.x.raw(), low.x + level.reach.x), std::max(area.min.y.raw(), low.y + level.reach.y)} -
-          level.reach);
-      const Vec last = level.cell(Vec{std::min(area.max.x.raw(), high.x), std::min(area.max.y.raw(), high.y)});
-      const Vec cells = last - first + Vec{1, 1};
-      if (max_norm(cells) <= count && cells.x * cells.y <= count) return query_cells(level, first, last, area, visit);
-    }
-    for (const uint32_t handle : level.members) {
-      if (overlap(entries_[handle].box, area) && !visit(handle)) return false;
-    }
-    return true;
-  }
-
-  template <class Visit>
-  bool query_cells(const Level& level, Vec first, Vec last, const Aabb& area, Visit& visit) const {
-    for (Vec at = first; at.y <= last.y; ++at.y) {
-      for (at.x = first.x; at.x <= last.x; ++at.x) {
-        for (uint32_t handle = level.heads[level.bucket(at)]; handle != nil; handle = entries_[handle].next) {
-          const Aabb& found = entries_[handle].box;
-          if (overlap(found, area) && level.cell(found) == at && !visit(handle)) return false;
-        }
-      }
-    }
-    return true;
-  }
-
-  template <bool AlongX>
-  static Vec turn(Vec v) {
-    return AlongX ? v : Vec{v.y, v.x};
-  }
-  template <bool AlongX>
-  static bool meets(const Beam& beam, const Aabb& box) {
-    return beam.meets(turn<AlongX>(raw(box.min)), turn<AlongX>(raw(box.max)));
-  }
-
-  /// Walks the columns of cells along the beam, until that has cost more than a scan would.
-  template <bool AlongX, class Visit>
-  bool trace_level(const Level& level, const Beam& beam, Visit& visit) const {
-    if (!meets<AlongX>(beam, level.bounds)) return true;
-    const int64_t step = beam.forward() ? 1 : -1;
-    auto budget = static_cast<int64_t>(level.members.size());
-    if (budget <= few) return trace_members<AlongX>(level, beam, -step * INT64_MAX, visit);
-    const Vec low = turn<AlongX>(raw(level.bounds.min));
-    const Vec high = turn<AlongX>(raw(level.bounds.max));
-    const Vec reach = turn<AlongX>(level.reach);
-    const int shift = level.shift;
-    const auto first_column = [&] { return std::max(beam.low().x - reach.x, low.x) >> shift; };
-    const auto last_column = [&] { return std::min(beam.high().x, high.x) >> shift; };
-    for (int64_t column = step > 0 ? first_column() : last_column();
-         column >= first_column() && column <= last_column(); column += step) {
-      const int64_t start = column << shift;
-      const Beam::Range v =
-          beam.across(std::max(start, low.x), std::min(start + (int64_t{1} << shift) + reach.x, high.x));
-      const int64_t first_row = (std::max({v.low, beam.low().y, low.y + reach.y}) - reach.y) >> shift;
-      const int64_t last_row = std::min({v.high, beam.high().y, high.y}) >> shift;
-      budget -= std::max<int64_t>(last_row - first_row, 0) + 1;
-      if (budget < 0) return trace_members<AlongX>(level, beam, column, visit);
-      for (int64_t row = first_row; row <= last_row; ++row) {
-        const Vec at = turn<AlongX>({column, row});
-        for (uint32_t handle = level.heads[level.bucket(at)]; handle != nil; handle = entries_[handle].next) {
-          const Aabb& found = entries_[handle].box;
-          if (meets<AlongX>(beam, found) && level.cell(found) == at && !visit(handle)) return false;
-        }
-      }
-    }
-    return true;
-  }
-
-  /// Scans the members in `column` and beyond.
-  template <bool AlongX, class Visit>
-  bool trace_members(const Level& level, const Beam& beam, int64_t column, Visit& visit) const {
-    for (const uint32_t handle : level.members) {
-      const Aabb& found = entries_[handle].box;
-      if (!meets<AlongX>(beam, found)) continue;
-      const int64_t own = turn<AlongX>(level.cell(found)).x;
-      if ((beam.forward() ? own >= column : own <= column) && !visit(handle)) return false;
-    }
-    return true;
-  }
+  [[nodiscard]] bool search(const Aabb& area, Visitor visit) const;
+  [[nodiscard]] bool search(const Beam& beam, Visitor visit) const;
 
   uint32_t level_for(const Aabb& box);
   void join(uint32_t handle);

@@ -1,9 +1,13 @@
 #include "geometry/cast.hpp"
 
+#include <utility>
+
 // Everything is measured along the path and across it. Unlike the quadratic formula, that loses nothing to a long path
 // or a small shape.
 namespace fixstep::detail {
 namespace {
+
+constexpr uint32_t no_corner = UINT32_MAX;
 
 /// How far each corner lies to the left of the path.
 struct Offsets {
@@ -11,7 +15,7 @@ struct Offsets {
   int64_t least = INT64_MAX;
   int64_t most = INT64_MIN;
 
-  Offsets(const Convex& shape, const Path& path) {
+  Offsets(const Convex& shape, const CastPath& path) {
     for (uint32_t i = 0; i < shape.count(); ++i) {
       of[i] = cross(path.from - shape.corners[i].point, path.direction);
       least = std::min(least, of[i]);
@@ -27,94 +31,136 @@ bool line_enters(const Convex& shape, const Offsets& offsets) {
 }
 
 /// An edge that faces the path runs from its left to its right.
-std::optional<SurfacePoint> entry_by_edge(const Convex& shape, const Path& path, const Offsets& offsets) {
-  std::optional<SurfacePoint> entry;
+uint32_t entry_edge(const Convex& shape, const CastPath& path, const Offsets& offsets, int64_t& left_of_path) {
+  uint32_t edge = no_corner;
   for (uint32_t i = 0; i < shape.count(); ++i) {
-    const uint32_t next = shape.next(i);
-    const int64_t width = offsets.of[i] - offsets.of[next];
-    if (width <= 0) continue;
-    const Corner& corner = shape.corners[i];
-    const Vec rounding = shape.radius == 0 ? Vec{} : along(corner.normal, shape.radius);
-    const int64_t left = offsets.of[i] - (shape.radius == 0 ? 0 : cross(rounding, path.direction));
-    if (left < 0 || left > width) continue;
+    const int64_t width = offsets.of[i] - offsets.of[shape.next(i)];
+    const Unit normal = shape.corners[i].normal;
+    const int64_t left =
+        offsets.of[i] - (shape.radius == 0 ? 0 : portion(shape.radius, cross(components(normal), path.direction)));
+    if ((left | (width - left) | (width - 1)) < 0) continue;
     // At a corner, the edge that faces the path more squarely.
-    if (entry && dot(entry->normal, path.direction) <= dot(corner.normal, path.direction)) continue;
-    const Vec point =
-        corner.point + portion(shape.corners[next].point - corner.point, quotient(left, width, unit_bits));
-    entry = {dot(point + rounding - path.from, path.direction), corner.normal, point, i};
+    if (edge != no_corner && dot(shape.corners[edge].normal, path.direction) <= dot(normal, path.direction)) continue;
+    edge = i;
+    left_of_path = left;
   }
-  return entry;
+  return edge;
 }
 
-std::optional<SurfacePoint> entry_by_corner(const Convex& shape, const Path& path, const Offsets& offsets) {
-  std::optional<SurfacePoint> entry;
-  for (uint32_t i = 0; i < shape.count(); ++i) {
-    const int64_t offset = offsets.of[i];
-    if (abs64(offset) >= shape.radius) continue;
-    const int64_t half_chord = root(mul_wide(shape.radius - offset, shape.radius + offset));
-    const int64_t distance = dot(shape.corners[i].point - path.from, path.direction) - half_chord;
-    if (entry && entry->distance <= distance) continue;
-    const Unit normal = rotate(path.direction, polar({-half_chord, -offset}).direction);
-    entry = {distance, normal, shape.corners[i].point, i};
+SurfacePoint entry_by_edge(const Convex& shape, const CastPath& path, uint32_t edge, int64_t share) {
+  const Corner& corner = shape.corners[edge];
+  const Vec point = corner.point + portion(shape.corners[shape.next(edge)].point - corner.point, share);
+  const Vec rounding = shape.radius == 0 ? Vec{} : along(corner.normal, shape.radius);
+  return {dot(point + rounding - path.from, path.direction), corner.normal, point, edge};
+}
+
+/// Where the path's line enters a circle whose center is `offset` to its left.
+struct Chord {
+  int64_t offset;
+  int64_t half;
+  int64_t start;
+
+  Chord(const CastPath& path, Vec center, int64_t radius, int64_t center_offset)
+      : offset(center_offset),
+        half(root(mul_wide(radius - offset, radius + offset))),
+        start(dot(center - path.from, path.direction) - half) {}
+
+  [[nodiscard]] Unit normal(const CastPath& path) const {
+    return rotate(path.direction, polar({-half, -offset}).direction);
   }
-  return entry;
+};
+
+SurfacePoint entry_by_corner(const Convex& shape, const CastPath& path, const Offsets& offsets) {
+  std::optional<Chord> first;
+  uint32_t corner = 0;
+  for (uint32_t i = 0; i < shape.count(); ++i) {
+    if (abs64(offsets.of[i]) >= shape.radius) continue;
+    const Chord chord(path, shape.corners[i].point, shape.radius, offsets.of[i]);
+    if (first && first->start <= chord.start) continue;
+    first = chord;
+    corner = i;
+  }
+  if (!first) return {INT64_MAX};
+  return {first->start, first->normal(path), shape.corners[corner].point, corner};
+}
+
+/// Its distance is INT64_MAX if the line misses.
+SurfacePoint entry_of_line(const Convex& shape, const CastPath& path) {
+  const Offsets offsets(shape, path);
+  if (!line_enters(shape, offsets)) return {INT64_MAX};
+  int64_t left = 0;
+  const uint32_t edge = entry_edge(shape, path, offsets, left);
+  if (edge == no_corner) return entry_by_corner(shape, path, offsets);
+  return entry_by_edge(shape, path, edge, quotient(left, offsets.of[edge] - offsets.of[shape.next(edge)], unit_bits));
 }
 
 /// Whether a path that starts `height` over a plane touches it there, and never gets beneath it.
-bool skims(const Path& path, Unit normal, int64_t height) {
+bool skims(const CastPath& path, Unit normal, int64_t height) {
   return abs64(height) <= touch_slack && !is_overlap(height + portion(path.length, dot(path.direction, normal)));
 }
 
-bool skims_an_edge(const Convex& shape, const Path& path) {
+bool skims_an_edge(const Convex& shape, const CastPath& path) {
   if (shape.count() == 1) return false;
-  return std::any_of(shape.corners.begin(), shape.corners.end(), [&](const Corner& corner) {
-    return skims(path, corner.normal, dot(path.from - corner.point, corner.normal) - shape.radius);
-  });
+  for (const Corner& corner : shape.corners) {
+    const Int128 height = dot_wide(path.from - corner.point, components(corner.normal));
+    // The high half rules out nearly every edge.
+    if (abs64(static_cast<int64_t>(height >> 64) - shape.radius / 4) > touch_slack) continue;
+    if (skims(path, corner.normal, narrow<unit_bits>(height) - shape.radius)) return true;
+  }
+  return false;
 }
 
-/// For a path whose line enters the shape at its start or before.
-std::optional<SurfacePoint> entry_at_start(const Convex& shape, const Path& path, int64_t line_entry) {
-  SurfacePoint start = nearest_on(shape, path.from);
-  if (line_entry < 0 && abs64(start.distance) > touch_slack) return {};
-  if (skims(path, start.normal, clamp_abs(start.distance, touch_slack))) return {};
-  start.distance = 0;
-  return start;
+/// Turns the entry of the path's line into that of the path, and returns whether there is one.
+bool confine(const Convex& shape, const CastPath& path, SurfacePoint& entry) {
+  if (entry.distance > path.length + touch_slack || path.length == 0 || skims_an_edge(shape, path)) return false;
+  if (entry.distance > touch_slack) {
+    entry.distance = std::min(entry.distance, path.length);
+    return true;
+  }
+  const bool entered_before = entry.distance < 0;
+  entry = nearest_on(shape, path.from);
+  const int64_t height = std::exchange(entry.distance, 0);
+  if (entered_before && abs64(height) > touch_slack) return false;
+  return !skims(path, entry.normal, clamp_abs(height, touch_slack));
 }
 
-std::optional<SurfacePoint> enter(const Convex& shape, const Path& path) {
-  const Offsets offsets(shape, path);
-  if (path.length == 0 || !line_enters(shape, offsets)) return {};
-  std::optional<SurfacePoint> entry = entry_by_edge(shape, path, offsets);
-  if (!entry) entry = entry_by_corner(shape, path, offsets);
-  if (!entry || entry->distance > path.length + touch_slack || skims_an_edge(shape, path)) return {};
-  if (entry->distance <= touch_slack) return entry_at_start(shape, path, entry->distance);
-  entry->distance = std::min(entry->distance, path.length);
-  return entry;
+/// A circle needs no frame of its own.
+std::optional<TargetPoint> cast_ray_at_circle(const CastPath& path, Vec center, int64_t radius) {
+  const int64_t offset = cross(path.from - center, path.direction);
+  if (abs64(offset) >= radius - touch_slack) return {};
+  const Chord chord(path, center, radius, offset);
+  const Corner core{center, {}};
+  SurfacePoint entry{chord.start, chord.normal(path)};
+  if (!confine({{&core, 1}, radius}, path, entry)) return {};
+  return TargetPoint{entry.distance, entry.normal, path.at(entry.distance)};
 }
 
 }  // namespace
 
-std::optional<Contact> cast_ray(const Path& path, const Convex& target, const Pose& pose) {
-  const bool turned = pose.rotation != Unit{};
-  const std::optional<SurfacePoint> entry =
-      enter(target, turned ? path.in_frame_of(pose) : Path{path.from - pose.position, path.direction, path.length});
-  if (!entry) return {};
-  return Contact{entry->distance, turned ? rotate(pose.rotation, entry->normal) : entry->normal,
-                 path.at(entry->distance)};
+std::optional<TargetPoint> cast_ray(const CastPath& path, const Convex& target, const Pose& pose) {
+  if (target.count() == 1) {
+    const Vec center = target.corners[0].point;
+    return cast_ray_at_circle(path, pose.position + (is_zero(center) ? center : rotate(pose.rotation, center)),
+                              target.radius);
+  }
+  const CastPath local = path.in_frame_of(pose);
+  SurfacePoint entry = entry_of_line(target, local);
+  if (!confine(target, local, entry)) return {};
+  return TargetPoint{entry.distance, rotate(pose.rotation, entry.normal), path.at(entry.distance)};
 }
 
-std::optional<Contact> cast_probe(const Convex& probe, Unit rotation, const Path& path, const Convex& target,
-                                  const Pose& pose) {
-  const Difference difference(target, pose, probe, rotation);
-  const Path local = path.in_frame_of(pose);
+std::optional<TargetPoint> cast_probe(const Convex& probe, Unit rotation, const CastPath& path, const Convex& target,
+                                      const Pose& pose) {
+  const Minkowski difference(target, pose, probe, rotation);
+  const CastPath local = path.in_frame_of(pose);
   SurfacePoint start = nearest_on(difference.shape(), local.from);
   if (is_overlap(start.distance)) {
     start.distance = 0;
     return difference.contact(start);
   }
-  const std::optional<SurfacePoint> entry = enter(difference.shape(), local);
-  if (!entry) return {};
-  return difference.contact(*entry);
+  SurfacePoint entry = entry_of_line(difference.shape(), local);
+  if (!confine(difference.shape(), local, entry)) return {};
+  return difference.contact(entry);
 }
 
 }  // namespace fixstep::detail

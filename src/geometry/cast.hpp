@@ -7,17 +7,17 @@
 namespace fixstep::detail {
 
 /// A straight way from a point.
-struct Path {
+struct CastPath {
   Vec from;
   Unit direction;
   int64_t length = 0;
 
-  static Path between(Vec start, Vec end) {
+  static CastPath between(Vec start, Vec end) {
     const Polar line = polar(end - start);
     return {start, line.direction, line.length};
   }
 
-  [[nodiscard]] Path in_frame_of(const Pose& frame) const {
+  [[nodiscard]] CastPath in_frame_of(const Pose& frame) const {
     return {to_local(frame, from), unrotate(frame.rotation, direction), length};
   }
   [[nodiscard]] Vec at(int64_t distance) const { return from + along(direction, distance); }
@@ -28,10 +28,10 @@ struct Path {
 };
 
 /// Where a ray enters a target. The contact's distance is along the path.
-std::optional<Contact> cast_ray(const Path& path, const Convex& target, const Pose& pose);
+std::optional<TargetPoint> cast_ray(const CastPath& path, const Convex& target, const Pose& pose);
 
 /// The same for a probe whose position follows the path. A start in overlap hits at once.
-std::optional<Contact> cast_probe(const Convex& probe, Unit rotation, const Path& path, const Convex& target,
-                                  const Pose& pose);
+std::optional<TargetPoint> cast_probe(const Convex& probe, Unit rotation, const CastPath& path, const Convex& target,
+                                      const Pose& pose);
 
 }  // namespace fixstep::detail

@@ -78,7 +78,7 @@ SurfacePoint nearest_on(const Convex& shape, Vec point) {
 }
 
 // The edges of a sum of convex polygons are those of both, in the order of their angles.
-Difference::Difference(const Convex& target, const Pose& target_pose, const Convex& probe, Unit probe_rotation)
+Minkowski::Minkowski(const Convex& target, const Pose& target_pose, const Convex& probe, Unit probe_rotation)
     : target_(target), pose_(target_pose), radius_(target.radius + probe.radius) {
   const Unit half_turned = -unrotate(target_pose.rotation, probe_rotation);
   Store turned;
@@ -96,12 +96,12 @@ Difference::Difference(const Convex& target, const Pose& target_pose, const Conv
   } while (!first.done() || !second.done());
 }
 
-void Difference::add(uint32_t target_corner, Vec probe_point, Unit normal) {
+void Minkowski::add(uint32_t target_corner, Vec probe_point, Unit normal) {
   target_corners_[count_] = static_cast<uint8_t>(target_corner);
   store_.corners[count_++] = {target_.corners[target_corner].point + probe_point, normal};
 }
 
-Contact Difference::contact(const SurfacePoint& place) const {
+TargetPoint Minkowski::contact(const SurfacePoint& place) const {
   const uint32_t corner = target_corners_[place.corner];
   Vec point = target_.corners[corner].point + along(place.normal, target_.radius);
   const bool on_target_edge = target_corners_[shape().next(place.corner)] != corner;
@@ -109,8 +109,9 @@ Contact Difference::contact(const SurfacePoint& place) const {
   return {place.distance, rotate(pose_.rotation, place.normal), pose_.position + rotate(pose_.rotation, point)};
 }
 
-Contact nearest_contact(const Convex& target, const Pose& target_pose, const Convex& probe, const Pose& probe_pose) {
-  const Difference difference(target, target_pose, probe, probe_pose.rotation);
+TargetPoint nearest_contact(const Convex& target, const Pose& target_pose, const Convex& probe,
+                            const Pose& probe_pose) {
+  const Minkowski difference(target, target_pose, probe, probe_pose.rotation);
   return difference.contact(nearest_on(difference.shape(), to_local(target_pose, probe_pose.position)));
 }
 

@@ -37,7 +37,7 @@ struct SurfacePoint {
 SurfacePoint nearest_on(const Convex& shape, Vec point);
 
 /// A place on a target's surface, in the world.
-struct Contact {
+struct TargetPoint {
   int64_t distance = 0;
   Unit normal;  ///< Out of the target.
   Vec point;
@@ -45,13 +45,13 @@ struct Contact {
 
 /// The Minkowski difference: all the positions at which a probe meets a target, in the target's frame.
 /// It turns every question about two shapes into one about a point and a shape.
-class Difference {
+class Minkowski {
  public:
-  Difference(const Convex& target, const Pose& target_pose, const Convex& probe, Unit probe_rotation);
+  Minkowski(const Convex& target, const Pose& target_pose, const Convex& probe, Unit probe_rotation);
 
   [[nodiscard]] Convex shape() const { return {{store_.corners.data(), count_}, radius_}; }
   /// The place on the target that a place on the difference stands for.
-  [[nodiscard]] Contact contact(const SurfacePoint& place) const;
+  [[nodiscard]] TargetPoint contact(const SurfacePoint& place) const;
 
  private:
   static constexpr size_t capacity = size_t{2} * limits::polygon_points;
@@ -73,7 +73,7 @@ class Difference {
 };
 
 /// The target's nearest place to the probe, or its deepest.
-Contact nearest_contact(const Convex& target, const Pose& target_pose, const Convex& probe, const Pose& probe_pose);
+TargetPoint nearest_contact(const Convex& target, const Pose& target_pose, const Convex& probe, const Pose& probe_pose);
 
 inline bool is_overlap(int64_t distance) { return distance < -touch_slack; }
 

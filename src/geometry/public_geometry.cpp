@@ -1,4 +1,5 @@
 #include "fixstep/geometry.hpp"
+#include "geometry/merged_box.hpp"
 #include "geometry/public_input.hpp"
 
 namespace fixstep {
@@ -9,17 +10,13 @@ void require_ordered(std::string_view field, const Aabb& box) {
   throw Error(ErrorCode::InvalidValue, std::string(field), "min must not be greater than max");
 }
 
-Placed::Placed(std::string_view shape_field, const Geometry& geometry, std::string_view place_field,
-               const Transform& at)
+PlacedShape::PlacedShape(std::string_view shape_field, const Geometry& geometry, std::string_view place_field,
+                         const Transform& at)
     : hulls(within_field([&] { return shape_field; }, [&] { return make_hulls(geometry); })),
       pose{checked_point(place_field, at.position),
            std::holds_alternative<Circle>(geometry) ? Unit{} : rotation_of(wrap_angle(at.angle.raw()))} {}
 
 namespace {
-
-Aabb merged(const Aabb& a, const Aabb& b) {
-  return {{min(a.min.x, b.min.x), min(a.min.y, b.min.y)}, {max(a.max.x, b.max.x), max(a.max.y, b.max.y)}};
-}
 
 /// Never more than the distance between what the boxes hold, be that negative.
 int64_t box_gap(const Aabb& a, const Aabb& b) {
@@ -32,7 +29,7 @@ int64_t box_gap(const Aabb& a, const Aabb& b) {
 /// nearly all of their pairs of segments.
 class Runs {
  public:
-  explicit Runs(const Placed& shape, Vec motion = {})
+  explicit Runs(const PlacedShape& shape, Vec motion = {})
       : leaves_(std::bit_ceil(shape.hulls.size())), boxes_(2 * leaves_) {
     for (size_t i = 0; i < shape.hulls.size(); ++i) {
       const Aabb box = bounding_box(shape.hulls[i], shape.pose, touch_slack);
@@ -66,16 +63,16 @@ class Runs {
 };
 
 /// Its distance is `reach` if nothing is nearer.
-Contact nearest_within(const Placed& a, const Placed& b, int64_t reach) {
-  Contact best{reach};
+TargetPoint nearest_within(const PlacedShape& a, const PlacedShape& b, int64_t reach) {
+  TargetPoint best{reach};
   Runs(a).pairs(Runs(b), best.distance, [&](size_t i, size_t j) {
-    const Contact contact = nearest_contact(a.hulls[i], a.pose, b.hulls[j], b.pose);
+    const TargetPoint contact = nearest_contact(a.hulls[i], a.pose, b.hulls[j], b.pose);
     if (contact.distance < best.distance) best = contact;
   });
   return best;
 }
 
-void keep_first(std::optional<Impact>& first, const Path& path, const std::optional<Contact>& contact) {
+void keep_first(std::optional<Impact>& first, const CastPath& path, const std::optional<TargetPoint>& contact) {
   if (!contact) return;
   const Fixed fraction = fixed(path.fraction(contact->distance));
   if (!first || fraction < first->fraction) first = {fraction, fixed(contact->point), fixed(contact->normal)};
@@ -87,34 +84,34 @@ void keep_first(std::optional<Impact>& first, const Path& path, const std::optio
 using namespace detail;
 
 Separation separation(const Geometry& a, const Transform& at_a, const Geometry& b, const Transform& at_b) {
-  const Placed first("a", a, "at_a", at_a);
-  const Contact contact = nearest_within(first, {"b", b, "at_b", at_b}, INT64_MAX - 1);
+  const PlacedShape first("a", a, "at_a", at_a);
+  const TargetPoint contact = nearest_within(first, {"b", b, "at_b", at_b}, INT64_MAX - 1);
   return {fixed(abs64(contact.distance) <= touch_slack ? 0 : contact.distance), fixed(contact.normal),
           fixed(contact.point), fixed(contact.point + along(contact.normal, contact.distance))};
 }
 
 bool overlaps(const Geometry& a, const Transform& at_a, const Geometry& b, const Transform& at_b) {
-  const Placed first("a", a, "at_a", at_a);
+  const PlacedShape first("a", a, "at_a", at_a);
   return is_overlap(nearest_within(first, {"b", b, "at_b", at_b}, 0).distance);
 }
 
 bool contains(const Geometry& shape, const Transform& at, Vec2 point) {
-  const Placed placed("shape", shape, "at", at);
+  const PlacedShape placed("shape", shape, "at", at);
   const Vec local = to_local(placed.pose, checked_point("point", point));
   // Only a chain has more hulls, and it has no inside.
   return is_overlap(nearest_on(placed.hulls.front(), local).distance);
 }
 
 Aabb bounding_box(const Geometry& shape, const Transform& at) {
-  const Placed placed("shape", shape, "at", at);
+  const PlacedShape placed("shape", shape, "at", at);
   Aabb box = bounding_box(placed.hulls.front(), placed.pose);
   for (const Hull& hull : placed.hulls) box = merged(box, bounding_box(hull, placed.pose));
   return box;
 }
 
 std::optional<Impact> ray_cast(const Ray& ray, const Geometry& target, const Transform& at) {
-  const Path path = checked_path(ray);
-  const Placed placed("target", target, "at", at);
+  const CastPath path = checked_path(ray);
+  const PlacedShape placed("target", target, "at", at);
   std::optional<Impact> first;
   for (const Hull& hull : placed.hulls) keep_first(first, path, cast_ray(path, hull, placed.pose));
   return first;
@@ -122,9 +119,9 @@ std::optional<Impact> ray_cast(const Ray& ray, const Geometry& target, const Tra
 
 std::optional<Impact> shape_cast(const Geometry& shape, const Transform& from, Vec2 to, const Geometry& target,
                                  const Transform& at) {
-  const Placed probe("shape", shape, "from", from);
-  const Path path = checked_path({from.position, to});
-  const Placed placed("target", target, "at", at);
+  const PlacedShape probe("shape", shape, "from", from);
+  const CastPath path = checked_path({from.position, to});
+  const PlacedShape placed("target", target, "at", at);
   std::optional<Impact> first;
   Runs(placed).pairs(Runs(probe, raw(to) - path.from), 0, [&](size_t i, size_t j) {
     keep_first(first, path, cast_probe(probe.hulls[j], probe.pose.rotation, path, placed.hulls[i], placed.pose));

@@ -15,17 +15,18 @@ inline Vec checked_point(std::string_view field, Vec2 point) {
   return raw(point);
 }
 
-inline Path checked_path(const Ray& ray) {
+inline CastPath checked_path(const Ray& ray) {
   const Vec from = checked_point("from", ray.from);
-  return Path::between(from, checked_point("to", ray.to));
+  return CastPath::between(from, checked_point("to", ray.to));
 }
 
 /// Throws Error if the box is inside out.
 void require_ordered(std::string_view field, const Aabb& box);
 
 /// A geometry in its place.
-struct Placed {
-  Placed(std::string_view shape_field, const Geometry& geometry, std::string_view place_field, const Transform& at);
+struct PlacedShape {
+  PlacedShape(std::string_view shape_field, const Geometry& geometry, std::string_view place_field,
+              const Transform& at);
 
   std::vector<Hull> hulls;
   Pose pose;

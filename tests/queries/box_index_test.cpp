@@ -16,13 +16,25 @@ class Twin {
   Twin(int spread_bits, int low_size_bits, int high_size_bits)
       : spread_bits_(spread_bits), low_size_bits_(low_size_bits), high_size_bits_(high_size_bits) {}
 
+  void cluster() { clustered_ = true; }
+
   int64_t within(int bits) { return static_cast<int64_t>(random_() >> (63 - bits)) - (int64_t{1} << bits); }
 
   Aabb any_box() {
     const int bits = low_size_bits_ + static_cast<int>(random_() % (high_size_bits_ - low_size_bits_ + 1));
-    const Vec low{within(spread_bits_), within(spread_bits_)};
+    Vec low{within(spread_bits_), within(spread_bits_)};
+    if (clustered_ && random_() % 8 != 0) {
+      const int64_t grain = int64_t{1} << spread_bits_;
+      low = low / (grain / 2) * (grain / 2) + Vec{within(high_size_bits_ + 2), within(high_size_bits_ + 2)};
+    }
     return {fixed(low),
             fixed(Vec{std::min(low.x + abs64(within(bits)), edge), std::min(low.y + abs64(within(bits)), edge)})};
+  }
+
+  Aabb box_between_two() {
+    const Vec2 a = any_box().min;
+    const Vec2 b = any_box().max;
+    return {{min(a.x, b.x), min(a.y, b.y)}, {max(a.x, b.x), max(a.y, b.y)}};
   }
 
   void edit(int insert_percent) {
@@ -58,7 +70,8 @@ class Twin {
     const int bits = std::min(spread_bits_, 59);
     const Vec motion{random_() % 8 == 0 ? 0 : within(bits), random_() % 8 == 0 ? 0 : within(bits)};
     const int64_t half = random_() % 2 == 0 ? 0 : abs64(within(bits - 4));
-    const Beam beam({within(bits), within(bits)}, motion, {half, half});
+    const Vec through = clustered_ ? raw(any_box().min) : Vec{within(bits), within(bits)};
+    const Beam beam(through - motion / 2, motion, {half, half});
     std::vector<uint32_t> found;
     EXPECT_TRUE(index_.trace(beam, [&](uint32_t handle) { return found.push_back(handle), true; }));
     expect_all(found, [&](const Aabb& box) { return beam.meets(beam.turn(raw(box.min)), beam.turn(raw(box.max))); });
@@ -80,21 +93,32 @@ class Twin {
   int spread_bits_;
   int low_size_bits_;
   int high_size_bits_;
+  bool clustered_ = false;
   BoxIndex index_;
   std::map<uint32_t, Aabb> boxes_;
 };
 
 TEST(BoxIndex, FindsWhatBruteForceFinds) {
-  const std::array<std::array<int, 3>, 7> scales{
-      {{36, 32, 32}, {33, 32, 32}, {38, 22, 40}, {61, 22, 61}, {61, 58, 61}, {56, 30, 32}, {3, 0, 2}}};
+  const std::array<std::array<int, 3>, 10> scales{{{36, 32, 32},
+                                                   {33, 32, 32},
+                                                   {38, 22, 40},
+                                                   {61, 22, 61},
+                                                   {61, 58, 61},
+                                                   {56, 30, 32},
+                                                   {3, 0, 2},
+                                                   {41, 32, 32},
+                                                   {45, 31, 32},
+                                                   {57, 30, 30}}};
   for (const auto& [spread, low, high] : scales) {
     Twin twin(spread, low, high);
+    if (spread > 40 && spread < 60 && spread % 2 == 1) twin.cluster();
     for (const int insert_percent : {90, 33, 0, 100, -1, 70, -1, 40}) {
       if (insert_percent < 0) twin.clear();
       for (int edit = 0; edit < 600 && insert_percent >= 0; ++edit) {
         twin.edit(insert_percent);
         if (edit % 8 != 0) continue;
         twin.check_query(twin.any_box());
+        twin.check_query(twin.box_between_two());
         if (spread > 4) twin.check_beam();
       }
       twin.check_query({{Fixed::min(), Fixed::min()}, {Fixed::max(), Fixed::max()}});

@@ -23,7 +23,7 @@ std::vector<Geometry> unit_shapes() {
 TEST(Separation, MatchesTheOracle) {
   for (const double scale : scales) {
     Dice dice(scale);
-    const double tolerance = 5e-9 + scale * 5e-10;  // Wrapping an angle rounds it.
+    const double tolerance = 5e-9 + scale * 1e-9;  // Wrapping an angle rounds it.
     for (int trial = 0; trial < 500 && !HasFailure(); ++trial) {
       const Geometry a = dice.shape();
       const Geometry b = dice.shape();

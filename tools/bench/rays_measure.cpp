@@ -1,5 +1,7 @@
-// The time that a scene's rays take in its starting world.
+// The time that a scene's rays take in its starting world, and as many that cross all of it.
 #include <limits>
+#include <numbers>
+#include <random>
 
 #include "bench/measure.hpp"
 #include "bench/table.hpp"
@@ -31,14 +33,30 @@ Volley fire(const Simulation& simulation, const std::vector<Segment>& rays, cons
   return volley;
 }
 
-void measure_rays(const Workload& workload, const Setup& setup) {
-  std::vector<Segment> rays;
-  for (const SceneQuery& query : workload.scene.queries) {
-    const bool is_ray = query.type == SceneQuery::Type::Raycast && query.from != query.to;
-    if (is_ray) rays.push_back({to_point(query.from), to_point(query.to)});
+/// Chords of the circle round all the bodies, so that each ray starts and ends outside them.
+std::vector<Segment> crossing_rays(const Model& model, size_t count) {
+  Point center;
+  for (const ModelBody& body : model.bodies) center = center + body.start.position;
+  center = (1.0 / static_cast<double>(model.bodies.size())) * center;
+  double radius = 0;
+  for (const ModelBody& body : model.bodies) {
+    radius = std::max(radius, length(body.start.position - center) + body.outline.reach());
   }
-  if (rays.empty()) return;
+  std::minstd_rand dice;
+  const auto any_share = [&] { return static_cast<double>(dice()) / std::minstd_rand::modulus; };
+  const auto on_circle = [&](double turns) {
+    const double angle = 2 * std::numbers::pi * turns;
+    return center + radius * Point{std::cos(angle), std::sin(angle)};
+  };
+  std::vector<Segment> rays(count);
+  for (Segment& ray : rays) {
+    const double start = any_share();
+    ray = {on_circle(start), on_circle(start + 0.375 + any_share() / 4)};
+  }
+  return rays;
+}
 
+void compare(const Workload& workload, const Setup& setup, const std::vector<Segment>& rays, const char* kind) {
   const std::vector<Entrant> engines = entrants(workload, setup);
   const Stopwatch watch(setup.clock);
   std::vector<Volley> best(engines.size());
@@ -56,7 +74,18 @@ void measure_rays(const Workload& workload, const Setup& setup) {
                     duration(seconds / static_cast<double>(rays.size())), std::to_string(hits),
                     hits > 0 ? figure(summed_fractions / static_cast<double>(hits)) : "-"});
   }
-  print_table(workload.name + ": " + std::to_string(rays.size()) + " rays", rows);
+  print_table(workload.name + ": " + std::to_string(rays.size()) + " " + kind, rows);
+}
+
+void measure_rays(const Workload& workload, const Setup& setup) {
+  std::vector<Segment> rays;
+  for (const SceneQuery& query : workload.scene.queries) {
+    const bool is_ray = query.type == SceneQuery::Type::Raycast && query.from != query.to;
+    if (is_ray) rays.push_back({to_point(query.from), to_point(query.to)});
+  }
+  if (rays.empty() || workload.model.bodies.empty()) return;
+  compare(workload, setup, rays, "rays");
+  compare(workload, setup, crossing_rays(workload.model, rays.size()), "rays across the whole world");
 }
 
 const NamedMeasure rays_measure("rays", measure_rays);
