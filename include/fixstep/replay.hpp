@@ -1,0 +1,173 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <iosfwd>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "fixstep/snapshot.hpp"
+#include "fixstep/world.hpp"
+
+// Replays: a starting world, and each tick's commands and hash. docs/replays.md describes the format.
+namespace fixstep {
+
+struct RecorderOptions {
+  /// Adds a snapshot every so many ticks, for seeking; 0 adds none. With 1 the recording is detailed: a diff can name
+  /// the body and field even where the commands were equal.
+  uint32_t keyframe_interval = 0;
+  /// Holds each tick back until `confirm`, and lets a restore take back those that are held.
+  bool hold_until_confirmed = false;
+};
+
+/// Records a world from its present state on. The world must outlive it and stay where it is.
+///
+/// A failure never interrupts the game: recording stops, `failed()` turns true and `finish()` throws.
+class Recorder {
+ public:
+  /// Writes straight to `file` if nothing is there, and otherwise to a side file that replaces it on `finish`.
+  Recorder(World& world, const std::filesystem::path& file, const RecorderOptions& options = {});
+  Recorder(World& world, std::ostream& out, const RecorderOptions& options = {});
+  Recorder(Recorder&& other) noexcept;
+  Recorder& operator=(Recorder&& other) noexcept;
+  /// Without `finish` the replay is left incomplete, with every tick that was written.
+  ~Recorder();
+
+  /// These two add the game's own data to the line of `tick`: the count after the coming step, or a tick that is held.
+  /// They do nothing for a tick that is written, and a restore takes them back with their tick.
+  void add_input(uint64_t tick, uint32_t player, std::span<const uint8_t> bytes);
+  void set_game_hash(uint64_t tick, uint64_t hash);
+
+  /// Writes the held ticks up to and including `tick`.
+  void confirm(uint64_t tick);
+  /// Drops the ticks that are still held, writes the last line and detaches. Throws Error if anything failed.
+  void finish();
+
+  [[nodiscard]] bool failed() const;
+  /// The last tick that is written.
+  [[nodiscard]] uint64_t written_tick() const;
+  /// The file that holds the recording just now. Empty for a stream.
+  [[nodiscard]] std::filesystem::path location() const;
+
+ private:
+  class Impl;
+  std::unique_ptr<Impl> impl_;
+};
+
+struct RecordedCommand {
+  Command command;
+  Setting<uint64_t> due;  ///< If it was scheduled.
+  bool operator==(const RecordedCommand&) const = default;
+};
+
+struct RecordedInput {
+  uint32_t player = 0;
+  std::vector<uint8_t> bytes;
+  bool operator==(const RecordedInput&) const = default;
+};
+
+/// One line of a replay: the start, a tick or the end.
+struct ReplayTick {
+  uint64_t tick = 0;  ///< The count after the step.
+  uint64_t hash = 0;
+  std::vector<RecordedCommand> commands;  ///< Before the step; for the end, after the last step.
+  std::vector<RecordedInput> inputs;
+  Setting<uint64_t> game_hash;
+  std::vector<uint8_t> snapshot;  ///< Of the start, or of a keyframe.
+};
+
+/// Reads a replay of any length line by line, and simulates nothing. A bad line throws Error with its place.
+class ReplayReader {
+ public:
+  explicit ReplayReader(const std::filesystem::path& file);
+  /// The stream must outlive the reader. `source` names it in errors.
+  explicit ReplayReader(std::istream& in, const std::string& source = "replay");
+  ReplayReader(ReplayReader&& other) noexcept;
+  ReplayReader& operator=(ReplayReader&& other) noexcept;
+  ~ReplayReader();
+
+  [[nodiscard]] const std::string& source() const;
+  [[nodiscard]] uint32_t simulation() const;
+  [[nodiscard]] const ReplayTick& start() const;
+  /// The last that was read: at first, the start.
+  [[nodiscard]] const ReplayTick& current() const;
+  /// Moves to the next tick. False at the end, or where the file is cut.
+  bool next();
+  /// The last line, once `next` has given false. Null if the replay is incomplete.
+  [[nodiscard]] const ReplayTick* end() const;
+
+  /// The tick of the last keyframe at or before `tick`, or else of the start.
+  uint64_t keyframe_before(uint64_t tick);
+  /// Makes that keyframe the current tick.
+  void go_to_keyframe(uint64_t tick);
+
+ private:
+  class Impl;
+  std::unique_ptr<Impl> impl_;
+};
+
+/// Simulates a replay, also one from another simulation or one that has gone out of sync.
+class ReplayPlayer {
+ public:
+  explicit ReplayPlayer(ReplayReader reader);
+
+  /// Plays the next tick. False if there is none; the first such call applies the commands of the last line.
+  bool step();
+  /// Goes forward or back to a tick, through the nearest keyframe. False if the replay does not hold it.
+  bool seek(uint64_t tick);
+
+  /// Attach observers and set threads as you like. Any other change leaves the recording behind.
+  [[nodiscard]] World& world() { return world_; }
+  [[nodiscard]] const World& world() const { return world_; }
+  [[nodiscard]] const ReplayReader& reader() const { return reader_; }
+  /// Whether the world has the hash that was recorded for this point.
+  [[nodiscard]] bool in_sync() const;
+  /// Why the world refused a command in the last step, which was then skipped. Empty if it took them all.
+  [[nodiscard]] const std::string& refusal() const { return refusal_; }
+
+ private:
+  void load_current();
+
+  ReplayReader reader_;
+  World world_;
+  std::string refusal_;
+  bool ended_ = false;
+};
+
+enum class ReplayStatus : uint8_t {
+  Ok,
+  Desync,
+  Incomplete,  ///< Cut short, and right as far as it goes.
+  OtherSimulation,
+  Unreadable,
+};
+
+struct Verdict {
+  ReplayStatus status = ReplayStatus::Ok;
+  uint64_t ticks = 0;  ///< The last tick that was read.
+  Setting<uint64_t> first_bad_tick;
+  std::string message;  ///< For every status but Ok.
+};
+
+/// Simulates a replay and compares every hash. A bad file gives a verdict, not an Error.
+/// `on_tick`, if given, sees each tick's count as it is checked.
+Verdict verify_replay(const std::filesystem::path& file, const std::function<void(uint64_t)>& on_tick = {});
+Verdict verify_replay(std::istream& in, const std::function<void(uint64_t)>& on_tick = {});
+
+struct ReplayDifference {
+  uint64_t tick = 0;
+  std::string reason;
+  std::optional<Difference> state;  ///< Empty if the replays hold too little to say.
+  std::string command_a;            ///< As JSON, the first command of that tick that the other replay lacks, if any.
+  std::string command_b;
+};
+
+/// The first tick at which the recorded hashes differ, or one replay stops. It starts at the later of their starts.
+/// Throws Error for a bad file, and for two replays of different simulations.
+std::optional<ReplayDifference> first_difference(ReplayReader a, ReplayReader b);
+
+}  // namespace fixstep

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "fixstep/replay.hpp"
+
+namespace fixstep::detail {
+
+inline constexpr std::string_view replay_format = "fixstep-replay";
+inline constexpr uint32_t replay_version = 1;
+
+/// A command as a replay spells it, or, given a world, with the names that it has for the handles.
+std::string command_json(const Command& command, Setting<uint64_t> due, const World* names = nullptr);
+
+/// Applies or schedules each in turn, and skips those that the world refuses. Returns why it refused the first.
+std::string apply_recorded(World& world, std::span<const RecordedCommand> commands);
+
+/// Loads the snapshot of a replay's start or of a keyframe. Its Error names the replay and the tick.
+void load_keyframe(const ReplayTick& line, const std::string& source, World& world);
+
+}  // namespace fixstep::detail
