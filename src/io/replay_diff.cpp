@@ -112,7 +112,8 @@ ReplayDifference explain(ReplayReader reader_a, ReplayReader reader_b, bool at_e
   }
   // The step may have spread the difference to an older body. The one that the command changed is the better lead.
   if (result.state && aimed_at(only_a, result.state) == nullptr && aimed_at(only_b, result.state) == nullptr) {
-    if (auto direct = first_difference(*a.before_step, *b.before_step)) result.state = std::move(direct);
+    std::optional<Difference> direct = first_difference(*a.before_step, *b.before_step);
+    if (direct && direct->body) result.state = std::move(direct);
   }
   result.command_a = describe(a, only_a, result.state);
   result.command_b = describe(b, only_b, result.state);
