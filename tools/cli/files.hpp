@@ -1,0 +1,31 @@
+#pragma once
+
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "fixstep/world.hpp"
+#include "io/output_file.hpp"
+
+namespace fixstep::cli {
+
+enum class FileKind { Scene, Replay, Snapshot };
+
+/// Goes by the contents. What is neither of the other two counts as a scene.
+FileKind kind_of(const std::string& file);
+
+struct SnapshotFile {
+  World world;
+  uint32_t simulation = 0;
+};
+
+/// Warns if another simulation wrote it.
+SnapshotFile read_snapshot(const std::string& file);
+void write_snapshot(const World& world, detail::OutputFile& file);
+
+void warn_if_other_simulation(const std::string& file, uint32_t simulation);
+
+/// Refuses two roles, such as "--record" and "the scene", that name one file. Empty names are passed over.
+void require_distinct(const std::vector<std::pair<std::string, std::string>>& roles_and_files);
+
+}  // namespace fixstep::cli

@@ -1,0 +1,139 @@
+#include "cli/console.hpp"
+#include "cli/files.hpp"
+#include "cli/report.hpp"
+#include "cli/subcommand.hpp"
+#include "fixstep/replay.hpp"
+#include "fixstep/scene.hpp"
+#include "io/replay_format.hpp"
+
+namespace fixstep::cli {
+namespace {
+
+struct InspectOptions {
+  std::string file;
+  std::optional<uint64_t> tick;
+  bool full = false;
+  std::string save;
+  bool json = false;
+
+  void declare(Arguments& arguments) {
+    arguments.text("file", "FILE", file, "A scene, a replay or a snapshot");
+    arguments.number("--tick", tick, 0, INT64_MAX, "Print the state at this tick count");
+    arguments.flag("--full", full, "Print every key of every body and joint");
+    arguments.text("--save", "SNAPSHOT", save, "Write that state as a snapshot");
+    arguments.flag("--json", json, "Print the result as JSON");
+  }
+};
+
+[[noreturn]] void refuse_tick(const InspectOptions& options, const std::string& holds) {
+  throw Error(ErrorCode::OutOfRange, options.file,
+              "has no tick " + std::to_string(*options.tick) + ": it holds " + holds);
+}
+
+/// Each of these three describes the file, and gives its world at `--tick` or else at its start.
+World open_scene(const InspectOptions& options, Writer& out) {
+  const Scene scene = load_scene(options.file);
+  out.member("kind", "scene")
+      .member("command_count", scene.commands.size())
+      .member("query_count", scene.queries.size());
+  out.key("run").open('{').member("ticks", scene.run.ticks).member("until_settled", scene.run.until_settled).close('}');
+
+  World world = make_world(scene);
+  ScenePlayer player{scene};
+  Progress progress{"ticks", options.tick.value_or(0)};
+  while (world.tick() < options.tick.value_or(0)) {
+    player.apply_due(world);
+    world.step();
+    progress.update(world.tick());
+  }
+  return world;
+}
+
+World open_snapshot(const InspectOptions& options, Writer& out) {
+  SnapshotFile snapshot = read_snapshot(options.file);
+  const uint64_t tick = snapshot.world.tick();
+  if (options.tick.value_or(tick) != tick) refuse_tick(options, "only tick " + std::to_string(tick));
+  out.member("kind", "snapshot").member("simulation", snapshot.simulation);
+  return std::move(snapshot.world);
+}
+
+World open_replay(const InspectOptions& options, Writer& out) {
+  ReplayReader reader{options.file};
+  warn_if_other_simulation(options.file, reader.simulation());
+  size_t commands = 0;
+  size_t inputs = 0;
+  size_t keyframes = 0;
+  while (reader.next()) {
+    commands += reader.current().commands.size();
+    inputs += reader.current().inputs.size();
+    keyframes += reader.current().snapshot.empty() ? 0 : 1;
+  }
+  if (reader.end() != nullptr) commands += reader.end()->commands.size();
+  const uint64_t first = reader.start().tick;
+  const uint64_t last = reader.current().tick;
+  out.member("kind", "replay").member("simulation", reader.simulation()).member("complete", reader.end() != nullptr);
+  out.member("start_tick", first).member("end_tick", last).member("command_count", commands);
+  out.member("input_count", inputs).member("keyframe_count", keyframes);
+
+  const uint64_t tick = options.tick.value_or(first);
+  if (tick < first || tick > last)
+    refuse_tick(options, "ticks " + std::to_string(first) + " to " + std::to_string(last));
+  reader.go_to_keyframe(tick);
+  ReplayPlayer player{std::move(reader)};
+  Progress progress{"ticks", tick};
+  while (player.world().tick() < tick && player.step()) progress.update(player.world().tick());
+
+  const ReplayTick& line = player.reader().current();
+  if (!player.in_sync() && player.reader().simulation() == simulation_number) {
+    log_warning(options.file + ": the simulated state at tick " + std::to_string(tick) + " is not the recorded one");
+  }
+  out.member("recorded_hash", hash_text(line.hash)).key("commands").open('[');
+  for (const RecordedCommand& each : line.commands)
+    out.raw(detail::command_json(each.command, each.due, &player.world()));
+  out.close(']');
+  return std::move(player.world());
+}
+
+void write_definitions(Writer& out, const World& world) {
+  Writer bodies;
+  bodies.open('[');
+  for (const BodyId body : world.bodies()) {
+    bodies.open('{').member("id", body).members(world.definition(body));
+    bodies.member("asleep", world.state(body).asleep).close('}');
+  }
+  out.key("bodies").raw(bodies.close(']').str());
+
+  Writer joints{world};
+  joints.open('[');
+  for (const JointId joint : world.joints()) joints.value(world.definition(joint));
+  out.key("joints").raw(joints.close(']').str());
+}
+
+int inspect(const InspectOptions& options) {
+  require_distinct({{"the file to inspect", options.file}, {"--save", options.save}});
+  const FileKind kind = kind_of(options.file);
+  const auto open = kind == FileKind::Scene ? open_scene : kind == FileKind::Replay ? open_replay : open_snapshot;
+  Writer out;
+  out.open('{').member("file", options.file);
+  const World world = open(options, out);
+
+  out.member("tick", world.tick()).member("hash", hash_text(world.hash())).member("world", world.settings());
+  out.member("body_count", world.body_count()).member("joint_count", world.joints().size());
+  if (options.full) {
+    write_definitions(out, world);
+  } else if (options.tick || kind == FileKind::Snapshot) {
+    write_bodies(out.key("bodies"), world);
+  }
+  if (!options.save.empty()) {
+    detail::OutputFile file{options.save, detail::OutputFile::Kind::Whole};
+    write_snapshot(world, file);
+    file.commit();
+  }
+  print_report(out.close('}').take(), options.json);
+  return exit_ok;
+}
+
+const Subcommand subcommand{"inspect", "Describe a scene, replay or snapshot, or print its state at a tick", inspect};
+
+}  // namespace
+}  // namespace fixstep::cli

@@ -1,0 +1,230 @@
+#include <chrono>
+
+#include "cli/console.hpp"
+#include "cli/files.hpp"
+#include "cli/report.hpp"
+#include "cli/subcommand.hpp"
+#include "fixstep/replay.hpp"
+#include "fixstep/scene.hpp"
+#include "io/file_limits.hpp"
+#include "io/input_file.hpp"
+
+namespace fixstep::cli {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+using detail::OutputFile;
+using detail::path_text;
+
+constexpr size_t bodies_in_summary = 24;
+
+struct RunOptions {
+  std::string scene;
+  std::optional<uint64_t> ticks;
+  bool json = false;
+  bool events = false;
+  std::string trace;
+  std::string record;
+  std::optional<uint64_t> keyframes;
+  bool detailed = false;
+  std::string save;
+  std::string load;
+  std::optional<uint64_t> threads;
+  std::string simd = "auto";
+
+  void declare(Arguments& arguments) {
+    arguments.text("scene", "SCENE", scene, "The scene to play");
+    arguments.number("--ticks", ticks, 0, limits::ticks, "End at this tick count, in place of the scene's run.ticks");
+    arguments.flag("--json", json, "Print the result as JSON");
+    arguments.flag("--events", events, "List the events");
+    arguments.text("--trace", "FILE", trace, "Write every tick's bodies as JSON Lines");
+    arguments.text("--record", "REPLAY", record, "Record a replay");
+    arguments.number("--keyframes", keyframes, 1, UINT32_MAX, "Record a snapshot every N ticks, for seeking");
+    arguments.flag("--detailed", detailed, "Record a snapshot every tick, so that diff can explain any desync");
+    arguments.text("--save", "SNAPSHOT", save, "Write the world as the run ends");
+    arguments.text("--load", "SNAPSHOT", load, "Start from a snapshot in place of the scene's bodies");
+    arguments.number("--threads", threads, 1, limits::threads, "Threads to step on (default 1)");
+    arguments.choice("--simd", simd, {"auto", "off"}, "Use the processor's vector instructions (default auto)");
+  }
+};
+
+std::string seconds_text(std::chrono::nanoseconds time) {
+  constexpr int64_t second = 1'000'000'000;
+  return std::to_string(time.count() / second) + "." + std::to_string(second + time.count() % second).substr(1);
+}
+
+/// The files that a run writes. All are opened before the first tick, so that a bad path costs no play.
+class Outputs {
+ public:
+  Outputs(const RunOptions& options, World& world) : world_(world) {
+    if (!options.save.empty()) snapshot_.emplace(options.save, OutputFile::Kind::Whole);
+    if (!options.trace.empty()) trace_.emplace(options.trace, OutputFile::Kind::Growing);
+    if (!options.record.empty()) {
+      const auto interval = static_cast<uint32_t>(options.detailed ? 1 : options.keyframes.value_or(0));
+      recorder_.emplace(world, options.record, RecorderOptions{.keyframe_interval = interval});
+    }
+  }
+
+  /// For the start, and after each step. Throws if a write failed.
+  void after_tick() {
+    if (recorder_ && recorder_->failed()) recorder_->finish();
+    if (!trace_) return;
+    Writer out;
+    write_bodies(out.open('{').member("tick", world_.tick()).member("hash", hash_text(world_.hash())).key("bodies"),
+                 world_);
+    trace_->write(out.close('}').take() + '\n');
+  }
+
+  void finish() {
+    if (recorder_) recorder_->finish();
+    recorder_.reset();
+    if (trace_) trace_->commit();
+    trace_.reset();
+    if (snapshot_) {
+      OutputFile& file = *snapshot_;
+      saving_ = true;
+      write_snapshot(world_, file);
+      file.commit();
+    }
+  }
+
+  /// After a run that was stopped: keeps all that was played, and replaces no older file.
+  void salvage() {
+    if (recorder_) {
+      log_warning("the recording up to tick " + std::to_string(recorder_->written_tick()) + " is in " +
+                  path_text(recorder_->location()));
+    }
+    if (trace_) log_warning("the trace so far is in " + path_text(trace_->location()));
+    if (!snapshot_ || saving_) return;
+    try {
+      write_snapshot(world_, *snapshot_);
+      snapshot_->keep();
+      log_warning("the world at tick " + std::to_string(world_.tick()) + " is in " + path_text(snapshot_->location()));
+    } catch (const Error& error) {
+      log_error(error.what());
+    }
+  }
+
+ private:
+  World& world_;
+  std::optional<OutputFile> snapshot_;
+  std::optional<OutputFile> trace_;
+  std::optional<Recorder> recorder_;
+  bool saving_ = false;
+};
+
+void check_usage(const RunOptions& options) {
+  if ((options.keyframes || options.detailed) && options.record.empty()) {
+    throw Error(ErrorCode::InvalidValue, "", "--keyframes and --detailed need --record");
+  }
+  // Saving over the snapshot that was loaded is how a game goes on.
+  for (const auto& snapshot : {std::pair{"--save", options.save}, std::pair{"--load", options.load}}) {
+    require_distinct(
+        {{"the scene", options.scene}, {"--trace", options.trace}, {"--record", options.record}, snapshot});
+  }
+}
+
+World starting_world(const RunOptions& options, const Scene& scene) {
+  World world = options.load.empty() ? make_world(scene) : read_snapshot(options.load).world;
+  if (world.tick() > scene.run.ticks) {
+    throw Error(ErrorCode::InvalidValue, options.load,
+                "is at tick " + std::to_string(world.tick()) + ", past the run's end at " +
+                    std::to_string(scene.run.ticks) + "; give a later --ticks");
+  }
+  world.set_threads(static_cast<uint32_t>(options.threads.value_or(1)));
+  world.set_simd(options.simd != "off");
+  return world;
+}
+
+class Run {
+ public:
+  Run(const RunOptions& options, const Scene& scene)
+      : options_(options), scene_(scene), world_(starting_world(options, scene)), player_(scene) {
+    if (options.events) events_.emplace(world_);
+  }
+
+  /// False if it was interrupted.
+  bool play() {
+    catch_interrupts();
+    Outputs outputs{options_, world_};
+    try {
+      step_to_end(outputs);
+      if (player_.finished(world_)) {
+        outputs.finish();
+        return true;
+      }
+    } catch (const Error&) {
+      outputs.salvage();
+      throw;
+    }
+    log_warning("interrupted at tick " + std::to_string(world_.tick()));
+    outputs.salvage();
+    return false;
+  }
+
+  std::string report() {
+    Writer out;
+    out.open('{').member("ticks", world_.tick()).member("settled", world_.settled());
+    out.member("hash", hash_text(world_.hash())).key("step_seconds").raw(seconds_text(step_time_));
+    write_bodies(out.key("bodies"), world_, options_.json ? SIZE_MAX : bodies_in_summary);
+    out.key("events").raw(events_ ? events_->finish() : "[]");
+    if (!scene_.queries.empty()) log_warning("this build does not answer queries");
+    const std::chrono::nanoseconds query_time = {};
+    if (options_.json || !scene_.queries.empty()) out.key("query_seconds").raw(seconds_text(query_time));
+    return out.close('}').take();
+  }
+
+ private:
+  void step_to_end(Outputs& outputs) {
+    Progress progress{"ticks", scene_.run.ticks};
+    outputs.after_tick();
+    while (!player_.finished(world_) && !interrupted()) {
+      const Clock::time_point start = Clock::now();
+      apply_due();
+      world_.step();
+      step_time_ += Clock::now() - start;
+      if (events_) events_->collect();
+      outputs.after_tick();
+      progress.update(world_.tick());
+    }
+  }
+
+  void apply_due() {
+    try {
+      player_.apply_due(world_);
+    } catch (const Error& error) {
+      throw Error(error.code(), options_.scene, error.what());
+    }
+  }
+
+  const RunOptions& options_;
+  const Scene& scene_;
+  World world_;
+  ScenePlayer player_;
+  std::optional<EventLog> events_;
+  Clock::duration step_time_{};
+};
+
+Scene read_scene(const RunOptions& options) {
+  try {
+    Scene scene = load_scene(options.scene);
+    scene.run.ticks = options.ticks.value_or(scene.run.ticks);
+    return scene;
+  } catch (const std::bad_alloc&) {
+    throw Error(ErrorCode::LimitExceeded, options.scene, "needs more memory than there is");
+  }
+}
+
+int run(const RunOptions& options) {
+  check_usage(options);
+  const Scene scene = read_scene(options);
+  Run game{options, scene};
+  if (!game.play()) return exit_interrupted;
+  print_report(game.report(), options.json);
+  return exit_ok;
+}
+
+const Subcommand subcommand{"run", "Play a scene", run};
+
+}  // namespace
+}  // namespace fixstep::cli

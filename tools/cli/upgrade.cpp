@@ -1,0 +1,71 @@
+#include "cli/console.hpp"
+#include "cli/files.hpp"
+#include "cli/report.hpp"
+#include "cli/subcommand.hpp"
+#include "fixstep/replay.hpp"
+
+namespace fixstep::cli {
+namespace {
+
+struct UpgradeOptions {
+  std::string from;
+  std::string to;
+  std::optional<uint64_t> keyframes;
+  bool json = false;
+
+  void declare(Arguments& arguments) {
+    arguments.text("from", "REPLAY", from, "The replay to play again; it is left as it is");
+    arguments.text("to", "REPLAY", to, "The new replay");
+    arguments.number("--keyframes", keyframes, 1, UINT32_MAX, "Record a snapshot every N ticks");
+    arguments.flag("--json", json, "Print the result as JSON");
+  }
+};
+
+/// How the new recording departs from the old.
+struct Changes {
+  Setting<uint64_t> first_tick;
+  uint64_t ticks_with_refusals = 0;
+
+  void note(const ReplayPlayer& player) {
+    const uint64_t tick = player.world().tick();
+    if (!first_tick && !player.in_sync()) first_tick = tick;
+    if (!player.refusal().empty() && ticks_with_refusals++ == 0) {
+      log_warning(player.reader().source() + ": tick " + std::to_string(tick) + ": left out " + player.refusal());
+    }
+  }
+};
+
+int upgrade(const UpgradeOptions& options) {
+  require_distinct({{"the old replay", options.from}, {"the new", options.to}});
+  ReplayPlayer player{ReplayReader{options.from}};
+  const ReplayReader& old = player.reader();
+  // Holding each tick back for a moment lets its inputs be added after the step that read them.
+  Recorder recorder{player.world(), options.to, {static_cast<uint32_t>(options.keyframes.value_or(0)), true}};
+
+  Changes changes;
+  changes.note(player);
+  for (Progress progress{"ticks", 0}; !recorder.failed() && player.step(); progress.update(old.current().tick)) {
+    const ReplayTick& line = old.current();
+    changes.note(player);
+    for (const RecordedInput& input : line.inputs) recorder.add_input(line.tick, input.player, input.bytes);
+    // Once the world goes another way, so may the game.
+    if (line.game_hash && !changes.first_tick) recorder.set_game_hash(line.tick, *line.game_hash);
+    recorder.confirm(line.tick);
+  }
+  if (old.end() != nullptr) changes.note(player);
+  recorder.finish();
+  if (old.end() == nullptr) log_warning(options.from + " is cut short; the new replay ends where it does");
+
+  Writer out;
+  out.open('{').member("file", options.to).member("from_simulation", old.simulation());
+  out.member("simulation", simulation_number).member("ticks", recorder.written_tick());
+  out.member("first_changed_tick", changes.first_tick)
+      .member("ticks_with_refused_commands", changes.ticks_with_refusals);
+  print_report(out.close('}').take(), options.json);
+  return exit_ok;
+}
+
+const Subcommand subcommand{"upgrade", "Record a replay again under this simulation, into a new file", upgrade};
+
+}  // namespace
+}  // namespace fixstep::cli

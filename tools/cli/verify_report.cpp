@@ -1,0 +1,129 @@
+#include "cli/verify_report.hpp"
+
+#include <algorithm>
+#include <array>
+#include <istream>
+
+#include "cli/console.hpp"
+#include "cli/subcommand.hpp"
+#include "io/input_file.hpp"
+#include "io/json_read.hpp"
+#include "io/json_write.hpp"
+
+namespace fixstep::cli {
+namespace {
+
+namespace json = detail::json;
+
+constexpr auto status_names =
+    std::to_array<std::string_view>({"ok", "desync", "incomplete", "other_simulation", "unreadable"});
+
+std::string_view name_of(ReplayStatus status) { return status_names.at(static_cast<size_t>(status)); }
+
+VerifyReport::Row read_row(json::Value value) {
+  json::Object object{value};
+  VerifyReport::Row row;
+  const auto is_given = [](const std::optional<json::Value>& each) { return each && each->kind() != json::Kind::Null; };
+  if (const auto file = object.need("file")) row.file = json::read_text(*file);
+  if (const auto status = object.need("status")) {
+    row.verdict.status = static_cast<ReplayStatus>(json::read_choice(*status, status_names));
+  }
+  if (const auto ticks = object.need("ticks")) row.verdict.ticks = json::read_unsigned(*ticks);
+  if (const auto bad = object.take("first_bad_tick"); is_given(bad))
+    row.verdict.first_bad_tick = json::read_unsigned(*bad);
+  if (const auto message = object.take("message")) row.verdict.message = json::read_text(*message);
+  object.finish();
+  return row;
+}
+
+/// `seen` has an entry for each shard, once the first report is read.
+void merge_one(json::Value value, VerifyReport& merged, std::vector<bool>& seen) {
+  json::Object object{value};
+  const auto label = object.need("shard");
+  const auto replays = object.need("replays");
+  object.finish();
+
+  const std::string text{json::read_text(*label)};
+  Shard shard;
+  try {
+    shard = parse_shard(text, "");
+  } catch (const Error& error) {
+    label->fail(error);
+  }
+  if (seen.empty()) seen.resize(static_cast<size_t>(shard.count));
+  if (seen.size() != shard.count) label->fail("the other reports are of " + std::to_string(seen.size()) + " shards");
+  if (seen[static_cast<size_t>(shard.index)]) label->fail("shard " + text + " is given twice");
+  seen[static_cast<size_t>(shard.index)] = true;
+
+  json::read_list_size(*replays, SIZE_MAX);
+  for (const json::Value row : *replays) merged.rows.push_back(read_row(row));
+}
+
+}  // namespace
+
+std::string VerifyReport::json() const {
+  json::Writer out;
+  out.open('{').member("shard", shard.text()).key("replays").open('[');
+  for (const auto& [file, verdict] : rows) {
+    out.open('{').member("file", file).member("status", name_of(verdict.status)).member("ticks", verdict.ticks);
+    out.member("first_bad_tick", verdict.first_bad_tick);
+    if (!verdict.message.empty()) out.member("message", verdict.message);
+    out.close('}');
+  }
+  return out.close(']').close('}').take() + '\n';
+}
+
+std::string VerifyReport::summary() const {
+  std::array<size_t, status_names.size()> counts{};
+  std::string text;
+  for (const auto& [file, verdict] : rows) {
+    ++counts.at(static_cast<size_t>(verdict.status));
+    text += printable(file) + ": " + std::string(name_of(verdict.status));
+    if (verdict.first_bad_tick) {
+      text += " at tick " + std::to_string(*verdict.first_bad_tick);
+    } else if (verdict.status == ReplayStatus::Ok || verdict.status == ReplayStatus::Incomplete) {
+      text += ", " + std::to_string(verdict.ticks) + " ticks";
+    }
+    text += '\n';
+  }
+  if (rows.size() == 1) return text;
+  text += std::to_string(rows.size()) + " replays";
+  for (size_t i = 0; i < counts.size(); ++i) {
+    if (counts[i] != 0) text += ", " + std::to_string(counts[i]) + " " + std::string(status_names[i]);
+  }
+  return text + '\n';
+}
+
+int VerifyReport::exit_status() const {
+  int worst = exit_ok;
+  for (const Row& row : rows) {
+    const ReplayStatus status = row.verdict.status;
+    if (status == ReplayStatus::Unreadable || status == ReplayStatus::OtherSimulation) return exit_bad_input;
+    if (status == ReplayStatus::Desync) worst = exit_differs;
+  }
+  return worst;
+}
+
+VerifyReport merge_reports(const std::vector<std::string>& files) {
+  VerifyReport merged;
+  std::vector<bool> seen;
+  for (const std::string& file : files) {
+    const auto in = detail::open_input(file);
+    detail::LineReader lines{*in, file};
+    json::Document document{file};
+    std::string line;
+    if (!lines.next(line)) throw Error(ErrorCode::BadFile, file, "is empty");
+    do {
+      merge_one(document.parse(line, lines.place().line), merged, seen);
+    } while (lines.next(line));
+  }
+  if (const auto missing = std::find(seen.begin(), seen.end(), false); missing != seen.end()) {
+    const Shard shard{static_cast<uint64_t>(missing - seen.begin()), seen.size()};
+    throw Error(ErrorCode::BadFile, "", "the report of shard " + shard.text() + " is missing");
+  }
+  std::stable_sort(merged.rows.begin(), merged.rows.end(),
+                   [](const auto& a, const auto& b) { return a.file < b.file; });
+  return merged;
+}
+
+}  // namespace fixstep::cli

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "cli/shard.hpp"
+#include "fixstep/replay.hpp"
+
+namespace fixstep::cli {
+
+struct VerifyReport {
+  struct Row {
+    std::string file;
+    Verdict verdict;
+  };
+
+  Shard shard;
+  std::vector<Row> rows;
+
+  /// One line.
+  [[nodiscard]] std::string json() const;
+  [[nodiscard]] std::string summary() const;
+  /// The worst row decides.
+  [[nodiscard]] int exit_status() const;
+};
+
+/// Joins the reports in these files, one to a line. Throws Error unless each shard is there exactly once.
+VerifyReport merge_reports(const std::vector<std::string>& files);
+
+}  // namespace fixstep::cli
