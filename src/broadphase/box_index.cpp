@@ -24,8 +24,20 @@ int BoxIndex::Level::finest_shift() const {
 
 bool BoxIndex::Level::is_mostly_empty() const {
   if (heads.size() <= 64 || shift + bits_of(patch_width) >= coarsest_shift) return false;
-  const Vec cells = cell(raw(bounds.max)) - cell(bounds) + Vec{1, 1};
+  const Vec cells = cells_spanned();
   return mul_wide(cells.x, cells.y) > static_cast<Int128>(8 * uint64_t{heads.size()});
+}
+
+bool BoxIndex::Level::has_outgrown_pitch() const {
+  if (pitch == 0) return false;
+  const Vec cells = cells_spanned();
+  return cells.x > 2 * int64_t{pitch} || mul_wide(cells.y, pitch) > 2 * (int64_t{bucket_mask} + 1);
+}
+
+void BoxIndex::Level::set_shift(int bits) {
+  shift = bits;
+  const Vec cells = cells_spanned();
+  pitch = mul_wide(cells.x, cells.y) <= int64_t{bucket_mask} ? static_cast<uint32_t>(cells.x) : 0;
 }
 
 // A patch's box holds all that could be in its used cells. It only grows, until the cells are next fitted.
@@ -181,7 +193,7 @@ void BoxIndex::unlink(Level& level, uint32_t handle) {
 }
 
 uint64_t BoxIndex::crowding_at(Level& level, int shift) const {
-  level.shift = shift;
+  level.set_shift(shift);
   std::fill(level.loads.begin(), level.loads.end(), 0);
   uint64_t pairs = 0;
   for (const uint32_t handle : level.members) pairs += level.loads[level.bucket(level.cell(entries_[handle].box))]++;
@@ -197,7 +209,7 @@ void BoxIndex::fit_cells(Level& level) {
   const size_t buckets = std::bit_ceil(2 * level.members.size() + 1);
   level.bucket_mask = static_cast<uint32_t>(buckets - 1);
   level.loads.resize(buckets);
-  const auto roomy = [&](int shift) { return crowding_at(level, shift) <= level.members.size(); };
+  const auto roomy = [&](int shift) { return crowding_at(level, shift) <= uint64_t{room_} * level.members.size(); };
   const int finest = level.finest_shift();
   int shift = std::max(level.shift, finest);
   if (roomy(shift)) {
@@ -207,7 +219,7 @@ void BoxIndex::fit_cells(Level& level) {
     }
   }
 
-  level.shift = shift;
+  level.set_shift(shift);
   level.heads.assign(buckets, nil);
   level.loads.assign(buckets, 0);
   level.crowding = 0;
@@ -215,6 +227,7 @@ void BoxIndex::fit_cells(Level& level) {
   if (level.patchy) {
     level.patches.resize(1);
     level.patches.front().clear();
+    level.patches.front().room_ = 4;
   }
   for (const uint32_t handle : level.members) link(level, handle);
   level.churn = 0;
@@ -223,12 +236,15 @@ void BoxIndex::fit_cells(Level& level) {
 // Each cause takes many edits to come about again, which pay for the work.
 void BoxIndex::refit_if_due(Level& level) {
   const size_t count = level.members.size();
-  if (count <= few) return;
+  const bool stale = level.churn > 4 * uint64_t{level.heads.size()};
+  if (count <= few) {
+    if (stale) level.heads.clear();
+    return;
+  }
   const int finest = level.finest_shift();
   const bool full = 2 * count > level.heads.size();
-  const bool crowded = level.crowding > 3 * uint64_t{count} && level.shift > finest;
-  const bool stale = level.churn > 4 * uint64_t{level.heads.size()};
-  const bool scattered = !level.patchy && level.is_mostly_empty();
+  const bool crowded = level.crowding > 3 * uint64_t{room_} * count && level.shift > finest;
+  const bool scattered = level.has_outgrown_pitch() || (!level.patchy && level.is_mostly_empty());
   if (full || crowded || stale || scattered || level.shift < finest) fit_cells(level);
 }
 

@@ -85,6 +85,7 @@ class BoxIndex {
     Vec reach;      ///< Likewise for their widths and heights.
     int shift = 0;  ///< A cell is 2^shift raw steps wide.
     uint32_t bucket_mask = 0;
+    uint32_t pitch = 0;  ///< The buckets in a row of cells, if there are enough for all the cells; else 0.
     std::vector<uint32_t> members;
     std::vector<uint32_t> heads;  ///< Empty until there are more than `few` members.
     std::vector<uint32_t> loads;  ///< The length of each bucket.
@@ -100,16 +101,20 @@ class BoxIndex {
     [[nodiscard]] bool is_scanned() const { return members.size() <= few || shift >= coarsest_shift; }
     [[nodiscard]] Vec cell(Vec point) const { return {point.x >> shift, point.y >> shift}; }
     [[nodiscard]] Vec cell(const Aabb& box) const { return cell(raw(box.min)); }
-    /// Blocks of 4 by 4 cells are scattered, and the cells of a block stay together.
+    /// Without a pitch, blocks of 4 by 4 cells are scattered, and the cells of a block stay together.
     [[nodiscard]] uint32_t bucket(Vec at) const {
       const auto x = static_cast<uint64_t>(at.x);
       const auto y = static_cast<uint64_t>(at.y);
+      if (pitch != 0) return static_cast<uint32_t>(y * pitch + x) & bucket_mask;
       const uint64_t sum = (x >> 2) * 0x9E3779B97F4A7C15ULL + (y >> 2) * 0xC2B2AE3D27D4EB4FULL;
       const uint64_t mixed = ((sum ^ (sum >> 32)) * 0xD6E8FEB86659FD93ULL) >> 32;
       return static_cast<uint32_t>(mixed ^ ((y & 3) * 4 + (x & 3))) & bucket_mask;
     }
     [[nodiscard]] int finest_shift() const;
+    [[nodiscard]] Vec cells_spanned() const { return cell(raw(bounds.max)) - cell(bounds) + Vec{1, 1}; }
     [[nodiscard]] bool is_mostly_empty() const;
+    [[nodiscard]] bool has_outgrown_pitch() const;
+    void set_shift(int bits);
     void cover(const Aabb& box);
     static Vec patch_start(Vec at) { return {at.x & -patch_width, at.y & -patch_width}; }
     /// More than any member can be wide.
@@ -138,6 +143,8 @@ class BoxIndex {
   std::vector<Level> levels_;
   /// Those with members, largest boxes first, as these are the likeliest to cut a ray short.
   std::vector<uint32_t> used_levels_;
+  /// The crowding to aim for, per member. Only wide searches read an index of patches, and they like wider cells.
+  uint32_t room_ = 1;
 };
 
 }  // namespace fixstep::detail

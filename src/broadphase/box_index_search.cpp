@@ -158,7 +158,7 @@ class BoxIndex::LevelSearch {
   /// Takes as many columns at a time as a ray is likely to cross before it hits and is cut short.
   bool walk_columns(Cells rest) {
     const bool forward = region_.shape.forward();
-    const int64_t stride = std::clamp<int64_t>(2 * width() >> bits_of(level_.reach.x | level_.reach.y), 2, 8);
+    const int64_t stride = std::clamp<int64_t>(2 * width() >> bits_of(level_.reach.x | level_.reach.y), 2, 16);
     while (rest.first.x <= rest.last.x && rest.first.y <= rest.last.y) {
       Cells columns = rest;
       if (forward) {
