@@ -63,12 +63,13 @@ void place_parts(Archetype& body, std::vector<Part> all) {
     part.index = static_cast<uint32_t>(body.parts.size());
     part.disc = part.hull.swing == 0 && !part.one_way;
     part.pad = 16 + (body.traits.type == BodyType::Dynamic ? Tolerances{part.hull, part.hull}.margin() : 0);
-    body.swing = std::max(body.swing, part.hull.swing);
+    body.reach = std::max(body.reach, part.hull.swing + part.hull.radius);
     body.oriented = body.oriented || !part.disc;
     body.has_sensor = body.has_sensor || part.sensor;
     body.parts.push_back(std::move(part));
   }
   body.oriented = body.oriented || !is_zero(body.local_center);
+  if (body.reach == 0) body.reach = Fixed::raw_one;
 }
 
 void set_inertia(Archetype& body, int64_t from_shapes) {

@@ -111,7 +111,7 @@ struct Archetype {
   int64_t spin_radius = 0;          ///< The same, but never 0: the length that makes a speed of its spin.
   int64_t inverse_spin_radius = 0;  ///< Q16.48.
   int64_t extent = 0;               ///< From the center of mass to the farthest point.
-  int64_t swing = 0;                ///< The largest of its parts'.
+  int64_t reach = 0;                ///< The same, but counting sensors, and never 0.
   Vec local_center;                 ///< Of mass, from the origin.
   /// Over one tick: the part of a velocity that is left, at the end and on average (Q2.62), and what friction takes.
   int64_t linear_decay = unit_one;

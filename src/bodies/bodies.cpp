@@ -29,6 +29,18 @@ inline uint64_t slot_digest(const Bodies& bodies, uint32_t slot) {
 
 }  // namespace
 
+BodyState Bodies::state(uint32_t slot) const {
+  const Traits& traits = kind(slot).traits;
+  return {fixed(origin(slot)),
+          angle[slot],
+          velocity[slot] + traits.held_velocity,
+          angular_velocity[slot] + traits.held_angular_velocity,
+          elevation[slot],
+          vertical_velocity[slot] + traits.held_vertical_velocity,
+          has(slot, body_flag::enabled),
+          resting(slot) && traits.type != BodyType::Static};
+}
+
 ShapeRef Bodies::shape_ref(uint32_t slot, uint32_t shape) const {
   const std::vector<Shape>& shapes = kind(slot).traits.shapes;
   return {id(slot), key[slot], shape, shape < shapes.size() ? shapes[shape].tag : 0};
@@ -55,18 +67,37 @@ void Bodies::open(uint32_t slot) {
   if (!has(slot, body_flag::awake)) dormant_digest -= digest(slot);
 }
 
+void Bodies::open_dormant(uint32_t slot) {
+  if (!has(slot, body_flag::awake)) return open(slot);
+  lower(slot, body_flag::awake);
+  awake_rank[awake.back()] = awake_rank[slot];
+  awake[awake_rank[slot]] = awake.back();
+  awake.pop_back();
+}
+
 void Bodies::close(uint32_t slot, bool stay_awake) {
   if (stay_awake && !has(slot, body_flag::awake)) {
     raise(slot, body_flag::awake);
     awake_rank[slot] = static_cast<uint32_t>(awake.size());
     awake.push_back(slot);
   } else if (!stay_awake && has(slot, body_flag::awake)) {
-    lower(slot, body_flag::awake);
-    awake_rank[awake.back()] = awake_rank[slot];
-    awake[awake_rank[slot]] = awake.back();
-    awake.pop_back();
+    open_dormant(slot);
   }
-  if (!stay_awake) dormant_digest += digest(slot);
+  if (stay_awake) return;
+  dormant_digest += digest(slot);
+  if (has(slot, body_flag::disturbed) && has(slot, body_flag::enabled) && kind(slot).motion == Motion::Static) {
+    disturbed_statics.push_back(slot);
+  }
+}
+
+void Bodies::calm_statics() {
+  for (const uint32_t slot : disturbed_statics) {
+    if (!resting(slot) || kind(slot).motion != Motion::Static) continue;
+    open(slot);
+    lower(slot, body_flag::disturbed);
+    close(slot, false);
+  }
+  disturbed_statics.clear();
 }
 
 void Bodies::refresh_identity(uint32_t slot) {
@@ -97,8 +128,6 @@ void Bodies::retire(uint32_t slot) {
   elevation[slot] = {};
   set_angle(slot, 0);
   calm_ticks[slot] = 0;
-  close(slot, false);
-  open(slot);
   flags[slot] = 0;
   close(slot, false);
   retired_slots.push_back(slot);
@@ -131,6 +160,7 @@ void Bodies::rebuild_derived() {
   identity.resize(slots());
   awake_rank.resize(slots());
   awake.clear();
+  disturbed_statics.clear();
   by_key = {};
   dormant_digest = 0;
   for (uint32_t slot = 0; slot < slots(); ++slot) {

@@ -46,6 +46,7 @@ struct Bodies {
   std::vector<uint64_t> identity;    ///< The digest of what a step leaves alone.
   std::vector<uint32_t> awake;       ///< In no particular order.
   std::vector<uint32_t> awake_rank;  ///< Each awake slot's place in `awake`.
+  std::vector<uint32_t> disturbed_statics;
   SlotIndex by_key;
   uint64_t dormant_digest = 0;  ///< The sum of the digests of the slots that are not awake.
 
@@ -71,6 +72,7 @@ struct Bodies {
   [[nodiscard]] bool resting(uint32_t slot) const {
     return (flags[slot] & (body_flag::enabled | body_flag::awake)) == body_flag::enabled;
   }
+  [[nodiscard]] BodyState state(uint32_t slot) const;
   [[nodiscard]] ShapeRef shape_ref(uint32_t slot, uint32_t shape) const;
 
   void set_angle(uint32_t slot, int64_t radians) {
@@ -85,14 +87,18 @@ struct Bodies {
   /// if it is to be awake.
   void open(uint32_t slot);
   void close(uint32_t slot, bool stay_awake);
+  /// Opens any slot and leaves it not awake.
+  void open_dormant(uint32_t slot);
   /// Call it on an open slot after changing its key, serial, generation or archetype.
   void refresh_identity(uint32_t slot);
 
   /// Gives an open slot with a new serial, all else zero.
   uint32_t allocate();
-  /// Removes the body in an open slot, and closes it.
+  /// Removes the body in a slot that is open and not awake, and closes it.
   void retire(uint32_t slot);
   void free_retired();
+  /// A step never visits a static body, so its `disturbed` flag is lowered by this.
+  void calm_statics();
 
   [[nodiscard]] uint64_t digest(uint32_t slot) const;
   [[nodiscard]] uint64_t digest() const;

@@ -68,7 +68,8 @@ Manifold against_circle(const Core& core, Vec center, int64_t radius, int64_t ma
   int64_t distance = INT64_MIN;
   for (uint32_t i = 0; i < core.count(); ++i) {
     const int64_t height = dot(center - core.point(i), core.corners[i].normal);
-    if (height > distance) std::tie(distance, face) = std::pair{height, i};
+    face = height > distance ? i : face;
+    distance = std::max(distance, height);
   }
   const int side = distance < 0 ? 0 : side_of_face(core, face, center);
   if (side == 0) return single_point(core.corners[face].normal, center, distance, core.radius, radius, margin);

@@ -1,0 +1,118 @@
+#pragma once
+
+#include <array>
+#include <span>
+#include <vector>
+
+#include "broadphase/box_scan.hpp"
+#include "broadphase/resting_index.hpp"
+#include "broadphase/scratch.hpp"
+#include "broadphase/workers.hpp"
+
+namespace fixstep::detail {
+
+/// One part of one body, for the length of a tick.
+struct Proxy {
+  const Part* part = nullptr;
+  uint32_t slot = 0;
+  uint32_t next = none;  ///< Of the same awake body.
+};
+
+/// Finds the parts whose boxes overlap, of which at least one is awake. It is built anew each tick, and it may report
+/// more pairs than touch but never fewer, and never one twice. Proxies that are near in space are near in number.
+///
+/// Parts in a heap (see heaps.hpp) are not paired with each other.
+class Broadphase {
+ public:
+  Broadphase(const Bodies& bodies, RestingIndex& resting) : bodies_(bodies), resting_(resting) {}
+
+  /// Forgets the last tick. Add every awake part, then sort.
+  void begin(const Workers& workers, Setting<Fixed> cell_size);
+  void add(uint32_t slot, const Part& part, const Aabb& box) {
+    append(entries_, {coarse(box), slot, static_cast<uint16_t>(part.index), 0, false, 0});
+  }
+  void sort();
+  /// Sorts again, with these proxies in heaps. Every proxy gets a new number.
+  void separate_heaps(std::span<const uint32_t> heaped);
+  [[nodiscard]] uint32_t renumbered(uint32_t proxy) const { return entries_[proxy].bucket; }
+
+  /// Proxies below this were added; later ones were met among the resting.
+  [[nodiscard]] uint32_t sorted_count() const { return static_cast<uint32_t>(entries_.size()); }
+  [[nodiscard]] uint32_t size() const { return static_cast<uint32_t>(proxies_.size()); }
+  const Proxy& operator[](uint32_t proxy) const { return proxies_[proxy]; }
+  /// The first proxy of an awake body, or `none` if it has no parts.
+  [[nodiscard]] uint32_t first_of(uint32_t slot) const { return first_of_[slot]; }
+  [[nodiscard]] bool is_awake(uint32_t proxy) const { return proxy < sorted_count() || homes_[proxy] != dormant; }
+
+  /// Pairs of awake parts, the first from `begin` to `end`. Safe from many threads.
+  void find_awake_pairs(uint32_t begin, uint32_t end, FoundPairs& found) const;
+  /// Pairs of an awake part and a resting one.
+  void find_resting_pairs(FoundPairs& found);
+  /// The other proxies that `box` overlaps, each paired with `proxy`.
+  void find_near(uint32_t proxy, const Aabb& box, FoundPairs& found);
+
+  [[nodiscard]] bool covers(uint32_t proxy, const Aabb& box) const { return box_of(proxy).contains(coarse(box)); }
+  /// Grows an awake proxy to cover `box`. If `found` is given, adds the pairs that are new.
+  void widen(uint32_t proxy, const Aabb& box, FoundPairs* found);
+  /// Takes a body out of the resting index and makes its proxies awake, adding the pairs that are new.
+  void awaken(uint32_t slot, FoundPairs& found);
+
+ private:
+  struct Entry {
+    CoarseBox box;
+    uint32_t slot;
+    uint16_t part;
+    uint8_t level;
+    bool heaped;
+    uint32_t bucket;  ///< Once sorted, its proxy.
+  };
+  struct Level {
+    CellGrid grid;
+    bool heaped = false;
+  };
+  /// A proxy's home is how far it has grown in its grid, or `late` plus its handle in `late_`, or `dormant`.
+  static constexpr uint32_t late = 1U << 31;
+  static constexpr uint32_t dormant = UINT32_MAX;
+
+  [[nodiscard]] int32_t coarse(Fixed value) const {
+    return static_cast<int32_t>(clamp_abs(value.raw() >> shift_, CoarseBox::edge));
+  }
+  [[nodiscard]] CoarseBox coarse(const Aabb& box) const {
+    return {coarse(box.min.x), coarse(box.min.y), coarse(box.max.x), coarse(box.max.y)};
+  }
+  [[nodiscard]] Aabb lattice_box(const CoarseBox& box) const;
+  [[nodiscard]] Aabb fine(const CoarseBox& box) const;
+  [[nodiscard]] CoarseBox box_of(uint32_t proxy) const {
+    return homes_[proxy] < late ? boxes_[proxy] : coarse(late_[is_heaped(proxy) ? 1 : 0].box(homes_[proxy] - late));
+  }
+  [[nodiscard]] bool is_heaped(uint32_t proxy) const { return proxy >= first_heaped_ && proxy < sorted_count(); }
+  [[nodiscard]] std::span<const Level> levels() const { return {levels_.data(), level_count_}; }
+
+  void plan_levels(bool heaped, uint32_t first);
+  void place_entries();
+  void forget_resting();
+  uint32_t proxy_of_entry(uint32_t entry);
+  void find_resting(uint32_t proxy, const CoarseBox& box, FoundPairs& found);
+  void find_near(uint32_t proxy, const CoarseBox& box, FoundPairs& found);
+
+  const Bodies& bodies_;
+  RestingIndex& resting_;
+  BoxScan scan_{};
+  int shift_ = 0;
+  int32_t least_cell_ = 0;
+  CoarseBox all_;
+  std::vector<Entry> entries_;
+  std::vector<Level> levels_;
+  size_t level_count_ = 0;
+  uint32_t first_heaped_ = 0;
+  std::vector<Proxy> proxies_;
+  BoxColumns boxes_;
+  std::vector<uint32_t> homes_;
+  std::vector<uint32_t> first_of_;
+  std::array<BoxIndex, 2> late_;  ///< Proxies that outgrew their cell or woke in this tick; the second is for heaps.
+  std::vector<uint32_t> proxy_of_entry_;
+  std::vector<uint32_t> met_entries_;
+  std::vector<uint32_t> near_entries_;
+};
+
+}  // namespace fixstep::detail

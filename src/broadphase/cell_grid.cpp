@@ -1,0 +1,72 @@
+#include "broadphase/cell_grid.hpp"
+
+#include "broadphase/scratch.hpp"
+
+namespace fixstep::detail {
+namespace {
+
+uint32_t prime_from(uint32_t least) {
+  for (uint32_t candidate = least | 1;; candidate += 2) {
+    uint32_t divisor = 3;
+    while (divisor * divisor <= candidate && candidate % divisor != 0) divisor += 2;
+    if (divisor * divisor > candidate) return candidate;
+  }
+}
+
+}  // namespace
+
+void BoxColumns::resize(size_t count) {
+  if (count + overrun <= x0.size()) return;
+  for (std::vector<int32_t>* column : {&x0, &y0, &x1, &y1}) fit(*column, count + overrun);
+}
+
+void CellGrid::plan(uint32_t first, uint32_t count, int32_t extent, const CoarseBox& corners) {
+  first_ = first;
+  count_ = count;
+  extent_ = extent;
+  corners_ = corners;
+  growth_ = 0;
+  wraps_ = false;
+  buckets_ = 1;
+  cells_per_step_ = 0;
+  if (count > few_boxes) {
+    cells_per_step_ = UINT32_MAX / (static_cast<uint32_t>(extent) + 1);
+    // A spare column and row keep one row's neighbors out of the next.
+    pitch_ = cell_of(corners.x1 - corners.x0) + 3;
+    const uint64_t cells = uint64_t{pitch_} * (cell_of(corners.y1 - corners.y0) + 2) + 2;
+    wraps_ = cells > 5 * uint64_t{count} + 1024;
+    buckets_ = static_cast<uint32_t>(cells);
+  }
+  if (wraps_) {
+    // With a prime count, no lattice of positions falls into few buckets.
+    if (prime_ < 2 * count || prime_ > 5 * count) prime_ = prime_from(3 * count);
+    buckets_ = prime_;
+    inverse_buckets_ = UINT64_MAX / buckets_ + 1;
+    pitch_ = static_cast<uint32_t>(root(Int128{buckets_})) + 2;
+  }
+  fit(starts_, buckets_ + 1);
+  std::fill(starts_.begin(), starts_.end(), 0);
+}
+
+void CellGrid::finish_tally() {
+  uint32_t end = first_;
+  for (uint32_t& start : starts_) start = end += start;
+}
+
+Runs CellGrid::wrapped_runs_after(uint32_t number, uint32_t bucket) const {
+  const uint32_t above = (bucket + pitch_ - 1) % buckets_;
+  return {{{{number + 1, starts_[bucket + 1]},
+            run_of((bucket + 1) % buckets_, 1),
+            run_of(above, 3),
+            wrapped_run_of(above, 3)}},
+          4};
+}
+
+uint64_t CellGrid::search_cost(int32_t extent) const {
+  const uint64_t all = count_ / 8 + 1;
+  const uint64_t across = cell_of(extent) + 2;
+  if (buckets_ == 1 || across * pitch_ > buckets_) return all;
+  return across + across * across * count_ / buckets_ / 8;
+}
+
+}  // namespace fixstep::detail

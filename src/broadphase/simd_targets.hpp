@@ -1,0 +1,6 @@
+#pragma once
+
+// Include this before Highway. The scalar path is our own, so the oldest instruction sets would only slow the build.
+#ifndef HWY_DISABLED_TARGETS
+#define HWY_DISABLED_TARGETS (HWY_SSSE3 | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
+#endif

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+
+#include "fixstep/tasks.hpp"
+
+namespace fixstep::detail {
+
+/// How a step uses the machine. Nothing here changes a result.
+struct Workers {
+  TaskSystem* tasks = nullptr;
+  bool simd = true;
+
+  /// How many shares to cut `count` items into, when a share is worth a thread only from `grain` items.
+  [[nodiscard]] uint32_t shares(size_t count, size_t grain) const {
+    if (tasks == nullptr || count < 2 * grain) return 1;
+    return static_cast<uint32_t>(std::clamp<size_t>(tasks->concurrency(), 1, count / grain));
+  }
+
+  static uint32_t boundary(size_t count, uint32_t share, uint32_t shares) {
+    return static_cast<uint32_t>(uint64_t{count} * share / shares);
+  }
+
+  /// Calls `work(begin, end, share)` for each share of the items.
+  template <class Work>
+  void split(size_t count, uint32_t shares, Work work) const {
+    if (shares == 1) return work(0U, static_cast<uint32_t>(count), 0U);
+    auto run_share = [&](uint32_t share) {
+      work(boundary(count, share, shares), boundary(count, share + 1, shares), share);
+    };
+    tasks->run(
+        shares, [](void* context, uint32_t share) { (*static_cast<decltype(run_share)*>(context))(share); },
+        &run_share);
+  }
+
+  /// Calls `work(item)` for each item.
+  template <class Work>
+  void each(size_t count, size_t grain, Work work) const {
+    split(count, shares(count, grain), [&](uint32_t begin, uint32_t end, uint32_t /*share*/) {
+      for (uint32_t item = begin; item < end; ++item) work(item);
+    });
+  }
+};
+
+}  // namespace fixstep::detail

@@ -1,0 +1,154 @@
+#include "dynamics/candidates.hpp"
+
+namespace fixstep::detail {
+namespace {
+
+uint64_t slot_pair(uint32_t a, uint32_t b) { return uint64_t{std::min(a, b)} << 32 | std::max(a, b); }
+
+/// The search stops to look for heaps when it has this many pairs a part.
+constexpr size_t pairs_per_part = 48;
+constexpr uint32_t parts_per_batch = 64;
+
+}  // namespace
+
+void Vetoes::begin(const Bodies& bodies, std::span<const IgnorePair> ignored, const PairFilter& filter) {
+  ignored_.clear();
+  refused_.clear();
+  filter_ = filter ? &filter : nullptr;
+  for (const IgnorePair& pair : ignored) {
+    if (bodies.contains(pair.a) && bodies.contains(pair.b)) ignored_.push_back(slot_pair(pair.a.index, pair.b.index));
+  }
+  std::sort(ignored_.begin(), ignored_.end());
+}
+
+bool Vetoes::vetoes(const Bodies& bodies, uint32_t a, uint32_t b) {
+  if (std::binary_search(ignored_.begin(), ignored_.end(), slot_pair(a, b))) return true;
+  if (bodies.older(b, a)) std::swap(a, b);
+  if (filter_ == nullptr || (*filter_)(bodies.id(a), bodies.key[a], bodies.id(b), bodies.key[b])) return false;
+  refused_.push_back({bodies.id(a), bodies.id(b)});
+  return true;
+}
+
+std::span<const IgnorePair> Vetoes::refusals() {
+  std::sort(refused_.begin(), refused_.end(), [](const IgnorePair& x, const IgnorePair& y) {
+    return slot_pair(x.a.index, x.b.index) < slot_pair(y.a.index, y.b.index);
+  });
+  refused_.erase(std::unique(refused_.begin(), refused_.end()), refused_.end());
+  return refused_;
+}
+
+inline PairKind Candidates::kind_by_rules(const Proxy& a, const Proxy& b) const {
+  const Part& first = *a.part;
+  const Part& second = *b.part;
+  if (a.slot == b.slot || !filters_pass(first, second)) return PairKind::None;
+  if (first.sensor || second.sensor)
+    return senses(first, second) || senses(second, first) ? PairKind::Sensor : PairKind::None;
+  const Motion lesser = std::min(first.motion, second.motion);
+  const Motion greater = std::max(first.motion, second.motion);
+  if (greater <= Motion::Kinematic || (!joints_.empty() && joints_.exempts(a.slot, b.slot))) return PairKind::None;
+  if (greater == Motion::Mover) return PairKind::Mover;
+  return lesser == Motion::Push || greater == Motion::Push ? PairKind::Push : PairKind::Impulse;
+}
+
+PairKind Candidates::kind_of(uint32_t a, uint32_t b) {
+  const PairKind kind = kind_by_rules(broadphase_[a], broadphase_[b]);
+  const bool vetoed =
+      kind != PairKind::None && vetoes_.any() && vetoes_.vetoes(bodies_, broadphase_[a].slot, broadphase_[b].slot);
+  return vetoed ? PairKind::None : kind;
+}
+
+void Candidates::sort_into(Lists& lists, FoundPairs& found) const {
+  for (uint32_t i = 0; i < found.count; ++i) {
+    const PairKind kind = kind_by_rules(broadphase_[found.a[i]], broadphase_[found.b[i]]);
+    if (kind != PairKind::None) append(lists[static_cast<size_t>(kind)], {found.a[i], found.b[i]});
+  }
+  found.count = 0;
+}
+
+void Candidates::list_found() {
+  for (uint32_t i = 0; i < found_.count; ++i) {
+    const PairKind kind = kind_of(found_.a[i], found_.b[i]);
+    if (kind != PairKind::None) append(lists_[static_cast<size_t>(kind)], {found_.a[i], found_.b[i]});
+  }
+  found_.count = 0;
+}
+
+bool Candidates::find_awake_pairs(const Workers& workers, bool bounded) {
+  const uint32_t share_count = workers.shares(broadphase_.sorted_count(), 1024);
+  if (shares_.size() < share_count) shares_.resize(share_count);
+  workers.split(broadphase_.sorted_count(), share_count, [&](uint32_t begin, uint32_t end, uint32_t number) {
+    Share& share = shares_[number];
+    Lists& lists = number == 0 ? lists_ : share.lists;
+    for (auto& list : lists) list.clear();
+    share.overflowed = false;
+    for (uint32_t batch = begin; batch < end && !share.overflowed; batch += parts_per_batch) {
+      broadphase_.find_awake_pairs(batch, std::min(batch + parts_per_batch, end), share.found);
+      sort_into(lists, share.found);
+      share.overflowed = bounded && lists[0].size() + lists[1].size() > pairs_per_part * (end - begin);
+    }
+  });
+  for (uint32_t number = 0; number < share_count; ++number) {
+    if (shares_[number].overflowed) return false;
+    for (size_t kind = 0; number != 0 && kind < lists_.size(); ++kind) {
+      lists_[kind].insert(lists_[kind].end(), shares_[number].lists[kind].begin(), shares_[number].lists[kind].end());
+    }
+  }
+  return true;
+}
+
+bool Candidates::may_hold_heaps() {
+  if (of(PairKind::Impulse).size() + of(PairKind::Push).size() < heap_neighbors) return false;
+  fit(neighbor_counts_, broadphase_.sorted_count());
+  const auto any_reaches_limit = [&](auto counts) {
+    std::fill(neighbor_counts_.begin(), neighbor_counts_.end(), 0);
+    bool reached = false;
+    for (const PairKind kind : {PairKind::Impulse, PairKind::Push}) {
+      for (const ProxyPair& pair : of(kind)) {
+        if (counts(pair.a, pair.b)) reached |= ++neighbor_counts_[pair.a] == heap_neighbors;
+        if (counts(pair.b, pair.a)) reached |= ++neighbor_counts_[pair.b] == heap_neighbors;
+      }
+    }
+    return reached;
+  };
+  return any_reaches_limit([](uint32_t /*self*/, uint32_t /*other*/) { return true; }) &&
+         any_reaches_limit([&](uint32_t self, uint32_t other) {
+           const Vec apart = HeapFinder::centroid_of(bodies_, broadphase_[self]) -
+                             HeapFinder::centroid_of(bodies_, broadphase_[other]);
+           return max_norm(apart) <= broadphase_[self].part->hull.size;
+         });
+}
+
+void Candidates::find(const Workers& workers) {
+  const bool whole = find_awake_pairs(workers, true);
+  if (!whole || may_hold_heaps()) {
+    heaps_.find(bodies_, broadphase_,
+                [this](const Proxy& a, const Proxy& b) { return kind_by_rules(a, b) != PairKind::None; });
+    if (!heaps_.heaped().empty()) broadphase_.separate_heaps(heaps_.heaped());
+    if (!whole || !heaps_.heaped().empty()) find_awake_pairs(workers, false);
+    found_.make_room(heaps_.pairs().size());
+    for (const auto& [a, b] : heaps_.pairs()) {
+      found_.a[found_.count] = broadphase_.renumbered(a);
+      found_.b[found_.count++] = broadphase_.renumbered(b);
+    }
+  }
+  // The game's filter runs on this thread alone.
+  for (size_t kind = 0; vetoes_.any() && kind < lists_.size(); ++kind) {
+    std::erase_if(lists_[kind], [&](ProxyPair pair) {
+      return vetoes_.vetoes(bodies_, broadphase_[pair.a].slot, broadphase_[pair.b].slot);
+    });
+  }
+  broadphase_.find_resting_pairs(found_);
+  list_found();
+}
+
+void Candidates::widen(uint32_t proxy, const Aabb& box) {
+  broadphase_.widen(proxy, box, &found_);
+  list_found();
+}
+
+void Candidates::awaken(uint32_t slot) {
+  broadphase_.awaken(slot, found_);
+  list_found();
+}
+
+}  // namespace fixstep::detail

@@ -1,0 +1,88 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "broadphase/heaps.hpp"
+#include "dynamics/joints.hpp"
+#include "fixstep/world.hpp"
+
+namespace fixstep::detail {
+
+struct ProxyPair {
+  uint32_t a = 0;
+  uint32_t b = 0;
+};
+
+/// The stage that handles a pair.
+enum class PairKind : uint8_t { Impulse, Push, Mover, Sensor, None };
+
+/// Whether `sensor` reports `other`.
+inline bool senses(const Part& sensor, const Part& other) {
+  return sensor.sensor && (!other.sensor || sensor.senses_sensors);
+}
+
+/// Whether `pocket` can take `other`'s body.
+inline bool pockets(const Part& pocket, const Part& other) {
+  return pocket.pocket && !other.sensor && other.motion >= Motion::Mover;
+}
+
+/// Pairs of bodies that do not meet in this tick, by a command or by the game's filter.
+class Vetoes {
+ public:
+  void begin(const Bodies& bodies, std::span<const IgnorePair> ignored, const PairFilter& filter);
+  [[nodiscard]] bool any() const { return !ignored_.empty() || filter_ != nullptr; }
+  bool vetoes(const Bodies& bodies, uint32_t a, uint32_t b);
+  /// What the filter refused, each once and in a fixed order.
+  std::span<const IgnorePair> refusals();
+
+ private:
+  std::vector<uint64_t> ignored_;
+  std::vector<IgnorePair> refused_;
+  const PairFilter* filter_ = nullptr;
+};
+
+/// The pairs that may meet in this tick, by the stage that handles them. Their order depends on the grid, and so must
+/// affect nothing. The lists grow as stages widen and wake bodies.
+class Candidates {
+ public:
+  Candidates(const Bodies& bodies, const Joints& joints, Broadphase& broadphase)
+      : bodies_(bodies), joints_(joints), broadphase_(broadphase) {}
+
+  /// Fills the lists from the sorted broadphase.
+  void find(const Workers& workers);
+  /// Grows an awake proxy's box, and lists the new pairs.
+  void widen(uint32_t proxy, const Aabb& box);
+  /// Makes a resting body's proxies awake, and lists the new pairs.
+  void awaken(uint32_t slot);
+
+  [[nodiscard]] const std::vector<ProxyPair>& of(PairKind kind) const { return lists_[static_cast<size_t>(kind)]; }
+  PairKind kind_of(uint32_t a, uint32_t b);
+  Vetoes& vetoes() { return vetoes_; }
+
+ private:
+  using Lists = std::array<std::vector<ProxyPair>, static_cast<size_t>(PairKind::None)>;
+  struct alignas(64) Share {
+    FoundPairs found;
+    Lists lists;
+    bool overflowed = false;
+  };
+
+  [[nodiscard]] PairKind kind_by_rules(const Proxy& a, const Proxy& b) const;
+  void sort_into(Lists& lists, FoundPairs& found) const;
+  void list_found();
+  bool find_awake_pairs(const Workers& workers, bool bounded);
+  [[nodiscard]] bool may_hold_heaps();
+
+  const Bodies& bodies_;
+  const Joints& joints_;
+  Broadphase& broadphase_;
+  Vetoes vetoes_;
+  HeapFinder heaps_;
+  Lists lists_;
+  FoundPairs found_;
+  std::vector<Share> shares_;
+  std::vector<uint8_t> neighbor_counts_;
+};
+
+}  // namespace fixstep::detail

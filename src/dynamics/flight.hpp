@@ -1,0 +1,73 @@
+#pragma once
+
+#include <vector>
+
+#include "bodies/bodies.hpp"
+#include "geometry/sweep.hpp"
+
+namespace fixstep::detail {
+
+namespace flight_flag {
+/// These four share their bits with body_flag, and become the body's flags as the tick ends.
+inline constexpr uint16_t loaded = body_flag::loaded;
+inline constexpr uint16_t jammed = body_flag::jammed;
+inline constexpr uint16_t disturbed = body_flag::disturbed;
+inline constexpr uint16_t speeding_up = body_flag::speeding_up;
+inline constexpr uint16_t kept = loaded | jammed | disturbed | speeding_up;
+
+inline constexpr uint16_t solved = 1 << 8;    ///< In the resting solver.
+inline constexpr uint16_t steered = 1 << 9;   ///< Its path no longer follows from its velocity and its own forces.
+inline constexpr uint16_t stirred = 1 << 10;  ///< Woken in mid-tick, so it has had no gravity.
+inline constexpr uint16_t halted = 1 << 11;   ///< Stands still for the rest of the tick.
+inline constexpr uint16_t taken = 1 << 12;    ///< Pocketed or ejected; disabled as the tick ends.
+inline constexpr uint16_t carried = 1 << 13;  ///< Touches a moving body that does not yield, so it must not sleep.
+inline constexpr uint16_t moved = 1 << 14;
+inline constexpr uint16_t drowsy = 1 << 15;
+}  // namespace flight_flag
+
+/// A body's straight path through the rest of the tick. Meanwhile its `center` and `angle` are those at `clock`, and
+/// its velocities are those that it will end the tick with. A resting body's flight is all zeros.
+struct Flight {
+  Vec travel;  ///< Per whole tick.
+  int64_t turn = 0;
+  int64_t clock = 0;
+  uint32_t record = none;  ///< The running stage's own number for the body. Each stage puts `none` back.
+  uint16_t flags = 0;
+
+  [[nodiscard]] bool has(uint16_t flag) const { return (flags & flag) != 0; }
+  [[nodiscard]] bool moves() const { return (travel.x | travel.y | turn) != 0; }
+};
+
+/// A finished stretch of a body's path, from `flight.clock` to `end`. Kept only in a world with sensors.
+struct Leg {
+  uint32_t slot = 0;
+  Pose start;
+  Flight flight;
+  int64_t end = 0;
+};
+
+/// A part's motion from `time` on.
+inline Sweep sweep_of(const Part& part, const Pose& pose, const Flight& flight, int64_t time) {
+  Sweep sweep{&part.hull, pose, flight.travel, flight.turn};
+  sweep.start = sweep.at(time - flight.clock);
+  return sweep;
+}
+
+/// Holds a part for the rest of its flight.
+inline Aabb swept_box(const Part& part, const Pose& pose, const Flight& flight, int64_t pad) {
+  const int64_t rest = whole_tick - flight.clock;
+  const Vec travel = flight.clock == 0 ? flight.travel : after(flight.travel, rest);
+  Vec low = pose.position - Vec{part.hull.radius + pad, part.hull.radius + pad};
+  Vec high = pose.position + Vec{part.hull.radius + pad, part.hull.radius + pad};
+  if (!part.disc) {
+    const int64_t swing = mul(std::min(abs64(after(flight.turn, rest)), 2 * Fixed::raw_one), part.hull.swing);
+    const Aabb box = bounding_box(part.hull, pose, pad + swing);
+    const int64_t reach = part.hull.swing;
+    low = {std::max(box.min.x.raw(), low.x - reach), std::max(box.min.y.raw(), low.y - reach)};
+    high = {std::min(box.max.x.raw(), high.x + reach), std::min(box.max.y.raw(), high.y + reach)};
+  }
+  return {fixed(low + Vec{std::min<int64_t>(travel.x, 0), std::min<int64_t>(travel.y, 0)}),
+          fixed(high + Vec{std::max<int64_t>(travel.x, 0), std::max<int64_t>(travel.y, 0)})};
+}
+
+}  // namespace fixstep::detail

@@ -1,0 +1,196 @@
+#include "dynamics/impact_queue.hpp"
+
+#include "dynamics/contact_rows.hpp"
+#include "dynamics/material.hpp"
+#include "dynamics/surface.hpp"
+
+namespace fixstep::detail {
+namespace {
+
+Vec center_at(const Tick& tick, uint32_t slot, int64_t time) {
+  const Flight& flight = tick.flights[slot];
+  const Vec center = raw(tick.bodies.center[slot]);
+  return flight.clock == time ? center : center + after(flight.travel, time - flight.clock);
+}
+
+bool can_change_course(const Tick& tick, const Proxy& proxy) {
+  return yields(proxy.part->motion) && !tick.flights[proxy.slot].has(flight_flag::halted);
+}
+
+/// How deep a pair may sink before it counts as an impact. The resting solver's pairs get room to be soft in, and so do
+/// those that it will have in the next tick; there the impact only guards against crushing.
+int64_t allowed_depth(const Tick& tick, const Proxy& a, const Proxy& b, const Contact* contact) {
+  const Tolerances tolerances{a.part->hull, b.part->hull};
+  const uint16_t flags = tick.flights[a.slot].flags | tick.flights[b.slot].flags;
+  const bool jammed = (flags & flight_flag::jammed) != 0;
+  if (contact == nullptr) return jammed && yields(a.part->motion) && yields(b.part->motion) ? tolerances.margin() : 0;
+  const int64_t restitution = restitution_of(tick.settings, *a.part, *b.part);
+  const bool struck = (flags & flight_flag::disturbed) != 0 && !jammed && restitution != 0;
+  return struck && mul(closing_travel(tick, *contact), restitution) > bounce_threshold(tick, a, b, true)
+             ? 0
+             : tolerances.crush();
+}
+
+}  // namespace
+
+ImpactQueue::Forecast ImpactQueue::forecast(const Tick& tick, ProxyPair pair, int64_t time, const Contact* contact) {
+  if (contact != nullptr && contact->embedded) return {pair, never, 0};
+  pair = tick.by_age(pair);
+  const Proxy& a = tick.broadphase[pair.a];
+  const Proxy& b = tick.broadphase[pair.b];
+  const int64_t depth = allowed_depth(tick, a, b, contact);
+  int64_t wait = never;
+  if (a.part->disc && b.part->disc) {
+    wait = time_of_circles(center_at(tick, b.slot, time) - center_at(tick, a.slot, time),
+                           tick.flights[b.slot].travel - tick.flights[a.slot].travel,
+                           a.part->hull.radius + b.part->hull.radius - depth,
+                           Tolerances{a.part->hull, b.part->hull}.touch(), whole_tick - time);
+  } else {
+    const SurfaceFilter filter{tick.bodies, tick.resting, a, b};
+    wait = time_of_touch(tick.sweep(a, time), tick.sweep(b, time), whole_tick - time, depth, &filter);
+  }
+  return {pair, wait == never ? never : time + wait, depth};
+}
+
+/// Most pairs are ruled out by the gap that the narrow phase saw.
+inline ImpactQueue::Forecast ImpactQueue::first_forecast(const Tick& tick, ProxyPair pair, const Sighting* sighting) {
+  const Proxy& a = tick.broadphase[pair.a];
+  const Proxy& b = tick.broadphase[pair.b];
+  const Flight& first = tick.flights[a.slot];
+  const Flight& second = tick.flights[b.slot];
+  const Tolerances tolerances{a.part->hull, b.part->hull};
+  const Forecast nothing{pair, never, 0};
+  const Vec relative = second.travel - first.travel;
+  const bool resting = sighting != nullptr && sighting->contact != none;
+  if (!resting && a.part->disc && b.part->disc) {
+    const Vec apart = raw(tick.bodies.center[b.slot]) - raw(tick.bodies.center[a.slot]);
+    return circles_may_meet(apart, relative, a.part->hull.radius + b.part->hull.radius + tolerances.touch())
+               ? forecast(tick, pair, 0, nullptr)
+               : nothing;
+  }
+  if (sighting == nullptr) return forecast(tick, pair, 0, nullptr);
+  const int64_t swing = mul(abs64(first.turn), a.part->hull.swing) + mul(abs64(second.turn), b.part->hull.swing);
+  if (!resting)
+    return sighting->gap > sum_norm(relative) + swing + tolerances.touch() ? nothing : forecast(tick, pair, 0, nullptr);
+  const bool as_solved = !first.has(flight_flag::disturbed) && !second.has(flight_flag::disturbed);
+  if (as_solved && sighting->gap - swing > -tolerances.crush()) return nothing;
+  return forecast(tick, pair, 0, &tick.pairs.contacts[sighting->contact]);
+}
+
+uint32_t ImpactQueue::party_of(Tick& tick, uint32_t slot) {
+  uint32_t& record = tick.flights[slot].record;
+  if (record == none) {
+    record = static_cast<uint32_t>(parties_.size());
+    append(parties_, {slot});
+  }
+  return record;
+}
+
+void ImpactQueue::book(Tick& tick, const Forecast& forecast, bool pocket) {
+  if (forecast.time == never) return;
+  const auto number = static_cast<uint32_t>(appointments_.size());
+  Appointment appointment{forecast.pair, forecast.depth};
+  appointment.pocket = pocket;
+  for (size_t side = 0; side < 2; ++side) {
+    appointment.party[side] = party_of(tick, tick.broadphase[side == 0 ? forecast.pair.a : forecast.pair.b].slot);
+    Party& party = parties_[appointment.party[side]];
+    appointment.course[side] = party.course;
+    appointment.next[side] = std::exchange(party.latest, number);
+  }
+  append(appointments_, appointment);
+  heap_.push_back({forecast.time, number});
+  std::push_heap(heap_.begin(), heap_.end());
+}
+
+void ImpactQueue::predict_pockets(Tick& tick, ProxyPair pair, int64_t time) {
+  if (!pockets(*tick.broadphase[pair.a].part, *tick.broadphase[pair.b].part)) std::swap(pair.a, pair.b);
+  const Proxy& pocket = tick.broadphase[pair.a];
+  const Proxy& body = tick.broadphase[pair.b];
+  if (!pockets(*pocket.part, *body.part) || tick.flights[body.slot].has(flight_flag::taken)) return;
+  point_.size = body.part->hull.size;
+  const Sweep mouth = tick.sweep(pocket, time);
+  const Sweep center{&point_, {center_at(tick, body.slot, time), {}}, tick.flights[body.slot].travel};
+  // A center on the rim, where a pocket left it, may be flicked back out.
+  const int64_t gap = collide(*mouth.hull, mouth.start, point_, center.start, INT64_MIN).gap;
+  const int64_t wait = gap < -Tolerances{point_, point_}.touch() ? 0 : time_of_touch(mouth, center, whole_tick - time);
+  if (wait != never) book(tick, {pair, time + wait, 0}, true);
+}
+
+void ImpactQueue::begin(Tick& tick, std::span<const Sighting> sightings) {
+  const std::vector<ProxyPair>& pairs = tick.candidates.of(PairKind::Impulse);
+  const uint32_t share_count = tick.workers.shares(pairs.size(), 2048);
+  if (forecasts_.size() < share_count) forecasts_.resize(share_count);
+  tick.workers.split(pairs.size(), share_count, [&](uint32_t first, uint32_t last, uint32_t share) {
+    for (uint32_t i = first; i < last; ++i) {
+      const Forecast found = first_forecast(tick, pairs[i], i < sightings.size() ? &sightings[i] : nullptr);
+      if (found.time != never) forecasts_[share].push_back(found);
+    }
+  });
+  for (std::vector<Forecast>& share : forecasts_) {
+    for (const Forecast& found : share) book(tick, found, false);
+    share.clear();
+  }
+  for (const ProxyPair& pair : tick.candidates.of(PairKind::Sensor)) predict_pockets(tick, pair, 0);
+}
+
+void ImpactQueue::predict_near(Tick& tick, uint32_t proxy, int64_t time) {
+  const Proxy self = tick.broadphase[proxy];
+  const Aabb box = swept_box(*self.part, tick.bodies.pose(self.slot), tick.flights[self.slot], self.part->pad / 8 + 16);
+  if (tick.bodies.archetypes.any_sensor()) {
+    tick.candidates.widen(proxy, box);
+  } else {
+    tick.broadphase.widen(proxy, box, nullptr);
+  }
+  near_.count = 0;
+  tick.broadphase.find_near(proxy, box, near_);
+  for (const uint32_t neighbor : std::span{near_.b.data(), near_.count}) {
+    const Proxy& other = tick.broadphase[neighbor];
+    const Flight& flight = tick.flights[other.slot];
+    if (flight.has(flight_flag::taken) || (flight.record != none && parties_[flight.record].unpredicted)) continue;
+    const PairKind kind = tick.candidates.kind_of(proxy, neighbor);
+    if (kind == PairKind::Sensor) predict_pockets(tick, {proxy, neighbor}, time);
+    if (kind != PairKind::Impulse || (!can_change_course(tick, self) && !can_change_course(tick, other))) continue;
+    const ProxyPair pair = tick.by_age({proxy, neighbor});
+    const bool may_rest = tick.flights[self.slot].has(flight_flag::solved | flight_flag::loaded);
+    const uint32_t row =
+        may_rest ? tick.pairs.contacts.find(parts_of(tick.broadphase[pair.a], tick.broadphase[pair.b])) : none;
+    book(tick, forecast(tick, pair, time, row == none ? nullptr : &tick.pairs.contacts[row]), false);
+  }
+}
+
+void ImpactQueue::predict_for(Tick& tick, std::span<const uint32_t> parties, int64_t time) {
+  for (const uint32_t party : parties) {
+    ++parties_[party].course;
+    parties_[party].unpredicted = true;
+  }
+  // Of two bodies in one wave the later books their appointment, as by then the earlier has its new box.
+  for (const uint32_t party : parties) {
+    const uint32_t slot = parties_[party].slot;
+    parties_[party].unpredicted = false;
+    if (tick.flights[slot].has(flight_flag::taken)) continue;
+    for (uint32_t proxy = tick.broadphase.first_of(slot); proxy != none; proxy = tick.broadphase[proxy].next)
+      predict_near(tick, proxy, time);
+  }
+}
+
+int64_t ImpactQueue::take_next(std::vector<uint32_t>& due) {
+  due.clear();
+  int64_t time = never;
+  while (!heap_.empty() && heap_.front().time <= time) {
+    const Due first = heap_.front();
+    std::pop_heap(heap_.begin(), heap_.end());
+    heap_.pop_back();
+    if (!stands(appointments_[first.appointment])) continue;
+    time = first.time;
+    due.push_back(first.appointment);
+  }
+  return time;
+}
+
+void ImpactQueue::end(Tick& tick) {
+  for (const Party& party : parties_) tick.flights[party.slot].record = none;
+  parties_.clear();
+  appointments_.clear();
+}
+
+}  // namespace fixstep::detail

@@ -1,0 +1,83 @@
+#pragma once
+
+#include <vector>
+
+#include "dynamics/narrow_phase.hpp"
+
+namespace fixstep::detail {
+
+/// A pair that will touch, unless either body changes course first.
+struct Appointment {
+  ProxyPair pair;  ///< The older body first; for a pocket, the pocket first.
+  int64_t depth = 0;
+  std::array<uint32_t, 2> party{};
+  std::array<uint32_t, 2> next{};  ///< Each party's previous appointment.
+  std::array<uint16_t, 2> course{};
+  bool pocket = false;
+  bool kept = false;
+  uint32_t wave = none;  ///< The last wave that looked at it.
+};
+
+/// A body that has had an appointment in this tick.
+struct Party {
+  uint32_t slot = 0;
+  uint32_t latest = none;  ///< Its appointments, newest first.
+  uint16_t course = 0;     ///< Counts its changes of course.
+  uint16_t fatigue = 0;    ///< Grows with each impact, and the more the deader it is.
+  uint32_t member = none;  ///< Its place in the running wave.
+  bool has_slope = false;
+  bool unpredicted = false;
+  Vec slope;  ///< What its velocity gains over a whole tick.
+};
+
+/// Past this fatigue a body stops bouncing, and the resting solver has it in the next tick.
+inline constexpr uint16_t jamming_fatigue = 1024;
+/// Past this it also stands still for the rest of the tick.
+inline constexpr uint16_t halting_fatigue = 3 * jamming_fatigue;
+
+/// Predicts when pairs touch, and hands them out in time order. A time comes from the pair's own state alone.
+class ImpactQueue {
+ public:
+  /// Predicts every impulse pair and pocket from the start of the tick.
+  void begin(Tick& tick, std::span<const Sighting> sightings);
+  /// Predicts anew for bodies whose courses changed at `time`.
+  void predict_for(Tick& tick, std::span<const uint32_t> parties, int64_t time);
+  /// Takes the appointments of the earliest time that still stand. Returns that time, or `never`.
+  int64_t take_next(std::vector<uint32_t>& due);
+  void end(Tick& tick);
+
+  Appointment& appointment(uint32_t number) { return appointments_[number]; }
+  Party& party(uint32_t number) { return parties_[number]; }
+  [[nodiscard]] bool stands(const Appointment& appointment) const {
+    return parties_[appointment.party[0]].course == appointment.course[0] &&
+           parties_[appointment.party[1]].course == appointment.course[1];
+  }
+
+ private:
+  struct Due {
+    int64_t time;
+    uint32_t appointment;
+    bool operator<(const Due& other) const { return time > other.time; }
+  };
+  struct Forecast {
+    ProxyPair pair;
+    int64_t time;
+    int64_t depth;
+  };
+
+  uint32_t party_of(Tick& tick, uint32_t slot);
+  void book(Tick& tick, const Forecast& forecast, bool pocket);
+  static Forecast forecast(const Tick& tick, ProxyPair pair, int64_t time, const Contact* contact);
+  static Forecast first_forecast(const Tick& tick, ProxyPair pair, const Sighting* sighting);
+  void predict_pockets(Tick& tick, ProxyPair pair, int64_t time);
+  void predict_near(Tick& tick, uint32_t proxy, int64_t time);
+
+  std::vector<Appointment> appointments_;
+  std::vector<Party> parties_;
+  std::vector<Due> heap_;
+  std::vector<std::vector<Forecast>> forecasts_;
+  FoundPairs near_;
+  Hull point_ = make_circle({}, 0);
+};
+
+}  // namespace fixstep::detail

@@ -1,0 +1,132 @@
+#include <tuple>
+
+#include "dynamics/impacts.hpp"
+#include "dynamics/surface.hpp"
+#include "dynamics/waking.hpp"
+
+namespace fixstep::detail {
+
+void ImpactStage::take_pocketed(Tick& tick) {
+  for (const uint32_t number : due_) {
+    const Appointment& appointment = queue_.appointment(number);
+    const uint32_t slot = tick.broadphase[appointment.pair.b].slot;
+    if (!appointment.pocket || tick.flights[slot].has(flight_flag::taken)) continue;
+    if (!tick.bodies.has(slot, body_flag::awake)) stir(tick, slot);
+    tick.advance(slot, now_.time);
+    tick.bodies.stop(slot);
+    Flight& flight = tick.flights[slot];
+    flight = {{}, 0, flight.clock, flight.record, static_cast<uint16_t>(flight.flags | flight_flag::taken)};
+    ++queue_.party(appointment.party[1]).course;
+  }
+}
+
+uint32_t ImpactStage::member_of(Tick& tick, uint32_t number) {
+  Party& party = queue_.party(number);
+  const Archetype& kind = tick.bodies.kind(party.slot);
+  if (party.member != none) return party.member;
+  const auto member = static_cast<uint32_t>(members_.size());
+  groups_.add();
+  if (!yields(kind.motion)) {
+    // It passes nothing on, so each contact gets its own copy and it joins no groups.
+    members_.push_back({number, party.slot, &kind, mean_velocity(tick, party.slot), true});
+    return member;
+  }
+  if (!tick.bodies.has(party.slot, body_flag::awake)) stir(tick, party.slot);
+  const Flight& flight = tick.flights[party.slot];
+  const Vec end = raw(tick.bodies.velocity[party.slot]);
+  if (!std::exchange(party.has_slope, true) && !flight.has(flight_flag::steered | flight_flag::stirred)) {
+    const bool even = !kind.dragged && square(end) < square(tick.settings.max_speed.raw() - 16);
+    party.slope = even ? tick.kick_of(party.slot, kind) : (end - flight.travel * tick.timing.rate) * 2;
+  }
+  const Vec velocity = is_zero(party.slope) ? end : end - after(party.slope, whole_tick - now_.time);
+  members_.push_back({number, party.slot, &kind, {velocity, tick.bodies.angular_velocity[party.slot].raw()}, false});
+  return party.member = member;
+}
+
+/// Adds a pair to the wave if it touches now. One that is due joins even if it does not, so that it is predicted again.
+void ImpactStage::consider(Tick& tick, uint32_t number, bool due) {
+  Appointment& appointment = queue_.appointment(number);
+  if (appointment.pocket || std::exchange(appointment.wave, wave_number_) == wave_number_) return;
+  const Proxy a = tick.broadphase[appointment.pair.a];
+  const Proxy b = tick.broadphase[appointment.pair.b];
+  if (tick.flights[a.slot].has(flight_flag::taken) || tick.flights[b.slot].has(flight_flag::taken)) return;
+  const Tolerances tolerances{a.part->hull, b.part->hull};
+  const int64_t reach = appointment.kept ? tolerances.slop() : 2 * tolerances.touch() - appointment.depth;
+  Manifold manifold =
+      surface_manifold(tick, a, tick.sweep(a, now_.time).start, b, tick.sweep(b, now_.time).start, reach);
+  // A revised manifold looks as far as the margin.
+  if (manifold.count == 2 && manifold.points[1].separation > reach) manifold.count = 1;
+  if (manifold.count != 0 && manifold.points[0].separation > reach)
+    manifold.points[0] = manifold.points[--manifold.count];
+  if (manifold.count == 0 && !due) return;
+  const uint32_t first = member_of(tick, appointment.party[0]);
+  const uint32_t second = member_of(tick, appointment.party[1]);
+  groups_.join(first, second);
+  hits_.push_back({number, {first, second}, manifold, 0, 0});
+}
+
+void ImpactStage::gather(Tick& tick) {
+  hits_.clear();
+  members_.clear();
+  groups_.reset(0);
+  for (const uint32_t number : due_) {
+    if (queue_.stands(queue_.appointment(number))) consider(tick, number, true);
+  }
+  for (size_t member = 0; member < members_.size(); ++member) {
+    if (!yields(members_[member].kind->motion)) continue;
+    const uint32_t own = members_[member].party;
+    const Party party = queue_.party(own);
+    // A body that jams takes up again what it has been rattling between, to stop against all of it at once.
+    const bool jams = party.fatigue >= jamming_fatigue;
+    for (uint32_t number = party.latest; number != none;) {
+      const Appointment& appointment = queue_.appointment(number);
+      const size_t side = appointment.party[0] == own ? 0 : 1;
+      if (!jams && appointment.course[side] != party.course) break;
+      const uint32_t next = appointment.next[side];
+      if (appointment.kept ? jams : queue_.stands(appointment)) consider(tick, number, false);
+      number = next;
+    }
+  }
+  if (hits_.size() == 1) return;
+  // Sorting also puts a pair that came twice together, and chooses between the two by nothing but their content.
+  const auto rank = [&](const Hit& hit) {
+    const Appointment& appointment = queue_.appointment(hit.appointment);
+    const PairKey parts = parts_of(tick.broadphase[appointment.pair.a], tick.broadphase[appointment.pair.b]);
+    return std::tuple{hit.group, parts.slots(), parts.items(), -static_cast<int>(hit.manifold.count)};
+  };
+  for (Hit& hit : hits_) {
+    hit.group = groups_.root(hit.members[0]);
+    Appointment& appointment = queue_.appointment(hit.appointment);
+    appointment.kept = false;
+  }
+  std::sort(hits_.begin(), hits_.end(), [&](const Hit& a, const Hit& b) { return rank(a) < rank(b); });
+  hits_.erase(std::unique(hits_.begin(), hits_.end(),
+                          [&](const Hit& a, const Hit& b) {
+                            const ProxyPair first = queue_.appointment(a.appointment).pair;
+                            const ProxyPair second = queue_.appointment(b.appointment).pair;
+                            return first.a == second.a && first.b == second.b;
+                          }),
+              hits_.end());
+}
+
+void ImpactStage::run(Tick& tick, std::span<const Sighting> sightings) {
+  queue_.begin(tick, sightings);
+  now_ = {never, 0};
+  wave_number_ = 0;
+  for (int64_t time = queue_.take_next(due_); time != never; time = queue_.take_next(due_), ++wave_number_) {
+    now_ = {time, time == now_.time ? now_.wave + 1 : 1};
+    take_pocketed(tick);
+    gather(tick);
+    changed_.clear();
+    motions_.resize(members_.size());
+    for (size_t begin = 0, end = 0; begin < hits_.size(); begin = end) {
+      while (end < hits_.size() && hits_[end].group == hits_[begin].group) ++end;
+      solve(tick, {hits_.data() + begin, end - begin});
+    }
+    for (const Member& member : members_) queue_.party(member.party).member = none;
+    queue_.predict_for(tick, changed_, time);
+  }
+  queue_.end(tick);
+}
+
+}  // namespace fixstep::detail

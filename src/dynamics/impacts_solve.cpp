@@ -1,0 +1,204 @@
+#include "dynamics/impacts.hpp"
+#include "dynamics/integrate.hpp"
+#include "dynamics/material.hpp"
+
+namespace fixstep::detail {
+namespace {
+
+/// A light ball between a wall and a heavy one takes hundreds of honest hits in a tick, while dead bodies that hit
+/// again and again are collapsing. So an elastic hit costs a thousandth of the budget and a dead one a quarter.
+uint16_t fatigue_of(int64_t restitution) {
+  const int64_t loss = Fixed::raw_one - restitution;
+  return static_cast<uint16_t>(1 + ((255 * mul(loss, loss)) >> 32));
+}
+
+/// For an appointment at which nothing turned out to close.
+constexpr uint16_t fatigue_of_false_alarm = 32;
+
+bool same_drag(const Archetype& a, const Archetype& b) {
+  return !yields(a.motion) || !yields(b.motion) || (a.speed_loss == b.speed_loss && a.linear_decay == b.linear_decay);
+}
+
+}  // namespace
+
+void ImpactStage::make_rows(const Tick& tick, std::span<Hit> hits, bool dead) {
+  rows_.clear();
+  for (Hit& hit : hits) {
+    const ProxyPair pair = queue_.appointment(hit.appointment).pair;
+    const Proxy& a = tick.broadphase[pair.a];
+    const Proxy& b = tick.broadphase[pair.b];
+    const Unit normal = hit.manifold.normal;
+    const Vec offset = a.part->disc && b.part->disc
+                           ? Vec{}
+                           : tick.sweep(b, now_.time).start.position - tick.sweep(a, now_.time).start.position;
+    hit.first_row = static_cast<uint32_t>(rows_.size());
+    for (const ContactPoint& point : std::span{hit.manifold.points.data(), hit.manifold.count}) {
+      ImpactRow& row = rows_.emplace_back(
+          make_row(hit.members[0], *a.part->body, a.part->disc ? 0 : cross(point.point, normal), hit.members[1],
+                   *b.part->body, b.part->disc ? 0 : cross(point.point - offset, normal), normal));
+      const int64_t restitution =
+          dead || queue_.appointment(hit.appointment).depth != 0 ? 0 : restitution_of(tick.settings, *a.part, *b.part);
+      if (restitution == 0 || is_zero(tick.gravity_kick)) {
+        row.restitution = restitution;
+        continue;
+      }
+      // Under gravity, a bounce too small to last until the next tick is dropped, and the body comes to rest.
+      const int64_t leaving = mul(closing_of(row, motions_[row.a], motions_[row.b]), restitution);
+      const Vec pressing = tick.kick_of(a.slot, *a.part->body) - tick.kick_of(b.slot, *b.part->body);
+      row.restitution = leaving > dot(pressing, normal) ? restitution : 0;
+    }
+  }
+}
+
+void ImpactStage::apply_friction(const Tick& tick, std::span<const Hit> hits) {
+  other_rows_.clear();
+  for (const Hit& hit : hits) {
+    const ProxyPair pair = queue_.appointment(hit.appointment).pair;
+    const Proxy& a = tick.broadphase[pair.a];
+    const Proxy& b = tick.broadphase[pair.b];
+    const int64_t friction = friction_of(tick.settings, *a.part, *b.part);
+    if (friction == 0 || hit.manifold.count == 0) continue;
+    const Unit normal = hit.manifold.normal;
+    const int64_t reach = dot(hit.manifold.points[0].point, normal);
+    const Vec offset = tick.sweep(b, now_.time).start.position - tick.sweep(a, now_.time).start.position;
+    ImpactRow& row = other_rows_.emplace_back(
+        make_row(hit.members[0], *a.part->body, a.part->disc ? a.part->hull.radius : reach, hit.members[1],
+                 *b.part->body, b.part->disc ? -b.part->hull.radius : reach - dot(offset, normal), perp(normal)));
+    for (uint32_t point = 0; point < hit.manifold.count; ++point)
+      row.limit += mul(rows_[hit.first_row + point].impulse, friction);
+  }
+  if (!other_rows_.empty()) solver_.rub(other_rows_, motions_);
+}
+
+/// Gives a member its new velocity, and the flight for the rest of the tick that follows from it.
+void ImpactStage::change_course(Tick& tick, uint32_t number) {
+  const Member& member = members_[number];
+  const Twist& motion = motions_[number];
+  const int64_t max_speed = tick.settings.max_speed.raw();
+  const int64_t spin = clamp_abs(motion.angular, limits::spin.raw());
+  tick.advance(member.slot, now_.time);
+  Flight& flight = tick.flights[member.slot];
+  flight.flags |= flight_flag::disturbed;
+  tick.bodies.angular_velocity[member.slot] = fixed(spin);
+  if (flight.has(flight_flag::steered)) {
+    const Vec velocity = capped(motion.linear, max_speed);
+    tick.bodies.velocity[member.slot] =
+        fixed(velocity + after(queue_.party(member.party).slope, whole_tick - now_.time));
+    if (flight.has(flight_flag::halted)) return;
+    flight.travel += tick.timing.per_tick(velocity - member.before.linear);
+    flight.turn += tick.timing.per_tick(spin - member.before.angular);
+    return;
+  }
+  const int64_t span = whole_tick - now_.time;
+  const Vec kick = flight.has(flight_flag::stirred) ? Vec{} : tick.kick_of(member.slot, *member.kind);
+  const Glide path = glide(*member.kind, motion.linear, kick, span, max_speed);
+  tick.bodies.velocity[member.slot] = fixed(path.end);
+  flight.travel = tick.timing.per_tick(path.mean);
+  flight.turn = tick.timing.per_tick(spin);
+  const Vec gain = path.end - capped(motion.linear, max_speed);
+  const bool even = (!member.kind->dragged && gain == after(kick, span)) || span == 0;
+  queue_.party(member.party).slope =
+      even ? kick : Vec{quotient(gain.x, span, time_bits), quotient(gain.y, span, time_bits)};
+}
+
+/// A straight flight stands for a curved path, so a pair can close along its flights though its velocities part it.
+/// This bends the flights alone. Returns whether forces keep the group together.
+bool ImpactStage::correct_paths(Tick& tick) {
+  bool closes = false;
+  bool pressed = false;
+  for (const ImpactRow& row : rows_) {
+    const Member& a = members_[row.a];
+    const Member& b = members_[row.b];
+    motions_[row.a] = {tick.flights[a.slot].travel, tick.flights[a.slot].turn};
+    motions_[row.b] = {tick.flights[b.slot].travel, tick.flights[b.slot].turn};
+    if (closing_of(row, motions_[row.a], motions_[row.b]) <= 4) continue;
+    closes = true;
+    const bool steered =
+        tick.flights[a.slot].has(flight_flag::steered) || tick.flights[b.slot].has(flight_flag::steered);
+    const bool driven = (!yields(a.kind->motion) && tick.flights[a.slot].moves()) ||
+                        (!yields(b.kind->motion) && tick.flights[b.slot].moves());
+    pressed = pressed || steered || !same_drag(*a.kind, *b.kind) || (driven && (a.kind->dragged || b.kind->dragged)) ||
+              dot(tick.kick_of(a.slot, *a.kind) - tick.kick_of(b.slot, *b.kind), row.direction) > 0;
+  }
+  if (!closes) return false;
+  other_rows_ = rows_;
+  for (ImpactRow& row : other_rows_) row.restitution = 0;
+  solver_.bounce(other_rows_, motions_);
+  const bool blocked = std::any_of(group_members_.begin(), group_members_.end(), [&](uint32_t member) {
+    return tick.flights[members_[member].slot].has(flight_flag::halted);
+  });
+  for (const uint32_t member : group_members_) {
+    Flight& flight = tick.flights[members_[member].slot];
+    flight.travel = blocked ? Vec{} : capped(motions_[member].linear, tick.timing.per_tick(2 * limits::speed.raw()));
+    flight.turn = blocked ? 0 : clamp_abs(motions_[member].angular, tick.timing.per_tick(limits::spin.raw()));
+    if (blocked) flight.flags |= flight_flag::halted | flight_flag::steered | flight_flag::jammed;
+    if (pressed) flight.flags |= flight_flag::loaded;
+  }
+  return pressed;
+}
+
+void ImpactStage::report(Tick& tick, const Hit& hit, bool pressed) {
+  const std::span<const ImpactRow> rows{rows_.data() + hit.first_row, hit.manifold.count};
+  if (rows.empty()) return;
+  const int64_t impulse = rows.front().impulse + (rows.size() == 2 ? rows.back().impulse : 0);
+  if (impulse == 0 && !pressed) return;
+  const ProxyPair pair = queue_.appointment(hit.appointment).pair;
+  const PairKey shapes = shapes_of(tick.broadphase[pair.a], tick.broadphase[pair.b]);
+  const int64_t closing = std::max(rows.front().closing, rows.back().closing);
+  const bool parts = !pressed && mul(closing, std::max(rows.front().restitution, rows.back().restitution)) > 0;
+  const uint32_t touch = tick.pairs.touches.find(shapes);
+  if (touch == none) {
+    const Vec point = (hit.manifold.points[0].point + hit.manifold.points[rows.size() - 1].point) / 2;
+    const Vec origin = tick.sweep(tick.broadphase[pair.a], now_.time).start.position;
+    tick.events.add_begin(
+        tick.bodies, now_, shapes,
+        {origin + point, hit.manifold.normal, closing, (fixed(impulse) * fixed(rows[0].weight)).raw()});
+    if (!parts) tick.pairs.touches.add({shapes});
+  }
+  if (!parts) return;
+  tick.events.add(tick.bodies, EventType::ContactEnd, now_, shapes);
+  if (touch != none) tick.pairs.touches.erase(touch);
+}
+
+void ImpactStage::solve(Tick& tick, std::span<Hit> hits) {
+  group_members_.clear();
+  bool dead = false;
+  for (const Hit& hit : hits) {
+    for (const uint32_t member : hit.members) {
+      motions_[member] = members_[member].before;
+      if (std::exchange(members_[member].listed, true)) continue;
+      group_members_.push_back(member);
+      dead = dead || queue_.party(members_[member].party).fatigue >= jamming_fatigue;
+    }
+  }
+  make_rows(tick, hits, dead);
+  uint16_t fatigue = rows_.empty() ? fatigue_of_false_alarm : 1;
+  if (!rows_.empty()) solver_.bounce(rows_, motions_);
+  for (const ImpactRow& row : rows_)
+    fatigue = std::max(fatigue, row.closing > 0 ? fatigue_of(row.restitution) : uint16_t{1});
+  if (std::all_of(rows_.begin(), rows_.end(), [](const ImpactRow& row) { return row.impulse == 0; }))
+    fatigue = std::max(fatigue, fatigue_of_false_alarm);
+  apply_friction(tick, hits);
+  for (const uint32_t member : group_members_) {
+    change_course(tick, member);
+    Party& party = queue_.party(members_[member].party);
+    Flight& flight = tick.flights[party.slot];
+    party.fatigue = std::min<uint16_t>(party.fatigue + fatigue, halting_fatigue);
+    if (dead) flight.flags |= flight_flag::jammed;
+    if (party.fatigue == halting_fatigue) {
+      flight = {{},
+                0,
+                flight.clock,
+                flight.record,
+                static_cast<uint16_t>(flight.flags | flight_flag::halted | flight_flag::steered | flight_flag::jammed)};
+    }
+    changed_.push_back(members_[member].party);
+  }
+  const bool pressed = correct_paths(tick);
+  for (const Hit& hit : hits) {
+    queue_.appointment(hit.appointment).kept = hit.manifold.count != 0;
+    report(tick, hit, pressed);
+  }
+}
+
+}  // namespace fixstep::detail

@@ -1,0 +1,95 @@
+#include "dynamics/joints.hpp"
+
+#include "bodies/digest.hpp"
+
+namespace fixstep::detail {
+
+bool Joints::exempts(uint32_t a, uint32_t b) const {
+  if (std::max(a, b) >= first_end.size()) return false;
+  // Walking both lists together ends with the shorter, so an anchor that holds thousands of joints costs nothing.
+  for (uint32_t of_a = first_end[a], of_b = first_end[b]; of_a != none && of_b != none;
+       of_a = next_end[of_a], of_b = next_end[of_b]) {
+    for (const uint32_t end : {of_a, of_b}) {
+      const JointDef& def = slots[end / 2].def;
+      if (!def.collide_connected && def.a && std::minmax(def.a.index, def.b.index) == std::minmax(a, b)) return true;
+    }
+  }
+  return false;
+}
+
+void Joints::link(uint32_t slot) {
+  for (const uint32_t end : {2 * slot, 2 * slot + 1}) {
+    const BodyId body = end % 2 == 0 ? slots[slot].def.a : slots[slot].def.b;
+    if (!body) continue;
+    if (body.index >= first_end.size()) first_end.resize(body.index + 1, none);
+    next_end[end] = std::exchange(first_end[body.index], end);
+  }
+}
+
+void Joints::unlink(uint32_t slot) {
+  for (const uint32_t end : {2 * slot, 2 * slot + 1}) {
+    const BodyId body = end % 2 == 0 ? slots[slot].def.a : slots[slot].def.b;
+    if (!body) continue;
+    uint32_t* link = &first_end[body.index];
+    while (*link != end) link = &next_end[*link];
+    *link = next_end[end];
+  }
+}
+
+uint32_t Joints::add(const JointDef& def) {
+  if (free_slots.empty()) {
+    free_slots.push_back(static_cast<uint32_t>(slots.size()));
+    slots.emplace_back();
+    digests.push_back(0);
+    next_end.resize(2 * slots.size());
+  }
+  const uint32_t slot = free_slots.back();
+  free_slots.pop_back();
+  slots[slot].serial = next_serial++;
+  if (++slots[slot].generation == 0) slots[slot].generation = 1;
+  replace(slot, def);
+  return slot;
+}
+
+void Joints::replace(uint32_t slot, const JointDef& def) {
+  Joint& joint = slots[slot];
+  unlink(slot);
+  if (def.type != joint.def.type || def.a != joint.def.a || def.b != joint.def.b)
+    joint = {{}, joint.serial, joint.generation};
+  names.set(slot, def.name);
+  joint.def = def;
+  joint.def.name.clear();
+  link(slot);
+  refresh_digest(slot);
+}
+
+void Joints::remove(uint32_t slot) {
+  unlink(slot);
+  names.set(slot, {});
+  slots[slot] = {{}, 0, slots[slot].generation};
+  free_slots.push_back(slot);
+  refresh_digest(slot);
+}
+
+void Joints::refresh_digest(uint32_t slot) {
+  digest_sum -= digests[slot];
+  digests[slot] = Digest::of(slots[slot], slot);
+  digest_sum += digests[slot];
+}
+
+uint64_t Joints::digest() const {
+  return slots.empty() ? 0 : digest_sum + digest_of(1, next_serial, free_slots.empty() ? none : free_slots.back());
+}
+
+void Joints::rebuild_derived() {
+  first_end.clear();
+  next_end.assign(2 * slots.size(), none);
+  digests.assign(slots.size(), 0);
+  digest_sum = 0;
+  for (uint32_t slot = 0; slot < slots.size(); ++slot) {
+    link(slot);
+    refresh_digest(slot);
+  }
+}
+
+}  // namespace fixstep::detail

@@ -1,0 +1,132 @@
+#include "dynamics/landing.hpp"
+
+namespace fixstep::detail {
+namespace {
+
+Vec clamped(Vec point, const Bounds& bounds) {
+  return {std::clamp(point.x, bounds.min.x.raw(), bounds.max.x.raw()),
+          std::clamp(point.y, bounds.min.y.raw(), bounds.max.y.raw())};
+}
+
+/// Puts a body where its last stretch crossed the bounds, and stops it.
+void eject(Tick& tick, uint32_t slot, Vec start, const Bounds& bounds) {
+  Flight& flight = tick.flights[slot];
+  const Vec end = raw(tick.bodies.center[slot]);
+  const Vec past = end - clamped(end, bounds);
+  const Vec path = end - start;
+  const auto part_outside = [](int64_t beyond, int64_t length) {
+    return beyond == 0                      ? 0
+           : abs64(beyond) >= abs64(length) ? whole_tick
+                                            : quotient(abs64(beyond), abs64(length), time_bits);
+  };
+  const int64_t outside = clamped(start, bounds) != start
+                              ? whole_tick
+                              : std::max(part_outside(past.x, path.x), part_outside(past.y, path.y));
+  Vec center = clamped(end - after(path, outside), bounds);
+  // Rounding must not leave it a hair inside.
+  if (past.x != 0 && abs64(end.x - past.x - center.x) <= 4) center.x = end.x - past.x;
+  if (past.y != 0 && abs64(end.y - past.y - center.y) <= 4) center.y = end.y - past.y;
+  tick.bodies.center[slot] = fixed(center);
+  tick.bodies.stop(slot);
+  flight.flags |= flight_flag::taken;
+  const int64_t time = whole_tick - after(whole_tick - flight.clock, outside);
+  tick.events.add(tick.bodies, EventType::BoundsExit, {time, UINT32_MAX}, {slot, none}).point = fixed(center);
+}
+
+void clamp(Tick& tick, uint32_t slot, const Bounds& bounds) {
+  const Vec end = raw(tick.bodies.center[slot]);
+  const Vec past = end - clamped(end, bounds);
+  Vec velocity = raw(tick.bodies.velocity[slot]);
+  if (past.x != 0 && (past.x < 0) == (velocity.x < 0)) velocity.x = 0;
+  if (past.y != 0 && (past.y < 0) == (velocity.y < 0)) velocity.y = 0;
+  tick.bodies.center[slot] = fixed(end - past);
+  tick.bodies.velocity[slot] = fixed(velocity);
+  Flight& flight = tick.flights[slot];
+  flight.travel -= past;
+  flight.flags |= flight_flag::disturbed;
+  if (is_zero(velocity)) flight.flags &= static_cast<uint16_t>(~flight_flag::speeding_up);
+}
+
+void climb(Tick& tick, uint32_t slot) {
+  Bodies& bodies = tick.bodies;
+  const int64_t elevation = bodies.elevation[slot].raw() + tick.timing.per_tick(bodies.vertical_velocity[slot].raw());
+  bodies.elevation[slot] = fixed(clamp_abs(elevation, limits::coordinate.raw()));
+  if (bodies.elevation[slot].raw() != elevation) bodies.vertical_velocity[slot] = {};
+  tick.flights[slot].flags |= flight_flag::moved;
+}
+
+bool is_calm(const Tick& tick, uint32_t slot) {
+  const Bodies& bodies = tick.bodies;
+  const Flight& flight = tick.flights[slot];
+  const int64_t limit = tick.settings.settle_speed.raw();
+  const auto slow = [&](Vec linear, int64_t angular, int64_t most) {
+    const int64_t room = most - (angular == 0 ? 0 : mul(abs64(angular), bodies.kind(slot).reach));
+    return room >= 0 && square(linear) <= square(room);
+  };
+  return slow(raw(bodies.velocity[slot]), bodies.angular_velocity[slot].raw(), limit) &&
+         slow(flight.travel, flight.turn, tick.timing.per_tick(limit)) &&
+         abs64(bodies.vertical_velocity[slot].raw()) <= limit;
+}
+
+/// Sleep stops a body, so only one that would stop anyway may fall asleep while it still moves.
+bool may_sleep(const Tick& tick, uint32_t slot) {
+  const Bodies& bodies = tick.bodies;
+  const Flight& flight = tick.flights[slot];
+  const Archetype& kind = bodies.kind(slot);
+  const bool still = bodies.velocity[slot] == Vec2{} && bodies.angular_velocity[slot] == 0;
+  if (bodies.vertical_velocity[slot] != 0 || flight.has(flight_flag::carried | flight_flag::taken)) return false;
+  if (kind.motion == Motion::Kinematic) return still && !flight.moves();
+  if (2U * bodies.calm_ticks[slot] < tick.timing.rate) return false;
+  return flight.has(flight_flag::solved) || ((still || kind.dragged) && !flight.has(flight_flag::speeding_up));
+}
+
+}  // namespace
+
+void land_all(Tick& tick, std::vector<uint32_t>& taken, std::vector<uint32_t>& drowsy) {
+  Bodies& bodies = tick.bodies;
+  const Bounds everywhere{
+      {-limits::coordinate, -limits::coordinate}, {limits::coordinate, limits::coordinate}, BoundsMode::Eject};
+  const Bounds bounds = tick.settings.bounds.value_or(everywhere);
+  const int64_t settle_speed = tick.settings.settle_speed.raw();
+  taken.clear();
+  drowsy.clear();
+  for (const uint32_t slot : bodies.awake) {
+    Flight& flight = tick.flights[slot];
+    const Vec start = raw(bodies.center[slot]);
+    const Vec end = start + (flight.clock == 0 ? flight.travel : after(flight.travel, whole_tick - flight.clock));
+    bodies.center[slot] = fixed(end);
+    if (flight.turn != 0)
+      bodies.set_angle(slot, bodies.angle[slot].raw() + after(flight.turn, whole_tick - flight.clock));
+    if (bodies.vertical_velocity[slot] != 0) climb(tick, slot);
+    if (clamped(end, bounds) != end && !flight.has(flight_flag::taken)) [[unlikely]] {
+      bounds.mode == BoundsMode::Clamp ? clamp(tick, slot, bounds) : eject(tick, slot, start, bounds);
+    }
+    if (flight.has(flight_flag::taken)) taken.push_back(slot);
+    if (max_norm(raw(bodies.velocity[slot])) > settle_speed || !is_calm(tick, slot)) {
+      bodies.calm_ticks[slot] = 0;
+    } else {
+      if (2U * bodies.calm_ticks[slot] < tick.timing.rate) ++bodies.calm_ticks[slot];
+      if (tick.settings.sleep && may_sleep(tick, slot)) drowsy.push_back(slot);
+    }
+    bodies.flags[slot] =
+        static_cast<uint8_t>((bodies.flags[slot] & ~flight_flag::kept) | (flight.flags & flight_flag::kept));
+  }
+  tick.flown = bodies.awake;
+}
+
+void disable_taken(Tick& tick, std::span<const uint32_t> taken) {
+  if (taken.empty()) return;
+  Bodies& bodies = tick.bodies;
+  for (const uint32_t slot : taken) {
+    bodies.open_dormant(slot);
+    bodies.flags[slot] = body_flag::alive;
+    bodies.close(slot, false);
+  }
+  const auto gone = [&](const Touch& touch) {
+    return !bodies.has(touch.key.a, body_flag::enabled) || !bodies.has(touch.key.b, body_flag::enabled);
+  };
+  end_touches(tick.pairs.touches, EventType::ContactEnd, {whole_tick, UINT32_MAX}, bodies, tick.events, gone);
+  end_touches(tick.pairs.sensed, EventType::SensorExit, {whole_tick, UINT32_MAX}, bodies, tick.events, gone);
+}
+
+}  // namespace fixstep::detail

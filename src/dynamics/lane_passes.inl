@@ -1,0 +1,150 @@
+// The resting solver's arithmetic, written once. It is included for each instruction set, and for the scalar path,
+// after that set's `Lane`, `Wide` and their operations, so all of them give the same bits.
+//
+// A row's impulse j is the relative speed that it gives the two centers along its direction. Body a takes its share of
+// that, b the rest, and each one's spin changes by its arm times its part. The row's own relative speed then changes by
+// j / mass.
+
+template <int Bits>
+FIXSTEP_LANE_INLINE Lane times(Lane a, Lane b) {
+  return narrowed<Bits>(product(a, b));
+}
+
+/// Two bodies' motion as one contact sees it, and what its rows have changed so far.
+struct Relative {
+  Lane along_normal;
+  Lane along_tangent;
+  Lane spin_a;
+  Lane spin_b;
+  Lane normal_a;
+  Lane normal_b;
+  Lane tangent_a;
+  Lane tangent_b;
+};
+
+FIXSTEP_LANE_INLINE Relative relative_motion(const Gathered& a, const Gathered& b, Lane normal) {
+  const Lane apart = minus(b.linear, a.linear);
+  const Lane zero = constant(0);
+  return {narrowed<lane_bits>(plus(product(apart, normal), product(second(apart), second(normal)))),
+          narrowed<lane_bits>(minus(product(second(apart), normal), product(apart, second(normal)))),
+          a.spin,
+          b.spin,
+          zero,
+          zero,
+          zero,
+          zero};
+}
+
+FIXSTEP_LANE_INLINE Lane row_speed(const Relative& motion, Lane linear, Lane arms) {
+  return plus(linear, narrowed<arm_bits>(minus(product(second(arms), motion.spin_b), product(arms, motion.spin_a))));
+}
+
+FIXSTEP_LANE_INLINE void apply_row(Relative& motion, Lane& to_a, Lane& to_b, Lane impulse, Lane arms, Lane share) {
+  const Lane part_a = times<lane_bits>(impulse, share);
+  const Lane part_b = minus(impulse, part_a);
+  motion.spin_a = minus(motion.spin_a, times<arm_bits>(part_a, arms));
+  motion.spin_b = plus(motion.spin_b, times<arm_bits>(part_b, second(arms)));
+  to_a = plus(to_a, part_a);
+  to_b = plus(to_b, part_b);
+}
+
+FIXSTEP_LANE_INLINE Lane on_axes(Lane along_normal, Lane along_tangent, Lane normal, bool has_tangent) {
+  const Wide x = product(along_normal, normal);
+  const Wide y = product(along_normal, second(normal));
+  if (!has_tangent) return twin(narrowed<lane_bits>(x), narrowed<lane_bits>(y));
+  return twin(narrowed<lane_bits>(minus(x, product(along_tangent, second(normal)))),
+              narrowed<lane_bits>(plus(y, product(along_tangent, normal))));
+}
+
+enum class Pass { WarmStart, Solve, Relax };
+
+/// A gap may close within the substep. An overlap is undone softly while solving, and left alone while relaxing.
+template <Pass Kind>
+FIXSTEP_LANE_INLINE Lane normal_impulse(const Batch& batch, uint32_t lane, Lane speed, Lane separation, Lane mass,
+                                        Lane impulse) {
+  const Lane zero = constant(0);
+  Lane bias = greater(separation, zero);
+  if constexpr (Kind == Pass::Solve) {
+    const Lane push = times<lane_bits>(separation, load(batch.softness, lane));
+    bias = if_positive(separation, separation, greater(push, minus(zero, load(batch.push_limit, lane))));
+  }
+  Lane wanted = minus(impulse, times<lane_bits>(plus(speed, bias), mass));
+  if constexpr (Kind == Pass::Solve) {
+    wanted = if_positive(separation, wanted, times<lane_bits>(wanted, second(load(batch.softness, lane))));
+  }
+  return lesser(greater(wanted, zero), constant(lane_impulse_limit));
+}
+
+FIXSTEP_LANE_INLINE void update_separations(Batch& batch, uint32_t lane, bool second_point, const LaneBody* bodies) {
+  const Relative moved = relative_motion(gather(bodies, &LaneBody::moved, &batch.a[lane]),
+                                         gather(bodies, &LaneBody::moved, &batch.b[lane]), load(batch.normal, lane));
+  const Lane first = row_speed(moved, moved.along_normal, load(batch.arms[0], lane));
+  const Lane other = second_point ? row_speed(moved, moved.along_normal, load(batch.arms[1], lane)) : first;
+  store(batch.separations, lane, plus(load(batch.start_separations, lane), twin(first, other)));
+}
+
+template <Pass Kind>
+FIXSTEP_LANE_INLINE void run_lanes(Batch& batch, uint32_t lane, BatchRows rows, LaneBody* bodies) {
+  if constexpr (Kind == Pass::Relax) update_separations(batch, lane, rows.second_point, bodies);
+  const Gathered a = gather(bodies, &LaneBody::velocity, &batch.a[lane]);
+  const Gathered b = gather(bodies, &LaneBody::velocity, &batch.b[lane]);
+  const Lane normal = load(batch.normal, lane);
+  const Lane share = load(batch.share_and_friction, lane);
+  const Lane separations = load(batch.separations, lane);
+  const Lane masses = load(batch.masses, lane);
+  const Lane before = load(batch.impulses, lane);
+  Relative motion = relative_motion(a, b, normal);
+
+  Lane first = before;
+  Lane other = second(before);
+  const Lane first_arms = load(batch.arms[0], lane);
+  if constexpr (Kind != Pass::WarmStart) {
+    first = normal_impulse<Kind>(batch, lane, row_speed(motion, motion.along_normal, first_arms), separations, masses,
+                                 first);
+  }
+  const Lane first_change = Kind == Pass::WarmStart ? first : minus(first, before);
+  apply_row(motion, motion.normal_a, motion.normal_b, first_change, first_arms, share);
+  if (rows.second_point) {
+    const Lane arms = load(batch.arms[1], lane);
+    if constexpr (Kind != Pass::WarmStart) {
+      const Lane speed = row_speed(motion, plus(motion.along_normal, first_change), arms);
+      other = normal_impulse<Kind>(batch, lane, speed, second(separations), second(masses), other);
+    }
+    apply_row(motion, motion.normal_a, motion.normal_b, Kind == Pass::WarmStart ? other : minus(other, second(before)),
+              arms, share);
+  }
+
+  const Lane rubbing = load(batch.friction_impulse_and_peak, lane);
+  const bool rubs = rows.friction && Kind != Pass::Solve;
+  Lane friction = rubbing;
+  if (rubs) {
+    const Lane arms = load(batch.arms[2], lane);
+    if constexpr (Kind == Pass::Relax) {
+      const Lane limit =
+          times<arm_bits>(lesser(plus(first, other), second(load(batch.friction_mass_and_limit, lane))), second(share));
+      const Lane speed = row_speed(motion, motion.along_tangent, arms);
+      friction = minus(friction, times<lane_bits>(speed, load(batch.friction_mass_and_limit, lane)));
+      friction = lesser(greater(friction, minus(constant(0), limit)), limit);
+    }
+    apply_row(motion, motion.tangent_a, motion.tangent_b, Kind == Pass::WarmStart ? friction : minus(friction, rubbing),
+              arms, share);
+  }
+  if constexpr (Kind != Pass::WarmStart) {
+    store(batch.impulses, lane, twin(first, other));
+    store(batch.friction_impulse_and_peak, lane, twin(friction, greater(second(rubbing), plus(first, other))));
+  }
+  scatter(bodies, &batch.a[lane],
+          {minus(a.linear, on_axes(motion.normal_a, motion.tangent_a, normal, rubs)), motion.spin_a});
+  scatter(bodies, &batch.b[lane],
+          {plus(b.linear, on_axes(motion.normal_b, motion.tangent_b, normal, rubs)), motion.spin_b});
+}
+
+template <Pass Kind>
+void run_pass(Batch* batches, const BatchRows* rows, uint32_t count, LaneBody* bodies) {
+  for (uint32_t batch = 0; batch < count; ++batch) {
+    for (uint32_t lane = 0; lane < batch_width; lane += lane_count)
+      run_lanes<Kind>(batches[batch], lane, rows[batch], bodies);
+  }
+}
+
+inline LaneKernels lane_kernels() { return {run_pass<Pass::WarmStart>, run_pass<Pass::Solve>, run_pass<Pass::Relax>}; }

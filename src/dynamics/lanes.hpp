@@ -1,0 +1,66 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+// The resting solver's data. Speeds are 32-bit integers under a power-of-two scale that each island takes from its own
+// state. Spin is kept as a speed, times the body's spin radius; distance as the speed that covers it in one substep.
+namespace fixstep::detail {
+
+struct alignas(32) LaneBody {
+  std::array<int32_t, 4> velocity{};  ///< x, y, spin, and one unused.
+  std::array<int32_t, 4> moved{};     ///< The sum of the velocities of the substeps so far.
+};
+
+inline constexpr uint32_t batch_width = 8;
+
+/// Two values for each contact of a batch, side by side. A 32-by-32-bit vector multiply reads every other lane, so this
+/// layout feeds it without shuffles.
+struct alignas(64) Twins {
+  std::array<int32_t, size_t{2} * batch_width> values;
+
+  void set(uint32_t lane, int32_t first, int32_t second) {
+    values[size_t{2} * lane] = first;
+    values[size_t{2} * lane + 1] = second;
+  }
+  [[nodiscard]] int32_t first(uint32_t lane) const { return values[size_t{2} * lane]; }
+  [[nodiscard]] int32_t second(uint32_t lane) const { return values[size_t{2} * lane + 1]; }
+};
+
+/// Contacts that share no body.
+struct Batch {
+  Twins normal;
+  Twins share_and_friction;
+  Twins softness;  ///< The part of an overlap to undo in a substep, and the part of an impulse to keep.
+  Twins push_limit;
+  Twins friction_mass_and_limit;  ///< The limit is the load past which friction would leave its lane.
+  std::array<Twins, 3> arms;      ///< Of a and b, by row.
+  Twins masses;
+  Twins start_separations;
+  Twins separations;
+  Twins impulses;
+  Twins friction_impulse_and_peak;  ///< The peak is the largest normal impulse of the tick.
+  std::array<uint32_t, batch_width> a;
+  std::array<uint32_t, batch_width> b;
+};
+
+/// Rows that no contact of a batch has are skipped. They would change nothing.
+struct BatchRows {
+  bool second_point = false;
+  bool friction = false;
+};
+
+inline constexpr int32_t lane_impulse_limit = 1 << 29;
+
+/// The passes over batches, for one instruction set.
+struct LaneKernels {
+  using Pass = void (*)(Batch* batches, const BatchRows* rows, uint32_t count, LaneBody* bodies);
+
+  Pass warm_start;
+  Pass solve;  ///< Soft, and pushes overlaps apart.
+  Pass relax;  ///< Rigid, with friction. It takes back the speed that pushing added.
+};
+
+LaneKernels choose_lane_kernels(bool simd);
+
+}  // namespace fixstep::detail

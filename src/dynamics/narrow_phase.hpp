@@ -1,0 +1,70 @@
+#pragma once
+
+#include <vector>
+
+#include "dynamics/disjoint_sets.hpp"
+#include "dynamics/tick.hpp"
+
+namespace fixstep::detail {
+
+/// What is known of an impulse pair as the tick starts. The list runs beside Candidates::of(PairKind::Impulse).
+struct Sighting {
+  int64_t gap = 0;  ///< A lower bound. In the resting solver it becomes the gap as the tick ends.
+  uint32_t contact = none;
+};
+
+/// Decides which impulse pairs the resting solver takes, and brings their Contact rows up to date.
+///
+/// A pair rests if it is within its margin, would not bounce, and one of its bodies is under load. Load starts where a
+/// pair is pressed together or overlaps, and it spreads through whatever touches.
+class NarrowPhase {
+ public:
+  void run(Tick& tick);
+
+  [[nodiscard]] std::vector<Sighting>& sightings() { return sightings_; }
+  /// The bodies for the resting solver. Each one's Flight::record is its place here.
+  [[nodiscard]] const std::vector<uint32_t>& solved() const { return solved_; }
+  /// The joints that act in this tick, oldest first.
+  [[nodiscard]] const std::vector<uint32_t>& joints() const { return joints_; }
+
+  /// A pair within its margin.
+  struct Near {
+    uint32_t candidate;
+    ProxyPair pair;  ///< The older body first.
+    bool touching;
+    bool bouncy;
+    bool seed;
+  };
+
+ private:
+  struct alignas(64) Share {
+    std::vector<Near> near;
+    std::vector<std::pair<uint32_t, Contact>> fresh;
+  };
+
+  void look(Tick& tick, uint32_t candidate, Share& share);
+  void look_at_new_candidates(Tick& tick);
+  void spread_load(Tick& tick);
+  void take(Tick& tick, const Near& near);
+  void enroll(Tick& tick, uint32_t slot);
+  void gather_joints(Tick& tick);
+  bool wake_sleepers(Tick& tick);
+  void drop_unseen_contacts(Tick& tick);
+
+  std::vector<Sighting> sightings_;
+  std::vector<Share> shares_;
+  std::vector<Near> undecided_;
+  std::vector<uint32_t> solved_;
+  std::vector<uint32_t> joints_;
+  std::vector<uint32_t> sleepers_;
+  std::vector<uint32_t> woken_;
+  std::vector<uint32_t> owners_;  ///< The candidate of each active Contact row.
+  DisjointSets groups_;
+  std::vector<uint32_t> group_slots_;
+  std::vector<uint8_t> group_loaded_;
+};
+
+/// Below this much closing travel, times the restitution, a pair is too slow to get clear and does not bounce.
+int64_t bounce_threshold(const Tick& tick, const Proxy& a, const Proxy& b, bool resting);
+
+}  // namespace fixstep::detail

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <vector>
+
+#include "dynamics/pushers.hpp"
+
+namespace fixstep::detail {
+
+/// Eases overlapping bodies apart over a tick's substeps, and adds the result to their flights.
+/// Corrections are summed and applied together, so the order of the pairs affects nothing.
+class PushStage {
+ public:
+  void run(Tick& tick);
+
+ private:
+  /// A pair, and one more than the first substep in which it overlapped, or 0.
+  struct Meeting {
+    ProxyPair pair;
+    uint32_t first_overlap;
+  };
+  /// A correction for a pusher that belongs to another thread.
+  struct Deferred {
+    uint32_t pusher;
+    Vec overlap;
+    int64_t restitution;
+  };
+  struct alignas(64) Share {
+    std::vector<Deferred> deferred;
+    std::vector<uint32_t> unusual;
+    std::vector<PushGuard::Move> moves;
+  };
+
+  void add_pushers(const Tick& tick);
+  void sort_unusual_pair(const Tick& tick, ProxyPair pair);
+  void add_pairs(Tick& tick);
+  void wake_the_overlapped(Tick& tick, uint32_t substep);
+  [[nodiscard]] uint32_t pusher_of(const Tick& tick, uint32_t proxy) const;
+  [[nodiscard]] Pose pose_of(const Tick& tick, uint32_t proxy, uint32_t substep) const;
+  [[nodiscard]] Manifold manifold_of(const Tick& tick, ProxyPair pair, uint32_t substep, int64_t margin) const;
+  void add_overlap(uint32_t pusher, Vec overlap, int64_t restitution);
+  void push_discs(const Tick& tick, uint32_t substep, uint32_t begin, uint32_t end, Run own, Share& share);
+  void push_apart(const Tick& tick, Meeting& meeting, uint32_t substep);
+  void sum_overlaps(const Tick& tick, uint32_t substep);
+  Vec next_move(const Tick& tick, uint32_t number, bool drifts);
+  static void cover(Tick& tick, const Pusher& pusher, Vec center);
+  void move_all(Tick& tick, bool drifts);
+  void report_touches(Tick& tick, std::span<const Meeting> meetings);
+  void begin_touches(Tick& tick);
+  void finish(Tick& tick);
+
+  std::vector<Pusher> pushers_;
+  std::vector<Rebound> rebounds_;
+  std::vector<Meeting> discs_;  ///< Two awake discs that yield: nearly every pair of a crowd.
+  std::vector<Meeting> others_;
+  std::vector<ProxyPair> waiting_;  ///< One of the two is a sleeper that would yield.
+  std::vector<ProxyPair> walls_;
+  std::vector<uint32_t> sleepers_;
+  std::vector<Share> shares_;
+  PushGuard guard_;
+  std::vector<Meeting> beginnings_;
+  size_t pairs_added_ = 0;
+  int64_t substep_seconds_ = 0;
+  int64_t longest_step_ = 0;
+};
+
+}  // namespace fixstep::detail

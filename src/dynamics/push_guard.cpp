@@ -1,0 +1,47 @@
+#include "dynamics/pushers.hpp"
+#include "dynamics/surface.hpp"
+
+namespace fixstep::detail {
+
+/// Sweeps a small circle at the part's centroid. While that stays outside, the overlap's normal points the right way.
+void PushGuard::test(const Tick& tick, const Pusher& pusher, ProxyPair wall, Move& move) {
+  const Part& part = *tick.broadphase[wall.a].part;
+  const Proxy& obstacle = tick.broadphase[wall.b];
+  const Pose pose = tick.bodies.pose(obstacle.slot);
+  const Vec centroid =
+      part.disc ? pusher.center : pusher.center + rotate(tick.bodies.rotation[pusher.slot], part.hull.centroid);
+  core_.radius = core_.size = part.hull.size / 4;
+  const Manifold start = collide(obstacle.part->hull, pose, core_, {centroid, {}}, INT64_MIN);
+  const bool inside = start.gap < -core_.radius;
+  if (inside || start.gap + dot(move.rest, start.normal) > 0) return;
+  const int64_t time = time_of_touch({&obstacle.part->hull, pose}, {&core_, {centroid, {}}, move.rest}, whole_tick);
+  if (time > move.time || time == never) return;
+  const Unit normal =
+      collide(obstacle.part->hull, pose, core_, {centroid + after(move.rest, time), {}}, INT64_MIN).normal;
+  if (obstacle.part->one_way && dot(normal, rotate(pose.rotation, obstacle.part->up)) < unit_one / 4) return;
+  move.normals = (time < move.time ? Vec{} : move.normals) + components(normal) / (1 << 24);
+  move.time = time;
+}
+
+void PushGuard::advance(Tick& tick, std::vector<Pusher>& pushers, std::span<const ProxyPair> walls) {
+  for (uint32_t place = 0; place < moves_.size(); ++place)
+    tick.flights[pushers[moves_[place].pusher].slot].record = place;
+  for (const ProxyPair& wall : walls) {
+    const uint32_t place = tick.flights[tick.broadphase[wall.a].slot].record;
+    if (place != none) test(tick, pushers[moves_[place].pusher], wall, moves_[place]);
+  }
+  for (Move& move : moves_) {
+    Pusher& pusher = pushers[move.pusher];
+    tick.flights[pusher.slot].record = none;
+    const Vec made = move.time == never ? move.rest : after(move.rest, move.time);
+    pusher.center += made;
+    move.rest -= made;
+    if (std::exchange(move.time, never) == never) continue;
+    const Unit normal = polar(move.normals).direction;
+    move.rest -= along(normal, dot(move.rest, normal));
+    pusher.pushed = true;
+  }
+  std::erase_if(moves_, [](const Move& move) { return is_zero(move.rest); });
+}
+
+}  // namespace fixstep::detail

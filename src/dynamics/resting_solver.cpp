@@ -1,0 +1,241 @@
+#include "dynamics/resting_solver.hpp"
+
+#include "dynamics/contact_rows.hpp"
+
+namespace fixstep::detail {
+namespace {
+
+// A spring of angular frequency w and damping ratio z, stepped implicitly by h, undoes hw / (2z + hw) of an overlap in
+// a substep and keeps k / (1 + k) of its impulse, where k = hw (2z + hw). We take z = 10 and hw = pi / 4, or twice that
+// against the level. Being tied to the substep, the spring is as stiff as is stable at any tick rate.
+struct Softness {
+  int32_t undone;
+  int32_t kept;
+};
+
+constexpr Softness softness(Fixed step_angle) {
+  const Fixed damped = 20 + step_angle;
+  const Fixed stiffness = step_angle * damped;
+  return {static_cast<int32_t>((step_angle / damped).raw() >> (32 - lane_bits)),
+          static_cast<int32_t>((stiffness / (1 + stiffness)).raw() >> (32 - lane_bits))};
+}
+
+constexpr Softness between_bodies = softness(fixed(half_turn / 4));
+constexpr Softness against_level = softness(fixed(half_turn / 2));
+
+/// Contacts of one color are grouped by the rows that they have, so that whole batches can skip rows.
+constexpr uint32_t row_classes = 3;
+
+uint32_t lane_group(const Contact& contact) {
+  return contact.color * row_classes + (contact.points == 2 ? 2 : contact.friction != 0 ? 1 : 0);
+}
+
+uint32_t any_body(const Link& link) { return std::min(link.a, link.b); }
+
+int32_t separation_lane(const Tick& tick, int64_t separation, int shift) {
+  const int64_t per_second = int64_t{tick.timing.rate} * tick.timing.substeps;
+  return SolverBodies::to_lane(clamp_abs(saturate(mul_wide(separation, per_second)), int64_t{1} << 62), shift);
+}
+
+/// An upper bound on how far a pair's surfaces slide or part along their flights.
+int64_t relative_reach(const Tick& tick, const Proxy& a, const Proxy& b) {
+  const Flight& first = tick.flights[a.slot];
+  const Flight& second = tick.flights[b.slot];
+  return sum_norm(first.travel - second.travel) + mul(abs64(first.turn), a.part->hull.swing) +
+         mul(abs64(second.turn), b.part->hull.swing);
+}
+
+}  // namespace
+
+void RestingSolver::link_contacts(Tick& tick, NarrowPhase& narrow) {
+  const PairTable<Contact>& contacts = tick.pairs.contacts;
+  fit(links_, contacts.size() - contacts.first_active());
+  fit(terms_, links_.size());
+  for (uint32_t candidate = 0; candidate < narrow.sightings().size(); ++candidate) {
+    const uint32_t row = narrow.sightings()[candidate].contact;
+    if (row == none) continue;
+    const Contact& contact = contacts[row];
+    const Link link{tick.flights[contact.key.a].record, tick.flights[contact.key.b].record};
+    const ProxyPair pair = tick.candidates.of(PairKind::Impulse)[candidate];
+    const Tolerances tolerances{tick.broadphase[pair.a].part->hull, tick.broadphase[pair.b].part->hull};
+    // Overlaps part at three widths a second, or as fast as it takes to hold small bodies up against strong gravity.
+    const int64_t push_limit = std::max(6 * tolerances.size, 12 * max_norm(tick.gravity_kick));
+    const bool new_load = contact.impulse[0] + contact.impulse[1] == 0;
+    links_[row - contacts.first_active()] = link;
+    terms_[row - contacts.first_active()] = {
+        push_limit, new_load ? closing_travel(tick, contact) * tick.timing.rate : 0, candidate, 0};
+    bodies_.expect_speed(any_body(link), std::max(push_limit, std::max(contact.impulse[0], contact.impulse[1]) / 8));
+    if (link.a != none && link.b != none) {
+      bodies_.join(link.a, link.b);
+    } else if (const uint32_t driver = link.a == none ? contact.key.a : contact.key.b; tick.flights[driver].moves()) {
+      bodies_.expect_speed(any_body(link), speed_of(mean_velocity(tick, driver), tick.bodies.kind(driver)));
+      tick.flights[link.a == none ? contact.key.b : contact.key.a].flags |= flight_flag::carried;
+    }
+  }
+}
+
+void RestingSolver::assign_lanes(const Tick& tick) {
+  const std::span<const Contact> contacts = tick.pairs.contacts.rows().subspan(tick.pairs.contacts.first_active());
+  std::array<uint32_t, size_t{color_count} * row_classes> next{};
+  for (const Contact& contact : contacts) {
+    if (contact.color < color_count) ++next[lane_group(contact)];
+  }
+  uint32_t lane = 0;
+  for (const uint32_t place : coloring_.leftovers()) terms_[place].lane = std::exchange(lane, lane + batch_width);
+  leftover_batches_ = lane / batch_width;
+  colors_.clear();
+  std::array<uint32_t, color_count> ends{};
+  for (uint32_t color = 0; color < color_count; ++color) {
+    const uint32_t start = lane;
+    for (uint32_t group = color * row_classes; group < (color + 1) * row_classes; ++group)
+      lane += std::exchange(next[group], lane);
+    if (lane == start) continue;
+    ends[colors_.size()] = lane;
+    lane = (lane + batch_width - 1) / batch_width * batch_width;
+    colors_.push_back({start / batch_width, lane / batch_width});
+  }
+  if (batches_.size() < lane / batch_width) fit(batches_, lane / batch_width);
+  batch_rows_.assign(lane / batch_width, {});
+
+  // Idle lanes do nothing, to a body of their batch's own.
+  const auto clear_batch = [&](uint32_t batch) {
+    batches_[batch] = {};
+    batches_[batch].a.fill(bodies_.add_fixture());
+    batches_[batch].b = batches_[batch].a;
+  };
+  for (uint32_t batch = 0; batch < leftover_batches_; ++batch) clear_batch(batch);
+  for (size_t color = 0; color < colors_.size(); ++color) {
+    if (ends[color] % batch_width != 0) clear_batch(ends[color] / batch_width);
+  }
+  for (uint32_t place = 0; place < contacts.size(); ++place) {
+    if (contacts[place].color < color_count) terms_[place].lane = next[lane_group(contacts[place])]++;
+  }
+}
+
+void RestingSolver::pack(const Tick& tick, uint32_t place) {
+  const Contact& contact = tick.pairs.contacts[tick.pairs.contacts.first_active() + place];
+  const Link& link = links_[place];
+  const int shift = bodies_.shift_of(any_body(link));
+  const uint32_t lane = terms_[place].lane % batch_width;
+  Batch& batch = batches_[terms_[place].lane / batch_width];
+  BatchRows& rows = batch_rows_[terms_[place].lane / batch_width];
+  rows = {rows.second_point || contact.points == 2, rows.friction || contact.friction != 0};
+  batch.a[lane] = link.a != none ? link.a : bodies_.add_driver(tick, contact.key.a, shift);
+  batch.b[lane] = link.b != none ? link.b : bodies_.add_driver(tick, contact.key.b, shift);
+  const auto speed = [shift](int64_t value) { return SolverBodies::to_lane(value, shift); };
+  const Softness soft = link.a != none && link.b != none ? between_bodies : against_level;
+  batch.normal.set(lane, contact.normal[0], contact.normal[1]);
+  batch.share_and_friction.set(lane, contact.share_a, contact.friction);
+  batch.softness.set(lane, soft.undone, soft.kept);
+  batch.push_limit.set(lane, speed(terms_[place].push_limit), 0);
+  batch.friction_mass_and_limit.set(lane, contact.mass[2], lane_impulse_limit >> bits_of(contact.friction >> arm_bits));
+  for (size_t row = 0; row < 3; ++row) batch.arms[row].set(lane, contact.arm_a[row], contact.arm_b[row]);
+  batch.masses.set(lane, contact.mass[0], contact.mass[1]);
+  const int32_t first = separation_lane(tick, contact.separation[0], shift);
+  const int32_t second = separation_lane(tick, contact.separation[1], shift);
+  batch.start_separations.set(lane, first, second);
+  batch.separations.set(lane, first, second);
+  batch.impulses.set(lane, speed(contact.impulse[0]), speed(contact.impulse[1]));
+  batch.friction_impulse_and_peak.set(lane, speed(contact.impulse[2]), 0);
+}
+
+void RestingSolver::run_pass(const Tick& tick, LaneKernels::Pass pass) {
+  const auto run = [&](uint32_t begin, uint32_t end) {
+    pass(batches_.data() + begin, batch_rows_.data() + begin, end - begin, bodies_.lanes());
+  };
+  if (tick.workers.tasks == nullptr) return run(0, static_cast<uint32_t>(batch_rows_.size()));
+  run(0, leftover_batches_);
+  for (const Run& color : colors_) {
+    const uint32_t count = color.end - color.begin;
+    tick.workers.split(count, tick.workers.shares(count, 48), [&](uint32_t begin, uint32_t end, uint32_t /*share*/) {
+      run(color.begin + begin, color.begin + end);
+    });
+  }
+}
+
+void RestingSolver::unpack(Tick& tick, NarrowPhase& narrow, uint32_t place) {
+  Contact& contact = tick.pairs.contacts[tick.pairs.contacts.first_active() + place];
+  const Terms& terms = terms_[place];
+  const Link& link = links_[place];
+  const int shift = bodies_.shift_of(any_body(link));
+  const uint32_t lane = terms.lane % batch_width;
+  const Batch& batch = batches_[terms.lane / batch_width];
+  const bool was_loaded = contact.impulse[0] + contact.impulse[1] != 0;
+  const auto speed = [shift](int64_t value) { return SolverBodies::from_lane(value, shift); };
+  contact.impulse = {speed(batch.impulses.first(lane)), speed(batch.impulses.second(lane)),
+                     speed(batch.friction_impulse_and_peak.first(lane))};
+  const int64_t seconds = bodies_.substep_seconds();
+  contact.separation[0] +=
+      portion(speed(int64_t{batch.separations.first(lane)} - batch.start_separations.first(lane)), seconds);
+  if (contact.points == 2) {
+    contact.separation[1] +=
+        portion(speed(int64_t{batch.separations.second(lane)} - batch.start_separations.second(lane)), seconds);
+  }
+
+  ProxyPair pair = tick.candidates.of(PairKind::Impulse)[terms.candidate];
+  if (tick.broadphase[pair.a].slot != contact.key.a) std::swap(pair.a, pair.b);
+  const Proxy& a = tick.broadphase[pair.a];
+  const Proxy& b = tick.broadphase[pair.b];
+  // Even a still pair's manifold is renewed now and then, or rounding would add up in its separations.
+  const int64_t reach = relative_reach(tick, a, b);
+  contact.slack = std::max<int64_t>(contact.slack - reach - (Tolerances{a.part->hull, b.part->hull}.slop() >> 6), 0);
+  Sighting& sighting = narrow.sightings()[terms.candidate];
+  sighting.gap = std::min(sighting.gap, least_separation(contact));
+
+  if (contact.impulse[0] + contact.impulse[1] != 0) {
+    if (link.a != none) tick.flights[a.slot].flags |= flight_flag::loaded;
+    if (link.b != none) tick.flights[b.slot].flags |= flight_flag::loaded;
+  }
+  if (!was_loaded && batch.friction_impulse_and_peak.second(lane) != 0 &&
+      tick.pairs.touches.find(shapes_of(a, b)) == none) {
+    beginnings_.push_back(place);
+  }
+}
+
+/// Several parts of one chain may start to touch a body at once; the first of them speaks for the shape.
+void RestingSolver::begin_touches(Tick& tick) {
+  const PairTable<Contact>& contacts = tick.pairs.contacts;
+  const auto contact_at = [&](uint32_t place) -> const Contact& { return contacts[contacts.first_active() + place]; };
+  std::sort(beginnings_.begin(), beginnings_.end(),
+            [&](uint32_t a, uint32_t b) { return contact_at(a).key.items() < contact_at(b).key.items(); });
+  for (const uint32_t place : beginnings_) {
+    const PairKey& parts = contact_at(place).key;
+    const PairKey shapes{parts.a, parts.b, tick.bodies.kind(parts.a).parts[parts.item_a].shape,
+                         tick.bodies.kind(parts.b).parts[parts.item_b].shape};
+    if (tick.pairs.touches.find(shapes) != none) continue;
+    tick.pairs.touches.add({shapes, true});
+    tick.events.add_begin(tick.bodies, {}, shapes, blow_of(tick, contact_at(place), terms_[place].closing_speed));
+  }
+  beginnings_.clear();
+}
+
+void RestingSolver::run(Tick& tick, NarrowPhase& narrow) {
+  if (narrow.solved().empty()) return;
+  bodies_.begin(tick, narrow.solved());
+  link_contacts(tick, narrow);
+  joints_.begin(tick, narrow.joints(), bodies_);
+  bodies_.choose_scales();
+  coloring_.run(tick.bodies, tick.pairs.contacts, links_, bodies_.count());
+  assign_lanes(tick);
+  for (uint32_t place = 0; place < links_.size(); ++place) pack(tick, place);
+
+  const LaneKernels kernels = choose_lane_kernels(tick.workers.simd);
+  for (uint32_t substep = 0; substep < tick.timing.substeps; ++substep) {
+    bodies_.accelerate(substep == 0);
+    if (substep == 0) run_pass(tick, kernels.warm_start);
+    joints_.warm_start(bodies_, substep);
+    joints_.solve(bodies_, substep);
+    run_pass(tick, kernels.solve);
+    bodies_.move();
+    joints_.relax(bodies_, substep);
+    run_pass(tick, kernels.relax);
+  }
+
+  joints_.finish(tick);
+  bodies_.finish(tick);
+  for (uint32_t place = 0; place < links_.size(); ++place) unpack(tick, narrow, place);
+  begin_touches(tick);
+  for (const uint32_t slot : narrow.solved()) tick.cover_flight(slot);
+}
+
+}  // namespace fixstep::detail

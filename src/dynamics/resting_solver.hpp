@@ -1,0 +1,50 @@
+#pragma once
+
+#include <vector>
+
+#include "dynamics/coloring.hpp"
+#include "dynamics/joint_solver.hpp"
+#include "dynamics/narrow_phase.hpp"
+#include "dynamics/solver_bodies.hpp"
+
+namespace fixstep::detail {
+
+/// Solves resting contacts and joints over a tick's substeps: soft constraints with warm starting and a relax pass.
+/// It replaces the flights and the velocities of the bodies that it is given.
+class RestingSolver {
+ public:
+  void run(Tick& tick, NarrowPhase& narrow);
+
+  /// The bodies and their islands, until the next run.
+  [[nodiscard]] const SolverBodies& bodies() const { return bodies_; }
+
+ private:
+  /// What packing a contact needs to know of its pair.
+  struct Terms {
+    int64_t push_limit;
+    int64_t closing_speed;
+    uint32_t candidate;
+    uint32_t lane;  ///< Counted over all batches.
+  };
+
+  void link_contacts(Tick& tick, NarrowPhase& narrow);
+  void assign_lanes(const Tick& tick);
+  void pack(const Tick& tick, uint32_t place);
+  void run_pass(const Tick& tick, LaneKernels::Pass pass);
+  void unpack(Tick& tick, NarrowPhase& narrow, uint32_t place);
+  void begin_touches(Tick& tick);
+
+  SolverBodies bodies_;
+  JointSolver joints_;
+  Coloring coloring_;
+  std::vector<Link> links_;
+  std::vector<Terms> terms_;
+  std::vector<uint32_t> beginnings_;
+  std::vector<Batch> batches_;
+  std::vector<BatchRows> batch_rows_;
+  /// The batches of each color that is in use. Those before the first hold one leftover each.
+  std::vector<Run> colors_;
+  uint32_t leftover_batches_ = 0;
+};
+
+}  // namespace fixstep::detail

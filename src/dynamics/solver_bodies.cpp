@@ -1,0 +1,149 @@
+#include "dynamics/solver_bodies.hpp"
+
+namespace fixstep::detail {
+namespace {
+
+int32_t wrapping_sum(int32_t a, int32_t b) {
+  return static_cast<int32_t>(static_cast<uint32_t>(a) + static_cast<uint32_t>(b));
+}
+int32_t wrapping_difference(int32_t a, int32_t b) {
+  return static_cast<int32_t>(static_cast<uint32_t>(a) - static_cast<uint32_t>(b));
+}
+
+constexpr int headroom_bits = 4;
+
+}  // namespace
+
+void SolverBodies::begin(const Tick& tick, std::span<const uint32_t> slots) {
+  substeps_ = tick.timing.substeps;
+  substep_seconds_ = tick.timing.tick_seconds / substeps_;
+  // A tick's sum of velocities, and the difference of two such sums, must fit a lane.
+  speed_limit_ = (1 << (29 - bits_of(std::max(substeps_, 2U) - 1))) - 1;
+  fit(members_, slots.size());
+  islands_.reset(slots.size());
+  drivers_.clear();
+  for (uint32_t body = 0; body < slots.size(); ++body) {
+    const uint32_t slot = slots[body];
+    const Archetype& kind = tick.bodies.kind(slot);
+    // The free flight is undone into a start and an even acceleration, which holds drag as well as forces.
+    const Twist mean = mean_velocity(tick, slot);
+    const Twist end{raw(tick.bodies.velocity[slot]), tick.bodies.angular_velocity[slot].raw()};
+    const Vec kick = kind.dragged ? (end.linear - mean.linear) * 2 : tick.kick_of(slot, kind);
+    const bool spin_changes = !tick.kicks.empty() || kind.spin_loss != 0 || kind.angular_decay != unit_one;
+    const int64_t spin_kick =
+        spin_changes && abs64(end.angular - mean.angular) > tick.timing.rate ? 2 * (end.angular - mean.angular) : 0;
+    const Twist start{end.linear - kick, end.angular - spin_kick};
+    members_[body] = {&kind, start, {kick, spin_kick}, std::max(speed_of(start, kind), speed_of(end, kind)), slot,
+                      body,  0};
+  }
+}
+
+SolverBodies::Quad SolverBodies::to_lanes(const Twist& twist, const Archetype& kind, int shift) const {
+  return {to_lane(twist.linear.x, shift, speed_limit_), to_lane(twist.linear.y, shift, speed_limit_),
+          to_lane(mul(twist.angular, kind.spin_radius), shift, speed_limit_), 0};
+}
+
+Twist SolverBodies::from_lanes(const Quad& lanes, uint32_t body) const {
+  const Member& member = members_[body];
+  const int64_t spin =
+      saturate(round_shift(mul_wide(from_lane(lanes[2], member.shift), member.kind->inverse_spin_radius), 48));
+  return {{from_lane(lanes[0], member.shift), from_lane(lanes[1], member.shift)}, clamp_abs(spin, int64_t{1} << 56)};
+}
+
+void SolverBodies::choose_scales() {
+  for (uint32_t body = 0; body < count(); ++body) {
+    members_[body].island = islands_.root(body);
+    expect_speed(members_[body].island, members_[body].speed);
+  }
+  fit(lanes_, count());
+  fit(gains_, count());
+  for (uint32_t body = 0; body < count(); ++body) {
+    Member& member = members_[body];
+    member.shift = std::clamp(bits_of(members_[member.island].speed) + headroom_bits - bits_of(speed_limit_), 0, 30);
+    lanes_[body] = {to_lanes(member.start, *member.kind, member.shift)};
+    const Twist gain{portion(member.kick.linear, unit_one / substeps_),
+                     portion(member.kick.angular, unit_one / substeps_)};
+    gains_[body] = to_lanes(gain, *member.kind, member.shift);
+  }
+}
+
+uint32_t SolverBodies::add_fixture() {
+  append(lanes_, {});
+  return static_cast<uint32_t>(lanes_.size() - 1);
+}
+
+uint32_t SolverBodies::add_driver(const Tick& tick, uint32_t slot, int shift) {
+  const uint32_t body = add_fixture();
+  if (!tick.flights[slot].moves()) return body;
+  lanes_[body].velocity = to_lanes(mean_velocity(tick, slot), tick.bodies.kind(slot), shift);
+  drivers_.push_back(body);
+  return body;
+}
+
+Twist SolverBodies::velocity(uint32_t body) const { return from_lanes(lanes_[body].velocity, body); }
+
+Twist SolverBodies::motion(uint32_t body) const {
+  const Twist sum = from_lanes(lanes_[body].moved, body);
+  return {portion(sum.linear, substep_seconds_), portion(sum.angular, substep_seconds_)};
+}
+
+void SolverBodies::change_velocity(uint32_t body, const Twist& change) {
+  const Quad lanes = to_lanes(change, *members_[body].kind, members_[body].shift);
+  for (size_t axis = 0; axis < 3; ++axis) {
+    lanes_[body].velocity[axis] = wrapping_sum(lanes_[body].velocity[axis], lanes[axis]);
+    // A joint's direction turns, so it does its own warm start and is kept out of the contacts'.
+    gains_[body][axis] = wrapping_sum(gains_[body][axis], lanes[axis]);
+  }
+}
+
+// Over a substep a body gains its forces and its contacts' whole impulses, which is just what the next substep starts
+// by adding. So the warm start needs no pass over the contacts: it repeats the last change of velocity.
+void SolverBodies::accelerate(bool first) {
+  for (uint32_t body = 0; body < count(); ++body) {
+    const Quad now = lanes_[body].velocity;
+    Quad next{};
+    for (size_t axis = 0; axis < 4; ++axis) {
+      next[axis] =
+          wrapping_sum(now[axis], first ? gains_[body][axis] : wrapping_difference(now[axis], gains_[body][axis]));
+    }
+    lanes_[body].velocity = next;
+    gains_[body] = now;
+  }
+}
+
+void SolverBodies::move() {
+  const auto move_body = [limit = speed_limit_](LaneBody& body) {
+    LaneBody next = body;
+    for (size_t axis = 0; axis < 4; ++axis) {
+      next.velocity[axis] = std::max(std::min(next.velocity[axis], limit), -limit);
+      next.moved[axis] += next.velocity[axis];
+    }
+    body = next;
+  };
+  for (uint32_t body = 0; body < count(); ++body) move_body(lanes_[body]);
+  for (const uint32_t body : drivers_) move_body(lanes_[body]);
+}
+
+void SolverBodies::finish(Tick& tick) const {
+  const int64_t max_speed = tick.settings.max_speed.raw();
+  // Slower changes than this are the solver's own tremor.
+  const int64_t steady = 4 * tick.timing.per_tick(tick.settings.settle_speed.raw());
+  for (uint32_t body = 0; body < count(); ++body) {
+    const Member& member = members_[body];
+    const Twist end = velocity(body);
+    const Twist path = motion(body);
+    Flight& flight = tick.flights[member.slot];
+    flight.record = none;
+    flight.travel = capped(path.linear, tick.timing.per_tick(max_speed));
+    tick.bodies.velocity[member.slot] = fixed(capped(end.linear, max_speed));
+    if (member.kind->gyration != 0) {
+      flight.turn = clamp_abs(path.angular, tick.timing.per_tick(limits::spin.raw()));
+      tick.bodies.angular_velocity[member.slot] = fixed(clamp_abs(end.angular, limits::spin.raw()));
+    }
+    const bool changed = max_norm(end.linear - member.start.linear) > steady;
+    flight.flags =
+        static_cast<uint16_t>((flight.flags & ~flight_flag::speeding_up) | (changed ? flight_flag::speeding_up : 0));
+  }
+}
+
+}  // namespace fixstep::detail

@@ -1,0 +1,90 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "dynamics/disjoint_sets.hpp"
+#include "dynamics/lanes.hpp"
+#include "dynamics/tick.hpp"
+
+namespace fixstep::detail {
+
+/// A linear and an angular quantity, in Q32.32.
+struct Twist {
+  Vec linear;
+  int64_t angular = 0;
+};
+
+/// The bodies of the resting solver, on its lanes. They are numbered as NarrowPhase::solved lists them.
+class SolverBodies {
+ public:
+  /// Each body starts as an island of its own. Join them and state their speeds, then choose the scales.
+  void begin(const Tick& tick, std::span<const uint32_t> slots);
+  void join(uint32_t a, uint32_t b) { islands_.join(a, b); }
+  /// Makes room in a body's island for speeds of this order, with a headroom of sixteen.
+  void expect_speed(uint32_t body, int64_t speed) { members_[body].speed = std::max(members_[body].speed, speed); }
+  void choose_scales();
+
+  [[nodiscard]] uint32_t count() const { return static_cast<uint32_t>(members_.size()); }
+  [[nodiscard]] uint32_t island_of(uint32_t body) const { return members_[body].island; }
+  [[nodiscard]] int shift_of(uint32_t body) const { return members_[body].shift; }
+  [[nodiscard]] int64_t substep_seconds() const { return substep_seconds_; }
+  LaneBody* lanes() { return lanes_.data(); }
+
+  static int32_t to_lane(int64_t speed, int shift, int64_t limit = int64_t{1} << 29) {
+    return static_cast<int32_t>(clamp_abs(shift == 0 ? speed : shift_round(speed, shift), limit));
+  }
+  static int64_t from_lane(int64_t value, int shift) { return value * (int64_t{1} << shift); }
+
+  /// Adds a body that moves as a kinematic one does, at an island's scale, for one contact's own use.
+  uint32_t add_driver(const Tick& tick, uint32_t slot, int shift);
+  /// Adds a body that stands still, for one lane's own use.
+  uint32_t add_fixture();
+
+  /// For joints: a body's velocities now, its motion since the tick began, and a change of its velocities.
+  [[nodiscard]] Twist velocity(uint32_t body) const;
+  [[nodiscard]] Twist motion(uint32_t body) const;
+  void change_velocity(uint32_t body, const Twist& change);
+
+  /// Adds a substep's gravity and forces and, after the first substep, the contacts' warm start.
+  void accelerate(bool first);
+  void move();
+  /// Writes velocities and flights back.
+  void finish(Tick& tick) const;
+
+ private:
+  using Quad = std::array<int32_t, 4>;
+
+  struct Member {
+    const Archetype* kind;
+    Twist start;
+    Twist kick;  ///< Over the whole tick.
+    int64_t speed;
+    uint32_t slot;
+    uint32_t island;
+    int shift;
+  };
+
+  [[nodiscard]] Quad to_lanes(const Twist& twist, const Archetype& kind, int shift) const;
+  [[nodiscard]] Twist from_lanes(const Quad& lanes, uint32_t body) const;
+
+  std::vector<Member> members_;
+  std::vector<LaneBody> lanes_;
+  std::vector<Quad> gains_;  ///< What a substep's forces add; later, the velocity as the last substep began.
+  std::vector<uint32_t> drivers_;
+  DisjointSets islands_;
+  int64_t substep_seconds_ = 0;  ///< Q2.62.
+  uint32_t substeps_ = 0;
+  int32_t speed_limit_ = 0;
+};
+
+/// The velocities that a body's flight stands for.
+inline Twist mean_velocity(const Tick& tick, uint32_t slot) {
+  return {tick.flights[slot].travel * tick.timing.rate, tick.flights[slot].turn * tick.timing.rate};
+}
+
+inline int64_t speed_of(const Twist& twist, const Archetype& kind) {
+  return std::max(max_norm(twist.linear), mul(abs64(twist.angular), kind.spin_radius));
+}
+
+}  // namespace fixstep::detail

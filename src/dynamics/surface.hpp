@@ -1,0 +1,31 @@
+#pragma once
+
+#include "dynamics/tick.hpp"
+
+namespace fixstep::detail {
+
+/// Revises a pair's manifold to follow the level's outer surface: the inner seams of tiles and chains give no normals,
+/// and a one-way part blocks only from its own side.
+class SurfaceFilter final : public ManifoldFilter {
+ public:
+  SurfaceFilter(const Bodies& bodies, const RestingIndex& resting, const Proxy& a, const Proxy& b)
+      : bodies_(bodies), resting_(resting), a_(a), b_(b) {}
+
+  bool revise(Manifold& manifold, const Pose& pose_a, const Pose& pose_b) const override;
+
+ private:
+  const Bodies& bodies_;
+  const RestingIndex& resting_;
+  Proxy a_;
+  Proxy b_;
+};
+
+/// A pair's revised manifold, with the points that are within `margin`.
+inline Manifold surface_manifold(const Tick& tick, const Proxy& a, const Pose& pose_a, const Proxy& b,
+                                 const Pose& pose_b, int64_t margin) {
+  Manifold manifold = collide(a.part->hull, pose_a, b.part->hull, pose_b, margin);
+  if (manifold.count != 0) SurfaceFilter{tick.bodies, tick.resting, a, b}.revise(manifold, pose_a, pose_b);
+  return manifold;
+}
+
+}  // namespace fixstep::detail

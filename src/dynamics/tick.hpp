@@ -1,0 +1,91 @@
+#pragma once
+
+#include <vector>
+
+#include "dynamics/candidates.hpp"
+#include "dynamics/event_log.hpp"
+#include "dynamics/flight.hpp"
+
+namespace fixstep::detail {
+
+/// What forces other than gravity add to a body's velocities over the tick.
+struct Kick {
+  Vec velocity;
+  int64_t spin = 0;
+};
+
+/// What the stages of a step share: the state that they change, and the working data that passes between them.
+struct Tick {
+  Tick(const WorldSettings& world_settings, Bodies& all_bodies, Pairs& all_pairs, Joints& all_joints,
+       RestingIndex& index)
+      : settings(world_settings),
+        bodies(all_bodies),
+        pairs(all_pairs),
+        joints(all_joints),
+        resting(index),
+        timing(world_settings),
+        broadphase(bodies, resting),
+        candidates(bodies, joints, broadphase) {}
+
+  const WorldSettings& settings;
+  Bodies& bodies;
+  Pairs& pairs;
+  Joints& joints;
+  RestingIndex& resting;
+
+  Workers workers;
+  Timing timing;
+  Vec gravity_kick;
+  std::vector<Kick> kicks;      ///< By slot; empty in a tick without forces.
+  std::vector<Flight> flights;  ///< By slot.
+  std::vector<uint32_t> flown;  ///< The slots whose flights the last step used.
+  std::vector<Leg> legs;        ///< Each body's are in time order.
+  Broadphase broadphase;
+  Candidates candidates;
+  EventLog events;
+  /// Sleepers that were hit or pushed, and their parked pairs. Their islands wake as the tick ends.
+  std::vector<PairKey> stirred_pairs;
+  std::vector<uint32_t> stirred;
+
+  /// What gravity and forces add to a body's velocity over the whole tick.
+  [[nodiscard]] Vec kick_of(uint32_t slot, const Archetype& kind) const {
+    if (kind.motion < Motion::Mover) return {};
+    const int64_t factor = kind.traits.gravity_scale.raw();
+    const Vec gravity = factor == Fixed::raw_one ? gravity_kick : scale<32>(gravity_kick, factor);
+    return kicks.empty() ? gravity : gravity + kicks[slot].velocity;
+  }
+
+  [[nodiscard]] Sweep sweep(const Proxy& proxy, int64_t time) const {
+    return sweep_of(*proxy.part, bodies.pose(proxy.slot), flights[proxy.slot], time);
+  }
+
+  /// The pair with the older body first.
+  [[nodiscard]] ProxyPair by_age(ProxyPair pair) const {
+    return bodies.older(broadphase[pair.a].slot, broadphase[pair.b].slot) ? pair : ProxyPair{pair.b, pair.a};
+  }
+
+  /// Moves a body along its flight to `time`, ahead of a change of course.
+  void advance(uint32_t slot, int64_t time) {
+    Flight& flight = flights[slot];
+    if (flight.clock == time) return;
+    if (bodies.archetypes.any_sensor()) append(legs, {slot, bodies.pose(slot), flight, time});
+    bodies.center[slot] = fixed(raw(bodies.center[slot]) + after(flight.travel, time - flight.clock));
+    if (flight.turn != 0) bodies.set_angle(slot, bodies.angle[slot].raw() + after(flight.turn, time - flight.clock));
+    if (flight.moves()) flight.flags |= flight_flag::moved;
+    flight.clock = time;
+  }
+
+  /// Widens an awake body's proxies to hold the rest of its flight, and lists the pairs that this adds.
+  void cover_flight(uint32_t slot) {
+    for (uint32_t proxy = broadphase.first_of(slot); proxy != none; proxy = broadphase[proxy].next) {
+      const Part& part = *broadphase[proxy].part;
+      const Aabb box = swept_box(part, bodies.pose(slot), flights[slot], part.pad / 8 + 16);
+      if (!broadphase.covers(proxy, box)) candidates.widen(proxy, box);
+    }
+  }
+};
+
+inline PairKey shapes_of(const Proxy& a, const Proxy& b) { return {a.slot, b.slot, a.part->shape, b.part->shape}; }
+inline PairKey parts_of(const Proxy& a, const Proxy& b) { return {a.slot, b.slot, a.part->index, b.part->index}; }
+
+}  // namespace fixstep::detail

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "world/engine.hpp"
+
+// Changes to bodies between steps. Definitions come already validated; on Error nothing has changed.
+namespace fixstep::detail {
+
+/// The slot of a live body. Throws Error for a stale handle.
+uint32_t slot_of(const Bodies& bodies, BodyId id, std::string_view field = "body");
+
+/// Throws whatever `add_body` would, without adding.
+void check_new_body(const Engine& engine, const BodyDef& def);
+BodyId add_body(Engine& engine, const BodyDef& def);
+void change_body(Engine& engine, uint32_t slot, const BodyDef& changes);
+void remove_body(Engine& engine, uint32_t slot);
+BodyDef definition_of(const Bodies& bodies, uint32_t slot);
+
+/// Wakes a body's island if it sleeps, and restarts its count of calm ticks.
+void wake_body(Engine& engine, uint32_t slot);
+void wake_all(Engine& engine);
+
+}  // namespace fixstep::detail

@@ -1,0 +1,78 @@
+#pragma once
+
+#include <memory>
+#include <utility>
+#include <vector>
+
+#include "dynamics/impacts.hpp"
+#include "dynamics/push.hpp"
+#include "dynamics/sleep.hpp"
+#include "world/query_cache.hpp"
+#include "world/state.hpp"
+
+namespace fixstep::detail {
+
+/// Each stage's working memory, kept so that a warm step allocates nothing. None of it outlives a tick.
+struct Stages {
+  NarrowPhase narrow_phase;
+  RestingSolver resting_solver;
+  PushStage push;
+  ImpactStage impacts;
+  SleepStage sleep;
+  std::vector<uint32_t> taken;
+  std::vector<uint32_t> drowsy;
+  std::vector<uint32_t> woken;
+  std::vector<Command> commands;
+};
+
+/// What a World is made of: its state, the caches that follow from it, and the game's hooks.
+struct Engine {
+  explicit Engine(const WorldSettings& settings)
+      : state{settings}, tick(state.settings, state.bodies, state.pairs, state.joints, resting) {}
+
+  State state;
+  RestingIndex resting;
+  mutable QueryCache query_cache;
+  Tick tick;
+  Stages stages;
+
+  std::vector<Observer*> observers;
+  std::vector<std::pair<uint32_t, ForceProducer>> producers;
+  uint32_t next_producer = 1;
+  PairFilter pair_filter;
+  std::unique_ptr<TaskSystem> own_threads;
+  bool in_callback = false;  ///< The game's code is running inside a call, and may not change the world.
+};
+
+/// Throws Error if the game's code is calling from inside the world.
+void require_idle(const Engine& engine);
+
+/// Marks the game's code as running for as long as it lives.
+class Callback {
+ public:
+  explicit Callback(Engine& engine) : engine_(engine), outer_(std::exchange(engine.in_callback, true)) {}
+  Callback(const Callback&) = delete;
+  Callback& operator=(const Callback&) = delete;
+  ~Callback() { engine_.in_callback = outer_; }
+
+ private:
+  Engine& engine_;
+  bool outer_;
+};
+
+template <class Tell>
+void notify(Engine& engine, Tell tell) {
+  if (engine.observers.empty()) return;
+  const Callback callback{engine};
+  // By number, as an observer may detach itself.
+  for (size_t number = 0; number < engine.observers.size();) {
+    Observer* observer = engine.observers[number];
+    tell(*observer);
+    if (number < engine.observers.size() && engine.observers[number] == observer) ++number;
+  }
+}
+
+/// Advances the state by one tick, once that tick's commands and forces are in.
+void simulate(Engine& engine);
+
+}  // namespace fixstep::detail

@@ -1,0 +1,76 @@
+#include "world/state.hpp"
+
+#include "bodies/digest.hpp"
+#include "world/engine.hpp"
+
+namespace fixstep {
+namespace detail {
+namespace {
+
+template <class T>
+uint64_t digest_of_set(const std::vector<T>& items, uint64_t seed) {
+  uint64_t sum = 0;
+  for (const T& item : items) sum += Digest::of(item, seed);
+  return sum;
+}
+
+/// Keeps a sum of one kind from standing in for that of another. An unused feature adds nothing.
+uint64_t tagged(uint64_t sum, uint64_t tag) { return sum == 0 ? 0 : digest_of(tag, sum); }
+
+uint64_t digest_of_the_rest(const State& state) {
+  const uint64_t scheduled = state.scheduled.empty() ? 0 : Digest::of(state.scheduled);
+  return Digest::of(state.settings, state.tick) + digest_of_set(state.loads, 4) + digest_of_set(state.ignored, 5) +
+         scheduled;
+}
+
+/// Whether a slot's entries in the resting index would be the same in both.
+bool rests_alike(const Bodies& a, const Bodies& b, uint32_t slot) {
+  return slot < a.slots() && slot < b.slots() && a.resting(slot) && b.resting(slot) &&
+         a.identity[slot] == b.identity[slot] && a.center[slot] == b.center[slot] && a.angle[slot] == b.angle[slot];
+}
+
+}  // namespace
+
+const State& state_of(const World& world) { return engine_of(world).state; }
+
+void restore_state(World& world, const State& state) {
+  Engine& engine = engine_of(world);
+  require_idle(engine);
+  const Bodies& old = engine.state.bodies;
+  for (uint32_t slot = 0; slot < old.slots(); ++slot) {
+    if (old.resting(slot) && !rests_alike(old, state.bodies, slot)) engine.resting.remove(slot);
+  }
+  for (uint32_t slot = 0; slot < state.bodies.slots(); ++slot) {
+    if (state.bodies.resting(slot) && !rests_alike(old, state.bodies, slot)) engine.resting.add(state.bodies, slot);
+  }
+  for (const uint32_t slot : engine.tick.flown) engine.tick.flights[slot] = {};
+  engine.tick.flown.clear();
+  engine.state = state;
+  engine.tick.timing = Timing{state.settings};
+  engine.tick.events.clear();
+  engine.query_cache.invalidate_all();
+  notify(engine, [&](Observer& observer) { observer.on_restore(world); });
+}
+
+}  // namespace detail
+
+uint64_t World::hash() const {
+  using detail::tagged;
+  const detail::State& state = engine_->state;
+  return state.bodies.digest() + tagged(state.pairs.contacts.digest(), 1) + tagged(state.pairs.touches.digest(), 2) +
+         tagged(state.pairs.sensed.digest(), 3) + state.joints.digest() + digest_of_the_rest(state);
+}
+
+uint64_t World::audit_hash() const {
+  using detail::tagged;
+  const detail::State& state = engine_->state;
+  detail::Bodies bodies = state.bodies;
+  bodies.rebuild_derived();
+  detail::Joints joints = state.joints;
+  joints.rebuild_derived();
+  return bodies.digest() + tagged(state.pairs.contacts.audit_digest(), 1) +
+         tagged(state.pairs.touches.audit_digest(), 2) + tagged(state.pairs.sensed.audit_digest(), 3) +
+         joints.digest() + digest_of_the_rest(state);
+}
+
+}  // namespace fixstep

@@ -1,0 +1,36 @@
+#include "dynamics/integrate.hpp"
+#include "dynamics/landing.hpp"
+#include "dynamics/waking.hpp"
+#include "world/engine.hpp"
+
+namespace fixstep::detail {
+
+void simulate(Engine& engine) {
+  State& state = engine.state;
+  Tick& tick = engine.tick;
+  Stages& stages = engine.stages;
+  tick.events.clear();
+  tick.candidates.vetoes().begin(state.bodies, state.ignored, engine.pair_filter);
+
+  launch_all(tick, state.loads);
+  tick.candidates.find(tick.workers);
+  stages.narrow_phase.run(tick);
+  stages.resting_solver.run(tick, stages.narrow_phase);
+  stages.push.run(tick);
+  end_touches(state.pairs.touches, EventType::ContactEnd, {}, state.bodies, tick.events, unseen);
+  stages.impacts.run(tick, stages.narrow_phase.sightings());
+  land_all(tick, stages.taken, stages.drowsy);
+  wake_stirred(tick, stages.woken);
+  disable_taken(tick, stages.taken);
+  stages.sleep.run(tick, stages.drowsy, stages.narrow_phase.solved(), stages.resting_solver.bodies());
+  tick.events.sort();
+
+  state.bodies.free_retired();
+  stages.woken.clear();
+  state.loads.clear();
+  state.ignored.clear();
+  ++state.tick;
+  engine.query_cache.invalidate_all();
+}
+
+}  // namespace fixstep::detail

@@ -1,0 +1,214 @@
+#include "fixstep/world.hpp"
+
+#include "geometry/range_checks.hpp"
+#include "world/body_edits.hpp"
+#include "world/execute.hpp"
+#include "world/thread_pool.hpp"
+#include "world/validate.hpp"
+
+namespace fixstep {
+namespace detail {
+
+Engine& engine_of(World& world) { return *world.engine_; }
+const Engine& engine_of(const World& world) { return *world.engine_; }
+
+void require_idle(const Engine& engine) {
+  if (engine.in_callback)
+    throw Error(ErrorCode::InvalidState, "", "a world cannot be changed from its own observers, producers or filter");
+}
+
+namespace {
+
+/// The one path by which anything changes a world.
+Made submit(World& world, const Command& command) {
+  Engine& engine = engine_of(world);
+  require_idle(engine);
+  validate(command);
+  const Made made = execute(engine, command);
+  notify(engine, [&](Observer& observer) { observer.on_command(world, command, {}); });
+  return made;
+}
+
+std::string place_in(std::string_view list, size_t number) {
+  return std::string(list) + "[" + std::to_string(number) + "]";
+}
+
+template <class Value>
+void require_distinct(std::vector<Value>& values, const char* field) {
+  std::sort(values.begin(), values.end());
+  if (std::adjacent_find(values.begin(), values.end()) != values.end())
+    throw Error(ErrorCode::Duplicate, field, "two of the bodies have the same one");
+}
+
+void produce_forces(World& world) {
+  Engine& engine = engine_of(world);
+  std::vector<Command>& forces = engine.stages.commands;
+  forces.clear();
+  for (const auto& [number, producer] : engine.producers) {
+    const Callback callback{engine};
+    producer(world, forces);
+  }
+  for (const Command& command : forces) {
+    const auto* force = std::get_if<ApplyForce>(&command);
+    const auto* torque = std::get_if<ApplyTorque>(&command);
+    if (force == nullptr && torque == nullptr)
+      throw Error(ErrorCode::InvalidValue, "forces", "a force producer may give only forces and torques");
+    validate(command);
+    slot_of(engine.state.bodies, force != nullptr ? force->body : torque->body);
+  }
+  for (const Command& command : forces) submit(world, command);
+}
+
+void run_scheduled(Engine& engine) {
+  std::vector<ScheduledCommand>& queue = engine.state.scheduled;
+  auto due = queue.begin();
+  for (; due != queue.end() && due->tick <= engine.state.tick; ++due) {
+    try {
+      execute(engine, due->command);
+    } catch (
+        const Error&) {  // NOLINT(bugprone-empty-catch): what is no longer valid is skipped, on every machine alike.
+    }
+  }
+  queue.erase(queue.begin(), due);
+}
+
+const WorldSettings& validated(const WorldSettings& settings) {
+  validate(settings);
+  return settings;
+}
+
+}  // namespace
+}  // namespace detail
+
+World::World(const WorldSettings& settings) : engine_(std::make_unique<detail::Engine>(detail::validated(settings))) {}
+World::World(World&& other) noexcept = default;
+World& World::operator=(World&& other) noexcept = default;
+World::~World() = default;
+
+World World::clone() const {
+  World copy;
+  detail::restore_state(copy, engine_->state);
+  copy.engine_->producers = engine_->producers;
+  copy.engine_->next_producer = engine_->next_producer;
+  copy.engine_->pair_filter = engine_->pair_filter;
+  copy.set_simd(engine_->tick.workers.simd);
+  return copy;
+}
+
+void World::step() {
+  detail::Engine& engine = *engine_;
+  detail::require_idle(engine);
+  detail::produce_forces(*this);
+  detail::run_scheduled(engine);
+  {
+    const detail::Callback callback{engine};
+    detail::simulate(engine);
+  }
+  detail::notify(engine, [&](Observer& observer) {
+    for (const IgnorePair& pair : engine.tick.candidates.vetoes().refusals()) observer.on_command(*this, pair, {});
+    observer.on_step(*this);
+  });
+}
+
+void World::apply(const Command& command) { detail::submit(*this, command); }
+
+void World::schedule(uint64_t tick, const Command& command) {
+  detail::require_idle(*engine_);
+  detail::validate(command);
+  std::vector<detail::ScheduledCommand>& queue = engine_->state.scheduled;
+  if (tick < this->tick())
+    throw Error(ErrorCode::OutOfRange, "tick", "is past; the world is at tick " + std::to_string(this->tick()));
+  detail::require_count("scheduled commands", queue.size() + 1, 0, limits::scheduled_commands);
+  const auto place =
+      std::partition_point(queue.begin(), queue.end(), [&](const auto& entry) { return entry.tick <= tick; });
+  queue.insert(place, {tick, command});
+  detail::notify(*engine_, [&](Observer& observer) { observer.on_command(*this, command, tick); });
+}
+
+BodyId World::add(const BodyDef& body) {
+  // Checked alone first, so that an error names "mass" and not "body.mass".
+  detail::validate(body);
+  return detail::submit(*this, AddBody{body}).body;
+}
+
+std::vector<BodyId> World::add_all(std::span<const BodyDef> bodies) {
+  detail::require_count("bodies",
+                        engine_->state.bodies.slots() - engine_->state.bodies.free_slots.size() + bodies.size(), 0,
+                        limits::bodies);
+  std::vector<std::string_view> names;
+  std::vector<uint64_t> keys;
+  for (size_t number = 0; number < bodies.size(); ++number) {
+    const BodyDef& body = bodies[number];
+    detail::within_field([&] { return detail::place_in("bodies", number); },
+                         [&] {
+                           detail::validate(body);
+                           detail::check_new_body(*engine_, body);
+                         });
+    if (body.name && !body.name->empty()) names.emplace_back(*body.name);
+    if (body.key.value_or(0) != 0) keys.push_back(*body.key);
+  }
+  detail::require_distinct(names, "name");
+  detail::require_distinct(keys, "key");
+  std::vector<BodyId> ids;
+  ids.reserve(bodies.size());
+  for (const BodyDef& body : bodies) ids.push_back(detail::submit(*this, AddBody{body}).body);
+  return ids;
+}
+
+JointId World::add_joint(const JointDef& joint) {
+  detail::validate(joint);
+  return detail::submit(*this, AddJoint{joint}).joint;
+}
+
+void World::set_velocities(std::span<const BodyId> bodies, std::span<const Vec2> velocities) {
+  detail::require_count("velocities", velocities.size(), bodies.size(), bodies.size());
+  for (size_t number = 0; number < bodies.size(); ++number) {
+    detail::within_field([&] { return detail::place_in("bodies", number); },
+                         [&] {
+                           detail::slot_of(engine_->state.bodies, bodies[number], "");
+                           detail::require_within("velocity", velocities[number], limits::speed);
+                         });
+  }
+  for (size_t number = 0; number < bodies.size(); ++number) set_velocity(bodies[number], velocities[number]);
+}
+
+uint32_t World::add_force_producer(ForceProducer producer) {
+  detail::require_idle(*engine_);
+  if (!producer) throw Error(ErrorCode::InvalidValue, "producer", "is empty");
+  engine_->producers.emplace_back(engine_->next_producer, std::move(producer));
+  return engine_->next_producer++;
+}
+
+void World::remove_force_producer(uint32_t number) {
+  detail::require_idle(*engine_);
+  std::erase_if(engine_->producers, [&](const auto& entry) { return entry.first == number; });
+}
+
+void World::set_pair_filter(PairFilter filter) {
+  detail::require_idle(*engine_);
+  engine_->pair_filter = std::move(filter);
+}
+
+void World::attach(Observer& observer) {
+  std::vector<Observer*>& observers = engine_->observers;
+  if (std::find(observers.begin(), observers.end(), &observer) == observers.end()) observers.push_back(&observer);
+}
+
+void World::detach(Observer& observer) { std::erase(engine_->observers, &observer); }
+
+void World::set_threads(uint32_t count) {
+  detail::require_count("threads", count, 1, limits::threads);
+  set_task_system(nullptr);
+  if (count > 1) engine_->own_threads = std::make_unique<detail::ThreadPool>(count);
+  engine_->tick.workers.tasks = engine_->own_threads.get();
+}
+
+void World::set_task_system(TaskSystem* tasks) {
+  detail::require_idle(*engine_);
+  engine_->own_threads.reset();
+  engine_->tick.workers.tasks = tasks;
+}
+
+void World::set_simd(bool enabled) { engine_->tick.workers.simd = enabled; }
+
+}  // namespace fixstep
