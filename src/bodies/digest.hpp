@@ -72,7 +72,7 @@ class Digest {
   }
   template <Record T>
   void add(const T& value) {
-    static const T defaults{};
+    [[maybe_unused]] static const T defaults{};
     for_each_field<T>([&](const auto& field) {
       if (field.hashed == Hashed::No || value.*field.member == defaults.*field.member) return;
       this->add(digest_text(field.name));

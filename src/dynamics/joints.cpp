@@ -1,5 +1,8 @@
 #include "dynamics/joints.hpp"
 
+#include <algorithm>
+#include <utility>
+
 #include "bodies/digest.hpp"
 
 namespace fixstep::detail {

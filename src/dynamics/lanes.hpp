@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cstddef>
 #include <cstdint>
 
 // The resting solver's data. Speeds are 32-bit integers under a power-of-two scale that each island takes from its own

@@ -58,7 +58,7 @@ uint64_t World::hash() const {
   using detail::tagged;
   const detail::State& state = engine_->state;
   return state.bodies.digest() + tagged(state.pairs.contacts.digest(), 1) + tagged(state.pairs.touches.digest(), 2) +
-         tagged(state.pairs.sensed.digest(), 3) + state.joints.digest() + digest_of_the_rest(state);
+         tagged(state.pairs.sensed.digest(), 3) + state.joints.digest() + detail::digest_of_the_rest(state);
 }
 
 uint64_t World::audit_hash() const {
@@ -70,7 +70,7 @@ uint64_t World::audit_hash() const {
   joints.rebuild_derived();
   return bodies.digest() + tagged(state.pairs.contacts.audit_digest(), 1) +
          tagged(state.pairs.touches.audit_digest(), 2) + tagged(state.pairs.sensed.audit_digest(), 3) +
-         joints.digest() + digest_of_the_rest(state);
+         joints.digest() + detail::digest_of_the_rest(state);
 }
 
 }  // namespace fixstep
