@@ -14,23 +14,26 @@ void simulate(Engine& engine) {
 
   launch_all(tick, state.loads);
   tick.candidates.find(tick.workers);
+  stages.movers.run(tick);
   stages.narrow_phase.run(tick);
   stages.resting_solver.run(tick, stages.narrow_phase);
   stages.push.run(tick);
   end_touches(state.pairs.touches, EventType::ContactEnd, {}, state.bodies, tick.events, unseen);
   stages.impacts.run(tick, stages.narrow_phase.sightings());
+  stages.sensors.run(tick);
   land_all(tick, stages.taken, stages.drowsy);
   wake_stirred(tick, stages.woken);
   disable_taken(tick, stages.taken);
   stages.sleep.run(tick, stages.drowsy, stages.narrow_phase.solved(), stages.resting_solver.bodies());
   tick.events.sort();
+  engine.query_cache.invalidate_all();
+  stages.particles.run(engine);
 
   state.bodies.free_retired();
   stages.woken.clear();
   state.loads.clear();
   state.ignored.clear();
   ++state.tick;
-  engine.query_cache.invalidate_all();
 }
 
 }  // namespace fixstep::detail
