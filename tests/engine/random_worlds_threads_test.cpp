@@ -46,6 +46,7 @@ class Room {
         world.add(def);
       }
     }
+    if (seed % 7 >= 4) furnish();
     for (int i = 0; i < count; ++i) pieces.push_back(world.add(piece()));
   }
 
@@ -67,6 +68,12 @@ class Room {
   Fixed between(double low, double high) { return fx(uniform(random_, low, high)); }
   Vec2 within(double reach) { return {between(-reach, reach), between(-reach, reach)}; }
   Vec2 place() { return within(half_ - 2) + offset_; }
+
+  void furnish() {
+    world.add({.type = BodyType::Kinematic, .position = offset_, .angular_velocity = 2, .shape = Box{3, 1}});
+    world.add({.type = BodyType::Static, .position = offset_, .shape = Chain{{{-5, -1}, {-4, -3}, {0, -4}, {2, -4}}}});
+    world.add({.type = BodyType::Static, .position = offset_ + Vec2{3, 3}, .shape = Box{4, 1}, .one_way = true});
+  }
 
   std::vector<Shape> shapes() {
     const Fixed size = one_in(6) ? between(0.05, 0.2) : between(0.3, 0.9);
@@ -226,6 +233,99 @@ TEST(RandomWorlds, AnOffsetChangesNoBit) {
   });
 }
 
+TEST(RandomWorlds, DistantBodiesChangeNoBit) {
+  for_each_seed([](uint64_t seed) {
+    Room alone{seed};
+    Room watched{seed};
+    // Both get the strangers, so that the rooms' own bodies keep their handles and their order of creation.
+    std::vector<BodyId> strangers;
+    for (Room* room : {&alone, &watched}) {
+      BodyDef def = ball(90'000, 0, 300, 1);
+      def.response = Response::Push;
+      def.enabled = room == &watched;
+      strangers = room->world.add_all(std::vector(2, def));
+    }
+    for (int tick = 0; tick < ticks; ++tick) {
+      watched.world.apply(ApplyTorque{strangers[0], 1000});
+      alone.step();
+      watched.step();
+      for (const BodyId body : alone.pieces)
+        ASSERT_TRUE(alone.world.state(body) == watched.world.state(body)) << "tick " << tick << " body " << body.index;
+    }
+  });
+}
+
+/// The places of a game of circles, played with its axes scaled by `flip` and created in either order.
+std::vector<Vec2> play_circles(uint64_t seed, Vec2 flip, bool backward) {
+  Random random{seed};
+  const auto flipped = [&](Vec2 v) { return Vec2{v.x * flip.x, v.y * flip.y}; };
+  std::vector<BodyDef> defs{wall(-5, 0, 1, 11, 0.9), wall(5, 0, 1, 11, 0.9), wall(0, -5, 11, 1, 0.9),
+                            wall(0, 5, 11, 1, 0.9)};
+  for (int i = 0; i < 25; ++i) {
+    const int row = i / 5;
+    defs.push_back(ball(1.6 * (i % 5 - 2), 1.6 * (row - 2), uniform(random, 0.3, 0.7), 0.9, 0.2));
+    defs.back().velocity = flipped(random.next_unit_vector() * 12);
+    defs.back().mass = random.next_fixed(1, 4);
+  }
+  for (BodyDef& def : defs) def.position = flipped(*def.position);
+  if (backward) std::reverse(defs.begin(), defs.end());
+  World world{seed % 2 == 0 ? presets::flick() : presets::crowd()};
+  std::vector<BodyId> bodies = world.add_all(defs);
+  if (backward) std::reverse(bodies.begin(), bodies.end());
+  play(world, ticks);
+  std::vector<Vec2> places;
+  places.reserve(bodies.size());
+  for (const BodyId body : bodies) places.push_back(flipped(world.state(body).position));
+  return places;
+}
+
+TEST(RandomWorlds, AGameOfCirclesFavorsNoSideAndNoOrder) {
+  for_each_seed([](uint64_t seed) {
+    const std::vector<Vec2> plain = play_circles(seed, {1, 1}, false);
+    EXPECT_TRUE(plain == play_circles(seed, {-1, -1}, false)) << "turned";
+    EXPECT_TRUE(plain == play_circles(seed, {-1, 1}, false)) << "mirrored";
+    EXPECT_TRUE(plain == play_circles(seed, {1, 1}, true)) << "reordered";
+  });
+}
+
+TEST(RandomWorlds, TheEndsOfTheRangeStayInsideIt) {
+  for_each_seed([](uint64_t seed) {
+    Random random{seed};
+    const auto pick = [&](Fixed low, Fixed high) { return std::array{low, Fixed{1}, high}[random.next_bits() % 3]; };
+    const auto both_ways = [&](Fixed most) { return Vec2{pick(-most, most), pick(-most, most)}; };
+    World world{{.tick_rate = seed % 3 == 0   ? 1U
+                              : seed % 3 == 1 ? 60U
+                                              : limits::tick_rate,
+                 .substeps = seed % 4 == 0 ? limits::substeps : 1U,
+                 .gravity = both_ways(limits::acceleration)}};
+    for (int i = 0; i < 6; ++i) {
+      const Fixed size = pick(limits::min_size, limits::max_size);
+      const Geometry shape = i % 2 == 0 ? Geometry{Circle{size}} : Box{size, pick(limits::min_size, limits::max_size)};
+      world.add({.type = i < 2 ? BodyType::Static : BodyType::Dynamic,
+                 .position = both_ways(50'000),
+                 .velocity = both_ways(70'000),
+                 .angular_velocity = pick(-limits::spin, limits::spin),
+                 .shape = shape,
+                 .mass = pick(limits::min_mass, limits::max_mass),
+                 .restitution = pick(0, 0),
+                 .friction = pick(0, limits::friction),
+                 .gravity_scale = pick(0, limits::gravity_scale),
+                 .response = i == 5 ? Response::Push : Response::Impulse});
+    }
+    World scalar = world.clone();
+    scalar.set_simd(false);
+    for (int tick = 0; tick < 5; ++tick) {
+      world.step();
+      scalar.step();
+      ASSERT_EQ(world.hash(), scalar.hash()) << "tick " << tick;
+      for (const BodyId body : world.bodies()) {
+        ASSERT_LE(look(world, body).speed(), 100'001) << "tick " << tick << " body " << body.index;
+        ASSERT_LE(std::abs(look(world, body).spin), 10'000) << "tick " << tick << " body " << body.index;
+      }
+    }
+  });
+}
+
 TEST(RandomWorlds, ThreadsChangeNoBit) {
   for (const uint64_t seed : {1U, 4U}) {
     Room alone{seed, 3000};
@@ -266,11 +366,12 @@ TEST(Memory, AWarmStepAllocatesNothing) {
     for (int row = 0; row < 3; ++row) world.add(crate(2 * i, row + 0.5));
     BodyDef unit = ball(-5 - 0.9 * i, 0.5);
     unit.response = Response::Push;
+    unit.gravity_scale = 0;
     world.add(unit);
     world.add(wall(3 * i, 20, 1, 1, 1));
     world.add(ball(3 * i, 22, 0.5, 1));
   }
-  play(world, 240);
+  play(world, 600);  // Until the units have spread, and the grid with them.
   const uint64_t before = allocations;
   size_t events = 0;
   for (int tick = 0; tick < 120; ++tick) {

@@ -166,7 +166,7 @@ void cross_the_seams(double height, double restitution) {
 TEST(Seams, NothingThatSlidesCatches) { cross_the_seams(0, 0); }
 TEST(Seams, NothingThatBouncesCatches) { cross_the_seams(0.3, 0.8); }
 
-TEST(Seams, AConcaveCornerStillStops) {
+void slide_into_a_corner(double speed) {
   for (const bool chain : {false, true}) {
     for (const BodyDef& def : {ball(0, 0.5), crate(0, 0.5, 1, 1, 0)}) {
       World world = side_view();
@@ -175,11 +175,25 @@ TEST(Seams, AConcaveCornerStillStops) {
         world.add(wall(i + 0.5, -0.5, 1, 1));
         world.add(wall(5.5, i + 0.5, 1, 1));
       }
-      const BodyId body = world.add(moving(def, 30, 0));
+      const BodyId body = world.add(moving(def, speed, 0));
       play(world, 60);
-      EXPECT_NEAR(look(world, body).x, 4.5, 0.03) << chain << def.shape->index();
-      EXPECT_NEAR(look(world, body).y, 0.5, 0.03) << chain << def.shape->index();
+      EXPECT_NEAR(look(world, body).x, 4.5, 0.03) << "chain " << chain << " shape " << def.shape->index();
+      EXPECT_NEAR(look(world, body).y, 0.5, 0.03) << "chain " << chain << " shape " << def.shape->index();
     }
+  }
+}
+
+TEST(Seams, AConcaveCornerStillStops) { slide_into_a_corner(29); }
+TEST(Seams, AConcaveCornerStopsWhatArrivesAsTheTickEnds) { slide_into_a_corner(30); }
+
+TEST(Seams, AWedgeThatSlidesTipFirstStopsAtAWall) {
+  for (const double speed : {3.0, 20.0}) {
+    World world = side_view();
+    world.add(ground(1, 0));
+    world.add(wall(5.25, 2, 0.5, 4));
+    const BodyId wedge = world.add({.velocity = xy(speed, 0), .shape = Polygon{{{-1, 0}, {0, 0}, {-1, 1}}}});
+    play(world, 180);
+    EXPECT_LT(look(world, wedge).x, 5.03) << speed;
   }
 }
 
