@@ -23,7 +23,7 @@ struct Known {
   [[nodiscard]] bool passes(const QueryFilter& filter, bool usual_sensors) const {
     return (category & filter.mask) != 0 && ref.body != filter.ignore &&
            (!sensor || filter.sensors.value_or(usual_sensors)) &&
-           (filter.scope == 0 || body.scope == 0U || body.scope == filter.scope) &&
+           (filter.scope == 0 || *body.scope == 0U || *body.scope == filter.scope) &&
            (!filter.accept || filter.accept(ref));
   }
 };
@@ -278,7 +278,7 @@ bool may_meet(const Known& a, const Known& b) {
   return a.ref.body != b.ref.body && (a.body.type != BodyType::Static || b.body.type != BodyType::Static) &&
          (a.category & *b.body.mask) != 0 && (b.category & *a.body.mask) != 0 &&
          (a.body.group.value_or(0) == 0 || a.body.group != b.body.group) &&
-         (a.body.scope == 0U || b.body.scope == 0U || a.body.scope == b.body.scope);
+         (*a.body.scope == 0U || *b.body.scope == 0U || a.body.scope == b.body.scope);
 }
 
 TEST_F(RandomWorld, GivesTheCandidatePairsThatBruteForceDoes) {
