@@ -155,8 +155,8 @@ testing::AssertionResult stay_alike(Room& first, Room& second, int count) {
 
 /// Checks `property(seed)` for each seed.
 template <class Property>
-void for_each_seed(Property property) {
-  for (uint64_t seed = 0; seed < seeds(); ++seed) {
+void for_each_seed(Property property, uint64_t times = 1) {
+  for (uint64_t seed = 0; seed < times * seeds(); ++seed) {
     SCOPED_TRACE("seed " + std::to_string(seed));
     property(seed);
   }
@@ -289,7 +289,7 @@ TEST(RandomWorlds, AGameOfCirclesFavorsNoSideAndNoOrder) {
 }
 
 TEST(RandomWorlds, TheEndsOfTheRangeStayInsideIt) {
-  for_each_seed([](uint64_t seed) {
+  const auto stays_inside = [](uint64_t seed) {
     Random random{seed};
     const auto pick = [&](Fixed low, Fixed high) { return std::array{low, Fixed{1}, high}[random.next_bits() % 3]; };
     const auto both_ways = [&](Fixed most) { return Vec2{pick(-most, most), pick(-most, most)}; };
@@ -323,7 +323,8 @@ TEST(RandomWorlds, TheEndsOfTheRangeStayInsideIt) {
         ASSERT_LE(std::abs(look(world, body).spin), 10'000) << "tick " << tick << " body " << body.index;
       }
     }
-  });
+  };
+  for_each_seed(stays_inside, 5);
 }
 
 TEST(RandomWorlds, ThreadsChangeNoBit) {
