@@ -3,6 +3,7 @@
 #include "cli/console.hpp"
 #include "cli/files.hpp"
 #include "cli/report.hpp"
+#include "cli/scene_queries.hpp"
 #include "cli/subcommand.hpp"
 #include "fixstep/replay.hpp"
 #include "fixstep/scene.hpp"
@@ -168,8 +169,8 @@ class Run {
     out.member("hash", hash_text(world_.hash())).key("step_seconds").raw(seconds_text(step_time_));
     write_bodies(out.key("bodies"), world_, options_.json ? SIZE_MAX : bodies_in_summary);
     out.key("events").raw(events_ ? events_->finish() : "[]");
-    if (!scene_.queries.empty()) log_warning("this build does not answer queries");
-    const std::chrono::nanoseconds query_time = {};
+    if (!scene_.queries.empty()) apply_due();
+    const std::chrono::nanoseconds query_time = answer_queries(out.key("queries"), world_, scene_.queries);
     if (options_.json || !scene_.queries.empty()) out.key("query_seconds").raw(seconds_text(query_time));
     return out.close('}').take();
   }
