@@ -94,7 +94,12 @@ void check_body(const Bodies& bodies, uint32_t slot, Use use) {
   }
   body.require(bodies.generation[slot] != 0, "generation");
   body.require(bodies.has(slot, body_flag::alive) && bodies.flags[slot] < 2 * body_flag::speeding_up, "flags");
-  const bool may_wake = bodies.has(slot, body_flag::enabled) && bodies.kind(slot).traits.type != BodyType::Static;
+  const Traits& traits = bodies.kind(slot).traits;
+  body.require(within(traits.held_velocity, 2 * limits::speed) &&
+                   within(traits.held_angular_velocity, 2 * limits::spin) &&
+                   within(traits.held_vertical_velocity, limits::speed),
+               "held_velocity");
+  const bool may_wake = bodies.has(slot, body_flag::enabled) && traits.type != BodyType::Static;
   body.require(may_wake || !bodies.has(slot, body_flag::awake), "flags", "a static or disabled body is awake");
 }
 
@@ -124,9 +129,11 @@ void check_joint(const Joint& joint, const Bodies& bodies, const Place& place) {
   const JointDef& def = joint.def;
   place.require_valid(def);
   place.require(joint.generation != 0, "generation");
+  place.require(def.name.empty(), "name", "is out of place");
   place.require(def.type == JointType::Target ? !def.a : bodies.contains(def.a), "a", "names no body");
   place.require(bodies.contains(def.b) && def.a != def.b, "b", "names no other body");
-  place.require(def.length.has_value() && def.reference_angle.has_value(), "", "lacks its length or reference angle");
+  place.require(def.length || def.type > JointType::Rope, "length", "is missing");
+  place.require(def.reference_angle || def.type == JointType::Target, "reference_angle", "is missing");
 }
 
 void check_joints(const Joints& joints, const Bodies& bodies) {
@@ -139,6 +146,7 @@ void check_joints(const Joints& joints, const Bodies& bodies) {
     const Joint& joint = joints.slots[slot];
     const Place place{"joints", slot};
     place.require((joint.serial == 0) == (uses[slot] == Use::Free) && joint.serial < joints.next_serial, "serial");
+    place.require(joint.serial != 0 || joint == Joint{.generation = joint.generation}, "", "is free but in use");
     if (joint.serial != 0) check_joint(joint, bodies, place);
     serials.push_back(joint.serial);
   }
@@ -167,9 +175,12 @@ void check_keys(const PairTable<Row>& table, const char* name, Items items, cons
 
 void check_contact(const Contact& contact, const Place& place) {
   constexpr int64_t one = int64_t{1} << lane_bits;
-  place.require(contact.points <= 2, "points");
-  place.require(contact.color <= color_count || contact.color == uncolored, "color");
+  place.require(contact.points == 1 || contact.points == 2, "points");
+  place.require(contact.color < color_count || contact.color == uncolored, "color");
   place.require(all_between(contact.normal, -one, one), "normal");
+  constexpr int64_t longest_arm = int64_t{100} << arm_bits;
+  place.require(all_between(contact.arm_a, -longest_arm, longest_arm), "arm_a");
+  place.require(all_between(contact.arm_b, -longest_arm, longest_arm), "arm_b");
   place.require(all_between(contact.mass, 0, one), "mass");
   place.require(contact.share_a >= 0 && contact.share_a <= one, "share_a");
   place.require(contact.friction >= 0, "friction");
@@ -178,12 +189,44 @@ void check_contact(const Contact& contact, const Place& place) {
   place.require(all_between(contact.impulse, -center_limit.raw(), center_limit.raw()), "impulse");
 }
 
+/// Waking a body finds its parked contacts by where its parts are, and must miss none.
+bool within_reach(const PairKey& parts, const Bodies& bodies) {
+  const auto box = [&](uint32_t slot, uint32_t item) {
+    const Archetype& kind = bodies.kind(slot);
+    const Pose pose{raw(bodies.center[slot]), kind.oriented ? rotation_of(bodies.angle[slot].raw()) : Unit{}};
+    return bounding_box(kind.parts[item].hull, pose, kind.parts[item].pad);
+  };
+  return box(parts.a, parts.item_a).overlaps(box(parts.b, parts.item_b));
+}
+
+/// Contacts of one color are solved at once, so they may not share a body that they move. Those of a disturbed body
+/// are colored anew, and those of a disabled one end.
+void claim_color(const Contact& contact, const Bodies& bodies, std::vector<uint32_t>& used, const Place& place) {
+  const auto keeps_colors = [&](uint32_t slot) {
+    return bodies.has(slot, body_flag::enabled) && !bodies.has(slot, body_flag::disturbed);
+  };
+  if (contact.color == uncolored || !keeps_colors(contact.key.a) || !keeps_colors(contact.key.b)) return;
+  for (const uint32_t slot : {contact.key.a, contact.key.b}) {
+    if (!yields(bodies.kind(slot).motion)) continue;
+    place.require((used[slot] >> contact.color & 1) == 0, "color", "is taken");
+    used[slot] |= 1U << contact.color;
+  }
+}
+
 void check_pairs(const Pairs& pairs, const Bodies& bodies) {
   check_keys(pairs.contacts, "pairs.contacts", Items::Parts, bodies);
   check_keys(pairs.touches, "pairs.touches", Items::Shapes, bodies);
   check_keys(pairs.sensed, "pairs.sensed", Items::Shapes, bodies);
-  for (uint32_t row = 0; row < pairs.contacts.size(); ++row)
-    check_contact(pairs.contacts[row], {"pairs.contacts", row});
+  std::vector<uint32_t> used_colors(bodies.slots());
+  for (uint32_t row = 0; row < pairs.contacts.size(); ++row) {
+    const Place place{"pairs.contacts", row};
+    const Contact& contact = pairs.contacts[row];
+    check_contact(contact, place);
+    place.require(bodies.older(contact.key.a, contact.key.b), "key", "does not start with the older body");
+    place.require(row >= pairs.contacts.first_active() || within_reach(contact.key, bodies), "key",
+                  "is parked, but its bodies are apart");
+    claim_color(contact, bodies, used_colors, place);
+  }
 }
 
 void check_waiting(const State& state) {
