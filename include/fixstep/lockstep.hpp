@@ -1,0 +1,138 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "fixstep/snapshot.hpp"
+#include "fixstep/world.hpp"
+
+// Players who exchange only their inputs, through a host. Nothing here opens a socket, starts a thread or reads a
+// clock: the game carries the packets and says how much time has passed. docs/lockstep.md is the manual.
+namespace fixstep {
+
+/// What one player does in one tick.
+struct PlayerInput {
+  std::vector<Command> commands;
+  std::vector<uint8_t> bytes;  ///< The game's own, such as the buttons that are down.
+  bool operator==(const PlayerInput&) const = default;
+};
+
+/// What all the players do in the step that starts at tick count `tick`.
+struct TickInputs {
+  uint64_t tick = 0;
+  std::vector<PlayerInput> players;  ///< By seat, which is the order that their commands are applied in.
+  uint64_t present = 0;              ///< A bit for each seat whose player takes part in this tick.
+  bool operator==(const TickInputs&) const = default;
+};
+
+enum class Certainty : uint8_t {
+  Confirmed,    ///< Final. A tick is confirmed once, and in order.
+  Predicted,    ///< From a guess at the others' inputs.
+  Repredicted,  ///< From a better guess, after a rollback. It replaces what was predicted for the tick.
+};
+
+/// The game's part in a tick. All but `on_events` must depend on nothing but their arguments and the saved state.
+class LockstepGame {
+ public:
+  virtual ~LockstepGame() = default;
+  /// After the players' commands were applied. Turn their bytes into commands here.
+  virtual void before_step(World& /*world*/, const TickInputs& /*inputs*/) {}
+  /// Keep the score here, from `world.events()`.
+  virtual void after_step(const World& /*world*/) {}
+  /// Appends all the game's own state to the empty `bytes`, in the same form on every platform.
+  virtual void save(std::vector<uint8_t>& /*bytes*/) const {}
+  virtual void load(std::span<const uint8_t> /*bytes*/) {}
+  /// For sound, pictures and records. `tick` is the count after the step; the world may be further on.
+  virtual void on_events(uint64_t /*tick*/, std::span<const Event> /*events*/, Certainty /*certainty*/) {}
+};
+
+/// A message for the game to deliver whole.
+struct Packet {
+  uint32_t connection = 0;  ///< From a host: whom it is for.
+  std::vector<uint8_t> bytes;
+  /// These must all arrive, once and in order. The rest only save time, and may be lost, repeated or late.
+  bool reliable = true;
+  bool last = false;  ///< From a host: close the connection once this is delivered.
+};
+
+/// The two sides of the first tick on which a world went its own way.
+struct Desync {
+  uint64_t tick = 0;                     ///< The count after the step.
+  std::optional<Difference> difference;  ///< `a` is the expected side. Empty if the worlds agree or one is missing.
+  std::optional<size_t> game_byte;       ///< The place of the first of the game's own bytes that differs.
+  std::vector<uint8_t> expected_snapshot;
+  std::vector<uint8_t> actual_snapshot;
+};
+
+/// One line, such as `tick 41: body "cue": velocity is [1, 0], not [2, 0]`.
+std::string to_string(const Desync& desync);
+
+/// Something that a game may want to show or log.
+struct LockstepNotice {
+  enum class Kind : uint8_t { Joined, Started, Dropped, Refused, CommandRefused, Desync, Recovered, Finished };
+
+  Kind kind = Kind::Joined;
+  uint64_t tick = 0;
+  Setting<uint32_t> player;
+  std::string text;
+  std::optional<Desync> desync;  ///< On the host, with Kind::Desync.
+};
+
+/// One player's end of a match. The world and the game must outlive it; the host's state replaces theirs.
+class LockstepSession {
+ public:
+  enum class Status : uint8_t {
+    Joining,     ///< Waits for the state.
+    Waiting,     ///< Has the state, and waits to be let into play.
+    Playing,     ///< Its inputs count.
+    Recovering,  ///< Fell out of step, and waits for the host's state.
+    Finished,    ///< The world is the match's last.
+    Lost,        ///< The host fell silent or dropped this player. `reconnect` may help.
+    Refused,     ///< See `reason`.
+  };
+
+  /// With no token it asks for an open seat. The host refuses a `game_version` other than its own.
+  LockstepSession(World& world, LockstepGame& game, std::string token = {}, uint64_t game_version = 0);
+  LockstepSession(LockstepSession&& other) noexcept;
+  LockstepSession& operator=(LockstepSession&& other) noexcept;
+  ~LockstepSession();
+
+  void receive(std::span<const uint8_t> bytes);
+  /// Call it once for each tick of the game's clock. It takes in what has arrived, rolls back if it must, and steps.
+  /// False means that it has to wait and has not taken the input. Throws Error for an input over the size limit.
+  bool advance(const PlayerInput& input);
+  /// Makes the packets that are due and watches for silence. Call it after `advance`, or more often.
+  void update(std::chrono::milliseconds elapsed);
+  /// Asks for the same seat again, on a new connection.
+  void reconnect();
+
+  std::vector<Packet> take_packets();
+  std::vector<LockstepNotice> take_notices();
+
+  [[nodiscard]] Status status() const;
+  /// Why the session is Lost or Refused.
+  [[nodiscard]] const std::string& reason() const;
+  /// These four are known once the session has joined.
+  [[nodiscard]] uint32_t player() const;
+  [[nodiscard]] uint32_t player_count() const;
+  [[nodiscard]] const std::string& token() const;
+  [[nodiscard]] std::span<const BodyId> own_bodies() const;
+  /// The world is final up to this tick count, and predicted beyond it.
+  [[nodiscard]] uint64_t confirmed_tick() const;
+  /// The tick that the next input will act in.
+  [[nodiscard]] uint64_t input_tick() const;
+  /// How many of this player's inputs wait at the host for slower players'. Slow down a little while it is above 2.
+  [[nodiscard]] uint32_t lead() const;
+  [[nodiscard]] uint64_t rollbacks() const;
+
+ private:
+  class Impl;
+  std::unique_ptr<Impl> impl_;
+};
+
+}  // namespace fixstep

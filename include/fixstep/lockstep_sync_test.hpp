@@ -1,0 +1,26 @@
+#pragma once
+
+#include "fixstep/lockstep.hpp"
+
+namespace fixstep {
+
+/// Plays on one machine, and after every tick rolls back and plays again, to catch state that a game does not save.
+/// The world and the game must outlive it.
+class SyncTest {
+ public:
+  /// Each rollback goes `depth` ticks back, from 1 to 256.
+  SyncTest(World& world, LockstepGame& game, uint32_t depth = 8);
+  SyncTest(SyncTest&& other) noexcept;
+  SyncTest& operator=(SyncTest&& other) noexcept;
+  ~SyncTest();
+
+  /// Plays one tick with an input for each player. Reports the first tick that came out otherwise when played again.
+  /// Either way, the world and the saved part of the game are left as the first playing left them.
+  [[nodiscard]] std::optional<Desync> step(std::span<const PlayerInput> players = {});
+
+ private:
+  class Impl;
+  std::unique_ptr<Impl> impl_;
+};
+
+}  // namespace fixstep

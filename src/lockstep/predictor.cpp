@@ -1,0 +1,112 @@
+#include "lockstep/predictor.hpp"
+
+#include <algorithm>
+
+namespace fixstep::detail::lockstep {
+namespace {
+
+Frame take_frame(Inbox<Frame>& frames) {
+  const uint64_t tick = frames.next();
+  Frame frame = frames.take();
+  frame.inputs.tick = tick;
+  return frame;
+}
+
+}  // namespace
+
+Predictor::Predictor(World& world, LockstepGame& game, const Welcome& welcome)
+    : world_(world),
+      game_(game),
+      timeline_(world, game, welcome.max_prediction + 1),
+      player_(welcome.player),
+      max_prediction_(welcome.max_prediction),
+      confirmed_(world.tick()),
+      confirmed_hash_(timeline_.restart()),
+      furthest_(world.tick()) {
+  likely_.players.resize(welcome.player_count);
+}
+
+bool Predictor::reconcile(Inbox<Frame>& frames) {
+  while (!guesses_.empty() && frames.ready() && !out_of_step_) {
+    const Frame frame = take_frame(frames);
+    const Guess& guess = guesses_.front();
+    if (frame.directives.empty() && frame.inputs == guess.frame.inputs) {
+      confirm(frame, guess.frame.hash, guess.events);
+      guesses_.pop_front();
+      continue;
+    }
+    const uint64_t reached = world_.tick();
+    drop_guesses();
+    play_confirmed(frame);
+    while (world_.tick() < reached && step(frames, true)) {
+    }
+    return true;
+  }
+  return false;
+}
+
+bool Predictor::step(Inbox<Frame>& frames, bool may_guess) {
+  if (out_of_step_) return false;
+  if (guesses_.empty() && frames.ready()) {
+    play_confirmed(take_frame(frames));
+  } else if (may_guess && guesses_.size() < max_prediction_) {
+    play_guess();
+  } else {
+    return false;
+  }
+  return true;
+}
+
+void Predictor::drop_guesses() {
+  if (!guesses_.empty()) timeline_.roll_back(confirmed_);
+  guesses_.clear();
+}
+
+Dump Predictor::dump() const {
+  const Checkpoint& bad = *timeline_.find(confirmed_ + 1);
+  return {.tick = bad.tick(),
+          .snapshot = snapshot_of(bad),
+          .game_bytes = {bad.game_bytes().begin(), bad.game_bytes().end()}};
+}
+
+uint64_t Predictor::play(const Frame& frame) {
+  if (world_.tick() != frame.inputs.tick) {
+    throw Error(ErrorCode::InvalidState, "", "the world was stepped or restored outside its lockstep session");
+  }
+  timeline_.apply(frame);
+  const uint64_t hash = timeline_.step(frame.inputs);
+  timeline_.keep();
+  furthest_ = std::max(furthest_, world_.tick());
+  return hash;
+}
+
+void Predictor::play_confirmed(const Frame& frame) {
+  const uint64_t hash = play(frame);
+  confirm(frame, hash, world_.events());
+}
+
+void Predictor::play_guess() {
+  Frame frame{.inputs = likely_};
+  frame.inputs.tick = confirmed_ + guesses_.size();
+  if (const auto own = own_inputs_.find(frame.inputs.tick); own != own_inputs_.end()) {
+    frame.inputs.players[player_] = own->second;
+    frame.inputs.present |= uint64_t{1} << player_;
+  }
+  const Certainty certainty = frame.inputs.tick < furthest_ ? Certainty::Repredicted : Certainty::Predicted;
+  frame.hash = play(frame);
+  guesses_.push_back({std::move(frame), {world_.events().begin(), world_.events().end()}});
+  game_.on_events(world_.tick(), world_.events(), certainty);
+}
+
+void Predictor::confirm(const Frame& frame, uint64_t own_hash, std::span<const Event> events) {
+  out_of_step_ = own_hash != frame.hash;
+  if (out_of_step_) return;
+  own_inputs_.erase(confirmed_++);
+  confirmed_hash_ = own_hash;
+  likely_.present = frame.inputs.present;
+  for (size_t seat = 0; seat < likely_.players.size(); ++seat)
+    likely_.players[seat].bytes = frame.inputs.players[seat].bytes;
+  game_.on_events(confirmed_, events, Certainty::Confirmed);
+}
+
+}  // namespace fixstep::detail::lockstep

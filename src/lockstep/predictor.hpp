@@ -1,0 +1,56 @@
+#pragma once
+
+#include "lockstep/stream.hpp"
+#include "lockstep/timeline.hpp"
+
+namespace fixstep::detail::lockstep {
+
+/// A player's world: final up to the last frame that the host sent, and played on from there by guesses.
+/// With a `max_prediction` of 0 it never guesses, which is strict lockstep.
+class Predictor {
+ public:
+  /// Starts from the present state of the world and the game.
+  Predictor(World& world, LockstepGame& game, const Welcome& welcome);
+
+  /// Keeps the local player's input for the guesses. Ticks must come in order.
+  void remember(uint64_t tick, const PlayerInput& input) { own_inputs_.emplace(tick, input); }
+  /// Confirms the guesses that the host's frames bear out. At a wrong one it rolls back and plays up to the same tick.
+  /// Returns whether it rolled back.
+  bool reconcile(Inbox<Frame>& frames);
+  /// One tick, by the host's frame or else by a guess. False if it can do neither.
+  bool step(Inbox<Frame>& frames, bool may_guess);
+  void drop_guesses();
+
+  [[nodiscard]] uint64_t confirmed() const { return confirmed_; }
+  [[nodiscard]] uint64_t confirmed_hash() const { return confirmed_hash_; }
+  /// Once the host's frame for the tick after `confirmed` has given another hash here, nothing more is played.
+  [[nodiscard]] bool out_of_step() const { return out_of_step_; }
+  /// The state that had the wrong hash.
+  [[nodiscard]] Dump dump() const;
+
+ private:
+  struct Guess {
+    Frame frame;
+    std::vector<Event> events;
+  };
+
+  uint64_t play(const Frame& frame);
+  void play_confirmed(const Frame& frame);
+  void play_guess();
+  void confirm(const Frame& frame, uint64_t own_hash, std::span<const Event> events);
+
+  World& world_;
+  LockstepGame& game_;
+  Timeline timeline_;
+  uint32_t player_;
+  uint32_t max_prediction_;
+  std::deque<Guess> guesses_;  ///< For the ticks from `confirmed_` on.
+  std::map<uint64_t, PlayerInput> own_inputs_;
+  TickInputs likely_;  ///< The last confirmed inputs without their commands: buttons stay down, commands do not repeat.
+  uint64_t confirmed_;
+  uint64_t confirmed_hash_;
+  uint64_t furthest_;  ///< The highest tick count that was ever reached.
+  bool out_of_step_ = false;
+};
+
+}  // namespace fixstep::detail::lockstep

@@ -1,0 +1,113 @@
+#pragma once
+
+#include <variant>
+
+#include "fixstep/lockstep.hpp"
+
+// What a host and its players say to each other. docs/lockstep.md tells the order.
+namespace fixstep::detail::lockstep {
+
+using Bytes = std::vector<uint8_t>;
+using std::chrono::milliseconds;
+
+inline constexpr uint32_t protocol_version = 1;
+inline constexpr uint32_t max_players = 64;
+inline constexpr uint32_t max_token_bytes = 128;
+inline constexpr uint32_t max_ticks_ahead = 256;
+/// A batch holds this much, or one item, so that it fits one datagram on any path.
+inline constexpr size_t batch_bytes = 1000;
+/// More than a message adds to what it carries.
+inline constexpr size_t envelope_bytes = 256;
+
+/// A command of the host's own.
+struct Directive {
+  Command command;
+  Setting<uint64_t> due;
+  bool operator==(const Directive&) const = default;
+};
+
+/// All that goes into one tick, and what came of it on the host.
+struct Frame {
+  std::vector<Directive> directives;
+  TickInputs inputs;
+  uint64_t hash = 0;  ///< Of the world and the game's bytes together.
+};
+
+struct Hello {
+  uint32_t protocol = 0;
+  uint32_t simulation = 0;
+  uint64_t game_version = 0;
+  std::string token;
+};
+
+/// The state to go on from. It begins an epoch: what is still on its way from an earlier one is ignored.
+struct Welcome {
+  uint32_t epoch = 0;
+  uint32_t player = 0;
+  uint32_t player_count = 0;
+  uint32_t input_delay = 0;
+  uint32_t max_prediction = 0;
+  uint32_t max_input_bytes = 0;
+  uint32_t timeout_ms = 0;
+  std::string token;
+  std::string verdict;  ///< After a desync: what differed.
+  std::vector<BodyId> bodies;
+  Bytes snapshot;
+  Bytes game_bytes;
+};
+
+/// Encoded items for the ticks from `first` on.
+struct Batch {
+  uint32_t epoch = 0;
+  uint64_t received = 0;  ///< The sender has all the other side's items before this tick.
+  uint64_t first = 0;
+  std::vector<Bytes> items;
+};
+
+/// From a player. The items are PlayerInputs.
+struct Inputs {
+  Batch batch;
+  uint64_t confirmed = 0;
+  uint64_t hash = 0;  ///< The player's own, at `confirmed`.
+};
+
+/// From the host. The items are Frames.
+struct Frames {
+  Batch batch;
+  Setting<uint64_t> first_input;  ///< The first tick that the host waits for this player in.
+  uint32_t lead = 0;
+};
+
+/// A player's state after the first tick whose hash was not the host's.
+struct Dump {
+  uint32_t epoch = 0;
+  uint64_t tick = 0;
+  Bytes snapshot;
+  Bytes game_bytes;
+};
+
+struct Goodbye {
+  std::string reason;
+  bool may_return = false;
+};
+
+struct End {
+  uint64_t tick = 0;
+};
+
+/// Alternatives may only be appended.
+using Message = std::variant<Hello, Goodbye, Welcome, Inputs, Frames, Dump, End>;
+
+Bytes encode_message(const Message& message);
+Bytes encode_input(const PlayerInput& input);
+Bytes encode_frame(const Frame& frame);
+
+/// These throw Error for bytes that are no such thing.
+Message decode_message(std::span<const uint8_t> bytes);
+PlayerInput decode_input(std::span<const uint8_t> bytes);
+Frame decode_frame(std::span<const uint8_t> bytes);
+
+/// Tells the one long message that a player may send, without decoding it.
+bool starts_as_dump(std::span<const uint8_t> bytes);
+
+}  // namespace fixstep::detail::lockstep

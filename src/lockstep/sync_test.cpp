@@ -1,0 +1,72 @@
+#include <deque>
+
+#include "fixstep/lockstep_sync_test.hpp"
+#include "lockstep/timeline.hpp"
+
+namespace fixstep {
+
+using namespace detail::lockstep;
+
+class SyncTest::Impl {
+ public:
+  Impl(World& world, LockstepGame& game, uint32_t depth)
+      : world_(world), game_(game), timeline_(world, game, depth + 1), depth_(depth) {
+    timeline_.restart();
+  }
+
+  std::optional<Desync> step(std::span<const PlayerInput> players) {
+    if (players.size() > max_players) throw Error(ErrorCode::LimitExceeded, "players", "must be at most 64");
+    if (frames_.size() == depth_) frames_.pop_front();
+    Frame& frame = frames_.emplace_back();
+    frame.inputs = {world_.tick(), {players.begin(), players.end()}};
+    frame.inputs.present = players.empty() ? 0 : UINT64_MAX >> (max_players - players.size());
+    timeline_.apply(frame);
+    frame.hash = timeline_.step(frame.inputs);
+    timeline_.keep();
+    game_.on_events(world_.tick(), world_.events(), Certainty::Confirmed);
+
+    const uint64_t tick = world_.tick();
+    std::optional<Desync> desync = world_.hash() == world_.audit_hash() ? play_again() : stale_hash();
+    if (desync) timeline_.roll_back(tick);
+    return desync;
+  }
+
+ private:
+  std::optional<Desync> play_again() {
+    timeline_.roll_back(frames_.front().inputs.tick);
+    for (const Frame& frame : frames_) {
+      timeline_.apply(frame);
+      if (timeline_.step(frame.inputs) == frame.hash) continue;
+      return diagnose(timeline_.find(world_.tick()),
+                      {.tick = world_.tick(), .snapshot = save_snapshot(world_), .game_bytes = timeline_.game_bytes()});
+    }
+    return {};
+  }
+
+  /// Something wrote to the world's memory without its knowing.
+  [[nodiscard]] std::optional<Desync> stale_hash() const {
+    return Desync{.tick = world_.tick(),
+                  .difference = Difference{.field = "hash",
+                                           .value_a = std::to_string(world_.hash()),
+                                           .value_b = std::to_string(world_.audit_hash())},
+                  .actual_snapshot = save_snapshot(world_)};
+  }
+
+  World& world_;
+  LockstepGame& game_;
+  Timeline timeline_;
+  std::deque<Frame> frames_;
+  uint32_t depth_;
+};
+
+SyncTest::SyncTest(World& world, LockstepGame& game, uint32_t depth) {
+  if (depth == 0 || depth > max_ticks_ahead) throw Error(ErrorCode::OutOfRange, "depth", "must be from 1 to 256");
+  impl_ = std::make_unique<Impl>(world, game, depth);
+}
+SyncTest::SyncTest(SyncTest&& other) noexcept = default;
+SyncTest& SyncTest::operator=(SyncTest&& other) noexcept = default;
+SyncTest::~SyncTest() = default;
+
+std::optional<Desync> SyncTest::step(std::span<const PlayerInput> players) { return impl_->step(players); }
+
+}  // namespace fixstep

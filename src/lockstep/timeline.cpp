@@ -1,0 +1,100 @@
+#include "lockstep/timeline.hpp"
+
+#include <algorithm>
+
+namespace fixstep {
+namespace detail::lockstep {
+namespace {
+
+void apply_if_valid(World& world, const Command& command, Setting<uint64_t> due = {}) {
+  try {
+    if (due) {
+      world.schedule(*due, command);
+    } else {
+      world.apply(command);
+    }
+  } catch (const Error&) {
+    // A predicted command may name a body that a rollback took away.
+  }
+}
+
+World world_of(const Checkpoint& checkpoint) {
+  World world;
+  checkpoint.restore(world);
+  return world;
+}
+
+}  // namespace
+
+uint64_t Timeline::restart() {
+  const uint64_t hash = save_and_hash();
+  ring_.clear();
+  keep();
+  return hash;
+}
+
+void Timeline::apply(const Frame& frame) {
+  for (const Directive& directive : frame.directives) apply_if_valid(*world_, directive.command, directive.due);
+  for (const PlayerInput& input : frame.inputs.players) {
+    for (const Command& command : input.commands) apply_if_valid(*world_, command);
+  }
+}
+
+uint64_t Timeline::step(const TickInputs& inputs) {
+  game_->before_step(*world_, inputs);
+  world_->step();
+  game_->after_step(*world_);
+  return save_and_hash();
+}
+
+uint64_t Timeline::save_and_hash() {
+  game_bytes_.clear();
+  game_->save(game_bytes_);
+  return world_->hash() + hash_bytes(game_bytes_);
+}
+
+Bytes snapshot_of(const Checkpoint& checkpoint) { return save_snapshot(world_of(checkpoint)); }
+
+Desync diagnose(const Checkpoint* expected, Dump actual) {
+  Desync desync{.tick = actual.tick, .actual_snapshot = std::move(actual.snapshot)};
+  if (expected == nullptr) return desync;
+  const World world = world_of(*expected);
+  desync.expected_snapshot = save_snapshot(world);
+  if (desync.actual_snapshot.empty()) return desync;
+
+  const std::span<const uint8_t> bytes = expected->game_bytes();
+  const auto [left, right] =
+      std::mismatch(bytes.begin(), bytes.end(), actual.game_bytes.begin(), actual.game_bytes.end());
+  if (left != bytes.end() || right != actual.game_bytes.end())
+    desync.game_byte = static_cast<size_t>(left - bytes.begin());
+  try {
+    desync.difference = first_difference(world, load_snapshot(desync.actual_snapshot));
+  } catch (const Error& error) {
+    // A state so broken that it does not load is named by the check that it fails.
+    desync.difference = Difference{
+        .field = error.field().empty() ? "snapshot" : error.field(), .value_a = "\"valid\"", .value_b = "\"invalid\""};
+  }
+  return desync;
+}
+
+}  // namespace detail::lockstep
+
+std::string to_string(const Desync& desync) {
+  std::string text = "tick " + std::to_string(desync.tick) + ": ";
+  if (const auto& found = desync.difference) {
+    if (!found->name.empty()) {
+      text += (found->body ? "body \"" : "joint \"") + found->name + "\": ";
+    } else if (found->key != 0) {
+      text += "the body with key " + std::to_string(found->key) + ": ";
+    } else if (found->body) {
+      text += "body " + std::to_string(found->body.index) + ": ";
+    }
+    text += found->field + " is " + found->value_b + ", not " + found->value_a + (desync.game_byte ? "; " : "");
+  }
+  if (desync.game_byte) text += "the game's own bytes differ at byte " + std::to_string(*desync.game_byte);
+  if (desync.difference || desync.game_byte) return text;
+  const bool compared = !desync.expected_snapshot.empty() && !desync.actual_snapshot.empty();
+  return text + (compared ? "the hashes differ, but the saved states do not" : "the hashes differ");
+}
+
+}  // namespace fixstep
