@@ -14,6 +14,7 @@ constexpr std::array<uint8_t, 8> magic{0x89, 'F', 'X', 'S', 'N', 'A', 'P', '\n'}
 constexpr uint32_t format_version = 1;
 constexpr size_t header_size = 24;
 constexpr size_t checksum_size = 8;
+constexpr uint64_t max_pieces = 32'000'000;
 
 struct Frame {
   uint32_t simulation = 0;
@@ -73,8 +74,12 @@ World load_snapshot(std::span<const uint8_t> bytes) {
   return world;
 }
 
+void detail::load_snapshot_within(std::span<const uint8_t> bytes, uint64_t most_pieces, World& world) {
+  restore_state(world, decode_state(open_frame(bytes).contents, most_pieces));
+}
+
 void load_snapshot(std::span<const uint8_t> bytes, World& world) {
-  detail::restore_state(world, detail::decode_state(open_frame(bytes).contents));
+  detail::load_snapshot_within(bytes, max_pieces, world);
 }
 
 bool looks_like_snapshot(std::span<const uint8_t> bytes) {

@@ -57,11 +57,31 @@ void checking(const std::string& place, Check check) {
   }
 }
 
-void install_traits(const Tables& tables, const Timing& timing, Bodies& bodies) {
-  if (tables.body_traits.size() != bodies.slots())
-    throw Error(ErrorCode::BadFile, "body_traits", "has the wrong length");
+uint64_t count_pieces(const Traits& traits) {
+  uint64_t count = 0;
+  for (const Shape& shape : traits.shapes) {
+    const auto* chain = std::get_if<Chain>(&shape.geometry);
+    count += chain != nullptr ? chain->points.size() : 1;
+  }
+  return count;
+}
+
+void check_traits_in_use(const Tables& tables, uint32_t slots, uint64_t most_pieces) {
+  if (tables.body_traits.size() != slots) throw Error(ErrorCode::BadFile, "body_traits", "has the wrong length");
+  std::vector<uint64_t> pieces{0};
+  for (const Traits& traits : tables.traits) pieces.push_back(count_pieces(traits));
+  uint64_t total = 0;
   for (const uint32_t place : tables.body_traits) {
-    if (place > tables.traits.size()) throw Error(ErrorCode::BadFile, "body_traits", "names traits that do not exist");
+    if (place >= pieces.size()) throw Error(ErrorCode::BadFile, "body_traits", "names traits that do not exist");
+    total += pieces[place];
+    if (total > most_pieces)
+      throw Error(ErrorCode::LimitExceeded, "shapes",
+                  "there are more than " + std::to_string(most_pieces) + " shapes and chain points");
+  }
+}
+
+void install_traits(const Tables& tables, const Timing& timing, Bodies& bodies) {
+  for (const uint32_t place : tables.body_traits) {
     checking("traits", [&] {
       bodies.archetype.push_back(place == 0 ? none : bodies.archetypes.acquire(tables.traits[place - 1], timing));
     });
@@ -84,11 +104,20 @@ void install_names(const std::vector<std::string>& list, const char* field, Name
 
 std::vector<uint8_t> encode_state(const State& state) { return encode(state, list_tables(state)); }
 
-State decode_state(std::span<const uint8_t> bytes) {
+uint64_t count_pieces(const State& state) {
+  uint64_t count = 0;
+  for (const uint32_t archetype : state.bodies.archetype) {
+    if (archetype != none) count += count_pieces(state.bodies.archetypes[archetype].traits);
+  }
+  return count;
+}
+
+State decode_state(std::span<const uint8_t> bytes, uint64_t most_pieces) {
   State state;
   Tables tables;
   decode(bytes, state, tables);
   checking("settings", [&] { validate(state.settings); });
+  check_traits_in_use(tables, state.bodies.slots(), most_pieces);
   install_traits(tables, Timing{state.settings}, state.bodies);
   check_state(state);
 

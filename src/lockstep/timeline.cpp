@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "io/snapshot_state.hpp"
+
 namespace fixstep {
 namespace detail::lockstep {
 namespace {
@@ -68,7 +70,9 @@ Desync diagnose(const Checkpoint* expected, Dump actual) {
   if (left != bytes.end() || right != actual.game_bytes.end())
     desync.game_byte = static_cast<size_t>(left - bytes.begin());
   try {
-    desync.difference = first_difference(world, load_snapshot(desync.actual_snapshot));
+    World dumped;
+    load_snapshot_within(desync.actual_snapshot, 2 * count_pieces(state_of(world)) + 4096, dumped);
+    desync.difference = first_difference(world, dumped);
   } catch (const Error& error) {
     // A state so broken that it does not load is named by the check that it fails.
     desync.difference = Difference{
