@@ -1,0 +1,95 @@
+// Two players with prediction and rollback, and a host, joined by a pretend network that takes three ticks each way.
+#include <array>
+#include <deque>
+#include <iostream>
+
+#include "fixstep/lockstep_host.hpp"
+
+using namespace fixstep;
+using namespace fixstep::literals;
+
+namespace {
+
+/// Each player holds one button, which drives their puck at the other's. The game counts the collisions.
+struct Bumpers : LockstepGame {
+  uint8_t bumps = 0;
+  int sounds = 0;
+
+  void before_step(World& world, const TickInputs& inputs) override {
+    for (size_t seat = 0; seat < inputs.players.size(); ++seat) {
+      const std::vector<uint8_t>& buttons = inputs.players[seat].bytes;
+      if (buttons.empty() || buttons[0] == 0) continue;
+      world.apply(ApplyForce{world.find_by_key(seat + 1), {seat == 0 ? 20 : -20, 0}});
+    }
+  }
+  void after_step(const World& world) override {
+    for (const Event& event : world.events()) {
+      if (event.type == EventType::ContactBegin) ++bumps;
+    }
+  }
+  void save(std::vector<uint8_t>& bytes) const override { bytes.push_back(bumps); }
+  void load(std::span<const uint8_t> bytes) override { bumps = bytes.empty() ? 0 : bytes[0]; }
+
+  // A sound should not wait for the network, nor play again when its tick does.
+  void on_events(uint64_t /*tick*/, std::span<const Event> events, Certainty certainty) override {
+    if (certainty == Certainty::Predicted && !events.empty()) ++sounds;
+  }
+};
+
+/// Delivers each tick's packets three ticks later.
+struct Wire {
+  std::deque<std::vector<Packet>> flying{3};
+
+  std::vector<Packet> carry(std::vector<Packet> packets) {
+    flying.push_back(std::move(packets));
+    packets = std::move(flying.front());
+    flying.pop_front();
+    return packets;
+  }
+};
+
+struct Player {
+  explicit Player(const char* token) : session(world, game, token) {}
+
+  World world;
+  Bumpers game;
+  LockstepSession session;
+  Wire to_host;
+};
+
+}  // namespace
+
+int main() {
+  World world;
+  world.add({.key = 1, .position = {-3, 0}, .shape = Circle{0.5_fx}, .restitution = 0.9_fx});
+  world.add({.key = 2, .position = {3, 0}, .shape = Circle{0.5_fx}, .restitution = 0.9_fx});
+  Bumpers game;
+  LockstepHost host{
+      world, game, {.seats = {{"left"}, {"right"}}, .input_delay = 1, .max_prediction = 10, .last_tick = 300}};
+  std::array players{Player{"left"}, Player{"right"}};
+  Wire from_host;
+
+  const std::chrono::milliseconds tick_length{16};
+  for (uint32_t frame = 0; frame < 400; ++frame) {
+    for (uint32_t seat = 0; seat < 2; ++seat) {
+      Player& player = players[seat];
+      const uint8_t button = frame / (20 + 7 * seat) % 2;
+      player.session.advance({.bytes = {button}});
+      player.session.update(tick_length);
+      for (const Packet& packet : player.to_host.carry(player.session.take_packets())) host.receive(seat, packet.bytes);
+    }
+    host.update(tick_length);
+    for (const Packet& packet : from_host.carry(host.take_packets()))
+      players[packet.connection].session.receive(packet.bytes);
+  }
+
+  bool agreed = true;
+  for (const Player& player : players) {
+    std::cout << "player " << player.session.player() << ": tick " << player.world.tick() << ", "
+              << int{player.game.bumps} << " bumps, " << player.game.sounds << " sounds, " << player.session.rollbacks()
+              << " rollbacks, hash " << std::hex << player.world.hash() << std::dec << '\n';
+    agreed =
+        agreed && player.session.status() == LockstepSession::Status::Finished && player.world.hash() == world.hash();
+  }
+  return agreed ? 0 : 1;
+}
