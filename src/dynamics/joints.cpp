@@ -43,7 +43,10 @@ uint32_t Joints::add(const JointDef& def) {
   if (free_slots.empty()) {
     free_slots.push_back(static_cast<uint32_t>(slots.size()));
     slots.emplace_back();
+    identities.push_back(0);
     digests.push_back(0);
+    // A joint that breaks must not make the step allocate.
+    free_slots.reserve(slots.capacity());
     next_end.resize(2 * slots.size());
   }
   const uint32_t slot = free_slots.back();
@@ -57,13 +60,19 @@ uint32_t Joints::add(const JointDef& def) {
 void Joints::replace(uint32_t slot, const JointDef& def) {
   Joint& joint = slots[slot];
   unlink(slot);
-  if (def.type != joint.def.type || def.a != joint.def.a || def.b != joint.def.b)
+  if (def.type != joint.def.type || def.a != joint.def.a || def.b != joint.def.b) {
     joint = {{}, joint.serial, joint.generation};
+    // Of the angles that the bodies stand at, a hinge starts at the one nearest to its range.
+    if (def.type == JointType::Revolute)
+      joint.angle = clamp(0, def.lower.value_or(Fixed::min()), def.upper.value_or(Fixed::max()));
+  } else {
+    joint.angle += joint.def.reference_angle.value_or(0) - def.reference_angle.value_or(0);
+  }
   names.set(slot, def.name);
   joint.def = def;
   joint.def.name.clear();
   link(slot);
-  refresh_digest(slot);
+  refresh_identity(slot);
 }
 
 void Joints::remove(uint32_t slot) {
@@ -71,12 +80,22 @@ void Joints::remove(uint32_t slot) {
   names.set(slot, {});
   slots[slot] = {{}, 0, slots[slot].generation};
   free_slots.push_back(slot);
+  refresh_identity(slot);
+}
+
+void Joints::refresh_identity(uint32_t slot) {
+  const Joint& joint = slots[slot];
+  identities[slot] = Digest::of(joint.def, digest_of(slot, joint.serial, joint.generation));
   refresh_digest(slot);
 }
 
 void Joints::refresh_digest(uint32_t slot) {
   digest_sum -= digests[slot];
-  digests[slot] = Digest::of(slots[slot], slot);
+  const Joint& joint = slots[slot];
+  const auto& [first, second, third, motor, lower, upper] = joint.impulse;
+  digests[slot] =
+      digest_of(identities[slot], first.raw(), second.raw(), third.raw(), motor.raw(), lower.raw(), upper.raw(),
+                joint.angle.raw(), joint.force.x.raw(), joint.force.y.raw(), joint.torque.raw());
   digest_sum += digests[slot];
 }
 
@@ -87,11 +106,13 @@ uint64_t Joints::digest() const {
 void Joints::rebuild_derived() {
   first_end.clear();
   next_end.assign(2 * slots.size(), none);
+  free_slots.reserve(slots.size());
+  identities.assign(slots.size(), 0);
   digests.assign(slots.size(), 0);
   digest_sum = 0;
   for (uint32_t slot = 0; slot < slots.size(); ++slot) {
     link(slot);
-    refresh_digest(slot);
+    refresh_identity(slot);
   }
 }
 

@@ -31,6 +31,7 @@ struct Joints {
   /// The rest follows from the above. An end is 2 * slot for body a, and one more for body b.
   std::vector<uint32_t> first_end;  ///< By body slot, up to the last one that ever had a joint.
   std::vector<uint32_t> next_end;
+  std::vector<uint64_t> identities;  ///< The digest of what a step leaves alone.
   std::vector<uint64_t> digests;
   uint64_t digest_sum = 0;
 
@@ -56,13 +57,14 @@ struct Joints {
   uint32_t add(const JointDef& def);
   void replace(uint32_t slot, const JointDef& def);
   void remove(uint32_t slot);
-  /// Call it after changing a slot in place.
+  /// Call it after changing a slot's impulses, angle or reaction.
   void refresh_digest(uint32_t slot);
 
   [[nodiscard]] uint64_t digest() const;
   void rebuild_derived();
 
  private:
+  void refresh_identity(uint32_t slot);
   void link(uint32_t slot);
   void unlink(uint32_t slot);
 };
