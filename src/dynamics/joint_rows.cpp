@@ -90,8 +90,8 @@ int64_t JointRows::as_length(uint8_t row, int64_t value) const {
 
 int64_t JointRows::speed(uint8_t row, const JointBody& a, const JointBody& b) const {
   const Row& line = rows_[row];
-  const Int128 sliding = dot_wide(b.velocity.linear - a.velocity.linear, components(line.direction)) / (1 << 30);
-  return joint_speed<32>(sliding + mul_wide(line.arm_b, b.velocity.angular) - mul_wide(line.arm_a, a.velocity.angular));
+  const Int128 turning = mul_wide(line.arm_b, b.velocity.angular) - mul_wide(line.arm_a, a.velocity.angular);
+  return dot(b.velocity.linear - a.velocity.linear, line.direction) + joint_speed<32>(turning);
 }
 
 int64_t JointRows::error(uint8_t row) const { return as_length(row, rows_[row].value - rest_length_); }
