@@ -96,10 +96,17 @@ int64_t JointRows::speed(uint8_t row, const JointBody& a, const JointBody& b) co
 
 int64_t JointRows::error(uint8_t row) const { return as_length(row, rows_[row].value - rest_length_); }
 
+// What the locks bear for a free row is not kept with their own impulses. If it were, they would yield to it as springs
+// do, and a torque on a long lever would twist the body about itself.
 JointRows::Impulses JointRows::totals() const {
-  Impulses sum{impulse_[0], impulse_[1], impulse_[2]};
-  if (motor_row_ != no_row) sum[motor_row_] = bounded(sum[motor_row_] + impulse_[Motor]);
-  if (limit_row_ != no_row) sum[limit_row_] = bounded(sum[limit_row_] + impulse_[Lower] - impulse_[Upper]);
+  Impulses sum{};
+  if (count_ > locked_) {
+    if (spring_row_ != no_row) sum[spring_row_] = impulse_[spring_row_];
+    if (motor_row_ != no_row) sum[motor_row_] += impulse_[Motor];
+    if (limit_row_ != no_row) sum[limit_row_] += impulse_[Lower] - impulse_[Upper];
+    substitute_back(sum);
+  }
+  for (uint8_t row = 0; row < count_; ++row) sum[row] = bounded(sum[row] + (row < locked_ ? impulse_[row] : 0));
   return sum;
 }
 
@@ -122,21 +129,31 @@ void JointRows::substitute_back(Impulses& change) const {
   }
 }
 
-void JointRows::push_free_row(uint8_t row, int64_t impulse, JointBody& a, JointBody& b) {
+void JointRows::push_free_row(uint8_t row, int64_t impulse, JointBody& a, JointBody& b) const {
   if (impulse == 0) return;
   Impulses change{};
   change[row] = impulse;
   substitute_back(change);
-  for (uint8_t j = 0; j < locked_; ++j) impulse_[j] = bounded(impulse_[j] + change[j]);
   apply(change, a, b);
 }
 
-void JointRows::solve_locks(JointBody& a, JointBody& b, const JointSoftness& softness) {
+/// A target without a spring comes no faster than half its strength could stop, or it would overshoot for ever.
+JointRows::Impulses JointRows::lock_errors(const JointClock& clock) const {
+  Impulses errors{};
+  for (uint8_t row = 0; row < locked_; ++row) errors[row] = error(row);
+  if (!drags_ || soft_locks_) return errors;
+  const Vec gap{errors[0], errors[1]};
+  const int64_t fastest = root(mul_wide(saturate(mul_wide(most_impulse_, clock.per_second)), length(gap)));
+  const Vec near = capped(gap, quotient(fastest, clock.stiff.pull, joint_bits));
+  return {near.x, near.y, 0};
+}
+
+void JointRows::solve_locks(JointBody& a, JointBody& b, const JointSoftness& softness, const Impulses& errors) {
   if (locked_ == 0) return;
   Impulses wanted{};
   Impulses change{};
   for (uint8_t i = 0; i < locked_; ++i) {
-    wanted[i] = demand(softness, speed(i, a, b), error(i));
+    wanted[i] = demand(softness, speed(i, a, b), errors[i]);
     for (uint8_t j = 0; j < i; ++j) wanted[i] -= weighted(wanted[j], coupling_[i][j]);
     change[i] = weighted(wanted[i], mass_[i]);
   }
@@ -200,14 +217,15 @@ void JointRows::solve_limits(JointBody& a, JointBody& b, const JointClock& clock
 void JointRows::warm_start(JointBody& a, JointBody& b) const { apply(totals(), a, b); }
 
 void JointRows::solve(JointBody& a, JointBody& b, const JointClock& clock) {
-  solve_locks(a, b, soft_locks_ ? spring_ : clock.stiff);
+  solve_locks(a, b, soft_locks_ ? spring_ : clock.stiff, lock_errors(clock));
   if (spring_row_ != no_row) solve_spring(a, b);
   if (motor_row_ != no_row) solve_motor(a, b, clock);
   if (limit_row_ != no_row) solve_limits(a, b, clock, clock.stiff);
 }
 
 void JointRows::relax(JointBody& a, JointBody& b, const JointClock& clock) {
-  if (!soft_locks_) solve_locks(a, b, rigid);
+  // The speed that a spring or a target gives is real, and stays.
+  if (!drags_) solve_locks(a, b, rigid, {});
   if (motor_row_ != no_row) solve_motor(a, b, clock);
   if (limit_row_ != no_row) solve_limits(a, b, clock, rigid);
   const Impulses sum = totals();

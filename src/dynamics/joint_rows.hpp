@@ -98,10 +98,11 @@ class JointRows {
   [[nodiscard]] int64_t error(uint8_t row) const;
   [[nodiscard]] int64_t motor_goal(const JointClock& clock) const;
   [[nodiscard]] Impulses totals() const;
+  [[nodiscard]] Impulses lock_errors(const JointClock& clock) const;
   void apply(const Impulses& impulses, JointBody& a, JointBody& b) const;
   void substitute_back(Impulses& change) const;
-  void push_free_row(uint8_t row, int64_t impulse, JointBody& a, JointBody& b);
-  void solve_locks(JointBody& a, JointBody& b, const JointSoftness& softness);
+  void push_free_row(uint8_t row, int64_t impulse, JointBody& a, JointBody& b) const;
+  void solve_locks(JointBody& a, JointBody& b, const JointSoftness& softness, const Impulses& errors);
   void solve_spring(JointBody& a, JointBody& b);
   void solve_motor(JointBody& a, JointBody& b, const JointClock& clock);
   void solve_limits(JointBody& a, JointBody& b, const JointClock& clock, const JointSoftness& softness);

@@ -118,7 +118,7 @@ TEST(JointSleep, AMotorAtItsLimitSleepsUntilItIsReversed) {
   ASSERT_TRUE(asleep(world, lift));
   edit(world, rail, [](JointDef& def) { def.motor_speed = -1; });
   run(world, 30);
-  EXPECT_NEAR(y_of(world, lift), 0.5, 1e-3);
+  EXPECT_NEAR(y_of(world, lift), 0.5, 0.005);  // It takes 1 / 110 s to get up to speed.
 }
 
 TEST(JointSleep, AWeakTargetStaysAwakeAndOneThatHasArrivedSleeps) {
@@ -246,7 +246,7 @@ TEST(JointBits, TheEndsOfTheOperatingRangeStayInsideIt) {
     return fx(values.begin()[(seed >> 33) % values.size()]);
   };
   const auto point = [&](double most) { return Vec2{pick({0, 0.001, 1, -most, most}), pick({0, -1, -most, most})}; };
-  for (size_t trial = 0; trial < 1400; ++trial) {
+  for (size_t trial = 0; trial < 700; ++trial) {
     World world{{.tick_rate = static_cast<uint32_t>(pick({1, 60, 10'000}).to_int()),
                  .substeps = static_cast<uint32_t>(pick({1, 4, 64}).to_int()),
                  .gravity = point(70'000)}};

@@ -256,6 +256,35 @@ TEST(Target, PullsNoHarderThanItsLimitAndArrives) {
   EXPECT_NEAR(y_of(world, crate) + 0.5 * std::sin(angle), 1, 0.05);
 }
 
+TEST(Target, WithoutASpringBrakesInTime) {
+  World world{space()};
+  const BodyId crate = add_disc(world, {});
+  world.add_joint({.type = JointType::Target, .b = crate, .target = {5, 0}, .max_force = 10});
+  for (int tick = 0; tick < 150; ++tick) {
+    world.step();
+    ASSERT_LT(x_of(world, crate), 5.005);
+  }
+  EXPECT_NEAR(x_of(world, crate), 5, 1e-4);
+}
+
+TEST(Revolute, AFallingChainHoldsTogether) {
+  World world{earth()};
+  BodyId last = add_post(world);
+  for (int link = 0; link < 20; ++link) {
+    const BodyId next = world.add({.position = at(link + 0.5, 0), .shape = Capsule{1, fx(0.1)}});
+    const Vec2 end = at(link == 0 ? 0 : 0.5, 0);
+    world.add_joint({.type = JointType::Revolute, .a = last, .b = next, .anchor_a = end, .anchor_b = at(-0.5, 0)});
+    last = next;
+  }
+  double lowest = 0;
+  for (int tick = 0; tick < 200; ++tick) {
+    world.step();
+    lowest = std::min(lowest, y_of(world, last));
+    ASSERT_LT(std::hypot(x_of(world, last), y_of(world, last)), 19.5 * 1.02);
+  }
+  EXPECT_LT(lowest, -18);
+}
+
 TEST(Wheel, ACarDrivesAtItsWheelsRimSpeed) {
   World world{earth()};
   world.add({.type = BodyType::Static, .position = at(0, -0.5), .shape = Box{200, 1}, .friction = 1});
