@@ -121,7 +121,7 @@ bool LineReader::next_raw(std::string& line) {
 bool LineReader::next(std::string& line) {
   while (next_raw(line)) {
     const size_t last = line.find_last_not_of(" \t\r");
-    if (last == std::string::npos) continue;
+    if (last == std::string::npos || line.starts_with("//")) continue;
     line.resize(last + 1);
     return true;
   }

@@ -26,7 +26,7 @@ std::string read_file(const std::filesystem::path& path);
 /// Drops a byte-order mark, and converts the text if the mark says UTF-16.
 std::string to_utf8(std::string bytes, const std::string& source);
 
-/// The lines of a text of any length, less the blank ones.
+/// The lines of a text of any length, less the blank ones and the comments.
 class LineReader {
  public:
   struct Place {

@@ -153,7 +153,7 @@ class ReplayReader::Impl {
     if (!lines_.next(text)) throw Error(ErrorCode::BadFile, source, "is empty");
     if (text.front() == '\x89')
       throw Error(ErrorCode::BadFile, source, "is not a replay, but a snapshot or other binary file");
-    if (text == "{")
+    if (text == "{" || text == "[")
       throw Error(ErrorCode::BadFile, source, "is not a replay, whose first line is a whole JSON object");
     const Value line = document_.parse(std::move(text), lines_.place().line);
     json::check_format(line, detail::replay_format, detail::replay_version);

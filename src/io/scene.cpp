@@ -56,6 +56,15 @@ void refuse_key(Value object, std::string_view key, const std::string& cause) {
 
 void refuse_inner_defaults(Value world) { refuse_key(world, "defaults", "belongs at the top of the scene"); }
 
+/// The engine names a field either from the command or from the body, joint or settings that it holds.
+Value owner_of(std::string_view field, Value command) {
+  if (field.empty() || command.find(field.substr(0, field.find_first_of(".[")))) return command;
+  for (const Value key : command) {
+    if (key.value().kind() == json::Kind::Object) return key.value();
+  }
+  return command;
+}
+
 class SceneReader : json::RecordReader {
  public:
   Scene read_scene(Value root) && {
@@ -150,7 +159,11 @@ class SceneReader : json::RecordReader {
 
     ScenePlayer player{scene_};
     for (const CommandStore::Entry& entry : store->entries) {
-      check_at(places[entry.place], [&] { try_command(*store, entry, player); });
+      try {
+        try_command(*store, entry, player);
+      } catch (const Error& error) {
+        owner_of(error.field(), places[entry.place]).fail(error);
+      }
     }
     scene_.commands = SceneCommands{std::move(store)};
   }

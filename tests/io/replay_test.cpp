@@ -1,0 +1,286 @@
+#include "fixstep/replay.hpp"
+
+#include <gmock/gmock.h>
+
+#include <sstream>
+
+#include "fixstep/checkpoint.hpp"
+
+namespace fixstep {
+namespace {
+
+using namespace literals;
+using testing::HasSubstr;
+
+/// Two discs on course to meet.
+struct Game {
+  Game() : world({.tick_rate = 64}) {}
+
+  void steps(int count) {
+    while (count-- > 0) world.step();
+  }
+
+  World world;
+  BodyId a = world.add({.name = "a", .position = {-2, 0}, .velocity = {4, 0}, .shape = Circle{0.5_fx}});
+  BodyId b = world.add({.name = "b", .key = 77, .shape = Circle{0.5_fx}});
+};
+
+std::string record(const std::function<void(Game&, Recorder&)>& play, const RecorderOptions& options = {}) {
+  Game game;
+  std::ostringstream out;
+  Recorder recorder{game.world, out, options};
+  play(game, recorder);
+  recorder.finish();
+  return out.str();
+}
+
+std::string record_ticks(int ticks, const RecorderOptions& options = {}) {
+  return record([&](Game& game, Recorder& /*recorder*/) { game.steps(ticks); }, options);
+}
+
+Verdict verdict_of(const std::string& text) {
+  std::istringstream in{text};
+  return verify_replay(in);
+}
+
+void expect_ok(const std::string& text, uint64_t ticks) {
+  const Verdict verdict = verdict_of(text);
+  EXPECT_EQ(verdict.status, ReplayStatus::Ok) << verdict.message;
+  EXPECT_EQ(verdict.ticks, ticks);
+}
+
+std::optional<ReplayDifference> difference_of(const std::string& a, const std::string& b) {
+  std::istringstream in_a{a};
+  std::istringstream in_b{b};
+  return first_difference(ReplayReader{in_a, "left"}, ReplayReader{in_b, "right"});
+}
+
+std::string replaced(std::string text, const std::string& old, const std::string& with) {
+  return text.replace(text.find(old), old.size(), with);
+}
+
+TEST(Replay, HoldsAllThatWentIntoTheWorld) {
+  expect_ok(record([](Game& game, Recorder& /*recorder*/) {
+              World& world = game.world;
+              world.add_force_producer([&](const World& seen, std::vector<Command>& forces) {
+                if (seen.tick() % 3 == 0) forces.emplace_back(ApplyForce{game.b, {-1, 0}});
+              });
+              world.set_pair_filter([](BodyId, uint64_t a, BodyId, uint64_t b) { return a + b != 77; });
+              world.schedule(20, ApplyImpulse{game.a, {1, 0}});
+              game.steps(30);
+              const std::vector<BodyId> more = world.add_all(std::array{BodyDef{.position = {0, 9}}, BodyDef{}});
+              world.set_velocities(more, std::array{Vec2{1, 0}, Vec2{0, 1}});
+              world.add_joint({.a = more[0], .b = more[1]});
+              EXPECT_THROW(world.set(game.a, {.mass = -1}), Error);
+              game.steps(30);
+              EXPECT_GT(world.state(game.a).position.x, world.state(game.b).position.x);
+              world.remove(more[0]);
+            }),
+            60);
+}
+
+TEST(Replay, MayStartInTheMiddleOfAGame) {
+  Game game;
+  game.world.schedule(50, SetVelocity{game.b, {0, 1}});
+  game.steps(30);
+  game.world.apply(ApplyForce{game.a, {0, 8}});
+  std::ostringstream out;
+  Recorder recorder{game.world, out};
+  game.steps(30);
+  recorder.finish();
+  expect_ok(out.str(), 60);
+}
+
+TEST(Replay, ACutAtAnyByteKeepsEachWholeTick) {
+  const std::string text = record_ticks(3);
+  for (size_t size = 0; size + 1 < text.size(); ++size) {
+    const auto whole_lines = static_cast<uint64_t>(std::count(text.data(), text.data() + size + 1, '\n'));
+    const Verdict verdict = verdict_of(text.substr(0, size));
+    ASSERT_EQ(verdict.status, whole_lines == 0 ? ReplayStatus::Unreadable : ReplayStatus::Incomplete) << size;
+    ASSERT_EQ(verdict.ticks, whole_lines == 0 ? 0 : whole_lines - 1) << size;
+  }
+}
+
+TEST(Replay, TakesBlankLinesAndComments) {
+  expect_ok("// a note\r\n" + replaced(record_ticks(3), "{\"tick\":2", " \n// another\n{\"tick\":2"), 3);
+}
+
+TEST(Replay, DamageIsNamedWithItsLine) {
+  const std::string text = record_ticks(5);
+  const auto message = [](const std::string& damaged) {
+    const Verdict verdict = verdict_of(damaged);
+    return verdict.status == ReplayStatus::Unreadable ? verdict.message : "readable";
+  };
+  EXPECT_THAT(message(replaced(text, "\"tick\":3", "\"tick\":4")), HasSubstr("replay:4:9: tick: must be 3, not 4"));
+  EXPECT_THAT(message(replaced(text, "\"tick\":3,", "\"tick\":3,\n")), HasSubstr("replay:4:"));
+  EXPECT_THAT(message(replaced(text, "\"end_tick\":5", "\"end_tick\":6")), HasSubstr("replay:7:"));
+  EXPECT_THAT(message(replaced(text, "\"snapshot\":\"", "\"snapshot\":\"AAAA")), HasSubstr("snapshot of tick 0"));
+  EXPECT_THAT(message(replaced(text, "\"start_tick\":0", "\"start_tick\":1")), HasSubstr("is of tick 0"));
+  EXPECT_THAT(message(text + text), HasSubstr("replay:8: text follows the last line"));
+}
+
+TEST(Replay, AChangedCommandIsADesyncAtItsTick) {
+  const std::string text = record([](Game& game, Recorder& /*recorder*/) {
+    game.steps(7);
+    game.world.set_velocity(game.b, {0, 3});
+    game.steps(7);
+    game.world.set_velocity(game.b, {0, 5});
+  });
+  EXPECT_EQ(verdict_of(replaced(text, "[0,3]", "[0,3.0000000002]")).first_bad_tick, Setting<uint64_t>{8});
+  EXPECT_EQ(verdict_of(replaced(text, "[0,5]", "[0,6]")).first_bad_tick, Setting<uint64_t>{14});
+  const Verdict stale = verdict_of(replaced(text, "\"body\":[", "\"body\":[9"));
+  EXPECT_EQ(stale.first_bad_tick, Setting<uint64_t>{8});
+  EXPECT_THAT(stale.message, HasSubstr("refused a recorded command, set_velocity"));
+}
+
+TEST(Recorder, HeldTicksAreTakenBackByARestore) {
+  const auto true_game = [](Game& game, Recorder& recorder) {
+    game.steps(2);
+    recorder.add_input(game.world.tick() + 1, 3, std::array<uint8_t, 2>{0, 255});
+    game.world.set_velocity(game.b, {0, 1});
+    game.steps(3);
+  };
+  const std::string plain = record([&](Game& game, Recorder& recorder) {
+    game.steps(5);
+    true_game(game, recorder);
+  });
+  const std::string predicted = record(
+      [&](Game& game, Recorder& recorder) {
+        game.steps(2);
+        const Checkpoint early{game.world};
+        game.steps(3);
+        recorder.confirm(4);
+        const Checkpoint agreed{game.world};
+        for (const Checkpoint* checkpoint : {&agreed, &early}) {
+          recorder.add_input(game.world.tick() + 1, 1, {});
+          game.world.remove(game.a);
+          game.steps(4);
+          game.world.remove(game.b);
+          checkpoint->restore(game.world);
+        }
+        EXPECT_EQ(recorder.written_tick(), 4U);
+        game.steps(3);
+        true_game(game, recorder);
+        recorder.confirm(10);
+        game.world.remove(game.a);
+        game.steps(2);
+      },
+      {.hold_until_confirmed = true});
+  EXPECT_EQ(predicted, plain);
+
+  std::istringstream in{plain};
+  ReplayReader reader{in};
+  while (reader.next() && reader.current().inputs.empty()) {
+  }
+  EXPECT_EQ(reader.current().tick, 8U);
+  EXPECT_EQ(reader.current().inputs, (std::vector<RecordedInput>{{3, {0, 255}}}));
+}
+
+TEST(Recorder, ARestoreThatItCannotFollowStopsItAndIsReported) {
+  for (const bool hold : {false, true}) {
+    Game game;
+    std::ostringstream out;
+    Recorder recorder{game.world, out, {.hold_until_confirmed = hold}};
+    game.steps(3);
+    recorder.confirm(3);
+    if (hold) game.world.set_velocity(game.a, {1, 1});
+    Checkpoint{game.world}.restore(game.world);
+    game.steps(3);
+    recorder.confirm(6);
+    EXPECT_TRUE(recorder.failed());
+    EXPECT_THAT([&] { recorder.finish(); }, testing::ThrowsMessage<Error>(HasSubstr("stopped after tick 3")));
+    EXPECT_EQ(verdict_of(out.str()).status, ReplayStatus::Incomplete);
+    EXPECT_EQ(verdict_of(out.str()).ticks, 3U);
+  }
+}
+
+TEST(Recorder, AFailedWriteDoesNotStopTheGame) {
+  Game game;
+  std::ostringstream out;
+  Recorder recorder{game.world, out};
+  game.steps(2);
+  out.setstate(std::ios::badbit);
+  game.steps(2);
+  EXPECT_EQ(game.world.tick(), 4U);
+  EXPECT_EQ(recorder.written_tick(), 2U);
+  EXPECT_THROW(recorder.finish(), Error);
+}
+
+TEST(ReplayPlayer, SeeksBothWaysAndStepsOnlyFromTheNearestKeyframe) {
+  struct StepCounter : Observer {
+    void on_step(const World& /*world*/) override { ++steps; }
+    int steps = 0;
+  } counter;
+  std::vector<uint64_t> hashes;
+  // Long enough to pass the reader's buffer.
+  std::istringstream in{record(
+      [&](Game& game, Recorder& /*recorder*/) {
+        for (int tick = 0; tick < 3000; ++tick, game.world.step()) hashes.push_back(game.world.hash());
+      },
+      {.keyframe_interval = 100})};
+  ReplayPlayer player{ReplayReader{in}};
+  player.world().attach(counter);
+  for (const auto& [tick, steps] : {std::pair{2950, 50}, {7, 7}, {9, 2}, {1200, 0}, {1199, 99}, {0, 0}}) {
+    counter.steps = 0;
+    ASSERT_TRUE(player.seek(tick));
+    EXPECT_EQ(player.world().hash(), hashes[tick]);
+    EXPECT_EQ(counter.steps, steps) << tick;
+  }
+  EXPECT_FALSE(player.seek(3001));
+  EXPECT_TRUE(player.seek(3000));
+  player.world().detach(counter);
+}
+
+TEST(ReplayDiff, NamesTheCommandAndItsBodyThoughTheStepSpreadTheChange) {
+  const std::string nudged = record([](Game& game, Recorder& /*recorder*/) {
+    game.steps(15);
+    game.world.set_velocity(game.b, {-8, 0});
+    game.steps(5);
+  });
+  const auto found = difference_of(record_ticks(20), nudged);
+  ASSERT_TRUE(found && found->state);
+  EXPECT_EQ(found->tick, 16U);
+  EXPECT_EQ(found->state->name, "b");
+  EXPECT_EQ(found->state->field, "velocity");
+  EXPECT_EQ(found->command_a, "");
+  EXPECT_EQ(found->command_b, R"({"do":"set_velocity","body":"b","value":[-8,0]})");
+}
+
+TEST(ReplayDiff, OnlyADetailedRecordingExplainsAChangeThatNoCommandMade) {
+  for (const uint32_t interval : {0, 1}) {
+    // With its command cut out of the file, a change looks like one made behind the world's back.
+    const std::string honest = record(
+        [](Game& game, Recorder& /*recorder*/) {
+          game.steps(4);
+          game.world.set(game.b, {.elevation = 2});
+          game.steps(4);
+        },
+        {.keyframe_interval = interval});
+    const size_t start = honest.find(",\"commands\"");
+    const std::string poked = std::string(honest).erase(start, honest.find("}}]") + 3 - start);
+    const auto found = difference_of(record_ticks(8), poked);
+    ASSERT_TRUE(found);
+    EXPECT_EQ(found->tick, 5U);
+    EXPECT_EQ(found->state ? found->state->name + "." + found->state->field : "", interval == 1 ? "b.elevation" : "");
+    EXPECT_EQ(found->command_b, "");
+  }
+}
+
+TEST(ReplayDiff, ComparesLengthsAndTheGamesOwnHash) {
+  EXPECT_FALSE(difference_of(record_ticks(9), record_ticks(9, {.keyframe_interval = 2})));
+  EXPECT_EQ(difference_of(record_ticks(9), record_ticks(6)).value().reason, "right ends after tick 6");
+  const auto with_game_hash = [](uint64_t hash) {
+    return record([&](Game& game, Recorder& recorder) {
+      game.steps(2);
+      recorder.set_game_hash(3, hash);
+      EXPECT_THROW(recorder.set_game_hash(4, hash), Error);
+      game.steps(2);
+    });
+  };
+  const ReplayDifference found = difference_of(with_game_hash(1), with_game_hash(255)).value();
+  EXPECT_EQ(found.tick, 3U);
+  EXPECT_EQ(found.state.value().value_b, "\"00000000000000ff\"");
+}
+
+}  // namespace
+}  // namespace fixstep
