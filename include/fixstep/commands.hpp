@@ -6,6 +6,7 @@
 
 #include "fixstep/body.hpp"
 #include "fixstep/joint.hpp"
+#include "fixstep/particle_defs.hpp"
 #include "fixstep/settings.hpp"
 
 namespace fixstep {
@@ -123,9 +124,77 @@ struct IgnorePair {
   bool operator==(const IgnorePair&) const = default;
 };
 
+struct AddParticleSystem {
+  ParticleSystemDef system;
+  bool operator==(const AddParticleSystem&) const = default;
+};
+
+struct RemoveParticleSystem {
+  ParticleSystemId system;
+  bool operator==(const RemoveParticleSystem&) const = default;
+};
+
+struct SetParticleSystem {
+  ParticleSystemId system;
+  ParticleSettings value;
+  bool operator==(const SetParticleSystem&) const = default;
+};
+
+struct AddParticle {
+  ParticleSystemId system;
+  ParticleDef particle;
+  bool operator==(const AddParticle&) const = default;
+};
+
+/// Also removes the particle's links.
+struct RemoveParticle {
+  ParticleSystemId system;
+  ParticleId particle;
+  bool operator==(const RemoveParticle&) const = default;
+};
+
+/// Changes what `value` sets.
+struct SetParticle {
+  ParticleSystemId system;
+  ParticleId particle;
+  ParticleDef value;
+  bool operator==(const SetParticle&) const = default;
+};
+
+struct AddLink {
+  ParticleSystemId system;
+  Link link;
+  bool operator==(const AddLink&) const = default;
+};
+
+/// Cuts every link between two particles.
+struct RemoveLink {
+  ParticleSystemId system;
+  ParticleId a;
+  ParticleId b;
+  bool operator==(const RemoveLink&) const = default;
+};
+
+/// Acts for the whole of the next tick. A behavior hook's decisions are recorded as these.
+struct AccelerateParticles {
+  ParticleSystemId system;
+  std::vector<ParticleVector> values;
+  bool operator==(const AccelerateParticles&) const = default;
+};
+
+/// Pulls particles to positions in one pass of the next tick. A constraint hook's decisions are recorded as these.
+struct PlaceParticles {
+  ParticleSystemId system;
+  uint32_t pass = 0;
+  std::vector<ParticleVector> values;
+  bool operator==(const PlaceParticles&) const = default;
+};
+
 /// Every change from outside is one of these plain values.
-using Command = std::variant<AddBody, RemoveBody, SetBody, SetVelocity, ApplyImpulse, ApplyForce, ApplyAngularImpulse,
-                             ApplyTorque, Teleport, SetFilter, SetEnabled, SetShapeEnabled, SetGravity, SetWorld,
-                             AddJoint, RemoveJoint, SetJoint, IgnorePair>;
+using Command =
+    std::variant<AddBody, RemoveBody, SetBody, SetVelocity, ApplyImpulse, ApplyForce, ApplyAngularImpulse, ApplyTorque,
+                 Teleport, SetFilter, SetEnabled, SetShapeEnabled, SetGravity, SetWorld, AddJoint, RemoveJoint,
+                 SetJoint, IgnorePair, AddParticleSystem, RemoveParticleSystem, SetParticleSystem, AddParticle,
+                 RemoveParticle, SetParticle, AddLink, RemoveLink, AccelerateParticles, PlaceParticles>;
 
 }  // namespace fixstep

@@ -7,6 +7,7 @@
 #include "fixstep/fix16.hpp"
 #include "fixstep/geometry.hpp"
 #include "fixstep/interpolation.hpp"
+#include "fixstep/particles.hpp"
 #include "fixstep/queries.hpp"
 #include "fixstep/random.hpp"
 #include "fixstep/shots.hpp"

@@ -51,7 +51,7 @@ class World {
   World& operator=(World&& other) noexcept;
   ~World();
 
-  /// The same state, force producers and pair filter, on one thread and with no observers.
+  /// The same state, force producers, pair filter and particle hooks, on one thread and with no observers.
   [[nodiscard]] World clone() const;
 
   void step();

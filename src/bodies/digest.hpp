@@ -47,8 +47,9 @@ class Digest {
   void add(T value) { sum_ = digest_of(sum_, value, 0); }
   void add(Fixed value) { add(value.raw()); }
   void add(Vec2 value) { sum_ = digest_of(sum_, value.x.raw(), value.y.raw()); }
-  void add(BodyId id) { sum_ = digest_of(sum_, id.index, id.generation); }
-  void add(JointId id) { sum_ = digest_of(sum_, id.index, id.generation); }
+  template <class Handle>
+  requires(!Record<Handle>) && requires(Handle id) { id.generation; }
+  void add(Handle id) { sum_ = digest_of(sum_, id.index, id.generation); }
   void add(const std::string& text) { add(digest_text(text)); }
 
   template <class T>

@@ -60,6 +60,7 @@ FIXSTEP_ENUM(Response, "impulse", "push", "slide", "bounce");
 FIXSTEP_ENUM(Mixing, "average", "min", "max", "multiply");
 FIXSTEP_ENUM(BoundsMode, "clamp", "eject");
 FIXSTEP_ENUM(JointType, "distance", "rope", "revolute", "prismatic", "weld", "wheel", "target");
+FIXSTEP_ENUM(LinkType, "distance", "rope", "strut");
 FIXSTEP_ENUM(EventType, "contact_begin", "contact_end", "sensor_enter", "sensor_exit", "bounds_exit", "joint_break");
 
 FIXSTEP_RECORD(Circle, "circle", FIXSTEP_FIELD(radius));
@@ -93,6 +94,29 @@ FIXSTEP_RECORD(WorldSettings, "world", FIXSTEP_FIELD(tick_rate), FIXSTEP_FIELD(s
                FIXSTEP_FIELD(restitution_mixing), FIXSTEP_FIELD(friction_mixing), FIXSTEP_FIELD(restitution_override),
                FIXSTEP_UNHASHED(cell_size), FIXSTEP_UNHASHED(defaults));
 
+FIXSTEP_RECORD(ParticleDef, "particle", FIXSTEP_FIELD(position), FIXSTEP_FIELD(velocity), FIXSTEP_FIELD(mass),
+               FIXSTEP_FIELD(pinned), FIXSTEP_FIELD(body), FIXSTEP_FIELD(anchor));
+FIXSTEP_RECORD(Particle, "particle", FIXSTEP_FIELD(alive), FIXSTEP_FIELD(id), FIXSTEP_FIELD(mass),
+               FIXSTEP_FIELD(pinned), FIXSTEP_FIELD(body), FIXSTEP_FIELD(anchor), FIXSTEP_FIELD(acceleration),
+               FIXSTEP_FIELD(velocity), FIXSTEP_FIELD(position));
+FIXSTEP_RECORD(Link, "link", FIXSTEP_FIELD(a), FIXSTEP_FIELD(b), FIXSTEP_FIELD(type), FIXSTEP_FIELD(length),
+               FIXSTEP_FIELD(frequency));
+FIXSTEP_RECORD(Attractor, "attractor", FIXSTEP_FIELD(position), FIXSTEP_FIELD(strength), FIXSTEP_FIELD(radius));
+FIXSTEP_RECORD(ParticleSettings, "particle_settings", FIXSTEP_UNHASHED(name), FIXSTEP_FIELD(iterations),
+               FIXSTEP_FIELD(gravity_scale), FIXSTEP_FIELD(acceleration), FIXSTEP_FIELD(drag),
+               FIXSTEP_FIELD(attractors), FIXSTEP_FIELD(neighbor_radius), FIXSTEP_FIELD(neighbor_strength),
+               FIXSTEP_FIELD(radius), FIXSTEP_FIELD(friction), FIXSTEP_FIELD(category), FIXSTEP_FIELD(mask),
+               FIXSTEP_FIELD(group), FIXSTEP_FIELD(scope));
+FIXSTEP_RECORD(ParticleRope, "rope", FIXSTEP_FIELD(from), FIXSTEP_FIELD(to), FIXSTEP_FIELD(segments),
+               FIXSTEP_FIELD(length), FIXSTEP_FIELD(mass), FIXSTEP_FIELD(frequency));
+FIXSTEP_RECORD(ParticleCloth, "cloth", FIXSTEP_FIELD(top_left), FIXSTEP_FIELD(width), FIXSTEP_FIELD(height),
+               FIXSTEP_FIELD(columns), FIXSTEP_FIELD(rows), FIXSTEP_FIELD(diagonals), FIXSTEP_FIELD(mass),
+               FIXSTEP_FIELD(frequency));
+FIXSTEP_RECORD(Pin, "pin", FIXSTEP_FIELD(particle), FIXSTEP_FIELD(body), FIXSTEP_FIELD(anchor));
+FIXSTEP_RECORD(ParticleSystemDef, "particle_system", FIXSTEP_FIELD(settings), FIXSTEP_FIELD(rope), FIXSTEP_FIELD(cloth),
+               FIXSTEP_FIELD(particles), FIXSTEP_FIELD(pins), FIXSTEP_FIELD(links));
+FIXSTEP_RECORD(ParticleVector, "particle_vector", FIXSTEP_FIELD(particle), FIXSTEP_FIELD(value));
+
 FIXSTEP_RECORD(AddBody, "add_body", FIXSTEP_FIELD(body));
 FIXSTEP_RECORD(RemoveBody, "remove_body", FIXSTEP_FIELD(body));
 FIXSTEP_RECORD(SetBody, "set_body", FIXSTEP_FIELD(body), FIXSTEP_FIELD(value));
@@ -111,5 +135,15 @@ FIXSTEP_RECORD(AddJoint, "add_joint", FIXSTEP_FIELD(joint));
 FIXSTEP_RECORD(RemoveJoint, "remove_joint", FIXSTEP_FIELD(joint));
 FIXSTEP_RECORD(SetJoint, "set_joint", FIXSTEP_FIELD(joint), FIXSTEP_FIELD(value));
 FIXSTEP_RECORD(IgnorePair, "ignore_pair", FIXSTEP_FIELD(a), FIXSTEP_FIELD(b));
+FIXSTEP_RECORD(AddParticleSystem, "add_particle_system", FIXSTEP_FIELD(system));
+FIXSTEP_RECORD(RemoveParticleSystem, "remove_particle_system", FIXSTEP_FIELD(system));
+FIXSTEP_RECORD(SetParticleSystem, "set_particle_system", FIXSTEP_FIELD(system), FIXSTEP_FIELD(value));
+FIXSTEP_RECORD(AddParticle, "add_particle", FIXSTEP_FIELD(system), FIXSTEP_FIELD(particle));
+FIXSTEP_RECORD(RemoveParticle, "remove_particle", FIXSTEP_FIELD(system), FIXSTEP_FIELD(particle));
+FIXSTEP_RECORD(SetParticle, "set_particle", FIXSTEP_FIELD(system), FIXSTEP_FIELD(particle), FIXSTEP_FIELD(value));
+FIXSTEP_RECORD(AddLink, "add_link", FIXSTEP_FIELD(system), FIXSTEP_FIELD(link));
+FIXSTEP_RECORD(RemoveLink, "remove_link", FIXSTEP_FIELD(system), FIXSTEP_FIELD(a), FIXSTEP_FIELD(b));
+FIXSTEP_RECORD(AccelerateParticles, "accelerate_particles", FIXSTEP_FIELD(system), FIXSTEP_FIELD(values));
+FIXSTEP_RECORD(PlaceParticles, "place_particles", FIXSTEP_FIELD(system), FIXSTEP_FIELD(pass), FIXSTEP_FIELD(values));
 
 }  // namespace fixstep::detail

@@ -25,7 +25,7 @@ bool RestJudge::settled(const World& world) const {
   if (!options_.settle_speed) return world.settled();
   if (*options_.settle_speed >= world.settings().settle_speed && world.settled()) return true;
   const State& state = state_of(world);
-  return state.scheduled.empty() && state.loads.empty() &&
+  return state.scheduled.empty() && state.loads.empty() && state.particles.settled(*options_.settle_speed) &&
          std::all_of(state.bodies.awake.begin(), state.bodies.awake.end(),
                      [&](uint32_t slot) { return calm(world, slot); });
 }

@@ -39,6 +39,7 @@ struct Engine {
   State state;
   RestingIndex resting;
   mutable QueryCache query_cache;
+  mutable ParticleQueryCache particle_queries;
   Tick tick;
   Stages stages;
 
@@ -46,6 +47,7 @@ struct Engine {
   std::vector<std::pair<uint32_t, ForceProducer>> producers;
   uint32_t next_producer = 1;
   PairFilter pair_filter;
+  ParticleHooks particle_hooks;
   std::unique_ptr<TaskSystem> own_threads;
   bool in_callback = false;  ///< The game's code is running inside a call, and may not change the world.
 };

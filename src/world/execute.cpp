@@ -2,6 +2,7 @@
 
 #include "world/body_edits.hpp"
 #include "world/joint_edits.hpp"
+#include "world/particle_edits.hpp"
 
 namespace fixstep::detail {
 namespace {
@@ -87,6 +88,9 @@ class Executor {
     if (settings == command.value) return;
     settings = command.value;
     wake_all(engine_);
+    for (ParticleSystem& system : engine_.state.particles.systems) {
+      if (system.alive) system.stir();
+    }
     if (Timing{settings} == timing()) return;
     engine_.tick.timing = Timing{settings};
     bodies_.archetypes.retime(timing());
@@ -102,6 +106,13 @@ class Executor {
     slot_of(bodies_, command.a, "a");
     slot_of(bodies_, command.b, "b");
     engine_.state.ignored.push_back(command);
+  }
+
+  void operator()(const AddParticleSystem& command) { made.system = edit_particles(engine_, command); }
+  void operator()(const AddParticle& command) { made.particle = edit_particles(engine_, command); }
+  template <class OfParticles>
+  void operator()(const OfParticles& command) {
+    edit_particles(engine_, command);
   }
 
  private:

@@ -1,14 +1,62 @@
 #pragma once
 
-#include "dynamics/tick.hpp"
+#include <exception>
+#include <mutex>
+#include <vector>
+
+#include "dynamics/particle_solver.hpp"
+#include "fixstep/particles.hpp"
 
 namespace fixstep::detail {
 
 struct Engine;
 
+/// Each system's spatial hash, for queries. The first query after a change brings it up to date.
+class ParticleQueryCache {
+ public:
+  /// Neither may run beside a query.
+  void invalidate(uint32_t system) {
+    if (system < entries_.size()) entries_[system].current = false;
+  }
+  void invalidate_all() {
+    for (Entry& entry : entries_) entry.current = false;
+  }
+  /// Safe from many threads at once.
+  const ParticleIndex& index_of(const Particles& particles, uint32_t system);
+
+ private:
+  struct Entry {
+    ParticleIndex index;
+    bool current = false;
+  };
+
+  std::mutex mutex_;
+  std::vector<Entry> entries_;
+};
+
+/// Moves the particles once the bodies have landed, and turns what the game's hooks decide into commands.
 class ParticleStage {
  public:
-  void run(Engine& /*engine*/) {}
+  /// Asks the behavior hook, and changes nothing. The commands are validated, and last until the next call.
+  std::span<const Command> ask_behavior(World& world);
+  /// Before the bodies move, and after.
+  void begin(Engine& engine);
+  void run(Engine& engine);
+  /// Shows what the constraint hook did in the step that has just ended.
+  void show_constraints(const World& world, Observer& observer);
+  /// Throws what that hook threw, if anything.
+  void rethrow_failure();
+
+ private:
+  void constrain(const Engine& engine, uint32_t slot, uint32_t pass);
+
+  std::optional<ParticleSolver> solver_;  ///< A world without particles never makes it.
+  std::vector<Vec2> proposed_;            ///< What a hook writes to.
+  /// Only so many of each are in use. The rest keep their memory.
+  std::vector<Command> accelerations_;
+  std::vector<Command> constraints_;
+  size_t constraint_count_ = 0;
+  std::exception_ptr failure_;
 };
 
 }  // namespace fixstep::detail

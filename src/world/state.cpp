@@ -19,8 +19,9 @@ uint64_t tagged(uint64_t sum, uint64_t tag) { return sum == 0 ? 0 : digest_of(ta
 
 uint64_t digest_of_the_rest(const State& state) {
   const uint64_t scheduled = state.scheduled.empty() ? 0 : Digest::of(state.scheduled);
+  const uint64_t particles = state.particles.systems.empty() ? 0 : Digest::of(state.particles, 6);
   return Digest::of(state.settings, state.tick) + digest_of_set(state.loads, 4) + digest_of_set(state.ignored, 5) +
-         scheduled;
+         scheduled + particles;
 }
 
 /// Whether a slot's entries in the resting index would be the same in both.
@@ -49,6 +50,7 @@ void restore_state(World& world, const State& state) {
   engine.tick.timing = Timing{state.settings};
   engine.tick.events.clear();
   engine.query_cache.invalidate_all();
+  engine.particle_queries.invalidate_all();
   notify(engine, [&](Observer& observer) { observer.on_restore(world); });
 }
 

@@ -6,6 +6,7 @@
 #include "dynamics/joints.hpp"
 #include "dynamics/load.hpp"
 #include "dynamics/pairs.hpp"
+#include "dynamics/particles.hpp"
 #include "fixstep/world.hpp"
 
 namespace fixstep::detail {
@@ -28,11 +29,12 @@ struct State {
   std::vector<Load> loads;                  ///< For the next step. Their order affects nothing.
   std::vector<IgnorePair> ignored;          ///< Likewise.
   std::vector<ScheduledCommand> scheduled;  ///< By tick, and then in the order of scheduling.
+  Particles particles;
 };
 
 FIXSTEP_RECORD(State, "state", FIXSTEP_FIELD(settings), FIXSTEP_FIELD(tick), FIXSTEP_FIELD(bodies),
                FIXSTEP_FIELD(pairs), FIXSTEP_FIELD(joints), FIXSTEP_FIELD(loads), FIXSTEP_FIELD(ignored),
-               FIXSTEP_FIELD(scheduled));
+               FIXSTEP_FIELD(scheduled), FIXSTEP_FIELD(particles));
 
 const State& state_of(const World& world);
 

@@ -1,6 +1,7 @@
 #include "world/validate.hpp"
 
 #include "bodies/fields.hpp"
+#include "dynamics/particle_checks.hpp"
 #include "geometry/hull.hpp"
 #include "geometry/range_checks.hpp"
 
@@ -72,6 +73,23 @@ void check(const AddJoint& command) {
 void check(const SetJoint& command) {
   within_field([] { return "value"; }, [&] { validate(command.value); });
 }
+void check(const AddParticleSystem& command) {
+  within_field([] { return "system"; }, [&] { validate(command.system); });
+}
+void check(const SetParticleSystem& command) {
+  within_field([] { return "value"; }, [&] { validate(command.value); });
+}
+void check(const AddParticle& command) {
+  within_field([] { return "particle"; }, [&] { validate(command.particle); });
+}
+void check(const SetParticle& command) {
+  within_field([] { return "value"; }, [&] { validate(command.value); });
+}
+void check(const AddLink& command) {
+  within_field([] { return "link"; }, [&] { validate(command.link); });
+}
+void check(const AccelerateParticles& command) { validate("values", command.values, limits::acceleration); }
+void check(const PlaceParticles& command) { validate("values", command.values, limits::coordinate); }
 
 /// Forces and impulses share a check, and the other commands hold only handles and flags.
 template <class Other>

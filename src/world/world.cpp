@@ -17,9 +17,6 @@ void require_idle(const Engine& engine) {
     throw Error(ErrorCode::InvalidState, "", "a world cannot be changed from its own observers, producers or filter");
 }
 
-namespace {
-
-/// The one path by which anything changes a world.
 Made submit(World& world, const Command& command) {
   Engine& engine = engine_of(world);
   require_idle(engine);
@@ -28,6 +25,8 @@ Made submit(World& world, const Command& command) {
   notify(engine, [&](Observer& observer) { observer.on_command(world, command, {}); });
   return made;
 }
+
+namespace {
 
 std::string place_in(std::string_view list, size_t number) {
   return std::string(list) + "[" + std::to_string(number) + "]";
@@ -91,6 +90,7 @@ World World::clone() const {
   copy.engine_->producers = engine_->producers;
   copy.engine_->next_producer = engine_->next_producer;
   copy.engine_->pair_filter = engine_->pair_filter;
+  copy.engine_->particle_hooks = engine_->particle_hooks;
   copy.set_simd(engine_->tick.workers.simd);
   return copy;
 }
@@ -98,16 +98,22 @@ World World::clone() const {
 void World::step() {
   detail::Engine& engine = *engine_;
   detail::require_idle(engine);
+  detail::ParticleStage& particles = engine.stages.particles;
+  const std::span<const Command> accelerations = particles.ask_behavior(*this);
   detail::produce_forces(*this);
+  for (const Command& command : accelerations) detail::submit(*this, command);
   detail::run_scheduled(engine);
+  particles.begin(engine);
   {
     const detail::Callback callback{engine};
     detail::simulate(engine);
   }
   detail::notify(engine, [&](Observer& observer) {
     for (const IgnorePair& pair : engine.tick.candidates.vetoes().refusals()) observer.on_command(*this, pair, {});
+    particles.show_constraints(*this, observer);
     observer.on_step(*this);
   });
+  particles.rethrow_failure();
 }
 
 void World::apply(const Command& command) { detail::submit(*this, command); }

@@ -17,7 +17,8 @@ bool World::settled() const {
   const auto calm = [&](uint32_t slot) {
     return bodies.calm_ticks[slot] != 0 && !bodies.has(slot, body_flag::speeding_up);
   };
-  return state.scheduled.empty() && std::all_of(bodies.awake.begin(), bodies.awake.end(), calm);
+  return state.scheduled.empty() && state.particles.settled(state.settings.settle_speed) &&
+         std::all_of(bodies.awake.begin(), bodies.awake.end(), calm);
 }
 
 bool World::contains(BodyId body) const { return engine_->state.bodies.contains(body); }

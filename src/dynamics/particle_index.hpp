@@ -1,0 +1,33 @@
+#pragma once
+
+#include "broadphase/box_index.hpp"
+#include "dynamics/particles.hpp"
+
+namespace fixstep::detail {
+
+/// One system's particles on the spatial hash.
+class ParticleIndex {
+ public:
+  void rebuild(const ParticleSystem& system) {
+    boxes_.clear();
+    for (const Particle& particle : system.particles) {
+      const Vec at = raw(particle.position);
+      if (particle.alive) boxes_.insert(box_around(at, at, system.settings.radius.raw()), particle.id.index);
+    }
+  }
+
+  /// Calls `visit(particle)` for each one within `radius`, in no particular order.
+  template <class Visit>
+  void for_each_near(const ParticleSystem& system, Vec center, int64_t radius, Visit visit) const {
+    boxes_.query(box_around(center, center, radius), [&](uint32_t handle) {
+      const Particle& particle = system.particles[static_cast<uint32_t>(boxes_.payload(handle))];
+      if (square(raw(particle.position) - center) <= square(radius)) visit(particle);
+      return true;
+    });
+  }
+
+ private:
+  BoxIndex boxes_;
+};
+
+}  // namespace fixstep::detail
