@@ -32,6 +32,8 @@ class DebugDraw {
   virtual void chain(std::span<const Vec2> /*points*/, bool /*loop*/, const DrawnShape& /*shape*/) {}
   /// For a target joint, `anchor_a` is the target.
   virtual void joint(JointId /*joint*/, JointType /*type*/, Vec2 /*anchor_a*/, Vec2 /*anchor_b*/) {}
+  virtual void link(ParticleSystemId /*system*/, Vec2 /*a*/, Vec2 /*b*/) {}
+  virtual void particle(ParticleSystemId /*system*/, Vec2 /*center*/, Fixed /*radius*/, bool /*pinned*/) {}
   /// A point where two shapes touch, or where they bounced in the last tick. The normal points from `a` to `b`.
   virtual void contact(Vec2 /*point*/, Vec2 /*normal*/, const ShapeRef& /*a*/, const ShapeRef& /*b*/) {}
 };
@@ -41,9 +43,10 @@ struct DrawOptions {
   bool disabled = false;  ///< Also the shapes and bodies that are off.
   bool joints = true;
   bool contacts = true;
+  bool particles = true;
 };
 
-/// Draws the bounds, then shapes and joints in the order of creation, then contacts.
+/// Draws the bounds, then shapes and joints in the order of creation, then links and particles, then contacts.
 void draw_world(const World& world, DebugDraw& out, const DrawOptions& options = {});
 
 }  // namespace fixstep

@@ -19,7 +19,7 @@ struct CommandStore;
 
 /// A scene's commands, by tick and then in file order. They are stored compactly, and copies share the storage.
 ///
-/// Their handles are not a world's: `index` is a place in Scene::body_names or Scene::joint_names.
+/// Their handles are not a world's: `index` is a place in one of the Scene's lists of names.
 class SceneCommands {
  public:
   SceneCommands() = default;
@@ -27,7 +27,8 @@ class SceneCommands {
 
   [[nodiscard]] size_t size() const;
   [[nodiscard]] uint64_t tick(size_t index) const;
-  /// In a SetWorld or SetJoint only the keys that the scene gives count; ScenePlayer fills in the rest.
+  /// In a SetWorld, SetJoint or SetParticleSystem only the keys that the scene gives count; ScenePlayer fills in the
+  /// rest.
   [[nodiscard]] Command at(size_t index) const;
   /// The index of the first command at `tick` or later, or `size()`.
   [[nodiscard]] size_t first_from(uint64_t tick) const;
@@ -56,16 +57,18 @@ struct SceneRun {
 };
 
 struct Scene {
-  WorldSettings settings;        ///< The preset, then `world`. Its `defaults` include the scene's.
-  std::vector<BodyDef> bodies;   ///< With the defaults filled in.
-  std::vector<JointDef> joints;  ///< The `index` of `a` and `b` is a place in `bodies`.
+  WorldSettings settings;                           ///< The preset, then `world`. Its `defaults` include the scene's.
+  std::vector<BodyDef> bodies;                      ///< With the defaults filled in.
+  std::vector<JointDef> joints;                     ///< The `index` of `a` and `b` is a place in `bodies`.
+  std::vector<ParticleSystemDef> particle_systems;  ///< Likewise for each `body` in them.
   SceneCommands commands;
   std::vector<SceneQuery> queries;
   SceneRun run;
   /// One for each of `bodies`, empty if it has none, and then the names that commands bring in.
   std::vector<std::string> body_names;
-  /// Likewise for `joints`.
+  /// Likewise for `joints` and `particle_systems`.
   std::vector<std::string> joint_names;
+  std::vector<std::string> particle_system_names;
 };
 
 /// Reads and checks a scene. An Error's `field()` reads "source:line:column: path".

@@ -65,6 +65,7 @@ class RecordReader {
   /// A scene looks up a name here.
   virtual void read_handle(Value value, BodyId& out) { read_handle<BodyId>(value, out); }
   virtual void read_handle(Value value, JointId& out) { read_handle<JointId>(value, out); }
+  virtual void read_handle(Value value, ParticleSystemId& out) { read_handle<ParticleSystemId>(value, out); }
 
  private:
   template <class T>
@@ -81,6 +82,12 @@ class RecordReader {
     auto item = value.begin();
     read(*item, out.index);
     read(*++item, out.generation);
+  }
+
+  /// A particle of the first generation is just its number.
+  void read_handle(Value value, ParticleId& out) {
+    out = {};
+    value.kind() == Kind::Array ? read_handle<ParticleId>(value, out) : read(value, out.index);
   }
 
   template <class Variant, size_t... Index>

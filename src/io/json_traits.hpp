@@ -45,8 +45,9 @@ concept Handle = !Record<T> && requires(T handle) {
   handle.generation;
 };
 
-/// A shape's geometry shares the shape's own object.
+/// A shape's geometry shares the shape's own object, and so do a particle system's settings.
 template <class Owner, class Member>
-inline constexpr bool is_inlined = std::same_as<Owner, Shape>&& std::same_as<Member, Geometry>;
+inline constexpr bool is_inlined = (std::same_as<Owner, Shape> && std::same_as<Member, Geometry>) ||
+                                   (std::same_as<Owner, ParticleSystemDef> && std::same_as<Member, ParticleSettings>);
 
 }  // namespace fixstep::detail::json

@@ -45,6 +45,7 @@ class Writer {
     } else if constexpr (std::convertible_to<T, std::string_view>) {
       return text(content);
     } else if constexpr (Handle<T>) {
+      if (std::same_as<T, ParticleId> && content.generation == 0) return value(content.index);
       if (content == T{}) return null();
       if (const std::string name = name_of(content); !name.empty()) return text(name);
       return open('[').value(content.index).value(content.generation).close(']');

@@ -48,7 +48,10 @@ class Recorder::Impl : public Observer {
 
   void on_step(const World& world) override {
     if (error_) return;
-    if (world.tick() <= written_tick_) return check_rejoined(world);
+    if (world.tick() <= written_tick_) {
+      coming_.commands.clear();  // What hooks decided in this step is shown after it, and is written already.
+      return check_rejoined(world);
+    }
     coming_.tick = world.tick();
     coming_.hash = world.hash();
     const uint32_t interval = options_.keyframe_interval;

@@ -5,6 +5,7 @@
 #include "io/json_records.hpp"
 #include "io/scene_commands.hpp"
 #include "io/scene_names.hpp"
+#include "io/scene_particles.hpp"
 #include "world/validate.hpp"
 
 namespace fixstep {
@@ -75,6 +76,7 @@ class SceneReader : json::RecordReader {
     const auto defaults = top.take("defaults");
     const auto bodies = top.take("bodies");
     const auto joints = top.take("joints");
+    const auto particle_systems = top.take("particle_systems");
     const auto commands = top.take("commands");
     const auto queries = top.take("queries");
     const auto run = top.take("run");
@@ -86,6 +88,7 @@ class SceneReader : json::RecordReader {
     check_at(root, [&] { trial_ = World{scene_.settings}; });
     if (bodies) read_bodies(*bodies);
     if (joints) read_joints(*joints);
+    if (particle_systems) read_particle_systems(*particle_systems);
     if (commands) read_commands(*commands);
     if (queries) read_queries(*queries);
     return std::move(scene_);
@@ -94,6 +97,7 @@ class SceneReader : json::RecordReader {
  private:
   void read_handle(Value value, BodyId& out) override { out = {body_names_.use(value), 1}; }
   void read_handle(Value value, JointId& out) override { out = {joint_names_.use(value), 1}; }
+  void read_handle(Value value, ParticleSystemId& out) override { out = {system_names_.use(value), 1}; }
 
   void read_world(Value value) {
     static constexpr auto names = std::to_array<std::string_view>({"crowd", "flick", "rigid"});
@@ -145,6 +149,17 @@ class SceneReader : json::RecordReader {
     }
   }
 
+  void read_particle_systems(Value list) {
+    scene_.particle_systems.reserve(json::read_list_size(list, limits::particle_systems));
+    for (const Value item : list) {
+      ParticleSystemDef& system = scene_.particle_systems.emplace_back();
+      read(item, system);
+      body_names_.check();
+      system_names_.add(system.settings.name, item);
+      check_at(item, [&] { add_particle_system(trial_, with_bodies(system, trial_bodies_)); });
+    }
+  }
+
   void read_commands(Value list) {
     auto store = std::make_shared<CommandStore>();
     store->entries.reserve(json::read_list_size(list, limits::commands));
@@ -155,6 +170,7 @@ class SceneReader : json::RecordReader {
     }
     body_names_.check();
     joint_names_.check();
+    system_names_.check();
     store->sort();
 
     ScenePlayer player{scene_};
@@ -182,9 +198,13 @@ class SceneReader : json::RecordReader {
     }
     if (const auto* set = std::get_if<SetBody>(&command)) body_names_.define(set->value.name.value_or(""));
     if (const auto* add = std::get_if<AddJoint>(&command)) joint_names_.define(add->joint.name);
+    if (const auto* add = std::get_if<AddParticleSystem>(&command)) system_names_.define(add->system.settings.name);
     if (const auto* set = std::get_if<SetJoint>(&command)) {
       joint_names_.define(set->value.name);
       given = given_fields<JointDef>(*item.find("value"));
+    } else if (const auto* tune = std::get_if<SetParticleSystem>(&command)) {
+      system_names_.define(tune->value.name);
+      given = given_fields<ParticleSettings>(*item.find("value"));
     } else if (std::holds_alternative<SetWorld>(command)) {
       refuse_inner_defaults(*item.find("value"));
       given = given_fields<WorldSettings>(*item.find("value"));
@@ -255,6 +275,7 @@ class SceneReader : json::RecordReader {
   Scene scene_;
   SceneNames body_names_{"body", scene_.body_names};
   SceneNames joint_names_{"joint", scene_.joint_names};
+  SceneNames system_names_{"particle system", scene_.particle_system_names};
   /// Takes everything without stepping, so that whatever the engine would refuse is refused now, with its place.
   World trial_;
   std::vector<BodyId> trial_bodies_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "io/json_traits.hpp"
+#include "io/scene_particles.hpp"
 
 namespace fixstep {
 namespace detail {
@@ -39,6 +40,11 @@ struct Resolver {
     if (!world.contains(known)) known = world.find_joint(scene.joint_names[joint.index]);
     joint = known;
     complete = complete && joint;
+  }
+
+  void operator()(ParticleSystemId& system) {
+    system = find_particle_system(world, scene.particle_system_names[system.index]);
+    complete = complete && system;
   }
 
   template <class T>
@@ -103,6 +109,8 @@ void CommandStore::play(const Entry& entry, ScenePlayer& player, World& world) c
     keep_ungiven(set->value, world.definition(set->joint), entry.given);
     player.joints_[std::get<SetJoint>(command(entry)).joint.index] = {};  // It may get another name.
   }
+  if (auto* set = std::get_if<SetParticleSystem>(&next))
+    keep_ungiven(set->value, particle_settings(world, set->system), entry.given);
   world.apply(next);
 }
 
@@ -132,6 +140,8 @@ World make_world(const Scene& scene) {
   World world{scene.settings};
   const std::vector<BodyId> bodies = world.add_all(scene.bodies);
   for (const JointDef& joint : scene.joints) world.add_joint(detail::with_bodies(joint, bodies));
+  for (const ParticleSystemDef& system : scene.particle_systems)
+    add_particle_system(world, detail::with_bodies(system, bodies));
   return world;
 }
 

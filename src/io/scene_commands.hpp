@@ -11,7 +11,7 @@ namespace fixstep::detail {
 struct CommandStore {
   struct Entry {
     uint64_t tick = 0;
-    uint32_t given = 0;  ///< For SetWorld and SetJoint: a bit for each field of `value` that the scene gives.
+    uint32_t given = 0;  ///< For a Set that replaces all: a bit for each field of `value` that the scene gives.
     uint32_t place = 0;  ///< In the file's list.
     uint32_t index = 0;  ///< In the array of its kind.
     uint32_t kind = 0;

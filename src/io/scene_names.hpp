@@ -8,10 +8,11 @@
 
 namespace fixstep::detail {
 
-/// Numbers the names of a scene's bodies, or of its joints. A command may use a name before the one that defines it.
+/// Numbers the names of a scene's bodies, joints or particle systems. A command may use a name before the one that
+/// defines it.
 class SceneNames {
  public:
-  /// `noun` is "body" or "joint".
+  /// `noun` is for messages, such as "body".
   SceneNames(std::string noun, std::vector<std::string>& names) : noun_(std::move(noun)), names_(names) {}
 
   /// For each entry of the scene's own list in turn, named or not.

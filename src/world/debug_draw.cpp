@@ -70,6 +70,17 @@ void draw_joint(const World& world, JointId id, DebugDraw& out) {
   out.joint(id, joint.type, anchor_a, to_world(world.state(joint.b), joint.anchor_b));
 }
 
+void draw_particles(const detail::Particles& all, DebugDraw& out) {
+  for (uint32_t slot = 0; slot < all.slots(); ++slot) {
+    const detail::ParticleSystem& system = all.systems[slot];
+    for (const Link& link : system.links)
+      out.link(all.id(slot), system.particles[link.a.index].position, system.particles[link.b.index].position);
+    for (const Particle& particle : system.particles) {
+      if (particle.alive) out.particle(all.id(slot), particle.position, system.settings.radius, particle.pinned);
+    }
+  }
+}
+
 // The state says which shapes touch but not where, so the points are worked out again.
 void draw_touch(const Bodies& bodies, const PairKey& pair, DebugDraw& out) {
   const detail::Pose pose_a = bodies.pose(pair.a);
@@ -78,7 +89,8 @@ void draw_touch(const Bodies& bodies, const PairKey& pair, DebugDraw& out) {
     if (a.shape != pair.item_a) continue;
     for (const Part& b : bodies.kind(pair.b).parts) {
       if (b.shape != pair.item_b) continue;
-      const detail::Manifold manifold = collide(a.hull, pose_a, b.hull, pose_b, detail::Tolerances(a.hull, b.hull).slop());
+      const detail::Manifold manifold =
+          collide(a.hull, pose_a, b.hull, pose_b, detail::Tolerances(a.hull, b.hull).slop());
       for (uint32_t i = 0; i < manifold.count; ++i) {
         out.contact(detail::fixed(pose_a.position + manifold.points[i].point), detail::fixed(manifold.normal),
                     bodies.shape_ref(pair.a, a.shape), bodies.shape_ref(pair.b, b.shape));
@@ -120,6 +132,7 @@ void draw_world(const World& world, DebugDraw& out, const DrawOptions& options) 
   if (options.joints) {
     for (const JointId joint : world.joints()) draw_joint(world, joint, out);
   }
+  if (options.particles) draw_particles(detail::state_of(world).particles, out);
   if (options.contacts) draw_contacts(world, out);
 }
 

@@ -159,7 +159,8 @@ TEST_F(ParticleCollision, ComesToRestOnAFloorAndIsLiftedOutGently) {
 }
 
 TEST_F(ParticleCollision, FrictionStopsItWhereCoulombSays) {
-  for (int tile = 0; tile < 10; ++tile) add_static({.position = {tile, -0.5_fx}, .shape = Box{1, 1}, .friction = 0.8_fx});
+  for (int tile = 0; tile < 10; ++tile)
+    add_static({.position = {tile, -0.5_fx}, .shape = Box{1, 1}, .friction = 0.8_fx});
   add_one({0, 0.05_fx}, {6, 0}, {.friction = 0.2_fx});
   run(world, 100);
   EXPECT_NEAR(x(), 36 / (2 * 0.5 * 10) - 6 * h / 2, 0.002);

@@ -211,9 +211,8 @@ TEST(ParticleHooksTest, AFailureLeavesAWholeWorld) {
 
 TEST(ParticleCost, AWarmStepAllocatesNothing) {
   World world = busy_world();
-  set_particle_hooks(world, {.behavior = game_rules().behavior, .constraint = [](auto, std::span<Vec2> positions) {
-                               positions[2].x += 0.001_fx;
-                             }});
+  set_particle_hooks(world, {.behavior = game_rules().behavior,
+                             .constraint = [](auto, std::span<Vec2> positions) { positions[2].x += 0.001_fx; }});
   const Checkpoint start{world};
   run(world, 120);
   start.restore(world);

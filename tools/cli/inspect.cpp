@@ -1,6 +1,7 @@
 #include "cli/console.hpp"
 #include "cli/files.hpp"
 #include "cli/report.hpp"
+#include "cli/report_particles.hpp"
 #include "cli/subcommand.hpp"
 #include "fixstep/replay.hpp"
 #include "fixstep/scene.hpp"
@@ -119,6 +120,7 @@ int inspect(const InspectOptions& options) {
 
   out.member("tick", world.tick()).member("hash", hash_text(world.hash())).member("world", world.settings());
   out.member("body_count", world.body_count()).member("joint_count", world.joints().size());
+  write_particle_systems(out, world, true);
   if (options.full) {
     write_definitions(out, world);
   } else if (options.tick || kind == FileKind::Snapshot) {

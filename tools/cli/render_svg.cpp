@@ -78,6 +78,9 @@ class Extent final : public DebugDraw {
   void polygon(std::span<const Vec2> points, const DrawnShape& /*shape*/) override { include_all(points); }
   void chain(std::span<const Vec2> points, bool /*loop*/, const DrawnShape& /*shape*/) override { include_all(points); }
   void joint(JointId /*joint*/, JointType /*type*/, Vec2 a, Vec2 b) override { include_all(std::array{a, b}); }
+  void particle(ParticleSystemId /*system*/, Vec2 center, Fixed radius, bool /*pinned*/) override {
+    include_all(std::array{center}, radius);
+  }
 
  private:
   void include_all(std::span<const Vec2> points, Fixed radius = 0) {
@@ -169,6 +172,15 @@ class Svg final : public DebugDraw {
   void joint(JointId /*joint*/, JointType /*type*/, Vec2 a, Vec2 b) override {
     write(R"(<g class="joint" stroke="#222" fill="#fff"><polyline points="{}"/>{}{}</g>)", pairs(std::array{a, b}),
           dot(a, 3), dot(b, 3));
+  }
+
+  void link(ParticleSystemId system, Vec2 a, Vec2 b) override {
+    write(R"(<polyline class="link" points="{}" stroke="{}"/>)", pairs(std::array{a, b}), color_of(system.index));
+  }
+
+  void particle(ParticleSystemId system, Vec2 center, Fixed radius, bool pinned) override {
+    write(R"(<g class="particle" fill="{}">{}</g>)", pinned ? "#222" : color_of(system.index),
+          dot(center, std::max(1.0, std::round(pixels(radius)))));
   }
 
   void contact(Vec2 point, Vec2 /*normal*/, const ShapeRef& /*a*/, const ShapeRef& /*b*/) override {

@@ -3,6 +3,7 @@
 #include "cli/console.hpp"
 #include "cli/files.hpp"
 #include "cli/report.hpp"
+#include "cli/report_particles.hpp"
 #include "cli/scene_queries.hpp"
 #include "cli/subcommand.hpp"
 #include "fixstep/replay.hpp"
@@ -73,6 +74,7 @@ class Outputs {
     Writer out;
     write_bodies(out.open('{').member("tick", world_.tick()).member("hash", hash_text(world_.hash())).key("bodies"),
                  world_);
+    write_particle_systems(out, world_);
     trace_->write(out.close('}').take() + '\n');
   }
 
@@ -168,6 +170,7 @@ class Run {
     out.open('{').member("ticks", world_.tick()).member("settled", world_.settled());
     out.member("hash", hash_text(world_.hash())).key("step_seconds").raw(seconds_text(step_time_));
     write_bodies(out.key("bodies"), world_, options_.json ? SIZE_MAX : bodies_in_summary);
+    write_particle_systems(out, world_, !options_.json);
     out.key("events").raw(events_ ? events_->finish() : "[]");
     if (!scene_.queries.empty()) apply_due();
     const std::chrono::nanoseconds query_time = answer_queries(out.key("queries"), world_, scene_.queries);
