@@ -163,7 +163,7 @@ struct SetParticle {
 
 struct AddLink {
   ParticleSystemId system;
-  Link link;
+  ParticleLink link;
   bool operator==(const AddLink&) const = default;
 };
 

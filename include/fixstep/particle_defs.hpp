@@ -55,13 +55,13 @@ enum class LinkType : uint8_t {
   Strut,     ///< At least that.
 };
 
-struct Link {
+struct ParticleLink {
   ParticleId a;
   ParticleId b;
   LinkType type = LinkType::Distance;
   Setting<Fixed> length;  ///< Left out: as the particles stand.
   Fixed frequency;        ///< In hertz; makes it a spring. 0 means rigid.
-  bool operator==(const Link&) const = default;
+  bool operator==(const ParticleLink&) const = default;
 };
 
 /// Pulls particles toward a point.
@@ -129,7 +129,7 @@ struct ParticleSystemDef {
   Setting<ParticleCloth> cloth;
   std::vector<ParticleDef> particles;
   std::vector<Pin> pins;
-  std::vector<Link> links;
+  std::vector<ParticleLink> links;
   bool operator==(const ParticleSystemDef&) const = default;
 };
 

@@ -25,7 +25,7 @@ ParticleId add_particle(World& world, ParticleSystemId system, const ParticleDef
 /// Indexed by ParticleId::index.
 [[nodiscard]] std::span<const Particle> particles(const World& world, ParticleSystemId system);
 /// In the order of creation, which is the order of relaxation.
-[[nodiscard]] std::span<const Link> particle_links(const World& world, ParticleSystemId system);
+[[nodiscard]] std::span<const ParticleLink> particle_links(const World& world, ParticleSystemId system);
 
 /// Fills `out` with the particles whose centers are within `radius` of `center`, by index.
 void particles_near(const World& world, ParticleSystemId system, Vec2 center, Fixed radius,

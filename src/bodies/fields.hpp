@@ -99,7 +99,7 @@ FIXSTEP_RECORD(ParticleDef, "particle", FIXSTEP_FIELD(position), FIXSTEP_FIELD(v
 FIXSTEP_RECORD(Particle, "particle", FIXSTEP_FIELD(alive), FIXSTEP_FIELD(id), FIXSTEP_FIELD(mass),
                FIXSTEP_FIELD(pinned), FIXSTEP_FIELD(body), FIXSTEP_FIELD(anchor), FIXSTEP_FIELD(acceleration),
                FIXSTEP_FIELD(velocity), FIXSTEP_FIELD(position));
-FIXSTEP_RECORD(Link, "link", FIXSTEP_FIELD(a), FIXSTEP_FIELD(b), FIXSTEP_FIELD(type), FIXSTEP_FIELD(length),
+FIXSTEP_RECORD(ParticleLink, "link", FIXSTEP_FIELD(a), FIXSTEP_FIELD(b), FIXSTEP_FIELD(type), FIXSTEP_FIELD(length),
                FIXSTEP_FIELD(frequency));
 FIXSTEP_RECORD(Attractor, "attractor", FIXSTEP_FIELD(position), FIXSTEP_FIELD(strength), FIXSTEP_FIELD(radius));
 FIXSTEP_RECORD(ParticleSettings, "particle_settings", FIXSTEP_UNHASHED(name), FIXSTEP_FIELD(iterations),

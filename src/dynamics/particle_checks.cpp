@@ -76,7 +76,7 @@ void check_loaded_system(const ParticleSystem& system) {
   require_count("links", system.links.size(), 0, limits::links_per_system);
   for_each_named("particles", system.particles, check_loaded_particle);
   check_loaded_slots(system);
-  for_each_named("links", system.links, [&](const Link& link) {
+  for_each_named("links", system.links, [&](const ParticleLink& link) {
     validate(link);
     require(link.length && system.contains(link.a) && system.contains(link.b), "", "lacks its length or a particle");
   });
@@ -113,7 +113,7 @@ void validate(const ParticleDef& particle) {
   check_anchor(particle.body, particle.anchor);
 }
 
-void validate(const Link& link) {
+void validate(const ParticleLink& link) {
   require(link.a != link.b, "b", "a link cannot join a particle to itself");
   require(static_cast<size_t>(link.type) < Schema<LinkType>::names.size(), "type", "is none of the choices");
   if (link.length) require_range("length", *link.length, 0, longest_link);
@@ -129,7 +129,7 @@ void validate(const ParticleSystemDef& system) {
   require_count("links", system.links.size(), 0, limits::links_per_system);
   for_each_named("particles", system.particles, [](const ParticleDef& particle) { validate(particle); });
   for_each_named("pins", system.pins, [](const Pin& pin) { check_anchor(pin.body, pin.anchor); });
-  for_each_named("links", system.links, [](const Link& link) { validate(link); });
+  for_each_named("links", system.links, [](const ParticleLink& link) { validate(link); });
 }
 
 void validate(std::string_view field, std::span<const ParticleVector> values, Fixed limit) {

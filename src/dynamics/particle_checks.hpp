@@ -10,7 +10,7 @@ namespace fixstep::detail {
 
 void validate(const ParticleSettings& settings);
 void validate(const ParticleDef& particle);
-void validate(const Link& link);
+void validate(const ParticleLink& link);
 void validate(const ParticleSystemDef& system);
 void validate(std::string_view field, std::span<const ParticleVector> values, Fixed limit);
 

@@ -120,7 +120,7 @@ int64_t ParticleSolver::stiffness_of(Fixed frequency) const {
 
 void ParticleSolver::make_rows(const ParticleSystem& system) {
   rows_.clear();
-  for (const Link& link : system.links) {
+  for (const ParticleLink& link : system.links) {
     const Particle& a = system.particles[link.a.index];
     const Particle& b = system.particles[link.b.index];
     if (a.pinned && b.pinned) continue;

@@ -23,7 +23,7 @@ struct ParticleSystem {
   uint32_t generation = 0;
   bool alive = false;
   ParticleSettings settings;
-  std::vector<Link> links;  ///< With `length` filled in.
+  std::vector<ParticleLink> links;  ///< With `length` filled in.
   std::vector<Particle> particles;
   std::vector<uint32_t> free_slots;   ///< Reused last in, first out.
   std::vector<Placement> placements;  ///< By pass, and then in the order given.

@@ -73,7 +73,7 @@ void draw_joint(const World& world, JointId id, DebugDraw& out) {
 void draw_particles(const detail::Particles& all, DebugDraw& out) {
   for (uint32_t slot = 0; slot < all.slots(); ++slot) {
     const detail::ParticleSystem& system = all.systems[slot];
-    for (const Link& link : system.links)
+    for (const ParticleLink& link : system.links)
       out.link(all.id(slot), system.particles[link.a.index].position, system.particles[link.b.index].position);
     for (const Particle& particle : system.particles) {
       if (particle.alive) out.particle(all.id(slot), particle.position, system.settings.radius, particle.pinned);

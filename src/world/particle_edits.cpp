@@ -47,7 +47,7 @@ Particle changed(const Bodies& bodies, Particle particle, const ParticleDef& def
   return particle;
 }
 
-Link completed(const ParticleSystem& system, Link link) {
+ParticleLink completed(const ParticleSystem& system, ParticleLink link) {
   const Vec2 a = particle_of(system, link.a, "a").position;
   const Vec2 b = particle_of(system, link.b, "b").position;
   if (!link.length) link.length = fixed(length(raw(b) - raw(a)));
@@ -65,7 +65,7 @@ ParticleId place(ParticleSystem& system, Vec position, Fixed mass) {
 
 void lay_rope(ParticleSystem& system, const ParticleRope& rope) {
   const Vec2 span = rope.to - rope.from;
-  Link link{.frequency = rope.frequency};
+  ParticleLink link{.frequency = rope.frequency};
   if (rope.length) link.length = *rope.length / rope.segments;
   for (uint32_t step = 0; step <= rope.segments; ++step) {
     const Vec offset{part_of(span.x, step, rope.segments), part_of(span.y, step, rope.segments)};
@@ -106,7 +106,8 @@ ParticleSystem built(const State& state, const ParticleSystemDef& def) {
     system.particles[pin.particle.index] =
         changed(state.bodies, particle, {.pinned = true, .body = pin.body, .anchor = pin.anchor});
   });
-  for_each_named("links", def.links, [&](const Link& link) { system.links.push_back(completed(system, link)); });
+  for_each_named("links", def.links,
+                 [&](const ParticleLink& link) { system.links.push_back(completed(system, link)); });
   return system;
 }
 
@@ -171,7 +172,7 @@ void edit_particles(Engine& engine, const RemoveParticle& command) {
   ParticleSystem& system = edited(engine, command.system);
   system.free_slots.push_back(id.index);
   system.particles[id.index] = {.id = {id.index, next_generation(id.generation)}, .alive = false};
-  std::erase_if(system.links, [&](const Link& link) { return link.a == id || link.b == id; });
+  std::erase_if(system.links, [&](const ParticleLink& link) { return link.a == id || link.b == id; });
 }
 
 void edit_particles(Engine& engine, const SetParticle& command) {
@@ -184,7 +185,7 @@ void edit_particles(Engine& engine, const AddLink& command) {
   const ParticleSystem& system = system_of(engine.state.particles, command.system);
   require_count("links", system.links.size() + 1, 0, limits::links_per_system);
   require_room(engine.state.particles, 0, 1);
-  const Link link = completed(system, command.link);
+  const ParticleLink link = completed(system, command.link);
   edited(engine, command.system).links.push_back(link);
 }
 
@@ -192,7 +193,7 @@ void edit_particles(Engine& engine, const RemoveLink& command) {
   const ParticleSystem& system = system_of(engine.state.particles, command.system);
   particle_of(system, command.a, "a");
   particle_of(system, command.b, "b");
-  const auto joins = [&](const Link& link) {
+  const auto joins = [&](const ParticleLink& link) {
     return (link.a == command.a && link.b == command.b) || (link.a == command.b && link.b == command.a);
   };
   if (std::none_of(system.links.begin(), system.links.end(), joins))

@@ -47,7 +47,7 @@ std::span<const Particle> particles(const World& world, ParticleSystemId system)
   return system_of(all_of(world), system).particles;
 }
 
-std::span<const Link> particle_links(const World& world, ParticleSystemId system) {
+std::span<const ParticleLink> particle_links(const World& world, ParticleSystemId system) {
   return system_of(all_of(world), system).links;
 }
 
