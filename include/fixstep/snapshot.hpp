@@ -29,7 +29,7 @@ uint32_t snapshot_simulation(std::span<const uint8_t> bytes);
 struct Difference {
   BodyId body;  ///< Null if the value is no body's.
   uint64_t key = 0;
-  std::string name;     ///< Of the body or joint, if it has one.
+  std::string name;     ///< Of the body, joint or particle system, if it has one.
   std::string field;    ///< As a scene spells it: "velocity", "shapes[0].radius", "world.gravity".
   std::string value_a;  ///< As JSON text.
   std::string value_b;

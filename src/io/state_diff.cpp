@@ -251,6 +251,19 @@ Found compare_joints(const Joints& a, const Joints& b) {
   return {};
 }
 
+Found compare_particles(const Particles& a, const Particles& b) {
+  const ParticleSystem unused;
+  for (uint32_t slot = 0; slot < std::max(a.slots(), b.slots()); ++slot) {
+    const ParticleSystem& in_a = slot < a.slots() ? a.systems[slot] : unused;
+    const ParticleSystem& in_b = slot < b.slots() ? b.systems[slot] : unused;
+    Found found = compare(in_a, in_b);
+    if (!found) continue;
+    found->name = (in_a.alive ? in_a : in_b).settings.name;
+    return within("particle_systems[" + std::to_string(slot) + "]", std::move(found));
+  }
+  return {};
+}
+
 /// For the lists whose order affects nothing.
 template <class T>
 std::vector<T> in_order(std::vector<T> list) {
@@ -285,6 +298,7 @@ std::optional<Difference> first_difference(const World& a, const World& b) {
   if (!found) found = compare_joints(first.joints, second.joints);
   if (!found) found = compare_pairs(first, second);
   if (!found) found = within("world", compare(first.settings, second.settings));
+  if (!found) found = compare_particles(first.particles, second.particles);
   return found ? found : compare_rest(first, second);
 }
 

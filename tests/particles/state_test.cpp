@@ -123,7 +123,8 @@ TEST(ParticleState, IsHashedAndDiffedButForItsName) {
   other.apply(SetParticle{sheet, {3}, {.velocity = {Fixed::from_raw(1), 0}}});
   EXPECT_NE(other.hash(), world.hash());
   EXPECT_EQ(other.audit_hash(), other.hash());
-  EXPECT_EQ(first_difference(world, other).value().field, "particles.systems[0].particles[3].velocity");
+  EXPECT_EQ(first_difference(world, other).value().field, "particle_systems[0].particles[3].velocity");
+  EXPECT_EQ(first_difference(world, other).value().name, "sheet");
 }
 
 TEST(ParticleState, SurvivesSnapshotsAndRollbacks) {
