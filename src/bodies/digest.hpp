@@ -42,6 +42,20 @@ class Digest {
  private:
   explicit Digest(uint64_t seed) : sum_(seed) {}
 
+  /// Equal in all that is hashed: a record that has only a name is still at its default.
+  template <class T>
+  static bool alike(const T& a, const T& b) {
+    if constexpr (Record<T>) {
+      bool same = true;
+      for_each_field<T>([&](const auto& field) {
+        same = same && (field.hashed == Hashed::No || alike(a.*field.member, b.*field.member));
+      });
+      return same;
+    } else {
+      return a == b;
+    }
+  }
+
   template <class T>
   requires std::is_integral_v<T> || std::is_enum_v<T>
   void add(T value) { sum_ = digest_of(sum_, value, 0); }
@@ -75,7 +89,7 @@ class Digest {
   void add(const T& value) {
     [[maybe_unused]] static const T defaults{};
     for_each_field<T>([&](const auto& field) {
-      if (field.hashed == Hashed::No || value.*field.member == defaults.*field.member) return;
+      if (field.hashed == Hashed::No || alike(value.*field.member, defaults.*field.member)) return;
       this->add(digest_text(field.name));
       this->add(value.*field.member);
     });
