@@ -1,7 +1,9 @@
 #pragma once
 
 // All of fixstep::core. Files and lockstep, which are libraries of their own, have their own headers.
+#include "fixstep/character.hpp"
 #include "fixstep/checkpoint.hpp"
+#include "fixstep/contacts.hpp"
 #include "fixstep/debug_draw.hpp"
 #include "fixstep/decimal.hpp"
 #include "fixstep/fix16.hpp"

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "fixstep/world.hpp"
+
+// A side-view character on top of a `slide` body. Up is against the body's gravity. See docs/movers.md.
+namespace fixstep {
+
+/// All that the controller knows. It has no pointers and no padding, so its bytes can go into a checkpoint.
+struct Character {
+  BodyId body;
+  Fixed max_slope = Fixed::ratio(4, 5);  ///< The steepest ground, in radians, from 0 to 1.3.
+  Fixed step_height;                     ///< The highest step that it walks up, or down without leaving the ground.
+  BodyId ground;                         ///< What it stands on. Clear it to throw the character with a velocity.
+  Vec2 ground_normal;
+
+  [[nodiscard]] bool grounded() const { return static_cast<bool>(ground); }
+  bool operator==(const Character&) const = default;
+};
+
+struct CharacterInput {
+  Fixed walk;         ///< The level speed, positive to the right of up.
+  Fixed jump;         ///< If above 0 and on the ground, the speed to leave it with.
+  bool drop = false;  ///< Falls through one-way ground.
+  bool operator==(const CharacterInput&) const = default;
+};
+
+/// Steers the body for the coming step, with commands alone. Call it once before each step. It leaves a frozen or
+/// disabled body be. Throws Error for a body that is gone or is no slider, and for a value out of range.
+void drive_character(World& world, Character& character, const CharacterInput& input);
+
+/// Brings `ground` and `ground_normal` up to date, as after a step. `drive_character` begins with it.
+void find_ground(const World& world, Character& character);
+
+}  // namespace fixstep

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <optional>
+
+#include "dynamics/tick.hpp"
+#include "fixstep/character.hpp"
+
+namespace fixstep::detail {
+
+struct Engine;
+
+/// What stopped a trial move.
+struct Obstacle {
+  Vec offset;  ///< Of the character from where it really is.
+  Vec point;
+  Unit normal;  ///< Toward the character.
+  uint32_t slot = 0;
+  bool walkable = false;  ///< The normal is within the slope limit.
+  bool footing = false;   ///< Walkable, or the edge of something that is.
+};
+
+/// Tries moves of a character's body through the world as it stands, by the rules that the mover stage has.
+class CharacterProbe {
+ public:
+  enum class OneWay : uint8_t { Blocks, Ignored };
+
+  CharacterProbe(const World& world, const Character& character);
+
+  /// What the body, shifted by `from`, meets first on its way by `travel`.
+  [[nodiscard]] std::optional<Obstacle> cast(Vec from, Vec travel, OneWay one_way = OneWay::Blocks) const;
+
+  [[nodiscard]] Unit up() const { return up_; }
+  [[nodiscard]] Unit right() const { return -perp(up_); }
+  /// A length too small to see, and within which the mover stage takes the body to stand on a platform.
+  [[nodiscard]] int64_t skin() const { return skin_; }
+
+ private:
+  template <class Visit>
+  void for_each_pair(Vec from, Vec travel, OneWay one_way, Visit visit) const;
+  [[nodiscard]] bool blocks(const Proxy& own, const Proxy& other) const;
+  [[nodiscard]] int64_t time_of_hit(const Proxy& own, const Proxy& other, Vec from, Vec travel) const;
+  [[nodiscard]] std::optional<Obstacle> obstacle(const Proxy& own, const Proxy& other, Vec offset) const;
+  [[nodiscard]] bool is_walkable(Unit normal) const { return dot(normal, up_) >= least_cosine_; }
+
+  const World& world_;
+  const Engine& engine_;
+  const Bodies& bodies_;
+  uint32_t slot_;
+  Unit up_{0, unit_one};
+  int64_t least_cosine_;
+  int64_t skin_ = 0;
+};
+
+}  // namespace fixstep::detail
