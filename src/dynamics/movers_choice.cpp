@@ -115,7 +115,6 @@ void MoverStage::brace(Tick& tick, Mover& mover) {
   }
   if (limits_.empty()) return;
   mover.braced = true;
-  mover.wish = nearest_allowed(mover.wish, limits_).value_or(Vec{});
   for (Limit& limit : limits_) limit.least *= tick.timing.rate;
   Vec2& velocity = tick.bodies.velocity[mover.slot];
   velocity = fixed(nearest_allowed(raw(velocity), limits_).value_or(Vec{}));

@@ -33,8 +33,8 @@ class Walker {
     if (level.wall && step_height_ != 0) {
       if (const std::optional<Vec> over = step_up(level, distance)) return *over;
     }
-    // Leaning on the ground and on a wall keeps the contacts with them.
-    const Vec lean = level.wall ? along(level.wall->normal, -probe_.skin()) : Vec{};
+    // Leaning on the ground and on a wall keeps the contacts with them. Leaning before it is there would run it up.
+    const Vec lean = level.wall && level.offset == ground_.offset ? along(level.wall->normal, -probe_.skin()) : Vec{};
     // Over a crest the ground falls away by twice the steepest slope.
     const int64_t fall = step_height_ + probe_.skin() + (level.wall ? 0 : fall_over(distance));
     const std::optional<Obstacle> below = probe_.cast(level.offset, along(probe_.up(), -fall));
@@ -162,7 +162,8 @@ void drive(World& world, Character& character, const CharacterInput& input) {
 
 void find_ground(const World& world, Character& character) {
   const detail::Bodies& bodies = detail::engine_of(world).state.bodies;
-  if (detail::check(bodies, character)) update_ground(bodies, detail::CharacterProbe{world, character}, character);
+  if (detail::check(bodies, character))
+    detail::update_ground(bodies, detail::CharacterProbe{world, character}, character);
 }
 
 void drive_character(World& world, Character& character, const CharacterInput& input) {

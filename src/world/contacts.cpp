@@ -62,12 +62,13 @@ std::vector<PartContact> distinct(std::vector<PartContact> all, const Bodies& bo
 
 Found contacts_of(const World& world, BodyId body, std::span<BodyContact> out) {
   const detail::Bodies& bodies = detail::engine_of(world).state.bodies;
-  return deliver(distinct(detail::touching_parts(world, body), bodies), out, [&](const detail::PartContact& contact) {
-    const detail::Manifold& manifold = contact.manifold;
-    const detail::Vec middle = (manifold.points[0].point + manifold.points[manifold.count - 1].point) / 2;
-    return BodyContact{contact.own.part->shape, bodies.shape_ref(contact.other.slot, contact.other.part->shape),
-                       fixed(bodies.pose(contact.other.slot).position + middle), fixed(manifold.normal)};
-  });
+  return detail::deliver(
+      detail::distinct(detail::touching_parts(world, body), bodies), out, [&](const detail::PartContact& contact) {
+        const detail::Manifold& manifold = contact.manifold;
+        const detail::Vec middle = (manifold.points[0].point + manifold.points[manifold.count - 1].point) / 2;
+        return BodyContact{contact.own.part->shape, bodies.shape_ref(contact.other.slot, contact.other.part->shape),
+                           fixed(bodies.pose(contact.other.slot).position + middle), fixed(manifold.normal)};
+      });
 }
 
 }  // namespace fixstep

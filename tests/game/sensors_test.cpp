@@ -232,7 +232,7 @@ TEST(Filters, ARecordingVerifiesWithoutTheGamesFilterAndForces) {
   const auto play = [](bool filtered, bool forced) {
     World world{{.restitution_override = 1}};
     add_block(world, {}, Chain{{{-7, -4}, {7, -4}, {7, 4}, {-7, 4}}, true});
-    world.add({.type = BodyType::Static, .key = 99, .shape = Box{3, 3}, .sensor = true});
+    world.add({.key = 99, .type = BodyType::Static, .shape = Box{3, 3}, .sensor = true});
     std::vector<BodyId> bodies;
     for (int i = 0; i < 8; ++i) {
       bodies.push_back(add_mover(world, {Fixed{i} * 1.5_fx - 5, i % 3}, {4 - i, i}, ball, Response(i % 4)));
