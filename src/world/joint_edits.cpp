@@ -18,12 +18,10 @@ JointDef completed(const State& state, JointDef def, uint32_t slot) {
   const uint32_t b = slot_of(bodies, def.b, "b");
   if (def.type == JointType::Target) {
     if (def.a) throw Error(ErrorCode::InvalidValue, "a", "a target joint has only one body, b");
-    def.length = def.length.value_or(0);
-    def.reference_angle = def.reference_angle.value_or(0);
     return def;
   }
   const uint32_t a = slot_of(bodies, def.a, "a");
-  if (!def.length) {
+  if (!def.length && def.type <= JointType::Rope) {
     def.length = fixed(length(anchor_in_world(bodies, b, def.anchor_b) - anchor_in_world(bodies, a, def.anchor_a)));
   }
   if (!def.reference_angle) def.reference_angle = bodies.angle[b] - bodies.angle[a];
