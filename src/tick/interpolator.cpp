@@ -91,6 +91,9 @@ void Interpolator::on_step(const World& /*world*/) {
 void Interpolator::on_restore(const World& /*world*/) {
   capture();
   frame_.from_ = frame_.to_;
+  // Only commands change these two, so a step need not copy them.
+  frame_.keys_ = bodies_of(world_).key;
+  frame_.generations_ = bodies_of(world_).generation;
   frame_.levers_.clear();
   for (uint32_t index = 0; index < frame_.size(); ++index) refresh_lever(index);
   look_ahead();
@@ -100,8 +103,6 @@ void Interpolator::capture() {
   const Bodies& bodies = bodies_of(world_);
   resize();
   frame_.tick_ = world_.tick();
-  frame_.keys_ = bodies.key;
-  frame_.generations_ = bodies.generation;
   frame_.flags_ = bodies.flags;
   const Vec2 origin = origin_;
   Pose2D* from = frame_.from_.data();

@@ -28,7 +28,7 @@ struct RenderOptions {
     arguments.number("--ticks", ticks, 0, limits::ticks, "Stop at this tick count");
     arguments.number("--from", from, 0, limits::ticks, "Begin the trails at this tick count");
     arguments.flag("--no-trails", no_trails, "Draw only the last state");
-    arguments.flag("--labels", labels, "Write the names on the bodies");
+    arguments.flag("--labels", labels, "Write the names on the bodies that can move");
     arguments.text("--view", "X0,Y0,X1,Y1", view, "The lower left and upper right corners (default: everything)");
     arguments.number("--size", size, 16, 16384, "The longer side, in pixels (default 900)");
   }

@@ -238,7 +238,8 @@ std::string draw_svg(const World& world, std::span<const Trail> trails, const Sv
   draw_world(world, svg, everything);
   if (options.labels) {
     for (const BodyId body : world.bodies()) {
-      if (!world.name(body).empty()) svg.label(body);
+      // Scenery often has its origin far from its shapes.
+      if (!world.name(body).empty() && *world.definition(body).type != BodyType::Static) svg.label(body);
     }
   }
   return svg.close();
