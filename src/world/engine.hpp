@@ -4,29 +4,22 @@
 #include <utility>
 #include <vector>
 
-#include "dynamics/impacts.hpp"
-#include "dynamics/movers.hpp"
-#include "dynamics/push.hpp"
-#include "dynamics/sensors.hpp"
-#include "dynamics/sleep.hpp"
+#include "dynamics/tick.hpp"
 #include "world/particle_stage.hpp"
 #include "world/query_cache.hpp"
 #include "world/state.hpp"
 
 namespace fixstep::detail {
 
-/// Each stage's working memory, kept so that a warm step allocates nothing. None of it outlives a tick.
+struct BodyStages;
+
+/// Working memory, kept so that a warm step allocates nothing. None of it outlives a tick.
 struct Stages {
-  MoverStage movers;
-  NarrowPhase narrow_phase;
-  RestingSolver resting_solver;
-  PushStage push;
-  ImpactStage impacts;
-  SensorStage sensors;
-  SleepStage sleep;
+  Stages();
+  ~Stages();
+
+  std::unique_ptr<BodyStages> bodies;
   ParticleStage particles;
-  std::vector<uint32_t> taken;
-  std::vector<uint32_t> drowsy;
   std::vector<uint32_t> woken;
   std::vector<Command> commands;
 };

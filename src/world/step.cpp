@@ -1,14 +1,34 @@
+#include "dynamics/impacts.hpp"
 #include "dynamics/integrate.hpp"
 #include "dynamics/landing.hpp"
+#include "dynamics/movers.hpp"
+#include "dynamics/push.hpp"
+#include "dynamics/sensors.hpp"
+#include "dynamics/sleep.hpp"
 #include "dynamics/waking.hpp"
 #include "world/engine.hpp"
 
 namespace fixstep::detail {
 
+struct BodyStages {
+  MoverStage movers;
+  NarrowPhase narrow_phase;
+  RestingSolver resting_solver;
+  PushStage push;
+  ImpactStage impacts;
+  SensorStage sensors;
+  SleepStage sleep;
+  std::vector<uint32_t> taken;
+  std::vector<uint32_t> drowsy;
+};
+
+Stages::Stages() : bodies(std::make_unique<BodyStages>()) {}
+Stages::~Stages() = default;
+
 void simulate(Engine& engine) {
   State& state = engine.state;
   Tick& tick = engine.tick;
-  Stages& stages = engine.stages;
+  BodyStages& stages = *engine.stages.bodies;
   tick.events.clear();
   tick.candidates.vetoes().begin(state.bodies, state.ignored, engine.pair_filter);
 
@@ -22,15 +42,15 @@ void simulate(Engine& engine) {
   stages.impacts.run(tick, stages.narrow_phase.sightings());
   stages.sensors.run(tick);
   land_all(tick, stages.taken, stages.drowsy);
-  wake_stirred(tick, stages.woken);
+  wake_stirred(tick, engine.stages.woken);
   disable_taken(tick, stages.taken);
   stages.sleep.run(tick, stages.drowsy, stages.narrow_phase.solved(), stages.resting_solver.bodies());
   tick.events.sort();
   engine.query_cache.invalidate_all();
-  stages.particles.run(engine);
+  engine.stages.particles.run(engine);
 
   state.bodies.free_retired();
-  stages.woken.clear();
+  engine.stages.woken.clear();
   state.loads.clear();
   state.ignored.clear();
   ++state.tick;
