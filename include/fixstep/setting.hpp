@@ -18,6 +18,11 @@ struct Setting : std::optional<T> {
   friend constexpr bool operator==(const Setting& a, const Setting& b) {
     return a.has_value() == b.has_value() && (!a.has_value() || *a == *b);
   }
+  template <std::convertible_to<T> Value>
+  requires(!std::derived_from<Value, std::optional<T>>) friend constexpr bool operator==(const Setting& a,
+                                                                                         const Value& b) {
+    return a.has_value() && *a == static_cast<T>(b);
+  }
 };
 
 }  // namespace fixstep

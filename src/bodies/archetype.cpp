@@ -78,9 +78,11 @@ void set_inertia(Archetype& body, int64_t from_shapes) {
   if (traits.inertia) gyration = root((static_cast<Int128>(traits.inertia->raw()) << 62) / body.mass * 4);
   const bool turns = gyration != 0 && yields(body.motion);
   const int64_t least = std::max(body.extent / longest_lever, limits::min_size.raw() / 8);
-  body.gyration = turns ? std::max(gyration, least) : 0;
+  body.gyration = turns ? std::clamp(gyration, least, 100 * limits::max_size.raw()) : 0;
   body.spin_radius = turns ? body.gyration : body.extent != 0 ? body.extent : Fixed::raw_one;
   body.inverse_spin_radius = quotient(Fixed::raw_one, body.spin_radius, 48);
+  const int64_t rim = std::max({body.reach, body.extent, body.spin_radius});
+  body.max_spin = std::min(limits::spin.raw(), quotient(10 * limits::speed.raw(), rim, 32));
 }
 
 int64_t decay_over(Fixed damping, uint32_t per_second) { return exp(-damping / per_second).raw() << 30; }

@@ -112,6 +112,7 @@ struct Archetype {
   int64_t inverse_spin_radius = 0;  ///< Q16.48.
   int64_t extent = 0;               ///< From the center of mass to the farthest point.
   int64_t reach = 0;                ///< The same, but counting sensors, and never 0.
+  int64_t max_spin = 0;             ///< The spin limit, or less for a body so large that its rim would overflow.
   Vec local_center;                 ///< Of mass, from the origin.
   /// Over one tick: the part of a velocity that is left, at the end and on average (Q2.62), and what friction takes.
   int64_t linear_decay = unit_one;
@@ -126,7 +127,7 @@ struct Archetype {
 };
 
 /// Whether the filters of two parts of different bodies let them meet.
-inline bool filters_pass(const Part& a, const Part& b) {
+FIXSTEP_HOT bool filters_pass(const Part& a, const Part& b) {
   if ((a.category & b.mask) == 0 || (b.category & a.mask) == 0) return false;
   const Traits& first = a.body->traits;
   const Traits& second = b.body->traits;

@@ -9,13 +9,18 @@ namespace {
 template <class... Column>
 void grow(Column&... columns) {
   const auto append = [](auto& column) {
-    if (column.size() == column.capacity()) column.reserve(column.size() + column.size() / 8 + 16);
+    if (column.size() == column.capacity()) column.reserve(column.size() + column.size() / 32 + 16);
     column.emplace_back();
   };
   (append(columns), ...);
 }
 
-inline uint64_t slot_digest(const Bodies& bodies, uint32_t slot) {
+/// Its place in the free list decides which later body gets it.
+uint64_t identity_of_free(uint32_t slot, uint32_t generation, size_t place) {
+  return digest_of(slot, generation, place);
+}
+
+FIXSTEP_HOT uint64_t slot_digest(const Bodies& bodies, uint32_t slot) {
   const uint64_t status = uint64_t{bodies.calm_ticks[slot]} << 8 | bodies.flags[slot];
   const Vec center = raw(bodies.center[slot]);
   const Vec velocity = raw(bodies.velocity[slot]);
@@ -101,8 +106,7 @@ void Bodies::calm_statics() {
 }
 
 void Bodies::refresh_identity(uint32_t slot) {
-  const uint64_t traits = archetype[slot] == none ? 0 : kind(slot).digest;
-  identity[slot] = digest_of(slot, generation[slot], serial[slot], key[slot], traits);
+  identity[slot] = digest_of(slot, generation[slot], serial[slot], key[slot], kind(slot).digest);
 }
 
 uint32_t Bodies::allocate() {
@@ -140,7 +144,7 @@ void Bodies::free_retired() {
     archetype[slot] = none;
     key[slot] = 0;
     serial[slot] = 0;
-    refresh_identity(slot);
+    identity[slot] = identity_of_free(slot, generation[slot], free_slots.size());
     close(slot, false);
     free_slots.push_back(slot);
   }
@@ -152,7 +156,7 @@ uint64_t Bodies::digest(uint32_t slot) const { return slot_digest(*this, slot); 
 uint64_t Bodies::digest() const {
   uint64_t sum = dormant_digest;
   for (const uint32_t slot : awake) sum += slot_digest(*this, slot);
-  return sum + digest_of(0, next_serial, Digest::of(retired_slots), free_slots.empty() ? none : free_slots.back());
+  return sum + digest_of(0, next_serial, Digest::of(retired_slots));
 }
 
 void Bodies::rebuild_derived() {
@@ -163,11 +167,13 @@ void Bodies::rebuild_derived() {
   disturbed_statics.clear();
   by_key = {};
   dormant_digest = 0;
+  for (size_t place = 0; place < free_slots.size(); ++place)
+    identity[free_slots[place]] = identity_of_free(free_slots[place], generation[free_slots[place]], place);
   for (uint32_t slot = 0; slot < slots(); ++slot) {
     if (archetype[slot] != none) set_angle(slot, angle[slot].raw());
     if (key[slot] != 0 && has(slot, body_flag::alive))
       by_key.insert(slot, [this](uint32_t row) { return spread(key[row]); });
-    refresh_identity(slot);
+    if (archetype[slot] != none) refresh_identity(slot);
     const bool is_awake = has(slot, body_flag::awake);
     lower(slot, body_flag::awake);
     close(slot, is_awake);

@@ -13,49 +13,89 @@ namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-/// Tests one box against runs of boxes. Runs are a few boxes long, so most take one vector and no branch on the data.
-struct RunScanner {
-  const BoxColumns& boxes;
-  const CoarseBox& box;
-  uint32_t number;
-  FoundPairs& found;
+/// Tests a box against runs of boxes. Runs are a few boxes long, so most take one vector and no branch on the data.
+/// It copies every pointer, as a vector store makes the compiler read again whatever is behind a reference.
+class RunScanner {
+ public:
+  HWY_INLINE RunScanner(const BoxColumns& boxes, FoundPairs& found)
+      : x0_(boxes.x0.data()),
+        y0_(boxes.y0.data()),
+        x1_(boxes.x1.data()),
+        y1_(boxes.y1.data()),
+        found_(found),
+        count_(found.count) {
+    point_at_output();
+  }
+  HWY_INLINE void finish() { found_.count = count_; }
+  [[nodiscard]] HWY_INLINE CoarseBox box(uint32_t number) const {
+    return {x0_[number], y0_[number], x1_[number], y1_[number]};
+  }
 
-  HWY_INLINE void operator()(uint32_t begin, uint32_t end) const {
+  HWY_INLINE void scan(const CoarseBox& box, uint32_t number, uint32_t begin, uint32_t end) {
     const hn::CappedTag<int32_t, BoxColumns::overrun> d;
-    found.make_room(end - begin);
-    uint32_t count = found.count;
+    if (HWY_UNLIKELY(count_ + (end - begin) + BoxColumns::overrun > room_)) {
+      finish();
+      found_.make_room(end - begin);
+      point_at_output();
+    }
     do {
       const auto numbers = hn::Add(hn::Iota(d, 0), hn::Set(d, static_cast<int32_t>(begin)));
-      const auto x = hn::Or(hn::Sub(hn::LoadU(d, &boxes.x1[begin]), hn::Set(d, box.x0)),
-                            hn::Sub(hn::Set(d, box.x1), hn::LoadU(d, &boxes.x0[begin])));
-      const auto y = hn::Or(hn::Sub(hn::LoadU(d, &boxes.y1[begin]), hn::Set(d, box.y0)),
-                            hn::Sub(hn::Set(d, box.y1), hn::LoadU(d, &boxes.y0[begin])));
+      const auto x = hn::Or(hn::Sub(hn::LoadU(d, x1_ + begin), hn::Set(d, box.x0)),
+                            hn::Sub(hn::Set(d, box.x1), hn::LoadU(d, x0_ + begin)));
+      const auto y = hn::Or(hn::Sub(hn::LoadU(d, y1_ + begin), hn::Set(d, box.y0)),
+                            hn::Sub(hn::Set(d, box.y1), hn::LoadU(d, y0_ + begin)));
       const auto in_run = hn::Sub(numbers, hn::Set(d, static_cast<int32_t>(end)));
       const auto hits = hn::Lt(hn::AndNot(hn::Or(x, y), in_run), hn::Zero(d));
-      hn::StoreU(hn::Set(d, static_cast<int32_t>(number)), d, reinterpret_cast<int32_t*>(&found.a[count]));
-      hn::StoreU(hn::Compress(numbers, hits), d, reinterpret_cast<int32_t*>(&found.b[count]));
-      count += static_cast<uint32_t>(hn::CountTrue(d, hits));
+      hn::StoreU(hn::Set(d, static_cast<int32_t>(number)), d, a_ + count_);
+      hn::StoreU(hn::Compress(numbers, hits), d, b_ + count_);
+      count_ += static_cast<uint32_t>(hn::CountTrue(d, hits));
       begin += static_cast<uint32_t>(hn::Lanes(d));
     } while (begin < end);
-    found.count = count;
   }
+
+ private:
+  HWY_INLINE void point_at_output() {
+    a_ = reinterpret_cast<int32_t*>(found_.a.data());
+    b_ = reinterpret_cast<int32_t*>(found_.b.data());
+    room_ = static_cast<uint32_t>(found_.a.size());
+  }
+
+  const int32_t* x0_;
+  const int32_t* y0_;
+  const int32_t* x1_;
+  const int32_t* y1_;
+  FoundPairs& found_;
+  int32_t* a_ = nullptr;
+  int32_t* b_ = nullptr;
+  uint32_t count_;
+  uint32_t room_ = 0;
 };
 
 }  // namespace
 
-HWY_FLATTEN void pairs_within(const CellGrid& grid, const BoxColumns& boxes, uint32_t begin, uint32_t end,
-                              FoundPairs& found) {
-  for (uint32_t number = begin; number < end; ++number) {
-    const CoarseBox box = boxes[number];
-    const RunScanner scan{boxes, box, number, found};
-    for (const Run& run : grid.runs_after(number, box)) scan(run.begin, run.end);
+void pairs_within(const CellGrid& grid, const BoxColumns& boxes, uint32_t begin, uint32_t end, FoundPairs& found) {
+  RunScanner scanner{boxes, found};
+  const CellGrid::Plain plain = grid.plain();
+  const bool is_plain = grid.is_plain();
+  for (uint32_t number = begin; is_plain && number < end; ++number) {
+    const CoarseBox box = scanner.box(number);
+    const uint32_t* start = plain.start_of(box.x0, box.y0);
+    scanner.scan(box, number, number + 1, start[2]);
+    scanner.scan(box, number, start[plain.pitch - 1], start[plain.pitch + 2]);
   }
+  for (uint32_t number = begin; !is_plain && number < end; ++number) {
+    const CoarseBox box = scanner.box(number);
+    for (const Run& run : grid.runs_after(number, box)) scanner.scan(box, number, run.begin, run.end);
+  }
+  scanner.finish();
 }
 
 HWY_FLATTEN void pairs_with(const CellGrid& grid, const BoxColumns& boxes, const CoarseBox& box, uint32_t number,
                             FoundPairs& found) {
-  const RunScanner scan{boxes, box, number, found};
-  for (CellGrid::RunsNear runs{grid, box}; runs.next();) scan(runs.run().begin, runs.run().end);
+  RunScanner scanner{boxes, found};
+  const CoarseBox own = box;
+  for (CellGrid::RunsNear runs{grid, own}; runs.next();) scanner.scan(own, number, runs.run().begin, runs.run().end);
+  scanner.finish();
 }
 
 BoxScan box_scan() { return {pairs_within, pairs_with}; }

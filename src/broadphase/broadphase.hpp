@@ -28,13 +28,13 @@ class Broadphase {
 
   /// Forgets the last tick. Add every awake part, then sort.
   void begin(const Workers& workers, Setting<Fixed> cell_size);
-  void add(uint32_t slot, const Part& part, const Aabb& box) {
-    append(entries_, {coarse(box), slot, static_cast<uint16_t>(part.index), 0, false, 0});
+  FIXSTEP_HOT void add(uint32_t slot, const Part& part, const Aabb& box) {
+    append(entries_, {coarse(box), &part, slot, 0});
   }
   void sort();
   /// Sorts again, with these proxies in heaps. Every proxy gets a new number.
   void separate_heaps(std::span<const uint32_t> heaped);
-  [[nodiscard]] uint32_t renumbered(uint32_t proxy) const { return entries_[proxy].bucket; }
+  [[nodiscard]] uint32_t renumbered(uint32_t proxy) const { return entries_[renumbering_[proxy]].bucket; }
 
   /// Proxies below this were added; later ones were met among the resting.
   [[nodiscard]] uint32_t sorted_count() const { return static_cast<uint32_t>(entries_.size()); }
@@ -60,10 +60,8 @@ class Broadphase {
  private:
   struct Entry {
     CoarseBox box;
+    const Part* part;
     uint32_t slot;
-    uint16_t part;
-    uint8_t level;
-    bool heaped;
     uint32_t bucket;  ///< Once sorted, its proxy.
   };
   struct Level {
@@ -77,8 +75,16 @@ class Broadphase {
   [[nodiscard]] int32_t coarse(Fixed value) const {
     return static_cast<int32_t>(clamp_abs(value.raw() >> shift_, CoarseBox::edge));
   }
-  [[nodiscard]] CoarseBox coarse(const Aabb& box) const {
-    return {coarse(box.min.x), coarse(box.min.y), coarse(box.max.x), coarse(box.max.y)};
+  [[nodiscard]] FIXSTEP_HOT CoarseBox coarse(const Aabb& box) const {
+    const int64_t x0 = box.min.x.raw() >> shift_;
+    const int64_t y0 = box.min.y.raw() >> shift_;
+    const int64_t x1 = box.max.x.raw() >> shift_;
+    const int64_t y1 = box.max.y.raw() >> shift_;
+    if (((x0 + CoarseBox::edge) | (y0 + CoarseBox::edge) | (CoarseBox::edge - x1) | (CoarseBox::edge - y1)) < 0)
+        [[unlikely]] {
+      return {coarse(box.min.x), coarse(box.min.y), coarse(box.max.x), coarse(box.max.y)};
+    }
+    return {static_cast<int32_t>(x0), static_cast<int32_t>(y0), static_cast<int32_t>(x1), static_cast<int32_t>(y1)};
   }
   [[nodiscard]] Aabb lattice_box(const CoarseBox& box) const;
   [[nodiscard]] Aabb fine(const CoarseBox& box) const;
@@ -88,8 +94,11 @@ class Broadphase {
   [[nodiscard]] bool is_heaped(uint32_t proxy) const { return proxy >= first_heaped_ && proxy < sorted_count(); }
   [[nodiscard]] std::span<const Level> levels() const { return {levels_.data(), level_count_}; }
 
-  void plan_levels(bool heaped, uint32_t first);
-  void place_entries();
+  void sort_entries(uint32_t first, uint32_t end, bool heaped);
+  void plan_levels(std::span<const Entry> entries, uint32_t first, const CoarseBox& corners, bool heaped);
+  void add_level(uint32_t first, uint32_t count, int32_t extent, const CoarseBox& corners, bool heaped);
+  template <class GridOf>
+  void place(std::span<Entry> entries, GridOf grid_of);
   void forget_resting();
   uint32_t proxy_of_entry(uint32_t entry);
   void find_resting(uint32_t proxy, const CoarseBox& box, FoundPairs& found);
@@ -103,6 +112,8 @@ class Broadphase {
   CoarseBox all_;
   std::vector<Entry> entries_;
   std::vector<Level> levels_;
+  std::array<uint8_t, 32> level_of_class_{};
+  std::vector<uint32_t> renumbering_;
   size_t level_count_ = 0;
   uint32_t first_heaped_ = 0;
   std::vector<Proxy> proxies_;

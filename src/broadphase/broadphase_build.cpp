@@ -40,7 +40,7 @@ void Broadphase::begin(const Workers& workers, Setting<Fixed> cell_size) {
   scan_ = choose_box_scan(workers.simd);
   forget_resting();
   entries_.clear();
-  fit(first_of_, bodies_.slots());
+  if (first_of_.size() < bodies_.slots()) fit(first_of_, bodies_.slots());
   // The lattice spans four times the farthest center, and at least 4096 units.
   int64_t farthest = int64_t{1} << 41;
   for (const uint32_t slot : bodies_.awake) {
@@ -59,75 +59,95 @@ void Broadphase::forget_resting() {
   }
 }
 
-void Broadphase::plan_levels(bool heaped, uint32_t first) {
+void Broadphase::add_level(uint32_t first, uint32_t count, int32_t extent, const CoarseBox& corners, bool heaped) {
+  if (level_count_ == levels_.size()) levels_.emplace_back();
+  levels_[level_count_].heaped = heaped;
+  levels_[level_count_++].grid.plan(first, count, std::max(extent, least_cell_), corners);
+}
+
+void Broadphase::plan_levels(std::span<const Entry> entries, uint32_t first, const CoarseBox& corners, bool heaped) {
   SizeClasses classes{};
-  CoarseBox corners = no_box;
-  uint32_t remaining = 0;
-  for (Entry& entry : entries_) {
-    if (entry.heaped != heaped) continue;
-    const int32_t extent = entry.box.extent();
-    entry.level = static_cast<uint8_t>(bits_of(extent));
-    classes[entry.level] = {classes[entry.level].count + 1, std::max(classes[entry.level].extent, extent)};
-    corners = corners.joined({entry.box.x0, entry.box.y0, entry.box.x0, entry.box.y0});
-    all_ = all_.joined(entry.box);
-    ++remaining;
+  for (const Entry& entry : entries) {
+    SizeClass& own = classes[bits_of(entry.box.extent())];
+    own = {own.count + 1, std::max(own.extent, entry.box.extent())};
   }
-  std::array<uint8_t, 32> level_of{};
-  for (size_t from = 0; remaining != 0; ++level_count_) {
+  auto remaining = static_cast<uint32_t>(entries.size());
+  for (size_t from = 0; remaining != 0;) {
     SizeClass level;
     for (const size_t last = last_class_of_level(classes, from, remaining); from <= last; ++from) {
-      level_of[from] = static_cast<uint8_t>(level_count_);
+      level_of_class_[from] = static_cast<uint8_t>(level_count_);
       level = {level.count + classes[from].count, std::max(level.extent, classes[from].extent)};
     }
-    if (level_count_ == levels_.size()) levels_.emplace_back();
-    levels_[level_count_].heaped = heaped;
-    levels_[level_count_].grid.plan(first, level.count, std::max(level.extent, least_cell_), corners);
+    add_level(first, level.count, level.extent, corners, heaped);
     first += level.count;
     remaining -= level.count;
   }
-  for (Entry& entry : entries_) {
-    if (entry.heaped != heaped) continue;
-    entry.level = level_of[entry.level];
-    entry.bucket = levels_[entry.level].grid.tally(entry.box);
+}
+
+template <class GridOf>
+void Broadphase::place(std::span<Entry> entries, GridOf grid_of) {
+  for (Entry& entry : entries) {
+    const uint32_t proxy = grid_of(entry).place(entry.bucket);
+    entry.bucket = proxy;
+    boxes_.set(proxy, entry.box);
+    proxies_[proxy] = {entry.part, entry.slot, std::exchange(first_of_[entry.slot], proxy)};
   }
+}
+
+void Broadphase::sort_entries(uint32_t first, uint32_t end, bool heaped) {
+  const std::span<Entry> entries{entries_.data() + first, end - first};
+  if (entries.empty()) return;
+  CoarseBox corners = no_box;
+  int32_t least = INT32_MAX;
+  int32_t most = 0;
+  for (const Entry& entry : entries) {
+    corners = corners.joined({entry.box.x0, entry.box.y0, entry.box.x0, entry.box.y0});
+    least = std::min(least, entry.box.extent());
+    most = std::max(most, entry.box.extent());
+  }
+  const auto beyond = [&](int32_t corner) {
+    return static_cast<int32_t>(std::min<int64_t>(int64_t{corner} + most, CoarseBox::edge));
+  };
+  all_ = all_.joined({corners.x0, corners.y0, beyond(corners.x1), beyond(corners.y1)});
+  const size_t first_level = level_count_;
+  if (entries.size() <= few_boxes || most / 2 <= least) {
+    add_level(first, end - first, most, corners, heaped);
+    CellGrid& grid = levels_[first_level].grid;
+    grid.tally_all(entries);
+    return place(entries, [&](const Entry& /*entry*/) -> CellGrid& { return grid; });
+  }
+  plan_levels(entries, first, corners, heaped);
+  const auto grid_of = [&](const Entry& entry) -> CellGrid& {
+    return levels_[level_of_class_[bits_of(entry.box.extent())]].grid;
+  };
+  for (Entry& entry : entries) entry.bucket = grid_of(entry).tally(entry.box);
+  for (size_t level = first_level; level < level_count_; ++level) levels_[level].grid.finish_tally();
+  place(entries, grid_of);
 }
 
 void Broadphase::sort() {
   first_heaped_ = sorted_count();
   level_count_ = 0;
   all_ = no_box;
-  plan_levels(false, 0);
-  place_entries();
+  fit(proxies_, sorted_count());
+  homes_.clear();
+  fit(homes_, sorted_count());
+  boxes_.resize(sorted_count());
+  sort_entries(0, sorted_count(), false);
 }
 
 void Broadphase::separate_heaps(std::span<const uint32_t> heaped) {
-  forget_resting();
-  for (uint32_t proxy = 0; proxy < sorted_count(); ++proxy) {
-    const Proxy& old = proxies_[proxy];
-    entries_[proxy] = {boxes_[proxy], old.slot, static_cast<uint16_t>(old.part->index), 0, false, 0};
-    first_of_[old.slot] = none;
-  }
-  for (const uint32_t proxy : heaped) entries_[proxy].heaped = true;
   first_heaped_ = sorted_count() - static_cast<uint32_t>(heaped.size());
-  level_count_ = 0;
-  plan_levels(false, 0);
-  plan_levels(true, first_heaped_);
-  place_entries();
-}
-
-void Broadphase::place_entries() {
-  fit(proxies_, sorted_count());
-  fit(homes_, sorted_count());
-  std::fill(homes_.begin(), homes_.end(), 0);
-  boxes_.resize(sorted_count());
-  for (size_t level = 0; level < level_count_; ++level) levels_[level].grid.finish_tally();
-  for (Entry& entry : entries_) {
-    const uint32_t proxy = levels_[entry.level].grid.place(entry.bucket);
-    entry.bucket = proxy;
-    boxes_.set(proxy, entry.box);
-    proxies_[proxy] = {&bodies_.kind(entry.slot).parts[entry.part], entry.slot, first_of_[entry.slot]};
-    first_of_[entry.slot] = proxy;
+  renumbering_.assign(sorted_count(), none);
+  for (uint32_t i = 0; i < heaped.size(); ++i) renumbering_[heaped[i]] = first_heaped_ + i;
+  for (uint32_t proxy = 0, next = 0; proxy < sorted_count(); ++proxy) {
+    if (renumbering_[proxy] == none) renumbering_[proxy] = next++;
+    entries_[renumbering_[proxy]] = {boxes_[proxy], proxies_[proxy].part, proxies_[proxy].slot, 0};
+    first_of_[proxies_[proxy].slot] = none;
   }
+  level_count_ = 0;
+  sort_entries(0, first_heaped_, false);
+  sort_entries(first_heaped_, sorted_count(), true);
 }
 
 }  // namespace fixstep::detail

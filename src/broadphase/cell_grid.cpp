@@ -53,7 +53,11 @@ void CellGrid::finish_tally() {
   for (uint32_t& start : starts_) start = end += start;
 }
 
-Runs CellGrid::wrapped_runs_after(uint32_t number, uint32_t bucket) const {
+Runs CellGrid::runs_after(uint32_t number, const CoarseBox& box) const {
+  if (buckets_ == 1) return {{{{number + 1, first_ + count_}}}, 1};
+  const uint32_t bucket = bucket_of(box);
+  if (bucket + pitch_ + 2 <= buckets_)
+    return {{{{number + 1, starts_[bucket + 2]}, run_of(bucket + pitch_ - 1, 3)}}, 2};
   const uint32_t above = (bucket + pitch_ - 1) % buckets_;
   return {{{{number + 1, starts_[bucket + 1]},
             run_of((bucket + 1) % buckets_, 1),

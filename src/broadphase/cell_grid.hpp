@@ -92,6 +92,19 @@ class CellGrid {
     return bucket;
   }
   void finish_tally();
+  /// Counts every box, and notes each one's `bucket`.
+  template <class Entries>
+  void tally_all(Entries& entries) {
+    if (is_plain()) {
+      const Plain grid = plain();
+      uint32_t* starts = starts_.data();
+      for (auto& entry : entries)
+        ++starts[entry.bucket = static_cast<uint32_t>(grid.start_of(entry.box.x0, entry.box.y0) - starts)];
+    } else {
+      for (auto& entry : entries) entry.bucket = tally(entry.box);
+    }
+    finish_tally();
+  }
   /// Gives a counted box its number. When all have theirs the grid is ready.
   uint32_t place(uint32_t bucket) { return --starts_[bucket]; }
 
@@ -111,14 +124,23 @@ class CellGrid {
   }
 
   /// The later boxes that box `number` may overlap: the rest of its cell and the next, and three cells of the next row.
-  [[nodiscard]] Runs runs_after(uint32_t number, const CoarseBox& box) const {
-    if (buckets_ == 1) return {{{{number + 1, first_ + count_}}}, 1};
-    const uint32_t bucket = bucket_of(box);
-    if (bucket + pitch_ + 2 > buckets_) [[unlikely]] {
-      return wrapped_runs_after(number, bucket);
+  [[nodiscard]] Runs runs_after(uint32_t number, const CoarseBox& box) const;
+
+  /// The same for a grid that does not wrap, as a plain value that a loop can keep in registers.
+  struct Plain {
+    const uint32_t* starts;
+    uint64_t cells_per_step;
+    int32_t x0;
+    int32_t y0;
+    uint32_t pitch;
+
+    [[nodiscard]] const uint32_t* start_of(int32_t x, int32_t y) const {
+      return starts + (static_cast<uint32_t>(x - x0) * cells_per_step >> 32) +
+             (static_cast<uint32_t>(y - y0) * cells_per_step >> 32) * pitch;
     }
-    return {{{{number + 1, starts_[bucket + 2]}, {starts_[bucket + pitch_ - 1], starts_[bucket + pitch_ + 2]}}}, 2};
-  }
+  };
+  [[nodiscard]] bool is_plain() const { return buckets_ > 1 && !wraps_; }
+  [[nodiscard]] Plain plain() const { return {starts_.data(), cells_per_step_, corners_.x0, corners_.y0, pitch_}; }
 
   /// Walks runs that between them hold, once each, the boxes that may overlap a box.
   class RunsNear {
@@ -182,7 +204,6 @@ class CellGrid {
   [[nodiscard]] Run wrapped_run_of(uint32_t bucket, uint32_t count) const {
     return bucket + count > buckets_ ? Run{first_, starts_[bucket + count - buckets_]} : Run{};
   }
-  [[nodiscard]] Runs wrapped_runs_after(uint32_t number, uint32_t bucket) const;
 
   std::vector<uint32_t> starts_;
   CoarseBox corners_;

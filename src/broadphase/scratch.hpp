@@ -3,22 +3,30 @@
 #include <cstddef>
 #include <vector>
 
+#include "math/unit.hpp"
+
 namespace fixstep::detail {
 
-/// Resizes a working array. It grows by an eighth, where std::vector would double, as these arrays follow the world's
+/// Resizes a working array. It grows by little, where std::vector would double, as these arrays follow the world's
 /// size.
 template <class T>
 void fit(std::vector<T>& array, size_t size) {
-  if (size > array.capacity()) array.reserve(size + size / 8 + 16);
+  if (size > array.capacity()) array.reserve(size + size / 32 + 16);
   array.resize(size);
 }
 
 template <class T>
-T& append(std::vector<T>& array, const T& value) {
+void grow_for_appending(std::vector<T>& array) {
+  array.reserve(array.size() + array.size() / 8 + 64);
+}
+
+template <class T>
+FIXSTEP_HOT T& append(std::vector<T>& array, const T& value) {
   if (array.size() == array.capacity()) [[unlikely]] {
-    array.reserve(array.size() + array.size() / 4 + 64);
+    grow_for_appending(array);
   }
-  return array.emplace_back(value);
+  array.push_back(value);
+  return array.back();
 }
 
 }  // namespace fixstep::detail

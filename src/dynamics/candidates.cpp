@@ -37,7 +37,7 @@ std::span<const IgnorePair> Vetoes::refusals() {
   return refused_;
 }
 
-inline PairKind Candidates::kind_by_rules(const Proxy& a, const Proxy& b) const {
+FIXSTEP_HOT PairKind Candidates::kind_by_rules(const Proxy& a, const Proxy& b) const {
   const Part& first = *a.part;
   const Part& second = *b.part;
   if (a.slot == b.slot || !filters_pass(first, second)) return PairKind::None;
@@ -58,11 +58,24 @@ PairKind Candidates::kind_of(uint32_t a, uint32_t b) {
 }
 
 void Candidates::sort_into(Lists& lists, FoundPairs& found) const {
-  for (uint32_t i = 0; i < found.count; ++i) {
-    const PairKind kind = kind_by_rules(broadphase_[found.a[i]], broadphase_[found.b[i]]);
-    if (kind != PairKind::None) append(lists[static_cast<size_t>(kind)], {found.a[i], found.b[i]});
+  // Most pairs are of the same two parts as the pair before, and then of the same kind.
+  const Part* last_a = nullptr;
+  const Part* last_b = nullptr;
+  std::vector<ProxyPair>* list = nullptr;
+  const bool by_parts_alone = joints_.empty();
+  for (uint32_t i = 0, count = std::exchange(found.count, 0); i < count; ++i) {
+    const ProxyPair pair{found.a[i], found.b[i]};
+    const Proxy& a = broadphase_[pair.a];
+    const Proxy& b = broadphase_[pair.b];
+    if (a.slot == b.slot) continue;
+    if (a.part != last_a || b.part != last_b) {
+      const PairKind kind = kind_by_rules(a, b);
+      list = kind == PairKind::None ? nullptr : &lists[static_cast<size_t>(kind)];
+      last_a = by_parts_alone ? a.part : nullptr;
+      last_b = b.part;
+    }
+    if (list != nullptr) append(*list, pair);
   }
-  found.count = 0;
 }
 
 void Candidates::list_found() {
@@ -102,10 +115,11 @@ bool Candidates::may_hold_heaps() {
   const auto any_reaches_limit = [&](auto counts) {
     std::fill(neighbor_counts_.begin(), neighbor_counts_.end(), 0);
     bool reached = false;
+    uint8_t* neighbors = neighbor_counts_.data();
     for (const PairKind kind : {PairKind::Impulse, PairKind::Push}) {
-      for (const ProxyPair& pair : of(kind)) {
-        if (counts(pair.a, pair.b)) reached |= ++neighbor_counts_[pair.a] == heap_neighbors;
-        if (counts(pair.b, pair.a)) reached |= ++neighbor_counts_[pair.b] == heap_neighbors;
+      for (const ProxyPair pair : of(kind)) {
+        if (counts(pair.a, pair.b)) reached |= ++neighbors[pair.a] == heap_neighbors;
+        if (counts(pair.b, pair.a)) reached |= ++neighbors[pair.b] == heap_neighbors;
       }
     }
     return reached;

@@ -8,6 +8,7 @@ namespace {
 int32_t to_lane(int64_t unit_value) { return static_cast<int32_t>(shift_round(unit_value, unit_bits - lane_bits)); }
 
 int32_t arm_of(const Archetype& body, int64_t lever) {
+  if (lever == 0) return 0;
   return static_cast<int32_t>(
       clamp_abs(scale<32 + 48 - arm_bits>(lever, body.inverse_spin_radius), int64_t{100} << arm_bits));
 }
@@ -85,18 +86,16 @@ void prepare_contact(const Tick& tick, const Proxy& a, const Proxy& b, const Man
   set_row(2, reach - deepest.separation / 2, reach - dot(offset, manifold.normal) + deepest.separation / 2);
 }
 
-int64_t closing_travel(const Tick& tick, const Contact& contact) {
-  const Flight& a = tick.flights[contact.key.a];
-  const Flight& b = tick.flights[contact.key.b];
+int64_t closing_between(const Bodies& bodies, const Contact& contact, const Twist& a, const Twist& b) {
   int64_t turning = INT64_MIN;
   for (uint32_t row = 0; row < contact.points; ++row) {
-    turning = std::max(turning, mul(a.turn, lever_of(tick.bodies.kind(contact.key.a), contact.arm_a[row])) -
-                                    mul(b.turn, lever_of(tick.bodies.kind(contact.key.b), contact.arm_b[row])));
+    turning = std::max(turning, mul(a.angular, lever_of(bodies.kind(contact.key.a), contact.arm_a[row])) -
+                                    mul(b.angular, lever_of(bodies.kind(contact.key.b), contact.arm_b[row])));
   }
-  return dot(a.travel - b.travel, normal_of(contact)) + turning;
+  return dot(a.linear - b.linear, normal_of(contact)) + turning;
 }
 
-Blow blow_of(const Tick& tick, const Contact& contact, int64_t closing_speed) {
+Blow blow_of(const Tick& tick, const Contact& contact, int64_t closing_speed, int64_t peak_impulse) {
   const Bodies& bodies = tick.bodies;
   const Archetype& a = bodies.kind(contact.key.a);
   const Archetype& b = bodies.kind(contact.key.b);
@@ -105,9 +104,9 @@ Blow blow_of(const Tick& tick, const Contact& contact, int64_t closing_speed) {
                                     bodies.pose(contact.key.b), INT64_MAX);
   const Vec point =
       manifold.count == 2 ? (manifold.points[0].point + manifold.points[1].point) / 2 : manifold.points[0].point;
-  // The last substep's impulse shows a steady load, and the closing speed shows a blow that is already spent.
-  const int64_t change = std::max((contact.impulse[0] + contact.impulse[1]) * tick.timing.substeps,
-                                  scale<lane_bits>(closing_speed, contact.mass[0]));
+  // The last substep's impulse shows a steady load, and the largest shows a blow that is already spent.
+  const int64_t change =
+      std::max(saturate(mul_wide(contact.impulse[0] + contact.impulse[1], tick.timing.substeps)), peak_impulse);
   return {pose.position + point, normal_of(contact), closing_speed, (fixed(change) * fixed(reduced_mass(a, b))).raw()};
 }
 

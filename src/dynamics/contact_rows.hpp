@@ -1,6 +1,6 @@
 #pragma once
 
-#include "dynamics/tick.hpp"
+#include "dynamics/solver_bodies.hpp"
 
 namespace fixstep::detail {
 
@@ -16,10 +16,18 @@ inline int64_t least_separation(const Contact& contact) {
   return contact.points == 2 ? std::min(contact.separation[0], contact.separation[1]) : contact.separation[0];
 }
 
+/// How fast a contact's fastest point closes.
+int64_t closing_between(const Bodies& bodies, const Contact& contact, const Twist& a, const Twist& b);
+
 /// How much a contact's fastest point closes along the bodies' flights, in a whole tick.
-int64_t closing_travel(const Tick& tick, const Contact& contact);
+inline int64_t closing_travel(const Tick& tick, const Contact& contact) {
+  const Flight& a = tick.flights[contact.key.a];
+  const Flight& b = tick.flights[contact.key.b];
+  if ((a.turn | b.turn) == 0) return dot(a.travel - b.travel, normal_of(contact));
+  return closing_between(tick.bodies, contact, {a.travel, a.turn}, {b.travel, b.turn});
+}
 
 /// What the event of a resting contact's begin reports, after the solver has run.
-Blow blow_of(const Tick& tick, const Contact& contact, int64_t closing_speed);
+Blow blow_of(const Tick& tick, const Contact& contact, int64_t closing_speed, int64_t peak_impulse);
 
 }  // namespace fixstep::detail

@@ -18,10 +18,20 @@ Event& EventLog::add(const Bodies& bodies, EventType type, Moment moment, const 
   append(ranks_, {static_cast<uint64_t>(moment.time) << wave_bits | std::min(moment.wave, (1U << wave_bits) - 1),
                   bodies.serial[shapes.a], alone ? 0 : bodies.serial[shapes.b], shapes.item_a << 16 | shapes.item_b,
                   static_cast<uint32_t>(events_.size())});
-  return append(events_, {.type = type,
-                          .time = fixed(moment.time >> (time_bits - Fixed::fraction_bits)),
-                          .a = bodies.shape_ref(shapes.a, shapes.item_a),
-                          .b = alone ? ShapeRef{} : bodies.shape_ref(shapes.b, shapes.item_b)});
+  if (events_.size() == events_.capacity()) grow_for_appending(events_);
+  Event& event = events_.emplace_back();
+  event.type = type;
+  event.time = fixed(moment.time >> (time_bits - Fixed::fraction_bits));
+  event.a = bodies.shape_ref(shapes.a, shapes.item_a);
+  if (!alone) event.b = bodies.shape_ref(shapes.b, shapes.item_b);
+  return event;
+}
+
+void EventLog::add_end_of_bounce() {
+  Rank rank = ranks_.back();
+  const Event begin = events_[rank.event++];
+  append(ranks_, rank);
+  append(events_, {.type = EventType::ContactEnd, .time = begin.time, .a = begin.a, .b = begin.b});
 }
 
 void EventLog::add_begin(const Bodies& bodies, Moment moment, const PairKey& shapes, const Blow& blow) {

@@ -29,6 +29,8 @@ class EventLog {
   /// `shapes` names slots and shapes; its `b` is `none` for an event of one body. The result lasts until the next call.
   Event& add(const Bodies& bodies, EventType type, Moment moment, const PairKey& shapes);
   void add_begin(const Bodies& bodies, Moment moment, const PairKey& shapes, const Blow& blow);
+  /// Ends, in the same moment, the contact that was just begun.
+  void add_end_of_bounce();
   /// By time, wave, the ages of the bodies, and shapes. One pair's events stay in the order they were added.
   void sort();
 

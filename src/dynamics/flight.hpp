@@ -54,17 +54,14 @@ inline Sweep sweep_of(const Part& part, const Pose& pose, const Flight& flight, 
 }
 
 /// Holds a part for the rest of its flight.
-inline Aabb swept_box(const Part& part, const Pose& pose, const Flight& flight, int64_t pad) {
-  const int64_t rest = whole_tick - flight.clock;
-  const Vec travel = flight.clock == 0 ? flight.travel : after(flight.travel, rest);
+FIXSTEP_HOT Aabb swept_box(const Part& part, const Pose& pose, const Flight& flight, int64_t pad) {
+  const Vec travel = flight.clock == 0 ? flight.travel : after(flight.travel, whole_tick - flight.clock);
   Vec low = pose.position - Vec{part.hull.radius + pad, part.hull.radius + pad};
   Vec high = pose.position + Vec{part.hull.radius + pad, part.hull.radius + pad};
   if (!part.disc) {
-    const int64_t swing = mul(std::min(abs64(after(flight.turn, rest)), 2 * Fixed::raw_one), part.hull.swing);
-    const Aabb box = bounding_box(part.hull, pose, pad + swing);
-    const int64_t reach = part.hull.swing;
-    low = {std::max(box.min.x.raw(), low.x - reach), std::max(box.min.y.raw(), low.y - reach)};
-    high = {std::min(box.max.x.raw(), high.x + reach), std::min(box.max.y.raw(), high.y + reach)};
+    const CoreBounds core = turning_bounds(part.hull, pose.rotation, flight.turn);
+    low += core.low;
+    high += core.high;
   }
   return {fixed(low + Vec{std::min<int64_t>(travel.x, 0), std::min<int64_t>(travel.y, 0)}),
           fixed(high + Vec{std::max<int64_t>(travel.x, 0), std::max<int64_t>(travel.y, 0)})};

@@ -33,7 +33,9 @@ ImpactRow make_row(uint32_t a, const Archetype& kind_a, int64_t lever_a, uint32_
 
 inline int64_t closing_of(const ImpactRow& row, const Twist& a, const Twist& b) {
   const int64_t linear = dot(a.linear - b.linear, row.direction);
-  return (row.lever_a | row.lever_b) == 0 ? linear : linear + mul(a.angular, row.lever_a) - mul(b.angular, row.lever_b);
+  if ((row.lever_a | row.lever_b) == 0) return linear;
+  const Int128 turning = round_shift(mul_wide(a.angular, row.lever_a) - mul_wide(b.angular, row.lever_b), 32);
+  return linear + clamp_abs(saturate(turning), int64_t{1} << 54);
 }
 
 /// Solves contacts that happen in one instant. All its sums are exact, so the order of the rows affects nothing.

@@ -7,10 +7,17 @@
 namespace fixstep::detail {
 namespace {
 
-Vec center_at(const Tick& tick, uint32_t slot, int64_t time) {
+FIXSTEP_HOT Vec center_at(const Tick& tick, uint32_t slot, int64_t time) {
   const Flight& flight = tick.flights[slot];
   const Vec center = raw(tick.bodies.center[slot]);
   return flight.clock == time ? center : center + after(flight.travel, time - flight.clock);
+}
+
+/// A body that has crossed bounds which eject it is gone, though it is taken only as the tick ends.
+bool is_gone(const Tick& tick, uint32_t slot, int64_t time) {
+  const auto& bounds = tick.settings.bounds;
+  return bounds && bounds->mode == BoundsMode::Eject && tick.bodies.has(slot, body_flag::awake) &&
+         !Aabb{bounds->min, bounds->max}.contains(fixed(center_at(tick, slot, time)));
 }
 
 bool can_change_course(const Tick& tick, const Proxy& proxy) {
@@ -53,7 +60,8 @@ ImpactQueue::Forecast ImpactQueue::forecast(const Tick& tick, ProxyPair pair, in
 }
 
 /// Most pairs are ruled out by the gap that the narrow phase saw.
-inline ImpactQueue::Forecast ImpactQueue::first_forecast(const Tick& tick, ProxyPair pair, const Sighting* sighting) {
+FIXSTEP_HOT ImpactQueue::Forecast ImpactQueue::first_forecast(const Tick& tick, ProxyPair pair,
+                                                              const Sighting* sighting) {
   const Proxy& a = tick.broadphase[pair.a];
   const Proxy& b = tick.broadphase[pair.b];
   const Flight& first = tick.flights[a.slot];
@@ -69,11 +77,12 @@ inline ImpactQueue::Forecast ImpactQueue::first_forecast(const Tick& tick, Proxy
                : nothing;
   }
   if (sighting == nullptr) return forecast(tick, pair, 0, nullptr);
-  const int64_t swing = mul(abs64(first.turn), a.part->hull.swing) + mul(abs64(second.turn), b.part->hull.swing);
-  if (!resting)
+  if (!resting) {
+    const int64_t swing =
+        mul_magnitude(first.turn, a.part->hull.swing) + mul_magnitude(second.turn, b.part->hull.swing);
     return sighting->gap > sum_norm(relative) + swing + tolerances.touch() ? nothing : forecast(tick, pair, 0, nullptr);
-  const bool as_solved = !first.has(flight_flag::disturbed) && !second.has(flight_flag::disturbed);
-  if (as_solved && sighting->gap - swing > -tolerances.crush()) return nothing;
+  }
+  if (sighting->clear && !first.has(flight_flag::disturbed) && !second.has(flight_flag::disturbed)) return nothing;
   return forecast(tick, pair, 0, &tick.pairs.contacts[sighting->contact]);
 }
 
@@ -88,6 +97,9 @@ uint32_t ImpactQueue::party_of(Tick& tick, uint32_t slot) {
 
 void ImpactQueue::book(Tick& tick, const Forecast& forecast, bool pocket) {
   if (forecast.time == never) return;
+  if (is_gone(tick, tick.broadphase[forecast.pair.a].slot, forecast.time) ||
+      is_gone(tick, tick.broadphase[forecast.pair.b].slot, forecast.time))
+    return;
   const auto number = static_cast<uint32_t>(appointments_.size());
   Appointment appointment{forecast.pair, forecast.depth};
   appointment.pocket = pocket;
@@ -118,10 +130,12 @@ void ImpactQueue::predict_pockets(Tick& tick, ProxyPair pair, int64_t time) {
 
 void ImpactQueue::begin(Tick& tick, std::span<const Sighting> sightings) {
   const std::vector<ProxyPair>& pairs = tick.candidates.of(PairKind::Impulse);
+  const bool unpushed = tick.candidates.of(PairKind::Push).empty();
   const uint32_t share_count = tick.workers.shares(pairs.size(), 2048);
   if (forecasts_.size() < share_count) forecasts_.resize(share_count);
   tick.workers.split(pairs.size(), share_count, [&](uint32_t first, uint32_t last, uint32_t share) {
     for (uint32_t i = first; i < last; ++i) {
+      if (unpushed && i < sightings.size() && sightings[i].clear) continue;
       const Forecast found = first_forecast(tick, pairs[i], i < sightings.size() ? &sightings[i] : nullptr);
       if (found.time != never) forecasts_[share].push_back(found);
     }
@@ -147,6 +161,13 @@ void ImpactQueue::predict_near(Tick& tick, uint32_t proxy, int64_t time) {
     const Proxy& other = tick.broadphase[neighbor];
     const Flight& flight = tick.flights[other.slot];
     if (flight.has(flight_flag::taken) || (flight.record != none && parties_[flight.record].unpredicted)) continue;
+    if (self.part->disc && other.part->disc && !other.part->sensor && !self.part->sensor) {
+      const int64_t reach =
+          self.part->hull.radius + other.part->hull.radius + Tolerances{self.part->hull, other.part->hull}.touch();
+      if (!circles_may_meet(center_at(tick, other.slot, time) - center_at(tick, self.slot, time),
+                            flight.travel - tick.flights[self.slot].travel, reach))
+        continue;
+    }
     const PairKind kind = tick.candidates.kind_of(proxy, neighbor);
     if (kind == PairKind::Sensor) predict_pockets(tick, {proxy, neighbor}, time);
     if (kind != PairKind::Impulse || (!can_change_course(tick, self) && !can_change_course(tick, other))) continue;

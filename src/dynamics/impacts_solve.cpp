@@ -75,7 +75,7 @@ void ImpactStage::change_course(Tick& tick, uint32_t number) {
   const Member& member = members_[number];
   const Twist& motion = motions_[number];
   const int64_t max_speed = tick.settings.max_speed.raw();
-  const int64_t spin = clamp_abs(motion.angular, limits::spin.raw());
+  const int64_t spin = clamp_abs(motion.angular, member.kind->max_spin);
   tick.advance(member.slot, now_.time);
   Flight& flight = tick.flights[member.slot];
   flight.flags |= flight_flag::disturbed;
@@ -85,8 +85,10 @@ void ImpactStage::change_course(Tick& tick, uint32_t number) {
     tick.bodies.velocity[member.slot] =
         fixed(velocity + after(queue_.party(member.party).slope, whole_tick - now_.time));
     if (flight.has(flight_flag::halted)) return;
-    flight.travel += tick.timing.per_tick(velocity - member.before.linear);
-    flight.turn += tick.timing.per_tick(spin - member.before.angular);
+    flight.travel =
+        capped(flight.travel + tick.timing.per_tick(velocity - member.before.linear), 4 * limits::speed.raw());
+    flight.turn = clamp_abs(flight.turn + tick.timing.per_tick(spin - member.before.angular),
+                            tick.timing.per_tick(member.kind->max_spin));
     return;
   }
   const int64_t span = whole_tick - now_.time;
@@ -130,7 +132,8 @@ bool ImpactStage::correct_paths(Tick& tick) {
   for (const uint32_t member : group_members_) {
     Flight& flight = tick.flights[members_[member].slot];
     flight.travel = blocked ? Vec{} : capped(motions_[member].linear, tick.timing.per_tick(2 * limits::speed.raw()));
-    flight.turn = blocked ? 0 : clamp_abs(motions_[member].angular, tick.timing.per_tick(limits::spin.raw()));
+    flight.turn =
+        blocked ? 0 : clamp_abs(motions_[member].angular, tick.timing.per_tick(members_[member].kind->max_spin));
     if (blocked) flight.flags |= flight_flag::halted | flight_flag::steered | flight_flag::jammed;
     if (pressed) flight.flags |= flight_flag::loaded;
   }
@@ -153,11 +156,12 @@ void ImpactStage::report(Tick& tick, const Hit& hit, bool pressed) {
     tick.events.add_begin(
         tick.bodies, now_, shapes,
         {origin + point, hit.manifold.normal, closing, (fixed(impulse) * fixed(rows[0].weight)).raw()});
-    if (!parts) tick.pairs.touches.add({shapes});
+    if (parts) return tick.events.add_end_of_bounce();
+    tick.pairs.touches.add({shapes});
+  } else if (parts) {
+    tick.events.add(tick.bodies, EventType::ContactEnd, now_, shapes);
+    tick.pairs.touches.erase(touch);
   }
-  if (!parts) return;
-  tick.events.add(tick.bodies, EventType::ContactEnd, now_, shapes);
-  if (touch != none) tick.pairs.touches.erase(touch);
 }
 
 void ImpactStage::solve(Tick& tick, std::span<Hit> hits) {

@@ -15,6 +15,10 @@ void launch_spin(const Tick& tick, uint32_t slot, const Archetype& kind, Fixed& 
   const int64_t kick = tick.kicks.empty() ? 0 : tick.kicks[slot].spin;
   const int64_t start = velocity.raw();
   if ((start | kick) == 0) return;
+  if (kick == 0 && kind.angular_decay == unit_one && kind.spin_loss == 0 && abs64(start) <= kind.max_spin) {
+    flight.turn = tick.timing.per_tick(start);
+    return;
+  }
   int64_t end = decayed(start, kind.angular_decay) + portion(kick, kind.mean_angular_decay);
   int64_t mean = portion(start + kick / 2, kind.mean_angular_decay);
   if (kind.spin_loss != 0) {
@@ -22,8 +26,8 @@ void launch_spin(const Tick& tick, uint32_t slot, const Archetype& kind, Fixed& 
     end -= loss;
     mean -= loss / 2;
   }
-  velocity = fixed(clamp_abs(end, limits::spin.raw()));
-  flight.turn = tick.timing.per_tick(clamp_abs(mean, limits::spin.raw()));
+  velocity = fixed(clamp_abs(end, kind.max_spin));
+  flight.turn = tick.timing.per_tick(clamp_abs(mean, kind.max_spin));
   if (kick != 0 && end != start) flight.flags |= flight_flag::speeding_up;
 }
 
@@ -42,7 +46,7 @@ void sum_loads(Tick& tick, std::span<const Load> loads) {
   }
 }
 
-inline void launch(Tick& tick, uint32_t slot, const Archetype& kind) {
+FIXSTEP_HOT void launch(Tick& tick, uint32_t slot, const Archetype& kind) {
   Bodies& bodies = tick.bodies;
   const Vec start = raw(bodies.velocity[slot]);
   const Vec kick = tick.kick_of(slot, kind);
@@ -58,6 +62,7 @@ inline void launch(Tick& tick, uint32_t slot, const Archetype& kind) {
 }  // namespace
 
 Glide glide_with_drag(const Archetype& kind, Vec velocity, Vec kick, int64_t span) {
+  if (is_zero(velocity) && is_zero(kick)) return {};
   Glide path{velocity + kick, velocity + kick / 2};
   if (kind.linear_decay != unit_one) {
     const int64_t decay = unit_one - after(unit_one - kind.linear_decay, span);
@@ -65,7 +70,7 @@ Glide glide_with_drag(const Archetype& kind, Vec velocity, Vec kick, int64_t spa
     path = {decayed(velocity, decay) + portion(kick, mean_decay), portion(path.mean, mean_decay)};
   }
   if (kind.speed_loss == 0 || (is_zero(path.end) && is_zero(path.mean))) return path;
-  const int64_t loss = after(kind.speed_loss, span);
+  const int64_t loss = span == whole_tick ? kind.speed_loss : after(kind.speed_loss, span);
   const Polar heading = polar(path.end);
   if (heading.length > loss) {
     const Vec lost = along(heading.direction, loss);
@@ -83,16 +88,25 @@ void launch_all(Tick& tick, std::span<const Load> loads) {
   sum_loads(tick, loads);
   if (tick.flights.size() < bodies.slots()) fit(tick.flights, bodies.slots());
   for (const uint32_t slot : tick.flown) {
-    if (slot >= bodies.slots() || !bodies.has(slot, body_flag::awake)) tick.flights[slot] = {};
+    if (!bodies.has(slot, body_flag::awake)) tick.flights[slot] = {};
   }
   tick.legs.clear();
   tick.broadphase.begin(tick.workers, tick.settings.cell_size);
+  const bool unforced = is_zero(tick.gravity_kick) && tick.kicks.empty();
+  const int64_t max_speed = tick.settings.max_speed.raw();
+  const Timing timing = tick.timing;
   for (const uint32_t slot : bodies.awake) {
     const Archetype& kind = bodies.kind(slot);
-    launch(tick, slot, kind);
+    const Vec velocity = raw(bodies.velocity[slot]);
+    Flight& flight = tick.flights[slot];
+    if (unforced && !kind.dragged && bodies.angular_velocity[slot].raw() == 0 && sum_norm(velocity) <= max_speed) {
+      flight = {timing.per_tick(velocity)};
+    } else {
+      launch(tick, slot, kind);
+    }
     for (const Part& part : kind.parts) {
       const Pose pose{raw(bodies.center[slot]), part.disc ? Unit{} : bodies.rotation[slot]};
-      tick.broadphase.add(slot, part, swept_box(part, pose, tick.flights[slot], part.pad));
+      tick.broadphase.add(slot, part, swept_box(part, pose, flight, part.pad));
     }
   }
   tick.broadphase.sort();

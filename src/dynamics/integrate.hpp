@@ -16,7 +16,7 @@ struct Glide {
 Glide glide_with_drag(const Archetype& kind, Vec velocity, Vec kick, int64_t span);
 
 /// Applies gravity and forces (`kick`, per whole tick), drag and the speed cap over `span` of a tick.
-inline Glide glide(const Archetype& kind, Vec velocity, Vec kick, int64_t span, int64_t max_speed) {
+FIXSTEP_HOT Glide glide(const Archetype& kind, Vec velocity, Vec kick, int64_t span, int64_t max_speed) {
   if (span != whole_tick) kick = after(kick, span);
   const Glide free =
       kind.dragged ? glide_with_drag(kind, velocity, kick, span) : Glide{velocity + kick, velocity + kick / 2};

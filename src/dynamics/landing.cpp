@@ -3,7 +3,7 @@
 namespace fixstep::detail {
 namespace {
 
-Vec clamped(Vec point, const Bounds& bounds) {
+FIXSTEP_HOT Vec clamped(Vec point, const Bounds& bounds) {
   return {std::clamp(point.x, bounds.min.x.raw(), bounds.max.x.raw()),
           std::clamp(point.y, bounds.min.y.raw(), bounds.max.y.raw())};
 }
@@ -60,7 +60,7 @@ bool is_calm(const Tick& tick, uint32_t slot) {
   const Flight& flight = tick.flights[slot];
   const int64_t limit = tick.settings.settle_speed.raw();
   const auto slow = [&](Vec linear, int64_t angular, int64_t most) {
-    const int64_t room = most - (angular == 0 ? 0 : mul(abs64(angular), bodies.kind(slot).reach));
+    const int64_t room = most - (angular == 0 ? 0 : mul_magnitude(angular, bodies.kind(slot).reach));
     return room >= 0 && square(linear) <= square(room);
   };
   return slow(raw(bodies.velocity[slot]), bodies.angular_velocity[slot].raw(), limit) &&
@@ -90,26 +90,35 @@ void land_all(Tick& tick, std::vector<uint32_t>& taken, std::vector<uint32_t>& d
   const int64_t settle_speed = tick.settings.settle_speed.raw();
   taken.clear();
   drowsy.clear();
+  // Plain pointers, because a store to the flags would make the compiler read each vector again.
+  Flight* const flights = tick.flights.data();
+  Vec2* const centers = bodies.center.data();
+  const Vec2* const velocities = bodies.velocity.data();
+  const Fixed* const climbs = bodies.vertical_velocity.data();
+  uint16_t* const calm_ticks = bodies.calm_ticks.data();
+  uint8_t* const flags = bodies.flags.data();
+  const Vec low = raw(bounds.min);
+  const Vec high = raw(bounds.max);
   for (const uint32_t slot : bodies.awake) {
-    Flight& flight = tick.flights[slot];
-    const Vec start = raw(bodies.center[slot]);
+    Flight& flight = flights[slot];
+    const Vec start = raw(centers[slot]);
     const Vec end = start + (flight.clock == 0 ? flight.travel : after(flight.travel, whole_tick - flight.clock));
-    bodies.center[slot] = fixed(end);
+    centers[slot] = fixed(end);
     if (flight.turn != 0)
       bodies.set_angle(slot, bodies.angle[slot].raw() + after(flight.turn, whole_tick - flight.clock));
-    if (bodies.vertical_velocity[slot] != 0) climb(tick, slot);
-    if (clamped(end, bounds) != end && !flight.has(flight_flag::taken)) [[unlikely]] {
+    if (climbs[slot].raw() != 0) climb(tick, slot);
+    if (((end.x - low.x) | (end.y - low.y) | (high.x - end.x) | (high.y - end.y)) < 0 &&
+        !flight.has(flight_flag::taken)) [[unlikely]] {
       bounds.mode == BoundsMode::Clamp ? clamp(tick, slot, bounds) : eject(tick, slot, start, bounds);
     }
     if (flight.has(flight_flag::taken)) taken.push_back(slot);
-    if (max_norm(raw(bodies.velocity[slot])) > settle_speed || !is_calm(tick, slot)) {
-      bodies.calm_ticks[slot] = 0;
+    if (max_norm(raw(velocities[slot])) > settle_speed || !is_calm(tick, slot)) {
+      calm_ticks[slot] = 0;
     } else {
-      if (2U * bodies.calm_ticks[slot] < tick.timing.rate) ++bodies.calm_ticks[slot];
+      if (2U * calm_ticks[slot] < tick.timing.rate) ++calm_ticks[slot];
       if (tick.settings.sleep && may_sleep(tick, slot)) drowsy.push_back(slot);
     }
-    bodies.flags[slot] =
-        static_cast<uint8_t>((bodies.flags[slot] & ~flight_flag::kept) | (flight.flags & flight_flag::kept));
+    flags[slot] = static_cast<uint8_t>((flags[slot] & ~flight_flag::kept) | (flight.flags & flight_flag::kept));
   }
   tick.flown = bodies.awake;
 }

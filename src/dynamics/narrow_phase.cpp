@@ -9,22 +9,21 @@
 namespace fixstep::detail {
 namespace {
 
-bool under_load(const Tick& tick, uint32_t slot) {
+FIXSTEP_HOT bool under_load(const Tick& tick, uint32_t slot) {
   return tick.bodies.has(slot, body_flag::loaded | body_flag::jammed);
 }
 
 /// Brings a contact up to date, or says by `points` that the pair is beyond its margin. Returns the gap.
 int64_t measure(const Tick& tick, const Proxy& a, const Proxy& b, Contact& contact) {
   const Bodies& bodies = tick.bodies;
-  const bool disturbed = bodies.has(a.slot, body_flag::disturbed) || bodies.has(b.slot, body_flag::disturbed);
-  if (contact.slack > 0 && !disturbed) return least_separation(contact);
-  if (disturbed) contact.color = uncolored;
+
   const Pose pose_a = bodies.pose(a.slot);
   const Pose pose_b = bodies.pose(b.slot);
   Manifold manifold =
       collide(a.part->hull, pose_a, b.part->hull, pose_b, Tolerances{a.part->hull, b.part->hull}.margin());
   const int64_t gap = manifold.gap;
-  SurfaceFilter{bodies, tick.resting, a, b}.revise(manifold, pose_a, pose_b);
+  if (manifold.count != 0 && !(a.part->disc && b.part->disc))
+    SurfaceFilter{bodies, tick.resting, a, b}.revise(manifold, pose_a, pose_b);
   if (a.part->disc && b.part->disc && pose_a.position == pose_b.position) {
     manifold.normal = parting_direction(bodies.serial[a.slot], bodies.serial[b.slot]);
   }
@@ -36,11 +35,13 @@ int64_t measure(const Tick& tick, const Proxy& a, const Proxy& b, Contact& conta
   return least_separation(contact);
 }
 
-bool would_bounce(const Tick& tick, const Proxy& a, const Proxy& b, const Contact& contact, bool resting) {
+FIXSTEP_HOT bool would_bounce(const Tick& tick, const Proxy& a, const Proxy& b, const Contact& contact, bool resting) {
   const int64_t restitution = restitution_of(tick.settings, *a.part, *b.part);
   if (restitution == 0 || tick.bodies.has(a.slot, body_flag::jammed) || tick.bodies.has(b.slot, body_flag::jammed))
     return false;
-  return mul(closing_travel(tick, contact), restitution) > bounce_threshold(tick, a, b, resting);
+  const int64_t closing = closing_travel(tick, contact);
+  if (closing <= (resting ? Tolerances{a.part->hull, b.part->hull}.slop() : 0)) return false;
+  return mul(closing, restitution) > bounce_threshold(tick, a, b, resting);
 }
 
 /// Whether forces hold a touching pair together, rather than it being on its way apart.
@@ -57,50 +58,84 @@ int64_t bounce_threshold(const Tick& tick, const Proxy& a, const Proxy& b, bool 
   return 2 * tick.timing.per_tick(kick) + (resting ? Tolerances{a.part->hull, b.part->hull}.slop() : 0);
 }
 
-void NarrowPhase::look(Tick& tick, uint32_t candidate, Share& share) {
+FIXSTEP_HOT void NarrowPhase::look_closely(Tick& tick, uint32_t candidate, Contact& contact, Share& share) {
   ProxyPair pair = tick.candidates.of(PairKind::Impulse)[candidate];
-  Sighting& sighting = sightings_[candidate];
-  const Tolerances tolerances{tick.broadphase[pair.a].part->hull, tick.broadphase[pair.b].part->hull};
-  if (const Proxy& a = tick.broadphase[pair.a], &b = tick.broadphase[pair.b]; a.part->disc && b.part->disc) {
-    const Vec apart = raw(tick.bodies.center[b.slot]) - raw(tick.bodies.center[a.slot]);
-    const bool loaded = under_load(tick, a.slot) || under_load(tick, b.slot);
-    sighting = {loaded ? tolerances.margin() : tolerances.slop(), none};
-    if (square(apart) > square(a.part->hull.radius + b.part->hull.radius + sighting.gap)) return;
-  }
-  pair = tick.by_age(pair);
+  const bool swapped = tick.broadphase[pair.a].slot != contact.key.a;
+  pair = {swapped ? pair.b : pair.a, swapped ? pair.a : pair.b};
   const Proxy& a = tick.broadphase[pair.a];
   const Proxy& b = tick.broadphase[pair.b];
-  Contact fresh{parts_of(a, b)};
-  const uint32_t row = tick.pairs.contacts.find(fresh.key);
-  Contact& contact = row == none ? fresh : tick.pairs.contacts[row];
-  sighting = {measure(tick, a, b, contact), none};
-  if (contact.points == 0) return;
-  Near near{candidate, pair, sighting.gap <= tolerances.slop(), would_bounce(tick, a, b, contact, row != none), false};
-  const bool loaded = under_load(tick, a.slot) || under_load(tick, b.slot);
-  if (!near.touching && (near.bouncy || !loaded)) return;
-  near.seed = !near.bouncy && (loaded || sighting.gap < -tolerances.slop() || is_pressed(tick, a, b, contact));
-  sighting.contact = row;
-  append(share.near, near);
-  if (row == none && !near.bouncy) append(share.fresh, {candidate, fresh});
+  const int64_t slop = Tolerances{a.part->hull, b.part->hull}.slop();
+  const int flags = tick.bodies.flags[a.slot] | tick.bodies.flags[b.slot];
+  const bool loaded = (flags & (body_flag::loaded | body_flag::jammed)) != 0;
+  const bool disturbed = (flags & body_flag::disturbed) != 0;
+  const bool resting = contact.points != 0;
+  if (disturbed) contact.color = uncolored;
+  const int64_t gap = contact.slack > 0 && !disturbed ? least_separation(contact) : measure(tick, a, b, contact);
+  sightings_[candidate].gap = gap;
+  if (contact.points == 0 || (!loaded && gap > slop)) return;
+  const bool bouncy = would_bounce(tick, a, b, contact, resting);
+  if (bouncy && gap > slop) return;
+  const bool seed = !bouncy && (loaded || gap < -slop || is_pressed(tick, a, b, contact));
+  contact.seen = seed;
+  append(share.near, {candidate, pair, gap <= slop, bouncy, seed, contact.touch_hint});
+  if (!resting && !bouncy) append(share.fresh, {candidate, contact});
 }
 
-void NarrowPhase::enroll(Tick& tick, uint32_t slot) {
-  if (!tick.bodies.has(slot, body_flag::awake)) return sleepers_.push_back(slot);
+FIXSTEP_HOT void NarrowPhase::look(Tick& tick, uint32_t candidate, Share& share) {
+  const ProxyPair pair = tick.candidates.of(PairKind::Impulse)[candidate];
+  const Proxy& a = tick.broadphase[pair.a];
+  const Proxy& b = tick.broadphase[pair.b];
+  if (a.part->disc && b.part->disc) {
+    const Tolerances tolerances{a.part->hull, b.part->hull};
+    const Vec apart = raw(tick.bodies.center[b.slot]) - raw(tick.bodies.center[a.slot]);
+    const int64_t gap = under_load(tick, a.slot) || under_load(tick, b.slot) ? tolerances.margin() : tolerances.slop();
+    sightings_[candidate].gap = gap;
+    if (square(apart) > square(a.part->hull.radius + b.part->hull.radius + gap)) return;
+  }
+  PairTable<Contact>& contacts = tick.pairs.contacts;
+  const PairKey key = parts_of(a, b);
+  uint32_t row = share.next_row;
+  if (row >= contacts.size() || (contacts[row].key != key && contacts[row].key != key.flipped()))
+    row = contacts.find_either_way(key);
+  if (row == none) {
+    Contact fresh{tick.bodies.older(a.slot, b.slot) ? key : key.flipped()};
+    return look_closely(tick, candidate, fresh, share);
+  }
+  share.next_row = row + 1;
+  sightings_[candidate].contact = row;
+  look_closely(tick, candidate, contacts[row], share);
+}
+
+FIXSTEP_HOT void NarrowPhase::enroll(Tick& tick, uint32_t slot) {
   Flight& flight = tick.flights[slot];
   if (flight.has(flight_flag::solved)) return;
+  if (!tick.bodies.has(slot, body_flag::awake)) return sleepers_.push_back(slot);
   flight.flags |= flight_flag::solved | flight_flag::steered;
   append(solved_, slot);
 }
 
-void NarrowPhase::take(Tick& tick, const Near& near) {
-  tick.pairs.contacts[sightings_[near.candidate].contact].seen = true;
-  for (const uint32_t proxy : {near.pair.a, near.pair.b}) {
-    if (yields(tick.broadphase[proxy].part->motion)) enroll(tick, tick.broadphase[proxy].slot);
+FIXSTEP_HOT void NarrowPhase::take(Tick& tick, const Near& near) {
+  if (!near.seed) tick.pairs.contacts[sightings_[near.candidate].contact].seen = true;
+  if (const Proxy& a = tick.broadphase[near.pair.a]; yields(a.part->motion)) enroll(tick, a.slot);
+  if (const Proxy& b = tick.broadphase[near.pair.b]; yields(b.part->motion)) enroll(tick, b.slot);
+}
+
+/// A touch outlasts a small gap, and so does not flicker.
+FIXSTEP_HOT void NarrowPhase::keep_touch_of(Tick& tick, const Near& near) {
+  PairTable<Touch>& touches = tick.pairs.touches;
+  const PairKey shapes = shapes_of(tick.broadphase[near.pair.a], tick.broadphase[near.pair.b]);
+  uint32_t row = near.touch_hint;
+  if (row >= touches.size() || touches[row].key != shapes) {
+    row = touches.find(shapes);
+    if (const uint32_t contact = sightings_[near.candidate].contact; contact != none && row != none)
+      tick.pairs.contacts[contact].touch_hint = row;
   }
+  if (row != none && row >= touches.first_active()) touches[row].seen = true;
 }
 
 void NarrowPhase::look_at_new_candidates(Tick& tick) {
   const auto first = static_cast<uint32_t>(sightings_.size());
+  if (first == tick.candidates.of(PairKind::Impulse).size()) return;
   fit(sightings_, tick.candidates.of(PairKind::Impulse).size());
   const uint32_t share_count = tick.workers.shares(sightings_.size() - first, 512);
   if (shares_.size() < share_count) shares_.resize(share_count);
@@ -114,9 +149,7 @@ void NarrowPhase::look_at_new_candidates(Tick& tick) {
     for (const auto& [candidate, contact] : share.fresh)
       sightings_[candidate].contact = tick.pairs.contacts.add(contact);
     for (const Near& near : share.near) {
-      // A touch outlasts a small gap, and so does not flicker.
-      if (near.touching || near.seed)
-        keep_touch(tick.pairs.touches, shapes_of(tick.broadphase[near.pair.a], tick.broadphase[near.pair.b]));
+      keep_touch_of(tick, near);
       if (near.seed) take(tick, near);
       if (!near.seed && !near.bouncy) undecided_.push_back(near);
     }
@@ -204,6 +237,20 @@ void NarrowPhase::drop_unseen_contacts(Tick& tick) {
   }
 }
 
+/// Puts the rows in the order of the candidates, so that the passes over them walk memory forward.
+void NarrowPhase::order_rows(Tick& tick) {
+  PairTable<Contact>& contacts = tick.pairs.contacts;
+  const uint32_t first = contacts.first_active();
+  uint32_t next = first;
+  for (Sighting& sighting : sightings_) {
+    if (sighting.contact == none) continue;
+    contacts.swap_rows(next, sighting.contact);
+    owners_[sighting.contact - first] = owners_[next - first];
+    sightings_[owners_[next - first]].contact = sighting.contact;
+    sighting.contact = next++;
+  }
+}
+
 // Waking an island brings new pairs, so this goes in rounds. Within a round no decision affects another.
 void NarrowPhase::run(Tick& tick) {
   sightings_.clear();
@@ -215,6 +262,7 @@ void NarrowPhase::run(Tick& tick) {
     spread_load(tick);
   } while (wake_sleepers(tick));
   drop_unseen_contacts(tick);
+  if (++runs_ % 16 == 0) order_rows(tick);
   for (uint32_t place = 0; place < solved_.size(); ++place) tick.flights[solved_[place]].record = place;
   tick.bodies.calm_statics();
 }

@@ -9,8 +9,9 @@ namespace fixstep::detail {
 
 /// What is known of an impulse pair as the tick starts. The list runs beside Candidates::of(PairKind::Impulse).
 struct Sighting {
-  int64_t gap = 0;  ///< A lower bound. In the resting solver it becomes the gap as the tick ends.
+  int64_t gap = 0;  ///< A lower bound.
   uint32_t contact = none;
+  bool clear = false;  ///< It has no impact in this tick, unless a body leaves the flight that it now has.
 };
 
 /// Decides which impulse pairs the resting solver takes, and brings their Contact rows up to date.
@@ -34,15 +35,20 @@ class NarrowPhase {
     bool touching;
     bool bouncy;
     bool seed;
+    uint32_t touch_hint;
   };
 
  private:
   struct alignas(64) Share {
     std::vector<Near> near;
     std::vector<std::pair<uint32_t, Contact>> fresh;
+    uint32_t next_row = 0;  ///< Rows tend to be in the order of the candidates.
   };
 
   void look(Tick& tick, uint32_t candidate, Share& share);
+  void look_closely(Tick& tick, uint32_t candidate, Contact& contact, Share& share);
+  void keep_touch_of(Tick& tick, const Near& near);
+  void order_rows(Tick& tick);
   void look_at_new_candidates(Tick& tick);
   void spread_load(Tick& tick);
   void take(Tick& tick, const Near& near);
@@ -59,6 +65,7 @@ class NarrowPhase {
   std::vector<uint32_t> sleepers_;
   std::vector<uint32_t> woken_;
   std::vector<uint32_t> owners_;  ///< The candidate of each active Contact row.
+  uint32_t runs_ = 0;
   DisjointSets groups_;
   std::vector<uint32_t> group_slots_;
   std::vector<uint8_t> group_loaded_;

@@ -1,11 +1,13 @@
 #pragma once
 
+#include <algorithm>
 #include <span>
 #include <utility>
 #include <vector>
 
 #include "bodies/fields.hpp"
 #include "bodies/slot_index.hpp"
+#include "broadphase/scratch.hpp"
 
 namespace fixstep::detail {
 
@@ -19,7 +21,14 @@ struct PairKey {
   bool operator==(const PairKey&) const = default;
   [[nodiscard]] uint64_t slots() const { return uint64_t{a} << 32 | b; }
   [[nodiscard]] uint64_t items() const { return uint64_t{item_a} << 32 | item_b; }
-  [[nodiscard]] uint32_t hash() const { return spread(slots() + items() * 0x9FB21C651E98DF25ULL); }
+  [[nodiscard]] PairKey flipped() const { return {b, a, item_b, item_a}; }
+  /// The same for the flipped key.
+  [[nodiscard]] uint32_t hash() const {
+    const uint64_t first = a + (uint64_t{item_a} << 21);
+    const uint64_t second = b + (uint64_t{item_b} << 21);
+    return static_cast<uint32_t>(
+        (std::min(first, second) * 0x9E3779B97F4A7C15ULL + std::max(first, second) * 0xC2B2AE3D27D4EB4FULL) >> 36);
+  }
 };
 
 FIXSTEP_RECORD(PairKey, "pair", FIXSTEP_FIELD(a), FIXSTEP_FIELD(b), FIXSTEP_FIELD(item_a), FIXSTEP_FIELD(item_b));
@@ -40,9 +49,19 @@ class PairTable {
     return index_.find(key.hash(), [&](uint32_t row) { return rows_[row].key == key; });
   }
 
+  /// For a table that holds a pair one way round only, when the caller does not know which.
+  [[nodiscard]] FIXSTEP_HOT uint32_t find_either_way(const PairKey& key) const {
+    const PairKey other = key.flipped();
+    return index_.find(key.hash(), [&](uint32_t row) {
+      const PairKey& held = rows_[row].key;
+      return std::min((held.slots() ^ key.slots()) | (held.items() ^ key.items()),
+                      (held.slots() ^ other.slots()) | (held.items() ^ other.items())) == 0;
+    });
+  }
+
   /// Adds an active row at the end.
   uint32_t add(const Row& row) {
-    rows_.push_back(row);
+    append(rows_, row);
     index_.insert(size() - 1, hash_of());
     if (!Row::changes) kept_digest_ += row.digest(false);
     return size() - 1;
@@ -77,6 +96,13 @@ class PairTable {
     if (const uint32_t row = parked_ == 0 ? none : find(key); row < parked_) unpark(row);
   }
 
+  /// Both rows must be active, or both parked.
+  void swap_rows(uint32_t a, uint32_t b) {
+    if (a == b) return;
+    std::swap(index_.cell(rows_[a].key.hash(), a), index_.cell(rows_[b].key.hash(), b));
+    std::swap(rows_[a], rows_[b]);
+  }
+
   [[nodiscard]] uint64_t digest() const {
     uint64_t sum = kept_digest_;
     for (uint32_t row = parked_; Row::changes && row < size(); ++row) sum += rows_[row].digest(false);
@@ -94,12 +120,6 @@ class PairTable {
     return [this](uint32_t row) { return rows_[row].key.hash(); };
   }
   static uint64_t parking_change(const Row& row) { return row.digest(true) - (Row::changes ? 0 : row.digest(false)); }
-
-  void swap_rows(uint32_t a, uint32_t b) {
-    if (a == b) return;
-    std::swap(index_.cell(rows_[a].key.hash(), a), index_.cell(rows_[b].key.hash(), b));
-    std::swap(rows_[a], rows_[b]);
-  }
 
   std::vector<Row> rows_;
   SlotIndex index_;

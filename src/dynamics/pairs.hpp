@@ -42,6 +42,7 @@ struct Contact {
   std::array<int32_t, 3> mass{};  ///< The row's effective mass over the pair's reduced mass.
   int32_t share_a = 0;            ///< The part of a relative change of speed that falls to a.
   int32_t friction = 0;           ///< With `arm_bits`.
+  uint32_t touch_hint = 0;        ///< Where its Touch row last was. A cache.
   std::array<uint16_t, 2> feature{};
   uint8_t points = 0;
   uint8_t color = uncolored;

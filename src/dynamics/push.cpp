@@ -9,15 +9,24 @@ namespace {
 
 constexpr size_t pushers_per_thread = 2048;
 
+constexpr uint8_t unusual = 128;
+constexpr int room_bits = 16;
+
 /// Rounding leaves overlaps this shallow, and they wake nobody.
 constexpr int64_t negligible_overlap = 64;
 
 /// apart * (reach / |apart| - 1): the overlap of two circles along the line of their centers, which are at least a
 /// 512th of the reach apart.
-inline Vec overlap_of_discs(Vec apart, Int128 squared, int64_t reach) {
-  const int half_bits = (bit_width(static_cast<UInt128>(squared)) + 1) / 2;
-  const uint64_t inverse = rough_inverse_root(high_half(static_cast<UInt128>(squared) << (128 - 2 * half_bits)));
-  const uint64_t ratio = high_half(umul_wide(inverse, static_cast<uint64_t>(reach) << (52 - half_bits))) >> 18;
+FIXSTEP_HOT Vec overlap_of_discs(Vec apart, int64_t reach) {
+  // Scaled by the reach, the square fits one word and keeps at least 40 bits.
+  const int up = 62 - bits_of(reach);
+  const auto high_square = [up](int64_t value) {
+    return high_half(static_cast<UInt128>(square(value * (int64_t{1} << up))));
+  };
+  const uint64_t squared = high_square(apart.x) + high_square(apart.y);
+  const int zeros = std::countl_zero(squared) / 2;
+  const uint64_t inverse = rough_inverse_root(squared << (2 * zeros));
+  const uint64_t ratio = high_half(umul_wide(inverse, static_cast<uint64_t>(reach) << up)) >> (30 - zeros);
   return scale<32>(apart, std::max<int64_t>(static_cast<int64_t>(ratio) - Fixed::raw_one, 0));
 }
 
@@ -30,61 +39,70 @@ uint32_t PushStage::pusher_of(const Tick& tick, uint32_t proxy) const {
 }
 
 void PushStage::add_pushers(const Tick& tick) {
-  const size_t first = pushers_.size();
-  fit(pushers_, tick.broadphase.size());
-  if (!rebounds_.empty()) fit(rebounds_, pushers_.size());
+  const size_t first = std::exchange(pusher_count_, tick.broadphase.size());
+  fit(pushers_, pusher_count_);
+  if (first == pushers_.size()) return;
   const int64_t substep = unit_one / tick.timing.substeps;
   tick.workers.each(pushers_.size() - first, pushers_per_thread, [&](uint32_t offset) {
     const auto number = static_cast<uint32_t>(first + offset);
     const Proxy& proxy = tick.broadphase[number];
     const bool alone = proxy.part->body->parts.size() == 1;
     const bool active = tick.broadphase.is_awake(number) && (alone || tick.broadphase.first_of(proxy.slot) == number);
+    const Flight& flight = tick.flights[proxy.slot];
+    // A flight that an earlier stage changed may have used up the box's padding.
+    const bool roomy = alone && number < tick.broadphase.sorted_count() && !flight.has(flight_flag::steered);
+    const auto room = static_cast<int32_t>(roomy ? (proxy.part->pad >> room_bits) - 1 : -1);
     pushers_[number] = {raw(tick.bodies.center[proxy.slot]),
                         {},
-                        portion(tick.flights[proxy.slot].travel, substep),
+                        portion(flight.travel, substep),
                         proxy.part,
-                        proxy.slot,
+                        room,
                         active,
                         false,
                         false,
-                        alone && proxy.part->disc};
+                        alone && proxy.part->disc && yields(proxy.part->motion)};
   });
+  const bool springy = !rebounds_.empty() || tick.settings.restitution_override.value_or(0) != 0 ||
+                       std::any_of(pushers_.begin() + static_cast<std::ptrdiff_t>(first), pushers_.end(),
+                                   [](const Pusher& pusher) { return pusher.part->restitution != 0; });
+  if (springy) fit(rebounds_, pushers_.size());
 }
 
 void PushStage::add_pairs(Tick& tick) {
   add_pushers(tick);
-  const std::vector<ProxyPair>& pairs = tick.candidates.of(PairKind::Push);
-  for (; pairs_added_ < pairs.size(); ++pairs_added_) {
-    ProxyPair pair = pairs[pairs_added_];
-    if (!yields(pushers_[pair.a].part->motion)) std::swap(pair.a, pair.b);
-    const Pusher& a = pushers_[pair.a];
-    const Pusher& b = pushers_[pair.b];
-    if (rebounds_.empty() && restitution_of(tick.settings, *a.part, *b.part) != 0)
-      rebounds_.assign(pushers_.size(), {});
-    if (a.simple && b.simple && a.active && b.active && yields(b.part->motion)) {
-      append(discs_, {pair, 0});
-    } else {
-      sort_unusual_pair(tick, pair);
-    }
+  const std::span<const ProxyPair> pairs = tick.candidates.of(PairKind::Push);
+  const auto first = static_cast<uint32_t>(marks_.size());
+  fit(marks_, pairs.size());
+  const Pusher* const pushers = pushers_.data();
+  for (uint32_t number = first; number < pairs.size(); ++number) {
+    const Pusher& a = pushers[pairs[number].a];
+    const Pusher& b = pushers[pairs[number].b];
+    if (!(a.simple && b.simple && a.active && b.active)) sort_unusual_pair(tick, number);
   }
 }
 
-void PushStage::sort_unusual_pair(const Tick& tick, ProxyPair pair) {
+void PushStage::sort_unusual_pair(const Tick& tick, uint32_t number) {
+  ProxyPair pair = tick.candidates.of(PairKind::Push)[number];
+  if (!yields(pushers_[pair.a].part->motion)) std::swap(pair.a, pair.b);
   const Motion other = pushers_[pair.b].part->motion;
+  marks_[number] = unusual;
   if (!tick.broadphase.is_awake(pair.a) || (yields(other) && !tick.broadphase.is_awake(pair.b)))
-    return waiting_.push_back(pair);
-  append(pushers_[pair.a].simple && pushers_[pair.b].simple && yields(other) ? discs_ : others_, {pair, 0});
+    return waiting_.push_back(number);
+  if (pushers_[pair.a].simple && pushers_[pair.b].simple) {
+    marks_[number] = 0;
+    return;
+  }
+  others_.push_back(number);
   if (other != Motion::Static) return;
   walls_.push_back(pair);
   pushers_[pusher_of(tick, pair.a)].guarded = true;
 }
 
 Pose PushStage::pose_of(const Tick& tick, uint32_t proxy, uint32_t substep) const {
-  const Pusher& pusher = pushers_[pusher_of(tick, proxy)];
-  const Sweep turning{&pushers_[proxy].part->hull,
-                      {pusher.center, tick.bodies.rotation[pusher.slot]},
-                      {},
-                      tick.flights[pusher.slot].turn};
+  const Vec center = pushers_[pusher_of(tick, proxy)].center;
+  if (pushers_[proxy].part->disc) return {center, {}};
+  const uint32_t slot = tick.broadphase[proxy].slot;
+  const Sweep turning{&pushers_[proxy].part->hull, {center, tick.bodies.rotation[slot]}, {}, tick.flights[slot].turn};
   return turning.turn == 0 ? turning.start : turning.at(whole_tick / tick.timing.substeps * (substep + 1));
 }
 
@@ -102,11 +120,11 @@ Manifold PushStage::manifold_of(const Tick& tick, ProxyPair pair, uint32_t subst
 
 void PushStage::wake_the_overlapped(Tick& tick, uint32_t substep) {
   sleepers_.clear();
-  for (const ProxyPair& pair : waiting_) {
-    const Manifold manifold = manifold_of(tick, tick.by_age(pair), substep, -1);
+  for (const uint32_t number : waiting_) {
+    const ProxyPair pair = tick.by_age(tick.candidates.of(PairKind::Push)[number]);
+    const Manifold manifold = manifold_of(tick, pair, substep, -1);
     if (manifold.count == 0 || manifold.least_separation() >= 0) continue;
-    keep_touch(tick.pairs.touches,
-               shapes_of(tick.broadphase[tick.by_age(pair).a], tick.broadphase[tick.by_age(pair).b]));
+    keep_touch(tick.pairs.touches, shapes_of(tick.broadphase[pair.a], tick.broadphase[pair.b]));
     if (manifold.least_separation() > -negligible_overlap) continue;
     sleepers_.push_back(tick.broadphase[tick.broadphase.is_awake(pair.a) ? pair.b : pair.a].slot);
   }
@@ -123,55 +141,64 @@ void PushStage::wake_the_overlapped(Tick& tick, uint32_t substep) {
   add_pairs(tick);
 }
 
-inline void PushStage::add_overlap(uint32_t pusher, Vec overlap, int64_t restitution) {
+FIXSTEP_HOT void PushStage::add_overlap(uint32_t pusher, Vec overlap, int64_t restitution) {
   pushers_[pusher].overlaps += overlap;
   if (restitution != 0) rebounds_[pusher].overlaps += scale<32>(overlap, restitution);
 }
 
 /// Corrects the pushers in `own` at once, and defers the others.
 void PushStage::push_discs(const Tick& tick, uint32_t substep, uint32_t begin, uint32_t end, Run own, Share& share) {
-  const auto add = [&](uint32_t pusher, Vec overlap, int64_t restitution) {
-    if (pusher - own.begin < own.end - own.begin) return add_overlap(pusher, overlap, restitution);
-    share.deferred.push_back({pusher, overlap, restitution});
-  };
+  const ProxyPair* const pairs = tick.candidates.of(PairKind::Push).data();
+  Pusher* const pushers = pushers_.data();
+  uint8_t* const marks = marks_.data();
+  const bool springy = !rebounds_.empty();
+  const auto owns = [own](uint32_t pusher) { return pusher - own.begin < own.end - own.begin; };
   // About half of the pairs overlap, so they are picked out without a branch.
-  std::array<uint32_t, 256> overlapping;  // NOLINT(cppcoreguidelines-pro-type-member-init)
-  for (; begin < end; begin += overlapping.size()) {
+  constexpr uint32_t batch = 256;
+  std::array<uint32_t, batch> overlapping;
+  for (; begin < end; begin += batch) {
     uint32_t count = 0;
-    for (uint32_t i = begin; i < std::min<uint32_t>(end, begin + overlapping.size()); ++i) {
-      const Pusher& a = pushers_[discs_[i].pair.a];
-      const Pusher& b = pushers_[discs_[i].pair.b];
+    for (uint32_t i = begin, last = std::min(end, begin + batch); i < last; ++i) {
+      const Pusher& a = pushers[pairs[i].a];
+      const Pusher& b = pushers[pairs[i].b];
+      const int64_t reach = a.part->hull.radius + b.part->hull.radius;
+      const Vec apart = b.center - a.center;
+      const Int128 excess = mul_wide(apart.x - reach, apart.x + reach) + square(apart.y);
       overlapping[count] = i;
-      count +=
-          static_cast<uint32_t>(high_half(static_cast<UInt128>(square(b.center - a.center) -
-                                                               square(a.part->hull.radius + b.part->hull.radius))) >>
-                                63);
+      count += static_cast<uint32_t>(high_half(static_cast<UInt128>(excess)) >> 63) & ~(marks[i] / unusual);
     }
     for (const uint32_t i : std::span{overlapping.data(), count}) {
-      Meeting& meeting = discs_[i];
-      const Pusher& a = pushers_[meeting.pair.a];
-      const Pusher& b = pushers_[meeting.pair.b];
+      const ProxyPair pair = pairs[i];
+      Pusher& a = pushers[pair.a];
+      Pusher& b = pushers[pair.b];
       const Vec apart = b.center - a.center;
       const int64_t reach = a.part->hull.radius + b.part->hull.radius;
       if (sum_norm(apart) <= reach >> 8) [[unlikely]] {
         share.unusual.push_back(i);
         continue;
       }
-      meeting.first_overlap = meeting.first_overlap == 0 ? substep + 1 : meeting.first_overlap;
-      const Vec overlap = overlap_of_discs(apart, square(apart), reach);
-      const int64_t restitution = rebounds_.empty() ? 0 : restitution_of(tick.settings, *a.part, *b.part);
+      marks[i] = marks[i] == 0 ? static_cast<uint8_t>(substep + 1) : marks[i];
+      const Vec overlap = overlap_of_discs(apart, reach);
+      if (a.part == b.part && !springy && owns(pair.a) && owns(pair.b)) {
+        a.overlaps -= overlap;
+        b.overlaps += overlap;
+        continue;
+      }
+      const int64_t restitution = restitution_of(tick.settings, *a.part, *b.part);
       const bool even = a.part->body->mass == b.part->body->mass;
-      add(meeting.pair.a, even ? -overlap : -portion(overlap * 2, share_of(*a.part->body, *b.part->body)), restitution);
-      add(meeting.pair.b, even ? overlap : portion(overlap * 2, share_of(*b.part->body, *a.part->body)), restitution);
+      const Vec to_a = even ? -overlap : -portion(overlap * 2, share_of(*a.part->body, *b.part->body));
+      const Vec to_b = even ? overlap : portion(overlap * 2, share_of(*b.part->body, *a.part->body));
+      owns(pair.a) ? add_overlap(pair.a, to_a, restitution) : share.deferred.push_back({pair.a, to_a, restitution});
+      owns(pair.b) ? add_overlap(pair.b, to_b, restitution) : share.deferred.push_back({pair.b, to_b, restitution});
     }
   }
 }
 
-void PushStage::push_apart(const Tick& tick, Meeting& meeting, uint32_t substep) {
-  const ProxyPair pair = tick.by_age(meeting.pair);
+void PushStage::push_apart(const Tick& tick, uint32_t number, uint32_t substep) {
+  const ProxyPair pair = tick.by_age(tick.candidates.of(PairKind::Push)[number]);
   const Manifold manifold = manifold_of(tick, pair, substep, -1);
   if (manifold.count == 0 || manifold.least_separation() >= 0) return;
-  if (meeting.first_overlap == 0) meeting.first_overlap = substep + 1;
+  if (marks_[number] % unusual == 0) marks_[number] |= static_cast<uint8_t>(substep + 1);
   const Part& a = *pushers_[pair.a].part;
   const Part& b = *pushers_[pair.b].part;
   const Vec overlap = along(manifold.normal, -2 * manifold.least_separation());
@@ -183,7 +210,7 @@ void PushStage::push_apart(const Tick& tick, Meeting& meeting, uint32_t substep)
 
 void PushStage::sum_overlaps(const Tick& tick, uint32_t substep) {
   const uint32_t share_count = tick.workers.shares(pushers_.size(), pushers_per_thread);
-  tick.workers.split(discs_.size(), share_count, [&](uint32_t begin, uint32_t end, uint32_t number) {
+  tick.workers.split(marks_.size(), share_count, [&](uint32_t begin, uint32_t end, uint32_t number) {
     const Run own{Workers::boundary(pushers_.size(), number, share_count),
                   Workers::boundary(pushers_.size(), number + 1, share_count)};
     push_discs(tick, substep, begin, end, own, shares_[number]);
@@ -191,32 +218,47 @@ void PushStage::sum_overlaps(const Tick& tick, uint32_t substep) {
   for (Share& share : shares_) {
     for (const Deferred& deferred : share.deferred)
       add_overlap(deferred.pusher, deferred.overlap, deferred.restitution);
-    for (const uint32_t meeting : share.unusual) push_apart(tick, discs_[meeting], substep);
+    for (const uint32_t number : share.unusual) push_apart(tick, number, substep);
     share.deferred.clear();
     share.unusual.clear();
   }
-  for (Meeting& meeting : others_) push_apart(tick, meeting, substep);
+  for (const uint32_t number : others_) push_apart(tick, number, substep);
 }
 
-void PushStage::report_touches(Tick& tick, std::span<const Meeting> meetings) {
-  for (const Meeting& meeting : meetings) {
-    if (meeting.first_overlap == 0) continue;
-    const ProxyPair pair = tick.by_age(meeting.pair);
-    if (!keep_touch(tick.pairs.touches, shapes_of(tick.broadphase[pair.a], tick.broadphase[pair.b])))
-      beginnings_.push_back({pair, meeting.first_overlap});
+void PushStage::report_touches(Tick& tick) {
+  const ProxyPair* const pairs = tick.candidates.of(PairKind::Push).data();
+  PairTable<Touch>& touches = tick.pairs.touches;
+  // First the pairs that overlapped, without a branch, so that the look-ups that follow can overlap each other.
+  constexpr uint32_t batch = 256;
+  std::array<uint32_t, batch> touched;
+  const auto end = static_cast<uint32_t>(marks_.size());
+  for (uint32_t begin = 0; begin < end; begin += batch) {
+    uint32_t count = 0;
+    for (uint32_t i = begin, last = std::min(end, begin + batch); i < last; ++i) {
+      touched[count] = i;
+      count += marks_[i] % unusual != 0 ? 1 : 0;
+    }
+    for (const uint32_t i : std::span{touched.data(), count}) {
+      const uint32_t row = touches.find_either_way(shapes_of(tick.broadphase[pairs[i].a], tick.broadphase[pairs[i].b]));
+      if (row == none) {
+        beginnings_.push_back({tick.by_age(pairs[i]), static_cast<uint32_t>(marks_[i] % unusual)});
+      } else if (row >= touches.first_active()) {
+        touches[row].seen = true;
+      }
+    }
   }
 }
 
 /// Several parts of one chain may start to touch a body; the first of them speaks for the shape.
 void PushStage::begin_touches(Tick& tick) {
-  const auto rank = [&](const Meeting& meeting) {
+  const auto rank = [&](const Beginning& meeting) {
     return std::pair{meeting.first_overlap,
                      parts_of(tick.broadphase[meeting.pair.a], tick.broadphase[meeting.pair.b]).items()};
   };
-  const auto of_chains = std::partition(beginnings_.begin(), beginnings_.end(), [&](const Meeting& meeting) {
+  const auto of_chains = std::partition(beginnings_.begin(), beginnings_.end(), [&](const Beginning& meeting) {
     return pushers_[meeting.pair.a].simple && pushers_[meeting.pair.b].simple;
   });
-  std::sort(of_chains, beginnings_.end(), [&](const Meeting& a, const Meeting& b) { return rank(a) < rank(b); });
+  std::sort(of_chains, beginnings_.end(), [&](const Beginning& a, const Beginning& b) { return rank(a) < rank(b); });
   for (const auto& [pair, first_overlap] : beginnings_) {
     const PairKey shapes = shapes_of(tick.broadphase[pair.a], tick.broadphase[pair.b]);
     if (tick.pairs.touches.find(shapes) != none) continue;
@@ -231,32 +273,51 @@ void PushStage::begin_touches(Tick& tick) {
   beginnings_.clear();
 }
 
-/// The correction that the last substep's overlaps call for and, unless the tick is over, the next substep's drift.
-inline Vec PushStage::next_move(const Tick& tick, uint32_t number, bool drifts) {
-  Pusher& pusher = pushers_[number];
-  const int64_t size = pusher.part->hull.size;
-  const Vec correction = capped({shift_round(pusher.overlaps.x, 2), shift_round(pusher.overlaps.y, 2)}, size);
-  pusher.overlaps = {};
-  pusher.pushed |= !is_zero(correction);
-  if (rebounds_.empty()) return drifts ? correction + pusher.step : correction;
+/// Adds the speed that the last substep's overlaps give, and returns how far all such speed takes the body in the next.
+Vec PushStage::rebound_step(const Tick& tick, uint32_t number, bool drifts) {
+  const Pusher& pusher = pushers_[number];
   Rebound& rebound = rebounds_[number];
-  const Vec gain = scale<33>(capped(std::exchange(rebound.overlaps, {}), 4 * size), tick.settings.push_strength.raw());
-  rebound.velocity = capped(rebound.velocity + gain, 2 * tick.settings.max_speed.raw());
-  if (!drifts) return correction;
+  if (!is_zero(rebound.overlaps)) {
+    const Vec gain = scale<33>(capped(std::exchange(rebound.overlaps, {}), 4 * pusher.part->hull.size),
+                               tick.settings.push_strength.raw());
+    rebound.velocity = capped(rebound.velocity + gain, 2 * tick.settings.max_speed.raw());
+  }
+  if (!drifts || is_zero(rebound.velocity)) return {};
   rebound.velocity = portion(rebound.velocity, pusher.part->body->substep_decay);
-  if (is_zero(rebound.velocity)) return correction + pusher.step;
-  return correction + capped(pusher.step + portion(rebound.velocity, substep_seconds_), longest_step_);
+  return capped(pusher.step + portion(rebound.velocity, substep_seconds_), longest_step_) - pusher.step;
 }
 
 /// Widens the body's proxies to hold it at `center`.
-void PushStage::cover(Tick& tick, const Pusher& pusher, Vec center) {
-  Flight turning = tick.flights[pusher.slot];
+void PushStage::cover(Tick& tick, uint32_t slot, Vec center) {
+  Flight turning = tick.flights[slot];
   turning.travel = {};
-  const Pose pose{center, tick.bodies.rotation[pusher.slot]};
-  for (uint32_t proxy = tick.broadphase.first_of(pusher.slot); proxy != none; proxy = tick.broadphase[proxy].next) {
+  const Pose pose{center, tick.bodies.rotation[slot]};
+  for (uint32_t proxy = tick.broadphase.first_of(slot); proxy != none; proxy = tick.broadphase[proxy].next) {
     const Part& part = *tick.broadphase[proxy].part;
     if (!tick.broadphase.covers(proxy, swept_box(part, pose, turning, 16)))
       tick.candidates.widen(proxy, swept_box(part, pose, turning, part.pad));
+  }
+}
+
+/// Applies the last substep's corrections and, unless the tick is over, the next substep's drift.
+void PushStage::move_share(const Tick& tick, uint32_t begin, uint32_t end, bool drifts, Share& share) {
+  Pusher* const pushers = pushers_.data();
+  const bool springy = !rebounds_.empty();
+  const int64_t drift_mask = drifts ? -1 : 0;
+  for (uint32_t number = begin; number < end; ++number) {
+    Pusher& pusher = pushers[number];
+    if (!pusher.active) continue;
+    const Vec sum = std::exchange(pusher.overlaps, {});
+    Vec stray = capped({shift_round(sum.x, 2), shift_round(sum.y, 2)}, pusher.part->hull.size);
+    pusher.pushed |= !is_zero(stray);
+    if (springy) stray += rebound_step(tick, number, drifts);
+    const Vec move = stray + Vec{pusher.step.x & drift_mask, pusher.step.y & drift_mask};
+    pusher.room = static_cast<int32_t>(std::max<int64_t>(pusher.room - (max_norm(stray) >> room_bits) - 1, -1));
+    if (pusher.room >= 0 && !pusher.guarded) [[likely]] {
+      pusher.center += move;
+    } else {
+      share.moves.push_back({number, move});
+    }
   }
 }
 
@@ -264,19 +325,7 @@ void PushStage::move_all(Tick& tick, bool drifts) {
   const uint32_t share_count = tick.workers.shares(pushers_.size(), pushers_per_thread);
   if (shares_.size() < share_count) shares_.resize(share_count);
   tick.workers.split(pushers_.size(), share_count, [&](uint32_t begin, uint32_t end, uint32_t share) {
-    for (uint32_t number = begin; number < end; ++number) {
-      Pusher& pusher = pushers_[number];
-      if (!pusher.active) continue;
-      const Vec move = next_move(tick, number, drifts);
-      const Vec reach{pusher.part->hull.radius + 16, pusher.part->hull.radius + 16};
-      const Vec center = pusher.center + move;
-      if (pusher.simple && !pusher.guarded &&
-          tick.broadphase.covers(number, {fixed(center - reach), fixed(center + reach)})) {
-        pusher.center = center;
-      } else {
-        shares_[share].moves.push_back({number, move});
-      }
-    }
+    move_share(tick, begin, end, drifts, shares_[share]);
   });
   for (Share& share : shares_) {
     for (const PushGuard::Move& move : share.moves) guard_.moves().push_back(move);
@@ -285,7 +334,7 @@ void PushStage::move_all(Tick& tick, bool drifts) {
   // What is left of a blocked move slides along the obstacle once.
   for (int round = 0; round < 2 && !guard_.moves().empty(); ++round) {
     for (const PushGuard::Move& move : guard_.moves())
-      cover(tick, pushers_[move.pusher], pushers_[move.pusher].center + move.rest);
+      cover(tick, tick.broadphase[move.pusher].slot, pushers_[move.pusher].center + move.rest);
     add_pairs(tick);
     guard_.advance(tick, pushers_, walls_);
   }
@@ -296,11 +345,12 @@ void PushStage::finish(Tick& tick) {
   tick.workers.each(pushers_.size(), pushers_per_thread, [&](uint32_t number) {
     const Pusher& pusher = pushers_[number];
     if (!pusher.pushed) return;
-    Flight& flight = tick.flights[pusher.slot];
-    flight.travel = pusher.center - raw(tick.bodies.center[pusher.slot]);
+    const uint32_t slot = tick.broadphase[number].slot;
+    Flight& flight = tick.flights[slot];
+    flight.travel = pusher.center - raw(tick.bodies.center[slot]);
     flight.flags |= flight_flag::steered | flight_flag::disturbed;
     if (rebounds_.empty()) return;
-    Vec2& velocity = tick.bodies.velocity[pusher.slot];
+    Vec2& velocity = tick.bodies.velocity[slot];
     velocity = fixed(capped(raw(velocity) + rebounds_[number].velocity, tick.settings.max_speed.raw()));
   });
 }
@@ -310,10 +360,10 @@ void PushStage::run(Tick& tick) {
   const uint32_t substeps = tick.timing.substeps;
   substep_seconds_ = tick.timing.tick_seconds / substeps;
   longest_step_ = portion(tick.settings.max_speed.raw(), substep_seconds_) + 4;
-  pairs_added_ = 0;
-  pushers_.clear();
+
+  pusher_count_ = 0;
   rebounds_.clear();
-  discs_.clear();
+  marks_.clear();
   others_.clear();
   waiting_.clear();
   walls_.clear();
@@ -324,8 +374,7 @@ void PushStage::run(Tick& tick) {
     sum_overlaps(tick, substep);
     move_all(tick, substep + 1 < substeps);
   }
-  report_touches(tick, discs_);
-  report_touches(tick, others_);
+  report_touches(tick);
   begin_touches(tick);
   finish(tick);
 }

@@ -13,8 +13,8 @@ class PushStage {
   void run(Tick& tick);
 
  private:
-  /// A pair, and one more than the first substep in which it overlapped, or 0.
-  struct Meeting {
+  /// A pair that has started to touch, and one more than the substep in which it did.
+  struct Beginning {
     ProxyPair pair;
     uint32_t first_overlap;
   };
@@ -31,7 +31,7 @@ class PushStage {
   };
 
   void add_pushers(const Tick& tick);
-  void sort_unusual_pair(const Tick& tick, ProxyPair pair);
+  void sort_unusual_pair(const Tick& tick, uint32_t number);
   void add_pairs(Tick& tick);
   void wake_the_overlapped(Tick& tick, uint32_t substep);
   [[nodiscard]] uint32_t pusher_of(const Tick& tick, uint32_t proxy) const;
@@ -39,26 +39,29 @@ class PushStage {
   [[nodiscard]] Manifold manifold_of(const Tick& tick, ProxyPair pair, uint32_t substep, int64_t margin) const;
   void add_overlap(uint32_t pusher, Vec overlap, int64_t restitution);
   void push_discs(const Tick& tick, uint32_t substep, uint32_t begin, uint32_t end, Run own, Share& share);
-  void push_apart(const Tick& tick, Meeting& meeting, uint32_t substep);
+  void push_apart(const Tick& tick, uint32_t number, uint32_t substep);
   void sum_overlaps(const Tick& tick, uint32_t substep);
-  Vec next_move(const Tick& tick, uint32_t number, bool drifts);
-  static void cover(Tick& tick, const Pusher& pusher, Vec center);
+  Vec rebound_step(const Tick& tick, uint32_t number, bool drifts);
+  void move_share(const Tick& tick, uint32_t begin, uint32_t end, bool drifts, Share& share);
+  static void cover(Tick& tick, uint32_t slot, Vec center);
   void move_all(Tick& tick, bool drifts);
-  void report_touches(Tick& tick, std::span<const Meeting> meetings);
+  void report_touches(Tick& tick);
   void begin_touches(Tick& tick);
   void finish(Tick& tick);
 
   std::vector<Pusher> pushers_;
   std::vector<Rebound> rebounds_;
-  std::vector<Meeting> discs_;  ///< Two awake discs that yield: nearly every pair of a crowd.
-  std::vector<Meeting> others_;
-  std::vector<ProxyPair> waiting_;  ///< One of the two is a sleeper that would yield.
+  /// Beside the push candidates: one more than the first substep in which the pair overlapped, or 0; and `unusual`
+  /// unless it is two awake discs that yield, as nearly every pair of a crowd is.
+  std::vector<uint8_t> marks_;
+  std::vector<uint32_t> others_;   ///< The unusual pairs that are in play.
+  std::vector<uint32_t> waiting_;  ///< Those in which a sleeper would yield.
   std::vector<ProxyPair> walls_;
   std::vector<uint32_t> sleepers_;
   std::vector<Share> shares_;
   PushGuard guard_;
-  std::vector<Meeting> beginnings_;
-  size_t pairs_added_ = 0;
+  std::vector<Beginning> beginnings_;
+  size_t pusher_count_ = 0;  ///< Those that are filled in. The array is not cleared, which would cost a pass.
   int64_t substep_seconds_ = 0;
   int64_t longest_step_ = 0;
 };

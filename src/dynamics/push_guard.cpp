@@ -9,7 +9,8 @@ void PushGuard::test(const Tick& tick, const Pusher& pusher, ProxyPair wall, Mov
   const Proxy& obstacle = tick.broadphase[wall.b];
   const Pose pose = tick.bodies.pose(obstacle.slot);
   const Vec centroid =
-      part.disc ? pusher.center : pusher.center + rotate(tick.bodies.rotation[pusher.slot], part.hull.centroid);
+      part.disc ? pusher.center
+                : pusher.center + rotate(tick.bodies.rotation[tick.broadphase[wall.a].slot], part.hull.centroid);
   core_.radius = core_.size = part.hull.size / 4;
   const Manifold start = collide(obstacle.part->hull, pose, core_, {centroid, {}}, INT64_MIN);
   const bool inside = start.gap < -core_.radius;
@@ -25,14 +26,14 @@ void PushGuard::test(const Tick& tick, const Pusher& pusher, ProxyPair wall, Mov
 
 void PushGuard::advance(Tick& tick, std::vector<Pusher>& pushers, std::span<const ProxyPair> walls) {
   for (uint32_t place = 0; place < moves_.size(); ++place)
-    tick.flights[pushers[moves_[place].pusher].slot].record = place;
+    tick.flights[tick.broadphase[moves_[place].pusher].slot].record = place;
   for (const ProxyPair& wall : walls) {
     const uint32_t place = tick.flights[tick.broadphase[wall.a].slot].record;
     if (place != none) test(tick, pushers[moves_[place].pusher], wall, moves_[place]);
   }
   for (Move& move : moves_) {
     Pusher& pusher = pushers[move.pusher];
-    tick.flights[pusher.slot].record = none;
+    tick.flights[tick.broadphase[move.pusher].slot].record = none;
     const Vec made = move.time == never ? move.rest : after(move.rest, move.time);
     pusher.center += made;
     move.rest -= made;
@@ -40,6 +41,7 @@ void PushGuard::advance(Tick& tick, std::vector<Pusher>& pushers, std::span<cons
     const Unit normal = polar(move.normals).direction;
     move.rest -= along(normal, dot(move.rest, normal));
     pusher.pushed = true;
+    pusher.room = -1;
   }
   std::erase_if(moves_, [](const Move& move) { return is_zero(move.rest); });
 }

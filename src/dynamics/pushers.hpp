@@ -12,7 +12,7 @@ struct Pusher {
   Vec overlaps;  ///< The sum over this substep's pairs of overlap times twice the body's share, along the way out.
   Vec step;      ///< How far it goes in a substep.
   const Part* part = nullptr;
-  uint32_t slot = 0;
+  int32_t room = 0;     ///< How far it may stray from its flight and surely stay in its box, in steps of 2^-16.
   bool active = false;  ///< False for a body's other proxies, and for a resting body.
   bool pushed = false;
   bool guarded = false;  ///< Near a static shape, so its move waits for the guard.

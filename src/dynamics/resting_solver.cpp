@@ -32,22 +32,15 @@ uint32_t lane_group(const Contact& contact) {
 
 uint32_t any_body(const Link& link) { return std::min(link.a, link.b); }
 
-int32_t separation_lane(const Tick& tick, int64_t separation, int shift) {
-  const int64_t per_second = int64_t{tick.timing.rate} * tick.timing.substeps;
-  return SolverBodies::to_lane(clamp_abs(saturate(mul_wide(separation, per_second)), int64_t{1} << 62), shift);
-}
-
-/// An upper bound on how far a pair's surfaces slide or part along their flights.
-int64_t relative_reach(const Tick& tick, const Proxy& a, const Proxy& b) {
-  const Flight& first = tick.flights[a.slot];
-  const Flight& second = tick.flights[b.slot];
-  return sum_norm(first.travel - second.travel) + mul(abs64(first.turn), a.part->hull.swing) +
-         mul(abs64(second.turn), b.part->hull.swing);
-}
-
 }  // namespace
 
+/// Overlaps part at three widths a second, or as fast as it takes to hold small bodies up against strong gravity.
+int64_t RestingSolver::push_limit(int64_t size) const { return std::max(6 * size, least_push_limit_); }
+
 void RestingSolver::link_contacts(Tick& tick, NarrowPhase& narrow) {
+  least_push_limit_ = 12 * max_norm(tick.gravity_kick);
+  substeps_per_second_ = int64_t{tick.timing.rate} * tick.timing.substeps;
+  largest_separation_ = (int64_t{1} << 61) / substeps_per_second_;
   const PairTable<Contact>& contacts = tick.pairs.contacts;
   fit(links_, contacts.size() - contacts.first_active());
   fit(terms_, links_.size());
@@ -57,14 +50,14 @@ void RestingSolver::link_contacts(Tick& tick, NarrowPhase& narrow) {
     const Contact& contact = contacts[row];
     const Link link{tick.flights[contact.key.a].record, tick.flights[contact.key.b].record};
     const ProxyPair pair = tick.candidates.of(PairKind::Impulse)[candidate];
-    const Tolerances tolerances{tick.broadphase[pair.a].part->hull, tick.broadphase[pair.b].part->hull};
-    // Overlaps part at three widths a second, or as fast as it takes to hold small bodies up against strong gravity.
-    const int64_t push_limit = std::max(6 * tolerances.size, 12 * max_norm(tick.gravity_kick));
-    const bool new_load = contact.impulse[0] + contact.impulse[1] == 0;
+    const bool swapped = tick.broadphase[pair.a].slot != contact.key.a;
+    const Hull& a = tick.broadphase[swapped ? pair.b : pair.a].part->hull;
+    const Hull& b = tick.broadphase[swapped ? pair.a : pair.b].part->hull;
+    const int64_t size = Tolerances{a, b}.size;
     links_[row - contacts.first_active()] = link;
-    terms_[row - contacts.first_active()] = {
-        push_limit, new_load ? closing_travel(tick, contact) * tick.timing.rate : 0, candidate, 0};
-    bodies_.expect_speed(any_body(link), std::max(push_limit, std::max(contact.impulse[0], contact.impulse[1]) / 8));
+    terms_[row - contacts.first_active()] = {size, a.swing, b.swing, candidate, 0};
+    bodies_.expect_speed(any_body(link),
+                         std::max(push_limit(size), std::max(contact.impulse[0], contact.impulse[1]) >> 3));
     if (link.a != none && link.b != none) {
       bodies_.join(link.a, link.b);
     } else if (const uint32_t driver = link.a == none ? contact.key.a : contact.key.b; tick.flights[driver].moves()) {
@@ -112,7 +105,7 @@ void RestingSolver::assign_lanes(const Tick& tick) {
   }
 }
 
-void RestingSolver::pack(const Tick& tick, uint32_t place) {
+FIXSTEP_HOT void RestingSolver::pack(const Tick& tick, uint32_t place) {
   const Contact& contact = tick.pairs.contacts[tick.pairs.contacts.first_active() + place];
   const Link& link = links_[place];
   const int shift = bodies_.shift_of(any_body(link));
@@ -127,12 +120,12 @@ void RestingSolver::pack(const Tick& tick, uint32_t place) {
   batch.normal.set(lane, contact.normal[0], contact.normal[1]);
   batch.share_and_friction.set(lane, contact.share_a, contact.friction);
   batch.softness.set(lane, soft.undone, soft.kept);
-  batch.push_limit.set(lane, speed(terms_[place].push_limit), 0);
+  batch.push_limit.set(lane, speed(push_limit(terms_[place].size)), 0);
   batch.friction_mass_and_limit.set(lane, contact.mass[2], lane_impulse_limit >> bits_of(contact.friction >> arm_bits));
   for (size_t row = 0; row < 3; ++row) batch.arms[row].set(lane, contact.arm_a[row], contact.arm_b[row]);
   batch.masses.set(lane, contact.mass[0], contact.mass[1]);
-  const int32_t first = separation_lane(tick, contact.separation[0], shift);
-  const int32_t second = separation_lane(tick, contact.separation[1], shift);
+  const int32_t first = speed(clamp_abs(contact.separation[0], largest_separation_) * substeps_per_second_);
+  const int32_t second = speed(clamp_abs(contact.separation[1], largest_separation_) * substeps_per_second_);
   batch.start_separations.set(lane, first, second);
   batch.separations.set(lane, first, second);
   batch.impulses.set(lane, speed(contact.impulse[0]), speed(contact.impulse[1]));
@@ -153,7 +146,7 @@ void RestingSolver::run_pass(const Tick& tick, LaneKernels::Pass pass) {
   }
 }
 
-void RestingSolver::unpack(Tick& tick, NarrowPhase& narrow, uint32_t place) {
+FIXSTEP_HOT void RestingSolver::unpack(Tick& tick, NarrowPhase& narrow, uint32_t place) {
   Contact& contact = tick.pairs.contacts[tick.pairs.contacts.first_active() + place];
   const Terms& terms = terms_[place];
   const Link& link = links_[place];
@@ -172,39 +165,48 @@ void RestingSolver::unpack(Tick& tick, NarrowPhase& narrow, uint32_t place) {
         portion(speed(int64_t{batch.separations.second(lane)} - batch.start_separations.second(lane)), seconds);
   }
 
-  ProxyPair pair = tick.candidates.of(PairKind::Impulse)[terms.candidate];
-  if (tick.broadphase[pair.a].slot != contact.key.a) std::swap(pair.a, pair.b);
-  const Proxy& a = tick.broadphase[pair.a];
-  const Proxy& b = tick.broadphase[pair.b];
+  Flight& a = tick.flights[contact.key.a];
+  Flight& b = tick.flights[contact.key.b];
+  const Tolerances tolerances{terms.size};
+  const int64_t swing = mul_magnitude(a.turn, terms.swing_a) + mul_magnitude(b.turn, terms.swing_b);
   // Even a still pair's manifold is renewed now and then, or rounding would add up in its separations.
-  const int64_t reach = relative_reach(tick, a, b);
-  contact.slack = std::max<int64_t>(contact.slack - reach - (Tolerances{a.part->hull, b.part->hull}.slop() >> 6), 0);
+  contact.slack =
+      std::max<int64_t>(contact.slack - sum_norm(a.travel - b.travel) - swing - (tolerances.slop() >> 6), 0);
   Sighting& sighting = narrow.sightings()[terms.candidate];
-  sighting.gap = std::min(sighting.gap, least_separation(contact));
+  sighting.clear = std::min(sighting.gap, least_separation(contact)) - swing > -tolerances.crush();
 
-  if (contact.impulse[0] + contact.impulse[1] != 0) {
-    if (link.a != none) tick.flights[a.slot].flags |= flight_flag::loaded;
-    if (link.b != none) tick.flights[b.slot].flags |= flight_flag::loaded;
-  }
-  if (!was_loaded && batch.friction_impulse_and_peak.second(lane) != 0 &&
-      tick.pairs.touches.find(shapes_of(a, b)) == none) {
-    beginnings_.push_back(place);
-  }
+  const uint16_t loaded = contact.impulse[0] + contact.impulse[1] != 0 ? flight_flag::loaded : 0;
+  if (link.a != none) a.flags |= loaded;
+  if (link.b != none) b.flags |= loaded;
+  const int64_t peak = speed(batch.friction_impulse_and_peak.second(lane));
+  if (!was_loaded && peak != 0) beginnings_.push_back({place, peak});
 }
 
 /// Several parts of one chain may start to touch a body at once; the first of them speaks for the shape.
 void RestingSolver::begin_touches(Tick& tick) {
   const PairTable<Contact>& contacts = tick.pairs.contacts;
-  const auto contact_at = [&](uint32_t place) -> const Contact& { return contacts[contacts.first_active() + place]; };
-  std::sort(beginnings_.begin(), beginnings_.end(),
-            [&](uint32_t a, uint32_t b) { return contact_at(a).key.items() < contact_at(b).key.items(); });
-  for (const uint32_t place : beginnings_) {
-    const PairKey& parts = contact_at(place).key;
-    const PairKey shapes{parts.a, parts.b, tick.bodies.kind(parts.a).parts[parts.item_a].shape,
-                         tick.bodies.kind(parts.b).parts[parts.item_b].shape};
+  const auto contact_of = [&](const Beginning& beginning) -> const Contact& {
+    return contacts[contacts.first_active() + beginning.place];
+  };
+  const auto shapes_in = [&](const Beginning& beginning) {
+    const ProxyPair pair = tick.by_age(tick.candidates.of(PairKind::Impulse)[terms_[beginning.place].candidate]);
+    return shapes_of(tick.broadphase[pair.a], tick.broadphase[pair.b]);
+  };
+  std::erase_if(beginnings_,
+                [&](const Beginning& beginning) { return tick.pairs.touches.find(shapes_in(beginning)) != none; });
+  std::sort(beginnings_.begin(), beginnings_.end(), [&](const Beginning& a, const Beginning& b) {
+    return contact_of(a).key.items() < contact_of(b).key.items();
+  });
+  for (const Beginning& beginning : beginnings_) {
+    const PairKey shapes = shapes_in(beginning);
     if (tick.pairs.touches.find(shapes) != none) continue;
     tick.pairs.touches.add({shapes, true});
-    tick.events.add_begin(tick.bodies, {}, shapes, blow_of(tick, contact_at(place), terms_[place].closing_speed));
+    const Contact& contact = contact_of(beginning);
+    const Link& link = links_[beginning.place];
+    const Twist a = link.a == none ? mean_velocity(tick, contact.key.a) : bodies_.start_velocity(link.a);
+    const Twist b = link.b == none ? mean_velocity(tick, contact.key.b) : bodies_.start_velocity(link.b);
+    tick.events.add_begin(tick.bodies, {}, shapes,
+                          blow_of(tick, contact, closing_between(tick.bodies, contact, a, b), beginning.peak));
   }
   beginnings_.clear();
 }
@@ -235,7 +237,7 @@ void RestingSolver::run(Tick& tick, NarrowPhase& narrow) {
   bodies_.finish(tick);
   for (uint32_t place = 0; place < links_.size(); ++place) unpack(tick, narrow, place);
   begin_touches(tick);
-  for (const uint32_t slot : narrow.solved()) tick.cover_flight(slot);
+  for (const uint32_t slot : bodies_.strays()) tick.cover_flight(slot);
 }
 
 }  // namespace fixstep::detail

@@ -21,15 +21,23 @@ class RestingSolver {
  private:
   /// What packing a contact needs to know of its pair.
   struct Terms {
-    int64_t push_limit;
-    int64_t closing_speed;
+    int64_t size;  ///< The pair's.
+    int64_t swing_a;
+    int64_t swing_b;
     uint32_t candidate;
     uint32_t lane;  ///< Counted over all batches.
+  };
+
+  /// A contact that has just taken up a load, and its largest impulse in a substep.
+  struct Beginning {
+    uint32_t place;
+    int64_t peak;
   };
 
   void link_contacts(Tick& tick, NarrowPhase& narrow);
   void assign_lanes(const Tick& tick);
   void pack(const Tick& tick, uint32_t place);
+  [[nodiscard]] int64_t push_limit(int64_t size) const;
   void run_pass(const Tick& tick, LaneKernels::Pass pass);
   void unpack(Tick& tick, NarrowPhase& narrow, uint32_t place);
   void begin_touches(Tick& tick);
@@ -39,12 +47,15 @@ class RestingSolver {
   Coloring coloring_;
   std::vector<Link> links_;
   std::vector<Terms> terms_;
-  std::vector<uint32_t> beginnings_;
+  std::vector<Beginning> beginnings_;
   std::vector<Batch> batches_;
   std::vector<BatchRows> batch_rows_;
   /// The batches of each color that is in use. Those before the first hold one leftover each.
   std::vector<Run> colors_;
   uint32_t leftover_batches_ = 0;
+  int64_t least_push_limit_ = 0;
+  int64_t substeps_per_second_ = 0;
+  int64_t largest_separation_ = 0;
 };
 
 }  // namespace fixstep::detail

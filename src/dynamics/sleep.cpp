@@ -20,7 +20,7 @@ void park_rows(Tick& tick, PairTable<Row>& table, IsItem is_item) {
     if (!bodies.resting(key.a) || !bodies.resting(key.b)) continue;
     // Search from the body with fewer parts, as the other may be a long chain.
     const bool from_a = bodies.kind(key.a).parts.size() <= bodies.kind(key.b).parts.size();
-    const PairKey ends = from_a ? key : PairKey{key.b, key.a, key.item_b, key.item_a};
+    const PairKey ends = from_a ? key : key.flipped();
     bool findable = false;
     for (const Part& part : bodies.kind(ends.a).parts) {
       if (!is_item(part, ends.item_a)) continue;

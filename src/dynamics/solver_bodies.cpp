@@ -38,16 +38,18 @@ void SolverBodies::begin(const Tick& tick, std::span<const uint32_t> slots) {
   }
 }
 
-SolverBodies::Quad SolverBodies::to_lanes(const Twist& twist, const Archetype& kind, int shift) const {
+FIXSTEP_HOT SolverBodies::Quad SolverBodies::to_lanes(const Twist& twist, const Archetype& kind, int shift) const {
   return {to_lane(twist.linear.x, shift, speed_limit_), to_lane(twist.linear.y, shift, speed_limit_),
           to_lane(mul(twist.angular, kind.spin_radius), shift, speed_limit_), 0};
 }
 
-Twist SolverBodies::from_lanes(const Quad& lanes, uint32_t body) const {
+FIXSTEP_HOT Twist SolverBodies::from_lanes(const Quad& lanes, uint32_t body) const {
   const Member& member = members_[body];
+  const int64_t most = member.kind->spin_radius << std::min(24, 62 - bits_of(member.kind->spin_radius));
   const int64_t spin =
-      saturate(round_shift(mul_wide(from_lane(lanes[2], member.shift), member.kind->inverse_spin_radius), 48));
-  return {{from_lane(lanes[0], member.shift), from_lane(lanes[1], member.shift)}, clamp_abs(spin, int64_t{1} << 56)};
+      lanes[2] == 0 ? 0
+                    : scale<48>(clamp_abs(from_lane(lanes[2], member.shift), most), member.kind->inverse_spin_radius);
+  return {{from_lane(lanes[0], member.shift), from_lane(lanes[1], member.shift)}, spin};
 }
 
 void SolverBodies::choose_scales() {
@@ -57,12 +59,13 @@ void SolverBodies::choose_scales() {
   }
   fit(lanes_, count());
   fit(gains_, count());
+  const int64_t substep = unit_one / substeps_;
   for (uint32_t body = 0; body < count(); ++body) {
     Member& member = members_[body];
-    member.shift = std::clamp(bits_of(members_[member.island].speed) + headroom_bits - bits_of(speed_limit_), 0, 30);
+    member.shift = std::clamp(bits_of(members_[member.island].speed) + headroom_bits - bits_of(speed_limit_), 1, 30);
     lanes_[body] = {to_lanes(member.start, *member.kind, member.shift)};
-    const Twist gain{portion(member.kick.linear, unit_one / substeps_),
-                     portion(member.kick.angular, unit_one / substeps_)};
+    const Twist gain{portion(member.kick.linear, substep),
+                     member.kick.angular == 0 ? 0 : portion(member.kick.angular, substep)};
     gains_[body] = to_lanes(gain, *member.kind, member.shift);
   }
 }
@@ -124,8 +127,10 @@ void SolverBodies::move() {
   for (const uint32_t body : drivers_) move_body(lanes_[body]);
 }
 
-void SolverBodies::finish(Tick& tick) const {
+void SolverBodies::finish(Tick& tick) {
   const int64_t max_speed = tick.settings.max_speed.raw();
+  const int64_t max_travel = tick.timing.per_tick(max_speed);
+  strays_.clear();
   // Slower changes than this are the solver's own tremor.
   const int64_t steady = 4 * tick.timing.per_tick(tick.settings.settle_speed.raw());
   for (uint32_t body = 0; body < count(); ++body) {
@@ -134,12 +139,17 @@ void SolverBodies::finish(Tick& tick) const {
     const Twist path = motion(body);
     Flight& flight = tick.flights[member.slot];
     flight.record = none;
-    flight.travel = capped(path.linear, tick.timing.per_tick(max_speed));
+    const Vec planned = std::exchange(flight.travel, capped(path.linear, max_travel));
     tick.bodies.velocity[member.slot] = fixed(capped(end.linear, max_speed));
     if (member.kind->gyration != 0) {
-      flight.turn = clamp_abs(path.angular, tick.timing.per_tick(limits::spin.raw()));
-      tick.bodies.angular_velocity[member.slot] = fixed(clamp_abs(end.angular, limits::spin.raw()));
+      flight.turn = clamp_abs(path.angular, tick.timing.per_tick(member.kind->max_spin));
+      tick.bodies.angular_velocity[member.slot] = fixed(clamp_abs(end.angular, member.kind->max_spin));
     }
+    const std::vector<Part>& parts = member.kind->parts;
+    const bool stays =
+        parts.size() == 1 &&
+        max_norm(flight.travel - planned) + mul_magnitude(flight.turn, parts[0].hull.swing) < parts[0].pad / 2;
+    if (!stays) append(strays_, member.slot);
     const bool changed = max_norm(end.linear - member.start.linear) > steady;
     flight.flags =
         static_cast<uint16_t>((flight.flags & ~flight_flag::speeding_up) | (changed ? flight_flag::speeding_up : 0));

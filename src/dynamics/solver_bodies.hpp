@@ -29,10 +29,11 @@ class SolverBodies {
   [[nodiscard]] uint32_t island_of(uint32_t body) const { return members_[body].island; }
   [[nodiscard]] int shift_of(uint32_t body) const { return members_[body].shift; }
   [[nodiscard]] int64_t substep_seconds() const { return substep_seconds_; }
+  [[nodiscard]] const Twist& start_velocity(uint32_t body) const { return members_[body].start; }
   LaneBody* lanes() { return lanes_.data(); }
 
-  static int32_t to_lane(int64_t speed, int shift, int64_t limit = int64_t{1} << 29) {
-    return static_cast<int32_t>(clamp_abs(shift == 0 ? speed : shift_round(speed, shift), limit));
+  FIXSTEP_HOT static int32_t to_lane(int64_t speed, int shift, int64_t limit = int64_t{1} << 29) {
+    return static_cast<int32_t>(clamp_abs(shift_round(speed, shift), limit));
   }
   static int64_t from_lane(int64_t value, int shift) { return value * (int64_t{1} << shift); }
 
@@ -50,7 +51,9 @@ class SolverBodies {
   void accelerate(bool first);
   void move();
   /// Writes velocities and flights back.
-  void finish(Tick& tick) const;
+  void finish(Tick& tick);
+  /// The slots whose new flights may leave their boxes.
+  [[nodiscard]] std::span<const uint32_t> strays() const { return strays_; }
 
  private:
   using Quad = std::array<int32_t, 4>;
@@ -72,6 +75,7 @@ class SolverBodies {
   std::vector<LaneBody> lanes_;
   std::vector<Quad> gains_;  ///< What a substep's forces add; later, the velocity as the last substep began.
   std::vector<uint32_t> drivers_;
+  std::vector<uint32_t> strays_;
   DisjointSets islands_;
   int64_t substep_seconds_ = 0;  ///< Q2.62.
   uint32_t substeps_ = 0;
@@ -84,7 +88,7 @@ inline Twist mean_velocity(const Tick& tick, uint32_t slot) {
 }
 
 inline int64_t speed_of(const Twist& twist, const Archetype& kind) {
-  return std::max(max_norm(twist.linear), mul(abs64(twist.angular), kind.spin_radius));
+  return std::max(max_norm(twist.linear), mul_magnitude(twist.angular, kind.spin_radius));
 }
 
 }  // namespace fixstep::detail

@@ -19,12 +19,12 @@ class Ground {
         weld_(Tolerances{visitor.hull, visitor.hull}.size >> 10) {}
 
   /// Whether the manifold's normal, which points out of the ground, comes from a feature that a neighbor hides.
-  [[nodiscard]] bool is_seam(const Manifold& manifold) const {
+  [[nodiscard]] bool is_seam(const Manifold& manifold, const Pose& visitor_pose) const {
     const Unit normal = unrotate(pose_.rotation, manifold.normal);
     const Corner* leading = hull_.corners.data();
     for (const Corner& corner : hull_.corners) {
       if (max_norm(components(corner.normal) / 2 - components(normal) / 2) < (unit_one >> 40))
-        return is_buried(corner, manifold);
+        return is_buried(corner, manifold, visitor_pose);
       if (dot(corner.point - leading->point, normal) > 0) leading = &corner;
     }
     // A corner is on the outer surface only where no neighbor that shares it reaches past it.
@@ -45,7 +45,7 @@ class Ground {
       const Corner& corner = hull_.corners[face];
       if (dot(centroid - corner.point, corner.normal) <= 0) continue;
       const Manifold manifold = collide_with_face(hull_, pose_, face, visitor_.hull, visitor_pose, margin);
-      if (manifold.count != 0 && manifold.gap > best.gap && !is_buried(corner, manifold)) best = manifold;
+      if (manifold.count != 0 && manifold.gap > best.gap && !is_buried(corner, manifold, visitor_pose)) best = manifold;
     }
     return best;
   }
@@ -57,12 +57,25 @@ class Ground {
     return -collide(hull, pose, dot_hull, {point, {}}, INT64_MIN).gap;
   }
 
-  /// Whether a solid neighbor lies against the face at the middle of the manifold.
-  [[nodiscard]] bool is_buried(const Corner& face, const Manifold& manifold) const {
+  /// Whether solid neighbors lie against the face both at the manifold and where it is nearest the visitor's centroid.
+  /// A tip that has sunk into a floor meets a wall below the floor's surface, and that wall is no seam.
+  [[nodiscard]] bool is_buried(const Corner& face, const Manifold& manifold, const Pose& visitor_pose) const {
     const Vec middle =
         manifold.count == 2 ? (manifold.points[0].point + manifold.points[1].point) / 2 : manifold.points[0].point;
-    const int64_t height = dot(unrotate(pose_.rotation, middle) - face.point, face.normal) - hull_.radius;
-    const Vec outside = pose_.position + middle + along(manifold.normal, 2 * weld_ - height);
+    if (!is_covered(face, unrotate(pose_.rotation, middle))) return false;
+    const Corner& next = &face == &hull_.corners.back() ? hull_.corners.front() : *(&face + 1);
+    const Unit tangent = perp(face.normal);
+    const Vec centroid = unrotate(
+        pose_.rotation, visitor_pose.position + rotate(visitor_pose.rotation, visitor_.hull.centroid) - pose_.position);
+    const int64_t way =
+        std::clamp<int64_t>(dot(centroid - face.point, tangent), 0, dot(next.point - face.point, tangent));
+    return is_covered(face, face.point + along(tangent, way));
+  }
+
+  /// Whether a solid neighbor lies against the face, level with a place in the ground's own frame.
+  [[nodiscard]] bool is_covered(const Corner& face, Vec place) const {
+    const int64_t height = dot(place - face.point, face.normal) - hull_.radius;
+    const Vec outside = pose_.position + rotate(pose_.rotation, place + along(face.normal, 2 * weld_ - height));
     return any_neighbor_at(outside, [&](const Hull& hull, const Pose& pose) {
       return hull.corners.size() > 2 && depth_in(hull, pose, outside) >= -weld_ / 2;
     });
@@ -119,12 +132,12 @@ bool SurfaceFilter::revise(Manifold& manifold, const Pose& pose_a, const Pose& p
   bool revised = false;
   if (may_have_seams(*a_.part)) {
     const Ground ground{bodies_, resting_, a_, pose_a, *b_.part};
-    revised = ground.is_seam(manifold);
+    revised = ground.is_seam(manifold, pose_b);
     if (revised) manifold = ground.on_exposed_face(pose_b, tolerances.margin());
   } else if (may_have_seams(*b_.part)) {
     const Ground ground{bodies_, resting_, b_, pose_b, *a_.part};
     const Vec offset = pose_b.position - pose_a.position;
-    revised = ground.is_seam(reversed(manifold, offset));
+    revised = ground.is_seam(reversed(manifold, offset), pose_a);
     if (revised) manifold = reversed(ground.on_exposed_face(pose_a, tolerances.margin()), -offset);
   }
   if (manifold.count == 0) return true;

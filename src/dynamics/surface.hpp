@@ -24,7 +24,8 @@ class SurfaceFilter final : public ManifoldFilter {
 inline Manifold surface_manifold(const Tick& tick, const Proxy& a, const Pose& pose_a, const Proxy& b,
                                  const Pose& pose_b, int64_t margin) {
   Manifold manifold = collide(a.part->hull, pose_a, b.part->hull, pose_b, margin);
-  if (manifold.count != 0) SurfaceFilter{tick.bodies, tick.resting, a, b}.revise(manifold, pose_a, pose_b);
+  if (manifold.count != 0 && !(a.part->disc && b.part->disc))
+    SurfaceFilter{tick.bodies, tick.resting, a, b}.revise(manifold, pose_a, pose_b);
   return manifold;
 }
 

@@ -14,17 +14,15 @@ void for_each_resting_neighbor(const Tick& tick, uint32_t slot, Visit visit) {
   }
 }
 
-PairKey flipped(const PairKey& key) { return {key.b, key.a, key.item_b, key.item_a}; }
-
 /// Unparks all that is kept about two parts. Returns whether they are in resting contact.
 bool unpark(Tick& tick, PairKey parts) {
   const Bodies& bodies = tick.bodies;
-  if (bodies.older(parts.b, parts.a)) parts = flipped(parts);
+  if (bodies.older(parts.b, parts.a)) parts = parts.flipped();
   const PairKey shapes{parts.a, parts.b, bodies.kind(parts.a).parts[parts.item_a].shape,
                        bodies.kind(parts.b).parts[parts.item_b].shape};
   tick.pairs.touches.unpark(shapes);
   tick.pairs.sensed.unpark(shapes);
-  tick.pairs.sensed.unpark(flipped(shapes));
+  tick.pairs.sensed.unpark(shapes.flipped());
   tick.pairs.contacts.unpark(parts);
   return tick.pairs.contacts.find(parts) != none;
 }

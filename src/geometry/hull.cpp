@@ -80,6 +80,21 @@ void translate(Hull& hull, Vec offset) {
   }
 }
 
+CoreBounds turning_bounds(const Hull& hull, Unit rotation, int64_t turn) {
+  const auto times = [](int64_t a, int64_t b) { return static_cast<int64_t>(mul_wide(4 * a, b) >> 64); };
+  Vec low{INT64_MAX, INT64_MAX};
+  Vec high{INT64_MIN, INT64_MIN};
+  for (const Corner& corner : hull.corners) {
+    const Vec point{times(corner.point.x, rotation.x) - times(corner.point.y, rotation.y),
+                    times(corner.point.x, rotation.y) + times(corner.point.y, rotation.x)};
+    low = {std::min(low.x, point.x), std::min(low.y, point.y)};
+    high = {std::max(high.x, point.x), std::max(high.y, point.y)};
+  }
+  const int64_t swing = mul_magnitude(clamp_abs(turn, 2 * Fixed::raw_one), hull.swing);
+  return {{std::max(low.x - swing, -hull.swing), std::max(low.y - swing, -hull.swing)},
+          {std::min(high.x + swing, hull.swing), std::min(high.y + swing, hull.swing)}};
+}
+
 Aabb bounding_box(const Hull& hull, const Pose& pose, int64_t pad) {
   Vec low{INT64_MAX, INT64_MAX};
   Vec high{INT64_MIN, INT64_MIN};

@@ -41,6 +41,14 @@ void translate(Hull& hull, Vec offset);
 /// The tight box of a hull at a pose, grown by `pad`.
 Aabb bounding_box(const Hull& hull, const Pose& pose, int64_t pad = 0);
 
+struct CoreBounds {
+  Vec low;
+  Vec high;
+};
+
+/// Bounds on the core, from the hull's origin and to within a few steps, as it turns by up to `turn` from `rotation`.
+CoreBounds turning_bounds(const Hull& hull, Unit rotation, int64_t turn);
+
 /// The least of dot(corner, direction) over the core, in the hull's own frame.
 inline int64_t lowest_along(const Hull& hull, Unit direction) {
   int64_t lowest = INT64_MAX;
@@ -52,6 +60,7 @@ inline int64_t lowest_along(const Hull& hull, Unit direction) {
 struct Tolerances {
   int64_t size;
 
+  explicit Tolerances(int64_t smaller_size) : size(smaller_size) {}
   Tolerances(const Hull& a, const Hull& b) : size(std::min(a.size, b.size)) {}
   [[nodiscard]] int64_t touch() const { return (size >> 19) + 4; }  ///< Closer than this is touching.
   [[nodiscard]] int64_t slop() const { return size >> 6; }          ///< A lasting contact survives this gap or overlap.

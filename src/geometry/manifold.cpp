@@ -71,7 +71,7 @@ Manifold against_circle(const Core& core, Vec center, int64_t radius, int64_t ma
     face = height > distance ? i : face;
     distance = std::max(distance, height);
   }
-  const int side = distance < 0 ? 0 : side_of_face(core, face, center);
+  const int side = distance < 0 && core.count() > 2 ? 0 : side_of_face(core, face, center);
   if (side == 0) return single_point(core.corners[face].normal, center, distance, core.radius, radius, margin);
   const Polar away = polar(center - core.point(side < 0 ? face : core.next(face)));
   return single_point(away.direction, center, away.length, core.radius, radius, margin);

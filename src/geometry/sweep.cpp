@@ -26,9 +26,9 @@ int64_t time_of_circles(Vec apart, Vec relative_travel, int64_t reach, int64_t t
   const int64_t miss = abs64(cross(apart, path.direction));
   if (miss >= reach) return never;
   const int64_t distance = -dot(apart, path.direction) - root(mul_wide(reach - miss, reach + miss));
-  if (distance > path.length) return never;
-  const int64_t time = quotient(std::max<int64_t>(distance, 0), path.length, time_bits);
-  return time <= span ? time : never;
+  // What touches as the span ends belongs to it, or a wave at that instant would miss some of its contacts.
+  if (distance > after(path.length, span) + touch / 2) return never;
+  return std::min(quotient(std::max<int64_t>(distance, 0), path.length, time_bits), span);
 }
 
 // Conservative advancement. The gap along any fixed axis cannot shrink faster than the closing along it plus both
@@ -61,10 +61,16 @@ int64_t time_of_touch(const Sweep& a, const Sweep& b, int64_t span, int64_t dept
       if (separation <= tolerances.touch()) return time;
       advance = std::min(advance, quotient(separation, closing, time_bits));
     }
-    if (advance > span - time) return never;
+    if (advance > span - time) {
+      const bool nearly =
+          time < span && advance < 2 * whole_tick && after(fastest, advance - (span - time)) <= tolerances.touch();
+      if (!nearly) return never;
+      advance = span - time;
+    }
     time += std::max<int64_t>(advance, 1);
+    if (time > span) return never;
   }
-  return std::min(time, span);
+  return time;
 }
 
 }  // namespace fixstep::detail

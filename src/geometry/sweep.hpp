@@ -22,7 +22,7 @@ struct Sweep {
   int64_t turn = 0;
 
   /// The most that turning moves its surface in a whole tick.
-  [[nodiscard]] int64_t swing() const { return turn == 0 ? 0 : mul(abs64(turn), hull->swing); }
+  [[nodiscard]] int64_t swing() const { return mul_magnitude(turn, hull->swing); }
 
   [[nodiscard]] Pose at(int64_t time) const {
     if (time == 0) return start;
@@ -39,9 +39,10 @@ inline int64_t closing_noise(Vec relative_travel) { return 8 + (sum_norm(relativ
 int64_t time_of_circles(Vec apart, Vec relative_travel, int64_t reach, int64_t touch, int64_t span);
 
 /// A cheap test that most pairs fail: they draw nearer, and at their present rate close the gap within a tick.
-inline bool circles_may_meet(Vec apart, Vec relative_travel, int64_t reach) {
+FIXSTEP_HOT bool circles_may_meet(Vec apart, Vec relative_travel, int64_t reach) {
   const Int128 closing = -dot_wide(apart, relative_travel);
-  return closing > 0 && square(apart) - square(reach) <= 2 * closing;
+  // The test that nearly always fails comes first, to spare a mispredicted branch.
+  return square(apart) - square(reach) <= 2 * closing && closing > 0;
 }
 
 /// Lets the caller drop or replace a manifold, as at a seam.

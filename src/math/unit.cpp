@@ -45,6 +45,8 @@ constexpr auto rotation_table = [] {
 
 constinit const std::array<uint32_t, 193> inverse_root_table = make_inverse_roots();
 
+Vec cut_to_length(Vec v, int64_t limit) { return square(v) <= square(limit) ? v : along(polar(v).direction, limit); }
+
 int64_t wrap_far_angle(int64_t angle) {
   const int64_t rest = angle % (2 * half_turn);
   if (abs64(rest) <= half_turn) return rest;

@@ -11,6 +11,13 @@
 // odd, so a mirrored input gives the mirrored bits.
 namespace fixstep::detail {
 
+// For the few small functions of the hot loops that compilers judge too large to inline.
+#if defined(__GNUC__) && defined(__OPTIMIZE__) && defined(NDEBUG)
+#define FIXSTEP_HOT [[gnu::always_inline]] inline
+#else
+#define FIXSTEP_HOT inline
+#endif
+
 /// A Q32.32 vector as plain integers.
 struct Vec {
   int64_t x = 0;
@@ -59,7 +66,9 @@ constexpr int64_t shift_round(int64_t value, int bits) {
 template <int Bits>
 constexpr int64_t narrow(Int128 value) {
   const uint64_t bias = (uint64_t{1} << (Bits - 1)) - (high_half(static_cast<UInt128>(value)) >> 63);
-  return static_cast<int64_t>((value + static_cast<Int128>(bias)) >> Bits);
+  const uint64_t low = low_half(static_cast<UInt128>(value)) + bias;
+  const uint64_t high = high_half(static_cast<UInt128>(value)) + (low < bias ? 1 : 0);
+  return static_cast<int64_t>(high << (64 - Bits) | low >> Bits);
 }
 
 /// Multiplies by a factor that has `Bits` fraction bits.
@@ -73,6 +82,8 @@ constexpr Vec scale(Vec v, int64_t factor) {
 }
 
 constexpr int64_t mul(int64_t a, int64_t b) { return scale<32>(a, b); }
+/// |a| b for b >= 0, rounded down: quicker, for bounds.
+constexpr int64_t mul_magnitude(int64_t a, int64_t b) { return static_cast<int64_t>(mul_wide(abs64(a), b) >> 32); }
 constexpr int64_t portion(int64_t value, int64_t share) { return scale<unit_bits>(value, share); }
 constexpr Vec portion(Vec v, int64_t share) { return scale<unit_bits>(v, share); }
 
@@ -99,7 +110,7 @@ constexpr Vec2 fixed(Unit u) { return fixed(Vec{shift_round(u.x, 30), shift_roun
 extern const std::array<uint32_t, 193> inverse_root_table;
 
 /// For m = value / 2^64 in [1/4, 1): 1 / sqrt(m) in Q2.62, to 29 bits.
-inline uint64_t rough_inverse_root(uint64_t value) {
+FIXSTEP_HOT uint64_t rough_inverse_root(uint64_t value) {
   const auto row = static_cast<uint32_t>(value >> 56) - 64;
   const uint64_t left = inverse_root_table[row];
   const uint64_t guess = (left - (((left - inverse_root_table[row + 1]) * ((value >> 32) & 0xFFFFFF)) >> 24)) << 31;
@@ -145,10 +156,8 @@ inline int64_t root(Int128 squared) {
 inline int64_t length(Vec v) { return root(square(v)); }
 
 /// Cuts `v` down to `limit`, keeping its direction.
-inline Vec capped(Vec v, int64_t limit) {
-  if (sum_norm(v) <= limit || square(v) <= square(limit)) return v;
-  return along(polar(v).direction, limit);
-}
+Vec cut_to_length(Vec v, int64_t limit);
+FIXSTEP_HOT Vec capped(Vec v, int64_t limit) { return sum_norm(v) <= limit ? v : cut_to_length(v, limit); }
 
 /// value * 2^bits / divisor, saturating, for a positive divisor. Good to 55 bits, and quicker than a division.
 inline int64_t quotient(int64_t value, int64_t divisor, int bits) {
