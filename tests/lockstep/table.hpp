@@ -1,0 +1,193 @@
+#pragma once
+
+#include <deque>
+#include <map>
+
+#include "fixstep/lockstep_host.hpp"
+#include "fixstep/random.hpp"
+
+// A whole match in one process, on a made-up network and clock.
+namespace fixstep::test {
+
+using namespace literals;
+using namespace std::chrono_literals;
+using Bytes = std::vector<uint8_t>;
+using Kind = LockstepNotice::Kind;
+using Status = LockstepSession::Status;
+
+/// A walled table with a piece for each player, keyed 1, 2, ..., among loose balls.
+inline World table_world(uint32_t players) {
+  World world{{.tick_rate = 50}};
+  world.add({.type = BodyType::Static, .shape = Chain{{{-5, -5}, {5, -5}, {5, 5}, {-5, 5}}, true}, .restitution = 1});
+  for (uint32_t i = 0; i < 9; ++i) {
+    world.add({.name = (i < players ? "piece" : "ball") + std::to_string(i),
+               .key = i + 1,
+               .position = {Fixed{i % 3} * 3 - 3, Fixed{i / 3} * 3 - 3},
+               .shape = Circle{1},
+               .restitution = 1,
+               .linear_damping = 0.2_fx});
+  }
+  return world;
+}
+
+/// A player's byte is a button that thrusts their piece. The score counts the bounces.
+struct TableGame : LockstepGame {
+  uint8_t score = 0;
+  std::function<void(World&, uint64_t tick)> tamper;
+  std::map<uint64_t, TickInputs> inputs;  ///< As last played.
+  std::vector<std::pair<uint64_t, std::vector<Event>>> confirmed;
+  std::map<Certainty, int> told;
+
+  void before_step(World& world, const TickInputs& tick) override {
+    inputs[tick.tick] = tick;
+    for (size_t seat = 0; seat < tick.players.size(); ++seat) {
+      if (tick.players[seat].bytes == Bytes{1}) world.apply(ApplyForce{world.find_by_key(seat + 1), {9, score % 5}});
+    }
+    if (tamper) tamper(world, tick.tick);
+  }
+  void after_step(const World& world) override { score += static_cast<uint8_t>(world.events().size()); }
+  void save(Bytes& bytes) const override { bytes.push_back(score); }
+  void load(std::span<const uint8_t> bytes) override { score = bytes[0]; }
+  void on_events(uint64_t tick, std::span<const Event> events, Certainty certainty) override {
+    ++told[certainty];
+    if (certainty == Certainty::Confirmed) confirmed.push_back({tick, {events.begin(), events.end()}});
+  }
+};
+
+/// What a seat's player does in a tick.
+inline PlayerInput planned_input(uint32_t seat, uint64_t tick, BodyId piece) {
+  PlayerInput input{.bytes = {static_cast<uint8_t>((tick / 17 + seat) % 2)}};
+  Random random{tick * 64 + seat};
+  if (random.next_int(0, 15) == 0) input.commands.emplace_back(SetVelocity{piece, random.next_unit_vector() * 12});
+  return input;
+}
+
+struct Weather {
+  int64_t delay_ms = 0;
+  int64_t jitter_ms = 0;
+  int64_t loss_percent = 0;
+};
+
+/// One direction of a connection. A reliable packet that is lost comes a round trip late, and holds up those behind it.
+class Wire {
+ public:
+  void send(Packet packet, int64_t now, const Weather& weather, Random& random) {
+    int64_t arrival = now + weather.delay_ms + random.next_int(0, weather.jitter_ms);
+    while (random.next_int(0, 99) < weather.loss_percent) {
+      if (!packet.reliable) return;
+      arrival += 3 * weather.delay_ms;
+    }
+    if (packet.reliable) arrival = last_reliable_ = std::max(arrival, last_reliable_);
+    if (!packet.reliable && random.next_int(0, 99) < weather.loss_percent) flying_.emplace(arrival + 200, packet);
+    flying_.emplace(arrival, std::move(packet));
+  }
+  std::optional<Packet> receive(int64_t now) {
+    if (flying_.empty() || flying_.begin()->first > now) return {};
+    return std::move(flying_.extract(flying_.begin()).mapped());
+  }
+
+ private:
+  std::multimap<int64_t, Packet> flying_;
+  int64_t last_reliable_ = 0;
+};
+
+struct Player {
+  explicit Player(const std::string& token) : session(world, game, token) {}
+
+  World world;
+  TableGame game;
+  LockstepSession session;
+  uint32_t connection = 0;
+  Wire up;
+  Wire down;
+  bool running = true;  ///< False is a killed process.
+  bool playing = true;  ///< False keeps the connection alive, but gives no input.
+  std::function<void(PlayerInput&)> edit_input;
+};
+
+inline LockstepOptions with_seats(LockstepOptions options, const World& world, uint32_t players) {
+  for (uint32_t seat = 0; seat < players; ++seat) {
+    options.seats.push_back({"token" + std::to_string(seat), {world.find_by_key(seat + 1)}});
+  }
+  return options;
+}
+
+class Table {
+ public:
+  Table(uint32_t seats, const LockstepOptions& options, Weather weather = {})
+      : world(table_world(seats)), host(world, game, with_seats(options, world, seats)), weather_(weather) {}
+
+  Player& join(const std::string& token) {
+    Player& player = players.emplace_back(token);
+    player.connection = ++connections_;
+    return player;
+  }
+  void join_all(uint32_t count) {
+    for (uint32_t seat = 0; seat < count; ++seat) join("token" + std::to_string(seat));
+  }
+  void reconnect(Player& player) {
+    player.connection = ++connections_;
+    player.up = player.down = {};
+    player.session.reconnect();
+  }
+
+  /// Runs for up to a made-up minute. False if the condition never held.
+  bool run_until(const std::function<bool()>& done) {
+    for (const int64_t end = now + 60'000; now < end && !done();) run_for_a_tick();
+    return done();
+  }
+  bool run_to_tick(uint64_t tick) {
+    return run_until([&] { return world.tick() >= tick; });
+  }
+  bool run_to_end() {
+    const auto settled = [](const Player& p) { return !p.running || p.session.status() >= Status::Finished; };
+    return run_until([&] { return host.finished() && std::all_of(players.begin(), players.end(), settled); });
+  }
+
+  [[nodiscard]] std::vector<LockstepNotice> heard(Kind kind) const {
+    std::vector<LockstepNotice> found;
+    std::copy_if(notices_.begin(), notices_.end(), std::back_inserter(found),
+                 [&](const auto& n) { return n.kind == kind; });
+    return found;
+  }
+
+  World world;
+  TableGame game;
+  LockstepHost host;
+  std::deque<Player> players;
+  int64_t now = 0;
+
+ private:
+  void run_for_a_tick() {
+    now += 20;
+    for (Player& player : players) {
+      if (player.running) run_player(player);
+      while (const auto packet = player.up.receive(now)) host.receive(player.connection, packet->bytes);
+    }
+    host.update(20ms);
+    for (const Packet& packet : host.take_packets()) {
+      for (Player& player : players) {
+        if (player.connection == packet.connection) player.down.send(packet, now, weather_, random_);
+      }
+    }
+    for (LockstepNotice& notice : host.take_notices()) notices_.push_back(std::move(notice));
+  }
+
+  void run_player(Player& player) {
+    LockstepSession& session = player.session;
+    while (const auto packet = player.down.receive(now)) session.receive(packet->bytes);
+    PlayerInput input =
+        planned_input(session.player(), session.input_tick(), player.world.find_by_key(session.player() + 1));
+    if (player.edit_input) player.edit_input(input);
+    if (player.playing) session.advance(input);
+    session.update(20ms);
+    for (Packet& packet : session.take_packets()) player.up.send(std::move(packet), now, weather_, random_);
+  }
+
+  Weather weather_;
+  Random random_{11};
+  uint32_t connections_ = 0;
+  std::vector<LockstepNotice> notices_;
+};
+
+}  // namespace fixstep::test

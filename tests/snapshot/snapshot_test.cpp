@@ -1,0 +1,225 @@
+#include "fixstep/snapshot.hpp"
+
+#include <gmock/gmock.h>
+
+#include "bodies/digest.hpp"
+#include "fixstep/random.hpp"
+#include "io/snapshot_state.hpp"
+#include "snapshot/busy_world.hpp"
+
+namespace fixstep::test {
+namespace {
+
+using namespace detail;
+using Bytes = std::vector<uint8_t>;
+using testing::HasSubstr;
+
+std::string refusal(const Bytes& bytes) {
+  try {
+    load_snapshot(bytes);
+    return "loaded";
+  } catch (const Error& error) {
+    return error.what();
+  }
+}
+
+TEST(Snapshot, KeepsWhatTheHashLeavesOut) {
+  World world{{.cell_size = 3, .defaults = {.mass = 5}}};
+  const BodyId body = world.add({.name = "é\n"});
+  const World loaded = load_snapshot(save_snapshot(world));
+  EXPECT_TRUE(loaded.settings() == world.settings());
+  EXPECT_EQ(loaded.find_by_name("é\n"), body);
+}
+
+TEST(Snapshot, EqualStatesGiveEqualBytes) {
+  const auto build = [](bool detour) {
+    World world;
+    const BodyId a = world.add({.shape = Circle{detour ? 7 : 1}});
+    const BodyId b = world.add({.position = {9, 0}, .shape = Circle{2}});
+    if (detour) world.set(b, {.name = "for a while"});
+    if (detour) world.set(b, {.name = ""});
+    world.set(a, {.shape = Circle{1}});
+    world.step();
+    return save_snapshot(world);
+  };
+  EXPECT_EQ(build(false), build(true));
+}
+
+TEST(Snapshot, AGridOfLikeBodiesTakesAFewBytesEach) {
+  World world;
+  for (int i = 0; i < 10'000; ++i) world.add({.position = {i % 100, i / 100}, .shape = Circle{0.25_fx}});
+  const Bytes bytes = save_snapshot(world);
+  EXPECT_LT(bytes.size(), 20'000U);
+  EXPECT_EQ(load_snapshot(bytes).hash(), world.hash());
+}
+
+TEST(Snapshot, EveryCutAndEveryFlipIsRefusedAndChangesNothing) {
+  const Bytes good = save_snapshot(busy_world_at(50));
+  World world = busy_world_at(3);
+  const uint64_t hash = world.hash();
+  for (size_t at = 0; at < good.size(); ++at) {
+    Bytes flipped = good;
+    flipped[at] ^= static_cast<uint8_t>(1 << at % 8);
+    EXPECT_THROW(load_snapshot(flipped, world), Error) << at;
+    EXPECT_THAT(refusal({good.begin(), good.begin() + at}), HasSubstr(at == 0 ? "empty" : "cut short"));
+  }
+  EXPECT_EQ(world.audit_hash(), hash);
+  EXPECT_THAT(refusal({'{', '}'}), HasSubstr("not a snapshot"));
+}
+
+TEST(Snapshot, ANewerVersionIsRefusedAndAnotherSimulationOpens) {
+  const World world = busy_world_at(5);
+  Bytes bytes = frame_snapshot(encode_state(state_of(world)), 77);
+  EXPECT_EQ(snapshot_simulation(bytes), 77U);
+  EXPECT_EQ(load_snapshot(bytes).hash(), world.hash());
+
+  bytes[8] = 2;
+  const size_t end = bytes.size() - 8;
+  const uint64_t checksum = XXH3_64bits(bytes.data(), end);
+  for (size_t at = 0; at < 8; ++at) bytes[end + at] = static_cast<uint8_t>(checksum >> (8 * at));
+  EXPECT_THAT(refusal(bytes), HasSubstr("newer format, version 2"));
+}
+
+TEST(Snapshot, AnImpossibleStateIsRefusedByName) {
+  const World world = busy_world_at(100);
+  const uint32_t box = world.find_by_name("box0").index;
+  const auto refused = [&](const char* name, const std::function<void(State&)>& spoil) {
+    State state = state_of(world);
+    spoil(state);
+    EXPECT_THAT(refusal(frame_snapshot(encode_state(state))), HasSubstr(name));
+  };
+  refused("tick_rate", [](State& s) { s.settings.tick_rate = 0; });
+  refused("bodies.angle", [](State& s) { s.bodies.angle.pop_back(); });
+  refused("position", [&](State& s) { s.bodies.center[box].x = Fixed::max(); });
+  refused("velocity", [&](State& s) { s.bodies.velocity[box].y = Fixed::min(); });
+  refused("bodies.key", [&](State& s) { s.bodies.key[0] = s.bodies.key[box]; });
+  refused("bodies.serial", [&](State& s) { s.bodies.serial[0] = s.bodies.serial[box]; });
+  refused("flags", [](State& s) { s.bodies.raise(0, body_flag::awake); });
+  refused("free_slots", [](State& s) { s.bodies.free_slots.push_back(1000); });
+  refused("bodies[1]", [](State& s) { s.bodies.free_slots.push_back(1); });
+  refused("joints[1].b", [](State& s) { s.joints.slots[1].def.b.index = 1000; });
+  refused("joints.free_slots", [](State& s) { s.joints.free_slots = {0, 0}; });
+  refused("names no body", [](State& s) { s.pairs.touches.add({{0, 1000}}); });
+  refused("with itself", [](State& s) { s.pairs.sensed.add({{1, 1}}); });
+  refused("color", [](State& s) { s.pairs.contacts[0].color = 200; });
+  refused("color: is taken", [](State& s) {
+    for (uint32_t row = 0; row < s.pairs.contacts.size(); ++row) s.pairs.contacts[row].color = 0;
+  });
+  refused("are apart", [&](State& s) { s.bodies.center[box].y += 50; });
+  refused("points", [](State& s) { s.pairs.contacts[0].points = 3; });
+  refused("scheduled[0]", [](State& s) { s.scheduled[0].tick = 99; });
+}
+
+TEST(Snapshot, SharedShapesCountOnceForEachBody) {
+  World world;
+  for (int i = 0; i < 10; ++i) world.add({.type = BodyType::Static, .shape = Chain{{{0, 0}, {1, 0}, {1, 1}}}});
+  const Bytes bytes = save_snapshot(world);
+  EXPECT_EQ(count_pieces(state_of(world)), 30U);
+  EXPECT_NO_THROW(load_snapshot_within(bytes, 30, world));
+  EXPECT_THROW(load_snapshot_within(bytes, 29, world), Error);
+}
+
+// The checksum is made right, so only the reader's own checks stand between these and the step.
+TEST(Snapshot, ChangedContentsAreRefusedOrPlayOn) {
+  const char* asked = std::getenv("FIXSTEP_SNAPSHOT_ROUNDS");
+  const int rounds = asked != nullptr ? std::stoi(asked) : 400;
+  Random random{7};
+  int played = 0;
+  for (const uint64_t tick : {20, 60, 110}) {
+    const Bytes good = encode_state(state_of(busy_world_at(tick)));
+    for (int round = 0; round < rounds; ++round) {
+      Bytes bytes = good;
+      const auto at = bytes.begin() + random.next_int(0, std::ssize(bytes) - 1);
+      // Bytes added to a varint make it vast, and leave the rest in place.
+      if (round % 2 == 0) *at ^= static_cast<uint8_t>(1 << random.next_int(0, 6));
+      if (round % 2 == 1)
+        bytes.insert(at, static_cast<size_t>(random.next_int(1, 8)), static_cast<uint8_t>(random.next_bits() | 0x80));
+      World world;
+      try {
+        load_snapshot(frame_snapshot(bytes), world);
+      } catch (const Error&) {
+        continue;
+      }
+      for (int step = 0; step < 3; ++step) world.step();
+      ASSERT_EQ(world.hash(), world.audit_hash()) << tick << ' ' << round;
+      ASSERT_EQ(refusal(save_snapshot(world)), "loaded") << tick << ' ' << round;
+      ++played;
+    }
+  }
+  EXPECT_GT(played, rounds / 4);
+}
+
+/// "name: field a b" for a world against a changed copy.
+std::string difference_after(const std::function<void(World&)>& change, int steps = 0) {
+  World a = busy_world();
+  World b = busy_world();
+  change(b);
+  for (int step = 0; step < steps; ++step) {
+    a.step();
+    b.step();
+  }
+  const auto found = first_difference(a, b);
+  EXPECT_EQ(found.has_value(), a.hash() != b.hash());
+  return found ? found->name + ": " + found->field + " " + found->value_a + " " + found->value_b : "same";
+}
+
+std::string difference_of(const char* name, const BodyDef& change, int steps = 0) {
+  return difference_after([&](World& world) { world.set(world.find_by_name(name), change); }, steps);
+}
+
+TEST(Difference, NamesTheBodyAndTheFieldAsASceneDoes) {
+  EXPECT_EQ(difference_of("ball5", {.elevation = 0.5_fx}), "ball5: elevation 0 0.5");
+  EXPECT_EQ(difference_of("mover", {.position = {30, 7}}), "mover: position [25, 3] [30, 7]");
+  EXPECT_EQ(difference_of("ball5", {.mass = 2}), "ball5: mass 1 2");
+  EXPECT_EQ(difference_of("ball5", {.shape = Circle{2}}), "ball5: shapes[0].radius 0.4 2");
+  EXPECT_EQ(difference_of("ball5", {.shape = Box{1, 1}}), "ball5: shapes[0].type \"circle\" \"box\"");
+  EXPECT_EQ(difference_of("ball5", {.inertia = 3}), "ball5: inertia null 3");
+  EXPECT_EQ(difference_of("ball5", {.enabled = false}), "ball5: enabled true false");
+  EXPECT_EQ(difference_of("ball5", {.name = "other"}), "same");
+  EXPECT_EQ(difference_after([](World& w) { w.remove(w.find_by_key(102)); }), "box2: exists true false");
+  EXPECT_EQ(difference_after([](World& w) { w.add({.name = "extra"}); }), "extra: exists false true");
+}
+
+TEST(Difference, PrefersTheCauseAndTheOlderBody) {
+  EXPECT_THAT(difference_of("ball5", {.velocity = {1, 0}}, 1), HasSubstr("ball5: velocity [0, "));
+  EXPECT_THAT(difference_of("ball5", {.gravity_scale = 2}, 1), HasSubstr("ball5: gravity_scale"));
+  EXPECT_THAT(difference_after([](World& world) {
+                world.set(world.find_by_name("ball5"), {.mass = 2});
+                world.set(world.find_by_name("box1"), {.elevation = 2});
+              }),
+              HasSubstr("box1: elevation"));
+}
+
+TEST(Difference, ReachesJointsSettingsAndWhatIsWaiting) {
+  EXPECT_EQ(difference_after([](World& world) {
+              JointDef rod = world.definition(world.find_joint("rod"));
+              rod.frequency = 2;
+              world.apply(SetJoint{world.find_joint("rod"), rod});
+            }),
+            "rod: joints[0].frequency 0 2");
+  EXPECT_EQ(difference_after([](World& w) { w.apply(SetGravity{{0, -9}}); }), ": world.gravity [0, -10] [0, -9]");
+  EXPECT_EQ(difference_after([](World& w) {
+              w.schedule(900, SetGravity{{1, 0}});
+            }),
+            R"(: scheduled[2] null {"tick": 900, "command": {"type": "set_gravity", "value": [1, 0]}})");
+  EXPECT_THAT(difference_after([](World& w) {
+                w.apply(ApplyForce{w.find_by_key(100), {1, 0}});
+              }),
+              HasSubstr("loads[0]"));
+}
+
+TEST(Difference, NamesTheBodyOfAPairThatDiffers) {
+  const World a = busy_world_at(100);
+  State state = state_of(a);
+  const uint32_t row = state.pairs.contacts.size() - 1;
+  ++state.pairs.contacts[row].impulse[0];
+  World b;
+  restore_state(b, state);
+  const auto found = first_difference(a, b);
+  ASSERT_TRUE(found);
+  EXPECT_EQ(found->body.index, state.pairs.contacts[row].key.a);
+  EXPECT_THAT(found->field, testing::AllOf(testing::StartsWith("contacts["), testing::EndsWith("].impulse[0]")));
+}
+
+}  // namespace
+}  // namespace fixstep::test
