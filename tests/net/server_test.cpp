@@ -1,0 +1,111 @@
+#include "net/server.hpp"
+
+#include <gmock/gmock.h>
+
+#include <atomic>
+#include <future>
+#include <random>
+
+#include "fixstep/replay.hpp"
+#include "lockstep/protocol.hpp"
+#include "net/client.hpp"
+
+namespace fixstep::net {
+namespace {
+
+using namespace detail::lockstep;
+using namespace std::chrono_literals;
+using testing::HasSubstr;
+
+constexpr std::string_view three_pieces = R"({"format": "fixstep-scene", "version": 1, "bodies": [
+  {"name": "wall", "type": "static"}, {"name": "a"}, {"name": "b"}, {"name": "c"}]})";
+
+/// Says these things on a new connection, and returns the reason that the server gives for closing it.
+std::string answer_to(uint16_t port, const std::vector<Bytes>& messages) {
+  Endpoint endpoint{Address{"127.0.0.1", port}};
+  Lap lap;
+  for (milliseconds waited{}; waited < 60s; waited += lap()) {
+    for (const Arrival& arrival : endpoint.poll(5ms)) {
+      if (arrival.kind == Arrival::Kind::Opened) {
+        for (const Bytes& bytes : messages) endpoint.send({1, bytes});
+      } else if (arrival.kind == Arrival::Kind::Message) {
+        const Message message = decode_message(arrival.bytes);
+        if (const auto* goodbye = std::get_if<Goodbye>(&message)) return goodbye->reason;
+      }
+    }
+  }
+  return "no answer";
+}
+
+Bytes hello(const std::string& token, uint32_t simulation = simulation_number) {
+  return encode_message(Hello{protocol_version, simulation, 0, token});
+}
+
+TEST(Server, RefusesBadConnectionsWhileAMatchGoesOn) {
+  const Scene scene = parse_scene(three_pieces);
+  const auto folder = std::filesystem::path{testing::TempDir()} / ("fixstep-server-" + hex(std::random_device{}()));
+  const Reporter reporter;
+  std::promise<uint16_t> listening;
+  const ServerOptions options{.players = 4,
+                              .folder = folder,
+                              .rules = {.open_seats = true, .players_to_start = 1, .timeout = 60s},
+                              .on_listening = [&](uint16_t port) { listening.set_value(port); }};
+  std::atomic<bool> stop = false;
+  auto server = std::async(std::launch::async,
+                           [&] { return serve_matches(scene, options, reporter, [&] { return stop.load(); }); });
+  auto port_known = listening.get_future();
+  ASSERT_EQ(port_known.wait_for(60s), std::future_status::ready);
+  const uint16_t port = port_known.get();
+
+  std::atomic<uint64_t> reached = 0;
+  const Bot bot = [&](const World& world, std::span<const BodyId> own, uint64_t tick) {
+    reached = world.tick();
+    return seeded_bot(1, 5)(world, own, tick);
+  };
+  auto player = std::async(std::launch::async, [&] {
+    return play_match({{"127.0.0.1", port}, "", bot, 60s}, reporter);
+  });
+  const auto wait_for_tick = [&](uint64_t tick) {
+    while (reached < tick && player.wait_for(5ms) == std::future_status::timeout) {
+    }
+  };
+  wait_for_tick(1);
+
+  EXPECT_THAT(answer_to(port, {hello("guess")}), HasSubstr("no seat has this token"));
+  EXPECT_THAT(answer_to(port, {hello("", 99)}), HasSubstr("simulation 99"));
+  EXPECT_THAT(answer_to(port, {Bytes{0, 7}}), HasSubstr("ends early"));
+  EXPECT_THAT(answer_to(port, {hello(""), Bytes(6000)}), HasSubstr("too long"));
+  std::vector<Bytes> flood(20'000, encode_message(Inputs{}));
+  flood[0] = hello("");
+  EXPECT_THAT(answer_to(port, flood), HasSubstr("too many messages"));
+
+  wait_for_tick(reached + 10);
+  stop = true;
+  EXPECT_TRUE(player.get());
+  EXPECT_TRUE(server.get());
+  const Verdict verdict = verify_replay(folder / "match-1.replay");
+  EXPECT_EQ(verdict.status, ReplayStatus::Ok);
+  EXPECT_GT(verdict.ticks, 10U);
+  std::filesystem::remove_all(folder);
+}
+
+TEST(Server, DealsBodiesByNameOrElseInTurn) {
+  World world = make_world(parse_scene(three_pieces));
+  const auto id = [&](const char* name) { return world.find_by_name(name); };
+  using Hands = std::vector<std::vector<BodyId>>;
+  EXPECT_TRUE(deal_bodies(world, 2) == (Hands{{id("a"), id("c")}, {id("b")}}));
+  for (const char* name : {"player1_paddle", "player10", "players"}) world.add({.name = name});
+  EXPECT_TRUE(deal_bodies(world, 2) == (Hands{{}, {id("player1_paddle")}}));
+}
+
+TEST(Address, IsAHostAndAPort) {
+  EXPECT_EQ(parse_address("localhost:7777").host, "localhost");
+  EXPECT_EQ(parse_address("localhost:7777").port, 7777);
+  for (const char* bad : {"localhost", ":1", "a:", "a:0", "a:65536", "a:-1", "a:1x"})
+    EXPECT_THROW(parse_address(bad), Error) << bad;
+  EXPECT_TRUE(is_loopback({"127.0.0.2"}));
+  EXPECT_FALSE(is_loopback({"0.0.0.0"}));
+}
+
+}  // namespace
+}  // namespace fixstep::net

@@ -1,0 +1,53 @@
+#include <cstdlib>
+
+#include "cli/console.hpp"
+#include "cli/subcommand.hpp"
+#include "fixstep/decimal.hpp"
+#include "net/client.hpp"
+
+namespace fixstep::cli {
+namespace {
+
+struct JoinOptions {
+  std::string server;
+  std::string token;
+  std::string script;
+  std::string speed = "5";
+  std::optional<uint64_t> seed = 1;
+  std::optional<uint64_t> patience = 10;
+  std::optional<uint64_t> corrupt_at;
+  bool json = false;
+
+  void declare(Arguments& arguments) {
+    arguments.text("server", "HOST:PORT", server, "Where `fixstep serve` listens");
+    arguments.text("--token", "TOKEN", token, "The seat's token (FIXSTEP_TOKEN, or else an open seat)");
+    arguments.number("--seed", seed, 0, UINT64_MAX, "Seeds the bot (1)");
+    arguments.text("--speed", "V", speed, "The bot's fastest flick (5)");
+    arguments.text("--script", "SCENE", script, "Give this scene's commands instead of the bot's");
+    arguments.number("--patience", patience, 1, 86'400, "Seconds to try to reach the server (10)");
+    arguments.number("--corrupt-at", corrupt_at, 0, UINT64_MAX, "Go out of step on purpose at this tick");
+    arguments.flag("--json", json, "Print every event as a line of JSON");
+  }
+};
+
+net::Bot make_bot(const JoinOptions& options) {
+  if (!options.script.empty()) return net::scripted_bot(load_scene(options.script));
+  const std::optional<Fixed> speed = try_parse_fixed(options.speed);
+  if (!speed || *speed < 0 || *speed > limits::speed) {
+    throw Error(ErrorCode::OutOfRange, "--speed", "must be a number from 0 to " + to_string(limits::speed));
+  }
+  return net::seeded_bot(*options.seed, *speed);
+}
+
+int join(const JoinOptions& options) {
+  net::ClientOptions client{net::parse_address(options.server), options.token, make_bot(options),
+                            std::chrono::seconds{*options.patience}};
+  if (const char* token = std::getenv("FIXSTEP_TOKEN"); token != nullptr && client.token.empty()) client.token = token;
+  if (options.corrupt_at) client.corrupt_at = *options.corrupt_at;
+  return net::play_match(client, net::Reporter{options.json ? nullptr : log_info}) ? exit_ok : exit_differs;
+}
+
+const Subcommand subcommand{"join", "Play a match on a server, with a seeded or scripted bot", join};
+
+}  // namespace
+}  // namespace fixstep::cli

@@ -1,0 +1,146 @@
+#include "net/client.hpp"
+
+#include <algorithm>
+
+namespace fixstep::net {
+namespace {
+
+using Status = LockstepSession::Status;
+using std::chrono::microseconds;
+
+constexpr milliseconds poll_wait{2};
+/// ENet waits twice as long after each try, so a new start finds a server sooner.
+constexpr milliseconds connect_attempt{4000};
+/// Time for the server to learn that its last message arrived.
+constexpr milliseconds farewell{1000};
+/// Time lost to a stall is made up for only this far.
+constexpr int most_ticks_owed = 8;
+
+class Client final : public LockstepGame {
+ public:
+  Client(const ClientOptions& options, const Reporter& reporter)
+      : options_(options), reporter_(reporter), session_(world_, *this, options.token) {}
+
+  bool play() {
+    while (true) {
+      connect();
+      converse();
+      if (session_.status() == Status::Finished) return in_step_;
+      if (session_.status() == Status::Refused) {
+        throw Error(ErrorCode::InvalidState, where(), "refused: " + printable(session_.reason()));
+      }
+      session_.reconnect();
+    }
+  }
+
+  void before_step(World& world, const TickInputs& inputs) override {
+    if (options_.corrupt_at != inputs.tick || session_.own_bodies().empty()) return;
+    const BodyId body = session_.own_bodies().front();
+    if (world.contains(body)) world.set(body, {.elevation = world.state(body).elevation + Fixed::ratio(1, 1024)});
+  }
+  void after_step(const World& world) override { hashes_[world.tick()] = world.hash(); }
+  void on_events(uint64_t tick, std::span<const Event> /*events*/, Certainty certainty) override {
+    if (certainty == Certainty::Confirmed) hashes_.erase(hashes_.begin(), hashes_.find(tick));
+  }
+
+ private:
+  [[nodiscard]] std::string where() const { return options_.server.host + ":" + std::to_string(options_.server.port); }
+
+  static std::string printable(std::string text) {
+    std::replace_if(
+        text.begin(), text.end(), [](char letter) { return static_cast<uint8_t>(letter) < ' '; }, '?');
+    return text;
+  }
+
+  [[noreturn]] void give_up() {
+    if (hashes_.empty()) throw Error(ErrorCode::Io, where(), "no server answers");
+    const uint64_t tick = session_.confirmed_tick();
+    reporter_.result("lost", {{"player", uint64_t{session_.player()}}, {"tick", tick}, {"hash", hex(hashes_[tick])}});
+    throw Error(ErrorCode::Io, where(), "lost the server at tick " + std::to_string(tick));
+  }
+
+  void connect() {
+    for (milliseconds attempt = connect_attempt; unseated_ < options_.patience;) {
+      if (attempt >= connect_attempt) {
+        endpoint_.emplace(options_.server);
+        attempt = {};
+      }
+      endpoint_->poll(poll_wait);
+      if (endpoint_->delivering(1)) return;
+      const milliseconds elapsed = lap_();
+      attempt += elapsed;
+      unseated_ += elapsed;
+    }
+    give_up();
+  }
+
+  /// Returns when the session is over, or its connection is.
+  void converse() {
+    bool open = true;
+    while (session_.status() < Status::Finished) {
+      for (const Arrival& arrival : endpoint_->poll(poll_wait)) {
+        if (arrival.kind == Arrival::Kind::Message) session_.receive(arrival.bytes);
+        open = open && arrival.kind != Arrival::Kind::Closed;
+      }
+      report_notices();
+      const milliseconds elapsed = lap_();
+      unseated_ = session_.status() == Status::Joining ? unseated_ + elapsed : milliseconds{};
+      const uint64_t confirmed = session_.confirmed_tick();
+      keep_time(elapsed);
+      session_.update(elapsed);
+      for (Packet& packet : session_.take_packets()) {
+        packet.connection = 1;
+        endpoint_->send(packet);
+      }
+      report_notices();
+      // What had arrived before the close is still played, for it may be the end of the match.
+      if (!open && session_.confirmed_tick() == confirmed) return;
+    }
+    if (session_.status() == Status::Lost) return;
+    for (milliseconds waited{}; waited < farewell && endpoint_->delivering(1); waited += lap_())
+      endpoint_->poll(poll_wait);
+  }
+
+  void keep_time(milliseconds elapsed) {
+    microseconds tick_length{1'000'000 / world_.settings().tick_rate};
+    if (session_.lead() > 2) tick_length += tick_length / 8;
+    owed_ = std::min(owed_ + elapsed, most_ticks_owed * tick_length + poll_wait);
+    // A closed connection is drained without waiting for the clock.
+    if (!endpoint_->delivering(1)) owed_ = std::max(owed_, tick_length);
+    for (; owed_ >= tick_length; owed_ -= tick_length) {
+      if (!session_.advance(options_.bot(world_, session_.own_bodies(), session_.input_tick()))) break;
+    }
+  }
+
+  void report_notices() {
+    using Kind = LockstepNotice::Kind;
+    for (const LockstepNotice& notice : session_.take_notices()) {
+      in_step_ = in_step_ && notice.kind != Kind::Desync;
+      if (notice.kind == Kind::Joined || notice.kind == Kind::Recovered) hashes_ = {{world_.tick(), world_.hash()}};
+      if (notice.kind == Kind::Joined) {
+        reporter_.notice(notice, {{"token", session_.token()}});
+      } else if (notice.kind == Kind::Finished) {
+        reporter_.notice(notice, {{"hash", hex(world_.hash())}, {"rollbacks", session_.rollbacks()}});
+      } else {
+        reporter_.notice(notice, {});
+      }
+    }
+  }
+
+  const ClientOptions& options_;
+  const Reporter& reporter_;
+  World world_;
+  LockstepSession session_;
+  std::optional<Endpoint> endpoint_;
+  std::map<uint64_t, uint64_t> hashes_;  ///< By tick, from the last confirmed one.
+  Lap lap_;
+  microseconds owed_{};
+  milliseconds unseated_{};
+  bool in_step_ = true;
+};
+
+}  // namespace
+
+bool play_match(const ClientOptions& options, const Reporter& reporter) { return Client{options, reporter}.play(); }
+
+}  // namespace fixstep::net

@@ -1,0 +1,135 @@
+#include "net/endpoint.hpp"
+
+#define NOMINMAX
+#include <enet/enet.h>
+
+#include <array>
+#include <charconv>
+#include <cstring>
+#include <utility>
+
+namespace fixstep::net {
+namespace {
+
+constexpr int most_events_per_poll = 1024;
+
+void start_enet() {
+  static const int status = enet_initialize();
+  if (status != 0) throw Error(ErrorCode::Io, "", "the network is not available");
+}
+
+ENetAddress resolve(const Address& address) {
+  start_enet();
+  ENetAddress resolved{0, address.port};
+  if (enet_address_set_host(&resolved, address.host.c_str()) != 0) {
+    throw Error(ErrorCode::Io, address.host, "no IPv4 address has this name");
+  }
+  return resolved;
+}
+
+void tune(ENetPeer* peer) {
+  // The session has timeouts of its own, which must come first. ENet would also answer loss by dropping the very
+  // packets that make up for it.
+  enet_peer_timeout(peer, 0, 30'000, 60'000);
+  peer->packetThrottleDeceleration = 0;
+}
+
+}  // namespace
+
+Address parse_address(const std::string& text) {
+  const size_t colon = text.rfind(':');
+  Address address{text.substr(0, colon)};
+  if (colon != std::string::npos && colon != 0) {
+    const char* end = text.data() + text.size();
+    const auto [stop, error] = std::from_chars(text.data() + colon + 1, end, address.port);
+    if (error == std::errc{} && stop == end && address.port != 0) return address;
+  }
+  throw Error(ErrorCode::InvalidValue, text, "expected HOST:PORT, with a port from 1 to 65535");
+}
+
+bool is_loopback(const Address& address) {
+  const ENetAddress resolved = resolve(address);
+  std::array<uint8_t, 4> octets{};
+  std::memcpy(octets.data(), &resolved.host, octets.size());
+  return octets[0] == 127;
+}
+
+Endpoint::Endpoint(const Address& own, size_t max_connections) {
+  const ENetAddress address = resolve(own);
+  host_ = enet_host_create(&address, std::min<size_t>(max_connections, ENET_PROTOCOL_MAXIMUM_PEER_ID), 1, 0, 0);
+  if (host_ == nullptr) {
+    throw Error(ErrorCode::Io, own.host + ":" + std::to_string(own.port),
+                "cannot listen: the port is in use, or the address is not this machine's");
+  }
+}
+
+Endpoint::Endpoint(const Address& server) {
+  const ENetAddress address = resolve(server);
+  host_ = enet_host_create(nullptr, 1, 1, 0, 0);
+  if (host_ == nullptr) throw Error(ErrorCode::Io, "", "cannot open a UDP socket");
+  limit_messages(size_t{1} << 28);
+  if (ENetPeer* peer = enet_host_connect(host_, &address, 1, 0)) tune(peer);
+}
+
+Endpoint::~Endpoint() {
+  for (const auto& [number, peer] : peers_) enet_peer_disconnect_now(peer, 0);
+  enet_host_destroy(host_);
+}
+
+std::vector<Arrival> Endpoint::poll(milliseconds wait) {
+  std::vector<Arrival> arrivals;
+  for (int count = 0; count < most_events_per_poll; ++count) {
+    ENetEvent event{};
+    // A result below zero is no reason to stop: anyone can cause one with a datagram that is too long.
+    if (enet_host_service(host_, &event, static_cast<enet_uint32>(std::exchange(wait, {}).count())) == 0) break;
+    if (event.type == ENET_EVENT_TYPE_CONNECT) {
+      tune(event.peer);
+      peers_[++opened_] = event.peer;
+      numbers_[event.peer] = opened_;
+      arrivals.push_back({Arrival::Kind::Opened, opened_});
+    } else if (event.type == ENET_EVENT_TYPE_RECEIVE) {
+      const uint8_t* data = event.packet->data;
+      arrivals.push_back({Arrival::Kind::Message, numbers_[event.peer], {data, data + event.packet->dataLength}});
+      enet_packet_destroy(event.packet);
+    } else if (event.type == ENET_EVENT_TYPE_DISCONNECT) {
+      arrivals.push_back({Arrival::Kind::Closed, std::exchange(numbers_[event.peer], 0)});
+      peers_.erase(arrivals.back().connection);
+    }
+  }
+  return arrivals;
+}
+
+void Endpoint::send(const Packet& packet) {
+  const auto found = peers_.find(packet.connection);
+  if (found == peers_.end()) return;
+  const enet_uint32 flags = packet.reliable ? ENET_PACKET_FLAG_RELIABLE : ENET_PACKET_FLAG_UNSEQUENCED;
+  ENetPacket* queued = enet_packet_create(packet.bytes.data(), packet.bytes.size(), flags);
+  if (queued == nullptr) throw std::bad_alloc{};
+  // ENet has one limit for both directions, and ours is for what arrives.
+  const size_t limit = std::exchange(host_->maximumPacketSize, packet.bytes.size());
+  if (enet_peer_send(found->second, 0, queued) != 0) enet_packet_destroy(queued);
+  host_->maximumPacketSize = limit;
+  if (packet.last) enet_peer_disconnect_later(found->second, 0);
+}
+
+void Endpoint::cut(uint32_t connection) {
+  if (const auto entry = peers_.extract(connection)) {
+    numbers_.erase(entry.mapped());
+    enet_peer_disconnect_now(entry.mapped(), 0);
+  }
+}
+
+void Endpoint::limit_messages(size_t bytes) {
+  host_->maximumPacketSize = bytes;
+  host_->maximumWaitingData = 2 * bytes + (size_t{1} << 20);
+}
+
+bool Endpoint::delivering(uint32_t connection) const {
+  const auto found = peers_.find(connection);
+  if (found == peers_.end()) return false;
+  return found->second->state == ENET_PEER_STATE_CONNECTED || found->second->state == ENET_PEER_STATE_DISCONNECT_LATER;
+}
+
+uint16_t Endpoint::port() const { return host_->address.port; }
+
+}  // namespace fixstep::net

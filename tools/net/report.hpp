@@ -1,0 +1,37 @@
+#pragma once
+
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "fixstep/lockstep.hpp"
+
+namespace fixstep::net {
+
+/// Tells what happens in a match, a line at a time. As text, results go to standard output and the rest to the log.
+/// As JSON, everything goes to standard output.
+class Reporter {
+ public:
+  struct Field {
+    std::string name;
+    std::variant<uint64_t, std::string> value;
+  };
+  using Fields = std::vector<Field>;
+
+  using Log = void (*)(std::string_view line);
+
+  /// With no log it prints JSON.
+  explicit Reporter(Log log = nullptr) : log_(log) {}
+
+  void result(const std::string& event, const Fields& fields) const;
+  void progress(const std::string& event, const Fields& fields) const;
+  /// Adds the notice's own fields. A desync is a result.
+  void notice(const LockstepNotice& notice, Fields fields) const;
+
+ private:
+  Log log_;
+};
+
+std::string hex(uint64_t value);
+
+}  // namespace fixstep::net
