@@ -7,7 +7,9 @@
 #include <stdint.h>
 
 #include <algorithm>
+#include <stdexcept>
 
+#include "bench/checkpoint_peer.hpp"
 #include "bench/engine.hpp"
 
 // Box2D 2.4 is in the same program and has other types of the same names. C functions link from any namespace.
@@ -61,7 +63,7 @@ b2BodyId add_body(b2WorldId world, const ModelBody& body) {
   return id;
 }
 
-class Run final : public Simulation {
+class Run final : public Simulation, public Rewindable {
  public:
   Run(const Model& model, uint32_t threads) : seconds_(model.tick_seconds) {
     b2SetLengthUnitsPerMeter(narrow(model.length_unit()));
@@ -108,6 +110,18 @@ class Run final : public Simulation {
     return result.hit ? std::optional<double>(result.fraction) : std::nullopt;
   }
 
+  void save() override {
+    const auto write = [&] { return b2World_Snapshot(world_, image_.data(), static_cast<int>(image_.size())); };
+    image_size_ = write();
+    if (image_size_ <= std::ssize(image_)) return;
+    image_.resize(2 * static_cast<size_t>(image_size_));
+    write();
+  }
+  void restore() override {
+    if (!b2World_Restore(world_, image_.data(), image_size_)) throw std::runtime_error("Box2D refused its snapshot");
+  }
+  [[nodiscard]] size_t snapshot_bytes() const override { return b2World_Snapshot(world_, nullptr, 0); }
+
  private:
   // Far cheaper than a friction joint on each body.
   void brake_awake_bodies() {
@@ -127,6 +141,8 @@ class Run final : public Simulation {
   double seconds_;
   b2WorldId world_{};
   std::vector<b2BodyId> bodies_;
+  std::vector<uint8_t> image_;
+  int image_size_ = 0;
   bool has_ground_friction_ = false;
 };
 
