@@ -22,6 +22,8 @@ if(FIXSTEP_BUILD_IO)
   fixstep_need_json()
   fixstep_add_library(io FOLDERS io PUBLIC fixstep_core PRIVATE nlohmann_json::nlohmann_json)
   fixstep_add_library(lockstep FOLDERS lockstep PUBLIC fixstep_core fixstep_io)
+  fixstep_optimize_lightly(fixstep_io)
+  fixstep_optimize_lightly(fixstep_lockstep)
 endif()
 
 if(FIXSTEP_BUILD_TESTS)

@@ -38,6 +38,13 @@ function(fixstep_skip_optimizer target when)
   endif()
 endfunction()
 
+# For file and network code, whose templates take minutes to optimize fully and which no step runs.
+function(fixstep_optimize_lightly target)
+  if(NOT MSVC)
+    target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1> $<$<CONFIG:Dev>:-O0>)
+  endif()
+endfunction()
+
 # fixstep_add_library(NAME FOLDERS folder... [PUBLIC library...] [PRIVATE library...]) makes fixstep::NAME.
 function(fixstep_add_library name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "FOLDERS;PUBLIC;PRIVATE")

@@ -100,7 +100,7 @@ void Joints::refresh_digest(uint32_t slot) {
 }
 
 uint64_t Joints::digest() const {
-  return slots.empty() ? 0 : digest_sum + digest_of(1, next_serial, free_slots.empty() ? none : free_slots.back());
+  return slots.empty() ? 0 : digest_sum + digest_of(1, next_serial, Digest::of(free_slots));
 }
 
 void Joints::rebuild_derived() {

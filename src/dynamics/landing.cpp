@@ -63,7 +63,11 @@ bool is_calm(const Tick& tick, uint32_t slot) {
     const int64_t room = most - (angular == 0 ? 0 : mul_magnitude(angular, bodies.kind(slot).reach));
     return room >= 0 && square(linear) <= square(room);
   };
-  return slow(raw(bodies.velocity[slot]), bodies.angular_velocity[slot].raw(), limit) &&
+  // A blocked mover keeps its velocity, but goes nowhere.
+  const Vec velocity = bodies.kind(slot).traits.response == Response::Slide && bodies.kind(slot).motion == Motion::Mover
+                           ? Vec{}
+                           : raw(bodies.velocity[slot]);
+  return slow(velocity, bodies.angular_velocity[slot].raw(), limit) &&
          slow(flight.travel, flight.turn, tick.timing.per_tick(limit)) &&
          abs64(bodies.vertical_velocity[slot].raw()) <= limit;
 }
@@ -77,7 +81,8 @@ bool may_sleep(const Tick& tick, uint32_t slot) {
   if (bodies.vertical_velocity[slot] != 0 || flight.has(flight_flag::carried | flight_flag::taken)) return false;
   if (kind.motion == Motion::Kinematic) return still && !flight.moves();
   if (2U * bodies.calm_ticks[slot] < tick.timing.rate) return false;
-  return flight.has(flight_flag::solved) || ((still || kind.dragged) && !flight.has(flight_flag::speeding_up));
+  return flight.has(flight_flag::solved) ||
+         ((still || (kind.dragged && kind.motion != Motion::Mover)) && !flight.has(flight_flag::speeding_up));
 }
 
 }  // namespace
@@ -87,7 +92,7 @@ void land_all(Tick& tick, std::vector<uint32_t>& taken, std::vector<uint32_t>& d
   const Bounds everywhere{
       {-limits::coordinate, -limits::coordinate}, {limits::coordinate, limits::coordinate}, BoundsMode::Eject};
   const Bounds bounds = tick.settings.bounds.value_or(everywhere);
-  const int64_t settle_speed = tick.settings.settle_speed.raw();
+  const int64_t settle_travel = tick.timing.per_tick(tick.settings.settle_speed.raw());
   taken.clear();
   drowsy.clear();
   // Plain pointers, because a store to the flags would make the compiler read each vector again.
@@ -112,7 +117,7 @@ void land_all(Tick& tick, std::vector<uint32_t>& taken, std::vector<uint32_t>& d
       bounds.mode == BoundsMode::Clamp ? clamp(tick, slot, bounds) : eject(tick, slot, start, bounds);
     }
     if (flight.has(flight_flag::taken)) taken.push_back(slot);
-    if (max_norm(raw(velocities[slot])) > settle_speed || !is_calm(tick, slot)) {
+    if (max_norm(flight.travel) > settle_travel || !is_calm(tick, slot)) {
       calm_ticks[slot] = 0;
     } else {
       if (2U * calm_ticks[slot] < tick.timing.rate) ++calm_ticks[slot];

@@ -171,7 +171,7 @@ void validate(const JointDef& joint) {
   within("upper", joint.upper, limits::max_size);
   if (joint.lower && joint.upper && *joint.lower > *joint.upper)
     throw Error(ErrorCode::InvalidValue, "upper", "must not be less than lower");
-  require_within("motor_speed", joint.motor_speed, limits::spin);
+  require_within("motor_speed", joint.motor_speed, joint.type == JointType::Prismatic ? limits::speed : limits::spin);
   require_range("max_motor_force", joint.max_motor_force, 0, limits::force);
   between("max_force", joint.max_force, 0, limits::force);
   between("break_force", joint.break_force, 0, limits::force);

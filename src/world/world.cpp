@@ -109,7 +109,8 @@ void World::step() {
     detail::simulate(engine);
   }
   detail::notify(engine, [&](Observer& observer) {
-    for (const IgnorePair& pair : engine.tick.candidates.vetoes().refusals()) observer.on_command(*this, pair, {});
+    for (const IgnorePair& pair : engine.tick.candidates.vetoes().refusals())
+      observer.on_command(*this, pair, tick() - 1);
     particles.show_constraints(*this, observer);
     observer.on_step(*this);
   });
