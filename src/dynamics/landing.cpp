@@ -98,7 +98,6 @@ void land_all(Tick& tick, std::vector<uint32_t>& taken, std::vector<uint32_t>& d
   // Plain pointers, because a store to the flags would make the compiler read each vector again.
   Flight* const flights = tick.flights.data();
   Vec2* const centers = bodies.center.data();
-  const Vec2* const velocities = bodies.velocity.data();
   const Fixed* const climbs = bodies.vertical_velocity.data();
   uint16_t* const calm_ticks = bodies.calm_ticks.data();
   uint8_t* const flags = bodies.flags.data();
