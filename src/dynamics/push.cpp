@@ -1,5 +1,7 @@
 #include "dynamics/push.hpp"
 
+#include <hwy/cache_control.h>
+
 #include "dynamics/material.hpp"
 #include "dynamics/surface.hpp"
 #include "dynamics/waking.hpp"
@@ -15,19 +17,43 @@ constexpr int room_bits = 16;
 /// Rounding leaves overlaps this shallow, and they wake nobody.
 constexpr int64_t negligible_overlap = 64;
 
-/// apart * (reach / |apart| - 1): the overlap of two circles along the line of their centers, which are at least a
-/// 512th of the reach apart.
-FIXSTEP_HOT Vec overlap_of_discs(Vec apart, int64_t reach) {
-  // Scaled by the reach, the square fits one word and keeps at least 40 bits.
-  const int up = 62 - bits_of(reach);
-  const auto high_square = [up](int64_t value) {
-    return high_half(static_cast<UInt128>(square(value * (int64_t{1} << up))));
-  };
-  const uint64_t squared = high_square(apart.x) + high_square(apart.y);
-  const int zeros = std::countl_zero(squared) / 2;
-  const uint64_t inverse = rough_inverse_root(squared << (2 * zeros));
-  const uint64_t ratio = high_half(umul_wide(inverse, static_cast<uint64_t>(reach) << up)) >> (30 - zeros);
-  return scale<32>(apart, std::max<int64_t>(static_cast<int64_t>(ratio) - Fixed::raw_one, 0));
+constexpr uint32_t pairs_per_batch = 128;
+/// How far ahead a pass in the order of the grid asks for a body's columns, which are in another order.
+constexpr uint32_t lookahead = 12;
+
+/// The overlap of two circles along the line of their centers, apart * (reach / |apart| - 1), for centers at least a
+/// 512th of the reach apart. It is one long chain of dependent steps, so a batch takes it a stage at a time.
+struct DiscOverlap {
+  int64_t x;
+  int64_t y;
+  uint64_t reach;
+  uint64_t value;  ///< The squared distance, then its inverse root.
+  uint32_t pair;
+  int zeros;
+
+  /// Scaled by the reach, the square fits one word and keeps at least 40 bits.
+  FIXSTEP_HOT void square_up() {
+    const int up = 62 - bits_of(static_cast<int64_t>(reach));
+    const auto high_square = [up](int64_t length) {
+      return high_half(static_cast<UInt128>(square(length * (int64_t{1} << up))));
+    };
+    value = high_square(x) + high_square(y);
+    reach <<= up;
+    zeros = std::countl_zero(value | 1) / 2;
+  }
+  FIXSTEP_HOT void invert() { value = rough_inverse_root((value | 1) << (2 * zeros)); }
+  [[nodiscard]] bool too_close() const { return zeros > 9; }
+  [[nodiscard]] FIXSTEP_HOT Vec overlap() const {
+    const auto ratio = static_cast<int64_t>(high_half(umul_wide(value, reach)) >> (30 - zeros));
+    return scale<32>(Vec{x, y}, std::max<int64_t>(ratio - Fixed::raw_one, 0));
+  }
+};
+
+FIXSTEP_HOT void prefetch_body(const Tick& tick, uint32_t proxy) {
+  const uint32_t slot = tick.broadphase[std::min(proxy + lookahead, tick.broadphase.size() - 1)].slot;
+  hwy::Prefetch(&tick.flights[slot].travel);
+  hwy::Prefetch(&tick.flights[slot].flags);
+  hwy::Prefetch(&tick.bodies.center[slot]);
 }
 
 }  // namespace
@@ -45,6 +71,7 @@ void PushStage::add_pushers(const Tick& tick) {
   const int64_t substep = unit_one / tick.timing.substeps;
   tick.workers.each(pushers_.size() - first, pushers_per_thread, [&](uint32_t offset) {
     const auto number = static_cast<uint32_t>(first + offset);
+    prefetch_body(tick, number);
     const Proxy& proxy = tick.broadphase[number];
     const bool alone = proxy.part->body->parts.size() == 1;
     const bool active = tick.broadphase.is_awake(number) && (alone || tick.broadphase.first_of(proxy.slot) == number);
@@ -154,31 +181,35 @@ void PushStage::push_discs(const Tick& tick, uint32_t substep, uint32_t begin, u
   const bool springy = !rebounds_.empty();
   const auto owns = [own](uint32_t pusher) { return pusher - own.begin < own.end - own.begin; };
   // About half of the pairs overlap, so they are picked out without a branch.
-  constexpr uint32_t batch = 256;
-  std::array<uint32_t, batch> overlapping;
-  for (; begin < end; begin += batch) {
+  std::array<DiscOverlap, pairs_per_batch> found;
+  for (; begin < end; begin += pairs_per_batch) {
     uint32_t count = 0;
-    for (uint32_t i = begin, last = std::min(end, begin + batch); i < last; ++i) {
+    for (uint32_t i = begin, last = std::min(end, begin + pairs_per_batch); i < last; ++i) {
       const Pusher& a = pushers[pairs[i].a];
       const Pusher& b = pushers[pairs[i].b];
       const int64_t reach = a.part->hull.radius + b.part->hull.radius;
       const Vec apart = b.center - a.center;
       const Int128 excess = mul_wide(apart.x - reach, apart.x + reach) + square(apart.y);
-      overlapping[count] = i;
+      DiscOverlap& next = found[count];
+      next.x = apart.x;
+      next.y = apart.y;
+      next.reach = static_cast<uint64_t>(reach);
+      next.pair = i;
       count += static_cast<uint32_t>(high_half(static_cast<UInt128>(excess)) >> 63) & ~(marks[i] / unusual);
     }
-    for (const uint32_t i : std::span{overlapping.data(), count}) {
-      const ProxyPair pair = pairs[i];
-      Pusher& a = pushers[pair.a];
-      Pusher& b = pushers[pair.b];
-      const Vec apart = b.center - a.center;
-      const int64_t reach = a.part->hull.radius + b.part->hull.radius;
-      if (sum_norm(apart) <= reach >> 8) [[unlikely]] {
-        share.unusual.push_back(i);
+    const std::span<DiscOverlap> overlapping{found.data(), count};
+    for (DiscOverlap& discs : overlapping) discs.square_up();
+    for (DiscOverlap& discs : overlapping) discs.invert();
+    for (const DiscOverlap& discs : overlapping) {
+      if (discs.too_close()) [[unlikely]] {
+        share.unusual.push_back(discs.pair);
         continue;
       }
-      marks[i] = marks[i] == 0 ? static_cast<uint8_t>(substep + 1) : marks[i];
-      const Vec overlap = overlap_of_discs(apart, reach);
+      const ProxyPair pair = pairs[discs.pair];
+      Pusher& a = pushers[pair.a];
+      Pusher& b = pushers[pair.b];
+      const Vec overlap = discs.overlap();
+      marks[discs.pair] = marks[discs.pair] == 0 ? static_cast<uint8_t>(substep + 1) : marks[discs.pair];
       if (a.part == b.part && !springy && owns(pair.a) && owns(pair.b)) {
         a.overlaps -= overlap;
         b.overlaps += overlap;
@@ -229,12 +260,11 @@ void PushStage::report_touches(Tick& tick) {
   const ProxyPair* const pairs = tick.candidates.of(PairKind::Push).data();
   PairTable<Touch>& touches = tick.pairs.touches;
   // First the pairs that overlapped, without a branch, so that the look-ups that follow can overlap each other.
-  constexpr uint32_t batch = 256;
-  std::array<uint32_t, batch> touched;
+  std::array<uint32_t, pairs_per_batch> touched;
   const auto end = static_cast<uint32_t>(marks_.size());
-  for (uint32_t begin = 0; begin < end; begin += batch) {
+  for (uint32_t begin = 0; begin < end; begin += pairs_per_batch) {
     uint32_t count = 0;
-    for (uint32_t i = begin, last = std::min(end, begin + batch); i < last; ++i) {
+    for (uint32_t i = begin, last = std::min(end, begin + pairs_per_batch); i < last; ++i) {
       touched[count] = i;
       count += marks_[i] % unusual != 0 ? 1 : 0;
     }
@@ -343,6 +373,7 @@ void PushStage::move_all(Tick& tick, bool drifts) {
 
 void PushStage::finish(Tick& tick) {
   tick.workers.each(pushers_.size(), pushers_per_thread, [&](uint32_t number) {
+    prefetch_body(tick, number);
     const Pusher& pusher = pushers_[number];
     if (!pusher.pushed) return;
     const uint32_t slot = tick.broadphase[number].slot;
