@@ -52,11 +52,14 @@ void ImpactStage::consider(Tick& tick, uint32_t number, bool due) {
   if (tick.flights[a.slot].has(flight_flag::taken) || tick.flights[b.slot].has(flight_flag::taken)) return;
   const Tolerances tolerances{a.part->hull, b.part->hull};
   const int64_t reach = appointment.kept ? tolerances.slop() : 2 * tolerances.touch() - appointment.depth;
+  // A face that lands all but flat lands on both its ends, or it would rock from one to the other.
+  const int64_t flat = reach + tolerances.slop() / 8;
   Manifold manifold =
-      surface_manifold(tick, a, tick.sweep(a, now_.time).start, b, tick.sweep(b, now_.time).start, reach);
+      surface_manifold(tick, a, tick.sweep(a, now_.time).start, b, tick.sweep(b, now_.time).start, flat);
+  if (manifold.count != 0 && manifold.least_separation() > reach) manifold.count = 0;
   // A revised manifold looks as far as the margin.
-  if (manifold.count == 2 && manifold.points[1].separation > reach) manifold.count = 1;
-  if (manifold.count != 0 && manifold.points[0].separation > reach)
+  if (manifold.count == 2 && manifold.points[1].separation > flat) manifold.count = 1;
+  if (manifold.count == 2 && manifold.points[0].separation > flat)
     manifold.points[0] = manifold.points[--manifold.count];
   if (manifold.count == 0 && !due) return;
   const uint32_t first = member_of(tick, appointment.party[0]);

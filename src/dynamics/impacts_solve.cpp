@@ -84,7 +84,11 @@ void ImpactStage::change_course(Tick& tick, uint32_t number) {
     const Vec velocity = capped(motion.linear, max_speed);
     tick.bodies.velocity[member.slot] =
         fixed(velocity + after(queue_.party(member.party).slope, whole_tick - now_.time));
-    if (flight.has(flight_flag::halted)) return;
+    // Joints answer a blow only in the next tick, so until then it must not carry a body far from them.
+    const bool joined = member.slot < tick.joints.first_end.size() && tick.joints.first_end[member.slot] != none;
+    const bool torn =
+        joined && max_norm(tick.timing.per_tick(velocity - member.before.linear)) > member.kind->extent / 8;
+    if (torn || flight.has(flight_flag::halted)) return;
     flight.travel =
         capped(flight.travel + tick.timing.per_tick(velocity - member.before.linear), 4 * limits::speed.raw());
     flight.turn = clamp_abs(flight.turn + tick.timing.per_tick(spin - member.before.angular),
@@ -185,6 +189,7 @@ void ImpactStage::solve(Tick& tick, std::span<Hit> hits) {
   apply_friction(tick, hits);
   for (const uint32_t member : group_members_) {
     change_course(tick, member);
+    keep_within_bounds(tick, members_[member].slot);
     Party& party = queue_.party(members_[member].party);
     Flight& flight = tick.flights[party.slot];
     party.fatigue = std::min<uint16_t>(party.fatigue + fatigue, halting_fatigue);

@@ -241,6 +241,7 @@ void PushStage::push_apart(const Tick& tick, uint32_t number, uint32_t substep) 
 
 void PushStage::sum_overlaps(const Tick& tick, uint32_t substep) {
   const uint32_t share_count = tick.workers.shares(pushers_.size(), pushers_per_thread);
+  if (shares_.size() < share_count) shares_.resize(share_count);
   tick.workers.split(marks_.size(), share_count, [&](uint32_t begin, uint32_t end, uint32_t number) {
     const Run own{Workers::boundary(pushers_.size(), number, share_count),
                   Workers::boundary(pushers_.size(), number + 1, share_count)};

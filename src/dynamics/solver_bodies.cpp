@@ -29,7 +29,8 @@ void SolverBodies::begin(const Tick& tick, std::span<const uint32_t> slots) {
     const Twist mean = mean_velocity(tick, slot);
     const Twist end{raw(tick.bodies.velocity[slot]), tick.bodies.angular_velocity[slot].raw()};
     const Vec kick = kind.dragged ? (end.linear - mean.linear) * 2 : tick.kick_of(slot, kind);
-    const bool spin_changes = !tick.kicks.empty() || kind.spin_loss != 0 || kind.angular_decay != unit_one;
+    const bool spin_changes =
+        (!tick.kicks.empty() && tick.kicks[slot].spin != 0) || kind.spin_loss != 0 || kind.angular_decay != unit_one;
     const int64_t spin_kick =
         spin_changes && abs64(end.angular - mean.angular) > tick.timing.rate ? 2 * (end.angular - mean.angular) : 0;
     const Twist start{end.linear - kick, end.angular - spin_kick};

@@ -51,6 +51,7 @@ void simulate(Engine& engine) {
 
   state.bodies.free_retired();
   engine.stages.woken.clear();
+  forget_loads(tick, state.loads);
   state.loads.clear();
   state.ignored.clear();
   ++state.tick;
