@@ -27,6 +27,7 @@ ENetAddress resolve(const Address& address) {
   return resolved;
 }
 
+/// Only for an open connection: ENet abandons a handshake if the throttle changes during it.
 void tune(ENetPeer* peer) {
   // The session has timeouts of its own, which must come first. ENet would also answer loss by dropping the very
   // packets that make up for it.
@@ -68,7 +69,7 @@ Endpoint::Endpoint(const Address& server) {
   host_ = enet_host_create(nullptr, 1, 1, 0, 0);
   if (host_ == nullptr) throw Error(ErrorCode::Io, "", "cannot open a UDP socket");
   limit_messages(size_t{1} << 28);
-  if (ENetPeer* peer = enet_host_connect(host_, &address, 1, 0)) tune(peer);
+  enet_host_connect(host_, &address, 1, 0);
 }
 
 Endpoint::~Endpoint() {
