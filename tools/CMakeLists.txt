@@ -22,6 +22,7 @@ if(cli_sources)
   set_target_properties(fixstep_cli PROPERTIES OUTPUT_NAME fixstep)
   fixstep_configure(fixstep_cli)
   fixstep_optimize_lightly(fixstep_cli)
+  fixstep_precompile_for_sanitizers(fixstep_cli <CLI/CLI.hpp> <spdlog/spdlog.h> <fixstep/replay.hpp>)
   fixstep_link(fixstep_cli PRIVATE fixstep_net fixstep_tool_base)
 endif()
 

@@ -68,7 +68,7 @@ class ExternalTicker final : public TickProvider {
 using TickClock = std::function<std::chrono::nanoseconds()>;
 
 struct FixedRateOptions {
-  TickClock clock;                  ///< Empty means std::chrono::steady_clock.
+  TickClock clock;              ///< Empty means std::chrono::steady_clock.
   Fixed time_scale = 1;         ///< From 0 to 1000.
   uint32_t catch_up_limit = 8;  ///< The most ticks in one update, at least 1. The rest stay due.
   bool drop_excess = false;     ///< Forgets the rest instead, so the game slows down where it would hurry later.

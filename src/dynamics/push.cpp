@@ -2,6 +2,7 @@
 
 #include <hwy/cache_control.h>
 
+#include "dynamics/disc_overlap.hpp"
 #include "dynamics/material.hpp"
 #include "dynamics/surface.hpp"
 #include "dynamics/waking.hpp"
@@ -11,43 +12,13 @@ namespace {
 
 constexpr size_t pushers_per_thread = 2048;
 
-constexpr uint8_t unusual = 128;
 constexpr int room_bits = 16;
 
 /// Rounding leaves overlaps this shallow, and they wake nobody.
 constexpr int64_t negligible_overlap = 64;
 
-constexpr uint32_t pairs_per_batch = 128;
 /// How far ahead a pass in the order of the grid asks for a body's columns, which are in another order.
 constexpr uint32_t lookahead = 12;
-
-/// The overlap of two circles along the line of their centers, apart * (reach / |apart| - 1), for centers at least a
-/// 512th of the reach apart. It is one long chain of dependent steps, so a batch takes it a stage at a time.
-struct DiscOverlap {
-  int64_t x;
-  int64_t y;
-  uint64_t reach;
-  uint64_t value;  ///< The squared distance, then its inverse root.
-  uint32_t pair;
-  int zeros;
-
-  /// Scaled by the reach, the square fits one word and keeps at least 40 bits.
-  FIXSTEP_HOT void square_up() {
-    const int up = 62 - bits_of(static_cast<int64_t>(reach));
-    const auto high_square = [up](int64_t length) {
-      return high_half(static_cast<UInt128>(square(length * (int64_t{1} << up))));
-    };
-    value = high_square(x) + high_square(y);
-    reach <<= up;
-    zeros = std::countl_zero(value | 1) / 2;
-  }
-  FIXSTEP_HOT void invert() { value = rough_inverse_root((value | 1) << (2 * zeros)); }
-  [[nodiscard]] bool too_close() const { return zeros > 9; }
-  [[nodiscard]] FIXSTEP_HOT Vec overlap() const {
-    const auto ratio = static_cast<int64_t>(high_half(umul_wide(value, reach)) >> (30 - zeros));
-    return scale<32>(Vec{x, y}, std::max<int64_t>(ratio - Fixed::raw_one, 0));
-  }
-};
 
 FIXSTEP_HOT void prefetch_body(const Tick& tick, uint32_t proxy) {
   const uint32_t slot = tick.broadphase[std::min(proxy + lookahead, tick.broadphase.size() - 1)].slot;
@@ -255,53 +226,6 @@ void PushStage::sum_overlaps(const Tick& tick, uint32_t substep) {
     share.unusual.clear();
   }
   for (const uint32_t number : others_) push_apart(tick, number, substep);
-}
-
-void PushStage::report_touches(Tick& tick) {
-  const ProxyPair* const pairs = tick.candidates.of(PairKind::Push).data();
-  PairTable<Touch>& touches = tick.pairs.touches;
-  // First the pairs that overlapped, without a branch, so that the look-ups that follow can overlap each other.
-  std::array<uint32_t, pairs_per_batch> touched;
-  const auto end = static_cast<uint32_t>(marks_.size());
-  for (uint32_t begin = 0; begin < end; begin += pairs_per_batch) {
-    uint32_t count = 0;
-    for (uint32_t i = begin, last = std::min(end, begin + pairs_per_batch); i < last; ++i) {
-      touched[count] = i;
-      count += marks_[i] % unusual != 0 ? 1 : 0;
-    }
-    for (const uint32_t i : std::span{touched.data(), count}) {
-      const uint32_t row = touches.find_either_way(shapes_of(tick.broadphase[pairs[i].a], tick.broadphase[pairs[i].b]));
-      if (row == none) {
-        beginnings_.push_back({tick.by_age(pairs[i]), static_cast<uint32_t>(marks_[i] % unusual)});
-      } else if (row >= touches.first_active()) {
-        touches[row].seen = true;
-      }
-    }
-  }
-}
-
-/// Several parts of one chain may start to touch a body; the first of them speaks for the shape.
-void PushStage::begin_touches(Tick& tick) {
-  const auto rank = [&](const Beginning& meeting) {
-    return std::pair{meeting.first_overlap,
-                     parts_of(tick.broadphase[meeting.pair.a], tick.broadphase[meeting.pair.b]).items()};
-  };
-  const auto of_chains = std::partition(beginnings_.begin(), beginnings_.end(), [&](const Beginning& meeting) {
-    return pushers_[meeting.pair.a].simple && pushers_[meeting.pair.b].simple;
-  });
-  std::sort(of_chains, beginnings_.end(), [&](const Beginning& a, const Beginning& b) { return rank(a) < rank(b); });
-  for (const auto& [pair, first_overlap] : beginnings_) {
-    const PairKey shapes = shapes_of(tick.broadphase[pair.a], tick.broadphase[pair.b]);
-    if (tick.pairs.touches.find(shapes) != none) continue;
-    tick.pairs.touches.add({shapes, true});
-    const Pose pose = pose_of(tick, pair.a, first_overlap - 1);
-    const Manifold manifold = collide(pushers_[pair.a].part->hull, pose, pushers_[pair.b].part->hull,
-                                      pose_of(tick, pair.b, first_overlap - 1), INT64_MAX);
-    const Vec closing = raw(tick.bodies.velocity[shapes.a]) - raw(tick.bodies.velocity[shapes.b]);
-    tick.events.add_begin(tick.bodies, {whole_tick / tick.timing.substeps * first_overlap}, shapes,
-                          {pose.position + manifold.points[0].point, manifold.normal, dot(closing, manifold.normal)});
-  }
-  beginnings_.clear();
 }
 
 /// Adds the speed that the last substep's overlaps give, and returns how far all such speed takes the body in the next.

@@ -13,6 +13,9 @@ class PushStage {
   void run(Tick& tick);
 
  private:
+  static constexpr uint8_t unusual = 128;
+  static constexpr uint32_t pairs_per_batch = 128;
+
   /// A pair that has started to touch, and one more than the substep in which it did.
   struct Beginning {
     ProxyPair pair;

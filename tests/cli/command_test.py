@@ -33,14 +33,27 @@ class Case(unittest.TestCase):
 
     def scene(self, name: str = "game.json", **sections: Any) -> str:
         """A disc that moves 1/64 along x each tick, unless `sections` says otherwise."""
-        game = {"format": "fixstep-scene", "version": 1, "world": {"tick_rate": 64}, "run": {"ticks": 64},
-                "bodies": [{"name": "a", "key": 2**63 + 1, "velocity": [1, 0], "shape": DISC}], **sections}
+        game = {
+            "format": "fixstep-scene",
+            "version": 1,
+            "world": {"tick_rate": 64},
+            "run": {"ticks": 64},
+            "bodies": [{"name": "a", "key": 2**63 + 1, "velocity": [1, 0], "shape": DISC}],
+            **sections,
+        }
         (self.dir / name).write_text(json.dumps(game))
         return name
 
     def call(self, status: int, *words: Any, **options: Any) -> "subprocess.CompletedProcess[str]":
-        done = subprocess.run([FIXSTEP, *map(str, words)], cwd=self.dir, capture_output=True, encoding="utf-8",
-                              timeout=120, check=False, **options)
+        done = subprocess.run(
+            [FIXSTEP, *map(str, words)],
+            cwd=self.dir,
+            capture_output=True,
+            encoding="utf-8",
+            timeout=120,
+            check=False,
+            **options,
+        )
         self.assertEqual(done.returncode, status, done.stderr)
         return done
 
@@ -79,27 +92,47 @@ class Run(Case):
         self.assertIn(r"name=\x1b[2J", self.call(0, "run", self.scene(bodies=[{"name": "\x1b[2J"}])).stdout)
 
     def test_an_event_names_a_body_that_is_gone(self) -> None:
-        self.scene(bodies=[{"name": "zone", "type": "static", "sensor": True, "shape": DISC | {"tag": 7}}],
-                   commands=[{"tick": 1, "do": "add_body", "body": {"name": "guest", "key": 5, "shape": DISC}},
-                             {"tick": 3, "do": "remove_body", "body": "guest"}])
+        self.scene(
+            bodies=[{"name": "zone", "type": "static", "sensor": True, "shape": DISC | {"tag": 7}}],
+            commands=[
+                {"tick": 1, "do": "add_body", "body": {"name": "guest", "key": 5, "shape": DISC}},
+                {"tick": 3, "do": "remove_body", "body": "guest"},
+            ],
+        )
         events = self.report(0, "run", "game.json", "--events")["events"]
-        self.assertEqual([(e["tick"], e["type"], e["a_tag"], e["b"], e["b_key"]) for e in events],
-                         [(2, "sensor_enter", 7, "guest", 5), (4, "sensor_exit", 7, "guest", 5)])
+        self.assertEqual(
+            [(e["tick"], e["type"], e["a_tag"], e["b"], e["b_key"]) for e in events],
+            [(2, "sensor_enter", 7, "guest", 5), (4, "sensor_exit", 7, "guest", 5)],
+        )
 
     def test_queries_see_the_last_ticks_commands_but_the_state_does_not(self) -> None:
-        self.scene(commands=[{"tick": 64, "do": "teleport", "body": "a", "position": [4.5, 0]}],
-                   queries=[{"type": "nearest", "position": [0, 0]}, {"type": "raycast", "from": [0, 0], "to": [8, 0]},
-                            {"type": "overlap", "shape": DISC, "position": [4, 0]},
-                            {"type": "shape_cast", "shape": DISC, "from": [0, 0], "to": [8, 0], "mask": 2}])
+        self.scene(
+            commands=[{"tick": 64, "do": "teleport", "body": "a", "position": [4.5, 0]}],
+            queries=[
+                {"type": "nearest", "position": [0, 0]},
+                {"type": "raycast", "from": [0, 0], "to": [8, 0]},
+                {"type": "overlap", "shape": DISC, "position": [4, 0]},
+                {"type": "shape_cast", "shape": DISC, "from": [0, 0], "to": [8, 0], "mask": 2},
+            ],
+        )
         got = self.report(0, "run", "game.json")
         [near], ray, overlap, cast = got["queries"]
         self.assertEqual(got["bodies"][0]["position"], [1, 0])
         self.assertEqual((near["distance"], ray["fraction"], overlap, cast), (4, 0.5, ["a"], None))
 
     def test_bad_usage_is_refused_and_writes_nothing(self) -> None:
-        for words in (["--ticks", "-1"], ["--threads", "0"], ["--simd", "on"], ["--record", "./game.json"],
-                      ["--record", "x", "--trace", "./x"], ["--detailed"], ["--load", "game.json"],
-                      ["--save", "no/folder"], ["--save", "."], ["--record", ""]):
+        for words in (
+            ["--ticks", "-1"],
+            ["--threads", "0"],
+            ["--simd", "on"],
+            ["--record", "./game.json"],
+            ["--record", "x", "--trace", "./x"],
+            ["--detailed"],
+            ["--load", "game.json"],
+            ["--save", "no/folder"],
+            ["--save", "."],
+            ["--record", ""],
+        ):
             self.assertEqual(self.call(2, "run", "game.json", *words).stdout, "", words)
         self.assertEqual([path.name for path in self.dir.iterdir()], ["game.json"])
 
@@ -227,8 +260,14 @@ class Farm(Case):
     @unittest.skipUnless(shutil.which("mpirun"), "needs Open MPI")
     def test_under_mpirun(self) -> None:
         as_root = {"OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1"}
-        subprocess.run(["mpirun", "--oversubscribe", "-n", "3", FIXSTEP, "verify", "games", "--reports", "out"],
-                       cwd=self.dir, env=os.environ | as_root, capture_output=True, timeout=120, check=True)
+        subprocess.run(
+            ["mpirun", "--oversubscribe", "-n", "3", FIXSTEP, "verify", "games", "--reports", "out"],
+            cwd=self.dir,
+            env=os.environ | as_root,
+            capture_output=True,
+            timeout=120,
+            check=True,
+        )
         self.assertEqual(len(list((self.dir / "out").iterdir())), 3)
         self.assertEqual(self.files_of("--merge", "out"), self.files)
 
@@ -243,11 +282,15 @@ class Examples(Case):
 
     @unittest.skipUnless(jsonschema, "needs the jsonschema package")
     def test_scenes_and_replays_fit_the_schemas(self) -> None:
-        scene_text, replay_text = ((ROOT / "schemas" / f"{kind}.schema.json").read_text() for kind in ("scene", "replay"))
+        scene_text, replay_text = (
+            (ROOT / "schemas" / f"{kind}.schema.json").read_text() for kind in ("scene", "replay")
+        )
         scenes = jsonschema.Draft202012Validator(json.loads(scene_text))
         for scene in SCENES.glob("*.json"):
             scenes.validate(json.loads(scene.read_text()))
-        self.assertFalse(scenes.is_valid({"format": "fixstep-scene", "version": 1, "bodies": [{"shape": DISC | {"x": 1}}]}))
+        self.assertFalse(
+            scenes.is_valid({"format": "fixstep-scene", "version": 1, "bodies": [{"shape": DISC | {"x": 1}}]})
+        )
 
         # Joining the two spares the test a resolver, whose interface differs between versions of the package.
         joined = json.loads(replay_text.replace("scene.schema.json#", "#"))

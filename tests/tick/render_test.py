@@ -19,8 +19,11 @@ def disc(name: str, x: float, y: float, **keys: Any) -> Json:
 
 
 def trails(picture: ElementTree.Element) -> list[list[tuple[float, ...]]]:
-    return [[tuple(map(float, point.split(","))) for point in line.attrib["points"].split()]
-            for line in picture.iter(SVG + "polyline") if line.get("class") == "trail"]
+    return [
+        [tuple(map(float, point.split(","))) for point in line.attrib["points"].split()]
+        for line in picture.iter(SVG + "polyline")
+        if line.get("class") == "trail"
+    ]
 
 
 class Render(unittest.TestCase):
@@ -30,8 +33,14 @@ class Render(unittest.TestCase):
         self.folder = Path(folder.name)
 
     def scene(self, bodies: list[Json], **sections: Any) -> str:
-        scene = {"format": "fixstep-scene", "version": 1, "world": {"tick_rate": 64}, "bodies": bodies,
-                 "run": {"ticks": 64}, **sections}
+        scene = {
+            "format": "fixstep-scene",
+            "version": 1,
+            "world": {"tick_rate": 64},
+            "bodies": bodies,
+            "run": {"ticks": 64},
+            **sections,
+        }
         (self.folder / "scene.json").write_text(json.dumps(scene), encoding="utf-8")
         return "scene.json"
 
