@@ -221,17 +221,15 @@ Found about_body(const Bodies& bodies, uint32_t slot, Found found) {
   return found;
 }
 
-Found compare_bodies(const Bodies& a, const Bodies& b) {
+Found compare_bodies(const Bodies& a, const Bodies& b, Found (*compare_slot)(const Bodies&, const Bodies&, uint32_t)) {
   const auto holder = [&](uint32_t slot) -> const Bodies& { return alive(a, slot) ? a : b; };
   std::vector<std::pair<uint64_t, uint32_t>> by_age;
   for (uint32_t slot = 0; slot < std::max(a.slots(), b.slots()); ++slot) {
     if (alive(holder(slot), slot)) by_age.emplace_back(holder(slot).serial[slot], slot);
   }
   std::sort(by_age.begin(), by_age.end());
-  for (const auto compare_slot : {compare_visible, compare_hidden}) {
-    for (const auto& [serial, slot] : by_age) {
-      if (Found found = compare_slot(a, b, slot)) return about_body(holder(slot), slot, std::move(found));
-    }
+  for (const auto& [serial, slot] : by_age) {
+    if (Found found = compare_slot(a, b, slot)) return about_body(holder(slot), slot, std::move(found));
   }
   return {};
 }
@@ -294,10 +292,12 @@ std::optional<Difference> first_difference(const World& a, const World& b) {
   using namespace detail;
   const State& first = state_of(a);
   const State& second = state_of(b);
-  Found found = compare_bodies(first.bodies, second.bodies);
+  Found found = compare_bodies(first.bodies, second.bodies, compare_visible);
+  // A change of settings marks and wakes bodies, so it comes before those traces of it.
+  if (!found) found = within("world", compare(first.settings, second.settings));
+  if (!found) found = compare_bodies(first.bodies, second.bodies, compare_hidden);
   if (!found) found = compare_joints(first.joints, second.joints);
   if (!found) found = compare_pairs(first, second);
-  if (!found) found = within("world", compare(first.settings, second.settings));
   if (!found) found = compare_particles(first.particles, second.particles);
   return found ? found : compare_rest(first, second);
 }
