@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "dynamics/joint_math.hpp"
 #include "io/snapshot_state.hpp"
 #include "world/validate.hpp"
 
@@ -13,6 +14,12 @@ constexpr uint64_t counter_limit = uint64_t{1} << 62;
 
 /// A body is placed by its origin, and its center of mass may lie an offset and a size away.
 constexpr Fixed center_limit = limits::coordinate + 4 * limits::max_size;
+
+/// The resting solver writes a 32-bit lane, scaled up by at most 30 bits.
+constexpr int64_t contact_impulse_limit = int64_t{1} << 61;
+
+/// A joint keeps under 2^21 radians of whole turns, and each of its ends adds at most 2^24 in a tick.
+constexpr Fixed joint_angle_limit = 1 << 28;
 
 /// One entry of a column or list, for messages.
 class Place {
@@ -134,6 +141,9 @@ void check_joint(const Joint& joint, const Bodies& bodies, const Place& place) {
   place.require(bodies.contains(def.b) && def.a != def.b, "b", "names no other body");
   place.require(def.length || def.type > JointType::Rope, "length", "is missing");
   place.require(def.reference_angle || def.type == JointType::Target, "reference_angle", "is missing");
+  for (const Fixed impulse : joint.impulse) place.require(within(impulse.raw(), joint_speed_limit), "impulse");
+  place.require(within(joint.angle, joint_angle_limit), "angle");
+  // Force and torque saturate on heavy bodies, so any value is possible. A step overwrites them before it reads them.
 }
 
 void check_joints(const Joints& joints, const Bodies& bodies) {
@@ -186,7 +196,7 @@ void check_contact(const Contact& contact, const Place& place) {
   place.require(contact.friction >= 0, "friction");
   place.require(all_between(contact.separation, -center_limit.raw(), center_limit.raw()), "separation");
   place.require(within(contact.slack, center_limit.raw()), "slack");
-  place.require(all_between(contact.impulse, -center_limit.raw(), center_limit.raw()), "impulse");
+  place.require(all_between(contact.impulse, -contact_impulse_limit, contact_impulse_limit), "impulse");
 }
 
 /// Waking a body finds its parked contacts by where its parts are, and must miss none.

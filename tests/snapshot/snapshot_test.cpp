@@ -98,6 +98,9 @@ TEST(Snapshot, AnImpossibleStateIsRefusedByName) {
   refused("free_slots", [](State& s) { s.bodies.free_slots.push_back(1000); });
   refused("bodies[1]", [](State& s) { s.bodies.free_slots.push_back(1); });
   refused("joints[1].b", [](State& s) { s.joints.slots[1].def.b.index = 1000; });
+  refused("joints[1].impulse", [](State& s) { s.joints.slots[1].impulse[5] = 5'000'000; });
+  refused("joints[1].angle", [](State& s) { s.joints.slots[1].angle = -300'000'000; });
+  refused("impulse", [](State& s) { s.pairs.contacts[0].impulse[0] = INT64_MAX; });
   refused("joints.free_slots", [](State& s) { s.joints.free_slots = {0, 0}; });
   refused("names no body", [](State& s) { s.pairs.touches.add({{0, 1000}}); });
   refused("with itself", [](State& s) { s.pairs.sensed.add({{1, 1}}); });
@@ -108,6 +111,30 @@ TEST(Snapshot, AnImpossibleStateIsRefusedByName) {
   refused("are apart", [&](State& s) { s.bodies.center[box].y += 50; });
   refused("points", [](State& s) { s.pairs.contacts[0].points = 3; });
   refused("scheduled[0]", [](State& s) { s.scheduled[0].tick = 99; });
+}
+
+TEST(Snapshot, JointsUnderTheGreatestStrainLoad) {
+  Fixed force;
+  Fixed torque;
+  for (const uint32_t tick_rate : {1U, 60U, limits::tick_rate}) {
+    World world{{.tick_rate = tick_rate}};
+    const BodyId post = world.add({.type = BodyType::Static});
+    for (const JointType type : {JointType::Distance, JointType::Revolute, JointType::Prismatic, JointType::Weld}) {
+      const BodyId body = world.add({.angular_velocity = limits::spin, .shape = Circle{1}, .mass = limits::max_mass});
+      world.add_joint({.type = type, .a = post, .b = body, .anchor_b = {50, 0}});
+      world.set(body, {.position = {90'000, 90'000 - 20'000 * static_cast<int>(type)}});
+    }
+    for (int step = 0; step < 10; ++step) {
+      world.step();
+      ASSERT_EQ(refusal(save_snapshot(world)), "loaded") << tick_rate << ' ' << step;
+      for (const Joint& joint : state_of(world).joints.slots) {
+        force = max(force, abs(joint.force.x));
+        torque = max(torque, abs(joint.torque));
+      }
+    }
+  }
+  EXPECT_EQ(force.raw(), Fixed::max().raw());
+  EXPECT_EQ(torque.raw(), Fixed::max().raw());
 }
 
 TEST(Snapshot, SharedShapesCountOnceForEachBody) {
