@@ -20,11 +20,14 @@ using testing::HasSubstr;
 constexpr std::string_view three_pieces = R"({"format": "fixstep-scene", "version": 1, "bodies": [
   {"name": "wall", "type": "static"}, {"name": "a"}, {"name": "b"}, {"name": "c"}]})";
 
+using Clock = std::chrono::steady_clock;
+/// For the whole test. Only a failing one waits so long.
+constexpr auto patience = 30s;
+
 /// Says these things on a new connection, and returns the reason that the server gives for closing it.
-std::string answer_to(uint16_t port, const std::vector<Bytes>& messages) {
+std::string answer_to(uint16_t port, Clock::time_point deadline, const std::vector<Bytes>& messages) {
   Endpoint endpoint{Address{"127.0.0.1", port}};
-  Lap lap;
-  for (milliseconds waited{}; waited < 60s; waited += lap()) {
+  while (Clock::now() < deadline) {
     for (const Arrival& arrival : endpoint.poll(5ms)) {
       if (arrival.kind == Arrival::Kind::Opened) {
         for (const Bytes& bytes : messages) endpoint.send({1, bytes});
@@ -51,10 +54,11 @@ TEST(Server, RefusesBadConnectionsWhileAMatchGoesOn) {
                               .rules = {.open_seats = true, .players_to_start = 1, .timeout = 60s},
                               .on_listening = [&](uint16_t port) { listening.set_value(port); }};
   std::atomic<bool> stop = false;
-  auto server = std::async(std::launch::async,
-                           [&] { return serve_matches(scene, options, reporter, [&] { return stop.load(); }); });
+  const auto deadline = Clock::now() + patience;
+  const auto stopping = [&] { return stop || Clock::now() > deadline; };
+  auto server = std::async(std::launch::async, [&] { return serve_matches(scene, options, reporter, stopping); });
   auto port_known = listening.get_future();
-  ASSERT_EQ(port_known.wait_for(60s), std::future_status::ready);
+  ASSERT_EQ(port_known.wait_until(deadline), std::future_status::ready);
   const uint16_t port = port_known.get();
 
   std::atomic<uint64_t> reached = 0;
@@ -63,23 +67,24 @@ TEST(Server, RefusesBadConnectionsWhileAMatchGoesOn) {
     return seeded_bot(1, 5)(world, own, tick);
   };
   auto player = std::async(std::launch::async, [&] {
-    return play_match({{"127.0.0.1", port}, "", bot, 60s}, reporter);
+    return play_match({{"127.0.0.1", port}, "", bot, patience}, reporter);
   });
   const auto wait_for_tick = [&](uint64_t tick) {
-    while (reached < tick && player.wait_for(5ms) == std::future_status::timeout) {
+    while (reached < tick && !stopping() && player.wait_for(5ms) == std::future_status::timeout) {
     }
+    return reached >= tick;
   };
-  wait_for_tick(1);
+  ASSERT_TRUE(wait_for_tick(1));
 
-  EXPECT_THAT(answer_to(port, {hello("guess")}), HasSubstr("no seat has this token"));
-  EXPECT_THAT(answer_to(port, {hello("", 99)}), HasSubstr("simulation 99"));
-  EXPECT_THAT(answer_to(port, {Bytes{0, 7}}), HasSubstr("ends early"));
-  EXPECT_THAT(answer_to(port, {hello(""), Bytes(6000)}), HasSubstr("too long"));
+  EXPECT_THAT(answer_to(port, deadline, {hello("guess")}), HasSubstr("no seat has this token"));
+  EXPECT_THAT(answer_to(port, deadline, {hello("", 99)}), HasSubstr("simulation 99"));
+  EXPECT_THAT(answer_to(port, deadline, {Bytes{0, 7}}), HasSubstr("ends early"));
+  EXPECT_THAT(answer_to(port, deadline, {hello(""), Bytes(6000)}), HasSubstr("too long"));
   std::vector<Bytes> flood(20'000, encode_message(Inputs{}));
   flood[0] = hello("");
-  EXPECT_THAT(answer_to(port, flood), HasSubstr("too many messages"));
+  EXPECT_THAT(answer_to(port, deadline, flood), HasSubstr("too many messages"));
 
-  wait_for_tick(reached + 10);
+  EXPECT_TRUE(wait_for_tick(reached + 10));
   stop = true;
   EXPECT_TRUE(player.get());
   EXPECT_TRUE(server.get());

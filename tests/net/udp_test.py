@@ -13,7 +13,7 @@ from typing import Any
 from relay import LOOPBACK, Relay
 
 FIXSTEP = os.environ["FIXSTEP"]
-DEADLINE = 120  # Seconds. Only a failing test waits so long.
+DEADLINE = 60  # Seconds for all the waits of one test. Only a failing test takes so long.
 Event = dict[str, Any]
 
 
@@ -29,7 +29,8 @@ def scene(commands: list[Event]) -> str:
 class Process:
     """A `fixstep` command and the JSON lines that it has printed."""
 
-    def __init__(self, folder: Path, *arguments: object) -> None:
+    def __init__(self, folder: Path, end: float, *arguments: object) -> None:
+        self._end = end
         self.events: list[Event] = []
         self._child = subprocess.Popen([FIXSTEP, *map(str, arguments), "--json"], cwd=folder, text=True,
                                        stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
@@ -52,31 +53,32 @@ class Process:
         return [each for each in self.events if {"event": event, **fields}.items() <= each.items()]
 
     def wait_for(self, event: str, **fields: object) -> Event:
-        end = time.monotonic() + DEADLINE
-        while not self.all(event, **fields) and self._reader.is_alive() and time.monotonic() < end:
+        while not self.all(event, **fields) and self._reader.is_alive() and time.monotonic() < self._end:
             time.sleep(0.02)
         assert self.all(event, **fields), f"no {event} {fields} in:\n{self.output()}"
         return self.all(event, **fields)[0]
 
     def status(self) -> int:
-        code = self._child.wait(DEADLINE)
+        code = self._child.wait(self._end - time.monotonic())
         self._reader.join()
         return code
 
     def kill(self) -> None:
         self._child.kill()
-        self.status()
+        self._child.wait()
+        self._reader.join()
 
 
 class Matches(unittest.TestCase):
     def setUp(self) -> None:
+        self.end = time.monotonic() + DEADLINE
         folder = tempfile.TemporaryDirectory()
         self.addCleanup(folder.cleanup)
         self.folder = Path(folder.name)
         (self.folder / "scene.json").write_text(scene([{"tick": 20, "do": "set_gravity", "value": [0, -1]}]))
 
     def start(self, *arguments: object) -> Process:
-        process = Process(self.folder, *arguments)
+        process = Process(self.folder, self.end, *arguments)
         self.addCleanup(process.kill)
         return process
 
@@ -95,7 +97,7 @@ class Matches(unittest.TestCase):
 
     def report(self, *arguments: object) -> Event:
         done = subprocess.run([FIXSTEP, *map(str, arguments), "--json"], cwd=self.folder, capture_output=True,
-                              timeout=DEADLINE, check=False)
+                              timeout=self.end - time.monotonic(), check=False)
         return dict(json.loads(done.stdout))
 
     def recorded(self, replay: str = "matches/match-1.replay") -> dict[int, Event]:
@@ -103,9 +105,8 @@ class Matches(unittest.TestCase):
         return {line["tick"]: line for line in map(json.loads, reversed(whole_lines)) if "tick" in line}
 
     def wait_for_tick(self, tick: int) -> None:
-        end = time.monotonic() + DEADLINE
         while tick not in self.recorded():
-            self.assertLess(time.monotonic(), end)
+            self.assertLess(time.monotonic(), self.end)
             time.sleep(0.05)
 
     def assert_one_hash(self, server: Process, clients: list[Process], ticks: int, match: int = 0) -> None:
