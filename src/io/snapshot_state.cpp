@@ -6,7 +6,6 @@
 #include "world/validate.hpp"
 
 namespace fixstep::detail {
-namespace {
 
 /// The state that a world keeps in tables of its own, laid out by content.
 struct Tables {
@@ -15,8 +14,6 @@ struct Tables {
   std::vector<std::string> body_names;  ///< By slot, up to the last that has one.
   std::vector<std::string> joint_names;
 };
-
-}  // namespace
 
 FIXSTEP_RECORD(Tables, "tables", FIXSTEP_FIELD(traits), FIXSTEP_FIELD(body_traits), FIXSTEP_FIELD(body_names),
                FIXSTEP_FIELD(joint_names));

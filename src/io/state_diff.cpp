@@ -156,6 +156,8 @@ Found compare(const T& a, const T& b) {
   }
 }
 
+}  // namespace
+
 /// What a game sees of a body, causes before their effects: a velocity that differs moves the position too.
 struct Visible {
   uint64_t key;
@@ -176,8 +178,6 @@ struct Hidden {
   uint64_t serial;
   uint32_t generation;
 };
-
-}  // namespace
 
 FIXSTEP_RECORD(Visible, "body", FIXSTEP_FIELD(key), FIXSTEP_FIELD(enabled), FIXSTEP_FIELD(velocity),
                FIXSTEP_FIELD(angular_velocity), FIXSTEP_FIELD(vertical_velocity), FIXSTEP_FIELD(position),

@@ -87,7 +87,8 @@ class SchemaCheck {
   void check(Value property) {
     if constexpr (std::is_enum_v<T>) {
       std::vector<std::string_view> names;
-      for (const Value name : property.find("enum").value()) names.push_back(name.text());
+      const Value choices = property.find("enum").value();
+      for (const Value name : choices) names.push_back(name.text());
       EXPECT_THAT(names, testing::ElementsAreArray(Schema<T>::names));
     } else if constexpr (is_setting<T> || is_vector<T>) {
       check<typename T::value_type>(property);

@@ -5,7 +5,6 @@
 #include "fixstep/random.hpp"
 
 namespace fixstep::detail {
-namespace {
 
 using Bytes = std::vector<uint8_t>;
 
@@ -25,8 +24,6 @@ struct Spark {
   uint32_t generation = 0;
   bool operator==(const Spark&) const = default;
 };
-
-}  // namespace
 
 FIXSTEP_RECORD(Old, "thing", FIXSTEP_FIELD(count), FIXSTEP_FIELD(label));
 FIXSTEP_RECORD(New, "thing", FIXSTEP_FIELD(label), FIXSTEP_FIELD(added), FIXSTEP_FIELD(count));
