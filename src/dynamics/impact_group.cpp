@@ -106,7 +106,7 @@ void GroupSolver::conjugate_gradients(std::span<ImpactRow> rows, size_t member_c
       const int64_t weighted = portion(work_[i].heading, work_[i].weight);
       gain += mul_wide(weighted, work_[i].residual);
       curvature += mul_wide(weighted, work_[i].response);
-      if (work_[i].heading < 0) room = std::min(room, quotient(rows[i].impulse, -work_[i].heading, 32) + 1);
+      if (work_[i].heading < 0) room = std::min(room - 1, quotient(rows[i].impulse, -work_[i].heading, 32)) + 1;
     }
     // A wedged body's rows ask for the impossible, and pushing on them changes nothing.
     if (gain <= 0 || curvature <= gain >> 18) return;
