@@ -19,11 +19,20 @@ Event = dict[str, Any]
 
 def scene(commands: list[Event]) -> str:
     wall = {"type": "chain", "points": [[-6, -6], [6, -6], [6, 6], [-6, 6]], "loop": True}
-    discs = [{"name": f"disc{i}", "position": [i % 3 * 3 - 3, i // 3 * 3 - 3], "shape": {"type": "circle", "radius": 1}}
-             for i in range(9)]
-    return json.dumps({"format": "fixstep-scene", "version": 1, "world": {"tick_rate": 50},
-                       "defaults": {"restitution": 0.9}, "commands": commands,
-                       "bodies": [{"name": "wall", "type": "static", "shape": wall}, *discs]})
+    discs = [
+        {"name": f"disc{i}", "position": [i % 3 * 3 - 3, i // 3 * 3 - 3], "shape": {"type": "circle", "radius": 1}}
+        for i in range(9)
+    ]
+    return json.dumps(
+        {
+            "format": "fixstep-scene",
+            "version": 1,
+            "world": {"tick_rate": 50},
+            "defaults": {"restitution": 0.9},
+            "commands": commands,
+            "bodies": [{"name": "wall", "type": "static", "shape": wall}, *discs],
+        }
+    )
 
 
 class Process:
@@ -32,8 +41,13 @@ class Process:
     def __init__(self, folder: Path, end: float, *arguments: object) -> None:
         self._end = end
         self.events: list[Event] = []
-        self._child = subprocess.Popen([FIXSTEP, *map(str, arguments), "--json"], cwd=folder, text=True,
-                                       stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+        self._child = subprocess.Popen(
+            [FIXSTEP, *map(str, arguments), "--json"],
+            cwd=folder,
+            text=True,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+        )
         self._lines: list[str] = []
         self._reader = threading.Thread(target=self._read)
         self._reader.start()
@@ -96,8 +110,13 @@ class Matches(unittest.TestCase):
         return relay
 
     def report(self, *arguments: object) -> Event:
-        done = subprocess.run([FIXSTEP, *map(str, arguments), "--json"], cwd=self.folder, capture_output=True,
-                              timeout=self.end - time.monotonic(), check=False)
+        done = subprocess.run(
+            [FIXSTEP, *map(str, arguments), "--json"],
+            cwd=self.folder,
+            capture_output=True,
+            timeout=self.end - time.monotonic(),
+            check=False,
+        )
         return dict(json.loads(done.stdout))
 
     def recorded(self, replay: str = "matches/match-1.replay") -> dict[int, Event]:
@@ -158,8 +177,9 @@ class Matches(unittest.TestCase):
         self.assertEqual(self.recorded()[lost["tick"]]["hash"], lost["hash"])
 
     def test_many_matches_scripts_strangers_and_noise(self) -> None:
-        server, port = self.serve("--players", 2, "--start-with", 1, "--matches", 2, "--private", "--ticks", 40,
-                                  "--timeout", 20)
+        server, port = self.serve(
+            "--players", 2, "--start-with", 1, "--matches", 2, "--private", "--ticks", 40, "--timeout", 20
+        )
         with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as noise:
             for size in (0, 1, 50, 1400, 9000):
                 noise.sendto(bytes(i * 37 % 256 for i in range(size)), (LOOPBACK, port))
@@ -169,8 +189,9 @@ class Matches(unittest.TestCase):
             self.assertIn(reason, stranger.output())
 
         # Seat 0 has disc0, and disc1 is seat 1's.
-        (self.folder / "script.json").write_text(scene(
-            [{"tick": 10 + i, "do": "set_velocity", "body": f"disc{i}", "value": [0, 3]} for i in range(2)]))
+        (self.folder / "script.json").write_text(
+            scene([{"tick": 10 + i, "do": "set_velocity", "body": f"disc{i}", "value": [0, 3]} for i in range(2)])
+        )
         tokens = [seat["token"] for seat in server.all("seat", player=0)]
         scripted = self.join(port, "--token", tokens[0], "--script", "script.json")
         seeded = self.join(port, "--token", tokens[1])
