@@ -30,7 +30,9 @@ class Benchmark(unittest.TestCase):
         lines = [line for line in result.stdout.splitlines() if line.startswith("|")]
         head, _, *rows = ([cell.strip() for cell in line.split("|")[1:-1]] for line in lines)
         self.assertEqual(rows[0][0], "fixstep")
-        return {row[0]: float(row[head.index(name)]) for row in rows}
+        # A measure may print several tables; this reads the first.
+        first = rows[: rows.index(head)] if head in rows else rows
+        return {row[0]: float(row[head.index(name)]) for row in first}
 
     def expect(self, figures: dict[str, float], value: float, tolerance: float) -> None:
         for engine, figure in figures.items():
