@@ -25,7 +25,7 @@ int BoxIndex::Level::finest_shift() const {
 bool BoxIndex::Level::is_mostly_empty() const {
   if (heads.size() <= 64 || shift + bits_of(patch_width) >= coarsest_shift) return false;
   const Vec cells = cells_spanned();
-  return mul_wide(cells.x, cells.y) > static_cast<Int128>(8 * uint64_t{heads.size()});
+  return mul_wide(cells.x, cells.y) > mul_wide(8, static_cast<int64_t>(heads.size()));
 }
 
 bool BoxIndex::Level::has_outgrown_pitch() const {
