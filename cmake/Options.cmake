@@ -3,7 +3,7 @@ include(CMakeDependentOption)
 
 # MPFR cannot be fetched, and a machine without it should still build the command.
 set(tests_by_default OFF)
-if(PROJECT_IS_TOP_LEVEL)
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_CROSSCOMPILING)
   find_package(MPFR)
   set(tests_by_default ${MPFR_FOUND})
 endif()
@@ -12,8 +12,11 @@ option(FIXSTEP_BUILD_IO "Build the scene, replay and lockstep libraries" ${PROJE
 cmake_dependent_option(FIXSTEP_BUILD_TOOLS "Build the fixstep command" ${PROJECT_IS_TOP_LEVEL} FIXSTEP_BUILD_IO OFF)
 cmake_dependent_option(FIXSTEP_BUILD_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL} FIXSTEP_BUILD_IO OFF)
 option(FIXSTEP_BUILD_TESTS "Build the tests" ${tests_by_default})
+option(FIXSTEP_UNITY "Compile the files of a folder as one" ON)
 option(FIXSTEP_WERROR "Treat warnings in Fixstep's own code as errors" OFF)
+option(FIXSTEP_FUZZ "Build the fuzzers. Needs Clang and FIXSTEP_SANITIZE" OFF)
 set(FIXSTEP_SANITIZE "" CACHE STRING "Sanitizers, as -fsanitize takes them: address,undefined or thread")
+set(FIXSTEP_HEADERS_DIR "" CACHE PATH "For cross builds: a folder with hwy/, nlohmann/ and xxhash.h, used as headers alone")
 
 if(FIXSTEP_BUILD_TESTS AND NOT FIXSTEP_BUILD_TOOLS)
   message(FATAL_ERROR "FIXSTEP_BUILD_TESTS needs FIXSTEP_BUILD_IO and FIXSTEP_BUILD_TOOLS")

@@ -5,6 +5,7 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
 # shellcheck disable=SC2034  # The scripts use it.
 release=${FIXSTEP_BUILD_DIR:-build-release}
+tool_cache=${FIXSTEP_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/fixstep}
 cores=${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}
 
 # Installs those of the named Debian or Ubuntu packages that are missing.
@@ -35,9 +36,34 @@ install_test_packages() {
   install_packages python3 libgtest-dev libgmock-dev librapidcheck-dev libmpfr-dev libfixmath-dev
 }
 
+# conda_package NAME=VERSION installs a conda-forge package, once, and prints its prefix.
+conda_package() {
+  local prefix=$tool_cache/${1/=/-}
+  if [[ ! -f $prefix/.installed ]]; then
+    if ! command -v micromamba >/dev/null; then
+      echo "Installing $1 needs micromamba on the PATH." >&2
+      return 1
+    fi
+    echo "Installing $1" >&2
+    rm -rf "$prefix"
+    micromamba create --yes --quiet --prefix "$prefix" --channel conda-forge "$1" >&2 || return
+    touch "$prefix/.installed"
+  fi
+  echo "$prefix"
+}
+
+# Prints a folder for FIXSTEP_HEADERS_DIR. Debian 12's Highway multiplies wrongly in WebAssembly, so it is not used.
+portable_headers() {
+  local folder=$tool_cache/headers highway
+  install_packages libxxhash-dev nlohmann-json3-dev
+  highway=$(conda_package libhwy=1.4.0) || return
+  mkdir -p "$folder"
+  ln -sfn -t "$folder" "$highway/include/hwy" /usr/include/nlohmann /usr/include/xxhash.h
+  echo "$folder"
+}
+
 if [[ -z ${CCACHE_BASEDIR:-} ]]; then
-  # Lets ccache serve any checkout, and files that use a precompiled header.
-  export CCACHE_BASEDIR=$PWD CCACHE_NOHASHDIR=1 CCACHE_SLOPPINESS=pch_defines,time_macros
+  export CCACHE_BASEDIR=$PWD CCACHE_NOHASHDIR=1 # Lets ccache serve any checkout.
 fi
 
 # configure FOLDER [CMAKE_OPTION...] uses Ninja and ccache where they are installed.

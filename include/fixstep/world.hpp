@@ -65,10 +65,10 @@ class World {
   /// Adds all of them or none.
   std::vector<BodyId> add_all(std::span<const BodyDef> bodies);
   JointId add_joint(const JointDef& joint);
-  void remove(BodyId body) { apply(RemoveBody{body}); }
-  void remove(JointId joint) { apply(RemoveJoint{joint}); }
-  void set(BodyId body, const BodyDef& changes) { apply(SetBody{body, changes}); }
-  void set_velocity(BodyId body, Vec2 velocity) { apply(SetVelocity{body, velocity}); }
+  void remove(BodyId body);
+  void remove(JointId joint);
+  void set(BodyId body, const BodyDef& changes);
+  void set_velocity(BodyId body, Vec2 velocity);
   /// Sets all of them or none.
   void set_velocities(std::span<const BodyId> bodies, std::span<const Vec2> velocities);
 

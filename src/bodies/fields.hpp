@@ -2,8 +2,8 @@
 
 #include <array>
 #include <string_view>
-#include <tuple>
 #include <type_traits>
+#include <utility>
 
 #include "fixstep/commands.hpp"
 #include "fixstep/events.hpp"
@@ -26,7 +26,33 @@ constexpr Field<Owner, Value> field(std::string_view name, Value Owner::*member,
   return {name, member, hashed};
 }
 
-/// A struct's specialization has `name` and a tuple `fields`; an enum's has an array `names`.
+template <size_t number, class Entry>
+struct Numbered {
+  Entry entry;
+};
+
+/// A flat list, since std::tuple's constructors would double the time to compile every file that includes this one.
+template <class... Entries>
+struct FieldList : Entries... {
+  static constexpr size_t size = sizeof...(Entries);
+
+  template <class Use>
+  constexpr auto apply(Use&& use) const {
+    return use(static_cast<const Entries&>(*this).entry...);
+  }
+};
+
+template <size_t... numbers, class... Fields>
+constexpr auto number_fields(std::index_sequence<numbers...> /*numbers*/, Fields... fields) {
+  return FieldList<Numbered<numbers, Fields>...>{{fields}...};
+}
+
+template <class... Fields>
+constexpr auto list_fields(Fields... fields) {
+  return number_fields(std::index_sequence_for<Fields...>{}, fields...);
+}
+
+/// A struct's specialization has `name` and a FieldList `fields`; an enum's has an array `names`.
 template <class T>
 struct Schema;
 
@@ -37,17 +63,17 @@ concept Record = requires {
 
 template <Record T, class Visit>
 constexpr void for_each_field(Visit&& visit) {
-  std::apply([&](const auto&... each) { (visit(each), ...); }, Schema<T>::fields);
+  Schema<T>::fields.apply([&](const auto&... each) { (visit(each), ...); });
 }
 
 #define FIXSTEP_FIELD(member) field(#member, &Self::member)
 #define FIXSTEP_UNHASHED(member) field(#member, &Self::member, Hashed::No)
-#define FIXSTEP_RECORD(Type, text, ...)                     \
-  template <>                                               \
-  struct Schema<Type> {                                     \
-    using Self = Type;                                      \
-    static constexpr std::string_view name = text;          \
-    static constexpr auto fields = std::tuple{__VA_ARGS__}; \
+#define FIXSTEP_RECORD(Type, text, ...)                      \
+  template <>                                                \
+  struct Schema<Type> {                                      \
+    using Self = Type;                                       \
+    static constexpr std::string_view name = text;           \
+    static constexpr auto fields = list_fields(__VA_ARGS__); \
   }
 #define FIXSTEP_ENUM(Type, ...)                                                   \
   template <>                                                                     \

@@ -10,7 +10,7 @@ namespace {
 /// Nearer than this a particle touches. It is wider than a ray's own slack, so no start falls between the two tests.
 constexpr int64_t touching = 4 * touch_slack;
 /// Driving into a surface by less than this is rounding.
-constexpr int64_t rounding = 4;
+constexpr int64_t height_noise = 4;
 /// A move that meets more surfaces than this ends at the last.
 constexpr int slides = 4;
 
@@ -115,7 +115,7 @@ std::optional<ParticleCollider::Hit> ParticleCollider::cast(const Obstacle& obst
   const Part& part = *obstacle.part;
   const std::optional<Clearance> near = clearance(part, obstacle.end, from);
   // A convex part lies wholly beneath the plane of its nearest point.
-  if (!near || std::max<int64_t>(near->height, 0) + dot(to - from, near->normal) >= -rounding) return {};
+  if (!near || std::max<int64_t>(near->height, 0) + dot(to - from, near->normal) >= -height_noise) return {};
   if (near->height <= touching) return Hit{&obstacle, from, near->normal};
   const auto entry = cast_ray(CastPath::between(from, to), grown(part.hull, system_->radius), obstacle.end);
   if (!entry || !blocks(part, obstacle.end, entry->normal)) return {};

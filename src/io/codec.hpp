@@ -263,16 +263,15 @@ template <Record T>
 struct Codec<T> {
   static_assert(has_distinct_tags<T>(), "two fields share a tag: give the new one another name");
 
-  static constexpr uint64_t words =
-      std::apply([]<class... Values>(const Field<T, Values>&...) { return (uint64_t{1} + ... + Codec<Values>::words); },
-                 Schema<T>::fields);
+  static constexpr uint64_t words = Schema<T>::fields.apply(
+      []<class... Values>(const Field<T, Values>&...) { return (uint64_t{1} + ... + Codec<Values>::words); });
 
   static void write(ByteWriter& out, const Column<const T>& records) {
     for_each_field<T>([&](const auto& field) { write_field(out, records, field); });
     out.little_endian(0, 2);
   }
   static void read(ByteReader& in, const Column<T>& records) {
-    std::array<bool, std::tuple_size_v<decltype(Schema<T>::fields)>> seen{};
+    std::array<bool, Schema<T>::fields.size> seen{};
     for (uint64_t tag = in.little_endian(2); tag != 0; tag = in.little_endian(2)) {
       const auto place = static_cast<size_t>(std::find(tags.begin(), tags.end(), tag) - tags.begin());
       if (place == tags.size()) in.unknown("field with tag " + std::to_string(tag));
@@ -285,9 +284,8 @@ struct Codec<T> {
   }
 
  private:
-  static constexpr auto tags =
-      std::apply([](const auto&... each) { return std::array<uint16_t, sizeof...(each)>{field_tag(each.name)...}; },
-                 Schema<T>::fields);
+  static constexpr auto tags = Schema<T>::fields.apply(
+      [](const auto&... each) { return std::array<uint16_t, sizeof...(each)>{field_tag(each.name)...}; });
 
   static const T& initial() {
     static const T value{};

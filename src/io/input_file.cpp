@@ -6,7 +6,7 @@
 #include <system_error>
 
 #include "fixstep/error.hpp"
-#include "io/file_limits.hpp"
+#include "fixstep/limits.hpp"
 
 namespace fixstep::detail {
 namespace {

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "io/file_limits.hpp"
+#include "fixstep/limits.hpp"
 #include "io/json_document.hpp"
 
 namespace fixstep::detail::json {

@@ -3,7 +3,7 @@
 #include <limits>
 #include <utility>
 
-#include "io/file_limits.hpp"
+#include "fixstep/limits.hpp"
 #include "io/json_read.hpp"
 #include "io/json_traits.hpp"
 

@@ -2,9 +2,9 @@
 #include <ostream>
 #include <utility>
 
+#include "fixstep/limits.hpp"
 #include "fixstep/replay.hpp"
 #include "io/base64.hpp"
-#include "io/file_limits.hpp"
 #include "io/input_file.hpp"
 #include "io/json_write.hpp"
 #include "io/output_file.hpp"

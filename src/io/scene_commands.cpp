@@ -61,7 +61,7 @@ struct Resolver {
 
 template <class T>
 void keep_ungiven(T& changed, const T& current, uint32_t given) {
-  static_assert(std::tuple_size_v<decltype(Schema<T>::fields)> <= 32);
+  static_assert(Schema<T>::fields.size <= 32);
   for_each_field<T>([&](const auto& field) {
     if ((given & 1) == 0) changed.*field.member = current.*field.member;
     given >>= 1;

@@ -15,7 +15,7 @@ namespace {
 
 using detail::UInt128;
 
-constexpr std::int64_t one = std::int64_t{1} << 62;
+constexpr std::int64_t one_q62 = std::int64_t{1} << 62;
 
 std::int64_t multiply(std::int64_t a, std::int64_t b) {
   return static_cast<std::int64_t>(detail::mul_wide(a, b) >> 62);
@@ -27,9 +27,9 @@ std::uint64_t raw_magnitude(Fixed x) { return static_cast<std::uint64_t>(abs(x).
 template <int Divisor, int... Rest>
 std::int64_t alternating_series(std::int64_t x) {
   if constexpr (sizeof...(Rest) == 0) {
-    return one / Divisor;
+    return one_q62 / Divisor;
   } else {
-    return one / Divisor - multiply(x, alternating_series<Rest...>(x));
+    return one_q62 / Divisor - multiply(x, alternating_series<Rest...>(x));
   }
 }
 
@@ -80,7 +80,7 @@ std::uint64_t octant_angle(std::uint64_t rise, std::uint64_t run) {
 
   // Turning (x, y) back by atan(step / 32) leaves a slope of at most 1/64, for which four terms give 57 bits.
   const std::int64_t step = (32 * y + x / 2) / x;
-  const auto slope = static_cast<std::int64_t>(detail::mul_wide(32 * y - step * x, one) / (32 * x + step * y));
+  const auto slope = static_cast<std::int64_t>(detail::mul_wide(32 * y - step * x, one_q62) / (32 * x + step * y));
   const std::int64_t series = alternating_series<1, 3, 5, 7>(multiply(slope, slope));
   return static_cast<std::uint64_t>(detail::arctangent_table[static_cast<std::size_t>(step)] + multiply(slope, series));
 }
@@ -102,7 +102,7 @@ struct Legs {
 
 Legs unit_legs(Fixed leg) {
   const std::uint64_t given = raw_magnitude(clamp(leg, -1, 1)) << 30;
-  return {given, detail::floor_sqrt(detail::umul_wide(one, one) - detail::umul_wide(given, given))};
+  return {given, detail::floor_sqrt(detail::umul_wide(one_q62, one_q62) - detail::umul_wide(given, given))};
 }
 
 }  // namespace

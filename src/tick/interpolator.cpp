@@ -8,7 +8,7 @@ namespace {
 
 using detail::Bodies;
 
-constexpr float half_turn = pi.to_float();
+constexpr float float_pi = pi.to_float();
 
 const Bodies& bodies_of(const World& world) { return detail::state_of(world).bodies; }
 
@@ -20,7 +20,7 @@ inline Pose2D center_pose(const Bodies& bodies, size_t slot, Vec2 origin) {
 /// Moves `from` by a whole turn if that brings it nearer to `to`.
 inline void take_short_way(Pose2D& from, const Pose2D& to) {
   const float turn = to.angle - from.angle;
-  if (std::abs(turn) > half_turn) from.angle += std::copysign(2 * half_turn, turn);
+  if (std::abs(turn) > float_pi) from.angle += std::copysign(2 * float_pi, turn);
 }
 
 Vec2 checked_origin(Vec2 origin) {
@@ -144,7 +144,7 @@ void Interpolator::adopt_scheduled() {
     Pose2D& from = frame_.from_[index];
     from.x -= bodies.velocity[index].x.to_float() / rate;
     from.y -= bodies.velocity[index].y.to_float() / rate;
-    from.angle -= std::remainder(bodies.angular_velocity[index].to_float() / rate, 2 * half_turn);
+    from.angle -= std::remainder(bodies.angular_velocity[index].to_float() / rate, 2 * float_pi);
     from.elevation -= bodies.vertical_velocity[index].to_float() / rate;
   }
 }

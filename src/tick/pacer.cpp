@@ -8,7 +8,7 @@ namespace {
 using std::chrono::nanoseconds;
 
 constexpr int64_t nanoseconds_per_second = 1'000'000'000;
-constexpr int64_t whole_tick = nanoseconds_per_second * Fixed::raw_one;
+constexpr int64_t owed_per_tick = nanoseconds_per_second * Fixed::raw_one;
 constexpr Fixed max_time_scale = 1000;
 
 }  // namespace
@@ -39,8 +39,8 @@ void Pacer::advance(nanoseconds now, uint32_t tick_rate) {
   // At most 2^64 * 2^42 * 2^14, and under 2^58 whole ticks.
   const UInt128 total = umul_wide(elapsed, static_cast<uint64_t>(time_scale.raw()) * tick_rate) +
                         static_cast<UInt128>(static_cast<uint64_t>(remainder_));
-  const auto ticks = static_cast<uint64_t>(total / static_cast<UInt128>(static_cast<uint64_t>(whole_tick)));
-  remainder_ = static_cast<int64_t>(static_cast<uint64_t>(total) - ticks * whole_tick);
+  const auto ticks = static_cast<uint64_t>(total / static_cast<UInt128>(static_cast<uint64_t>(owed_per_tick)));
+  remainder_ = static_cast<int64_t>(static_cast<uint64_t>(total) - ticks * owed_per_tick);
   due_ = std::min(due_ + ticks, most_due_);
 }
 
@@ -50,7 +50,7 @@ std::optional<nanoseconds> Pacer::time_to_next(uint32_t tick_rate) const {
   if (ready()) return nanoseconds{0};
   if (paused || time_scale == 0) return {};
   const int64_t per_nanosecond = time_scale.raw() * tick_rate;
-  return nanoseconds{(whole_tick - remainder_ + per_nanosecond - 1) / per_nanosecond};
+  return nanoseconds{(owed_per_tick - remainder_ + per_nanosecond - 1) / per_nanosecond};
 }
 
 }  // namespace fixstep::detail

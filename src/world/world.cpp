@@ -167,6 +167,11 @@ JointId World::add_joint(const JointDef& joint) {
   return detail::submit(*this, AddJoint{joint}).joint;
 }
 
+void World::remove(BodyId body) { apply(RemoveBody{body}); }
+void World::remove(JointId joint) { apply(RemoveJoint{joint}); }
+void World::set(BodyId body, const BodyDef& changes) { apply(SetBody{body, changes}); }
+void World::set_velocity(BodyId body, Vec2 velocity) { apply(SetVelocity{body, velocity}); }
+
 void World::set_velocities(std::span<const BodyId> bodies, std::span<const Vec2> velocities) {
   detail::require_count("velocities", velocities.size(), bodies.size(), bodies.size());
   for (size_t number = 0; number < bodies.size(); ++number) {

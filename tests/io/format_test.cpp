@@ -132,7 +132,7 @@ class SchemaCheck {
   }
 
   Document document_{"scene.schema.json"};
-  Value root_ = document_.parse(read_file(FIXSTEP_SOURCE_DIR "/schemas/scene.schema.json"));
+  Value root_ = document_.parse(read_file("schemas/scene.schema.json"));
 };
 
 // Commands reach every other record.

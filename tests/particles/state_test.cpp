@@ -101,12 +101,12 @@ TEST(ParticleSearch, FindsWhatBruteForceFinds) {
   for (uint32_t round = 0; round < 60; ++round) {
     round % 10 == 9 ? world.apply(RemoveParticle{sheet, {round / 10 + 1}}) : world.step();
     const Vec2 center = particles(world, sheet)[0].position;
-    const Fixed radius = Fixed::ratio(round * 7 % 60, 29);
+    const Fixed reach = Fixed::ratio(round * 7 % 60, 29);
     std::vector<ParticleId> expected;
     for (const Particle& particle : particles(world, sheet)) {
-      if (particle.alive && distance(particle.position, center) <= radius) expected.push_back(particle.id);
+      if (particle.alive && distance(particle.position, center) <= reach) expected.push_back(particle.id);
     }
-    particles_near(world, sheet, center, radius, found);
+    particles_near(world, sheet, center, reach, found);
     ASSERT_EQ(found, expected);
     total += found.size();
   }

@@ -74,7 +74,7 @@ int diff(const DiffOptions& options) {
   return found ? exit_differs : exit_ok;
 }
 
-const Subcommand subcommand{"diff", "Name the first difference between two replays or two snapshots", diff};
+const Subcommand diff_command{"diff", "Name the first difference between two replays or two snapshots", diff};
 
 }  // namespace
 }  // namespace fixstep::cli

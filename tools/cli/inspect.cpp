@@ -135,7 +135,8 @@ int inspect(const InspectOptions& options) {
   return exit_ok;
 }
 
-const Subcommand subcommand{"inspect", "Describe a scene, replay or snapshot, or print its state at a tick", inspect};
+const Subcommand inspect_command{"inspect", "Describe a scene, replay or snapshot, or print its state at a tick",
+                                 inspect};
 
 }  // namespace
 }  // namespace fixstep::cli

@@ -47,7 +47,7 @@ int join(const JoinOptions& options) {
   return net::play_match(client, net::Reporter{options.json ? nullptr : log_info}) ? exit_ok : exit_differs;
 }
 
-const Subcommand subcommand{"join", "Play a match on a server, with a seeded or scripted bot", join};
+const Subcommand join_command{"join", "Play a match on a server, with a seeded or scripted bot", join};
 
 }  // namespace
 }  // namespace fixstep::cli

@@ -5,9 +5,9 @@
 #include "cli/render_svg.hpp"
 #include "cli/subcommand.hpp"
 #include "fixstep/decimal.hpp"
+#include "fixstep/limits.hpp"
 #include "fixstep/replay.hpp"
 #include "fixstep/scene.hpp"
-#include "io/file_limits.hpp"
 
 namespace fixstep::cli {
 namespace {
@@ -148,7 +148,7 @@ int render(const RenderOptions& options) {
   return exit_ok;
 }
 
-const Subcommand subcommand{"render", "Draw a scene, replay or snapshot as an SVG, with trails", render};
+const Subcommand render_command{"render", "Draw a scene, replay or snapshot as an SVG, with trails", render};
 
 }  // namespace
 }  // namespace fixstep::cli

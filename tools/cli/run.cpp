@@ -6,9 +6,9 @@
 #include "cli/report_particles.hpp"
 #include "cli/scene_queries.hpp"
 #include "cli/subcommand.hpp"
+#include "fixstep/limits.hpp"
 #include "fixstep/replay.hpp"
 #include "fixstep/scene.hpp"
-#include "io/file_limits.hpp"
 #include "io/input_file.hpp"
 
 namespace fixstep::cli {
@@ -228,7 +228,7 @@ int run(const RunOptions& options) {
   return exit_ok;
 }
 
-const Subcommand subcommand{"run", "Play a scene", run};
+const Subcommand run_command{"run", "Play a scene", run};
 
 }  // namespace
 }  // namespace fixstep::cli

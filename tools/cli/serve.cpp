@@ -70,7 +70,7 @@ int serve(const ServeOptions& options) {
   return interrupted() ? exit_interrupted : in_step ? exit_ok : exit_differs;
 }
 
-const Subcommand subcommand{"serve", "Host lockstep matches over UDP, and record each", serve};
+const Subcommand serve_command{"serve", "Host lockstep matches over UDP, and record each", serve};
 
 }  // namespace
 }  // namespace fixstep::cli

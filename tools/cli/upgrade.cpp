@@ -65,7 +65,7 @@ int upgrade(const UpgradeOptions& options) {
   return exit_ok;
 }
 
-const Subcommand subcommand{"upgrade", "Record a replay again under this simulation, into a new file", upgrade};
+const Subcommand upgrade_command{"upgrade", "Record a replay again under this simulation, into a new file", upgrade};
 
 }  // namespace
 }  // namespace fixstep::cli

@@ -145,7 +145,7 @@ int verify(const VerifyOptions& options) {
   return report.exit_status();
 }
 
-const Subcommand subcommand{"verify", "Simulate replays and compare every tick's hash", verify};
+const Subcommand verify_command{"verify", "Simulate replays and compare every tick's hash", verify};
 
 }  // namespace
 }  // namespace fixstep::cli

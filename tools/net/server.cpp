@@ -8,9 +8,9 @@
 namespace fixstep::net {
 namespace {
 
-constexpr milliseconds poll_wait{2};
+constexpr milliseconds server_poll_wait{2};
 /// How long the server stays for its last messages to be acknowledged.
-constexpr milliseconds farewell{10'000};
+constexpr milliseconds server_farewell{10'000};
 constexpr uint32_t max_seats = 2000;
 
 class Server {
@@ -28,7 +28,7 @@ class Server {
     Lap lap;
     while (!std::all_of(matches_.begin(), matches_.end(), [](Match& match) { return match.host().finished(); })) {
       limit_messages();
-      for (const Arrival& arrival : endpoint_.poll(poll_wait)) route(arrival);
+      for (const Arrival& arrival : endpoint_.poll(server_poll_wait)) route(arrival);
       const milliseconds elapsed = lap();
       expire_connections(elapsed);
       for (Match& match : matches_) {
@@ -37,8 +37,8 @@ class Server {
         deliver(match);
       }
     }
-    for (milliseconds waited{}; waited < farewell && !leaving_.empty(); waited += lap()) {
-      endpoint_.poll(poll_wait);
+    for (milliseconds waited{}; waited < server_farewell && !leaving_.empty(); waited += lap()) {
+      endpoint_.poll(server_poll_wait);
       expire_connections({});
     }
     for (const Match& match : matches_) {
@@ -100,8 +100,8 @@ class Server {
         entry = expired ? ages.erase(entry) : std::next(entry);
       }
     };
-    expire(strangers_, std::max(options_.rules.timeout, farewell));
-    expire(dismissed_, farewell);
+    expire(strangers_, std::max(options_.rules.timeout, server_farewell));
+    expire(dismissed_, server_farewell);
     std::erase_if(leaving_, [&](uint32_t connection) { return !endpoint_.delivering(connection); });
   }
 
