@@ -18,10 +18,16 @@ using UInt128 = Portable128<false>;
 }  // namespace fixstep::detail
 #endif
 
+#ifdef __wasm__
+#include "fixstep/detail/wasm_int128.hpp"
+#else
 namespace fixstep::detail {
-
 constexpr Int128 mul_wide(std::int64_t a, std::int64_t b) { return Int128{a} * b; }
 constexpr UInt128 umul_wide(std::uint64_t a, std::uint64_t b) { return UInt128{a} * b; }
+}  // namespace fixstep::detail
+#endif
+
+namespace fixstep::detail {
 
 constexpr std::uint64_t high_half(UInt128 value) { return static_cast<std::uint64_t>(value >> 64); }
 constexpr std::uint64_t low_half(UInt128 value) { return static_cast<std::uint64_t>(value); }
