@@ -74,7 +74,11 @@ constexpr int64_t narrow(Int128 value) {
 /// Multiplies by a factor that has `Bits` fraction bits.
 template <int Bits>
 constexpr int64_t scale(int64_t value, int64_t factor) {
+#ifdef __wasm__
+  return rounded_product<Bits>(value, factor);
+#else
   return narrow<Bits>(mul_wide(value, factor));
+#endif
 }
 template <int Bits>
 constexpr Vec scale(Vec v, int64_t factor) {
