@@ -1,6 +1,16 @@
 #pragma once
 
+#include <cstdint>
+
 // Include this before Highway. The scalar path is our own, so the oldest instruction sets would only slow the build.
 #ifndef HWY_DISABLED_TARGETS
 #define HWY_DISABLED_TARGETS (HWY_SSSE3 | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
 #endif
+
+namespace fixstep::detail {
+
+/// The instruction sets that this build has code for, and the one that it runs now, as Highway's bits.
+int64_t compiled_simd_targets();
+int64_t running_simd_target();
+
+}  // namespace fixstep::detail

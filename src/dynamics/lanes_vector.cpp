@@ -10,6 +10,8 @@
 HWY_BEFORE_NAMESPACE();
 namespace fixstep::detail::HWY_NAMESPACE {
 
+inline int64_t own_target() { return HWY_TARGET; }
+
 #if HWY_TARGET == HWY_SCALAR || HWY_TARGET == HWY_EMU128
 
 inline LaneKernels lane_kernels() { return scalar_lane_kernels(); }
@@ -105,6 +107,10 @@ HWY_AFTER_NAMESPACE();
 namespace fixstep::detail {
 
 HWY_EXPORT(lane_kernels);
+HWY_EXPORT(own_target);
+
+int64_t compiled_simd_targets() { return HWY_TARGETS; }
+int64_t running_simd_target() { return HWY_DYNAMIC_DISPATCH(own_target)(); }
 
 LaneKernels choose_lane_kernels(bool simd) {
   return simd ? HWY_DYNAMIC_DISPATCH(lane_kernels)() : scalar_lane_kernels();
