@@ -50,7 +50,7 @@ Fixed wide_exp(Int128 x) {
   constexpr std::int64_t margin_q48 = std::int64_t{1} << 38;
   const std::int64_t doublings = (static_cast<std::int64_t>(x >> 40) * log2e_q24 - margin_q48) >> 48;
   const auto reduced = static_cast<std::uint64_t>(x - times_ln2(doublings));
-  const std::uint64_t coarse = detail::exp_table[reduced >> 59];
+  const std::uint64_t coarse = detail::exp_table[static_cast<std::size_t>(reduced >> 59)];
   const std::uint64_t fine = small_expm1(reduced << 5 >> 5);
 
   const Int128 product = (Int128{1} << 64) + coarse + fine + multiply_rounded(coarse, fine);
@@ -62,7 +62,7 @@ Int128 wide_log(Fixed x) {
   const auto raw = static_cast<std::uint64_t>(x.raw());
   const int zeros = std::countl_zero(raw);
   const std::uint64_t mantissa_q63 = raw << zeros;
-  const std::uint64_t step = (mantissa_q63 >> 58) - 32;
+  const auto step = static_cast<std::size_t>((mantissa_q63 >> 58) - 32);
   // The product is just above 1, and keeping its low half takes that 1 away.
   const std::uint64_t excess = detail::low_half(detail::umul_wide(mantissa_q63, detail::log_reciprocals[step]) >> 15);
   return times_ln2(31 - zeros) + detail::log_table[step] + small_log1p(excess);

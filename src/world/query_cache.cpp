@@ -21,7 +21,7 @@ void QueryCache::refresh(const Bodies& bodies) {
 }
 
 void QueryCache::forget_all() {
-  index_.for_each([&](uint32_t handle) { first_handle_[index_.payload(handle) >> 32] = none; });
+  index_.for_each([&](uint32_t handle) { first_handle_[static_cast<size_t>(index_.payload(handle) >> 32)] = none; });
   index_.clear();
 }
 
