@@ -12,6 +12,7 @@ option(FIXSTEP_BUILD_IO "Build the scene, replay and lockstep libraries" ${PROJE
 cmake_dependent_option(FIXSTEP_BUILD_TOOLS "Build the fixstep command" ${PROJECT_IS_TOP_LEVEL} FIXSTEP_BUILD_IO OFF)
 cmake_dependent_option(FIXSTEP_BUILD_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL} FIXSTEP_BUILD_IO OFF)
 option(FIXSTEP_BUILD_TESTS "Build the tests" ${tests_by_default})
+option(FIXSTEP_INSTALL "Make install rules" ${PROJECT_IS_TOP_LEVEL})
 option(FIXSTEP_UNITY "Compile the files of a folder as one" ON)
 option(FIXSTEP_WERROR "Treat warnings in Fixstep's own code as errors" OFF)
 option(FIXSTEP_FUZZ "Build the fuzzers. Needs Clang and FIXSTEP_SANITIZE" OFF)

@@ -45,6 +45,7 @@ function(fixstep_configure target)
   target_compile_features(${target} PUBLIC cxx_std_20)
   if(MSVC)
     target_compile_options(${target} PRIVATE /W3 /permissive- /utf-8 /bigobj $<$<BOOL:${FIXSTEP_WERROR}>:/WX>)
+    target_compile_definitions(${target} PRIVATE _CRT_SECURE_NO_WARNINGS NOMINMAX)
   else()
     target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion
                            -Wno-missing-field-initializers $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage -Wno-psabi>
@@ -93,9 +94,12 @@ function(fixstep_add_library name)
   # A shared library that links this one, ours or a game's, exports none of it.
   set_target_properties(fixstep_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden
                         VISIBILITY_INLINES_HIDDEN ON)
-  target_include_directories(fixstep_${name} PUBLIC "${PROJECT_SOURCE_DIR}/include")
-  fixstep_link(fixstep_${name} PUBLIC ${arg_PUBLIC})
-  fixstep_link(fixstep_${name} PRIVATE fixstep_internals ${arg_PRIVATE})
+  target_include_directories(fixstep_${name} PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
+  target_link_libraries(fixstep_${name} PUBLIC ${arg_PUBLIC})
+  # An installed library needs none of these but Highway and threads, which Install.cmake names.
+  foreach(library fixstep_internals ${arg_PRIVATE})
+    target_link_libraries(fixstep_${name} PRIVATE $<BUILD_INTERFACE:${library}>)
+  endforeach()
 endfunction()
 
 function(fixstep_add_folder folder)

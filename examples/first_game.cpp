@@ -1,7 +1,6 @@
 // Flicks one piece at another, and plays until both are at rest. Every machine prints the same two numbers.
+#include <fixstep/fixstep.hpp>
 #include <iostream>
-
-#include "fixstep/fixstep.hpp"
 
 int main() {
   using namespace fixstep::literals;
@@ -11,5 +10,4 @@ int main() {
   world.set_velocity(striker, {0, 12});
   fixstep::run_until_settled(world);
   std::cout << world.tick() << ' ' << world.hash() << '\n';
-  return world.settled() ? 0 : 1;
 }

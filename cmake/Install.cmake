@@ -1,0 +1,71 @@
+# What `cmake --install` and CPack deliver. docs/install.md describes it.
+include(CMakePackageConfigHelpers)
+include(GNUInstallDirs)
+
+set(package_dir "${CMAKE_INSTALL_LIBDIR}/cmake/fixstep")
+
+foreach(name core io lockstep c c_static cli)
+  if(TARGET fixstep_${name})
+    set_target_properties(fixstep_${name} PROPERTIES EXPORT_NAME ${name})
+    install(TARGETS fixstep_${name} EXPORT fixstep_targets INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
+  endif()
+endforeach()
+
+# The core is a static library, so a game also links what it links. A Highway that we built goes along with it.
+target_link_libraries(fixstep_core PRIVATE $<INSTALL_INTERFACE:Threads::Threads>)
+set(package_needs_highway OFF)
+if(TARGET hwy)
+  set(highway_file "${CMAKE_STATIC_LIBRARY_PREFIX}fixstep_hwy${CMAKE_STATIC_LIBRARY_SUFFIX}")
+  install(FILES $<TARGET_FILE:hwy> TYPE LIB RENAME "${highway_file}")
+  target_link_libraries(fixstep_core PRIVATE
+                        "$<INSTALL_INTERFACE:$<INSTALL_PREFIX>/${CMAKE_INSTALL_LIBDIR}/${highway_file}>")
+  set(highway_flag -lfixstep_hwy)
+elseif(NOT FIXSTEP_HEADERS_DIR)
+  set(package_needs_highway ON)
+  target_link_libraries(fixstep_core PRIVATE $<INSTALL_INTERFACE:hwy::hwy>)
+  set(highway_module libhwy)
+endif()
+
+install(EXPORT fixstep_targets NAMESPACE fixstep:: DESTINATION "${package_dir}" FILE fixstep-targets.cmake)
+configure_package_config_file(cmake/fixstep-config.cmake.in fixstep-config.cmake INSTALL_DESTINATION "${package_dir}")
+write_basic_package_version_file(fixstep-config-version.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES "${PROJECT_BINARY_DIR}/fixstep-config.cmake" "${PROJECT_BINARY_DIR}/fixstep-config-version.cmake"
+        DESTINATION "${package_dir}")
+
+# The file finds the prefix from its own place, so that a package can be unpacked anywhere.
+function(fixstep_install_pkg_config target module summary requires libraries)
+  if(NOT TARGET ${target})
+    return()
+  endif()
+  file(RELATIVE_PATH includes_from_libraries "${CMAKE_INSTALL_FULL_LIBDIR}" "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
+  configure_file(cmake/fixstep.pc.in ${module}.pc @ONLY)
+  install(FILES "${PROJECT_BINARY_DIR}/${module}.pc" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
+endfunction()
+
+fixstep_install_pkg_config(fixstep_c fixstep "the C API" "" -lfixstep)
+fixstep_install_pkg_config(fixstep_core fixstep-core "the C++ core" "${highway_module}"
+                           "-lfixstep_core ${highway_flag} -pthread")
+fixstep_install_pkg_config(fixstep_io fixstep-io "scenes, replays and snapshots" fixstep-core -lfixstep_io)
+fixstep_install_pkg_config(fixstep_lockstep fixstep-lockstep "lockstep and rollback" fixstep-io -lfixstep_lockstep)
+
+install(DIRECTORY include/fixstep TYPE INCLUDE)
+install(DIRECTORY schemas examples/scenes DESTINATION "${CMAKE_INSTALL_DATADIR}/fixstep")
+install(FILES LICENSE NOTICE.md README.md DESTINATION "${CMAKE_INSTALL_DATADIR}/doc/fixstep")
+install(DIRECTORY docs DESTINATION "${CMAKE_INSTALL_DATADIR}/doc/fixstep")
+
+if(PROJECT_IS_TOP_LEVEL)
+  set(CPACK_GENERATOR TGZ)
+  if(WIN32)
+    set(CPACK_GENERATOR ZIP)
+  endif()
+  set(CPACK_PACKAGE_VENDOR "The Fixstep contributors")
+  set(CPACK_PACKAGE_CONTACT "${CPACK_PACKAGE_VENDOR}")
+  set(CPACK_RESOURCE_FILE_LICENSE "${PROJECT_SOURCE_DIR}/LICENSE")
+  set(CPACK_STRIP_FILES ON)
+  set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+  set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+  if(package_needs_highway)
+    set(CPACK_DEBIAN_PACKAGE_DEPENDS libhwy-dev)
+  endif()
+  include(CPack)
+endif()
