@@ -8,6 +8,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "fixstep/snapshot.hpp"
@@ -32,6 +33,8 @@ class Recorder {
   /// Writes straight to `file` if nothing is there, and otherwise to a side file that replaces it on `finish`.
   Recorder(World& world, const std::filesystem::path& file, const RecorderOptions& options = {});
   Recorder(World& world, std::ostream& out, const RecorderOptions& options = {});
+  /// Gives `sink` each line, with its line break. An exception from it counts as a failed write.
+  Recorder(World& world, std::function<void(std::string_view line)> sink, const RecorderOptions& options = {});
   Recorder(Recorder&& other) noexcept;
   Recorder& operator=(Recorder&& other) noexcept;
   /// Without `finish` the replay is left incomplete, with every tick that was written.
@@ -50,7 +53,7 @@ class Recorder {
   [[nodiscard]] bool failed() const;
   /// The last tick that is written.
   [[nodiscard]] uint64_t written_tick() const;
-  /// The file that holds the recording just now. Empty for a stream.
+  /// The file that holds the recording just now. Empty for a stream or a sink.
   [[nodiscard]] std::filesystem::path location() const;
 
  private:
@@ -86,6 +89,8 @@ class ReplayReader {
   explicit ReplayReader(const std::filesystem::path& file);
   /// The stream must outlive the reader. `source` names it in errors.
   explicit ReplayReader(std::istream& in, const std::string& source = "replay");
+  /// Reads a replay that is in memory.
+  static ReplayReader from_text(std::string text, const std::string& source = "replay");
   ReplayReader(ReplayReader&& other) noexcept;
   ReplayReader& operator=(ReplayReader&& other) noexcept;
   ~ReplayReader();
@@ -107,6 +112,8 @@ class ReplayReader {
 
  private:
   class Impl;
+  explicit ReplayReader(std::unique_ptr<Impl> impl);
+
   std::unique_ptr<Impl> impl_;
 };
 
@@ -157,6 +164,7 @@ struct Verdict {
 /// `on_tick`, if given, sees each tick's count as it is checked.
 Verdict verify_replay(const std::filesystem::path& file, const std::function<void(uint64_t)>& on_tick = {});
 Verdict verify_replay(std::istream& in, const std::function<void(uint64_t)>& on_tick = {});
+Verdict verify_replay_text(std::string text, const std::function<void(uint64_t)>& on_tick = {});
 
 struct ReplayDifference {
   uint64_t tick = 0;

@@ -7,24 +7,22 @@
 
 #include "fixstep/error.hpp"
 #include "fixstep/limits.hpp"
+#include "io/text_encoding.hpp"
 
 namespace fixstep::detail {
 namespace {
 
 constexpr size_t block_size = size_t{1} << 16;
-constexpr std::string_view utf8_mark = "\xEF\xBB\xBF";
-
-[[noreturn]] void refuse_size(const std::string& source) {
-  throw Error(ErrorCode::LimitExceeded, source,
-              "is larger than the limit of " + std::to_string(limits::file_bytes >> 20) + " MiB");
-}
 
 bool append_block(std::istream& in, std::string& out, const std::string& source) {
   std::string block(block_size, '\0');
-  in.read(block.data(), block_size);
+  try {
+    in.read(block.data(), block_size);
+  } catch (const std::ios::failure&) {  // NOLINT(bugprone-empty-catch): the stream's state says the same.
+  }
   if (in.bad()) throw Error(ErrorCode::Io, source, "cannot be read");
   const auto count = static_cast<size_t>(in.gcount());
-  if (out.size() + count > limits::file_bytes) refuse_size(source);
+  require_file_size(out.size() + count, source);
   out.append(block, 0, count);
   return count > 0;
 }
@@ -34,9 +32,13 @@ void append_rest(std::istream& in, std::string& out, const std::string& source) 
   }
 }
 
-bool is_utf16(std::string_view bytes) { return bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF"); }
-
 }  // namespace
+
+void require_file_size(uint64_t size, const std::string& source) {
+  if (size <= limits::file_bytes) return;
+  throw Error(ErrorCode::LimitExceeded, source,
+              "is larger than the limit of " + std::to_string(limits::file_bytes >> 20) + " MiB");
+}
 
 std::string path_text(const std::filesystem::path& path) {
   const std::u8string text = path.u8string();
@@ -60,47 +62,43 @@ std::string read_file(const std::filesystem::path& path) {
   std::string bytes;
   std::error_code no_size;
   const uintmax_t size = std::filesystem::file_size(path, no_size);
-  if (!no_size && size > limits::file_bytes) refuse_size(source);
+  if (!no_size) require_file_size(size, source);
   if (!no_size) bytes.reserve(static_cast<size_t>(size));
   append_rest(*in, bytes, source);
   return bytes;
 }
 
-std::string to_utf8(std::string bytes, const std::string& source) {
-  if (bytes.starts_with(utf8_mark)) bytes.erase(0, utf8_mark.size());
-  if (!is_utf16(bytes)) return bytes;
-
-  const size_t high = bytes[0] == '\xFE' ? 0 : 1;
-  std::u16string units;
-  for (size_t i = 2; i + 1 < bytes.size(); i += 2) {
-    units +=
-        static_cast<char16_t>(static_cast<uint8_t>(bytes[i + high]) << 8 | static_cast<uint8_t>(bytes[i + 1 - high]));
-  }
-  try {
-    return path_text(units);  // The standard library's one conversion that is not deprecated.
-  } catch (const std::runtime_error&) {
-    throw Error(ErrorCode::BadFile, source, "starts as UTF-16 text, but is not");
-  }
+LineReader::LineReader(const std::filesystem::path& file) : file_(open_input(file)), source_(path_text(file)) {
+  start(*file_);
 }
 
-LineReader::LineReader(std::istream& in, std::string source) : in_(&in), source_(std::move(source)) {
+LineReader::LineReader(std::istream& in, std::string source) : source_(std::move(source)) { start(in); }
+
+void LineReader::start(std::istream& in) {
   buffer_offset_ = static_cast<uint64_t>(std::max<std::streamoff>(in.tellg(), 0));
-  fill();
-  if (is_utf16(buffer_)) {
+  append_block(in, buffer_, source_);
+  if (is_wide_text(buffer_)) {
     append_rest(in, buffer_, source_);
     buffer_ = to_utf8(std::move(buffer_), source_);
-    in_ = nullptr;
-  } else if (buffer_.starts_with(utf8_mark)) {
-    used_ = utf8_mark.size();
+    return;
   }
+  if (buffer_.starts_with(utf8_mark)) used_ = utf8_mark.size();
+  append_block_ = [&in, name = source_](std::string& buffer) { return append_block(in, buffer, name); };
+  go_to_ = [&in](uint64_t offset) {
+    in.clear();
+    return in.rdbuf()->pubseekpos(static_cast<std::streamoff>(offset), std::ios::in) != std::streampos(-1);
+  };
 }
 
+LineReader::LineReader(std::string text, std::string source)
+    : source_(std::move(source)), buffer_(to_utf8(std::move(text), source_)) {}
+
 bool LineReader::fill() {
-  if (in_ == nullptr) return false;
+  if (!append_block_) return false;
   buffer_offset_ += buffer_.size();
   buffer_.clear();
   used_ = 0;
-  return append_block(*in_, buffer_, source_);
+  return append_block_(buffer_);
 }
 
 bool LineReader::next_raw(std::string& line) {
@@ -108,7 +106,8 @@ bool LineReader::next_raw(std::string& line) {
   terminated_ = false;
   while (!terminated_ && (used_ < buffer_.size() || fill())) {
     const size_t end = std::min(buffer_.find('\n', used_), buffer_.size());
-    if (line.size() + (end - used_) > limits::file_bytes) refuse_size(source_ + ":" + std::to_string(line_ + 1));
+    const size_t size = line.size() + (end - used_);
+    if (size > limits::file_bytes) require_file_size(size, source_ + ":" + std::to_string(line_ + 1));
     line.append(buffer_, used_, end - used_);
     terminated_ = end < buffer_.size();
     used_ = end + (terminated_ ? 1 : 0);
@@ -121,7 +120,7 @@ bool LineReader::next_raw(std::string& line) {
 bool LineReader::next(std::string& line) {
   while (next_raw(line)) {
     const size_t last = line.find_last_not_of(" \t\r");
-    if (last == std::string::npos || line.starts_with("//")) continue;
+    if (last == std::string::npos || line.compare(line.find_first_not_of(" \t\r"), 2, "//") == 0) continue;
     line.resize(last + 1);
     return true;
   }
@@ -134,10 +133,7 @@ void LineReader::seek(Place place) {
     used_ = static_cast<size_t>(place.offset - buffer_offset_);
     return;
   }
-  in_->clear();
-  if (!in_->seekg(static_cast<std::streamoff>(place.offset))) {
-    throw Error(ErrorCode::Io, source_, "cannot be read twice: save it to a file first");
-  }
+  if (!go_to_(place.offset)) throw Error(ErrorCode::Io, source_, "cannot be read twice: save it to a file first");
   buffer_offset_ = place.offset;
   buffer_.clear();
   used_ = 0;

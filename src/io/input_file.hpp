@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <iosfwd>
 #include <memory>
 #include <span>
@@ -17,14 +18,14 @@ inline std::span<const uint8_t> as_bytes(std::string_view text) {
   return {reinterpret_cast<const uint8_t*>(text.data()), text.size()};
 }
 
+/// Throws Error past limits::file_bytes.
+void require_file_size(uint64_t size, const std::string& source);
+
 /// Throws Error, naming the file, if it cannot be opened.
 std::unique_ptr<std::istream> open_input(const std::filesystem::path& path);
 
 /// All of a file. Throws Error past limits::file_bytes.
 std::string read_file(const std::filesystem::path& path);
-
-/// Drops a byte-order mark, and converts the text if the mark says UTF-16.
-std::string to_utf8(std::string bytes, const std::string& source);
 
 /// The lines of a text of any length, less the blank ones and the comments.
 class LineReader {
@@ -34,7 +35,11 @@ class LineReader {
     uint64_t line = 0;  ///< The lines before it.
   };
 
+  explicit LineReader(const std::filesystem::path& file);
+  /// The stream must outlive the reader.
   LineReader(std::istream& in, std::string source);
+  /// A text in memory. A program that reads no other links no streams.
+  LineReader(std::string text, std::string source);
 
   bool next(std::string& line);
   /// Whether the last line that `next` gave ended in a line break.
@@ -43,10 +48,14 @@ class LineReader {
   void seek(Place place);
 
  private:
+  void start(std::istream& in);
   bool fill();
   bool next_raw(std::string& line);
 
-  std::istream* in_;  ///< Null once the whole text is in the buffer.
+  /// Both are null once the whole text is in the buffer.
+  std::function<bool(std::string& buffer)> append_block_;
+  std::function<bool(uint64_t offset)> go_to_;
+  std::shared_ptr<std::istream> file_;
   std::string source_;
   std::string buffer_;
   uint64_t buffer_offset_ = 0;

@@ -9,6 +9,8 @@ namespace {
 
 bool is_space(char c) { return c == ' ' || c == '\n' || c == '\r' || c == '\t'; }
 
+bool is_decimal_digit(char c) { return c >= '0' && c <= '9'; }
+
 /// The offset of the quote that closes the string at `start`, or of the text's end.
 size_t closing_quote(const std::string& text, size_t start) {
   size_t at = start + 1;
@@ -18,7 +20,7 @@ size_t closing_quote(const std::string& text, size_t start) {
 
 /// The end of the comment at `start`, or `start` if there is none.
 size_t comment_end(const std::string& text, size_t start) {
-  if (text[start + 1] == '/') return std::min(text.find('\n', start), text.size());
+  if (text[start + 1] == '/') return std::min(text.find_first_of("\r\n", start), text.size());
   const size_t close = text[start + 1] == '*' ? text.find("*/", start + 2) : std::string::npos;
   return close == std::string::npos ? start : close + 2;
 }
@@ -50,6 +52,7 @@ std::string syntax_cause(std::string message, const std::string& token) {
   const std::string echo = "; last read: '" + token + "'";
   if (const size_t at = message.find(echo); at != std::string::npos) message.erase(at, echo.size());
   if (const size_t at = message.find(" - "); at != std::string::npos) message.erase(0, at + 3);
+  if (message.find("ill-formed UTF-8") != std::string::npos) return "the text is not UTF-8: save the file as UTF-8";
   return "not valid JSON: " + message;
 }
 
@@ -94,7 +97,13 @@ class Document::Builder {
           ErrorCode::BadFile, document_.place(text_.size(), ""),
           skip_to_token() == text_.size() && document_.nodes_.empty() ? "is empty" : "the text is cut short");
     }
-    fail_at(std::max<size_t>(position, 1) - 1, syntax_cause(error.what(), token), ErrorCode::BadFile);
+    const bool in_object = !open_.empty() && text_[document_.nodes_[open_.back()].offset] == '{';
+    const bool comma_in_number = in_object && is_decimal_digit(text_[cursor_ - 1]) && text_[cursor_] == ',' &&
+                                 is_decimal_digit(text_[cursor_ + 1]);
+    fail_at(
+        std::max<size_t>(position, 1) - 1,
+        comma_in_number ? "not valid JSON: a decimal point is a dot, never a comma" : syntax_cause(error.what(), token),
+        ErrorCode::BadFile);
   }
 
   /// The parser takes a zero byte for the end.
@@ -113,7 +122,7 @@ class Document::Builder {
     const char first = text_[start];
     if (first == 't' || first == 'n' || first == 'f') length = first == 'f' ? 5 : 4;
     if (length == 0) {
-      for (length = 1; text_[start + length] >= '0' && text_[start + length] <= '9';) ++length;
+      for (length = 1; is_decimal_digit(text_[start + length]);) ++length;
     }
     cursor_ = start + length;
     return add(start, length);

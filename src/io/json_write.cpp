@@ -4,6 +4,7 @@
 
 #include "fixstep/decimal.hpp"
 #include "io/json_document.hpp"
+#include "io/json_forms.hpp"
 
 namespace fixstep::detail::json {
 
@@ -37,23 +38,68 @@ std::string Writer::take() { return std::exchange(out_, {}); }
 
 Writer& Writer::text(std::string_view content) { return raw(quote(content)); }
 
-Writer& Writer::number(Fixed content) {
+Writer& Writer::any(ConstRef content) {
+  const Form form = content.layout.form;
+  if (content.layout.scalar()) return scalar(content);
+  if (form == Form::Text) return text(content.as<std::string>());
+  if (form == Form::Handle) return handle(content);
+  if (form == Form::Optional) return content.count() == 0 ? null() : any(content.item(0));
+  if (form != Form::Record && form != Form::Variant) return items(content);
+  open('{').members_of(content);
+  return close('}');
+}
+
+Writer& Writer::scalar(ConstRef content) {
+  const Form form = content.layout.form;
+  const int64_t number = content.integer();
+  if (form == Form::Flag) return raw(number != 0 ? "true" : "false");
+  if (form == Form::Signed) return raw(std::to_string(number));
+  if (form == Form::Unsigned) return raw(std::to_string(static_cast<uint64_t>(number)));
+  if (form == Form::Choice) {
+    const std::span<const std::string_view> names = content.layout.names;
+    if (static_cast<uint64_t>(number) < names.size()) return text(names[static_cast<size_t>(number)]);
+    throw Error(ErrorCode::InvalidValue, "", std::to_string(number) + " is none of the choices");
+  }
   std::array<char, max_fixed_chars> digits{};
-  const char* end = to_chars(digits.data(), digits.data() + digits.size(), content).ptr;
+  const char* end = to_chars(digits.data(), digits.data() + digits.size(), content.as<Fixed>()).ptr;
   return raw({digits.data(), static_cast<size_t>(end - digits.data())});
 }
 
-std::string Writer::name_of(BodyId body) const {
-  return std::string(names_ != nullptr && names_->contains(body) ? names_->name(body) : "");
+Writer& Writer::handle(ConstRef content) {
+  const bool no_generation = content.item(1).integer() == 0;
+  if (no_generation && content.is<ParticleId>()) return scalar(content.item(0));
+  if (no_generation && content.item(0).integer() == 0) return null();
+  const std::string name = name_of(content);
+  return name.empty() ? items(content) : text(name);
 }
 
-std::string Writer::name_of(JointId joint) const {
-  return names_ != nullptr && names_->contains(joint) ? names_->definition(joint).name : "";
+Writer& Writer::items(ConstRef content) {
+  open('[');
+  for (size_t at = 0, count = content.count(); at < count; ++at) any(content.item(at));
+  return close(']');
 }
 
-template void Writer::members(const Command&);
-template void Writer::members(const BodyDef&);
-template void Writer::members(const JointDef&);
-template void Writer::members(const WorldSettings&);
+void Writer::members_of(ConstRef content) {
+  const Layout& layout = content.layout;
+  if (layout.form == Form::Variant) {
+    member(tag_key(layout), layout.names[content.count()]);
+    return members_of(content.held());
+  }
+  for (const Layout::Member& field : layout.members) {
+    const ConstRef part = content.member(field);
+    if (is_inlined(field)) {
+      members_of(part);
+    } else if (part.layout.form != Form::Optional || part.count() != 0) {
+      key(field.name).any(part);
+    }
+  }
+}
+
+std::string Writer::name_of(ConstRef id) const {
+  if (names_ == nullptr) return {};
+  if (id.is<BodyId>() && names_->contains(id.as<BodyId>())) return std::string(names_->name(id.as<BodyId>()));
+  if (id.is<JointId>() && names_->contains(id.as<JointId>())) return names_->definition(id.as<JointId>()).name;
+  return {};
+}
 
 }  // namespace fixstep::detail::json

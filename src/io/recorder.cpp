@@ -22,13 +22,61 @@ std::string detail::command_json(const Command& command, Setting<uint64_t> due, 
   return out.close('}').take();
 }
 
+namespace {
+
+/// Where the lines go. Only the kinds that a program uses are linked into it.
+class ReplaySink {
+ public:
+  virtual ~ReplaySink() = default;
+  virtual void write(std::string_view line) = 0;
+  virtual void commit() {}
+  [[nodiscard]] virtual std::string name() const { return "replay"; }
+  [[nodiscard]] virtual const std::filesystem::path* location() const { return nullptr; }
+};
+
+class FileSink final : public ReplaySink {
+ public:
+  explicit FileSink(const std::filesystem::path& path) : file_(path, detail::OutputFile::Kind::Growing) {}
+
+  void write(std::string_view line) override { file_.write(line); }
+  void commit() override { file_.commit(); }
+  [[nodiscard]] std::string name() const override { return detail::path_text(file_.location()); }
+  [[nodiscard]] const std::filesystem::path* location() const override { return &file_.location(); }
+
+ private:
+  detail::OutputFile file_;
+};
+
+class FunctionSink final : public ReplaySink {
+ public:
+  explicit FunctionSink(std::function<void(std::string_view)> take) : take_(std::move(take)) {}
+
+  void write(std::string_view line) override {
+    try {
+      take_(line);
+    } catch (const std::exception& error) {
+      throw Error(ErrorCode::Io, name(), std::string("cannot be written: ") + error.what());
+    }
+  }
+
+ private:
+  std::function<void(std::string_view)> take_;
+};
+
+void write_to_stream(std::ostream& out, std::string_view line) {
+  if (!out.write(line.data(), static_cast<std::streamsize>(line.size())).flush()) {
+    throw Error(ErrorCode::Io, "", "the stream has failed");
+  }
+}
+
+}  // namespace
+
 class Recorder::Impl : public Observer {
  public:
-  Impl(World& world, const RecorderOptions& options, std::unique_ptr<detail::OutputFile> file, std::ostream* stream)
+  Impl(World& world, const RecorderOptions& options, std::unique_ptr<ReplaySink> sink)
       : world_(world),
         options_(options),
-        file_(std::move(file)),
-        stream_(stream),
+        sink_(std::move(sink)),
         written_tick_(world.tick()),
         written_hash_(world.hash()) {
     Writer out;
@@ -103,7 +151,7 @@ class Recorder::Impl : public Observer {
 
   [[nodiscard]] bool failed() const { return error_.has_value(); }
   [[nodiscard]] uint64_t written_tick() const { return written_tick_; }
-  [[nodiscard]] std::filesystem::path location() const { return file_ ? file_->location() : std::filesystem::path{}; }
+  [[nodiscard]] const ReplaySink& sink() const { return *sink_; }
 
  private:
   /// A tick that is not written yet. The lists are JSON without their brackets.
@@ -141,7 +189,7 @@ class Recorder::Impl : public Observer {
 
   void stop(const std::string& cause) {
     if (error_) return;
-    error_.emplace(ErrorCode::InvalidState, name(),
+    error_.emplace(ErrorCode::InvalidState, sink_->name(),
                    "recording stopped after tick " + std::to_string(written_tick_) + ": " + cause);
   }
 
@@ -164,22 +212,15 @@ class Recorder::Impl : public Observer {
     out.member("end_hash", hash_text(up_to_date ? world_.hash() : written_hash_));
     if (up_to_date) add_list(out, "commands", coming_.commands);
     write(out.close('}').take());
-    if (file_) file_->commit();
+    sink_->commit();
   }
 
   void write(std::string line) {
     if (line.size() > limits::file_bytes)
-      throw Error(ErrorCode::LimitExceeded, name(), "a line is past the size limit");
+      throw Error(ErrorCode::LimitExceeded, sink_->name(), "a line is past the size limit");
     line += '\n';
-    if (file_) return file_->write(line);
-    try {
-      stream_->write(line.data(), static_cast<std::streamsize>(line.size())).flush();
-    } catch (const std::ios::failure&) {  // NOLINT(bugprone-empty-catch): the stream's state says the same.
-    }
-    if (!*stream_) throw Error(ErrorCode::Io, name(), "cannot be written");
+    sink_->write(line);
   }
-
-  [[nodiscard]] std::string name() const { return file_ ? detail::path_text(file_->location()) : "replay"; }
 
   void detach() {
     if (std::exchange(attached_, false)) world_.detach(*this);
@@ -187,8 +228,7 @@ class Recorder::Impl : public Observer {
 
   World& world_;
   RecorderOptions options_;
-  std::unique_ptr<detail::OutputFile> file_;
-  std::ostream* stream_;
+  std::unique_ptr<ReplaySink> sink_;
   uint64_t written_tick_;
   uint64_t written_hash_;
   std::deque<Line> held_;
@@ -198,11 +238,14 @@ class Recorder::Impl : public Observer {
 };
 
 Recorder::Recorder(World& world, const std::filesystem::path& file, const RecorderOptions& options)
-    : impl_(std::make_unique<Impl>(
-          world, options, std::make_unique<detail::OutputFile>(file, detail::OutputFile::Kind::Growing), nullptr)) {}
+    : impl_(std::make_unique<Impl>(world, options, std::make_unique<FileSink>(file))) {}
 
 Recorder::Recorder(World& world, std::ostream& out, const RecorderOptions& options)
-    : impl_(std::make_unique<Impl>(world, options, nullptr, &out)) {}
+    : Recorder(
+          world, [&out](std::string_view line) { write_to_stream(out, line); }, options) {}
+
+Recorder::Recorder(World& world, std::function<void(std::string_view line)> sink, const RecorderOptions& options)
+    : impl_(std::make_unique<Impl>(world, options, std::make_unique<FunctionSink>(std::move(sink)))) {}
 
 Recorder::Recorder(Recorder&& other) noexcept = default;
 Recorder& Recorder::operator=(Recorder&& other) noexcept = default;
@@ -216,6 +259,9 @@ void Recorder::confirm(uint64_t tick) { impl_->confirm(tick); }
 void Recorder::finish() { impl_->finish(); }
 bool Recorder::failed() const { return impl_->failed(); }
 uint64_t Recorder::written_tick() const { return impl_->written_tick(); }
-std::filesystem::path Recorder::location() const { return impl_->location(); }
+std::filesystem::path Recorder::location() const {
+  const std::filesystem::path* file = impl_->sink().location();
+  return file != nullptr ? *file : std::filesystem::path{};
+}
 
 }  // namespace fixstep

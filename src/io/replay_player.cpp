@@ -17,7 +17,7 @@ std::string detail::apply_recorded(World& world, std::span<const RecordedCommand
       }
     } catch (const Error& error) {
       if (refusal.empty())
-        refusal = std::string(json::Tags<Command>::names[recorded.command.index()]) + ": " + error.what();
+        refusal = std::string(layout_of<Command>().names[recorded.command.index()]) + ": " + error.what();
     }
   }
   return refusal;
@@ -119,11 +119,10 @@ void check(ReplayReader reader, const std::function<void(uint64_t)>& on_tick, Ve
   }
 }
 
-template <class Source>
-Verdict verify(Source& source, const std::function<void(uint64_t)>& on_tick) {
+Verdict verify(const std::function<ReplayReader()>& open, const std::function<void(uint64_t)>& on_tick) {
   Verdict verdict;
   try {
-    check(ReplayReader{source}, on_tick, verdict);
+    check(open(), on_tick, verdict);
   } catch (const Error& error) {
     verdict.status = ReplayStatus::Unreadable;
     verdict.message = error.what();
@@ -137,9 +136,15 @@ Verdict verify(Source& source, const std::function<void(uint64_t)>& on_tick) {
 }  // namespace
 
 Verdict verify_replay(const std::filesystem::path& file, const std::function<void(uint64_t)>& on_tick) {
-  return verify(file, on_tick);
+  return verify([&] { return ReplayReader{file}; }, on_tick);
 }
 
-Verdict verify_replay(std::istream& in, const std::function<void(uint64_t)>& on_tick) { return verify(in, on_tick); }
+Verdict verify_replay(std::istream& in, const std::function<void(uint64_t)>& on_tick) {
+  return verify([&] { return ReplayReader{in}; }, on_tick);
+}
+
+Verdict verify_replay_text(std::string text, const std::function<void(uint64_t)>& on_tick) {
+  return verify([&] { return ReplayReader::from_text(std::move(text)); }, on_tick);
+}
 
 }  // namespace fixstep

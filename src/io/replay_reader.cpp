@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <charconv>
-#include <istream>
 
 #include "fixstep/replay.hpp"
 #include "io/base64.hpp"
@@ -88,8 +87,7 @@ ReplayTick read_end(Value line) {
 
 class ReplayReader::Impl {
  public:
-  Impl(std::unique_ptr<std::istream> owned, std::istream* in, const std::string& name)
-      : source(name), owned_(std::move(owned)), lines_(owned_ ? *owned_ : *in, name), document_(name) {
+  Impl(LineReader lines, const std::string& name) : source(name), lines_(std::move(lines)), document_(name) {
     read_header();
     after_header_ = lines_.place();
     indexed_to_ = after_header_;
@@ -206,7 +204,6 @@ class ReplayReader::Impl {
     lines_.seek(resume);
   }
 
-  std::unique_ptr<std::istream> owned_;
   LineReader lines_;
   json::Document document_;
   std::optional<ReplayTick> tick_;
@@ -217,10 +214,14 @@ class ReplayReader::Impl {
   uint64_t indexed_tick_ = 0;
 };
 
+ReplayReader::ReplayReader(std::unique_ptr<Impl> impl) : impl_(std::move(impl)) {}
 ReplayReader::ReplayReader(const std::filesystem::path& file)
-    : impl_(std::make_unique<Impl>(detail::open_input(file), nullptr, detail::path_text(file))) {}
+    : impl_(std::make_unique<Impl>(LineReader{file}, detail::path_text(file))) {}
 ReplayReader::ReplayReader(std::istream& in, const std::string& source)
-    : impl_(std::make_unique<Impl>(nullptr, &in, source)) {}
+    : impl_(std::make_unique<Impl>(LineReader{in, source}, source)) {}
+ReplayReader ReplayReader::from_text(std::string text, const std::string& source) {
+  return ReplayReader{std::make_unique<Impl>(LineReader{std::move(text), source}, source)};
+}
 ReplayReader::ReplayReader(ReplayReader&& other) noexcept = default;
 ReplayReader& ReplayReader::operator=(ReplayReader&& other) noexcept = default;
 ReplayReader::~ReplayReader() = default;

@@ -6,6 +6,8 @@
 #include "io/scene_commands.hpp"
 #include "io/scene_names.hpp"
 #include "io/scene_particles.hpp"
+#include "io/snapshot_state.hpp"
+#include "io/text_encoding.hpp"
 #include "world/validate.hpp"
 
 namespace fixstep {
@@ -40,14 +42,15 @@ void fill_in(BodyDef& body, const BodyDef& defaults) {
   });
 }
 
-template <class T>
-uint32_t given_fields(Value object) {
+uint64_t vertices_of(const BodyDef& body) {
+  return body.shape ? vertices_in(*body.shape) : body.shapes ? vertices_in(*body.shapes) : 0;
+}
+
+uint32_t given_fields(Value object, const Layout& record) {
   uint32_t given = 0;
-  uint32_t bit = 1;
-  for_each_field<T>([&](const auto& field) {
-    if (object.find(field.name)) given |= bit;
-    bit <<= 1;
-  });
+  for (size_t place = 0; place < record.members.size(); ++place) {
+    if (object.find(record.members[place].name)) given |= uint32_t{1} << place;
+  }
   return given;
 }
 
@@ -84,6 +87,7 @@ class SceneReader : json::RecordReader {
 
     if (world) read_world(*world);
     if (defaults) read_defaults(*defaults);
+    default_vertices_ = vertices_of(scene_.settings.defaults);
     if (run) read_run(*run);
     check_at(root, [&] { trial_ = World{scene_.settings}; });
     if (bodies) read_bodies(*bodies);
@@ -95,9 +99,17 @@ class SceneReader : json::RecordReader {
   }
 
  private:
-  void read_handle(Value value, BodyId& out) override { out = {body_names_.use(value), 1}; }
-  void read_handle(Value value, JointId& out) override { out = {joint_names_.use(value), 1}; }
-  void read_handle(Value value, ParticleSystemId& out) override { out = {system_names_.use(value), 1}; }
+  void read_handle(Value value, Ref out) override {
+    if (out.is<BodyId>()) {
+      out.as<BodyId>() = {body_names_.use(value), 1};
+    } else if (out.is<JointId>()) {
+      out.as<JointId>() = {joint_names_.use(value), 1};
+    } else if (out.is<ParticleSystemId>()) {
+      out.as<ParticleSystemId>() = {system_names_.use(value), 1};
+    } else {
+      RecordReader::read_handle(value, out);
+    }
+  }
 
   void read_world(Value value) {
     static constexpr auto names = std::to_array<std::string_view>({"crowd", "flick", "rigid"});
@@ -130,12 +142,24 @@ class SceneReader : json::RecordReader {
   void read_bodies(Value list) {
     scene_.bodies.reserve(json::read_list_size(list, limits::bodies));
     for (const Value item : list) {
-      BodyDef& body = scene_.bodies.emplace_back();
-      read(item, body);
+      read(item, scene_.bodies.emplace_back());
+      add_vertices(scene_.bodies.back(), item);
+    }
+    auto next = scene_.bodies.begin();
+    for (const Value item : list) {
+      BodyDef& body = *next++;
       fill_in(body, scene_.settings.defaults);
       body_names_.add(body.name.value_or(""), item);
       check_at(item, [&] { trial_bodies_.push_back(trial_.add(body)); });
     }
+  }
+
+  /// Three bytes of text can stand for all the default shapes, so the count comes before any copy of them.
+  void add_vertices(const BodyDef& body, Value item) {
+    vertices_ += body.shape || body.shapes ? vertices_of(body) : default_vertices_;
+    if (vertices_ <= limits::vertices) return;
+    item.fail("the scene has more than the limit of " + std::to_string(limits::vertices) + " vertices",
+              ErrorCode::LimitExceeded);
   }
 
   void read_joints(Value list) {
@@ -172,6 +196,9 @@ class SceneReader : json::RecordReader {
     joint_names_.check();
     system_names_.check();
     store->sort();
+    for (Command& command : store->large) {
+      if (auto* add = std::get_if<AddBody>(&command)) fill_in(add->body, scene_.settings.defaults);
+    }
 
     ScenePlayer player{scene_};
     for (const CommandStore::Entry& entry : store->entries) {
@@ -192,8 +219,8 @@ class SceneReader : json::RecordReader {
     object.finish();
 
     uint32_t given = 0;
-    if (auto* add = std::get_if<AddBody>(&command)) {
-      fill_in(add->body, scene_.settings.defaults);
+    if (const auto* add = std::get_if<AddBody>(&command)) {
+      add_vertices(add->body, item);
       body_names_.define(add->body.name.value_or(""));
     }
     if (const auto* set = std::get_if<SetBody>(&command)) body_names_.define(set->value.name.value_or(""));
@@ -201,20 +228,21 @@ class SceneReader : json::RecordReader {
     if (const auto* add = std::get_if<AddParticleSystem>(&command)) system_names_.define(add->system.settings.name);
     if (const auto* set = std::get_if<SetJoint>(&command)) {
       joint_names_.define(set->value.name);
-      given = given_fields<JointDef>(*item.find("value"));
+      given = given_fields(*item.find("value"), layout_of<JointDef>());
     } else if (const auto* tune = std::get_if<SetParticleSystem>(&command)) {
       system_names_.define(tune->value.name);
-      given = given_fields<ParticleSettings>(*item.find("value"));
+      given = given_fields(*item.find("value"), layout_of<ParticleSettings>());
     } else if (std::holds_alternative<SetWorld>(command)) {
       refuse_inner_defaults(*item.find("value"));
-      given = given_fields<WorldSettings>(*item.find("value"));
+      given = given_fields(*item.find("value"), layout_of<WorldSettings>());
     } else {
       check_at(item, [&] { validate(command); });
     }
     store.add(json::read_unsigned(*tick, limits::ticks), std::move(command), given);
-    if (store.large > limits::large_commands) {
-      item.fail("more than " + std::to_string(limits::large_commands) + " commands hold a body, a joint or settings",
-                ErrorCode::LimitExceeded);
+    if (store.large.size() > limits::large_commands) {
+      item.fail(
+          "more than " + std::to_string(limits::large_commands) + " commands hold a body, a joint, settings or a list",
+          ErrorCode::LimitExceeded);
     }
   }
 
@@ -273,6 +301,8 @@ class SceneReader : json::RecordReader {
   }
 
   Scene scene_;
+  uint64_t vertices_ = 0;
+  uint64_t default_vertices_ = 0;
   SceneNames body_names_{"body", scene_.body_names};
   SceneNames joint_names_{"joint", scene_.joint_names};
   SceneNames system_names_{"particle system", scene_.particle_system_names};
@@ -282,6 +312,10 @@ class SceneReader : json::RecordReader {
 };
 
 Scene read_scene(std::string bytes, const std::string& source) {
+  if (was_a_snapshot(as_bytes(bytes))) throw Error(ErrorCode::BadFile, source, "is a snapshot, not a scene");
+  if (bytes.starts_with(R"({"format":"fixstep-replay")")) {
+    throw Error(ErrorCode::BadFile, source, "is a replay, not a scene");
+  }
   json::Document document{source};
   return SceneReader{}.read_scene(document.parse(to_utf8(std::move(bytes), source)));
 }
@@ -290,6 +324,7 @@ Scene read_scene(std::string bytes, const std::string& source) {
 }  // namespace detail
 
 Scene parse_scene(std::string_view text, std::string_view source) {
+  detail::require_file_size(text.size(), std::string(source));
   return detail::read_scene(std::string(text), std::string(source));
 }
 

@@ -1,22 +1,16 @@
 #include "io/scene_commands.hpp"
 
 #include <algorithm>
+#include <cstring>
 
-#include "io/json_traits.hpp"
+#include "io/layout.hpp"
 #include "io/scene_particles.hpp"
 
 namespace fixstep {
 namespace detail {
 namespace {
 
-template <size_t... Kind>
-Command unpack(const CommandStore& store, const CommandStore::Entry& entry, std::index_sequence<Kind...> /*all*/) {
-  using Unpack = Command (*)(const CommandStore&, uint32_t);
-  static constexpr std::array<Unpack, sizeof...(Kind)> table{[](const CommandStore& from, uint32_t index) {
-    return Command{std::in_place_index<Kind>, std::get<Kind>(from.by_kind.arrays)[index]};
-  }...};
-  return table[entry.kind](store, entry.index);
-}
+const Layout& layout_of_kind(uint32_t kind) { return *layout_of<Command>().members[kind].layout; }
 
 /// Swaps a scene's references for a world's handles. A name is looked up only when its last handle has gone stale.
 struct Resolver {
@@ -47,14 +41,16 @@ struct Resolver {
     complete = complete && system;
   }
 
-  template <class T>
-  void operator()(T& value) {
-    if constexpr (json::is_setting<T>) {
-      if (value) (*this)(*value);
-    } else if constexpr (json::is_vector<T>) {
-      for (auto& item : value) (*this)(item);
-    } else if constexpr (Record<T>) {
-      for_each_field<T>([&](const auto& field) { (*this)(value.*field.member); });
+  void walk(Ref value) {
+    const Form form = value.layout.form;
+    if (form == Form::Handle) {
+      if (value.is<BodyId>()) (*this)(value.as<BodyId>());
+      if (value.is<JointId>()) (*this)(value.as<JointId>());
+      if (value.is<ParticleSystemId>()) (*this)(value.as<ParticleSystemId>());
+    } else if (form == Form::Optional || form == Form::List) {
+      for (size_t at = 0, count = value.count(); at < count; ++at) walk(value.item(at));
+    } else if (form == Form::Record) {
+      for (const Layout::Member& field : value.layout.members) walk(value.member(field));
     }
   }
 };
@@ -72,23 +68,30 @@ void keep_ungiven(T& changed, const T& current, uint32_t given) {
 
 void CommandStore::add(uint64_t tick, Command command, uint32_t given) {
   Entry entry{tick, given, static_cast<uint32_t>(entries.size()), 0, static_cast<uint32_t>(command.index())};
-  std::visit(
-      [&]<class Kind>(Kind& alternative) {
-        auto& array = std::get<std::vector<Kind>>(by_kind.arrays);
-        entry.index = static_cast<uint32_t>(array.size());
-        array.push_back(std::move(alternative));
-        large += sizeof(Kind) > 128 ? 1 : 0;
-      },
-      command);
+  const Ref held = ref_to(command).held();
+  if (held.layout.trivial) {
+    entry.index = static_cast<uint32_t>(packed.size());
+    const auto* bytes = static_cast<const std::byte*>(held.address);
+    packed.insert(packed.end(), bytes, bytes + held.layout.size);
+  } else {
+    entry.index = static_cast<uint32_t>(large.size());
+    large.push_back(std::move(command));
+  }
   entries.push_back(entry);
 }
 
 void CommandStore::sort() {
-  std::stable_sort(entries.begin(), entries.end(), [](const Entry& a, const Entry& b) { return a.tick < b.tick; });
+  std::sort(entries.begin(), entries.end(),
+            [](const Entry& a, const Entry& b) { return a.tick != b.tick ? a.tick < b.tick : a.place < b.place; });
 }
 
 Command CommandStore::command(const Entry& entry) const {
-  return unpack(*this, entry, std::make_index_sequence<std::variant_size_v<Command>>{});
+  const Layout& kind = layout_of_kind(entry.kind);
+  if (!kind.trivial) return large[entry.index];
+  Command unpacked;
+  ref_to(unpacked).reset(entry.kind);
+  std::memcpy(ref_to(unpacked).data(), &packed[entry.index], kind.size);
+  return unpacked;
 }
 
 void CommandStore::play(const Entry& entry, ScenePlayer& player, World& world) const {
@@ -102,7 +105,7 @@ void CommandStore::play(const Entry& entry, ScenePlayer& player, World& world) c
   }
 
   Resolver resolve{*player.scene_, world, player.bodies_, player.joints_};
-  std::visit([&](auto& alternative) { resolve(alternative); }, next);
+  resolve.walk(ref_to(next).held());
   if (!resolve.complete) return;
   if (auto* set = std::get_if<SetWorld>(&next)) keep_ungiven(set->value, world.settings(), entry.given);
   if (auto* set = std::get_if<SetJoint>(&next)) {

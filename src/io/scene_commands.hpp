@@ -1,27 +1,20 @@
 #pragma once
 
-#include <tuple>
+#include <deque>
 #include <vector>
 
 #include "fixstep/scene.hpp"
 
 namespace fixstep::detail {
 
-/// Each kind of command has an array of its own, since a Command is as large as the largest kind.
+/// A Command is as large as its largest kind, so the kinds that are plain bytes are kept as just those.
 struct CommandStore {
   struct Entry {
     uint64_t tick = 0;
     uint32_t given = 0;  ///< For a Set that replaces all: a bit for each field of `value` that the scene gives.
     uint32_t place = 0;  ///< In the file's list.
-    uint32_t index = 0;  ///< In the array of its kind.
+    uint32_t index = 0;  ///< In `large`, or the offset in `packed`.
     uint32_t kind = 0;
-  };
-
-  template <class Variant>
-  struct ArraysOf;
-  template <class... Kind>
-  struct ArraysOf<std::variant<Kind...>> {
-    std::tuple<std::vector<Kind>...> arrays;
   };
 
   void add(uint64_t tick, Command command, uint32_t given);
@@ -32,8 +25,8 @@ struct CommandStore {
   void play(const Entry& entry, ScenePlayer& player, World& world) const;
 
   std::vector<Entry> entries;
-  ArraysOf<Command> by_kind;
-  uint32_t large = 0;  ///< How many count toward limits::large_commands.
+  std::vector<std::byte> packed;
+  std::deque<Command> large;  ///< These count toward limits::large_commands.
 };
 
 /// A scene's joint, with the handles that its bodies have in the world.

@@ -4,6 +4,7 @@
 
 #include "bodies/digest.hpp"
 #include "io/codec_bytes.hpp"
+#include "io/input_file.hpp"
 #include "io/snapshot_state.hpp"
 
 namespace fixstep {
@@ -14,7 +15,6 @@ constexpr std::array<uint8_t, 8> magic{0x89, 'F', 'X', 'S', 'N', 'A', 'P', '\n'}
 constexpr uint32_t format_version = 1;
 constexpr size_t header_size = 24;
 constexpr size_t checksum_size = 8;
-constexpr uint64_t max_pieces = 32'000'000;
 
 struct Frame {
   uint32_t simulation = 0;
@@ -27,8 +27,10 @@ uint64_t checksum(std::span<const uint8_t> bytes) { return XXH3_64bits(bytes.dat
 
 Frame open_frame(std::span<const uint8_t> bytes) {
   if (bytes.empty()) refuse("the snapshot is empty");
+  detail::require_file_size(bytes.size(), "");
   if (!std::equal(magic.begin(), magic.begin() + std::min(magic.size(), bytes.size()), bytes.begin())) {
-    refuse("not a snapshot");
+    refuse(detail::was_a_snapshot(bytes) ? "the snapshot is damaged: it was transferred or saved as text, not as binary"
+                                         : "not a snapshot");
   }
   if (bytes.size() < header_size + checksum_size) refuse("the snapshot is cut short");
 
@@ -37,7 +39,12 @@ Frame open_frame(std::span<const uint8_t> bytes) {
   const auto simulation = static_cast<uint32_t>(in.little_endian(4));
   const uint64_t size = in.little_endian(8);
   const size_t present = bytes.size() - header_size - checksum_size;
-  if (size > present) refuse("the snapshot is cut short by " + std::to_string(size - present) + " bytes");
+  if (size > present) {
+    const bool fits_lost_returns =
+        size - present <= static_cast<uint64_t>(std::count(bytes.begin() + magic.size(), bytes.end(), '\n'));
+    refuse("the snapshot is cut short by " + std::to_string(size - present) + " bytes" +
+           (fits_lost_returns ? ", perhaps by a transfer as text" : ""));
+  }
   if (size < present) refuse("the snapshot is damaged: it is longer than its header says");
   const std::span<const uint8_t> contents = in.raw(size);
   if (version == 0 || in.little_endian(checksum_size) != checksum(bytes.first(header_size + present))) {
@@ -64,6 +71,15 @@ std::vector<uint8_t> detail::frame_snapshot(std::span<const uint8_t> contents, u
   return std::move(out).finish();
 }
 
+// A conversion may change the first byte and the line break, and add a byte-order mark and zeros.
+bool detail::was_a_snapshot(std::span<const uint8_t> bytes) {
+  std::string letters;
+  for (const uint8_t byte : bytes.first(std::min<size_t>(bytes.size(), 24))) {
+    if (byte != 0) letters += static_cast<char>(byte);
+  }
+  return letters.find("FXSNAP") <= 6 && letters[0] != '{' && letters[0] != '/';
+}
+
 std::vector<uint8_t> save_snapshot(const World& world) {
   return detail::frame_snapshot(detail::encode_state(detail::state_of(world)));
 }
@@ -74,12 +90,12 @@ World load_snapshot(std::span<const uint8_t> bytes) {
   return world;
 }
 
-void detail::load_snapshot_within(std::span<const uint8_t> bytes, uint64_t most_pieces, World& world) {
-  restore_state(world, decode_state(open_frame(bytes).contents, most_pieces));
+void detail::load_snapshot_within(std::span<const uint8_t> bytes, uint64_t most_vertices, World& world) {
+  restore_state(world, decode_state(open_frame(bytes).contents, most_vertices));
 }
 
 void load_snapshot(std::span<const uint8_t> bytes, World& world) {
-  detail::load_snapshot_within(bytes, max_pieces, world);
+  detail::load_snapshot_within(bytes, limits::vertices, world);
 }
 
 bool looks_like_snapshot(std::span<const uint8_t> bytes) {

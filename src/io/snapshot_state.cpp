@@ -7,14 +7,6 @@
 
 namespace fixstep::detail {
 
-/// The state that a world keeps in tables of its own, laid out by content.
-struct Tables {
-  std::vector<Traits> traits;           ///< In the order of first use.
-  std::vector<uint32_t> body_traits;    ///< By slot: a place in `traits`, from 1, or 0 for a free slot.
-  std::vector<std::string> body_names;  ///< By slot, up to the last that has one.
-  std::vector<std::string> joint_names;
-};
-
 FIXSTEP_RECORD(Tables, "tables", FIXSTEP_FIELD(traits), FIXSTEP_FIELD(body_traits), FIXSTEP_FIELD(body_names),
                FIXSTEP_FIELD(joint_names));
 
@@ -54,26 +46,17 @@ void checking(const std::string& place, Check check) {
   }
 }
 
-uint64_t count_pieces(const Traits& traits) {
-  uint64_t count = 0;
-  for (const Shape& shape : traits.shapes) {
-    const auto* chain = std::get_if<Chain>(&shape.geometry);
-    count += chain != nullptr ? chain->points.size() : 1;
-  }
-  return count;
-}
-
-void check_traits_in_use(const Tables& tables, uint32_t slots, uint64_t most_pieces) {
+void check_traits_in_use(const Tables& tables, uint32_t slots, uint64_t most_vertices) {
   if (tables.body_traits.size() != slots) throw Error(ErrorCode::BadFile, "body_traits", "has the wrong length");
-  std::vector<uint64_t> pieces{0};
-  for (const Traits& traits : tables.traits) pieces.push_back(count_pieces(traits));
+  std::vector<uint64_t> vertices{0};
+  for (const Traits& traits : tables.traits) vertices.push_back(vertices_in(traits.shapes));
   uint64_t total = 0;
   for (const uint32_t place : tables.body_traits) {
-    if (place >= pieces.size()) throw Error(ErrorCode::BadFile, "body_traits", "names traits that do not exist");
-    total += pieces[place];
-    if (total > most_pieces)
+    if (place >= vertices.size()) throw Error(ErrorCode::BadFile, "body_traits", "names traits that do not exist");
+    total += vertices[place];
+    if (total > most_vertices)
       throw Error(ErrorCode::LimitExceeded, "shapes",
-                  "there are more than " + std::to_string(most_pieces) + " shapes and chain points");
+                  "there are more than the limit of " + std::to_string(most_vertices) + " vertices");
   }
 }
 
@@ -112,7 +95,7 @@ void install_names(const std::vector<std::string>& list, const char* field, Name
     const std::string& name = list[slot];
     if (name.empty()) continue;
     if (!exists(slot)) throw Error(ErrorCode::BadFile, field, "names an unused slot");
-    if (name.size() > limits::name_bytes) throw Error(ErrorCode::BadFile, field, "a name is too long");
+    checking(field, [&] { validate(BodyDef{.name = name}); });
     if (names.find(name) != none) throw Error(ErrorCode::BadFile, field, "a name appears twice");
     names.set(slot, name);
   }
@@ -122,20 +105,32 @@ void install_names(const std::vector<std::string>& list, const char* field, Name
 
 std::vector<uint8_t> encode_state(const State& state) { return encode(state, list_tables(state)); }
 
-uint64_t count_pieces(const State& state) {
+uint64_t vertices_in(const Geometry& geometry) {
+  if (const auto* chain = std::get_if<Chain>(&geometry)) return chain->points.size();
+  const auto* polygon = std::get_if<Polygon>(&geometry);
+  return polygon != nullptr ? polygon->points.size() : 1;
+}
+
+uint64_t vertices_in(const std::vector<Shape>& shapes) {
+  uint64_t count = 0;
+  for (const Shape& shape : shapes) count += vertices_in(shape.geometry);
+  return count;
+}
+
+uint64_t vertices_in(const State& state) {
   uint64_t count = 0;
   for (const uint32_t archetype : state.bodies.archetype) {
-    if (archetype != none) count += count_pieces(state.bodies.archetypes[archetype].traits);
+    if (archetype != none) count += vertices_in(state.bodies.archetypes[archetype].traits.shapes);
   }
   return count;
 }
 
-State decode_state(std::span<const uint8_t> bytes, uint64_t most_pieces) {
+State decode_state(std::span<const uint8_t> bytes, uint64_t most_vertices) {
   State state;
   Tables tables;
   decode(bytes, state, tables);
   checking("settings", [&] { validate(state.settings); });
-  check_traits_in_use(tables, state.bodies.slots(), most_pieces);
+  check_traits_in_use(tables, state.bodies.slots(), most_vertices);
   install_traits(tables, Timing{state.settings}, state.bodies);
   check_state(state);
 
@@ -155,5 +150,8 @@ State decode_state(std::span<const uint8_t> bytes, uint64_t most_pieces) {
   });
   return state;
 }
+
+template const Layout& layout_of<State>();
+template const Layout& layout_of<Tables>();
 
 }  // namespace fixstep::detail

@@ -1,10 +1,11 @@
 #include <algorithm>
-#include <numeric>
+#include <map>
 
-#include "fixstep/decimal.hpp"
 #include "fixstep/snapshot.hpp"
 #include "io/codec_pairs.hpp"
-#include "world/state.hpp"
+#include "io/json_document.hpp"
+#include "io/json_write.hpp"
+#include "io/snapshot_state.hpp"
 
 namespace fixstep {
 namespace detail {
@@ -12,74 +13,33 @@ namespace {
 
 using Found = std::optional<Difference>;
 
-template <class T>
-concept Optional = requires(T value) {
-  value.has_value();
-};
-template <class T>
-concept Choice = requires(T value) {
-  value.valueless_by_exception();
-};
-template <class T>
-concept List = !std::same_as<T, std::string> && requires(T value) {
-  value.data();
-};
-template <class T>
-concept Table = requires(T value) {
-  value.first_active();
-};
+std::string shown(ConstRef value);
 
-std::string quoted_json(std::string_view text) {
-  std::string json = "\"";
-  for (const char letter : text) {
-    if (static_cast<uint8_t>(letter) < 0x20) {
-      json.append(letter < 0x10 ? "\\u000" : "\\u001").push_back("0123456789abcdef"[letter & 15]);
-    } else {
-      json.append(letter == '"' || letter == '\\' ? "\\" : "").push_back(letter);
-    }
-  }
-  return json + '"';
+template <class T>
+std::string shown_as(const T& value) {
+  return shown(ref_to(value));
 }
 
-template <class... T>
-std::string kind_json(const std::variant<T...>& value) {
-  return quoted_json(std::array{Schema<T>::name...}[value.index()]);
+std::string shown_fields(ConstRef record, std::string text = {}) {
+  for (const Layout::Member& field : record.layout.members) {
+    if (has_default_value(record, field)) continue;
+    text += (text.empty() ? "" : ", ") + json::quote(field.name) + ": " + shown(record.member(field));
+  }
+  return "{" + text + "}";
 }
 
-template <class T>
-std::string json(const T& value) {
-  if constexpr (std::same_as<T, bool>) {
-    return value ? "true" : "false";
-  } else if constexpr (std::is_integral_v<T>) {
-    return std::to_string(value);
-  } else if constexpr (std::is_enum_v<T>) {
-    return quoted_json(Schema<T>::names[static_cast<size_t>(value)]);
-  } else if constexpr (std::same_as<T, Fixed>) {
-    return to_string(value);
-  } else if constexpr (std::same_as<T, Vec2>) {
-    return "[" + json(value.x) + ", " + json(value.y) + "]";
-  } else if constexpr (std::same_as<T, std::string>) {
-    return quoted_json(value);
-  } else if constexpr (Handle<T>) {
-    return "[" + json(value.index) + ", " + json(value.generation) + "]";
-  } else if constexpr (Optional<T>) {
-    return value ? json(*value) : "null";
-  } else if constexpr (Choice<T>) {
-    const std::string fields = std::visit([](const auto& held) { return json(held); }, value);
-    return "{\"type\": " + kind_json(value) + (fields == "{}" ? "" : ", ") + fields.substr(1);
-  } else if constexpr (List<T>) {
-    std::string text;
-    for (const auto& item : value) text += (text.empty() ? "" : ", ") + json(item);
-    return "[" + text + "]";
-  } else {
-    static const T initial{};
-    std::string text;
-    for_each_field<T>([&](const auto& field) {
-      if (equals_default(value.*field.member, initial.*field.member)) return;
-      text += (text.empty() ? "" : ", ") + quoted_json(field.name) + ": " + json(value.*field.member);
-    });
-    return "{" + text + "}";
-  }
+std::string shown_kind(ConstRef variant) { return json::quote(variant.layout.names[variant.count()]); }
+
+/// As JSON for people: with spaces, and without defaults.
+std::string shown(ConstRef value) {
+  const Form form = value.layout.form;
+  if (value.layout.scalar() || form == Form::Text) return json::Writer{}.any(value).take();
+  if (form == Form::Record) return shown_fields(value);
+  if (form == Form::Variant) return shown_fields(value.held(), "\"type\": " + shown_kind(value));
+  if (form == Form::Optional) return value.count() == 0 ? "null" : shown(value.item(0));
+  std::string text;
+  for (size_t at = 0; at < value.count(); ++at) text += (at == 0 ? "" : ", ") + shown(value.item(at));
+  return "[" + text + "]";
 }
 
 Found differing(std::string field, std::string a, std::string b) {
@@ -94,25 +54,57 @@ Found within(std::string_view name, Found found) {
   return found;
 }
 
-template <class T>
-Found compare(const T& a, const T& b);
+Found compare_any(ConstRef a, ConstRef b);
 
 template <class T>
-Found compare_lists(const T& a, const T& b) {
-  for (size_t at = 0; at < std::max(a.size(), b.size()); ++at) {
-    Found found = at >= a.size()   ? differing("", "null", json(b[at]))
-                  : at >= b.size() ? differing("", json(a[at]), "null")
-                                   : compare(a[at], b[at]);
+Found compare(const T& a, const T& b) {
+  return compare_any(ref_to(a), ref_to(b));
+}
+
+Found compare_lists(ConstRef a, ConstRef b) {
+  for (size_t at = 0; at < std::max(a.count(), b.count()); ++at) {
+    Found found = at >= a.count()   ? differing("", "null", shown(b.item(at)))
+                  : at >= b.count() ? differing("", shown(a.item(at)), "null")
+                                    : compare_any(a.item(at), b.item(at));
     if (found) return within("[" + std::to_string(at) + "]", std::move(found));
   }
   return {};
+}
+
+Found compare_records(ConstRef a, ConstRef b) {
+  for (const Layout::Member& field : a.layout.members) {
+    if (field.hashed == Hashed::No) continue;
+    if (Found found = compare_any(a.member(field), b.member(field))) return within(field.name, std::move(found));
+  }
+  return {};
+}
+
+/// It passes over pair tables, whose rows must be matched by key.
+Found compare_any(ConstRef a, ConstRef b) {
+  switch (a.layout.form) {
+    case Form::Record:
+      return compare_records(a, b);
+    case Form::Table:
+      return {};
+    case Form::Array:
+    case Form::Bytes:
+    case Form::List:
+      return compare_lists(a, b);
+    case Form::Variant:
+      return a.count() == b.count() ? compare_any(a.held(), b.held()) : differing("type", shown_kind(a), shown_kind(b));
+    case Form::Optional:
+      if (a.count() != 0 && b.count() != 0) return compare_any(a.item(0), b.item(0));
+      [[fallthrough]];
+    default:
+      return same_value(a, b) ? Found{} : differing("", shown(a), shown(b));
+  }
 }
 
 template <class Row>
 Found compare_rows(const PairTable<Row>& a, const PairTable<Row>& b, const PairKey& key) {
   const uint32_t in_a = a.find(key);
   const uint32_t in_b = b.find(key);
-  if (in_a == none || in_b == none) return differing("exists", json(in_a != none), json(in_b != none));
+  if (in_a == none || in_b == none) return differing("exists", shown_as(in_a != none), shown_as(in_b != none));
   if (Found found = compare(a[in_a], b[in_b])) return found;
   return within("asleep", compare(in_a < a.first_active(), in_b < b.first_active()));
 }
@@ -128,32 +120,9 @@ Found compare_tables(const PairTable<Row>& a, const PairTable<Row>& b) {
     Found found = compare_rows(a, b, key);
     if (!found) continue;
     found->body.index = key.a;
-    return within(json(std::array{key.a, key.b, key.item_a, key.item_b}), std::move(found));
+    return within(shown_as(std::array{key.a, key.b, key.item_a, key.item_b}), std::move(found));
   }
   return {};
-}
-
-template <class T>
-Found compare(const T& a, const T& b) {
-  if constexpr (Record<T>) {
-    Found found;
-    for_each_field<T>([&](const auto& field) {
-      if (!found && field.hashed == Hashed::Yes) found = within(field.name, compare(a.*field.member, b.*field.member));
-    });
-    return found;
-  } else if constexpr (Table<T>) {
-    return compare_tables(a, b);
-  } else if constexpr (List<T>) {
-    return compare_lists(a, b);
-  } else if constexpr (Choice<T>) {
-    if (a.index() != b.index()) return differing("type", kind_json(a), kind_json(b));
-    return std::visit([&]<class Held>(const Held& held) { return compare(held, std::get<Held>(b)); }, a);
-  } else if constexpr (Optional<T>) {
-    if (a && b) return compare(*a, *b);
-    return a || b ? differing("", json(a), json(b)) : Found{};
-  } else {
-    return a == b ? Found{} : differing("", json(a), json(b));
-  }
 }
 
 }  // namespace
@@ -190,7 +159,7 @@ namespace {
 bool alive(const Bodies& bodies, uint32_t slot) { return slot < bodies.slots() && bodies.has(slot, body_flag::alive); }
 
 Found compare_visible(const Bodies& a, const Bodies& b, uint32_t slot) {
-  if (alive(a, slot) != alive(b, slot)) return differing("exists", json(alive(a, slot)), json(alive(b, slot)));
+  if (alive(a, slot) != alive(b, slot)) return differing("exists", shown_as(alive(a, slot)), shown_as(alive(b, slot)));
   if (a.kind(slot).digest != b.kind(slot).digest) {
     if (Found found = compare(a.kind(slot).traits, b.kind(slot).traits)) return found;
   }
@@ -264,13 +233,19 @@ Found compare_particles(const Particles& a, const Particles& b) {
 
 /// For the lists whose order affects nothing.
 template <class T>
-std::vector<T> in_order(std::vector<T> list) {
-  std::sort(list.begin(), list.end(), [](const T& a, const T& b) { return json(a) < json(b); });
-  return list;
+std::vector<T> in_order(const std::vector<T>& list) {
+  std::multimap<std::string, size_t> places;
+  for (size_t at = 0; at < list.size(); ++at) places.emplace(shown_as(list[at]), at);
+  std::vector<T> sorted;
+  for (const auto& [text, at] : places) sorted.push_back(list[at]);
+  return sorted;
 }
 
 Found compare_pairs(const State& a, const State& b) {
-  Found found = compare(a.pairs, b.pairs);
+  Found found;
+  for_each_field<Pairs>([&](const auto& field) {
+    if (!found) found = within(field.name, compare_tables(a.pairs.*field.member, b.pairs.*field.member));
+  });
   if (!found) return found;
   const uint32_t slot = found->body.index;
   found->body = {};

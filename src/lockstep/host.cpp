@@ -230,7 +230,7 @@ class LockstepHost::Impl {
     seat.frames.acknowledge(message.batch.received);
     seat.inputs.accept(message.batch, options_.input_delay + options_.max_prediction + 1, [&](const Bytes& bytes) {
       if (bytes.size() > options_.max_input_bytes) object("an input is too long");
-      return decode_input(bytes);
+      decode_input(bytes);
     });
   }
 

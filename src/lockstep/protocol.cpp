@@ -27,6 +27,10 @@ FIXSTEP_RECORD(Dump, "dump", FIXSTEP_FIELD(epoch), FIXSTEP_FIELD(tick), FIXSTEP_
                FIXSTEP_FIELD(game_bytes));
 FIXSTEP_RECORD(End, "end", FIXSTEP_FIELD(tick));
 
+template const Layout& layout_of<Message>();
+template const Layout& layout_of<Frame>();
+template const Layout& layout_of<PlayerInput>();
+
 namespace lockstep {
 namespace {
 

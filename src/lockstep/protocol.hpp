@@ -3,6 +3,7 @@
 #include <variant>
 
 #include "fixstep/lockstep.hpp"
+#include "io/layout.hpp"
 
 // What a host and its players say to each other. docs/lockstep.md tells the order.
 namespace fixstep::detail::lockstep {
@@ -111,3 +112,11 @@ Frame decode_frame(std::span<const uint8_t> bytes);
 bool starts_as_dump(std::span<const uint8_t> bytes);
 
 }  // namespace fixstep::detail::lockstep
+
+namespace fixstep::detail {
+
+extern template const Layout& layout_of<lockstep::Message>();
+extern template const Layout& layout_of<lockstep::Frame>();
+extern template const Layout& layout_of<PlayerInput>();
+
+}  // namespace fixstep::detail

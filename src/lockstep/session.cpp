@@ -146,8 +146,7 @@ class LockstepSession::Impl {
   void take(const Frames& message) {
     if (!in_match() || message.batch.epoch != match_.epoch) return;
     frames_.accept(message.batch, frame_window, [&](const Bytes& bytes) {
-      Frame frame = decode_frame(bytes);
-      if (frame.inputs.players.size() == match_.player_count) return frame;
+      if (decode_frame(bytes).inputs.players.size() == match_.player_count) return;
       throw Error(ErrorCode::InvalidValue, "", "a frame has the wrong number of players");
     });
     if (status_ == Status::Waiting && message.first_input) {

@@ -3,6 +3,7 @@
 #include <deque>
 #include <map>
 
+#include "io/codec.hpp"
 #include "lockstep/protocol.hpp"
 
 // One item a tick, from one side to the other. Each is sent once reliably, which guarantees it, and is repeated in
@@ -41,21 +42,26 @@ class Outbox {
   bool hurried_ = true;
 };
 
+/// Items wait as bytes, since a few bytes can stand for a large item.
 template <class Item>
 class Inbox {
  public:
   explicit Inbox(uint64_t first_tick = 0) : next_(first_tick), received_(first_tick) {}
 
-  /// Decodes and keeps the items that are new. Throws Error if one lies `window` or more ticks past the next to take.
-  template <class Decode>
-  void accept(const Batch& batch, uint64_t window, Decode decode) {
+  /// Keeps the items that are new, once `check` has seen that they decode. Throws Error if one lies `window` or more
+  /// ticks past the next to take.
+  template <class Check>
+  void accept(const Batch& batch, uint64_t window, Check check) {
     if (batch.items.empty()) return;
     if (batch.first >= next_ + window || batch.first + batch.items.size() > next_ + window) {
       throw Error(ErrorCode::LimitExceeded, "", "tick " + std::to_string(batch.first) + " is too far ahead");
     }
     uint64_t tick = batch.first;
     for (const Bytes& bytes : batch.items) {
-      if (tick >= received_ && !items_.contains(tick)) items_.emplace(tick, decode(bytes));
+      if (tick >= received_ && !items_.contains(tick)) {
+        check(bytes);
+        items_.emplace(tick, bytes);
+      }
       ++tick;
     }
     while (items_.contains(received_)) ++received_;
@@ -66,10 +72,14 @@ class Inbox {
   /// Everything before this tick has arrived.
   [[nodiscard]] uint64_t received() const { return received_; }
   [[nodiscard]] bool ready() const { return next_ < received_; }
-  Item take() { return std::move(items_.extract(next_++).mapped()); }
+  Item take() {
+    Item item;
+    decode(items_.extract(next_++).mapped(), item);
+    return item;
+  }
 
  private:
-  std::map<uint64_t, Item> items_;
+  std::map<uint64_t, Bytes> items_;
   uint64_t next_;
   uint64_t received_;
 };

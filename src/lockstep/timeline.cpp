@@ -71,7 +71,7 @@ Desync diagnose(const Checkpoint* expected, Dump actual) {
     desync.game_byte = static_cast<size_t>(left - bytes.begin());
   try {
     World dumped;
-    load_snapshot_within(desync.actual_snapshot, 2 * count_pieces(state_of(world)) + 4096, dumped);
+    load_snapshot_within(desync.actual_snapshot, 2 * vertices_in(state_of(world)) + 4096, dumped);
     desync.difference = first_difference(world, dumped);
   } catch (const Error& error) {
     // A state so broken that it does not load is named by the check that it fails.

@@ -1,7 +1,9 @@
 #include <gmock/gmock.h>
 
+#include "fixstep/random.hpp"
 #include "io/base64.hpp"
 #include "io/input_file.hpp"
+#include "io/json_forms.hpp"
 #include "io/json_records.hpp"
 #include "io/json_write.hpp"
 
@@ -20,49 +22,26 @@ TEST(Base64, MatchesTheVectorsOfRfc4648) {
 
 /// Gives every field a value from anywhere in its type's range.
 struct Filler {
-  uint64_t state = 1;
+  Random random{1};
 
-  uint64_t next() {
-    state = state * 6364136223846793005U + 1442695040888963407U;
-    return state ^ state >> 29;
-  }
-
-  template <class... Kind>
-  void pick(std::variant<Kind...>& value, size_t index) {
-    size_t place = 0;
-    ((place++ == index ? fill(value.template emplace<Kind>()) : void()), ...);
-  }
-
-  template <class T>
-  void fill(T& value) {
-    if constexpr (std::same_as<T, bool>) {
-      value = next() % 2 == 0;
-    } else if constexpr (std::integral<T>) {
-      value = static_cast<T>(next());
-    } else if constexpr (std::is_enum_v<T>) {
-      value = static_cast<T>(next() % Schema<T>::names.size());
-    } else if constexpr (std::same_as<T, Fixed>) {
-      value = Fixed::from_raw(static_cast<int64_t>(next()));
-    } else if constexpr (std::same_as<T, Vec2>) {
-      fill(value.x);
-      fill(value.y);
-    } else if constexpr (std::same_as<T, std::string>) {
-      value = "\"\\/* \xE7\x90\x83" + std::string(1, static_cast<char>(next() % 128));
-    } else if constexpr (Handle<T>) {
-      fill(value.index);
-      fill(value.generation);
-    } else if constexpr (is_setting<T>) {
-      if (next() % 4 != 0) fill(value.emplace(typename T::value_type{}));
-    } else if constexpr (is_vector<T>) {
-      value.resize(next() % 3);
-      for (auto& item : value) fill(item);
-    } else if constexpr (is_variant<T>) {
-      pick(value, next() % std::variant_size_v<T>);
+  void fill(Ref value) {
+    const Layout& layout = value.layout;
+    if (layout.scalar()) {
+      const uint64_t choices = layout.form == Form::Flag ? 2 : layout.names.size();
+      const uint64_t bits = random.next_bits();
+      store_integer(layout, value.address, static_cast<int64_t>(choices == 0 ? bits : bits % choices));
+    } else if (layout.form == Form::Text) {
+      value.as<std::string>() = "\"\\/* \xE7\x90\x83" + std::string(1, static_cast<char>(random.next_bits() % 128));
+    } else if (layout.form == Form::Variant) {
+      value.reset(random.next_bits() % layout.members.size());
+      fill(value.held());
+    } else if (layout.form == Form::Record) {
+      for (const Layout::Member& field : layout.members) fill(value.member(field));
+      if (value.is<BodyDef>() && value.as<BodyDef>().shape) value.as<BodyDef>().shapes.reset();
     } else {
-      for_each_field<T>([&](const auto& field) { this->fill(value.*field.member); });
-      if constexpr (std::same_as<T, BodyDef>) {
-        if (value.shape) value.shapes.reset();
-      }
+      if (layout.form == Form::Optional) value.reset(random.next_bits() % 4 != 0 ? 1 : 0);
+      if (layout.form == Form::List) value.reset(random.next_bits() % 3);
+      for (size_t at = 0; at < value.count(); ++at) fill(value.item(at));
     }
   }
 };
@@ -72,7 +51,8 @@ TEST(Json, EveryCommandReadsBackAsItWasWritten) {
   Document document{"command"};
   for (size_t round = 0; round < 50 * std::variant_size_v<Command>; ++round) {
     Command written;
-    filler.pick(written, round % std::variant_size_v<Command>);
+    ref_to(written).reset(round % std::variant_size_v<Command>);
+    filler.fill(ref_to(written).held());
     const std::string text = Writer{}.value(written).take();
     Command read;
     RecordReader{}.read(document.parse(text), read);
@@ -83,45 +63,37 @@ TEST(Json, EveryCommandReadsBackAsItWasWritten) {
 /// Compares the published schema with the lists in bodies/fields.hpp.
 class SchemaCheck {
  public:
-  template <class T>
-  void check(Value property) {
-    if constexpr (std::is_enum_v<T>) {
+  void check(const Layout& layout, Value property) {
+    if (layout.form == Form::Choice) {
       std::vector<std::string_view> names;
       const Value choices = property.find("enum").value();
       for (const Value name : choices) names.push_back(name.text());
-      EXPECT_THAT(names, testing::ElementsAreArray(Schema<T>::names));
-    } else if constexpr (is_setting<T> || is_vector<T>) {
-      check<typename T::value_type>(property);
-    } else if constexpr (is_variant<T>) {
-      check_alternatives(T{});
-    } else if constexpr (Record<T>) {
-      check_record<T>("");
+      EXPECT_THAT(names, testing::ElementsAreArray(layout.names.data(), layout.names.size()));
+    } else if (layout.form == Form::Optional || layout.form == Form::List) {
+      check(*layout.item, property);
+    } else if (layout.form == Form::Variant) {
+      const Value choices = definition(tag_key(layout) == "do" ? "command" : "geometry").find("oneOf").value();
+      EXPECT_EQ(choices.size(), layout.members.size());
+      for (const Layout::Member& kind : layout.members) check_record(*kind.layout, 1);
+    } else if (layout.form == Form::Record) {
+      check_record(layout, 0);
     }
   }
 
   [[nodiscard]] Value root() const { return root_; }
 
  private:
-  template <class... Kind>
-  void check_alternatives(const std::variant<Kind...>& /*any*/) {
-    using Variant = std::variant<Kind...>;
-    const Value choices = definition(std::same_as<Variant, Command> ? "command" : "geometry").find("oneOf").value();
-    EXPECT_EQ(choices.size(), sizeof...(Kind));
-    (check_record<Kind>(tag_key<Variant>), ...);
-  }
-
-  template <class T>
-  void check_record(std::string_view tag) {
-    SCOPED_TRACE(std::string(Schema<T>::name));
-    const Value properties = definition(Schema<T>::name).find("properties").value();
-    size_t count = tag.empty() ? 0 : 1;
-    for_each_field<T>([&]<class Member>(const Field<T, Member>& field) {
-      if (is_inlined<T, Member>) return;
+  void check_record(const Layout& record, size_t tag_keys) {
+    SCOPED_TRACE(std::string(record.name));
+    const Value properties = definition(record.name).find("properties").value();
+    size_t count = tag_keys;
+    for (const Layout::Member& field : record.members) {
+      if (is_inlined(field)) continue;
       const std::optional<Value> property = properties.find(field.name);
       ASSERT_TRUE(property) << field.name << " is not in the schema";
-      this->check<Member>(*property);
+      check(*field.layout, *property);
       ++count;
-    });
+    }
     EXPECT_EQ(properties.size(), count);
   }
 
@@ -138,7 +110,7 @@ class SchemaCheck {
 // Commands reach every other record.
 TEST(JsonSchema, HasExactlyTheFieldsAndNamesOfTheCode) {
   SchemaCheck schema;
-  schema.check<Command>(schema.root());
+  schema.check(layout_of<Command>(), schema.root());
 }
 
 }  // namespace
