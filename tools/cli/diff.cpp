@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "cli/files.hpp"
 #include "cli/report.hpp"
 #include "cli/subcommand.hpp"

@@ -7,6 +7,7 @@
 #include "io/input_file.hpp"
 #include "io/json_document.hpp"
 #include "io/replay_format.hpp"
+#include "io/snapshot_state.hpp"
 
 namespace fixstep::cli {
 namespace {
@@ -32,6 +33,18 @@ bool is_replay_header(std::string line) {
   }
 }
 
+[[noreturn]] void refuse_memory(const std::string& file) {
+  throw Error(ErrorCode::LimitExceeded, file, "needs more memory than there is");
+}
+
+SnapshotFile parse_snapshot(const std::string& bytes, const std::string& file) {
+  try {
+    return {load_snapshot(detail::as_bytes(bytes)), snapshot_simulation(detail::as_bytes(bytes))};
+  } catch (const Error& error) {
+    throw Error(error.code(), file, error.what());
+  }
+}
+
 }  // namespace
 
 FileKind kind_of(const std::string& file) {
@@ -39,27 +52,41 @@ FileKind kind_of(const std::string& file) {
   std::error_code error;
   if (!fs::is_regular_file(file, error))
     throw Error(ErrorCode::Io, file, "cannot be read twice: save it to a file first");
-  detail::LineReader lines{*in, file};
+  std::string start(32, '\0');
+  in->read(start.data(), std::ssize(start));
+  if (detail::was_a_snapshot(detail::as_bytes(start))) return FileKind::Snapshot;
+  detail::LineReader lines{fs::path{file}};
   std::string first;
   lines.next(first);
-  if (looks_like_snapshot(detail::as_bytes(first + '\n'))) return FileKind::Snapshot;
   return is_replay_header(std::move(first)) ? FileKind::Replay : FileKind::Scene;
 }
 
-SnapshotFile read_snapshot(const std::string& file) {
-  const std::string bytes = detail::read_file(file);
+Scene read_scene(const std::string& file) {
   try {
-    SnapshotFile snapshot{load_snapshot(detail::as_bytes(bytes)), snapshot_simulation(detail::as_bytes(bytes))};
+    return load_scene(file);
+  } catch (const std::bad_alloc&) {
+    refuse_memory(file);
+  }
+}
+
+SnapshotFile read_snapshot(const std::string& file) {
+  try {
+    SnapshotFile snapshot = parse_snapshot(detail::read_file(file), file);
     warn_if_other_simulation(file, snapshot.simulation);
     return snapshot;
-  } catch (const Error& error) {
-    throw Error(error.code(), file, error.what());
+  } catch (const std::bad_alloc&) {
+    refuse_memory(file);
   }
 }
 
 void write_snapshot(const World& world, detail::OutputFile& file) {
   const std::vector<uint8_t> bytes = save_snapshot(world);
   file.write({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+}
+
+void tell_where_recording_is(const Recorder& recorder) {
+  log_warning("the recording up to tick " + std::to_string(recorder.written_tick()) + " is in " +
+              detail::path_text(recorder.location()));
 }
 
 void warn_if_other_simulation(const std::string& file, uint32_t simulation) {

@@ -4,7 +4,8 @@
 #include <utility>
 #include <vector>
 
-#include "fixstep/world.hpp"
+#include "fixstep/replay.hpp"
+#include "fixstep/scene.hpp"
 #include "io/output_file.hpp"
 
 namespace fixstep::cli {
@@ -13,6 +14,9 @@ enum class FileKind { Scene, Replay, Snapshot };
 
 /// Goes by the contents. What is neither of the other two counts as a scene.
 FileKind kind_of(const std::string& file);
+
+/// As `load_scene`, but a lack of memory is an Error that names the file.
+Scene read_scene(const std::string& file);
 
 struct SnapshotFile {
   World world;
@@ -23,6 +27,8 @@ struct SnapshotFile {
 SnapshotFile read_snapshot(const std::string& file);
 void write_snapshot(const World& world, detail::OutputFile& file);
 
+/// For a recording that could not be finished.
+void tell_where_recording_is(const Recorder& recorder);
 void warn_if_other_simulation(const std::string& file, uint32_t simulation);
 
 /// Refuses two roles, such as "--record" and "the scene", that name one file. Empty names are passed over.

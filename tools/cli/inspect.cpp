@@ -33,7 +33,7 @@ struct InspectOptions {
 
 /// Each of these three describes the file, and gives its world at `--tick` or else at its start.
 World open_scene(const InspectOptions& options, Writer& out) {
-  const Scene scene = load_scene(options.file);
+  const Scene scene = read_scene(options.file);
   out.member("kind", "scene")
       .member("command_count", scene.commands.size())
       .member("query_count", scene.queries.size());

@@ -1,6 +1,7 @@
 #include <cstdlib>
 
 #include "cli/console.hpp"
+#include "cli/files.hpp"
 #include "cli/subcommand.hpp"
 #include "fixstep/decimal.hpp"
 #include "net/client.hpp"
@@ -31,7 +32,7 @@ struct JoinOptions {
 };
 
 net::Bot make_bot(const JoinOptions& options) {
-  if (!options.script.empty()) return net::scripted_bot(load_scene(options.script));
+  if (!options.script.empty()) return net::scripted_bot(read_scene(options.script));
   const std::optional<Fixed> speed = try_parse_fixed(options.speed);
   if (!speed || *speed < 0 || *speed > limits::speed) {
     throw Error(ErrorCode::OutOfRange, "--speed", "must be a number from 0 to " + to_string(limits::speed));
@@ -44,7 +45,10 @@ int join(const JoinOptions& options) {
                             std::chrono::seconds{*options.patience}};
   if (const char* token = std::getenv("FIXSTEP_TOKEN"); token != nullptr && client.token.empty()) client.token = token;
   if (options.corrupt_at) client.corrupt_at = *options.corrupt_at;
-  return net::play_match(client, net::Reporter{options.json ? nullptr : log_info}) ? exit_ok : exit_differs;
+  const net::Reporter reporter{options.json ? nullptr : log_info};
+  const bool in_step = net::play_match(client, reporter);
+  reporter.require_written();
+  return in_step ? exit_ok : exit_differs;
 }
 
 const Subcommand join_command{"join", "Play a match on a server, with a seeded or scripted bot", join};

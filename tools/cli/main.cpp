@@ -3,6 +3,7 @@
 #include <charconv>
 #include <iostream>
 
+#include "cli/command_line.hpp"
 #include "cli/console.hpp"
 #include "cli/subcommand.hpp"
 #include "fixstep/world.hpp"
@@ -12,7 +13,7 @@ namespace {
 
 void require_if_positional(CLI::Option* option) { option->required(option->get_positional()); }
 
-int dispatch(int count, char** words) {
+int dispatch(std::vector<std::string> words) {
   CLI::App app{"Plays, records and verifies deterministic 2D physics.", "fixstep"};
   app.set_version_flag("--version", "fixstep, simulation " + std::to_string(simulation_number));
   app.footer("Exit status: 0 all well, 1 a desync or a difference, 2 bad input or usage, 130 interrupted.");
@@ -27,7 +28,8 @@ int dispatch(int count, char** words) {
     arguments.flag("-q,--quiet", quiet, "Log only warnings and errors, and show no progress");
   }
   try {
-    app.parse(count, words);
+    std::reverse(words.begin(), words.end());  // CLI11 takes them from the back.
+    app.parse(words);
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? exit_ok : exit_bad_input;
   }
@@ -90,7 +92,7 @@ int main(int count, char** words) {
   using namespace fixstep::cli;
   try {
     report_failed_writes();
-    return dispatch(count, words);
+    return dispatch(utf8_arguments(count, words));
   } catch (const std::bad_alloc&) {
     log_error("out of memory");
   } catch (const std::exception& error) {

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <array>
 
 #include "cli/console.hpp"
@@ -8,6 +9,7 @@
 #include "fixstep/limits.hpp"
 #include "fixstep/replay.hpp"
 #include "fixstep/scene.hpp"
+#include "io/input_file.hpp"
 
 namespace fixstep::cli {
 namespace {
@@ -69,7 +71,7 @@ class Renderer {
 
  private:
   std::string draw_scene() {
-    Scene scene = load_scene(options_.file);
+    Scene scene = read_scene(options_.file);
     scene.run.ticks = options_.ticks.value_or(scene.run.ticks);
     World world = make_world(scene);
     ScenePlayer player{scene};
@@ -99,6 +101,7 @@ class Renderer {
       }
       return true;
     });
+    if (interrupted()) return svg;
     require_tick_asked_for(world);
     if (!options_.ticks && player.reader().end() == nullptr) log_warning(options_.file + " is cut short");
     return svg;
@@ -122,7 +125,7 @@ class Renderer {
     std::optional<TrailRecorder> recorder;
     while (true) {
       if (!recorder && !options_.no_trails && world.tick() >= options_.from.value_or(0)) recorder.emplace(world);
-      if (!step()) break;
+      if (interrupted() || !step()) break;
       if (recorder) recorder->record();
       progress.update(world.tick());
     }
@@ -138,14 +141,20 @@ class Renderer {
 int render(const RenderOptions& options) {
   require_distinct({{"the file to draw", options.file}, {"--output", options.output}});
   Renderer renderer{options};
+  catch_interrupts();
   if (options.output.empty()) {
     print(renderer.draw());
-    return exit_ok;
+    return interrupted() ? exit_interrupted : exit_ok;
   }
   detail::OutputFile file{options.output, detail::OutputFile::Kind::Whole};
   file.write(renderer.draw());
-  file.commit();
-  return exit_ok;
+  if (!interrupted()) {
+    file.commit();
+    return exit_ok;
+  }
+  file.keep();
+  log_warning("interrupted: the picture so far is in " + detail::path_text(file.location()));
+  return exit_interrupted;
 }
 
 const Subcommand render_command{"render", "Draw a scene, replay or snapshot as an SVG, with trails", render};

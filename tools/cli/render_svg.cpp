@@ -1,6 +1,7 @@
 #include "cli/render_svg.hpp"
 
 #include <spdlog/fmt/fmt.h>
+#include <iterator>
 
 #include <algorithm>
 #include <array>

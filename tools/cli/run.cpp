@@ -91,13 +91,14 @@ class Outputs {
     }
   }
 
+  void tell_what_is_kept() const {
+    if (recorder_) tell_where_recording_is(*recorder_);
+    if (trace_) log_warning("the trace so far is in " + path_text(trace_->location()));
+  }
+
   /// After a run that was stopped: keeps all that was played, and replaces no older file.
   void salvage() {
-    if (recorder_) {
-      log_warning("the recording up to tick " + std::to_string(recorder_->written_tick()) + " is in " +
-                  path_text(recorder_->location()));
-    }
-    if (trace_) log_warning("the trace so far is in " + path_text(trace_->location()));
+    tell_what_is_kept();
     if (!snapshot_ || saving_) return;
     try {
       write_snapshot(world_, *snapshot_);
@@ -159,6 +160,9 @@ class Run {
     } catch (const Error&) {
       outputs.salvage();
       throw;
+    } catch (const std::bad_alloc&) {
+      outputs.tell_what_is_kept();  // The world may be halfway through a step.
+      throw;
     }
     log_warning("interrupted at tick " + std::to_string(world_.tick()));
     outputs.salvage();
@@ -209,19 +213,10 @@ class Run {
   Clock::duration step_time_{};
 };
 
-Scene read_scene(const RunOptions& options) {
-  try {
-    Scene scene = load_scene(options.scene);
-    scene.run.ticks = options.ticks.value_or(scene.run.ticks);
-    return scene;
-  } catch (const std::bad_alloc&) {
-    throw Error(ErrorCode::LimitExceeded, options.scene, "needs more memory than there is");
-  }
-}
-
 int run(const RunOptions& options) {
   check_usage(options);
-  const Scene scene = read_scene(options);
+  Scene scene = read_scene(options.scene);
+  scene.run.ticks = options.ticks.value_or(scene.run.ticks);
   Run game{options, scene};
   if (!game.play()) return exit_interrupted;
   print_report(game.report(), options.json);

@@ -1,4 +1,5 @@
 #include "cli/console.hpp"
+#include "cli/files.hpp"
 #include "cli/subcommand.hpp"
 #include "net/server.hpp"
 
@@ -45,7 +46,7 @@ int serve(const ServeOptions& options) {
   if (options.open && options.tokens_only) throw Error(ErrorCode::InvalidValue, "--open", "cannot go with --private");
   if (options.start_with > options.players)
     throw Error(ErrorCode::OutOfRange, "--start-with", "is more than --players");
-  const Scene scene = load_scene(options.scene);
+  const Scene scene = read_scene(options.scene);
   const net::Reporter reporter{options.json ? nullptr : log_info};
   const net::Address address{options.listen, static_cast<uint16_t>(*options.port)};
   const bool loopback = net::is_loopback(address);
@@ -67,6 +68,7 @@ int serve(const ServeOptions& options) {
       }};
   catch_interrupts();
   const bool in_step = net::serve_matches(scene, server, reporter, interrupted);
+  reporter.require_written();
   return interrupted() ? exit_interrupted : in_step ? exit_ok : exit_differs;
 }
 

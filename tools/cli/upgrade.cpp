@@ -35,16 +35,12 @@ struct Changes {
   }
 };
 
-int upgrade(const UpgradeOptions& options) {
-  require_distinct({{"the old replay", options.from}, {"the new", options.to}});
-  ReplayPlayer player{ReplayReader{options.from}};
+/// False if it was interrupted.
+bool record_again(ReplayPlayer& player, Recorder& recorder, Changes& changes) {
   const ReplayReader& old = player.reader();
-  // Holding each tick back for a moment lets its inputs be added after the step that read them.
-  Recorder recorder{player.world(), options.to, {static_cast<uint32_t>(options.keyframes.value_or(0)), true}};
-
-  Changes changes;
   changes.note(player);
-  for (Progress progress{"ticks", 0}; !recorder.failed() && player.step(); progress.update(old.current().tick)) {
+  for (Progress progress{"ticks", 0}; !recorder.failed() && !interrupted() && player.step();
+       progress.update(old.current().tick)) {
     const ReplayTick& line = old.current();
     changes.note(player);
     for (const RecordedInput& input : line.inputs) recorder.add_input(line.tick, input.player, input.bytes);
@@ -52,8 +48,30 @@ int upgrade(const UpgradeOptions& options) {
     if (line.game_hash && !changes.first_tick) recorder.set_game_hash(line.tick, *line.game_hash);
     recorder.confirm(line.tick);
   }
+  if (interrupted()) return false;
   if (old.end() != nullptr) changes.note(player);
   recorder.finish();
+  return true;
+}
+
+int upgrade(const UpgradeOptions& options) {
+  require_distinct({{"the old replay", options.from}, {"the new", options.to}});
+  ReplayPlayer player{ReplayReader{options.from}};
+  const ReplayReader& old = player.reader();
+  catch_interrupts();
+  // Holding each tick back for a moment lets its inputs be added after the step that read them.
+  Recorder recorder{player.world(), options.to, {static_cast<uint32_t>(options.keyframes.value_or(0)), true}};
+
+  Changes changes;
+  try {
+    if (!record_again(player, recorder, changes)) {
+      tell_where_recording_is(recorder);
+      return exit_interrupted;
+    }
+  } catch (...) {
+    tell_where_recording_is(recorder);
+    throw;
+  }
   if (old.end() == nullptr) log_warning(options.from + " is cut short; the new replay ends where it does");
 
   Writer out;

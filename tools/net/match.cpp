@@ -1,8 +1,9 @@
 #include "net/match.hpp"
 
-#include <fstream>
+#include <algorithm>
 #include <random>
 
+#include "io/output_file.hpp"
 #include "net/bot.hpp"
 
 namespace fixstep::net {
@@ -71,6 +72,7 @@ void Match::update(milliseconds elapsed) {
   deserted_ = host_.started() && host_.connected_players() == 0 ? deserted_ + elapsed : milliseconds{};
   if (deserted_ > deserted_timeouts * options_.rules.timeout) host_.finish();
   host_.update(elapsed);
+  if (recording_ && recorder_.failed()) finish_recording();
   refusal_allowance_ms_ = std::min(refusal_burst_ms, refusal_allowance_ms_ + elapsed.count());
   for (const LockstepNotice& notice : host_.take_notices()) report(notice);
 }
@@ -93,12 +95,8 @@ void Match::report(const LockstepNotice& notice) {
     fields.push_back({"player_dump", write_dump(notice, "player", notice.desync->actual_snapshot)});
   } else if (notice.kind == Kind::Finished) {
     fields.push_back({"hash", hex(world_.hash())});
-    try {
-      recorder_.finish();
-      fields.push_back({"replay", replay_.string()});
-    } catch (const Error& error) {
-      write_failure_ = error.what();
-    }
+    if (recording_) finish_recording();
+    if (!recorder_.failed()) fields.push_back({"replay", replay_.string()});
   }
   reporter_.notice(notice, std::move(fields));
 }
@@ -108,12 +106,29 @@ std::string Match::write_dump(const LockstepNotice& notice, const char* side, st
   std::filesystem::path file = replay_;
   file.replace_extension("seat-" + std::to_string(*notice.player) + ".tick-" + std::to_string(notice.tick) + "." +
                          side + ".snap");
-  std::ofstream out{file, std::ios::binary};
-  out.write(reinterpret_cast<const char*>(snapshot.data()), static_cast<std::streamsize>(snapshot.size()));
-  out.close();
-  if (out) return file.string();
-  write_failure_ = file.string() + ": cannot be written";
-  return {};
+  try {
+    detail::OutputFile out{file, detail::OutputFile::Kind::Whole};
+    out.write({reinterpret_cast<const char*>(snapshot.data()), snapshot.size()});
+    out.keep();
+    return out.location().string();
+  } catch (const Error& error) {
+    note_failure(error);
+    return {};
+  }
+}
+
+void Match::finish_recording() {
+  recording_ = false;
+  try {
+    recorder_.finish();
+  } catch (const Error& error) {
+    note_failure(error);
+  }
+}
+
+void Match::note_failure(const Error& error) {
+  write_failure_ = error.what();
+  reporter_.result("write_failed", {{"match", uint64_t{number_}}, {"tick", world_.tick()}, {"text", write_failure_}});
 }
 
 }  // namespace fixstep::net

@@ -27,6 +27,8 @@ class Match final : private LockstepGame {
   LockstepOptions rules();
   void report(const LockstepNotice& notice);
   std::string write_dump(const LockstepNotice& notice, const char* side, std::span<const uint8_t> snapshot);
+  void finish_recording();
+  void note_failure(const Error& error);
 
   uint32_t number_;
   const ServerOptions& options_;
@@ -39,6 +41,7 @@ class Match final : private LockstepGame {
   Recorder recorder_;
   milliseconds deserted_{};
   int64_t refusal_allowance_ms_ = 0;
+  bool recording_ = true;
   bool in_step_ = true;
   std::string write_failure_;
 };

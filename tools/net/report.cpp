@@ -59,6 +59,10 @@ void Reporter::notice(const LockstepNotice& notice, Fields fields) const {
   is_result ? result(event, fields) : progress(event, fields);
 }
 
+void Reporter::require_written() const {
+  if (!std::cout) throw Error(ErrorCode::Io, "standard output", "cannot be written");
+}
+
 std::string hex(uint64_t value) { return detail::json::hash_text(value); }
 
 }  // namespace fixstep::net

@@ -27,6 +27,8 @@ class Reporter {
   void progress(const std::string& event, const Fields& fields) const;
   /// Adds the notice's own fields. A desync is a result.
   void notice(const LockstepNotice& notice, Fields fields) const;
+  /// A match goes on when nobody reads its report. Afterwards this throws Error if a line was lost.
+  void require_written() const;
 
  private:
   Log log_;
