@@ -49,7 +49,7 @@ enum {
   FXS_LIMIT_EXCEEDED = 5,
   FXS_INVALID_STATE = 6,
   FXS_BAD_FILE = 7,
-  FXS_UNSUPPORTED_VERSION = 8, /* A file, field or constant that is newer than this library. */
+  FXS_UNSUPPORTED_VERSION = 8, /* A file or a field that is newer than this library. */
   FXS_IO = 9,
   FXS_NULL_POINTER = 10,
   FXS_OUT_OF_MEMORY = 11,
@@ -160,7 +160,7 @@ enum {
   FXS_SHAPE_ENABLED = 1 << 7
 };
 
-/* A geometry on a body. What `fields` leaves out follows the body. */
+/* A geometry on a body. Sizes that its type does not have must be zero. What `fields` leaves out follows the body. */
 typedef struct fxs_shape {
   uint32_t size;
   uint32_t type; /* FXS_CIRCLE... */
@@ -373,7 +373,7 @@ fxs_status fxs_world_set_simd(fxs_world world, fxs_bool enabled);
 
 /* ---- Commands ---- */
 
-/* Each with the fields that it reads. Those in brackets have a bit for `fields`. */
+/* Each with the fields that it reads. Those in brackets have a bit for `fields`. The rest must be zero. */
 enum {
   FXS_ADD_BODY = 1,              /* body_def */
   FXS_REMOVE_BODY = 2,           /* body */
@@ -455,7 +455,8 @@ fxs_status fxs_world_bodies(fxs_world world, fxs_body* out, uint32_t capacity, u
 fxs_status fxs_world_joints(fxs_world world, fxs_joint* out, uint32_t capacity, uint32_t* total);
 /* Those that the last step moved or turned, by index. */
 fxs_status fxs_world_moved_bodies(fxs_world world, fxs_body* out, uint32_t capacity, uint32_t* total);
-/* These three give 0 if there is none. */
+/* These four give 0 if there is none. */
+fxs_status fxs_world_find_by_index(fxs_world world, uint32_t index, fxs_body* out);
 fxs_status fxs_world_find_by_key(fxs_world world, uint64_t key, fxs_body* out);
 fxs_status fxs_world_find_by_name(fxs_world world, const char* name, fxs_body* out);
 fxs_status fxs_world_find_joint(fxs_world world, const char* name, fxs_joint* out);
@@ -659,7 +660,8 @@ fxs_status fxs_recorder_finish(fxs_recorder recorder);
 fxs_status fxs_recorder_bytes(fxs_recorder recorder, const void** bytes, size_t* size);
 
 /* ---- Scenes and replays ----
- * `source` is an optional name for messages. Opening gives two objects: the player, and the world that it plays in. */
+ * `source` is an optional name for messages. Opening gives two objects: the player, and the world that it plays in.
+ * A player goes by that world's tick, so a checkpoint of the world rewinds it. */
 
 typedef struct fxs_scene_info {
   uint64_t ticks; /* The length of the run, or its limit. */
@@ -670,7 +672,7 @@ typedef struct fxs_scene_info {
 } fxs_scene_info;
 
 fxs_status fxs_scene_open(const void* bytes, size_t size, const char* source, fxs_scene* scene, fxs_world* world);
-/* Applies the scene's commands for this tick, and steps. The world may have been restored to any tick. */
+/* Applies the scene's commands for this tick, and steps. If one is refused, those before it stay applied. */
 fxs_status fxs_scene_step(fxs_scene scene);
 fxs_status fxs_scene_get_info(fxs_scene scene, fxs_scene_info* out, uint32_t out_size);
 
@@ -682,6 +684,7 @@ typedef struct fxs_replay_info {
   fxs_bool complete;      /* It has its last line. */
   fxs_bool in_sync;       /* The world has `recorded_hash`. */
   uint8_t reserved[2];
+  FXS_POINTER(const char*, refusal); /* Lent: why the last step skipped a recorded command, or empty. */
 } fxs_replay_info;
 
 /* Copies the bytes and checks every line, without simulating. */
@@ -754,7 +757,7 @@ enum {
   FXS_FIGURE_LINK = 6,     /* two particles */
   FXS_FIGURE_PARTICLE = 7, /* center; with `radius`; `type` is FXS_STATIC if it is pinned */
   FXS_FIGURE_CONTACT = 8,  /* the point, then the normal as a direction out of `shape` */
-  FXS_FIGURE_GRID = 9      /* min, max of one level of the last step's spatial hash; `radius` is the side of a cell */
+  FXS_FIGURE_CELL = 9      /* min, max of a cell of the spatial hash; `type` is the number of parts in it */
 };
 
 typedef struct fxs_figure {

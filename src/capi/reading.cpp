@@ -1,0 +1,169 @@
+#include "capi/definitions.hpp"
+#include "capi/objects.hpp"
+
+namespace fixstep::detail::capi {
+namespace {
+
+template <class Id>
+void list_handles(const std::vector<Id>& ids, uint64_t* out, uint32_t capacity, uint32_t* total) {
+  uint32_t& found = required(total, "total");
+  found = Output{out, sizeof *out, capacity}.fill(ids, as_c);
+}
+
+/// Calls `write(number, body)` for each body, once all are known to exist.
+template <class Write>
+void for_each_given(const World& world, const fxs_body* bodies, uint32_t count, Write write) {
+  const std::span<const fxs_body> given = items(bodies, count, "bodies");
+  for (size_t i = 0; i < given.size(); ++i) {
+    if (!world.contains(body_id(given[i]))) throw Error(ErrorCode::StaleHandle, item_name("bodies", i), "is no body");
+  }
+  for (size_t i = 0; i < given.size(); ++i) write(i, body_id(given[i]));
+}
+
+fxs_body_state state_to_c(const BodyState& state, uint64_t key) {
+  return {.position = to_c(state.position),
+          .angle = to_c(state.angle),
+          .velocity = to_c(state.velocity),
+          .angular_velocity = to_c(state.angular_velocity),
+          .elevation = to_c(state.elevation),
+          .vertical_velocity = to_c(state.vertical_velocity),
+          .key = key,
+          .enabled = state.enabled,
+          .asleep = state.asleep};
+}
+
+}  // namespace
+}  // namespace fixstep::detail::capi
+
+using namespace fixstep;
+using namespace fixstep::detail::capi;
+
+fxs_status fxs_world_bodies(fxs_world world, fxs_body* out, uint32_t capacity, uint32_t* total) {
+  return read_world(world, [&](const World& own) {
+    if (capacity == 0) {
+      required(total, "total") = own.body_count();
+    } else {
+      list_handles(own.bodies(), out, capacity, total);
+    }
+  });
+}
+
+fxs_status fxs_world_joints(fxs_world world, fxs_joint* out, uint32_t capacity, uint32_t* total) {
+  return read_world(world, [&](const World& own) { list_handles(own.joints(), out, capacity, total); });
+}
+
+fxs_status fxs_world_moved_bodies(fxs_world world, fxs_body* out, uint32_t capacity, uint32_t* total) {
+  return read_world(world, [&](const World& own) {
+    thread_local std::vector<BodyId> moved;
+    own.moved_bodies(moved);
+    list_handles(moved, out, capacity, total);
+  });
+}
+
+fxs_status fxs_world_find_by_index(fxs_world world, uint32_t index, fxs_body* out) {
+  return read_world(world, [&](const World& own) { required(out, "out") = to_c(own.find_by_index(index)); });
+}
+
+fxs_status fxs_world_find_by_key(fxs_world world, uint64_t key, fxs_body* out) {
+  return read_world(world, [&](const World& own) { required(out, "out") = to_c(own.find_by_key(key)); });
+}
+
+fxs_status fxs_world_find_by_name(fxs_world world, const char* name, fxs_body* out) {
+  return read_world(world,
+                    [&](const World& own) { required(out, "out") = to_c(own.find_by_name(&required(name, "name"))); });
+}
+
+fxs_status fxs_world_find_joint(fxs_world world, const char* name, fxs_joint* out) {
+  return read_world(world,
+                    [&](const World& own) { required(out, "out") = to_c(own.find_joint(&required(name, "name"))); });
+}
+
+fxs_status fxs_world_states(fxs_world world, const fxs_body* bodies, uint32_t count, fxs_body_state* out,
+                            uint32_t out_size) {
+  return read_world(world, [&](const World& own) {
+    const Output states{out, out_size, count};
+    for_each_given(own, bodies, count,
+                   [&](size_t i, BodyId body) { states.write(state_to_c(own.state(body), own.key(body)), i); });
+  });
+}
+
+fxs_status fxs_world_transforms(fxs_world world, const fxs_body* bodies, uint32_t count, fxs_transform* out) {
+  return read_world(world, [&](const World& own) {
+    items(out, count, "out");
+    for_each_given(own, bodies, count, [&](size_t i, BodyId body) {
+      const BodyState state = own.state(body);
+      out[i] = {to_c(state.position), to_c(state.angle)};
+    });
+  });
+}
+
+fxs_status fxs_world_float_transforms(fxs_world world, const fxs_body* bodies, uint32_t count, float* out) {
+  return read_world(world, [&](const World& own) {
+    items(out, count, "out");
+    for_each_given(own, bodies, count, [&](size_t i, BodyId body) {
+      const BodyState state = own.state(body);
+      out[3 * i] = state.position.x.to_float();
+      out[3 * i + 1] = state.position.y.to_float();
+      out[3 * i + 2] = state.angle.to_float();
+    });
+  });
+}
+
+fxs_status fxs_body_exists(fxs_world world, fxs_body body, fxs_bool* out) {
+  return read_world(world, [&](const World& own) { required(out, "out") = own.contains(body_id(body)); });
+}
+
+fxs_status fxs_body_name(fxs_world world, fxs_body body, const char** name, size_t* size) {
+  return read_world(world, [&](const World& own) {
+    thread_local std::string lent;
+    const char*& text = required(name, "name");
+    lent = own.name(body_id(body));
+    text = lent.c_str();
+    if (size != nullptr) *size = lent.size();
+  });
+}
+
+fxs_status fxs_body_definition(fxs_world world, fxs_body body, fxs_body_def* out) {
+  return read_world(world, [&](const World& own) {
+    thread_local BodyDef lent;
+    lent = own.definition(body_id(body));
+    write_sized(out, body_to_c(lent));
+  });
+}
+
+fxs_status fxs_body_shapes(fxs_world world, fxs_body body, fxs_shape* out, uint32_t out_size, uint32_t capacity,
+                           uint32_t* total) {
+  return read_world(world, [&](const World& own) {
+    thread_local std::vector<std::vector<fxs_vec2>> lent;
+    uint32_t& found = required(total, "total");
+    const BodyDef definition = own.definition(body_id(body));
+    const std::vector<Shape>& shapes = definition.shapes.value();
+    lent.resize(shapes.size());
+    found = Output{out, out_size, capacity}.fill(shapes, [&](const Shape& shape) {
+      fxs_shape c = shape_to_c(shape, lent[&shape - shapes.data()]);
+      c.size = out_size;
+      return c;
+    });
+  });
+}
+
+fxs_status fxs_joint_exists(fxs_world world, fxs_joint joint, fxs_bool* out) {
+  return read_world(world, [&](const World& own) { required(out, "out") = own.contains(joint_id(joint)); });
+}
+
+fxs_status fxs_joint_definition(fxs_world world, fxs_joint joint, fxs_joint_def* out) {
+  return read_world(world, [&](const World& own) {
+    thread_local JointDef lent;
+    lent = own.definition(joint_id(joint));
+    write_sized(out, joint_to_c(lent));
+  });
+}
+
+fxs_status fxs_joint_reaction(fxs_world world, fxs_joint joint, fxs_vec2* force, fxs_fixed* torque) {
+  return read_world(world, [&](const World& own) {
+    const JointReaction reaction = own.reaction(joint_id(joint));
+    required(torque, "torque");
+    required(force, "force") = to_c(reaction.force);
+    *torque = to_c(reaction.torque);
+  });
+}

@@ -1,0 +1,96 @@
+#include <optional>
+#include <sstream>
+
+#include "capi/field_reader.hpp"
+#include "capi/objects.hpp"
+#include "fixstep/replay.hpp"
+
+namespace fixstep::detail::capi {
+namespace {
+
+struct RecorderObject final : Attachment {
+  static constexpr Kind kind{"recorder"};
+  explicit RecorderObject(fxs_world recorded) : Attachment(kind, find_object<WorldObject>(recorded)) {}
+  ~RecorderObject() override {
+    const std::lock_guard lock{mutex()};
+    recorder.reset();
+  }
+
+  std::optional<std::ostringstream> memory;
+  std::optional<Recorder> recorder;
+};
+
+RecorderOptions read_options(const fxs_recorder_options* options) {
+  if (options == nullptr) return {};
+  const fxs_recorder_options c = read_input(options, "options");
+  FieldReader{0}.finish(c.reserved);
+  return {c.keyframe_interval, c.hold_until_confirmed != 0};
+}
+
+/// `start` makes the recorder, with the world locked.
+template <class Start>
+fxs_status record(fxs_world world, const fxs_recorder_options* options, fxs_recorder* out, Start start) {
+  return guarded([&] {
+    const auto object = std::make_shared<RecorderObject>(world);
+    fxs_recorder& handle = required(out, "out");
+    const std::lock_guard lock{object->mutex()};
+    start(*object, read_options(options));
+    handle = issue_handle(object);
+  });
+}
+
+}  // namespace
+}  // namespace fixstep::detail::capi
+
+using namespace fixstep;
+using namespace fixstep::detail::capi;
+
+fxs_status fxs_record_to_file(fxs_world world, const char* path, const fxs_recorder_options* options,
+                              fxs_recorder* out) {
+  return record(world, options, out, [&](RecorderObject& object, const RecorderOptions& chosen) {
+    // As char8_t, or Windows would read it in the ANSI code page.
+    const std::string_view text = &required(path, "path");
+    object.recorder.emplace(object.world, std::filesystem::path{std::u8string(text.begin(), text.end())}, chosen);
+  });
+}
+
+fxs_status fxs_record_to_memory(fxs_world world, const fxs_recorder_options* options, fxs_recorder* out) {
+  return record(world, options, out, [](RecorderObject& object, const RecorderOptions& chosen) {
+    object.recorder.emplace(object.world, object.memory.emplace(), chosen);
+  });
+}
+
+fxs_status fxs_recorder_add_input(fxs_recorder recorder, uint64_t tick, uint32_t player, const void* bytes,
+                                  size_t size) {
+  return guarded([&] {
+    Writing<RecorderObject> { recorder } -> recorder->add_input(tick, player, bytes_in(bytes, size));
+  });
+}
+
+fxs_status fxs_recorder_set_game_hash(fxs_recorder recorder, uint64_t tick, uint64_t hash) {
+  return guarded([&] {
+    Writing<RecorderObject> { recorder } -> recorder->set_game_hash(tick, hash);
+  });
+}
+
+fxs_status fxs_recorder_confirm(fxs_recorder recorder, uint64_t tick) {
+  return guarded([&] {
+    Writing<RecorderObject> { recorder } -> recorder->confirm(tick);
+  });
+}
+
+fxs_status fxs_recorder_finish(fxs_recorder recorder) {
+  return guarded([&] {
+    Writing<RecorderObject> { recorder } -> recorder->finish();
+  });
+}
+
+fxs_status fxs_recorder_bytes(fxs_recorder recorder, const void** bytes, size_t* size) {
+  return guarded([&] {
+    thread_local std::string lent;
+    const Reading<RecorderObject> source{recorder};
+    const Loan loan{bytes, size};
+    if (!source->memory) refuse(ErrorCode::InvalidState, "recorder", "writes to a file");
+    loan.lend(lent = source->memory->str());
+  });
+}

@@ -1,0 +1,194 @@
+#include <optional>
+#include <sstream>
+
+#include "capi/objects.hpp"
+#include "capi/values.hpp"
+#include "fixstep/replay.hpp"
+#include "io/replay_format.hpp"
+
+namespace fixstep::detail::capi {
+namespace {
+
+struct TextReader {
+  TextReader(const std::string& text, const std::string& source) : in(text), lines(in, source) {}
+  std::istringstream in;
+  ReplayReader lines;
+};
+
+/// Unlike ReplayPlayer it holds every line and goes by its world's tick, so a checkpoint can rewind it.
+class ReplayObject final : public Attachment, private Observer {
+ public:
+  static constexpr Kind kind{"replay"};
+
+  ReplayObject(std::string_view text, std::string source)
+      : Attachment(kind, std::make_shared<WorldObject>(World{})), text_(text), source_(std::move(source)) {
+    TextReader source_text = reader();
+    ReplayReader& lines = source_text.lines;
+    simulation_ = lines.simulation();
+    do lines_.push_back(lines.current());
+    while (lines.next());
+    if (lines.end() != nullptr) end_ = *lines.end();
+    load_keyframe(lines_.front(), source_, world);
+    world.attach(*this);
+  }
+  ~ReplayObject() override {
+    const std::lock_guard lock{mutex()};
+    world.detach(*this);
+  }
+
+  /// Needs no lock.
+  [[nodiscard]] TextReader reader() const { return {text_, source_}; }
+
+  bool step() {
+    const uint64_t tick = held_tick(world.tick(), "world");
+    if (tick == lines_.back().tick) {
+      if (end_ && !std::exchange(ended_, true)) refusal_ = apply_recorded(world, end_->commands);
+      return false;
+    }
+    refusal_ = apply_recorded(world, line_at(tick + 1).commands);
+    world.step();
+    return true;
+  }
+
+  void seek(uint64_t tick) {
+    const ReplayTick* keyframe = &line_at(held_tick(tick, "tick"));
+    while (keyframe->snapshot.empty()) --keyframe;
+    if (ended_ || world.tick() > tick || world.tick() < keyframe->tick) {
+      load_keyframe(*keyframe, source_, world);
+      ended_ = false;
+    }
+    while (world.tick() < tick) step();
+  }
+
+  [[nodiscard]] fxs_replay_info info(std::string& lent) const {
+    const bool held = holds(world.tick());
+    const uint64_t recorded = !held ? 0 : ended_ ? end_->hash : line_at(world.tick()).hash;
+    lent = refusal_;
+    return {.start_tick = lines_.front().tick,
+            .last_tick = lines_.back().tick,
+            .recorded_hash = recorded,
+            .simulation = simulation_,
+            .complete = end_.has_value(),
+            .in_sync = held && world.hash() == recorded,
+            .refusal = lent.c_str()};
+  }
+
+ private:
+  void on_restore(const World& restored) override {
+    // The tick does not say whether the last line's commands are in, but the hash does.
+    ended_ = end_ && restored.tick() == end_->tick && restored.hash() == end_->hash && end_->hash != lines_.back().hash;
+    refusal_.clear();
+  }
+
+  [[nodiscard]] bool holds(uint64_t tick) const { return tick >= lines_.front().tick && tick <= lines_.back().tick; }
+  [[nodiscard]] const ReplayTick& line_at(uint64_t tick) const {
+    return lines_[static_cast<size_t>(tick - lines_.front().tick)];
+  }
+  [[nodiscard]] uint64_t held_tick(uint64_t tick, const char* field) const {
+    if (holds(tick)) return tick;
+    throw Error(ErrorCode::OutOfRange, field,
+                "the replay holds ticks " + std::to_string(lines_.front().tick) + " to " +
+                    std::to_string(lines_.back().tick) + ", not " + std::to_string(tick));
+  }
+
+  const std::string text_;
+  const std::string source_;
+  uint32_t simulation_ = 0;
+  std::vector<ReplayTick> lines_;  ///< The start, which has a snapshot, and then each tick.
+  std::optional<ReplayTick> end_;
+  bool ended_ = false;  ///< The last line's commands are applied.
+  std::string refusal_;
+};
+
+/// Points into `lent`.
+fxs_difference difference_to_c(bool found, ReplayDifference& lent) {
+  const Difference& state = lent.state ? *lent.state : lent.state.emplace();
+  return {.found = found,
+          .tick = lent.tick,
+          .body = to_c(state.body),
+          .key = state.key,
+          .name = state.name.c_str(),
+          .field = state.field.c_str(),
+          .value_a = state.value_a.c_str(),
+          .value_b = state.value_b.c_str(),
+          .reason = lent.reason.c_str(),
+          .command_a = lent.command_a.c_str(),
+          .command_b = lent.command_b.c_str()};
+}
+
+}  // namespace
+}  // namespace fixstep::detail::capi
+
+using namespace fixstep;
+using namespace fixstep::detail::capi;
+
+fxs_status fxs_replay_open(const void* bytes, size_t size, const char* source, fxs_replay* replay, fxs_world* world) {
+  return guarded([&] {
+    required(replay, "replay");
+    required(world, "world");
+    issue_handles(std::make_shared<ReplayObject>(text_in(bytes, size), source != nullptr ? source : "replay"), *replay,
+                  *world);
+  });
+}
+
+fxs_status fxs_replay_step(fxs_replay replay, fxs_bool* stepped) {
+  return guarded([&] {
+    fxs_bool& result = required(stepped, "stepped");
+    result = Writing<ReplayObject> { replay } -> step();
+  });
+}
+
+fxs_status fxs_replay_seek(fxs_replay replay, uint64_t tick) {
+  return guarded([&] {
+    Writing<ReplayObject> { replay } -> seek(tick);
+  });
+}
+
+fxs_status fxs_replay_get_info(fxs_replay replay, fxs_replay_info* out, uint32_t out_size) {
+  return guarded([&] {
+    thread_local std::string lent;
+    Output{out, out_size}.write(Reading<ReplayObject> { replay } -> info(lent));
+  });
+}
+
+fxs_status fxs_verify_replay(const void* bytes, size_t size, fxs_verdict* out, uint32_t out_size) {
+  static_assert(FXS_REPLAY_UNREADABLE == static_cast<int>(ReplayStatus::Unreadable));
+  return guarded([&] {
+    thread_local Verdict lent;
+    const Output output{out, out_size};
+    std::istringstream in{std::string(text_in(bytes, size))};
+    lent = verify_replay(in);
+    output.write({.status = static_cast<uint32_t>(lent.status),
+                  .ticks = lent.ticks,
+                  .first_bad_tick = lent.first_bad_tick.value_or(0),
+                  .message = lent.message.c_str()});
+  });
+}
+
+fxs_status fxs_world_first_difference(fxs_world a, fxs_world b, fxs_difference* out, uint32_t out_size) {
+  return guarded([&] {
+    thread_local ReplayDifference lent;
+    const Output output{out, out_size};
+    // Locks are taken in one order, and none twice.
+    const Reading<> low{std::min(a, b)};
+    std::optional<Reading<>> high;
+    if (a != b) high.emplace(std::max(a, b));
+    const World& first = a <= b ? low->world : (*high)->world;
+    const World& second = b <= a ? low->world : (*high)->world;
+    lent = {.state = first_difference(first, second)};
+    const bool found = lent.state.has_value();
+    if (found) lent.tick = first.tick();
+    output.write(difference_to_c(found, lent));
+  });
+}
+
+fxs_status fxs_replay_first_difference(fxs_replay a, fxs_replay b, fxs_difference* out, uint32_t out_size) {
+  return guarded([&] {
+    thread_local ReplayDifference lent;
+    const Output output{out, out_size};
+    const std::optional<ReplayDifference> found =
+        first_difference(find_object<ReplayObject>(a)->reader().lines, find_object<ReplayObject>(b)->reader().lines);
+    lent = found.value_or(ReplayDifference{});
+    output.write(difference_to_c(found.has_value(), lent));
+  });
+}
