@@ -1,5 +1,4 @@
 #include <optional>
-#include <sstream>
 
 #include "capi/field_reader.hpp"
 #include "capi/objects.hpp"
@@ -16,7 +15,7 @@ struct RecorderObject final : Attachment {
     recorder.reset();
   }
 
-  std::optional<std::ostringstream> memory;
+  std::optional<std::string> memory;
   std::optional<Recorder> recorder;
 };
 
@@ -56,7 +55,9 @@ fxs_status fxs_record_to_file(fxs_world world, const char* path, const fxs_recor
 
 fxs_status fxs_record_to_memory(fxs_world world, const fxs_recorder_options* options, fxs_recorder* out) {
   return record(world, options, out, [](RecorderObject& object, const RecorderOptions& chosen) {
-    object.recorder.emplace(object.world, object.memory.emplace(), chosen);
+    std::string& memory = object.memory.emplace();
+    object.recorder.emplace(
+        object.world, [&memory](std::string_view line) { memory += line; }, chosen);
   });
 }
 
@@ -91,6 +92,6 @@ fxs_status fxs_recorder_bytes(fxs_recorder recorder, const void** bytes, size_t*
     const Reading<RecorderObject> source{recorder};
     const Loan loan{bytes, size};
     if (!source->memory) refuse(ErrorCode::InvalidState, "recorder", "writes to a file");
-    loan.lend(lent = source->memory->str());
+    loan.lend(lent = *source->memory);
   });
 }

@@ -1,5 +1,4 @@
 #include <optional>
-#include <sstream>
 
 #include "capi/objects.hpp"
 #include "capi/values.hpp"
@@ -9,12 +8,6 @@
 namespace fixstep::detail::capi {
 namespace {
 
-struct TextReader {
-  TextReader(const std::string& text, const std::string& source) : in(text), lines(in, source) {}
-  std::istringstream in;
-  ReplayReader lines;
-};
-
 /// Unlike ReplayPlayer it holds every line and goes by its world's tick, so a checkpoint can rewind it.
 class ReplayObject final : public Attachment, private Observer {
  public:
@@ -22,8 +15,7 @@ class ReplayObject final : public Attachment, private Observer {
 
   ReplayObject(std::string_view text, std::string source)
       : Attachment(kind, std::make_shared<WorldObject>(World{})), text_(text), source_(std::move(source)) {
-    TextReader source_text = reader();
-    ReplayReader& lines = source_text.lines;
+    ReplayReader lines = reader();
     simulation_ = lines.simulation();
     do lines_.push_back(lines.current());
     while (lines.next());
@@ -37,7 +29,7 @@ class ReplayObject final : public Attachment, private Observer {
   }
 
   /// Needs no lock.
-  [[nodiscard]] TextReader reader() const { return {text_, source_}; }
+  [[nodiscard]] ReplayReader reader() const { return ReplayReader::from_text(text_, source_); }
 
   bool step() {
     const uint64_t tick = held_tick(world.tick(), "world");
@@ -156,8 +148,7 @@ fxs_status fxs_verify_replay(const void* bytes, size_t size, fxs_verdict* out, u
   return guarded([&] {
     thread_local Verdict lent;
     const Output output{out, out_size};
-    std::istringstream in{std::string(text_in(bytes, size))};
-    lent = verify_replay(in);
+    lent = verify_replay_text(std::string(text_in(bytes, size)));
     output.write({.status = static_cast<uint32_t>(lent.status),
                   .ticks = lent.ticks,
                   .first_bad_tick = lent.first_bad_tick.value_or(0),
@@ -187,7 +178,7 @@ fxs_status fxs_replay_first_difference(fxs_replay a, fxs_replay b, fxs_differenc
     thread_local ReplayDifference lent;
     const Output output{out, out_size};
     const std::optional<ReplayDifference> found =
-        first_difference(find_object<ReplayObject>(a)->reader().lines, find_object<ReplayObject>(b)->reader().lines);
+        first_difference(find_object<ReplayObject>(a)->reader(), find_object<ReplayObject>(b)->reader());
     lent = found.value_or(ReplayDifference{});
     output.write(difference_to_c(found.has_value(), lent));
   });
