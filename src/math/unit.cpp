@@ -1,5 +1,7 @@
 #include "math/unit.hpp"
 
+#include <utility>
+
 namespace fixstep::detail {
 namespace {
 
@@ -29,17 +31,25 @@ constexpr Unit series(int64_t angle, int terms) {
 }
 
 constexpr int table_bits = 6;
+constexpr size_t rows_per_radian = size_t{1} << table_bits;
+constexpr Unit one_radian = series(unit_one, 24);
+
+constexpr Unit rotation_of_row(size_t row) {
+  if (row >= rows_per_radian) return rotate(one_radian, rotation_of_row(row - rows_per_radian));
+  return series(static_cast<int64_t>(row) << (unit_bits - table_bits), 24);
+}
+
+/// A constant for each row, since the whole table takes more steps than MSVC allows one constant.
+template <size_t Row>
+constexpr Unit row_rotation = rotation_of_row(Row);
+
+template <size_t... Rows>
+constexpr std::array<Unit, sizeof...(Rows)> make_rotations(std::index_sequence<Rows...> /*rows*/) {
+  return {row_rotation<Rows>...};
+}
 
 /// The rotations by multiples of 1/64 radian, to just past a half turn.
-constexpr auto rotation_table = [] {
-  std::array<Unit, 203> table{};
-  for (size_t row = 0; row < table.size(); ++row) {
-    const Unit radians = series(unit_one, 24);
-    table[row] =
-        row < 64 ? series(static_cast<int64_t>(row) << (unit_bits - table_bits), 24) : rotate(radians, table[row - 64]);
-  }
-  return table;
-}();
+constexpr auto rotation_table = make_rotations(std::make_index_sequence<203>{});
 
 }  // namespace
 
