@@ -1,0 +1,45 @@
+import { start } from "./engine.js";
+import { FixstepError } from "./error.js";
+
+let loading: Promise<void> | undefined;
+
+/**
+ * Loads the engine, once for each thread. Nothing else works before it has finished.
+ *
+ * @param source The package's `fixstep.wasm`, if it is not beside this code: a URL, its bytes, a `Response` or a
+ * `WebAssembly.Module`.
+ */
+export function init(source?: string | object): Promise<void> {
+  // Bundlers know this form, and copy the file.
+  return (loading ??= load(source ?? new URL("./fixstep.wasm", import.meta.url)));
+}
+
+async function load(source: string | object): Promise<void> {
+  try {
+    await start(await compile(await Promise.resolve(source)));
+  } catch (cause) {
+    loading = undefined;
+    const reason = cause instanceof Error ? cause.message : String(cause);
+    throw new FixstepError("io", `fixstep.wasm cannot be loaded: ${reason}`, { cause });
+  }
+}
+
+async function compile(source: string | object): Promise<WebAssembly.Module> {
+  if (source instanceof WebAssembly.Module) return source as WebAssembly.Module;
+  const named = typeof source === "string" || (source as object) instanceof URL;
+  const content = named ? await download(String(source)) : source;
+  if (ArrayBuffer.isView(content) || !("ok" in content)) return WebAssembly.compile(content as BufferSource);
+  const response = content as Response;
+  if (!response.ok) throw new Error(`${response.url} gives status ${response.status}`);
+  return WebAssembly.compile(await response.arrayBuffer());
+}
+
+async function download(url: string): Promise<Uint8Array | Response> {
+  if (!url.startsWith("file:") || !("process" in globalThis)) return fetch(url);
+  // Node does not fetch files. The name is in a variable so that bundlers for browsers leave it alone.
+  const name = "node:fs/promises";
+  const files = (await import(/* @vite-ignore */ /* webpackIgnore: true */ name)) as {
+    readFile: (file: URL) => Promise<Uint8Array>;
+  };
+  return files.readFile(new URL(url));
+}

@@ -1,0 +1,169 @@
+// Scenes and replays. Each comes with the world that it plays in and goes by its tick, so a checkpoint rewinds it.
+import { layouts, replayStatuses } from "./abi.js";
+import { readDifference } from "./answers.js";
+import { ask, c, check } from "./engine.js";
+import { handleOf, Owner } from "./owner.js";
+import { Resource } from "./resource.js";
+import type { Bytes, Difference } from "./types.js";
+import { getBool, getText, getTick, getU32, getU64, putBytes, putText, toTick } from "./values.js";
+import { World } from "./world.js";
+
+type Open = (bytes: number, size: number, source: number, player: number, world: number) => number;
+
+function open(call: Open, bytes: Bytes, source: string): [player: bigint, world: World] {
+  return ask(
+    16,
+    (out) => call(...putBytes(bytes, "bytes"), putText(source, "source"), out, out + 8),
+    (at) => [getU64(at), new World(new Owner("world", getU64(at + 8)))],
+  );
+}
+
+/** A scene file in play. */
+export class Scene extends Resource {
+  readonly world: World;
+
+  /** `source` names the file in errors. */
+  constructor(bytes: Bytes, source = "scene") {
+    const [handle, world] = open(c.fxs_scene_open, bytes, source);
+    super("scene", handle);
+    this.world = world;
+  }
+
+  /** Frees its world too. */
+  override dispose(): void {
+    super.dispose();
+    this.world.dispose();
+  }
+
+  /** Applies the scene's commands for this tick, and steps. The world may have been restored to any tick. */
+  step(): void {
+    check(c.fxs_scene_step(this.handle));
+  }
+
+  /** The length of the run, or its limit if it ends at rest. */
+  get ticks(): number {
+    return this.#info(layouts.sceneInfo.ticks, getTick);
+  }
+
+  get untilSettled(): boolean {
+    return this.#info(layouts.sceneInfo.untilSettled, getBool);
+  }
+
+  /** Whether the run is over. Stepping on is allowed. */
+  get finished(): boolean {
+    return this.#info(layouts.sceneInfo.finished, getBool);
+  }
+
+  #info<T>(offset: number, read: (at: number) => T): T {
+    const size = layouts.sceneInfo.sizeof;
+    const call = (out: number) => c.fxs_scene_get_info(this.handle, out, size);
+    return ask(size, call, (at) => read(at + offset));
+  }
+}
+
+export interface ReplayDifference extends Difference {
+  reason: string;
+  /** As JSON, the first command of that tick that the other replay lacks. */
+  commandA: string;
+  commandB: string;
+}
+
+/** A replay in play, also one from another simulation or one that has gone out of sync. A checkpoint of its world rewinds it. */
+export class Replay extends Resource {
+  readonly world: World;
+
+  /** Checks every line, without simulating. `source` names the file in errors. */
+  constructor(bytes: Bytes, source = "replay") {
+    const [handle, world] = open(c.fxs_replay_open, bytes, source);
+    super("replay", handle);
+    this.world = world;
+  }
+
+  /** Frees its world too. */
+  override dispose(): void {
+    super.dispose();
+    this.world.dispose();
+  }
+
+  /** Plays the next tick. False if there is none; the first such call applies the commands of the last line. */
+  step(): boolean {
+    return ask(1, (out) => c.fxs_replay_step(this.handle, out), getBool);
+  }
+
+  /** Goes forward or back, through the nearest keyframe. */
+  seek(tick: number): void {
+    check(c.fxs_replay_seek(this.handle, toTick(tick)));
+  }
+
+  get startTick(): number {
+    return this.#info(layouts.replayInfo.startTick, getTick);
+  }
+
+  get lastTick(): number {
+    return this.#info(layouts.replayInfo.lastTick, getTick);
+  }
+
+  /** Whether it has its last line. */
+  get complete(): boolean {
+    return this.#info(layouts.replayInfo.complete, getBool);
+  }
+
+  /** If this is not `simulationNumber()`, the hashes cannot be compared. */
+  get simulation(): number {
+    return this.#info(layouts.replayInfo.simulation, getU32);
+  }
+
+  /** For the point that the player has reached. */
+  get recordedHash(): bigint {
+    return this.#info(layouts.replayInfo.recordedHash, getU64);
+  }
+
+  /** Whether the world has `recordedHash`. */
+  get inSync(): boolean {
+    return this.#info(layouts.replayInfo.inSync, getBool);
+  }
+
+  /** Why the last step skipped a recorded command. Empty if the world took them all. */
+  get refusal(): string {
+    return this.#info(layouts.replayInfo.refusal, getText);
+  }
+
+  /** The first tick at which the recorded hashes differ, or one of the two stops. */
+  firstDifference(other: Replay): ReplayDifference | undefined {
+    const { sizeof, reason, commandA, commandB } = layouts.difference;
+    const compare = (out: number) => c.fxs_replay_first_difference(this.handle, handleOf(other, "replay"), out, sizeof);
+    return ask(sizeof, compare, (at) => {
+      const difference = readDifference(at);
+      if (!difference) return undefined;
+      const text = (offset: number) => getText(at + offset);
+      return { ...difference, reason: text(reason), commandA: text(commandA), commandB: text(commandB) };
+    });
+  }
+
+  #info<T>(offset: number, read: (at: number) => T): T {
+    const size = layouts.replayInfo.sizeof;
+    const call = (out: number) => c.fxs_replay_get_info(this.handle, out, size);
+    return ask(size, call, (at) => read(at + offset));
+  }
+}
+
+export interface Verdict {
+  /** An incomplete replay is cut short, and right as far as it goes. */
+  status: (typeof replayStatuses)[number];
+  /** The last tick that was read. */
+  ticks: number;
+  /** Of a desync. */
+  firstBadTick: number | undefined;
+  message: string;
+}
+
+/** Simulates a replay and compares every hash. A bad file gives a verdict, not an error. */
+export function verifyReplay(bytes: Bytes): Verdict {
+  const { verdict } = layouts;
+  const verify = (out: number) => c.fxs_verify_replay(...putBytes(bytes, "bytes"), out, verdict.sizeof);
+  return ask(verdict.sizeof, verify, (at) => {
+    const status = replayStatuses[getU32(at + verdict.status)];
+    const firstBadTick = status === "desync" ? getTick(at + verdict.firstBadTick) : undefined;
+    return { status, ticks: getTick(at + verdict.ticks), firstBadTick, message: getText(at + verdict.message) };
+  });
+}

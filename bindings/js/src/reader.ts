@@ -1,0 +1,201 @@
+import { layouts } from "./abi.js";
+import * as answers from "./answers.js";
+import { bodyForm, jointForm, readSettings, readShape, settingsForm, shapeForm } from "./definitions.js";
+import { ask, c, check, reserve, scoped } from "./engine.js";
+import { FixstepError } from "./error.js";
+import { Form } from "./records.js";
+import type * as t from "./types.js";
+import * as v from "./values.js";
+
+const filterForm = new Form("filter");
+const putFilter = (filter?: t.QueryFilter) => (filter === undefined ? 0 : filterForm.put(filter, "filter"));
+
+function putRay(from: t.Vec2Like, to: t.Vec2Like): number {
+  const address = reserve(layouts.ray.sizeof);
+  v.setVec2(address + layouts.ray.from, from, "from");
+  v.setVec2(address + layouts.ray.to, to, "to");
+  return address;
+}
+
+function putTransform(position: t.Vec2Like, field: string, angle: t.Scalar): number {
+  const address = reserve(layouts.transform.sizeof);
+  v.setVec2(address + layouts.transform.position, position, field);
+  v.setFixed(address + layouts.transform.angle, angle, "angle");
+  return address;
+}
+
+/** A geometry for a query, and how it is turned. */
+export type QueryShape = t.Geometry & { angle?: t.Scalar };
+
+function putQueryShape(shape: QueryShape): [address: number, angle: t.Scalar] {
+  const address = shapeForm.put(shape, "shape");
+  v.setU64(address + layouts.shape.angle, 0n);
+  return [address, shape.angle ?? 0];
+}
+
+/**
+ * The calls that read fixed-point values out of a world. They give `number` on a `World`, which is exact up to a
+ * magnitude of 2^21, and `Fixed` on its `exact`. Ties in a query go to the older body.
+ */
+export abstract class WorldReader<N extends t.Scalar> {
+  /** @internal */
+  abstract readonly handle: bigint;
+  readonly #get: v.Get<N>;
+
+  /** @internal */
+  constructor(get: v.Get<N>) {
+    this.#get = get;
+  }
+
+  settings(): Required<Omit<t.WorldSettings<N>, "preset" | "defaults">> {
+    return scoped(() => {
+      const out = settingsForm.blank();
+      check(c.fxs_world_settings(this.handle, out));
+      return readSettings(out, this.#get);
+    });
+  }
+
+  state(body: t.Body): t.BodyState<N> {
+    v.toHandle(body, "body");
+    return this.states([body])[0];
+  }
+
+  states(bodies: t.Bodies): t.BodyState<N>[] {
+    return scoped(() => {
+      const size = layouts.bodyState.sizeof;
+      const handles = v.putBodies(bodies);
+      const out = reserve(bodies.length * size);
+      check(c.fxs_world_states(this.handle, handles, bodies.length, out, size));
+      return v.getAll(out, bodies.length, size, (at) => answers.readState(at, this.#get));
+    });
+  }
+
+  /** Everything about a body, such that `add` would make its like. */
+  definition(body: t.Body): t.BodyDef<N> & { shapes: t.Shape<N>[] } {
+    return scoped(() => {
+      const out = bodyForm.blank();
+      check(c.fxs_body_definition(this.handle, v.toHandle(body, "body"), out));
+      const definition = bodyForm.read(out, this.#get);
+      const shapes = this.#list(shapeForm.size, readShape, (...list) => c.fxs_body_shapes(this.handle, body, ...list));
+      return { ...definition, shapes };
+    });
+  }
+
+  jointDefinition(joint: t.Joint): t.JointDef<N> {
+    return scoped(() => {
+      const out = jointForm.blank();
+      check(c.fxs_joint_definition(this.handle, v.toHandle(joint, "joint"), out));
+      return jointForm.read(out, this.#get) as unknown as t.JointDef<N>;
+    });
+  }
+
+  /** What a joint applied to `b` in the last tick. */
+  reaction(joint: t.Joint): { force: t.Vec2<N>; torque: N } {
+    const torque = layouts.vec2.sizeof;
+    return ask(
+      torque + 8,
+      (out) => c.fxs_joint_reaction(this.handle, v.toHandle(joint, "joint"), out, out + torque),
+      (at) => ({ force: v.getVec2(at, this.#get), torque: this.#get(at + torque) }),
+    );
+  }
+
+  /** What the last step raised, in time order. */
+  events(): t.WorldEvent<N>[] {
+    return this.#list(layouts.event.sizeof, answers.readEvent, (...list) => c.fxs_world_events(this.handle, ...list));
+  }
+
+  /** What a body touches now. */
+  contacts(body: t.Body): t.Contact<N>[] {
+    return this.#list(layouts.contact.sizeof, answers.readContact, (...list) =>
+      c.fxs_body_contacts(this.handle, v.toHandle(body, "body"), ...list),
+    );
+  }
+
+  /** The closest hit. A ray passes out of a shape that it starts inside. */
+  rayCast(from: t.Vec2Like, to: t.Vec2Like, filter?: t.QueryFilter): t.Hit<N> | undefined {
+    return scoped(() => this.#castRays(putRay(from, to), 1, filter)[0]);
+  }
+
+  /** The closest hit of each ray. A ray is four numbers: x and y of its start, then of its end. */
+  rayCastBatch(rays: t.Numbers, filter?: t.QueryFilter): (t.Hit<N> | undefined)[] {
+    if (rays.length % 4 !== 0) throw new FixstepError("invalid_value", "rays: must hold four numbers for each ray");
+    return scoped(() => this.#castRays(v.putNumbers(rays, "rays"), rays.length / 4, filter));
+  }
+
+  /** The first hit on each shape, nearest first. */
+  rayCastAll(from: t.Vec2Like, to: t.Vec2Like, filter?: t.QueryFilter): t.Hit<N>[] {
+    return this.#list(layouts.hit.sizeof, answers.readHit, (...list) =>
+      c.fxs_world_ray_cast_all(this.handle, putRay(from, to), putFilter(filter), ...list),
+    );
+  }
+
+  /** Moves a shape without turning it, and gives the first hit. A start in overlap hits at 0. */
+  shapeCast(shape: QueryShape, from: t.Vec2Like, to: t.Vec2Like, filter?: t.QueryFilter): t.Hit<N> | undefined {
+    const size = layouts.hit.sizeof;
+    const cast = (out: number) => {
+      const [geometry, angle] = putQueryShape(shape);
+      const start = putTransform(from, "from", angle);
+      return c.fxs_world_shape_cast(this.handle, geometry, start, v.putVec2(to, "to"), putFilter(filter), out, size);
+    };
+    return ask(size, cast, (at) => answers.readHitOrMiss(at, this.#get));
+  }
+
+  /** In the order of creation. Shapes that only touch do not overlap. */
+  overlapShape(shape: QueryShape, position: t.Vec2Like, filter?: t.QueryFilter): t.ShapeRef[] {
+    const call: v.ListCall = (...list) => {
+      const [geometry, angle] = putQueryShape(shape);
+      const at = putTransform(position, "position", angle);
+      return c.fxs_world_overlap_shape(this.handle, geometry, at, putFilter(filter), ...list);
+    };
+    return v.askList(layouts.shapeRef.sizeof, call, answers.readShapeRef);
+  }
+
+  overlapPoint(point: t.Vec2Like, filter?: t.QueryFilter): t.ShapeRef[] {
+    const call: v.ListCall = (...list) =>
+      c.fxs_world_overlap_point(this.handle, v.putVec2(point, "point"), putFilter(filter), ...list);
+    return v.askList(layouts.shapeRef.sizeof, call, answers.readShapeRef);
+  }
+
+  /** The `count` nearest bodies within `radius`, nearest first. Left out, the count is all of them. */
+  nearest(point: t.Vec2Like, radius: t.Scalar, count = Infinity, filter?: t.QueryFilter): t.Neighbor<N>[] {
+    return scoped(() => {
+      const size = layouts.neighbor.sizeof;
+      const wanted = count === Infinity ? count : v.toInteger(count, "count");
+      const query = [v.putVec2(point, "point"), v.toFixed(radius, "radius"), putFilter(filter)] as const;
+      const found = reserve(4);
+      for (let room = Math.min(wanted, 256); ; room = Math.min(wanted, 8 * room)) {
+        const out = reserve(room * size);
+        check(c.fxs_world_nearest(this.handle, ...query, out, size, room, found));
+        if (v.getU32(found) === room && room < wanted) continue;
+        return v.getAll(out, v.getU32(found), size, (at) => answers.readNeighbor(at, this.#get));
+      }
+    });
+  }
+
+  /** Where a flick would take a body, for an aiming line: the start, each contact and the end of each tick. */
+  predictShot(body: t.Body, velocity: t.Vec2Like, maxTicks = 600): t.PathPoint<N>[] {
+    return this.#list(layouts.pathPoint.sizeof, answers.readPathPoint, (...list) => {
+      const shot = [v.toHandle(body, "body"), v.putVec2(velocity, "velocity"), v.toTick(maxTicks, "maxTicks")] as const;
+      return c.fxs_world_predict_shot(this.handle, ...shot, ...list);
+    });
+  }
+
+  #castRays(rays: number, count: number, filter?: t.QueryFilter): (t.Hit<N> | undefined)[] {
+    const size = layouts.hit.sizeof;
+    const out = reserve(count * size);
+    check(c.fxs_world_ray_cast(this.handle, rays, count, putFilter(filter), out, size));
+    return v.getAll(out, count, size, (at) => answers.readHitOrMiss(at, this.#get));
+  }
+
+  #list<T>(
+    size: number,
+    read: (at: number, get: v.Get<N>) => T,
+    call: (out: number, size: number, capacity: number, total: number) => number,
+  ): T[] {
+    return v.askList(
+      size,
+      (out, capacity, total) => call(out, size, capacity, total),
+      (at) => read(at, this.#get),
+    );
+  }
+}

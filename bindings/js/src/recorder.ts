@@ -1,0 +1,52 @@
+import { ask, c, check, scoped } from "./engine.js";
+import { handleOf } from "./owner.js";
+import { Form } from "./records.js";
+import { Resource } from "./resource.js";
+import type { Bytes } from "./types.js";
+import { askBytes, getU64, putBytes, toBits64, toInteger, toTick } from "./values.js";
+import type { World } from "./world.js";
+
+export interface RecorderOptions {
+  /** Adds a snapshot every so many ticks, for seeking. With 1, a difference can always name the body and field. */
+  keyframeInterval?: number;
+  /** Holds each tick back until `confirm`, and lets a restore take back those that are held. */
+  holdUntilConfirmed?: boolean;
+}
+
+const optionsForm = new Form("recorderOptions");
+
+/** Records a world from its present state on, in memory. A failure never interrupts the game: `finish` throws it. */
+export class Recorder extends Resource {
+  constructor(world: World, options: RecorderOptions = {}) {
+    const create = (out: number) => c.fxs_record_to_memory(handleOf(world, "world"), optionsForm.put(options), out);
+    super("recorder", ask(8, create, getU64));
+  }
+
+  /** Adds the game's own data to `tick`: the count after the coming step, or a tick that is held. */
+  addInput(tick: number, player: number, bytes: Bytes): void {
+    scoped(() => {
+      const input = [toTick(tick), toInteger(player, "player"), ...putBytes(bytes, "bytes")] as const;
+      check(c.fxs_recorder_add_input(this.handle, ...input));
+    });
+  }
+
+  setGameHash(tick: number, hash: bigint): void {
+    check(c.fxs_recorder_set_game_hash(this.handle, toTick(tick), toBits64(hash, "hash")));
+  }
+
+  /** Writes the held ticks up to and including `tick`. */
+  confirm(tick: number): void {
+    check(c.fxs_recorder_confirm(this.handle, toTick(tick)));
+  }
+
+  /** The replay so far. Without its last line it plays, but verifies as incomplete. */
+  bytes(): Uint8Array<ArrayBuffer> {
+    return askBytes((bytes, size) => c.fxs_recorder_bytes(this.handle, bytes, size));
+  }
+
+  /** Drops the ticks that are still held, writes the last line, and gives the whole replay. */
+  finish(): Uint8Array<ArrayBuffer> {
+    check(c.fxs_recorder_finish(this.handle));
+    return this.bytes();
+  }
+}

@@ -1,0 +1,293 @@
+import { layouts } from "./abi.js";
+import { readDifference } from "./answers.js";
+import { putCommand } from "./commands.js";
+import { bodyForm, jointForm, settingsForm } from "./definitions.js";
+import { type Drawing, type DrawOptions, drawWorld } from "./drawing.js";
+import { ask, c, check, heap, reserve, scoped } from "./engine.js";
+import { FixstepError, refuse } from "./error.js";
+import { handleOf, Owner } from "./owner.js";
+import { WorldReader } from "./reader.js";
+import { Form } from "./records.js";
+import type * as t from "./types.js";
+import * as v from "./values.js";
+
+const characterForm = new Form("character");
+const characterInputForm = new Form("characterInput");
+
+class ExactReader extends WorldReader<t.Fixed> {
+  readonly #owner: Owner;
+
+  constructor(owner: Owner) {
+    super(v.getFixed);
+    this.#owner = owner;
+  }
+
+  get handle(): bigint {
+    return this.#owner.handle;
+  }
+}
+
+/** Where a body is in the world's columns. It is unique among the bodies that exist, and small: index arrays by it. */
+export function bodyIndex(body: t.Body): number {
+  return Number(v.toHandle(body, "body") & 0xffffffffn);
+}
+
+/** A simulation. A call that throws leaves it unchanged. */
+export class World extends WorldReader<number> implements Disposable {
+  readonly #owner: Owner;
+  /** The reading calls again, with every bit of each value. */
+  readonly exact: WorldReader<t.Fixed>;
+
+  constructor(settings?: t.WorldSettings);
+  /** @internal */
+  constructor(owner: Owner);
+  constructor(settings: t.WorldSettings | Owner = {}) {
+    super(v.getNumber);
+    const create = (out: number) => c.fxs_world_create(settingsForm.put(settings), out);
+    this.#owner = settings instanceof Owner ? settings : new Owner("world", ask(8, create, v.getU64));
+    this.exact = new ExactReader(this.#owner);
+  }
+
+  static fromSnapshot(bytes: t.Bytes): World {
+    const world = new World();
+    try {
+      world.loadSnapshot(bytes);
+    } catch (error) {
+      world.dispose();
+      throw error;
+    }
+    return world;
+  }
+
+  /** @internal */
+  get handle(): bigint {
+    return this.#owner.handle;
+  }
+
+  /** Frees it now. Any later use throws, except for another `dispose`. */
+  dispose(): void {
+    this.#owner.release();
+  }
+
+  [Symbol.dispose](): void {
+    this.dispose();
+  }
+
+  /** The same state in a new world, which records nothing. */
+  clone(): World {
+    const copy = ask(8, (out) => c.fxs_world_clone(this.handle, out), v.getU64);
+    return new World(new Owner("world", copy));
+  }
+
+  step(): void {
+    check(c.fxs_world_step(this.handle));
+  }
+
+  /** Steps until all is at rest, at most `maxTicks` times. */
+  runUntilSettled(maxTicks = 10_000): { ticks: number; settled: boolean } {
+    return ask(
+      16,
+      (out) => c.fxs_world_run_until_settled(this.handle, v.toTick(maxTicks, "maxTicks"), out, out + 8),
+      (at) => ({ ticks: v.getTick(at), settled: v.getBool(at + 8) }),
+    );
+  }
+
+  get tick(): number {
+    return ask(8, (out) => c.fxs_world_tick(this.handle, out), v.getTick);
+  }
+
+  /** True if in the last step nothing moved faster than `settleSpeed` or gained speed, and nothing is pending. */
+  get settled(): boolean {
+    return ask(1, (out) => c.fxs_world_settled(this.handle, out), v.getBool);
+  }
+
+  /** 64 bits that cover all the state but names and hints. */
+  hash(): bigint {
+    return ask(8, (out) => c.fxs_world_hash(this.handle, out), v.getU64);
+  }
+
+  /** Carries out a command at once. */
+  apply(command: t.Command): void {
+    scoped(() => check(c.fxs_world_apply(this.handle, putCommand(command))));
+  }
+
+  /** Keeps a command until the step that starts at tick count `tick`. If it is not valid by then it is skipped. */
+  schedule(tick: number, command: t.Command): void {
+    scoped(() => check(c.fxs_world_schedule(this.handle, v.toTick(tick), putCommand(command))));
+  }
+
+  add(body: t.BodyDef): t.Body {
+    return ask(8, (out) => c.fxs_world_add_body(this.handle, bodyForm.put(body), out), v.getBody);
+  }
+
+  /** Adds all of them or none. */
+  addAll(bodies: readonly t.BodyDef[]): t.Body[] {
+    return ask(
+      8 * v.toList(bodies, "bodies").length,
+      (out) => c.fxs_world_add_bodies(this.handle, bodyForm.putAll(bodies, "bodies"), bodies.length, out),
+      (at) => v.getAll(at, bodies.length, 8, v.getBody),
+    );
+  }
+
+  /** Also removes the body's joints. */
+  remove(body: t.Body): void {
+    this.apply({ do: "remove_body", body });
+  }
+
+  set(body: t.Body, changes: t.BodyDef): void {
+    this.apply({ do: "set_body", body, value: changes });
+  }
+
+  /** A flick: also enables a body that was ejected or pocketed. */
+  setVelocity(body: t.Body, velocity: t.Vec2Like): void {
+    scoped(() => {
+      const handle = reserve(8);
+      v.setU64(handle, v.toHandle(body, "body"));
+      check(c.fxs_world_set_velocities(this.handle, handle, v.putVec2(velocity, "velocity"), 1));
+    });
+  }
+
+  /** Takes an x and a y for each body, and sets all of them or none. */
+  setVelocities(bodies: t.Bodies, velocities: t.Numbers): void {
+    scoped(() => {
+      const handles = v.putBodies(bodies);
+      if (velocities.length !== 2 * bodies.length) {
+        throw new FixstepError("invalid_value", "velocities: must hold two numbers for each body");
+      }
+      check(c.fxs_world_set_velocities(this.handle, handles, v.putNumbers(velocities, "velocities"), bodies.length));
+    });
+  }
+
+  addJoint(joint: t.JointDef): t.Joint {
+    return ask(8, (out) => c.fxs_world_add_joint(this.handle, jointForm.put(joint), out), v.getU64) as t.Joint;
+  }
+
+  removeJoint(joint: t.Joint): void {
+    this.apply({ do: "remove_joint", joint });
+  }
+
+  /** A key that is given as `undefined` goes back to its default. */
+  setJoint(joint: t.Joint, changes: Partial<t.JointDef>): void {
+    this.apply({ do: "set_joint", joint, value: { ...this.exact.jointDefinition(joint), ...changes } });
+  }
+
+  /** Steers a character's body for the coming step, and updates its ground. Call it once before each step. */
+  driveCharacter(character: t.Character, input: t.CharacterInput): void {
+    updateCharacter(character, (at) => c.fxs_world_drive_character(this.handle, at, characterInputForm.put(input)));
+  }
+
+  /** Brings a character's ground up to date, as after a step. */
+  findGround(character: t.Character): void {
+    updateCharacter(character, (at) => c.fxs_world_find_ground(this.handle, at));
+  }
+
+  get bodyCount(): number {
+    return ask(4, (out) => c.fxs_world_bodies(this.handle, 0, 0, out), v.getU32);
+  }
+
+  /** In the order of creation. */
+  bodies(): t.Body[] {
+    return v.askList(8, (...list) => c.fxs_world_bodies(this.handle, ...list), v.getBody);
+  }
+
+  /** Those that the last step moved or turned. */
+  movedBodies(): t.Body[] {
+    return v.askList(8, (...list) => c.fxs_world_moved_bodies(this.handle, ...list), v.getBody);
+  }
+
+  /** In the order of creation. */
+  joints(): t.Joint[] {
+    return v.askList(8, (...list) => c.fxs_world_joints(this.handle, ...list), v.getU64) as t.Joint[];
+  }
+
+  has(body: t.Body): boolean {
+    return ask(1, (out) => c.fxs_body_exists(this.handle, v.toHandle(body, "body"), out), v.getBool);
+  }
+
+  hasJoint(joint: t.Joint): boolean {
+    return ask(1, (out) => c.fxs_joint_exists(this.handle, v.toHandle(joint, "joint"), out), v.getBool);
+  }
+
+  name(body: t.Body): string {
+    return ask(4, (out) => c.fxs_body_name(this.handle, v.toHandle(body, "body"), out, 0), v.getText);
+  }
+
+  findByName(name: string): t.Body | undefined {
+    return ask(8, (out) => c.fxs_world_find_by_name(this.handle, v.putText(name, "name"), out), v.getOptional<t.Body>);
+  }
+
+  findByKey(key: bigint | number): t.Body | undefined {
+    return ask(8, (out) => c.fxs_world_find_by_key(this.handle, v.toBits64(key, "key"), out), v.getOptional<t.Body>);
+  }
+
+  /** The inverse of `bodyIndex`. */
+  findByIndex(index: number): t.Body | undefined {
+    const find = (out: number) => c.fxs_world_find_by_index(this.handle, v.toInteger(index, "index"), out);
+    return ask(8, find, v.getOptional<t.Body>);
+  }
+
+  findJoint(name: string): t.Joint | undefined {
+    return ask(8, (out) => c.fxs_world_find_joint(this.handle, v.putText(name, "name"), out), v.getOptional<t.Joint>);
+  }
+
+  /**
+   * The x, y and angle of each body; left out, of all in the order of creation. They go into `out` if it is given,
+   * exactly if it is a `BigInt64Array`. Either way they are a copy, which no later call changes.
+   */
+  transforms(bodies?: t.Bodies): Float32Array<ArrayBuffer>;
+  transforms<Out extends Float32Array | Float64Array | BigInt64Array>(bodies: t.Bodies | undefined, out: Out): Out;
+  transforms(bodies?: t.Bodies, out?: Float32Array | Float64Array | BigInt64Array): ArrayBufferView {
+    return scoped(() => {
+      const [handles, count] =
+        bodies === undefined
+          ? v.fetchList(8, (...list) => c.fxs_world_bodies(this.handle, ...list))
+          : [v.putBodies(bodies), bodies.length];
+      const target = out ?? new Float32Array(3 * count);
+      copyTransforms(this.handle, handles, count, target);
+      return target;
+    });
+  }
+
+  draw(options: DrawOptions = {}): Drawing {
+    return drawWorld(this.handle, options);
+  }
+
+  /** The whole state, as checked bytes that are the same on every platform. */
+  saveSnapshot(): Uint8Array<ArrayBuffer> {
+    return v.askBytes((bytes, size) => c.fxs_world_save_snapshot(this.handle, bytes, size));
+  }
+
+  loadSnapshot(bytes: t.Bytes): void {
+    scoped(() => check(c.fxs_world_load_snapshot(this.handle, ...v.putBytes(bytes, "bytes"))));
+  }
+
+  /** The first hashed value in which the other world differs from this one. */
+  firstDifference(other: World): t.Difference | undefined {
+    const size = layouts.difference.sizeof;
+    const compare = (out: number) => c.fxs_world_first_difference(this.handle, handleOf(other, "world"), out, size);
+    return ask(size, compare, readDifference);
+  }
+}
+
+function updateCharacter(character: t.Character, call: (at: number) => number): void {
+  scoped(() => {
+    const at = characterForm.put(character);
+    check(call(at));
+    character.ground = v.getOptional<t.Body>(at + layouts.character.ground);
+    character.groundNormal = v.getVec2(at + layouts.character.groundNormal, v.getNumber);
+  });
+}
+
+function copyTransforms(world: bigint, bodies: number, count: number, out: unknown): void {
+  if (!(out instanceof Float32Array || out instanceof Float64Array || out instanceof BigInt64Array)) {
+    refuse("out", "a Float32Array, a Float64Array or a BigInt64Array", out);
+  }
+  const length = 3 * count;
+  if (out.length < length) throw new FixstepError("invalid_value", `out: needs room for ${length} numbers`);
+  const address = reserve(length * out.BYTES_PER_ELEMENT);
+  const fill = out instanceof Float32Array ? c.fxs_world_float_transforms : c.fxs_world_transforms;
+  check(fill(world, bodies, count, address));
+  if (out instanceof Float32Array) out.set(new Float32Array(heap.buffer, address, length));
+  else if (out instanceof BigInt64Array) out.set(new BigInt64Array(heap.buffer, address, length));
+  else for (let place = 0; place < length; ++place) out[place] = v.getNumber(address + 8 * place);
+}

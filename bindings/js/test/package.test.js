@@ -1,0 +1,63 @@
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { build } from "vite";
+import { fixstep, root, temporaryFolder } from "./support.js";
+
+test("the tarball works in a clean project", async (context) => {
+  const project = temporaryFolder(context);
+  const run = (program, ...words) => execFileSync(program, words, { cwd: project, encoding: "utf8", stdio: "pipe" });
+  const tsc = (...words) => run("node", join(root, "node_modules/typescript/bin/tsc"), "--strict", ...words);
+
+  run("npm", "pack", join(root, "bindings/js"));
+  const [tarball] = readdirSync(project);
+  writeFileSync(join(project, "package.json"), '{"type": "module"}');
+  run("npm", "install", "--offline", "--no-audit", `./${tarball}`);
+  for (const file of ["first-game.ts", "recorded-game.ts"]) {
+    cpSync(join(root, "bindings/js/examples", file), join(project, file));
+  }
+
+  await context.test("it brings its license and no other package", () => {
+    assert.deepEqual(readdirSync(join(project, "node_modules")), [".package-lock.json", "fixstep"]);
+    for (const file of ["LICENSE", "NOTICE.md"]) {
+      assert.deepEqual(readFileSync(join(project, "node_modules/fixstep", file)), readFileSync(join(root, file)));
+    }
+  });
+
+  await context.test("its types need neither the DOM nor Node, and catch mistakes", () => {
+    const misuse = `import { fixed, World } from "fixstep";
+      const world = new World();
+      const body = world.add({ mass: fixed.one, position: [1, 2] });
+      export const x: number = world.definition(body).position!.x;
+      world.add(world.exact.definition(body));
+      // @ts-expect-error
+      world.add({ mass: fixed.one * fixed.one });
+      // @ts-expect-error
+      world.removeJoint(body);`;
+    writeFileSync(join(project, "misuse.ts"), misuse);
+    tsc("--noEmit", "--module", "nodenext", "--lib", "es2022", "misuse.ts");
+  });
+
+  const nodeTypes = ["--types", "node", "--typeRoots", join(root, "node_modules/@types"), "--skipLibCheck"];
+  tsc("--module", "nodenext", ...nodeTypes, "first-game.ts", "recorded-game.ts");
+
+  await context.test("the first game plays to rest", () => {
+    assert.match(run("node", "first-game.js"), /^[1-9]\d{1,3} [0-9a-f]{16}\n$/);
+  });
+
+  await context.test("the native command verifies a game that TypeScript recorded", () => {
+    const { ticks, hash, hits } = JSON.parse(run("node", "recorded-game.js", "game.replay"));
+    assert.ok(ticks === 240 && hits > 0);
+    fixstep("verify", join(project, "game.replay"));
+    const lastLine = readFileSync(join(project, "game.replay"), "utf8").trim().split("\n").at(-1);
+    assert.deepEqual(JSON.parse(lastLine), { end_tick: ticks, end_hash: hash });
+  });
+
+  await context.test("a bundler finds the WebAssembly", async () => {
+    writeFileSync(join(project, "index.html"), '<script type="module" src="./first-game.js"></script>');
+    const { output } = await build({ root: project, logLevel: "silent", build: { write: false } });
+    assert.equal(output.filter(({ fileName }) => fileName.endsWith(".wasm")).length, 1);
+  });
+});
