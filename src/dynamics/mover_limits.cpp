@@ -7,10 +7,10 @@ namespace {
 
 constexpr int64_t most_squirt = 16;
 /// Less than the closing that time_of_touch takes for rounding, so that an allowed motion never hits again.
-constexpr int64_t rounding = 4;
+constexpr int64_t rounding_slack = 4;
 
 int64_t shortfall(Vec v, const Limit& limit) { return limit.least - dot(v, limit.normal); }
-bool breaks(Vec v, const Limit& limit) { return shortfall(v, limit) > rounding; }
+bool breaks(Vec v, const Limit& limit) { return shortfall(v, limit) > rounding_slack; }
 bool breaks_any(Vec v, std::span<const Limit> limits) {
   return std::any_of(limits.begin(), limits.end(), [&](const Limit& limit) { return breaks(v, limit); });
 }

@@ -8,7 +8,7 @@ namespace {
 constexpr std::string_view alphabet = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 constexpr uint8_t no_digit = 64;
 
-constexpr auto digits = [] {
+constexpr auto base64_digits = [] {
   std::array<uint8_t, 256> table{};
   table.fill(no_digit);
   for (uint8_t i = 0; i < no_digit; ++i) table[static_cast<uint8_t>(alphabet[i])] = i;
@@ -39,7 +39,7 @@ std::optional<std::vector<uint8_t>> from_base64(std::string_view text) {
   uint32_t bits = 0;
   int count = 0;
   for (const char character : text) {
-    const uint8_t digit = digits[static_cast<uint8_t>(character)];
+    const uint8_t digit = base64_digits[static_cast<uint8_t>(character)];
     if (digit == no_digit) return {};
     bits = bits << 6 | digit;
     count += 6;
