@@ -1,0 +1,41 @@
+"""Tests the shared library from outside: what it exports, and a C program's game. CMakeLists.txt sets the paths."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+
+
+def output_of(variable: str, *arguments: object) -> str:
+    command = [os.environ[variable], *map(str, arguments)]
+    return subprocess.run(command, check=True, stdout=subprocess.PIPE, encoding="utf-8").stdout
+
+
+class SharedLibrary(unittest.TestCase):
+    @unittest.skipUnless(sys.platform == "linux", "reads an ELF file")
+    def test_exports_exactly_what_the_header_declares(self) -> None:
+        header = (HERE / "../../include/fixstep/fixstep.h").read_text(encoding="utf-8")
+        declared = set(re.findall(r"\b(fxs_\w+)\(", re.sub(r"/\*.*?\*/", "", header, flags=re.DOTALL)))
+        symbols = output_of("NM", "-D", "--defined-only", os.environ["FIXSTEP_LIBRARY"])
+        self.assertIn("fxs_world_step", declared)
+        self.assertEqual({line.split()[-1] for line in symbols.splitlines()}, declared)
+
+    def test_a_game_from_c_verifies_and_has_the_hash_of_its_scene(self) -> None:
+        with tempfile.TemporaryDirectory() as folder:
+            replay = Path(folder, "game.replay")
+            ticks, final_hash = output_of("FIXSTEP_FIRST_GAME", replay).split()
+            [verdict] = json.loads(output_of("FIXSTEP", "verify", "--json", replay))["replays"]
+        self.assertEqual((verdict["status"], verdict["ticks"]), ("ok", int(ticks)))
+        scene = json.loads(output_of("FIXSTEP", "run", "--json", HERE / "first_game.json"))
+        self.assertEqual((scene["ticks"], scene["hash"]), (int(ticks), final_hash))
+        self.assertGreater(scene["bodies"][1]["position"][1], 3, "the target must have been hit")
+
+
+if __name__ == "__main__":
+    unittest.main()
