@@ -1,0 +1,54 @@
+namespace Fixstep
+{
+    public sealed class Verdict
+    {
+        internal Verdict(in NativeVerdict c)
+        {
+            Status = (ReplayStatus)c.Status;
+            Ticks = c.Ticks;
+            FirstBadTick = Status == ReplayStatus.Desync ? c.FirstBadTick : (ulong?)null;
+            Message = Native.Text(c.Message);
+        }
+
+        public ReplayStatus Status { get; }
+        /// <summary>The last tick that was read.</summary>
+        public ulong Ticks { get; }
+        public ulong? FirstBadTick { get; }
+        public string Message { get; }
+    }
+
+    /// <summary>Where two worlds or replays first differ. Its text is empty where there is too little to say.</summary>
+    public sealed class Difference
+    {
+        private Difference(in NativeDifference c)
+        {
+            Tick = c.Tick;
+            Body = c.Body;
+            Key = c.Key;
+            Name = Native.Text(c.Name);
+            Field = Native.Text(c.Field);
+            ValueA = Native.Text(c.ValueA);
+            ValueB = Native.Text(c.ValueB);
+            Reason = Native.Text(c.Reason);
+            CommandA = Native.Text(c.CommandA);
+            CommandB = Native.Text(c.CommandB);
+        }
+
+        public ulong Tick { get; }
+        /// <summary>Null if the value is no body's.</summary>
+        public BodyId Body { get; }
+        public ulong Key { get; }
+        public string Name { get; }
+        /// <summary>As a scene spells it: "velocity", "world.gravity".</summary>
+        public string Field { get; }
+        /// <summary>As JSON.</summary>
+        public string ValueA { get; }
+        public string ValueB { get; }
+        public string Reason { get; }
+        /// <summary>As JSON: the first command of that tick that the other replay lacks.</summary>
+        public string CommandA { get; }
+        public string CommandB { get; }
+
+        internal static Difference FromNative(in NativeDifference c) => c.Found != 0 ? new Difference(c) : null;
+    }
+}

@@ -1,0 +1,47 @@
+using System;
+
+namespace Fixstep
+{
+    /// <summary>Owns one of the engine's objects. They may be disposed of in any order, and more than once.</summary>
+    public abstract class NativeObject : IDisposable
+    {
+        private ulong handle;
+
+        private protected NativeObject() { }
+
+        ~NativeObject() => Release();
+
+        internal ulong Handle
+        {
+            get => handle != 0 ? handle : throw new ObjectDisposedException(GetType().Name);
+            private protected set => handle = value;
+        }
+
+        public void Dispose()
+        {
+            Release();
+            GC.SuppressFinalize(this);
+        }
+
+        /// <summary>Ends a call, and keeps the finalizers from the objects in it until then.</summary>
+        private protected void Check(Status status, NativeObject other = null)
+        {
+            GC.KeepAlive(this);
+            GC.KeepAlive(other);
+            FixstepException.Check(status);
+        }
+
+        private protected static ulong HandleOf(NativeObject other, string name) =>
+            (other ?? throw new ArgumentNullException(name)).Handle;
+
+        private protected static unsafe byte[] CopyOf(void* bytes, nuint size) =>
+            new ReadOnlySpan<byte>(bytes, checked((int)size)).ToArray();
+
+        private void Release()
+        {
+            // It fails only if another thread came first.
+            if (handle != 0) _ = Native.fxs_destroy(handle);
+            handle = 0;
+        }
+    }
+}

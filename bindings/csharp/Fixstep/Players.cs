@@ -1,0 +1,99 @@
+using System;
+
+namespace Fixstep
+{
+    /// <summary>Plays a scene in a world of its own. Restoring a checkpoint into that world rewinds it.</summary>
+    public sealed unsafe class ScenePlayer : NativeObject
+    {
+        /// <param name="json">The scene, as UTF-8.</param>
+        /// <param name="source">Names it in messages.</param>
+        public ScenePlayer(ReadOnlySpan<byte> json, string source = null)
+        {
+            using var arena = Arena.Open();
+            ulong scene, world;
+            fixed (byte* bytes = &Native.Start(json))
+                Check(Native.fxs_scene_open(bytes, (nuint)json.Length, arena.Copy(source), &scene, &world));
+            Handle = scene;
+            World = new World(world);
+        }
+
+        /// <summary>Dispose of it too.</summary>
+        public World World { get; }
+
+        public SceneInfo Info
+        {
+            get
+            {
+                SceneInfo info;
+                Check(Native.fxs_scene_get_info(Handle, &info, (uint)sizeof(SceneInfo)));
+                return info;
+            }
+        }
+
+        /// <summary>Applies the scene's commands for this tick, and steps.</summary>
+        public void Step() => Check(Native.fxs_scene_step(Handle));
+    }
+
+    /// <summary>Plays a replay in a world of its own. Restoring a checkpoint into that world rewinds it.</summary>
+    public sealed unsafe class ReplayPlayer : NativeObject
+    {
+        /// <param name="replay">The file's bytes.</param>
+        /// <param name="source">Names it in messages.</param>
+        public ReplayPlayer(ReadOnlySpan<byte> replay, string source = null)
+        {
+            using var arena = Arena.Open();
+            ulong player, world;
+            fixed (byte* bytes = &Native.Start(replay))
+                Check(Native.fxs_replay_open(bytes, (nuint)replay.Length, arena.Copy(source), &player, &world));
+            Handle = player;
+            World = new World(world);
+        }
+
+        /// <summary>Dispose of it too.</summary>
+        public World World { get; }
+
+        public ulong StartTick => Info().StartTick;
+        public ulong LastTick => Info().LastTick;
+        /// <summary>If it is not World.SimulationNumber, the hashes cannot be compared.</summary>
+        public uint Simulation => Info().Simulation;
+        /// <summary>For the point that the player has reached.</summary>
+        public ulong RecordedHash => Info().RecordedHash;
+        public bool InSync => Info().InSync != 0;
+
+        /// <summary>Simulates a replay and compares every hash. A bad file gives a verdict, not an exception.</summary>
+        public static Verdict Verify(ReadOnlySpan<byte> replay)
+        {
+            NativeVerdict verdict;
+            uint size = (uint)sizeof(NativeVerdict);
+            fixed (byte* bytes = &Native.Start(replay))
+                FixstepException.Check(Native.fxs_verify_replay(bytes, (nuint)replay.Length, &verdict, size));
+            return new Verdict(verdict);
+        }
+
+        /// <summary>Plays the next tick. False if there is none.</summary>
+        public bool Step()
+        {
+            byte stepped;
+            Check(Native.fxs_replay_step(Handle, &stepped));
+            return stepped != 0;
+        }
+
+        public void Seek(ulong tick) => Check(Native.fxs_replay_seek(Handle, tick));
+
+        /// <summary>The first tick at which the two differ, or null.</summary>
+        public Difference FirstDifference(ReplayPlayer other)
+        {
+            NativeDifference found;
+            ulong second = HandleOf(other, nameof(other));
+            Check(Native.fxs_replay_first_difference(Handle, second, &found, (uint)sizeof(NativeDifference)), other);
+            return Difference.FromNative(found);
+        }
+
+        private NativeReplayInfo Info()
+        {
+            NativeReplayInfo info;
+            Check(Native.fxs_replay_get_info(Handle, &info, (uint)sizeof(NativeReplayInfo)));
+            return info;
+        }
+    }
+}

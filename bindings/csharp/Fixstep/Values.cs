@@ -1,0 +1,175 @@
+using System.Runtime.InteropServices;
+
+// Plain values that the library reads and writes in place, so each has the layout of its twin in fixstep.h.
+#pragma warning disable CS0169, CS0649
+
+namespace Fixstep
+{
+    public readonly struct Transform2
+    {
+        public readonly Vec2 Position;
+        public readonly Fixed Angle;
+
+        public Transform2(Vec2 position, Fixed angle = default) => (Position, Angle) = (position, angle);
+    }
+
+    /// <summary>For drawing only: nothing that decides the game may depend on it.</summary>
+    public readonly struct FloatTransform
+    {
+        public readonly float X;
+        public readonly float Y;
+        public readonly float Angle;
+    }
+
+    public readonly struct Ray2
+    {
+        public readonly Vec2 From;
+        public readonly Vec2 To;
+
+        public Ray2(Vec2 from, Vec2 to) => (From, To) = (from, to);
+    }
+
+    [StructLayout(LayoutKind.Sequential, Size = 80)]
+    public readonly struct BodyState
+    {
+        public readonly Vec2 Position;
+        public readonly Fixed Angle;
+        public readonly Vec2 Velocity;
+        public readonly Fixed AngularVelocity;
+        public readonly Fixed Elevation;
+        public readonly Fixed VerticalVelocity;
+        public readonly ulong Key;
+        private readonly byte enabled;
+        private readonly byte asleep;
+
+        public bool Enabled => enabled != 0;
+        public bool Asleep => asleep != 0;
+    }
+
+    /// <summary>One shape of one body. In an event, the body may have been removed since.</summary>
+    public readonly struct ShapeRef
+    {
+        public readonly BodyId Body;
+        public readonly ulong Key;
+        /// <summary>Its place among the body's shapes.</summary>
+        public readonly uint Shape;
+        public readonly uint Tag;
+    }
+
+    public readonly struct WorldEvent
+    {
+        public readonly WorldEventType Type;
+        private readonly uint reserved;
+        /// <summary>Within the tick, from 0 to 1.</summary>
+        public readonly Fixed Time;
+        /// <summary>The sensor, the ejected body, or else the older body.</summary>
+        public readonly ShapeRef A;
+        public readonly ShapeRef B;
+        public readonly JointId Joint;
+        public readonly Vec2 Point;
+        /// <summary>From A to B.</summary>
+        public readonly Vec2 Normal;
+        public readonly Fixed ClosingSpeed;
+        public readonly Fixed Impulse;
+    }
+
+    public readonly struct Contact
+    {
+        /// <summary>The body's own.</summary>
+        public readonly uint Shape;
+        private readonly uint reserved;
+        public readonly ShapeRef Other;
+        public readonly Vec2 Point;
+        /// <summary>Out of Other.</summary>
+        public readonly Vec2 Normal;
+    }
+
+    public readonly struct Hit
+    {
+        public readonly ShapeRef Shape;
+        /// <summary>Of the way, from 0 to 1.</summary>
+        public readonly Fixed Fraction;
+        public readonly Vec2 Point;
+        public readonly Vec2 Normal;
+
+        public bool IsMiss => Shape.Body.IsNull;
+    }
+
+    public readonly struct Neighbor
+    {
+        public readonly ShapeRef Shape;
+        /// <summary>To its surface; 0 from inside.</summary>
+        public readonly Fixed Distance;
+        public readonly Vec2 Point;
+    }
+
+    public readonly struct PathPoint
+    {
+        public readonly Vec2 Position;
+        /// <summary>In ticks since the shot.</summary>
+        public readonly Fixed Time;
+        /// <summary>What the body meets here, if anything.</summary>
+        public readonly BodyId Hit;
+    }
+
+    /// <summary>A side-view character on a Slide body. It is game state: its bytes can go into a checkpoint.</summary>
+    public struct Character
+    {
+        private readonly uint size;
+        private readonly uint reserved;
+        private readonly ulong fields;
+        public readonly BodyId Body;
+        private readonly Fixed maxSlope;
+        public Fixed StepHeight;
+        /// <summary>What it stands on. Clear it to throw the character with a velocity.</summary>
+        public BodyId Ground;
+        public readonly Vec2 GroundNormal;
+
+        public unsafe Character(BodyId body, Fixed stepHeight = default, Fixed? maxSlope = null) : this()
+        {
+            size = (uint)sizeof(Character);
+            fields = maxSlope.HasValue ? CharacterBits.MaxSlope : 0;
+            Body = body;
+            this.maxSlope = maxSlope.GetValueOrDefault();
+            StepHeight = stepHeight;
+        }
+
+        public readonly bool Grounded => !Ground.IsNull;
+    }
+
+    [StructLayout(LayoutKind.Sequential, Size = 16)]
+    public readonly struct SceneInfo
+    {
+        /// <summary>The length of the run, or its limit.</summary>
+        public readonly ulong Ticks;
+        private readonly byte untilSettled;
+        private readonly byte pending;
+        private readonly byte finished;
+
+        public bool UntilSettled => untilSettled != 0;
+        /// <summary>Commands are still to come.</summary>
+        public bool Pending => pending != 0;
+        public bool Finished => finished != 0;
+    }
+
+    /// <summary>One part of a debug picture.</summary>
+    [StructLayout(LayoutKind.Sequential, Size = 64)]
+    public readonly struct Figure
+    {
+        public readonly FigureKind Kind;
+        /// <summary>For a shape its BodyType, and for a joint its JointType.</summary>
+        public readonly uint Type;
+        public readonly int FirstPoint;
+        public readonly int PointCount;
+        public readonly ShapeRef Shape;
+        public readonly double Radius;
+        public readonly double Angle;
+        private readonly byte enabled;
+        private readonly byte asleep;
+        private readonly byte sensor;
+
+        public bool Enabled => enabled != 0;
+        public bool Asleep => asleep != 0;
+        public bool Sensor => sensor != 0;
+    }
+}

@@ -1,0 +1,110 @@
+using System;
+
+namespace Fixstep
+{
+    public sealed unsafe partial class World
+    {
+        /// <summary>Carries out a command at once.</summary>
+        public void Apply(in Command command)
+        {
+            using var arena = Arena.Open();
+            NativeCommand native = command.ToNative(arena);
+            Check(Native.fxs_world_apply(Handle, &native));
+        }
+
+        /// <summary>Keeps it until the step that starts at that tick. If it is invalid by then it is skipped.</summary>
+        public void Schedule(ulong tick, in Command command)
+        {
+            using var arena = Arena.Open();
+            NativeCommand native = command.ToNative(arena);
+            Check(Native.fxs_world_schedule(Handle, tick, &native));
+        }
+
+        public BodyId Add(in BodyDef body)
+        {
+            using var arena = Arena.Open();
+            NativeBodyDef native = body.ToNative(arena);
+            BodyId added;
+            Check(Native.fxs_world_add_body(Handle, &native, &added));
+            return added;
+        }
+
+        /// <summary>Adds all of them or none.</summary>
+        public void AddAll(ReadOnlySpan<BodyDef> bodies, Span<BodyId> added)
+        {
+            RequireRoom(added.Length, bodies.Length, nameof(added));
+            using var arena = Arena.Open();
+            NativeBodyDef* native = arena.Allocate<NativeBodyDef>(bodies.Length);
+            for (int i = 0; i < bodies.Length; i++) native[i] = Native.Start(bodies.Slice(i)).ToNative(arena);
+            fixed (BodyId* ids = added) Check(Native.fxs_world_add_bodies(Handle, native, (uint)bodies.Length, ids));
+        }
+
+        public JointId AddJoint(in JointDef joint)
+        {
+            using var arena = Arena.Open();
+            NativeJointDef native = joint.ToNative(arena);
+            JointId added;
+            Check(Native.fxs_world_add_joint(Handle, &native, &added));
+            return added;
+        }
+
+        /// <summary>As Command.SetBody, without its allocation.</summary>
+        public void Set(BodyId body, in BodyDef changes)
+        {
+            using var arena = Arena.Open();
+            NativeBodyDef native = changes.ToNative(arena);
+            Apply(CommandType.SetBody, new NativeCommand { Body = body, BodyDef = (ulong)&native });
+        }
+
+        /// <summary>As Command.SetJoint, without its allocation.</summary>
+        public void Set(JointId joint, in JointDef definition)
+        {
+            using var arena = Arena.Open();
+            NativeJointDef native = definition.ToNative(arena);
+            Apply(CommandType.SetJoint, new NativeCommand { Joint = joint, JointDef = (ulong)&native });
+        }
+
+        public void Remove(BodyId body) => Apply(Command.RemoveBody(body));
+        public void Remove(JointId joint) => Apply(Command.RemoveJoint(joint));
+        public void SetVelocity(BodyId body, Vec2 velocity) => Apply(Command.SetVelocity(body, velocity));
+
+        /// <summary>Sets all of them or none.</summary>
+        public void SetVelocities(ReadOnlySpan<BodyId> bodies, ReadOnlySpan<Vec2> velocities)
+        {
+            RequireRoom(velocities.Length, bodies.Length, nameof(velocities));
+            fixed (BodyId* ids = &Native.Start(bodies))
+            fixed (Vec2* values = &Native.Start(velocities))
+                Check(Native.fxs_world_set_velocities(Handle, ids, values, (uint)bodies.Length));
+        }
+
+        /// <summary>Steers a character for the coming step. Call it once before each.</summary>
+        /// <param name="character">Its Ground and GroundNormal are brought up to date.</param>
+        /// <param name="walk">The level speed, positive to the right of up.</param>
+        /// <param name="jump">If above 0 and on the ground, the speed to leave it with.</param>
+        /// <param name="drop">Falls through one-way ground.</param>
+        public void DriveCharacter(ref Character character, Fixed walk, Fixed jump = default, bool drop = false)
+        {
+            var input = new NativeCharacterInput
+            {
+                Size = (uint)sizeof(NativeCharacterInput),
+                Walk = walk,
+                Jump = jump,
+                Drop = Native.Flag(drop),
+            };
+            fixed (Character* driven = &character) Check(Native.fxs_world_drive_character(Handle, driven, &input));
+        }
+
+        /// <summary>Brings Ground and GroundNormal up to date, as after a step.</summary>
+        public void FindGround(ref Character character)
+        {
+            fixed (Character* found = &character) Check(Native.fxs_world_find_ground(Handle, found));
+        }
+
+        private void Apply(CommandType type, NativeCommand command)
+        {
+            command.Size = (uint)sizeof(NativeCommand);
+            command.Type = (uint)type;
+            Check(Native.fxs_world_apply(Handle, &command));
+        }
+    }
+}
