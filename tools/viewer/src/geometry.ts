@@ -1,0 +1,65 @@
+/** Plane geometry in floats, for drawing and pointing. The simulation uses none of it. */
+
+export interface Point {
+  x: number;
+  y: number;
+}
+
+export interface Pose extends Point {
+  angle: number;
+}
+
+export interface Box {
+  min: Point;
+  max: Point;
+}
+
+export const origin: Point = { x: 0, y: 0 };
+export const fullTurn = 2 * Math.PI;
+
+export const plus = (a: Point, b: Point): Point => ({ x: a.x + b.x, y: a.y + b.y });
+export const minus = (a: Point, b: Point): Point => ({ x: a.x - b.x, y: a.y - b.y });
+export const scaled = (a: Point, factor: number): Point => ({ x: a.x * factor, y: a.y * factor });
+export const length = (a: Point): number => Math.sqrt(a.x * a.x + a.y * a.y);
+export const distance = (a: Point, b: Point): number => length(minus(a, b));
+export const between = (a: Point, b: Point, fraction: number): Point => plus(a, scaled(minus(b, a), fraction));
+export const heading = (a: Point): number => Math.atan2(a.y, a.x);
+export const clamp = (value: number, least: number, most: number): number => Math.min(Math.max(value, least), most);
+
+export function rotated(a: Point, angle: number): Point {
+  const cos = Math.cos(angle);
+  const sin = Math.sin(angle);
+  return { x: a.x * cos - a.y * sin, y: a.x * sin + a.y * cos };
+}
+
+export const toLocal = (point: Point, pose: Pose): Point => rotated(minus(point, pose), -pose.angle);
+export const toWorld = (point: Point, pose: Pose): Point => plus(pose, rotated(point, pose.angle));
+
+export function centeredBox(width: number, height: number, center: Point = origin): Box {
+  const half = { x: width / 2, y: height / 2 };
+  return { min: minus(center, half), max: plus(center, half) };
+}
+
+export function boxAround(points: Point[]): Box {
+  const box = { min: { x: Infinity, y: Infinity }, max: { x: -Infinity, y: -Infinity } };
+  for (const { x, y } of points) {
+    box.min = { x: Math.min(box.min.x, x), y: Math.min(box.min.y, y) };
+    box.max = { x: Math.max(box.max.x, x), y: Math.max(box.max.y, y) };
+  }
+  return box;
+}
+
+export function distanceToSegment(point: Point, a: Point, b: Point): number {
+  const along = minus(b, a);
+  const offset = minus(point, a);
+  const fraction = (offset.x * along.x + offset.y * along.y) / (along.x * along.x + along.y * along.y || 1);
+  return distance(point, between(a, b, clamp(fraction, 0, 1)));
+}
+
+export function insideConvex(point: Point, corners: Point[]): boolean {
+  const sides = corners.map((a, i) => {
+    const b = corners[(i + 1) % corners.length];
+    return (b.x - a.x) * (point.y - a.y) - (b.y - a.y) * (point.x - a.x);
+  });
+  return sides.every((side) => side >= 0) || sides.every((side) => side <= 0);
+}

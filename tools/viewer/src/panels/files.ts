@@ -1,0 +1,78 @@
+import type { Playback } from "../playback";
+import type { NamedBytes, Source } from "../protocol";
+import { element, input, make } from "./dom";
+import { fileNames } from "./readouts";
+
+/** The engine has 32-bit memory, and a file takes several times its size there. */
+const mostMebibytes = 128;
+
+async function read(file: File): Promise<NamedBytes> {
+  const { name, size } = file;
+  if (size > mostMebibytes * 2 ** 20) {
+    throw new Error(
+      `${name} is ${Math.ceil(size / 2 ** 20)} MiB, and the viewer opens up to ${mostMebibytes}. The fixstep command takes more.`,
+    );
+  }
+  const buffer = await file.arrayBuffer().catch(() => {
+    throw new Error(`${name} cannot be read. It may be a folder, or have changed.`);
+  });
+  if (size === 0) throw new Error(`${name} is empty.`);
+  return { name, bytes: new Uint8Array(buffer) };
+}
+
+async function sourceOf(kept: NamedBytes[], files: File[]): Promise<Source> {
+  if (files.length > 2) throw new Error(`That is ${files.length} files. Open one, or two replays to compare.`);
+  return { files: [...kept, ...(await Promise.all(files.map(read)))] };
+}
+
+function listenForDrops(take: (files: File[]) => void): void {
+  const zone = element("drop-zone");
+  addEventListener("dragover", (event) => {
+    if (!event.dataTransfer?.types.includes("Files")) return;
+    event.preventDefault();
+    zone.hidden = false;
+  });
+  addEventListener("dragleave", ({ relatedTarget }) => {
+    if (!relatedTarget) zone.hidden = true;
+  });
+  addEventListener("drop", (event) => {
+    zone.hidden = true;
+    if (!event.dataTransfer?.files.length) return;
+    event.preventDefault();
+    take([...event.dataTransfer.files]);
+  });
+}
+
+function listenToPicker(button: string, picker: HTMLInputElement, take: (files: File[]) => void): void {
+  element(button).addEventListener("click", () => picker.click());
+  picker.addEventListener("change", () => {
+    if (picker.files?.length) take([...picker.files]);
+    picker.value = ""; // Or choosing the same file again would do nothing.
+  });
+}
+
+function download(playback: Playback): void {
+  void playback.ask(async (engine) => {
+    const { opened } = playback;
+    if (!opened) return;
+    const name =
+      fileNames(opened)
+        .at(0)
+        ?.replace(/\.json$/i, "") ?? opened.overview.demo;
+    const replay = new Blob([(await engine.record()) as Uint8Array<ArrayBuffer>]);
+    const link = Object.assign(make("a"), { href: URL.createObjectURL(replay), download: `${name}.replay` });
+    link.click();
+    setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+  });
+}
+
+export function connectFiles(playback: Playback, open: (source: () => Promise<Source>) => void): void {
+  const openFiles = (files: File[]): void => open(() => sourceOf([], files));
+  listenForDrops(openFiles);
+  listenToPicker("open", input("open-files"), openFiles);
+  listenToPicker("compare", input("compare-file"), (files) => {
+    const source = playback.opened?.source;
+    open(() => sourceOf(source && "files" in source ? source.files.slice(0, 1) : [], files));
+  });
+  element("download").addEventListener("click", () => download(playback));
+}

@@ -1,0 +1,102 @@
+import type { World } from "fixstep";
+import type { Desync } from "../protocol";
+import { Checkpoints } from "./checkpoints";
+import { statesOf, type States } from "./picture";
+import { compareHashes, type Check, type Script } from "./script";
+
+/** Runs a script forward and back, and checks the hash of every tick that it plays. */
+export class Timeline {
+  readonly world: World;
+  readonly firstTick: number;
+  reachedTick: number;
+  expectedHash?: bigint;
+  desync?: Desync;
+  /** Of the tick before, unless play stopped short of where it was going. */
+  earlier?: States;
+  private readonly checkpoints: Checkpoints;
+
+  /** A script with no recording is held against `hashes`, which grows as each tick is first played. */
+  constructor(
+    readonly script: Script,
+    readonly hashes: bigint[] = [],
+  ) {
+    this.world = script.world;
+    this.firstTick = this.world.tick;
+    this.reachedTick = this.firstTick + Math.max(0, hashes.length - 1);
+    this.checkpoints = new Checkpoints(script);
+    this.check();
+  }
+
+  get tick(): number {
+    return this.world.tick;
+  }
+
+  get ended(): boolean {
+    return this.tick >= this.script.lastTick;
+  }
+
+  get waiting(): boolean {
+    return this.tick === this.reachedTick && (this.script.waiting?.() ?? false);
+  }
+
+  /** `deadline` is a time from `performance.now()`. */
+  play(ticks: number, deadline: number): void {
+    for (let left = ticks; left > 0 && !this.ended && !this.waiting; --left) {
+      const isLast = left === 1 || performance.now() > deadline;
+      this.earlier = isLast ? statesOf(this.world) : undefined;
+      this.step();
+      if (isLast || this.tick === this.desync?.tick) return;
+    }
+  }
+
+  /** Gets at least one tick nearer, however late it is. */
+  seek(tick: number, deadline: number): void {
+    const target = Math.min(Math.max(tick, this.firstTick), this.script.lastTick);
+    if (target === this.tick) return;
+    const saved = this.checkpoints.before(target);
+    if (target < this.tick || saved.tick > this.tick) {
+      saved.restore();
+      if (target === this.firstTick) this.check();
+    }
+    this.earlier = undefined;
+    while (this.tick < target && !this.ended) {
+      if (this.tick + 1 === target) this.earlier = statesOf(this.world);
+      this.step();
+      if (performance.now() > deadline) return;
+    }
+  }
+
+  /** Makes way for another future. */
+  forgetTheRest(): void {
+    this.checkpoints.forgetAfter(this.tick);
+    this.reachedTick = this.tick;
+    this.hashes.length = this.tick - this.firstTick + 1;
+    if (this.desync && this.desync.tick > this.tick) this.desync = undefined;
+  }
+
+  dispose(): void {
+    this.checkpoints.dispose();
+    this.script.dispose();
+  }
+
+  private step(): void {
+    this.script.step();
+    this.check();
+    this.reachedTick = Math.max(this.reachedTick, this.tick);
+    this.checkpoints.saveIfDue();
+  }
+
+  private check(): void {
+    const { tick } = this;
+    const check = this.script.check ? this.script.check() : this.checkAgainstFirstPlay();
+    this.expectedHash = check?.expected;
+    if (check?.fault && tick < (this.desync?.tick ?? Infinity)) this.desync = { tick, reason: check.fault };
+  }
+
+  private checkAgainstFirstPlay(): Check | undefined {
+    const place = this.tick - this.firstTick;
+    if (place < this.hashes.length) return compareHashes(this.hashes[place], this.world.hash());
+    this.hashes.push(this.world.hash());
+    return undefined;
+  }
+}

@@ -1,0 +1,61 @@
+import { between, clamp, minus, origin, plus, rotated, scaled, type Box, type Point } from "../geometry";
+
+/** In CSS pixels: room for the score above, and for the hint and buttons below. */
+const margin = { side: 16, top: 88, bottom: 56 };
+/** In pixels to a unit. These show the engine's largest world and its smallest shape. */
+const leastScale = 1e-5;
+const mostScale = 1e6;
+
+/** Maps the world, with y up, to the canvas's CSS pixels. */
+export class Camera {
+  center: Point = origin;
+  scale = 1;
+  /** A quarter turn lets a long table fill an upright phone. */
+  turn = 0;
+  width = 1;
+  height = 1;
+  /** Set until the user moves the view, so that a resize fits it again. */
+  private fitted?: { box: Box; mayTurn: boolean };
+
+  resize(width: number, height: number): void {
+    this.width = width;
+    this.height = height;
+    if (this.fitted) this.fit(this.fitted.box, this.fitted.mayTurn);
+  }
+
+  fit(box: Box, mayTurn: boolean): void {
+    const room = { x: this.width - 2 * margin.side, y: this.height - margin.top - margin.bottom };
+    this.turn = mayTurn && room.y > room.x ? Math.PI / 2 : 0;
+    const size = rotated(minus(box.max, box.min), this.turn);
+    this.scale = clamp(Math.min(room.x / Math.abs(size.x), room.y / Math.abs(size.y)), leastScale, mostScale);
+    this.center = between(box.min, box.max, 0.5);
+    this.pan({ x: 0, y: (margin.top - margin.bottom) / 2 });
+    this.fitted = { box, mayTurn };
+  }
+
+  toScreen(point: Point): Point {
+    const offset = rotated(minus(point, this.center), this.turn);
+    return { x: this.width / 2 + offset.x * this.scale, y: this.height / 2 - offset.y * this.scale };
+  }
+
+  toWorld(pixel: Point): Point {
+    return plus(this.center, this.span({ x: pixel.x - this.width / 2, y: pixel.y - this.height / 2 }));
+  }
+
+  /** The world's vector for one in pixels. */
+  span(pixels: Point): Point {
+    return rotated(scaled({ x: pixels.x, y: -pixels.y }, 1 / this.scale), -this.turn);
+  }
+
+  pan(pixels: Point): void {
+    this.center = minus(this.center, this.span(pixels));
+    this.fitted = undefined;
+  }
+
+  /** What is under `pixel` stays there. */
+  zoom(factor: number, pixel: Point = { x: this.width / 2, y: this.height / 2 }): void {
+    const held = this.toWorld(pixel);
+    this.scale = clamp(this.scale * factor, leastScale, mostScale);
+    this.pan(minus(pixel, this.toScreen(held)));
+  }
+}

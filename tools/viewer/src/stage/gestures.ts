@@ -1,0 +1,112 @@
+import { between, distance, minus, type Point } from "../geometry";
+import type { Camera } from "./camera";
+
+/** A drag that belongs to a game. Its points are in the world. */
+export interface Drag {
+  move(to: Point): void;
+  release(): void;
+  cancel(): void;
+}
+
+export interface GestureTarget {
+  /** Offers a press to the game. If it declines, dragging pans. `slack` is how far a press may miss. */
+  grab(at: Point, slack: number): Drag | undefined;
+  tap(at: Point, slack: number): void;
+  hover(at: Point | undefined, slack: number): void;
+  viewChanged(): void;
+}
+
+/** In CSS pixels. */
+const tapTravel = 5;
+const mouseSlack = 6;
+const fingerSlack = 20;
+
+/** Turns mouse, pen and touch input into taps, drags, pans and zooms. */
+export class Gestures {
+  private readonly pointers = new Map<number, Point>();
+  /** Where the press began, for as long as it may still be a tap. */
+  private pressed?: Point;
+  private drag?: Drag;
+
+  constructor(
+    private readonly canvas: HTMLCanvasElement,
+    private readonly camera: Camera,
+    private readonly target: GestureTarget,
+  ) {
+    canvas.addEventListener("pointerdown", (event) => this.press(event));
+    canvas.addEventListener("pointermove", (event) => this.move(event));
+    canvas.addEventListener("pointerup", (event) => this.release(event));
+    canvas.addEventListener("pointercancel", () => this.cancel());
+    canvas.addEventListener("pointerleave", () => target.hover(undefined, 0));
+    canvas.addEventListener("wheel", (event) => this.wheel(event), { passive: false });
+  }
+
+  cancel(): void {
+    this.dropDrag();
+    this.pointers.clear();
+  }
+
+  private dropDrag(): void {
+    this.drag?.cancel();
+    this.drag = this.pressed = undefined;
+  }
+
+  private pixelOf(event: MouseEvent): Point {
+    const { left, top } = this.canvas.getBoundingClientRect();
+    return { x: event.clientX - left, y: event.clientY - top };
+  }
+
+  private slackOf(event: PointerEvent): number {
+    return (event.pointerType === "touch" ? fingerSlack : mouseSlack) / this.camera.scale;
+  }
+
+  private press(event: PointerEvent): void {
+    if (event.button > 1) return;
+    const pixel = this.pixelOf(event);
+    this.canvas.setPointerCapture(event.pointerId);
+    this.pointers.set(event.pointerId, pixel);
+    if (this.pointers.size > 1 || event.button !== 0) return this.dropDrag();
+    this.pressed = pixel;
+    this.drag = this.target.grab(this.camera.toWorld(pixel), this.slackOf(event));
+  }
+
+  private move(event: PointerEvent): void {
+    const pixel = this.pixelOf(event);
+    const last = this.pointers.get(event.pointerId);
+    this.target.hover(this.camera.toWorld(pixel), this.slackOf(event));
+    if (!last) return;
+    if (this.pressed && distance(pixel, this.pressed) < tapTravel) return;
+    this.pressed = undefined;
+    this.pointers.set(event.pointerId, pixel);
+    if (this.drag) return this.drag.move(this.camera.toWorld(pixel));
+
+    const other = [...this.pointers].find(([id]) => id !== event.pointerId)?.[1];
+    if (other) this.pinch(other, last, pixel);
+    else this.camera.pan(minus(pixel, last));
+    this.target.viewChanged();
+  }
+
+  private pinch(still: Point, from: Point, to: Point): void {
+    const middle = between(still, to, 0.5);
+    this.camera.pan(minus(middle, between(still, from, 0.5)));
+    this.camera.zoom(Math.max(1, distance(still, to)) / Math.max(1, distance(still, from)), middle);
+  }
+
+  private release(event: PointerEvent): void {
+    if (!this.pointers.delete(event.pointerId)) return;
+    if (this.pressed) {
+      this.target.tap(this.camera.toWorld(this.pressed), this.slackOf(event));
+      return this.dropDrag();
+    }
+    this.drag?.release();
+    this.drag = undefined;
+  }
+
+  private wheel(event: WheelEvent): void {
+    event.preventDefault();
+    const pixels = event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? event.deltaY : 30 * event.deltaY;
+    // A pinch on a trackpad comes as small turns of the wheel with Ctrl held.
+    this.camera.zoom(2 ** (-pixels / (event.ctrlKey ? 100 : 400)), this.pixelOf(event));
+    this.target.viewChanged();
+  }
+}
