@@ -1,0 +1,18 @@
+// Plays a break, lines up the next shot, and saves the page as docs/images/viewer.png. It needs pngquant.
+import { execFileSync } from "node:child_process";
+import { writeFileSync } from "node:fs";
+import { startBrowser } from "./test/browser.js";
+
+const { visit, stop } = await startBrowser();
+try {
+  await visit({ viewport: { width: 1360, height: 800 } }, async (viewer) => {
+    await viewer.flick("cue ball", [0.56, 0.012], 190);
+    await viewer.aim("cue ball", [0.1, 0.405], 62);
+    const picture = execFileSync("pngquant", ["--speed", "1", "--nofs", "--posterize", "2", "--strip", "-"], {
+      input: await viewer.page.screenshot(),
+    });
+    writeFileSync(new URL("../../docs/images/viewer.png", import.meta.url), picture);
+  });
+} finally {
+  await stop();
+}
