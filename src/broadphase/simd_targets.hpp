@@ -7,6 +7,11 @@
 #define HWY_DISABLED_TARGETS (HWY_SSSE3 | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
 #endif
 
+// Highway's assertions need its library, which a build with FIXSTEP_HEADERS_DIR does not link.
+#if defined(HWY_COMPILE_ONLY_STATIC) && !defined(HWY_IS_DEBUG_BUILD)
+#define HWY_IS_DEBUG_BUILD 0
+#endif
+
 namespace fixstep::detail {
 
 /// The instruction sets that this build has code for, and the one that it runs now, as Highway's bits.

@@ -20,6 +20,12 @@ if(EMSCRIPTEN)
   target_link_options(fixstep_platform PRIVATE -O1 -sNODERAWFS -sALLOW_MEMORY_GROWTH -sSTACK_SIZE=1MB -sEXIT_RUNTIME)
 endif()
 
+if(WIN32 AND TARGET fixstep_c)
+  add_executable(fixstep_dll_user EXCLUDE_FROM_ALL dll_user.cpp)
+  fixstep_configure(fixstep_dll_user)
+  target_link_libraries(fixstep_dll_user PRIVATE fixstep::c)
+endif()
+
 if(CMAKE_CROSSCOMPILING)
   return()
 endif()

@@ -94,6 +94,12 @@ def continue_snapshots(target: Target, writer: Target) -> str:
     return f"from {writer.name}'s snapshots, which have the bytes of its own"
 
 
+def check_dll(target: Target) -> str:
+    wrong = differences(ask(target, *REPLAYS, program="fixstep_dll_user"), {str(replay): "ok" for replay in REPLAYS})
+    require(not wrong, wrong)
+    return f"{len(REPLAYS)} replays through fixstep.dll"
+
+
 def check_docs() -> str:
     require(table() in Path("docs/platforms.md").read_text(), f"docs/platforms.md must have this table:\n{table()}")
     return "docs/platforms.md shows this matrix"
@@ -137,6 +143,8 @@ def rounds(targets: list[Target]) -> list[list[Check]]:
         first.append((f"{target.name} replays", partial(check_unoptimized if counts_lines else check_replays, target)))
         if counts_lines or target is REFERENCE:
             first.append((f"{target.name} no float", partial(no_float.check, Path(f"build-{target.name}"))))
+        if target.system == "Windows":
+            third.append((f"{target.name} DLL", partial(check_dll, target)))
         second.append((f"{target.name} digests", partial(check_digests, target, digests)))
         second.append((f"{target.name} saves", partial(save_snapshots, target)))
         third.append((f"{target.name} continues", partial(continue_snapshots, target, before)))
