@@ -36,6 +36,9 @@ class DebugDraw {
   virtual void particle(ParticleSystemId /*system*/, Vec2 /*center*/, Fixed /*radius*/, bool /*pinned*/) {}
   /// A point where two shapes touch, or where they bounced in the last tick. The normal points from `a` to `b`.
   virtual void contact(Vec2 /*point*/, Vec2 /*normal*/, const ShapeRef& /*a*/, const ShapeRef& /*b*/) {}
+  /// A cell that the last step sorted awake parts into, by their low corners. The grid is a cache and no part of the
+  /// state.
+  virtual void cell(Vec2 /*min*/, Vec2 /*max*/, uint32_t /*parts*/) {}
 };
 
 struct DrawOptions {
@@ -44,9 +47,11 @@ struct DrawOptions {
   bool joints = true;
   bool contacts = true;
   bool particles = true;
+  bool grid = false;
 };
 
-/// Draws the bounds, then shapes and joints in the order of creation, then links and particles, then contacts.
+/// Draws the bounds and the grid, then shapes and joints in the order of creation, then links and particles, then
+/// contacts.
 void draw_world(const World& world, DebugDraw& out, const DrawOptions& options = {});
 
 }  // namespace fixstep

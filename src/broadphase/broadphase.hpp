@@ -57,6 +57,9 @@ class Broadphase {
   /// Takes a body out of the resting index and makes its proxies awake, adding the pairs that are new.
   void awaken(uint32_t slot, FoundPairs& found);
 
+  /// For debug drawing: the cell that each added part was sorted into.
+  [[nodiscard]] std::vector<Aabb> cells() const;
+
  private:
   struct Entry {
     CoarseBox box;

@@ -136,6 +136,16 @@ void Broadphase::sort() {
   sort_entries(0, sorted_count(), false);
 }
 
+std::vector<Aabb> Broadphase::cells() const {
+  std::vector<Aabb> found;
+  for (const Level& level : levels()) {
+    for (const Entry& entry : entries_) {
+      if (level.grid.holds(entry.bucket)) found.push_back(lattice_box(level.grid.cell_around(entry.box)));
+    }
+  }
+  return found;
+}
+
 void Broadphase::separate_heaps(std::span<const uint32_t> heaped) {
   first_heaped_ = sorted_count() - static_cast<uint32_t>(heaped.size());
   renumbering_.assign(sorted_count(), none);

@@ -66,6 +66,19 @@ Runs CellGrid::runs_after(uint32_t number, const CoarseBox& box) const {
           4};
 }
 
+CoarseBox CellGrid::cell_around(const CoarseBox& box) const {
+  const auto held = [](int64_t value) { return static_cast<int32_t>(std::min<int64_t>(value, CoarseBox::edge)); };
+  if (buckets_ == 1)
+    return {corners_.x0, corners_.y0, held(int64_t{corners_.x1} + extent_), held(int64_t{corners_.y1} + extent_)};
+  const auto start = [&](uint64_t cell) {
+    return static_cast<int64_t>(((cell << 32) + cells_per_step_ - 1) / cells_per_step_);
+  };
+  const uint64_t x = cell_of(box.x0 - corners_.x0);
+  const uint64_t y = cell_of(box.y0 - corners_.y0);
+  return {held(corners_.x0 + start(x)), held(corners_.y0 + start(y)), held(corners_.x0 + start(x + 1) - 1),
+          held(corners_.y0 + start(y + 1) - 1)};
+}
+
 uint64_t CellGrid::search_cost(int32_t extent) const {
   const uint64_t all = count_ / 8 + 1;
   const uint64_t across = cell_of(extent) + 2;

@@ -188,6 +188,8 @@ class CellGrid {
   /// About how many vectors a search scans for a box of this extent.
   [[nodiscard]] uint64_t search_cost(int32_t extent) const;
   [[nodiscard]] int32_t extent() const { return extent_; }
+  /// The cell that a counted box is in. A few boxes share one cell, which covers them all.
+  [[nodiscard]] CoarseBox cell_around(const CoarseBox& box) const;
 
  private:
   [[nodiscard]] uint32_t cell_of(int64_t offset) const {

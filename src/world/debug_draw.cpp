@@ -5,7 +5,7 @@
 #include <tuple>
 
 #include "geometry/manifold.hpp"
-#include "world/state.hpp"
+#include "world/engine.hpp"
 
 namespace fixstep {
 namespace {
@@ -122,10 +122,24 @@ void draw_contacts(const World& world, DebugDraw& out) {
   }
 }
 
+void draw_grid(const World& world, DebugDraw& out) {
+  std::vector<Aabb> cells = detail::engine_of(world).tick.broadphase.cells();
+  const auto before = [](const Aabb& a, const Aabb& b) {
+    return std::tie(a.min.y, a.min.x, a.max.y, a.max.x) < std::tie(b.min.y, b.min.x, b.max.y, b.max.x);
+  };
+  std::sort(cells.begin(), cells.end(), before);
+  for (auto cell = cells.begin(); cell != cells.end();) {
+    const auto next = std::upper_bound(cell, cells.end(), *cell, before);
+    out.cell(cell->min, cell->max, static_cast<uint32_t>(next - cell));
+    cell = next;
+  }
+}
+
 }  // namespace
 
 void draw_world(const World& world, DebugDraw& out, const DrawOptions& options) {
   if (world.settings().bounds) out.bounds(*world.settings().bounds);
+  if (options.grid) draw_grid(world, out);
   if (options.shapes) {
     for (const BodyId body : world.bodies()) draw_body(world, body, out, options);
   }

@@ -39,6 +39,9 @@ class Transcript final : public DebugDraw {
   void contact(Vec2 point, Vec2 normal, const ShapeRef&, const ShapeRef&) override {
     add("contact", std::array{point, normal});
   }
+  void cell(Vec2 min, Vec2 max, uint32_t parts) override {
+    add("cell of " + std::to_string(parts), std::array{min, max});
+  }
 
  private:
   static std::string label(const std::string& kind, const DrawnShape& shape) {
@@ -111,6 +114,16 @@ TEST(DebugDraw, ShowsABounceForOneTick) {
   EXPECT_THAT(Transcript::of(world, {.shapes = false}), ElementsAre("contact (1, 0) (1, 0)"));
   world.step();
   EXPECT_THAT(Transcript::of(world, {.shapes = false}), ElementsAre());
+}
+
+TEST(DebugDraw, ShowsTheGridOnlyWhenAsked) {
+  World world(exact_settings());
+  for (int i = 0; i < 40; ++i) add_disc(world, {10 * i, 0}, 0);
+  world.step();
+  EXPECT_THAT(Transcript::of(world, {.shapes = false}), ElementsAre());
+  // The discs are much farther apart than they are wide, so no two share a cell.
+  EXPECT_THAT(Transcript::of(world, {.shapes = false, .grid = true}),
+              testing::AllOf(testing::SizeIs(40), testing::Each(testing::StartsWith("cell of 1 "))));
 }
 
 }  // namespace
