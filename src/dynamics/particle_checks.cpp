@@ -90,8 +90,7 @@ void check_loaded_system(const ParticleSystem& system) {
 }  // namespace
 
 void validate(const ParticleSettings& settings) {
-  if (settings.name.size() > limits::name_bytes)
-    throw Error(ErrorCode::LimitExceeded, "name", "has more than " + std::to_string(limits::name_bytes) + " bytes");
+  require_name(settings.name);
   require_count("iterations", settings.iterations, 1, limits::particle_iterations);
   require_within("gravity_scale", settings.gravity_scale, limits::gravity_scale);
   require_within("acceleration", settings.acceleration, limits::acceleration);

@@ -93,6 +93,19 @@ void require_room(const Bodies& bodies) {
   }
 }
 
+uint64_t vertex_count(const Traits& traits) {
+  const auto count = [](const auto& geometry) -> uint64_t {
+    if constexpr (requires { geometry.points; }) {
+      return geometry.points.size();
+    } else {
+      return 1;
+    }
+  };
+  uint64_t sum = 0;
+  for (const Shape& shape : traits.shapes) sum += std::visit(count, shape.geometry);
+  return sum;
+}
+
 void note_woken(Engine& engine) {
   for (const uint32_t slot : engine.stages.woken) engine.query_cache.invalidate(slot);
   engine.stages.woken.clear();
@@ -158,7 +171,19 @@ void wake_all(Engine& engine) {
   }
 }
 
-void check_new_body(const Engine& engine, const BodyDef& def) {
+void require_room_for_vertices(Engine& engine, uint64_t more) {
+  if (more == 0 || engine.vertex_ceiling + more <= limits::vertices) return;
+  const Bodies& bodies = engine.state.bodies;
+  engine.vertex_ceiling = 0;
+  for (uint32_t slot = 0; slot < bodies.slots(); ++slot) {
+    if (bodies.archetype[slot] != none) engine.vertex_ceiling += vertex_count(bodies.kind(slot).traits);
+  }
+  if (engine.vertex_ceiling + more <= limits::vertices) return;
+  throw Error(ErrorCode::LimitExceeded, "shapes",
+              "a world holds at most " + std::to_string(limits::vertices) + " vertices");
+}
+
+uint64_t check_new_body(const Engine& engine, const BodyDef& def) {
   require_unique(engine.state.bodies, def, none);
   const Draft draft = new_draft(engine.state.settings, def);
   // Validation has seen each shape; only the whole can still be impossible, and only if it has a chain.
@@ -166,6 +191,7 @@ void check_new_body(const Engine& engine, const BodyDef& def) {
   if (std::any_of(draft.traits.shapes.begin(), draft.traits.shapes.end(), is_chain)) {
     [[maybe_unused]] const Archetype trial{draft.traits, engine.tick.timing};
   }
+  return vertex_count(draft.traits);
 }
 
 BodyId add_body(Engine& engine, const BodyDef& def) {
@@ -173,7 +199,10 @@ BodyId add_body(Engine& engine, const BodyDef& def) {
   require_room(bodies);
   require_unique(bodies, def, none);
   const Draft draft = new_draft(engine.state.settings, def);
+  const uint64_t vertices = vertex_count(draft.traits);
+  require_room_for_vertices(engine, vertices);
   const uint32_t archetype = bodies.archetypes.acquire(draft.traits, engine.tick.timing);
+  engine.vertex_ceiling += vertices;
   const uint32_t slot = bodies.allocate();
   bodies.archetype[slot] = archetype;
   if (def.name) bodies.names.set(slot, *def.name);
@@ -188,7 +217,11 @@ void change_body(Engine& engine, uint32_t slot, const BodyDef& changes) {
   Draft draft{bodies.kind(slot).traits, bodies.state(slot)};
   draft.take(changes);
   draft.settle_velocities();
+  const uint64_t before = vertex_count(bodies.kind(slot).traits);
+  const uint64_t more = std::max(vertex_count(draft.traits), before) - before;
+  require_room_for_vertices(engine, more);
   const uint32_t archetype = bodies.archetypes.acquire(draft.traits, engine.tick.timing);
+  engine.vertex_ceiling += more;
   if (changes.name) bodies.names.set(slot, *changes.name);
   if (changes == BodyDef{.name = changes.name}) return bodies.archetypes.release(archetype);
   const auto flags = static_cast<uint8_t>(body_flag::disturbed | (bodies.flags[slot] & body_flag::loaded));
@@ -204,22 +237,26 @@ void remove_body(Engine& engine, uint32_t slot) {
   engine.state.bodies.retire(slot);
 }
 
-BodyDef definition_of(const Bodies& bodies, uint32_t slot) {
-  const Traits& traits = bodies.kind(slot).traits;
-  const BodyState state = bodies.state(slot);
-  BodyDef def{.name = std::string(bodies.names.of(slot)),
-              .key = bodies.key[slot],
-              .position = state.position,
-              .angle = state.angle,
-              .velocity = state.velocity,
-              .angular_velocity = state.angular_velocity,
-              .elevation = state.elevation,
-              .vertical_velocity = state.vertical_velocity,
-              .inertia = traits.inertia,
+BodyDef definition_of(const Traits& traits) {
+  BodyDef def{.inertia = traits.inertia,
               .gyration_radius = traits.gyration_radius,
-              .inertia_from_shapes = !traits.inertia && !traits.gyration_radius,
-              .enabled = state.enabled};
+              .inertia_from_shapes = !traits.inertia && !traits.gyration_radius};
   for_each_plain_trait(traits, def, [](const auto& value, auto& setting) { setting = value; });
+  return def;
+}
+
+BodyDef definition_of(const Bodies& bodies, uint32_t slot) {
+  const BodyState state = bodies.state(slot);
+  BodyDef def = definition_of(bodies.kind(slot).traits);
+  def.name = std::string(bodies.names.of(slot));
+  def.key = bodies.key[slot];
+  def.position = state.position;
+  def.angle = state.angle;
+  def.velocity = state.velocity;
+  def.angular_velocity = state.angular_velocity;
+  def.elevation = state.elevation;
+  def.vertical_velocity = state.vertical_velocity;
+  def.enabled = state.enabled;
   return def;
 }
 

@@ -8,11 +8,14 @@ namespace fixstep::detail {
 /// The slot of a live body. Throws Error for a stale handle.
 uint32_t slot_of(const Bodies& bodies, BodyId id, std::string_view field = "body");
 
-/// Throws whatever `add_body` would, without adding.
-void check_new_body(const Engine& engine, const BodyDef& def);
+/// Throws whatever `add_body` would for the body itself, without adding. Returns the number of its vertices.
+uint64_t check_new_body(const Engine& engine, const BodyDef& def);
+/// Throws Error if so many more would pass limits::vertices.
+void require_room_for_vertices(Engine& engine, uint64_t more);
 BodyId add_body(Engine& engine, const BodyDef& def);
 void change_body(Engine& engine, uint32_t slot, const BodyDef& changes);
 void remove_body(Engine& engine, uint32_t slot);
+BodyDef definition_of(const Traits& traits);
 BodyDef definition_of(const Bodies& bodies, uint32_t slot);
 
 /// Wakes a body's island if it sleeps, and restarts its count of calm ticks.

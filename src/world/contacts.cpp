@@ -1,5 +1,7 @@
 #include "fixstep/contacts.hpp"
 
+#include <tuple>
+
 #include "dynamics/surface.hpp"
 #include "world/body_edits.hpp"
 #include "world/query_search.hpp"

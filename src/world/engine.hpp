@@ -35,6 +35,7 @@ struct Engine {
   mutable ParticleQueryCache particle_queries;
   Tick tick;
   Stages stages;
+  uint64_t vertex_ceiling = 0;  ///< Never fewer than the bodies have. They are counted only when it nears the limit.
 
   std::vector<Observer*> observers;
   std::vector<std::pair<uint32_t, ForceProducer>> producers;

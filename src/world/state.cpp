@@ -47,6 +47,7 @@ void restore_state(World& world, const State& state) {
   for (const uint32_t slot : engine.tick.flown) engine.tick.flights[slot] = {};
   engine.tick.flown.clear();
   engine.state = state;
+  engine.vertex_ceiling = limits::vertices;
   engine.tick.timing = Timing{state.settings};
   engine.tick.events.clear();
   engine.query_cache.invalidate_all();

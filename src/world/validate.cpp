@@ -23,12 +23,6 @@ void known(std::string_view field, Enum value) {
     throw Error(ErrorCode::InvalidValue, std::string(field), "is none of the choices");
 }
 
-void require_name(std::string_view name) {
-  if (name.size() > limits::name_bytes) {
-    throw Error(ErrorCode::LimitExceeded, "name", "has more than " + std::to_string(limits::name_bytes) + " bytes");
-  }
-}
-
 /// Making the hulls is the check. Circles are the bulk of most worlds, so they are spared it.
 void check_geometry(const Geometry& geometry) {
   if (const auto* circle = std::get_if<Circle>(&geometry))

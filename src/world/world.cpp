@@ -17,13 +17,22 @@ void require_idle(const Engine& engine) {
     throw Error(ErrorCode::InvalidState, "", "a world cannot be changed from its own observers, producers or filter");
 }
 
-Made submit(World& world, const Command& command) {
+namespace {
+
+/// For a command whose values are checked already.
+Made submit_valid(World& world, const Command& command) {
   Engine& engine = engine_of(world);
   require_idle(engine);
-  validate(command);
   const Made made = execute(engine, command);
   notify(engine, [&](Observer& observer) { observer.on_command(world, command, {}); });
   return made;
+}
+
+}  // namespace
+
+Made submit(World& world, const Command& command) {
+  validate(command);
+  return submit_valid(world, command);
 }
 
 namespace {
@@ -55,7 +64,7 @@ void produce_forces(World& world) {
     validate(command);
     slot_of(engine.state.bodies, force != nullptr ? force->body : torque->body);
   }
-  for (const Command& command : forces) submit(world, command);
+  for (const Command& command : forces) submit_valid(world, command);
 }
 
 void run_scheduled(Engine& engine) {
@@ -133,9 +142,9 @@ void World::schedule(uint64_t tick, const Command& command) {
 }
 
 BodyId World::add(const BodyDef& body) {
-  // Checked alone first, so that an error names "mass" and not "body.mass".
+  // Checked alone, so that an error names "mass" and not "body.mass".
   detail::validate(body);
-  return detail::submit(*this, AddBody{body}).body;
+  return detail::submit_valid(*this, AddBody{body}).body;
 }
 
 std::vector<BodyId> World::add_all(std::span<const BodyDef> bodies) {
@@ -144,27 +153,29 @@ std::vector<BodyId> World::add_all(std::span<const BodyDef> bodies) {
                         limits::bodies);
   std::vector<std::string_view> names;
   std::vector<uint64_t> keys;
+  uint64_t vertices = 0;
   for (size_t number = 0; number < bodies.size(); ++number) {
     const BodyDef& body = bodies[number];
     detail::within_field([&] { return detail::place_in("bodies", number); },
                          [&] {
                            detail::validate(body);
-                           detail::check_new_body(*engine_, body);
+                           vertices += detail::check_new_body(*engine_, body);
                          });
     if (body.name && !body.name->empty()) names.emplace_back(*body.name);
     if (body.key.value_or(0) != 0) keys.push_back(*body.key);
   }
   detail::require_distinct(names, "name");
   detail::require_distinct(keys, "key");
+  detail::require_room_for_vertices(*engine_, vertices);
   std::vector<BodyId> ids;
   ids.reserve(bodies.size());
-  for (const BodyDef& body : bodies) ids.push_back(detail::submit(*this, AddBody{body}).body);
+  for (const BodyDef& body : bodies) ids.push_back(detail::submit_valid(*this, AddBody{body}).body);
   return ids;
 }
 
 JointId World::add_joint(const JointDef& joint) {
   detail::validate(joint);
-  return detail::submit(*this, AddJoint{joint}).joint;
+  return detail::submit_valid(*this, AddJoint{joint}).joint;
 }
 
 void World::remove(BodyId body) { apply(RemoveBody{body}); }
