@@ -5,19 +5,24 @@
 #include <vector>
 
 #include "broadphase/broadphase.hpp"
+#include "broadphase/nearest_tree.hpp"
 
 namespace fixstep::detail {
 
-/// A part is in a heap when the centroids of this many others that it meets lie within its own size.
-inline constexpr uint32_t heap_neighbors = 12;
+/// A solid part is in a heap when the centroids of this many rivals lie within its own size.
+inline constexpr uint32_t heap_neighbors = limits::heap_contacts;
+/// Any part is in one when its swept box overlaps those of this many rivals that are no smaller. So one huge body
+/// among small ones is not.
+inline constexpr uint32_t heap_overlaps = 128;
 
-/// Bounds the cost of thousands of bodies spawned on one point. Within a heap a part meets only its nearest neighbors,
-/// which are its deepest contacts. They come from a k-d tree of exact positions, so the grid has no say in them.
+/// Bounds the cost of thousands of bodies spawned on one point. Within a heap a part meets only its nearest rivals,
+/// which are its deepest contacts. All of this goes by exact positions, so the grid has no say in it.
 class HeapFinder {
  public:
   using Meet = std::function<bool(const Proxy&, const Proxy&)>;
 
-  void find(const Bodies& bodies, const Broadphase& broadphase, const Meet& meet);
+  /// `boxes` holds each proxy's swept box. It may be empty if no proxy has `heap_overlaps` rivals.
+  void find(const Bodies& bodies, const Broadphase& broadphase, std::span<const Aabb> boxes, const Meet& meet);
 
   [[nodiscard]] std::span<const uint32_t> heaped() const { return heaped_; }
   /// Each once, and both in a heap.
@@ -27,22 +32,16 @@ class HeapFinder {
     const Pose pose = bodies.pose(proxy.slot);
     return proxy.part->disc ? pose.position : pose.position + rotate(pose.rotation, proxy.part->hull.centroid);
   }
+  static bool is_no_smaller(const Aabb& box, const Aabb& than) {
+    return max_norm(raw(box.max) - raw(box.min)) >= max_norm(raw(than.max) - raw(than.min));
+  }
 
  private:
-  /// Equal distances go to the body nearest in the order of creation, which is the tree's third axis.
-  using Place = std::array<int64_t, 3>;
-  struct Node {
-    Place place;
-    Place low;  ///< The bounds of the subtree.
-    Place high;
-    uint32_t proxy;
-  };
-  struct Search;
+  bool is_overrun(uint32_t proxy, std::span<const Aabb> boxes, const NearestTree::Accept& is_rival);
 
-  void build(uint32_t begin, uint32_t end);
-  void visit(Search& search, uint32_t begin, uint32_t end) const;
-
-  std::vector<Node> nodes_;
+  std::vector<NearestTree::Point> points_;
+  NearestTree tree_;
+  BoxIndex box_index_;
   std::vector<uint32_t> heaped_;
   std::vector<std::pair<uint32_t, uint32_t>> pairs_;
 };

@@ -9,6 +9,12 @@ uint64_t slot_pair(uint32_t a, uint32_t b) { return uint64_t{std::min(a, b)} << 
 constexpr size_t pairs_per_part = 48;
 constexpr uint32_t parts_per_batch = 64;
 
+size_t count_of(std::span<const std::vector<ProxyPair>> lists) {
+  size_t count = 0;
+  for (const std::vector<ProxyPair>& list : lists) count += list.size();
+  return count;
+}
+
 }  // namespace
 
 void Vetoes::begin(const Bodies& bodies, std::span<const IgnorePair> ignored, const PairFilter& filter) {
@@ -97,7 +103,7 @@ bool Candidates::find_awake_pairs(const Workers& workers, bool bounded) {
     for (uint32_t batch = begin; batch < end && !share.overflowed; batch += parts_per_batch) {
       broadphase_.find_awake_pairs(batch, std::min(batch + parts_per_batch, end), share.found);
       sort_into(lists, share.found);
-      share.overflowed = bounded && lists[0].size() + lists[1].size() > pairs_per_part * (end - begin);
+      share.overflowed = bounded && count_of(lists) > pairs_per_part * (end - begin);
     }
   });
   for (uint32_t number = 0; number < share_count; ++number) {
@@ -109,34 +115,59 @@ bool Candidates::find_awake_pairs(const Workers& workers, bool bounded) {
   return true;
 }
 
-bool Candidates::may_hold_heaps() {
-  if (of(PairKind::Impulse).size() + of(PairKind::Push).size() < heap_neighbors) return false;
+/// The most pairs that `counts` for any one part.
+template <class Counts>
+uint32_t Candidates::most_neighbors(Counts counts) {
   fit(neighbor_counts_, broadphase_.sorted_count());
-  const auto any_reaches_limit = [&](auto counts) {
-    std::fill(neighbor_counts_.begin(), neighbor_counts_.end(), 0);
-    bool reached = false;
-    uint8_t* neighbors = neighbor_counts_.data();
-    for (const PairKind kind : {PairKind::Impulse, PairKind::Push}) {
-      for (const ProxyPair pair : of(kind)) {
-        if (counts(pair.a, pair.b)) reached |= ++neighbors[pair.a] == heap_neighbors;
-        if (counts(pair.b, pair.a)) reached |= ++neighbors[pair.b] == heap_neighbors;
-      }
+  std::fill(neighbor_counts_.begin(), neighbor_counts_.end(), 0);
+  uint32_t most = 0;
+  uint32_t* neighbors = neighbor_counts_.data();
+  for (const std::vector<ProxyPair>& list : lists_) {
+    for (const ProxyPair pair : list) {
+      if (counts(pair.a, pair.b)) most = std::max(most, ++neighbors[pair.a]);
+      if (counts(pair.b, pair.a)) most = std::max(most, ++neighbors[pair.b]);
     }
-    return reached;
-  };
-  return any_reaches_limit([](uint32_t /*self*/, uint32_t /*other*/) { return true; }) &&
-         any_reaches_limit([&](uint32_t self, uint32_t other) {
-           const Vec apart = HeapFinder::centroid_of(bodies_, broadphase_[self]) -
-                             HeapFinder::centroid_of(bodies_, broadphase_[other]);
-           return max_norm(apart) <= broadphase_[self].part->hull.size;
-         });
+  }
+  return most;
 }
 
-void Candidates::find(const Workers& workers) {
+void Candidates::note_boxes(std::span<const Flight> flights) {
+  fit(boxes_, broadphase_.sorted_count());
+  for (uint32_t number = 0; number < boxes_.size(); ++number) {
+    const Proxy& proxy = broadphase_[number];
+    boxes_[number] = swept_box(*proxy.part, bodies_.pose(proxy.slot), flights[proxy.slot], proxy.part->pad);
+  }
+}
+
+/// The lists hold every pair that the exact tests would count, so where this says no there is no heap.
+bool Candidates::may_hold_heaps(std::span<const Flight> flights) {
+  if (count_of(lists_) < heap_neighbors) return false;
+  const uint32_t most = most_neighbors([](uint32_t /*self*/, uint32_t /*other*/) { return true; });
+  if (most >= heap_overlaps) {
+    note_boxes(flights);
+    const auto no_smaller = [&](uint32_t self, uint32_t other) {
+      return HeapFinder::is_no_smaller(boxes_[other], boxes_[self]);
+    };
+    if (most_neighbors(no_smaller) >= heap_overlaps) return true;
+    boxes_.clear();
+  }
+  const auto inside = [&](uint32_t self, uint32_t other) {
+    const Proxy& own = broadphase_[self];
+    const Vec apart = HeapFinder::centroid_of(bodies_, own) - HeapFinder::centroid_of(bodies_, broadphase_[other]);
+    return max_norm(apart) <= own.part->hull.size && !own.part->sensor && own.part->motion != Motion::Kinematic;
+  };
+  return most >= heap_neighbors && most_neighbors(inside) >= heap_neighbors;
+}
+
+void Candidates::find(const Workers& workers, std::span<Flight> flights) {
   const bool whole = find_awake_pairs(workers, true);
-  if (!whole || may_hold_heaps()) {
-    heaps_.find(bodies_, broadphase_,
+  boxes_.clear();
+  if (!whole) note_boxes(flights);
+  if (!whole || may_hold_heaps(flights)) {
+    heaps_.find(bodies_, broadphase_, boxes_,
                 [this](const Proxy& a, const Proxy& b) { return kind_by_rules(a, b) != PairKind::None; });
+    // A sleeper is in no heap, so whatever woke among thousands of them would meet them all.
+    for (const uint32_t proxy : heaps_.heaped()) flights[broadphase_[proxy].slot].flags |= flight_flag::sleepless;
     if (!heaps_.heaped().empty()) broadphase_.separate_heaps(heaps_.heaped());
     if (!whole || !heaps_.heaped().empty()) find_awake_pairs(workers, false);
     found_.make_room(heaps_.pairs().size());

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "broadphase/heaps.hpp"
+#include "dynamics/flight.hpp"
 #include "dynamics/joints.hpp"
 #include "fixstep/world.hpp"
 
@@ -50,7 +51,7 @@ class Candidates {
       : bodies_(bodies), joints_(joints), broadphase_(broadphase) {}
 
   /// Fills the lists from the sorted broadphase.
-  void find(const Workers& workers);
+  void find(const Workers& workers, std::span<Flight> flights);
   /// Grows an awake proxy's box, and lists the new pairs.
   void widen(uint32_t proxy, const Aabb& box);
   /// Makes a resting body's proxies awake, and lists the new pairs.
@@ -72,7 +73,10 @@ class Candidates {
   void sort_into(Lists& lists, FoundPairs& found) const;
   void list_found();
   bool find_awake_pairs(const Workers& workers, bool bounded);
-  [[nodiscard]] bool may_hold_heaps();
+  template <class Counts>
+  uint32_t most_neighbors(Counts counts);
+  void note_boxes(std::span<const Flight> flights);
+  [[nodiscard]] bool may_hold_heaps(std::span<const Flight> flights);
 
   const Bodies& bodies_;
   const Joints& joints_;
@@ -82,7 +86,8 @@ class Candidates {
   Lists lists_;
   FoundPairs found_;
   std::vector<Share> shares_;
-  std::vector<uint8_t> neighbor_counts_;
+  std::vector<uint32_t> neighbor_counts_;
+  std::vector<Aabb> boxes_;  ///< By proxy, exact; empty unless some part has very many neighbors.
 };
 
 }  // namespace fixstep::detail

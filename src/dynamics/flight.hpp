@@ -20,7 +20,8 @@ inline constexpr uint16_t steered = 1 << 9;   ///< Its path no longer follows fr
 inline constexpr uint16_t stirred = 1 << 10;  ///< Woken in mid-tick, so it has had no gravity.
 inline constexpr uint16_t halted = 1 << 11;   ///< Stands still for the rest of the tick.
 inline constexpr uint16_t taken = 1 << 12;    ///< Pocketed or ejected; disabled as the tick ends.
-inline constexpr uint16_t carried = 1 << 13;  ///< Touches a moving body that does not yield, so it must not sleep.
+/// However calm, it stays awake: a moving body or a motor drives it, its joint has just broken, or it is in a heap.
+inline constexpr uint16_t sleepless = 1 << 13;
 inline constexpr uint16_t moved = 1 << 14;
 inline constexpr uint16_t drowsy = 1 << 15;
 }  // namespace flight_flag

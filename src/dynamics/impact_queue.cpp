@@ -1,24 +1,12 @@
 #include "dynamics/impact_queue.hpp"
 
+#include "dynamics/bounds.hpp"
 #include "dynamics/contact_rows.hpp"
 #include "dynamics/material.hpp"
 #include "dynamics/surface.hpp"
 
 namespace fixstep::detail {
 namespace {
-
-FIXSTEP_HOT Vec center_at(const Tick& tick, uint32_t slot, int64_t time) {
-  const Flight& flight = tick.flights[slot];
-  const Vec center = raw(tick.bodies.center[slot]);
-  return flight.clock == time ? center : center + after(flight.travel, time - flight.clock);
-}
-
-/// A body that has crossed bounds which eject it is gone, though it is taken only as the tick ends.
-bool is_gone(const Tick& tick, uint32_t slot, int64_t time) {
-  const auto& bounds = tick.settings.bounds;
-  return bounds && bounds->mode == BoundsMode::Eject && tick.bodies.has(slot, body_flag::awake) &&
-         !Aabb{bounds->min, bounds->max}.contains(fixed(center_at(tick, slot, time)));
-}
 
 bool can_change_course(const Tick& tick, const Proxy& proxy) {
   return yields(proxy.part->motion) && !tick.flights[proxy.slot].has(flight_flag::halted);
@@ -48,7 +36,7 @@ ImpactQueue::Forecast ImpactQueue::forecast(const Tick& tick, ProxyPair pair, in
   const int64_t depth = allowed_depth(tick, a, b, contact);
   int64_t wait = never;
   if (a.part->disc && b.part->disc) {
-    wait = time_of_circles(center_at(tick, b.slot, time) - center_at(tick, a.slot, time),
+    wait = time_of_circles(tick.center_at(b.slot, time) - tick.center_at(a.slot, time),
                            tick.flights[b.slot].travel - tick.flights[a.slot].travel,
                            a.part->hull.radius + b.part->hull.radius - depth,
                            Tolerances{a.part->hull, b.part->hull}.touch(), whole_tick - time);
@@ -97,8 +85,8 @@ uint32_t ImpactQueue::party_of(Tick& tick, uint32_t slot) {
 
 void ImpactQueue::book(Tick& tick, const Forecast& forecast, bool pocket) {
   if (forecast.time == never) return;
-  if (is_gone(tick, tick.broadphase[forecast.pair.a].slot, forecast.time) ||
-      is_gone(tick, tick.broadphase[forecast.pair.b].slot, forecast.time))
+  if (is_gone_at(tick, tick.broadphase[forecast.pair.a].slot, forecast.time) ||
+      is_gone_at(tick, tick.broadphase[forecast.pair.b].slot, forecast.time))
     return;
   const auto number = static_cast<uint32_t>(appointments_.size());
   Appointment appointment{forecast.pair, forecast.depth};
@@ -121,7 +109,7 @@ void ImpactQueue::predict_pockets(Tick& tick, ProxyPair pair, int64_t time) {
   if (!pockets(*pocket.part, *body.part) || tick.flights[body.slot].has(flight_flag::taken)) return;
   point_.size = body.part->hull.size;
   const Sweep mouth = tick.sweep(pocket, time);
-  const Sweep center{&point_, {center_at(tick, body.slot, time), {}}, tick.flights[body.slot].travel};
+  const Sweep center{&point_, {tick.center_at(body.slot, time), {}}, tick.flights[body.slot].travel};
   // A center on the rim, where a pocket left it, may be flicked back out.
   const int64_t gap = collide(*mouth.hull, mouth.start, point_, center.start, INT64_MIN).gap;
   const int64_t wait = gap < -Tolerances{point_, point_}.touch() ? 0 : time_of_touch(mouth, center, whole_tick - time);
@@ -164,7 +152,7 @@ void ImpactQueue::predict_near(Tick& tick, uint32_t proxy, int64_t time) {
     if (self.part->disc && other.part->disc && !other.part->sensor && !self.part->sensor) {
       const int64_t reach =
           self.part->hull.radius + other.part->hull.radius + Tolerances{self.part->hull, other.part->hull}.touch();
-      if (!circles_may_meet(center_at(tick, other.slot, time) - center_at(tick, self.slot, time),
+      if (!circles_may_meet(tick.center_at(other.slot, time) - tick.center_at(self.slot, time),
                             flight.travel - tick.flights[self.slot].travel, reach))
         continue;
     }

@@ -1,3 +1,4 @@
+#include "dynamics/bounds.hpp"
 #include "dynamics/impacts.hpp"
 #include "dynamics/integrate.hpp"
 #include "dynamics/material.hpp"
@@ -83,7 +84,7 @@ void ImpactStage::change_course(Tick& tick, uint32_t number) {
   if (flight.has(flight_flag::steered)) {
     const Vec velocity = capped(motion.linear, max_speed);
     tick.bodies.velocity[member.slot] =
-        fixed(velocity + after(queue_.party(member.party).slope, whole_tick - now_.time));
+        fixed(capped(velocity + after(queue_.party(member.party).slope, whole_tick - now_.time), max_speed));
     // Joints answer a blow only in the next tick, so until then it must not carry a body far from them.
     const bool joined = member.slot < tick.joints.first_end.size() && tick.joints.first_end[member.slot] != none;
     const bool torn =

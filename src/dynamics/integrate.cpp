@@ -1,5 +1,7 @@
 #include "dynamics/integrate.hpp"
 
+#include "dynamics/bounds.hpp"
+
 namespace fixstep::detail {
 namespace {
 
@@ -31,8 +33,6 @@ void launch_spin(const Tick& tick, uint32_t slot, const Archetype& kind, Fixed& 
   if (kick != 0 && end != start) flight.flags |= flight_flag::speeding_up;
 }
 
-bool clamps(const WorldSettings& settings) { return settings.bounds && settings.bounds->mode == BoundsMode::Clamp; }
-
 void sum_loads(Tick& tick, std::span<const Load> loads) {
   if (loads.empty() && tick.kicks.empty()) return;
   if (tick.kicks.size() < tick.bodies.slots()) fit(tick.kicks, tick.bodies.slots());
@@ -58,7 +58,9 @@ FIXSTEP_HOT void launch(Tick& tick, uint32_t slot, const Archetype& kind) {
   flight = {tick.timing.per_tick(path.mean)};
   if (!is_zero(kick) && path.end != start) flight.flags = flight_flag::speeding_up;
   launch_spin(tick, slot, kind, bodies.angular_velocity[slot], flight);
-  keep_within_bounds(tick, slot);
+  if (!clamps(tick.settings)) return;
+  const FreeFlight free{slot, path.end, flight.travel};
+  if (keep_within_bounds(tick, slot)) append(tick.clamped_flights, free);
 }
 
 }  // namespace
@@ -82,27 +84,6 @@ Glide glide_with_drag(const Archetype& kind, Vec velocity, Vec kick, int64_t spa
   return {{}, loss == 0 ? Vec{} : portion(velocity, quotient(heading.length, 2 * loss, unit_bits))};
 }
 
-void keep_within_bounds(Tick& tick, uint32_t slot) {
-  if (!clamps(tick.settings)) return;
-  const Bounds& bounds = *tick.settings.bounds;
-  Flight& flight = tick.flights[slot];
-  const int64_t span = whole_tick - flight.clock;
-  const auto keep = [&](Fixed center, Fixed low, Fixed high, int64_t& travel, Fixed& velocity) {
-    const int64_t room =
-        travel < 0 ? std::max<int64_t>((center - low).raw(), 0) : std::max<int64_t>((high - center).raw(), 0);
-    if (abs64(after(travel, span)) <= room) return;
-    if ((velocity < 0) == (travel < 0)) velocity = 0;
-    travel = quotient(travel < 0 ? -room : room, span, time_bits);
-    flight.flags |= flight_flag::steered;
-  };
-  const Vec2 center = tick.bodies.center[slot];
-  Vec2& velocity = tick.bodies.velocity[slot];
-  keep(center.x, bounds.min.x, bounds.max.x, flight.travel.x, velocity.x);
-  keep(center.y, bounds.min.y, bounds.max.y, flight.travel.y, velocity.y);
-  if (flight.has(flight_flag::steered) && velocity == Vec2{})
-    flight.flags &= static_cast<uint16_t>(~flight_flag::speeding_up);
-}
-
 void forget_loads(Tick& tick, std::span<const Load> loads) {
   for (const Load& load : loads) {
     if (load.body.index < tick.kicks.size()) tick.kicks[load.body.index] = {};
@@ -120,6 +101,7 @@ void launch_all(Tick& tick, std::span<const Load> loads) {
     if (!bodies.has(slot, body_flag::awake)) tick.flights[slot] = {};
   }
   tick.legs.clear();
+  tick.clamped_flights.clear();
   tick.broadphase.begin(tick.workers, tick.settings.cell_size);
   const bool unforced = is_zero(tick.gravity_kick) && loads.empty() && !clamps(tick.settings);
   const int64_t max_speed = tick.settings.max_speed.raw();

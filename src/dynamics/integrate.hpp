@@ -26,10 +26,6 @@ FIXSTEP_HOT Glide glide(const Archetype& kind, Vec velocity, Vec kick, int64_t s
 /// Gives an awake body the flight that it would have if it met nothing.
 void launch(Tick& tick, uint32_t slot);
 
-/// Shortens a flight that would leave bounds which clamp, and drops the outward velocity. Clamping only as the tick
-/// ends would let the body go round the end of a wall.
-void keep_within_bounds(Tick& tick, uint32_t slot);
-
 /// Clears the sums of a tick's forces, at a cost that follows their number and not the world's size.
 void forget_loads(Tick& tick, std::span<const Load> loads);
 

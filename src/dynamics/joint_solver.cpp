@@ -37,7 +37,7 @@ void break_joint(Tick& tick, uint32_t slot) {
     ends = tick.bodies.older(def.a.index, ends.a) ? PairKey{def.a.index, ends.a} : PairKey{ends.a, def.a.index};
   tick.events.add(tick.bodies, EventType::JointBreak, {whole_tick, 0}, ends).joint = tick.joints.id(slot);
   for_each_member(tick, def, [&](uint32_t body) { tick.bodies.calm_ticks[body] = 0; });
-  raise_flags(tick, def, flight_flag::carried);
+  raise_flags(tick, def, flight_flag::sleepless);
   tick.joints.remove(slot);
 }
 
@@ -80,7 +80,7 @@ void JointSolver::add_joint(Tick& tick, uint32_t slot, SolverBodies& bodies) {
   if (a != none && b != none) {
     bodies.join(a, b);
   } else if (def.a && tick.flights[a == none ? def.a.index : def.b.index].moves()) {
-    raise_flags(tick, def, flight_flag::carried);
+    raise_flags(tick, def, flight_flag::sleepless);
   }
 }
 
@@ -147,7 +147,7 @@ void JointSolver::finish(Tick& tick) {
     Joint& joint = tick.joints.slots[active.slot];
     active.rows.store(joint, tick.timing.rate);
     if (joint.impulse != decltype(joint.impulse){}) raise_flags(tick, joint.def, flight_flag::loaded);
-    if (active.rows.is_driving(creep, tick.timing.rate)) raise_flags(tick, joint.def, flight_flag::carried);
+    if (active.rows.is_driving(creep, tick.timing.rate)) raise_flags(tick, joint.def, flight_flag::sleepless);
     if (is_overloaded(joint)) {
       break_joint(tick, active.slot);
     } else {

@@ -1,51 +1,9 @@
 #include "dynamics/landing.hpp"
 
+#include "dynamics/bounds.hpp"
+
 namespace fixstep::detail {
 namespace {
-
-FIXSTEP_HOT Vec clamped(Vec point, const Bounds& bounds) {
-  return {std::clamp(point.x, bounds.min.x.raw(), bounds.max.x.raw()),
-          std::clamp(point.y, bounds.min.y.raw(), bounds.max.y.raw())};
-}
-
-/// Puts a body where its last stretch crossed the bounds, and stops it.
-void eject(Tick& tick, uint32_t slot, Vec start, const Bounds& bounds) {
-  Flight& flight = tick.flights[slot];
-  const Vec end = raw(tick.bodies.center[slot]);
-  const Vec past = end - clamped(end, bounds);
-  const Vec path = end - start;
-  const auto part_outside = [](int64_t beyond, int64_t length) {
-    return beyond == 0                      ? 0
-           : abs64(beyond) >= abs64(length) ? whole_tick
-                                            : quotient(abs64(beyond), abs64(length), time_bits);
-  };
-  const int64_t outside = clamped(start, bounds) != start
-                              ? whole_tick
-                              : std::max(part_outside(past.x, path.x), part_outside(past.y, path.y));
-  Vec center = clamped(end - after(path, outside), bounds);
-  // Rounding must not leave it a hair inside.
-  if (past.x != 0 && abs64(end.x - past.x - center.x) <= 4) center.x = end.x - past.x;
-  if (past.y != 0 && abs64(end.y - past.y - center.y) <= 4) center.y = end.y - past.y;
-  tick.bodies.center[slot] = fixed(center);
-  tick.bodies.stop(slot);
-  flight.flags |= flight_flag::taken;
-  const int64_t time = whole_tick - after(whole_tick - flight.clock, outside);
-  tick.events.add(tick.bodies, EventType::BoundsExit, {time, UINT32_MAX}, {slot, none}).point = fixed(center);
-}
-
-void clamp(Tick& tick, uint32_t slot, const Bounds& bounds) {
-  const Vec end = raw(tick.bodies.center[slot]);
-  const Vec past = end - clamped(end, bounds);
-  Vec velocity = raw(tick.bodies.velocity[slot]);
-  if (past.x != 0 && (past.x < 0) == (velocity.x < 0)) velocity.x = 0;
-  if (past.y != 0 && (past.y < 0) == (velocity.y < 0)) velocity.y = 0;
-  tick.bodies.center[slot] = fixed(end - past);
-  tick.bodies.velocity[slot] = fixed(velocity);
-  Flight& flight = tick.flights[slot];
-  flight.travel -= past;
-  flight.flags |= flight_flag::disturbed;
-  if (is_zero(velocity)) flight.flags &= static_cast<uint16_t>(~flight_flag::speeding_up);
-}
 
 void climb(Tick& tick, uint32_t slot) {
   Bodies& bodies = tick.bodies;
@@ -78,7 +36,7 @@ bool may_sleep(const Tick& tick, uint32_t slot) {
   const Flight& flight = tick.flights[slot];
   const Archetype& kind = bodies.kind(slot);
   const bool still = bodies.velocity[slot] == Vec2{} && bodies.angular_velocity[slot] == 0;
-  if (bodies.vertical_velocity[slot] != 0 || flight.has(flight_flag::carried | flight_flag::taken)) return false;
+  if (bodies.vertical_velocity[slot] != 0 || flight.has(flight_flag::sleepless | flight_flag::taken)) return false;
   if (kind.motion == Motion::Kinematic) return still && !flight.moves();
   if (2U * bodies.calm_ticks[slot] < tick.timing.rate) return false;
   return flight.has(flight_flag::solved) ||
@@ -89,9 +47,7 @@ bool may_sleep(const Tick& tick, uint32_t slot) {
 
 void land_all(Tick& tick, std::vector<uint32_t>& taken, std::vector<uint32_t>& drowsy) {
   Bodies& bodies = tick.bodies;
-  const Bounds everywhere{
-      {-limits::coordinate, -limits::coordinate}, {limits::coordinate, limits::coordinate}, BoundsMode::Eject};
-  const Bounds bounds = tick.settings.bounds.value_or(everywhere);
+  const Bounds bounds = bounds_of(tick.settings);
   const int64_t settle_travel = tick.timing.per_tick(tick.settings.settle_speed.raw());
   taken.clear();
   drowsy.clear();
@@ -113,7 +69,7 @@ void land_all(Tick& tick, std::vector<uint32_t>& taken, std::vector<uint32_t>& d
     if (climbs[slot].raw() != 0) climb(tick, slot);
     if (((end.x - low.x) | (end.y - low.y) | (high.x - end.x) | (high.y - end.y)) < 0 &&
         !flight.has(flight_flag::taken)) [[unlikely]] {
-      bounds.mode == BoundsMode::Clamp ? clamp(tick, slot, bounds) : eject(tick, slot, start, bounds);
+      enforce_bounds(tick, slot, start, bounds);
     }
     if (flight.has(flight_flag::taken)) taken.push_back(slot);
     if (max_norm(flight.travel) > settle_travel || !is_calm(tick, slot)) {

@@ -2,6 +2,7 @@
 
 #include <tuple>
 
+#include "dynamics/bounds.hpp"
 #include "dynamics/integrate.hpp"
 #include "dynamics/mover_surface.hpp"
 #include "dynamics/waking.hpp"
@@ -99,7 +100,7 @@ void MoverStage::board_platform(Tick& tick, Mover& mover) {
   });
   if (mover.platform == none) return;
   tick.flights[mover.slot].travel = mover.course.travel = mover.wish + mover.carry;
-  tick.flights[mover.slot].flags |= flight_flag::carried;
+  tick.flights[mover.slot].flags |= flight_flag::sleepless;
   tick.cover_flight(mover.slot);
 }
 
@@ -116,7 +117,7 @@ void MoverStage::predict(Tick& tick, uint32_t number) {
   const MoverSurface surface{tick, a, b};
   const int64_t wait =
       time_of_touch(tick.sweep(a, now_.time), tick.sweep(b, now_.time), whole_tick - now_.time, 0, &surface);
-  if (wait == never) return;
+  if (wait == never || is_gone_at(tick, a.slot, now_.time + wait) || is_gone_at(tick, b.slot, now_.time + wait)) return;
   link.time = now_.time + wait;
   heap_.push_back({link.time, number, none});
   std::push_heap(heap_.begin(), heap_.end());

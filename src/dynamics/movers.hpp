@@ -18,10 +18,11 @@ class MoverStage {
   }
 
  private:
-  /// After this many choices in a tick a mover no longer follows or shoves others, and after the next it stands still.
+  /// After this many choices in a tick a mover no longer follows or shoves others.
   static constexpr uint32_t wary_choices = 24;
-  static constexpr uint32_t slider_choices = 128;
-  static constexpr uint32_t bouncer_choices = 2048;
+  /// Past this it stands still. A clean bounce after a free flight costs 1, and any other choice far more.
+  static constexpr uint32_t most_fatigue = 2048;
+  static constexpr uint32_t fatigue_of_choice = 16;
 
   /// What a mover does until its next choice.
   struct Course {
@@ -43,7 +44,9 @@ class MoverStage {
     Course next;
     int64_t turned = 0;
     int64_t next_look = never;
+    int64_t last_choice = never;
     uint32_t choices = 0;
+    uint32_t fatigue = 0;
     uint32_t wave = 0;  ///< The last in which it chose.
     bool halted = false;
     bool braced = false;  ///< A surface took up a force on it.
@@ -79,6 +82,7 @@ class MoverStage {
     int64_t spin = 0;     ///< What the mover's own turning takes of its travel along the normal.
     int64_t closing = 0;
     bool bounced = false;
+    bool overlaps = false;
   };
 
   /// What a wave did to a pair of shapes.

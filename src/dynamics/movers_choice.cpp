@@ -1,5 +1,6 @@
 #include <tuple>
 
+#include "dynamics/bounds.hpp"
 #include "dynamics/mover_surface.hpp"
 #include "dynamics/movers.hpp"
 
@@ -31,6 +32,7 @@ bool leaves_middle(const MoverSurface& surface, const Manifold& manifold, const 
 void MoverStage::add_blocks(Tick& tick, const Mover& mover, uint32_t link, size_t side) {
   const Proxy& a = tick.broadphase[links_[link].proxy[0]];
   const Proxy& b = tick.broadphase[links_[link].proxy[1]];
+  if (is_gone_at(tick, a.slot, now_.time) || is_gone_at(tick, b.slot, now_.time)) return;
   const Tolerances tolerances{a.part->hull, b.part->hull};
   const std::array sweeps{tick.sweep(a, now_.time), tick.sweep(b, now_.time)};
   const MoverSurface surface{tick, a, b};
@@ -57,6 +59,7 @@ void MoverStage::add_blocks(Tick& tick, const Mover& mover, uint32_t link, size_
                 dot(other.travel, normal) + turning(other),
                 -turning(own)};
     block.closing = block.advance + block.spin - dot(mover.course.travel, normal);
+    block.overlaps = manifold.points[i].separation < -tolerances.slop();
     // A straight course cannot follow a turning surface, so it must make up for what it has sunk.
     const int64_t sunk = std::clamp<int64_t>(-manifold.points[i].separation, 0, tolerances.margin());
     if (other.swing() != 0) block.advance += sunk;
@@ -75,8 +78,9 @@ void MoverStage::gather_blocks(Tick& tick, uint32_t number) {
 
 void MoverStage::bounce(Tick& tick, Mover& mover) {
   const Vec kick = kick_on(tick, mover.slot);
-  // The velocity column already holds all that the tick's forces add.
-  const Vec pending = after(kick, whole_tick - now_.time);
+  const int64_t max_speed = tick.settings.max_speed.raw();
+  // The velocity column already holds all that the tick's forces add, as far as the speed cap let them.
+  const Vec pending = capped(after(kick, whole_tick - now_.time), max_speed);
   Vec velocity = raw(tick.bodies.velocity[mover.slot]) - pending;
   for (int round = 0; round < reflections_at_once; ++round) {
     const Vec heading = is_zero(kick) ? mover.wish : tick.timing.per_tick(velocity);
@@ -92,8 +96,9 @@ void MoverStage::bounce(Tick& tick, Mover& mover) {
     if (hardest == nullptr) break;
     for (Block& block : blocks_) block.bounced = block.bounced || block.normal == hardest->normal;
     velocity = reflected(velocity, hardest->normal);
-    mover.wish = is_zero(kick) ? reflected(mover.wish, hardest->normal) : tick.timing.per_tick(velocity + pending / 2);
-    tick.bodies.velocity[mover.slot] = fixed(velocity + pending);
+    mover.wish = is_zero(kick) ? reflected(mover.wish, hardest->normal)
+                               : tick.timing.per_tick(capped(velocity + pending / 2, max_speed));
+    tick.bodies.velocity[mover.slot] = fixed(capped(velocity + pending, max_speed));
   }
 }
 
@@ -155,10 +160,20 @@ MoverStage::Course MoverStage::find_course(const Mover& mover) {
 
 void MoverStage::choose(Tick& tick, uint32_t number) {
   Mover& mover = movers_[number];
-  const bool bouncer = is_bouncer(tick, mover.slot);
-  mover.halted = ++mover.choices > (bouncer ? bouncer_choices : slider_choices);
+  if (is_gone_at(tick, mover.slot, now_.time)) {
+    mover.halted = true;
+    mover.next = mover.course;
+    return;
+  }
+  ++mover.choices;
   gather_blocks(tick, number);
-  if (bouncer) bounce(tick, mover);
+  if (is_bouncer(tick, mover.slot)) bounce(tick, mover);
+  const bool in_flight = std::exchange(mover.last_choice, now_.time) != now_.time;
+  const bool clean =
+      in_flight && !blocks_.empty() &&
+      std::all_of(blocks_.begin(), blocks_.end(), [](const Block& block) { return block.bounced && !block.overlaps; });
+  mover.fatigue += clean ? 1 : fatigue_of_choice;
+  mover.halted = mover.fatigue > most_fatigue;
   brace(tick, mover);
   mover.next = mover.halted ? Course{{}, 0, false, true} : find_course(mover);
   for (const Block& block : blocks_) {

@@ -16,13 +16,16 @@ class ParticleIndex {
     }
   }
 
-  /// Calls `visit(particle)` for each one within `radius`, in no particular order.
+  /// Calls `visit(particle)` for each one within `radius`, in no particular order. Stops, and returns false, if there
+  /// are more than `most`.
   template <class Visit>
-  void for_each_near(const ParticleSystem& system, Vec center, int64_t radius, Visit visit) const {
-    boxes_.query(box_around(center, center, radius), [&](uint32_t handle) {
+  bool for_each_near(const ParticleSystem& system, Vec center, int64_t radius, Visit visit,
+                     uint32_t most = UINT32_MAX) const {
+    return boxes_.query(box_around(center, center, radius), [&](uint32_t handle) {
       const Particle& particle = system.particles[static_cast<uint32_t>(boxes_.payload(handle))];
-      if (square(raw(particle.position) - center) <= square(radius)) visit(particle);
-      return true;
+      if (square(raw(particle.position) - center) > square(radius)) return true;
+      visit(particle);
+      return most-- != 0;
     });
   }
 

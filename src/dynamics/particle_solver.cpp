@@ -54,26 +54,43 @@ Vec world_to_anchor(const Bodies& bodies, uint32_t slot, Vec2 point) {
   return unrotate(rotation_of(bodies.angle[slot].raw()), raw(point) - bodies.origin(slot));
 }
 
-Vec ParticleSolver::neighbors_pull(const ParticleSystem& system, const Particle& particle) const {
+std::span<const NearestTree::Neighbor> ParticleSolver::nearest_to(const ParticleSystem& system,
+                                                                  const Particle& particle) {
+  const auto point_of = [](const Particle& each) {
+    return NearestTree::Point{raw(each.position), each.id.index, 0, each.id.index};
+  };
+  if (crowd_.empty()) {
+    for (const Particle& each : system.particles) {
+      if (each.alive) crowd_.add(point_of(each));
+    }
+    crowd_.build();
+  }
+  return crowd_.nearest(point_of(particle), particle_neighbors, system.settings.neighbor_radius.raw(),
+                        [self = particle.id.index](uint32_t other) { return other != self; });
+}
+
+Vec ParticleSolver::neighbors_pull(const ParticleSystem& system, const Particle& particle) {
   const ParticleSettings& settings = system.settings;
   const uint32_t self = particle.id.index;
-  Int128 x = 0;
-  Int128 y = 0;
-  neighbors_.for_each_near(system, raw(particle.position), settings.neighbor_radius.raw(), [&](const Particle& other) {
+  Vec sum;
+  const auto feel = [&](const Particle& other) {
     const uint32_t slot = other.id.index;
     Polar way = polar(raw(other.position) - raw(particle.position));
     if (way.length == 0) {
       if (slot == self || settings.neighbor_strength > 0) return;
       way.direction = self < slot ? parting_direction(self + 1, slot + 1) : -parting_direction(slot + 1, self + 1);
     }
-    const Vec pull = faded_pull(way, settings.neighbor_strength, settings.neighbor_radius);
-    x += pull.x;
-    y += pull.y;
-  });
-  return clamp_each({saturate(x), saturate(y)}, limits::coordinate);
+    sum += faded_pull(way, settings.neighbor_strength, settings.neighbor_radius);
+  };
+  const Vec center = raw(particle.position);
+  if (!neighbors_.for_each_near(system, center, settings.neighbor_radius.raw(), feel, particle_neighbors + 1)) {
+    sum = {};
+    for (const NearestTree::Neighbor& other : nearest_to(system, particle)) feel(system.particles[other.point->item]);
+  }
+  return clamp_each(sum, limits::coordinate);
 }
 
-Vec ParticleSolver::acceleration_of(const ParticleSystem& system, const Particle& particle) const {
+Vec ParticleSolver::acceleration_of(const ParticleSystem& system, const Particle& particle) {
   const ParticleSettings& settings = system.settings;
   Vec sum = scale<32>(raw(tick_.settings.gravity), settings.gravity_scale.raw()) + raw(settings.acceleration) +
             raw(particle.acceleration);
@@ -87,6 +104,7 @@ void ParticleSolver::integrate(ParticleSystem& system) {
   const Fixed decay = exp(-system.settings.drag / timing.rate);
   const int64_t farthest = timing.per_tick(tick_.settings.max_speed.raw());
   if (system.settings.neighbor_strength != 0) neighbors_.rebuild(system);
+  crowd_.clear();
   collider_.begin(system);
   fit(positions_, system.slots());
   for (Particle& particle : system.particles) {

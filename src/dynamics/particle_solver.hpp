@@ -3,11 +3,15 @@
 #include <span>
 #include <vector>
 
+#include "broadphase/nearest_tree.hpp"
 #include "dynamics/particle_collider.hpp"
 #include "dynamics/particle_index.hpp"
 #include "dynamics/tick.hpp"
 
 namespace fixstep::detail {
+
+/// A particle feels the `neighbor_strength` of this many others at most, the nearest.
+inline constexpr uint32_t particle_neighbors = 128;
 
 inline bool is_free(const Particle& particle) { return particle.alive && !particle.pinned; }
 
@@ -41,8 +45,9 @@ class ParticleSolver {
     int64_t pulled = 0;  ///< How far a spring has drawn its ends together in this tick.
   };
 
-  [[nodiscard]] Vec acceleration_of(const ParticleSystem& system, const Particle& particle) const;
-  [[nodiscard]] Vec neighbors_pull(const ParticleSystem& system, const Particle& particle) const;
+  [[nodiscard]] Vec acceleration_of(const ParticleSystem& system, const Particle& particle);
+  [[nodiscard]] Vec neighbors_pull(const ParticleSystem& system, const Particle& particle);
+  std::span<const NearestTree::Neighbor> nearest_to(const ParticleSystem& system, const Particle& particle);
   [[nodiscard]] int64_t stiffness_of(Fixed frequency) const;
   void make_rows(const ParticleSystem& system);
   void relax(Row& row);
@@ -50,6 +55,7 @@ class ParticleSolver {
   const Tick& tick_;
   ParticleCollider collider_;
   ParticleIndex neighbors_;
+  NearestTree crowd_;  ///< Empty until a particle has too many neighbors.
   std::vector<Vec2> positions_;
   std::vector<Row> rows_;
   size_t next_placement_ = 0;

@@ -2,6 +2,7 @@
 
 #include <hwy/cache_control.h>
 
+#include "dynamics/bounds.hpp"
 #include "dynamics/disc_overlap.hpp"
 #include "dynamics/material.hpp"
 #include "dynamics/surface.hpp"
@@ -104,7 +105,33 @@ Pose PushStage::pose_of(const Tick& tick, uint32_t proxy, uint32_t substep) cons
   return turning.turn == 0 ? turning.start : turning.at(whole_tick / tick.timing.substeps * (substep + 1));
 }
 
+bool PushStage::either_is_gone(const Tick& tick, ProxyPair pair) const {
+  const auto gone = [&](uint32_t proxy) {
+    return is_gone(tick, tick.broadphase[proxy].slot, pushers_[pusher_of(tick, proxy)].center);
+  };
+  return ejects(tick.settings) && (gone(pair.a) || gone(pair.b));
+}
+
+/// Takes the pairs of ejected bodies out of the loop over discs, which has no time to ask.
+void PushStage::drop_the_gone(const Tick& tick) {
+  if (!ejects(tick.settings)) return;
+  const Bounds bounds = bounds_of(tick.settings);
+  bool any = false;
+  fit(gone_, pushers_.size());
+  for (size_t number = 0; number < pushers_.size(); ++number) {
+    const Pusher& pusher = pushers_[number];
+    // It stays gone, as its marks do, or it would matter when the grid listed a pair.
+    if (pusher.active && clamped(pusher.center, bounds) != pusher.center) gone_[number] = 1;
+    any = any || gone_[number] != 0;
+  }
+  const std::vector<ProxyPair>& pairs = tick.candidates.of(PairKind::Push);
+  for (size_t number = 0; any && number < marks_.size(); ++number) {
+    if ((gone_[pairs[number].a] | gone_[pairs[number].b]) != 0) marks_[number] |= unusual;
+  }
+}
+
 Manifold PushStage::manifold_of(const Tick& tick, ProxyPair pair, uint32_t substep, int64_t margin) const {
+  if (either_is_gone(tick, pair)) return {};
   const Proxy& a = tick.broadphase[pair.a];
   const Proxy& b = tick.broadphase[pair.b];
   const Pose pose_a = pose_of(tick, pair.a, substep);
@@ -320,6 +347,7 @@ void PushStage::run(Tick& tick) {
   pusher_count_ = 0;
   rebounds_.clear();
   marks_.clear();
+  gone_.clear();
   others_.clear();
   waiting_.clear();
   walls_.clear();
@@ -327,12 +355,14 @@ void PushStage::run(Tick& tick) {
   move_all(tick, true);
   for (uint32_t substep = 0; substep < substeps; ++substep) {
     wake_the_overlapped(tick, substep);
+    drop_the_gone(tick);
     sum_overlaps(tick, substep);
     move_all(tick, substep + 1 < substeps);
   }
   report_touches(tick);
   begin_touches(tick);
   finish(tick);
+  guard_.limit_turns(tick, walls_);
 }
 
 }  // namespace fixstep::detail

@@ -39,6 +39,8 @@ class PushStage {
   void wake_the_overlapped(Tick& tick, uint32_t substep);
   [[nodiscard]] uint32_t pusher_of(const Tick& tick, uint32_t proxy) const;
   [[nodiscard]] Pose pose_of(const Tick& tick, uint32_t proxy, uint32_t substep) const;
+  [[nodiscard]] bool either_is_gone(const Tick& tick, ProxyPair pair) const;
+  void drop_the_gone(const Tick& tick);
   [[nodiscard]] Manifold manifold_of(const Tick& tick, ProxyPair pair, uint32_t substep, int64_t margin) const;
   void add_overlap(uint32_t pusher, Vec overlap, int64_t restitution);
   void push_discs(const Tick& tick, uint32_t substep, uint32_t begin, uint32_t end, Run own, Share& share);
@@ -57,6 +59,7 @@ class PushStage {
   /// Beside the push candidates: one more than the first substep in which the pair overlapped, or 0; and `unusual`
   /// unless it is two awake discs that yield, as nearly every pair of a crowd is.
   std::vector<uint8_t> marks_;
+  std::vector<uint8_t> gone_;      ///< Beside the pushers, if the bounds eject.
   std::vector<uint32_t> others_;   ///< The unusual pairs that are in play.
   std::vector<uint32_t> waiting_;  ///< Those in which a sleeper would yield.
   std::vector<ProxyPair> walls_;

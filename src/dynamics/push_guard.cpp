@@ -1,3 +1,4 @@
+#include "dynamics/bounds.hpp"
 #include "dynamics/pushers.hpp"
 #include "dynamics/surface.hpp"
 
@@ -17,6 +18,7 @@ void PushGuard::test(const Tick& tick, const Pusher& pusher, ProxyPair wall, Mov
   if (inside || start.gap + dot(move.rest, start.normal) > 0) return;
   const int64_t time = time_of_touch({&obstacle.part->hull, pose}, {&core_, {centroid, {}}, move.rest}, whole_tick);
   if (time > move.time || time == never) return;
+  if (is_gone(tick, tick.broadphase[wall.a].slot, pusher.center + after(move.rest, time))) return;
   const Unit normal =
       collide(obstacle.part->hull, pose, core_, {centroid + after(move.rest, time), {}}, INT64_MIN).normal;
   if (obstacle.part->one_way && dot(normal, rotate(pose.rotation, obstacle.part->up)) < unit_one / 4) return;
@@ -44,6 +46,32 @@ void PushGuard::advance(Tick& tick, std::vector<Pusher>& pushers, std::span<cons
     pusher.room = -1;
   }
   std::erase_if(moves_, [](const Move& move) { return is_zero(move.rest); });
+}
+
+void PushGuard::limit_turns(Tick& tick, std::span<const ProxyPair> walls) {
+  for (const ProxyPair& wall : walls) {
+    const Proxy& own = tick.broadphase[wall.a];
+    const Proxy& obstacle = tick.broadphase[wall.b];
+    const int64_t turn = tick.flights[own.slot].turn;
+    const bool centered = max_norm(own.part->hull.centroid) <= own.part->hull.size >> 10;
+    if (turn == 0 || centered || obstacle.part->one_way) continue;
+    orbiting_core_.corners[0].point = orbiting_core_.centroid = own.part->hull.centroid;
+    orbiting_core_.swing = length(own.part->hull.centroid);
+    orbiting_core_.radius = orbiting_core_.size = own.part->hull.size / 4;
+    const Sweep still{&obstacle.part->hull, tick.bodies.pose(obstacle.slot)};
+    const Sweep orbit{
+        &orbiting_core_, {tick.center_at(own.slot, whole_tick), tick.bodies.rotation[own.slot]}, {}, turn};
+    // The candidates depend on the grid, and a search that tires would stop the turn for a wall that is far away.
+    const Aabb reach = swept_box(*own.part, orbit.start, {{}, turn}, 0);
+    if (!reach.overlaps(bounding_box(*still.hull, still.start))) continue;
+    if (collide(*still.hull, still.start, *orbit.hull, orbit.start, INT64_MIN).gap < -orbiting_core_.radius) continue;
+    const int64_t time = time_of_touch(still, orbit, whole_tick);
+    if (time != never) turns_.emplace_back(own.slot, after(turn, time));
+  }
+  for (const auto& [slot, turn] : turns_) {
+    if (abs64(turn) < abs64(tick.flights[slot].turn)) tick.flights[slot].turn = turn;
+  }
+  turns_.clear();
 }
 
 }  // namespace fixstep::detail

@@ -40,12 +40,17 @@ class PushGuard {
   /// Makes each move as far as it is free. Those that were blocked stay, with what is left of them along the obstacle.
   /// In each of `walls`, `a` is the moving proxy and `b` a static one.
   void advance(Tick& tick, std::vector<Pusher>& pushers, std::span<const ProxyPair> walls);
+  /// Moves are guarded at the angle that the tick began with. This then cuts short a turn that would swing one part of
+  /// a compound through a wall, from behind which it would drag the rest.
+  void limit_turns(Tick& tick, std::span<const ProxyPair> walls);
 
  private:
   void test(const Tick& tick, const Pusher& pusher, ProxyPair wall, Move& move);
 
   std::vector<Move> moves_;
+  std::vector<std::pair<uint32_t, int64_t>> turns_;
   Hull core_ = make_circle({}, 0);
+  Hull orbiting_core_ = make_circle({}, 0);
 };
 
 }  // namespace fixstep::detail

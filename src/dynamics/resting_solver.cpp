@@ -1,5 +1,6 @@
 #include "dynamics/resting_solver.hpp"
 
+#include "dynamics/bounds.hpp"
 #include "dynamics/contact_rows.hpp"
 
 namespace fixstep::detail {
@@ -28,6 +29,15 @@ constexpr uint32_t row_classes = 3;
 
 uint32_t lane_group(const Contact& contact) {
   return contact.color * row_classes + (contact.points == 2 ? 2 : contact.friction != 0 ? 1 : 0);
+}
+
+/// The solver starts from a body's free flight, and applies the bounds in each substep.
+void restore_free_flights(Tick& tick) {
+  for (const FreeFlight& free : tick.clamped_flights) {
+    if (!tick.flights[free.slot].has(flight_flag::solved)) continue;
+    tick.bodies.velocity[free.slot] = fixed(free.velocity);
+    tick.flights[free.slot].travel = free.travel;
+  }
 }
 
 uint32_t any_body(const Link& link) { return std::min(link.a, link.b); }
@@ -62,7 +72,7 @@ void RestingSolver::link_contacts(Tick& tick, NarrowPhase& narrow) {
       bodies_.join(link.a, link.b);
     } else if (const uint32_t driver = link.a == none ? contact.key.a : contact.key.b; tick.flights[driver].moves()) {
       bodies_.expect_speed(any_body(link), speed_of(mean_velocity(tick, driver), tick.bodies.kind(driver)));
-      tick.flights[link.a == none ? contact.key.b : contact.key.a].flags |= flight_flag::carried;
+      tick.flights[link.a == none ? contact.key.b : contact.key.a].flags |= flight_flag::sleepless;
     }
   }
 }
@@ -158,12 +168,12 @@ FIXSTEP_HOT void RestingSolver::unpack(Tick& tick, NarrowPhase& narrow, uint32_t
   contact.impulse = {speed(batch.impulses.first(lane)), speed(batch.impulses.second(lane)),
                      speed(batch.friction_impulse_and_peak.first(lane))};
   const int64_t seconds = bodies_.substep_seconds();
-  contact.separation[0] +=
-      portion(speed(int64_t{batch.separations.first(lane)} - batch.start_separations.first(lane)), seconds);
-  if (contact.points == 2) {
-    contact.separation[1] +=
-        portion(speed(int64_t{batch.separations.second(lane)} - batch.start_separations.second(lane)), seconds);
-  }
+  const auto open = [&](int64_t& separation, int64_t now, int64_t start) {
+    separation = clamp_abs(separation + portion(speed(now - start), seconds), limits::coordinate.raw());
+  };
+  open(contact.separation[0], batch.separations.first(lane), batch.start_separations.first(lane));
+  if (contact.points == 2)
+    open(contact.separation[1], batch.separations.second(lane), batch.start_separations.second(lane));
 
   Flight& a = tick.flights[contact.key.a];
   Flight& b = tick.flights[contact.key.b];
@@ -213,10 +223,12 @@ void RestingSolver::begin_touches(Tick& tick) {
 
 void RestingSolver::run(Tick& tick, NarrowPhase& narrow) {
   if (narrow.solved().empty()) return;
+  restore_free_flights(tick);
   bodies_.begin(tick, narrow.solved());
   link_contacts(tick, narrow);
   joints_.begin(tick, narrow.joints(), bodies_);
   bodies_.choose_scales();
+  bodies_.find_room(tick);
   coloring_.run(tick.bodies, tick.pairs.contacts, links_, bodies_.count());
   assign_lanes(tick);
   for (uint32_t place = 0; place < links_.size(); ++place) pack(tick, place);
@@ -227,16 +239,27 @@ void RestingSolver::run(Tick& tick, NarrowPhase& narrow) {
     if (substep == 0) run_pass(tick, kernels.warm_start);
     joints_.warm_start(bodies_, substep);
     joints_.solve(bodies_, substep);
+    bodies_.hold_within_bounds();
     run_pass(tick, kernels.solve);
+    bodies_.hold_within_bounds();
     bodies_.move();
     joints_.relax(bodies_, substep);
+    bodies_.hold_within_bounds();
     run_pass(tick, kernels.relax);
+    bodies_.hold_within_bounds();
   }
 
   joints_.finish(tick);
   bodies_.finish(tick);
   for (uint32_t place = 0; place < links_.size(); ++place) unpack(tick, narrow, place);
   begin_touches(tick);
+  if (clamps(tick.settings)) {
+    // The lanes round, and the boxes are those of the clamped flights.
+    for (const uint32_t slot : narrow.solved()) {
+      keep_within_bounds(tick, slot);
+      tick.cover_flight(slot);
+    }
+  }
   for (const uint32_t slot : bodies_.strays()) tick.cover_flight(slot);
 }
 

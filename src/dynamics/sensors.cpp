@@ -2,6 +2,7 @@
 
 #include <tuple>
 
+#include "dynamics/bounds.hpp"
 #include "dynamics/sensor_overlap.hpp"
 
 namespace fixstep::detail {
@@ -11,10 +12,12 @@ namespace {
 class Path {
  public:
   Path(const Tick& tick, const Proxy& proxy, std::span<const uint64_t> legs)
-      : tick_(tick), proxy_(proxy), legs_(legs) {}
+      : tick_(tick), proxy_(proxy), legs_(legs), ejection_(time_of_ejection(tick, proxy.slot)) {}
 
   /// The motion from `time` on, which must not go back. Lowers `end` to the next bend.
   Sweep from(int64_t time, int64_t& end) {
+    if (time >= ejection_) return {&proxy_.part->hull, tick_.sweep(proxy_, ejection_).start};
+    end = std::min(end, ejection_);
     for (; !legs_.empty(); legs_ = legs_.subspan(1)) {
       const Leg& leg = tick_.legs[static_cast<uint32_t>(legs_.front())];
       if (leg.end <= time) continue;
@@ -28,6 +31,7 @@ class Path {
   const Tick& tick_;
   const Proxy& proxy_;
   std::span<const uint64_t> legs_;
+  int64_t ejection_;  ///< From then on it stands on the bound.
 };
 
 }  // namespace

@@ -1,5 +1,7 @@
 #include "dynamics/solver_bodies.hpp"
 
+#include "dynamics/bounds.hpp"
+
 namespace fixstep::detail {
 namespace {
 
@@ -28,7 +30,8 @@ void SolverBodies::begin(const Tick& tick, std::span<const uint32_t> slots) {
     // The free flight is undone into a start and an even acceleration, which holds drag as well as forces.
     const Twist mean = mean_velocity(tick, slot);
     const Twist end{raw(tick.bodies.velocity[slot]), tick.bodies.angular_velocity[slot].raw()};
-    const Vec kick = kind.dragged ? (end.linear - mean.linear) * 2 : tick.kick_of(slot, kind);
+    const bool at_cap = square(end.linear) >= square(tick.settings.max_speed.raw() - 16);
+    const Vec kick = kind.dragged || at_cap ? (end.linear - mean.linear) * 2 : tick.kick_of(slot, kind);
     const bool spin_changes =
         (!tick.kicks.empty() && tick.kicks[slot].spin != 0) || kind.spin_loss != 0 || kind.angular_decay != unit_one;
     const int64_t spin_kick =
@@ -126,6 +129,36 @@ void SolverBodies::move() {
   };
   for (uint32_t body = 0; body < count(); ++body) move_body(lanes_[body]);
   for (const uint32_t body : drivers_) move_body(lanes_[body]);
+}
+
+void SolverBodies::find_room(const Tick& tick) {
+  rooms_.clear();
+  if (!clamps(tick.settings)) return;
+  const Bounds bounds = bounds_of(tick.settings);
+  const int64_t per_second = int64_t{tick.timing.rate} * substeps_;
+  for (uint32_t body = 0; body < count(); ++body) {
+    const auto way = [&](Fixed gap) {
+      const int64_t speed = std::clamp<int64_t>(gap.raw(), 0, (int64_t{1} << 61) / per_second) * per_second;
+      return to_lane(speed, shift_of(body));
+    };
+    const Vec2 center = tick.bodies.center[members_[body].slot];
+    const Vec2 below = center - bounds.min;
+    const Vec2 above = bounds.max - center;
+    append(rooms_, {body, {-way(below.x), -way(below.y)}, {way(above.x), way(above.y)}});
+  }
+}
+
+void SolverBodies::hold_within_bounds() {
+  for (const Room& room : rooms_) {
+    LaneBody& lane = lanes_[room.body];
+    for (size_t axis = 0; axis < 2; ++axis) {
+      const int32_t held =
+          std::clamp(lane.velocity[axis], room.low[axis] - lane.moved[axis], room.high[axis] - lane.moved[axis]);
+      // Like a joint's, this change is kept out of the warm start.
+      int32_t& gain = gains_[room.body][axis];
+      gain = wrapping_sum(gain, wrapping_difference(held, std::exchange(lane.velocity[axis], held)));
+    }
+  }
 }
 
 void SolverBodies::finish(Tick& tick) {

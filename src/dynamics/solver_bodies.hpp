@@ -50,6 +50,10 @@ class SolverBodies {
   /// Adds a substep's gravity and forces and, after the first substep, the contacts' warm start.
   void accelerate(bool first);
   void move();
+  /// Notes how far each body may go within bounds that clamp.
+  void find_room(const Tick& tick);
+  /// Takes away the speed that would carry a body past them, so that they bear its load.
+  void hold_within_bounds();
   /// Writes velocities and flights back.
   void finish(Tick& tick);
   /// The slots whose new flights may leave their boxes.
@@ -57,6 +61,13 @@ class SolverBodies {
 
  private:
   using Quad = std::array<int32_t, 4>;
+
+  /// The least and the most that a body's `moved` may come to, by axis.
+  struct Room {
+    uint32_t body;
+    std::array<int32_t, 2> low;
+    std::array<int32_t, 2> high;
+  };
 
   struct Member {
     const Archetype* kind;
@@ -74,6 +85,7 @@ class SolverBodies {
   std::vector<Member> members_;
   std::vector<LaneBody> lanes_;
   std::vector<Quad> gains_;  ///< What a substep's forces add; later, the velocity as the last substep began.
+  std::vector<Room> rooms_;
   std::vector<uint32_t> drivers_;
   std::vector<uint32_t> strays_;
   DisjointSets islands_;

@@ -14,6 +14,13 @@ struct Kick {
   int64_t spin = 0;
 };
 
+/// What a body's launch would have been, but for bounds that clamp.
+struct FreeFlight {
+  uint32_t slot = 0;
+  Vec velocity;
+  Vec travel;
+};
+
 /// What the stages of a step share: the state that they change, and the working data that passes between them.
 struct Tick {
   Tick(const WorldSettings& world_settings, Bodies& all_bodies, Pairs& all_pairs, Joints& all_joints,
@@ -36,10 +43,11 @@ struct Tick {
   Workers workers;
   Timing timing;
   Vec gravity_kick;
-  std::vector<Kick> kicks;      ///< By slot; empty in a tick without forces.
+  std::vector<Kick> kicks;      ///< By slot; empty until the first force, and all zeros between steps.
   std::vector<Flight> flights;  ///< By slot.
   std::vector<uint32_t> flown;  ///< The slots whose flights the last step used.
   std::vector<Leg> legs;        ///< Each body's are in time order.
+  std::vector<FreeFlight> clamped_flights;
   Broadphase broadphase;
   Candidates candidates;
   EventLog events;
@@ -53,6 +61,12 @@ struct Tick {
     const int64_t factor = kind.traits.gravity_scale.raw();
     const Vec gravity = factor == Fixed::raw_one ? gravity_kick : scale<32>(gravity_kick, factor);
     return kicks.empty() ? gravity : gravity + kicks[slot].velocity;
+  }
+
+  [[nodiscard]] FIXSTEP_HOT Vec center_at(uint32_t slot, int64_t time) const {
+    const Flight& flight = flights[slot];
+    const Vec center = raw(bodies.center[slot]);
+    return flight.clock == time ? center : center + after(flight.travel, time - flight.clock);
   }
 
   [[nodiscard]] Sweep sweep(const Proxy& proxy, int64_t time) const {

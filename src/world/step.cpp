@@ -33,7 +33,7 @@ void simulate(Engine& engine) {
   tick.candidates.vetoes().begin(state.bodies, state.ignored, engine.pair_filter);
 
   launch_all(tick, state.loads);
-  tick.candidates.find(tick.workers);
+  tick.candidates.find(tick.workers, tick.flights);
   stages.movers.run(tick);
   stages.narrow_phase.run(tick);
   stages.resting_solver.run(tick, stages.narrow_phase);
