@@ -22,7 +22,7 @@ endfunction()
 fixstep_add_c_library(c_static STATIC)
 
 get_property(has_shared_libraries GLOBAL PROPERTY TARGET_SUPPORTS_SHARED_LIBS)
-if(EMSCRIPTEN OR IOS OR NOT has_shared_libraries OR CMAKE_EXE_LINKER_FLAGS MATCHES "(^| )-static( |$)")
+if(EMSCRIPTEN OR IOS OR NOT has_shared_libraries)
   return()
 endif()
 

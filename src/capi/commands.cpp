@@ -43,8 +43,12 @@ class CommandReader {
   Vec2 vector() { return from_c(take(c_.vector)); }
   Fixed scalar() { return from_c(take(c_.scalar)); }
   bool enabled() { return take(c_.enabled) != 0; }
-  BodyDef body_def() { return read_body(take(c_.body_def), "body_def"); }
-  JointDef joint_def() { return read_joint(take(c_.joint_def), "joint_def"); }
+  BodyDef body_def() {
+    return within_field([] { return "body_def"; }, [&] { return read_body(take(c_.body_def), ""); });
+  }
+  JointDef joint_def() {
+    return within_field([] { return "joint_def"; }, [&] { return read_joint(take(c_.joint_def), ""); });
+  }
 
   Command take_command(const World& world) {
     switch (c_.type) {
