@@ -45,6 +45,7 @@ class FigureList final : public DebugDraw {
   void contact(Vec2 point, Vec2 normal, const ShapeRef& a, const ShapeRef& /*b*/) override {
     add({.kind = FXS_FIGURE_CONTACT, .shape = to_c(a)}, {point, normal});
   }
+  void cell(Vec2 min, Vec2 max, uint32_t parts) override { add({.kind = FXS_FIGURE_CELL, .type = parts}, {min, max}); }
 
  private:
   static fxs_figure figure_of(uint32_t kind, const DrawnShape& shape, Fixed radius = 0, Fixed angle = 0) {
@@ -87,6 +88,7 @@ DrawOptions read_draw_options(uint32_t what) {
   options.joints = (what & FXS_DRAW_JOINTS) != 0;
   options.contacts = (what & FXS_DRAW_CONTACTS) != 0;
   options.particles = (what & FXS_DRAW_PARTICLES) != 0;
+  options.grid = (what & FXS_DRAW_GRID) != 0;
   return options;
 }
 

@@ -174,6 +174,11 @@ TEST(CReading, ABallComesToRestOnALoopAndIsDrawnThere) {
   EXPECT_NEAR(points[2 * figures[1].first_point + 1], 1, 0.01);
   EXPECT_EQ(figures[2].kind, FXS_FIGURE_CONTACT);
 
+  flick(world, ball, vec(1, 0));
+  step(world);
+  EXPECT_OK(fxs_world_draw(world, FXS_DRAW_GRID, sizeof *figures, &figures, &count, &points));
+  ASSERT_GT(count, 0);
+  EXPECT_EQ(figures[0].kind, FXS_FIGURE_CELL);
   EXPECT_EQ(fxs_world_draw(world, 64, sizeof *figures, &figures, &count, &points), FXS_UNSUPPORTED_VERSION);
 }
 
