@@ -101,7 +101,7 @@ export interface Frame {
   expectedHash?: string;
   desync?: Desync;
   picture: Picture;
-  /** Of the second of two replays. */
+  /** Of the second of two replays, with the hash that it recorded. */
   other?: { picture: Picture; hash: string };
   status?: GameStatus;
   inspection?: Inspection;

@@ -160,4 +160,9 @@ pageTest("two replays open at their first difference, with the body marked", {},
 
   await viewer.choose({ ...a, name: "copy.replay" }, "Compare with…");
   assert.match(await viewer.text("#difference-reason"), /^None/);
+
+  const forged = linesOf(a).with(20, { tick: 20, hash: "0123456789abcdef" });
+  await viewer.choose(replayOf("forged.replay", forged), "Compare with…");
+  assert.deepEqual([await viewer.tick(), (await viewer.rows("#hash-details")).B], [20, "0123456789abcdef"]);
+  assert.equal((await viewer.rows("#difference-details")).body, undefined, "the files hold too little to name one");
 });

@@ -63,10 +63,13 @@ pageTest("a click inspects a body, which is followed through time", {}, async (v
   assert.match((await viewer.rows("#body-details")).state, /does not exist/);
 });
 
-pageTest("a small body far from the origin is drawn where it is", {}, async (viewer) => {
+pageTest("the view finds small bodies that are added late and far from the origin", {}, async (viewer) => {
   const speck = (name, x) => ({ name, position: [x, 9e6], shape: { type: "circle", radius: 0.01 } });
-  await viewer.choose(sceneOf("far.json", { bodies: [speck("left", 9e6), speck("right", 9e6 + 0.1)] }));
+  const commands = [speck("left", 9e6), speck("right", 9e6 + 0.1)].map((body) => ({ tick: 3, do: "add_body", body }));
+  await viewer.choose(sceneOf("far.json", { commands }));
+  await viewer.scrubTo(4);
   const { pixel, scale } = await viewer.view();
+  assert.ok(scale > 1000);
   assert.ok((await viewer.countColor(colors.dynamic, pixel([9e6 + 0.1, 9e6]), 0.011 * scale)) > 200);
 });
 
@@ -182,4 +185,8 @@ pageTest("on a phone it fits, is sharp, and takes flicks, taps and pinches", pho
     ],
   );
   assertNear((await viewer.view()).scale / upright.scale, 2, 0.02);
+
+  await viewer.use("Crowd");
+  const scores = await page.locator("#scores").boundingBox();
+  assert.ok(scores.x >= 0 && scores.x + scores.width <= 360);
 });

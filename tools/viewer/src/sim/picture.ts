@@ -15,10 +15,12 @@ export interface PictureOptions {
 
 export function statesOf(world: World): States {
   const bodies = world.bodies();
-  return new Map(world.states(bodies).map((state, i) => [bodies[i], state]));
+  const states: States = new Map();
+  world.states(bodies).forEach((state, i) => states.set(bodies[i], state));
+  return states;
 }
 
-const poseOf = ({ position, angle }: BodyState): Pose => ({ ...position, angle });
+const poseOf = ({ position, angle }: BodyState): Pose => ({ x: position.x, y: position.y, angle });
 
 function pointsOf({ points, firstPoint, pointCount }: Drawing, place: number): Point[] {
   const found: Point[] = [];

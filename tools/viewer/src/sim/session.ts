@@ -9,7 +9,6 @@ import { Timeline } from "./timeline";
 
 /** In milliseconds: how long one call may keep the page waiting. */
 const timeSlice = 25;
-const deadline = (): number => performance.now() + timeSlice;
 
 function requireReplays(files: NamedBytes[]): void {
   const scene = files.find((file) => kindOf(file) === "scene");
@@ -22,6 +21,8 @@ export class Session {
   readonly timeline: Timeline;
   /** The second of two replays, which keeps pace with the first. */
   private readonly other?: Timeline;
+  /** In milliseconds: how long the last picture took. */
+  private pictureTime = 0;
 
   constructor(
     private readonly source: Source,
@@ -57,13 +58,18 @@ export class Session {
     return { kind: "pair", demo, caveat: first.caveat, difference: found && describeDifference(found) };
   }
 
+  /** A large world gets longer slices, or most of a seek would go into its pictures. */
+  private deadline(): number {
+    return performance.now() + Math.max(timeSlice, 2 * this.pictureTime);
+  }
+
   play(ticks: number): void {
-    this.timeline.play(ticks, deadline());
+    this.timeline.play(ticks, this.deadline());
     this.other?.seek(this.timeline.tick, Infinity);
   }
 
   seek(tick: number): void {
-    this.timeline.seek(tick, deadline());
+    this.timeline.seek(tick, this.deadline());
     this.other?.seek(this.timeline.tick, Infinity);
   }
 
@@ -80,6 +86,9 @@ export class Session {
   frame(detail: Detail): Frame {
     const { timeline, other } = this;
     const { world, script, tick, firstTick, reachedTick, expectedHash } = timeline;
+    const started = performance.now();
+    const picture = this.picture(timeline, detail);
+    this.pictureTime = performance.now() - started;
     return {
       tick,
       firstTick,
@@ -90,10 +99,13 @@ export class Session {
       hash: formatHash(world.hash()),
       expectedHash: expectedHash === undefined ? undefined : formatHash(expectedHash),
       desync: timeline.desync,
-      picture: this.picture(timeline, detail),
+      picture,
       other:
         other?.tick === tick
-          ? { picture: this.picture(other, { contacts: false, grid: false }), hash: formatHash(other.world.hash()) }
+          ? {
+              picture: this.picture(other, { contacts: false, grid: false }),
+              hash: formatHash(other.expectedHash ?? other.world.hash()),
+            }
           : undefined,
       status: script.status?.(),
       inspection: detail.inspected && inspect(world, detail.inspected),
@@ -121,10 +133,10 @@ export class Session {
     const script = this.makeScript();
     const recorder = new Recorder(script.world);
     try {
-      for (let until = deadline(); script.world.tick < this.timeline.reachedTick; script.step()) {
+      for (let until = this.deadline(); script.world.tick < this.timeline.reachedTick; script.step()) {
         if (performance.now() < until) continue;
         await new Promise((resolve) => setTimeout(resolve));
-        until = deadline();
+        until = this.deadline();
       }
       if (script.world.hash() !== this.journal.hashes.at(-1))
         throw new Error("The game came out differently when played again.");

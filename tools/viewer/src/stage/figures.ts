@@ -24,10 +24,12 @@ export interface Placed extends Figure {
 }
 
 export function placed(figure: Figure, fraction: number): Placed {
-  const { from, to } = figure;
+  const { id, name, type, asleep, from, to, outlines } = figure;
   const turn = to.angle - from.angle;
   const shortTurn = turn - fullTurn * Math.round(turn / fullTurn);
-  return { ...figure, pose: { ...between(from, to, fraction), angle: from.angle + shortTurn * fraction } };
+  const { x, y } = between(from, to, fraction);
+  // Spelled out, since spreading is slow enough to show in a large world.
+  return { id, name, type, asleep, from, to, outlines, pose: { x, y, angle: from.angle + shortTurn * fraction } };
 }
 
 /** The radius of a circle about the body's origin that holds it. */

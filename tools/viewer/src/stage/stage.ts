@@ -2,7 +2,7 @@ import { demos } from "../demos";
 import { clamp, distance, type Point } from "../geometry";
 import { element, input, setText } from "../panels/dom";
 import type { Opened, Playback } from "../playback";
-import type { Frame } from "../protocol";
+import type { Frame, Picture } from "../protocol";
 import { plain } from "../skins/plain";
 import { extentOf, figureAt } from "./figures";
 import { Flicking } from "./flicking";
@@ -14,6 +14,8 @@ const zoomStep = 1.5;
 /** In CSS pixels. */
 const flagRadius = 20;
 
+const isEmpty = ({ figures, particles }: Picture): boolean => figures.length + particles.length === 0;
+
 /** The canvas, and all that the user does on it. */
 export class Stage implements GestureTarget {
   private readonly canvas = element<HTMLCanvasElement>("canvas");
@@ -23,6 +25,8 @@ export class Stage implements GestureTarget {
   private readonly flicking: Flicking;
   private readonly walking: Walking;
   private skin = plain;
+  /** A recording often starts before its bodies are added. */
+  private fittedToNothing = false;
 
   constructor(private readonly playback: Playback) {
     this.flicking = new Flicking(playback, this.camera);
@@ -69,6 +73,7 @@ export class Stage implements GestureTarget {
     const { earlier, fraction, detail, opened } = this.playback;
     this.flicking.dropIfTooLate();
     this.renderer.resize();
+    if (this.fittedToNothing && !isEmpty(frame.picture)) this.fit();
     this.renderer.draw({
       skin: this.skin,
       frame,
@@ -111,7 +116,9 @@ export class Stage implements GestureTarget {
 
   private fit(): void {
     const { frame } = this.playback;
-    if (frame) this.camera.fit(this.skin.extent ?? extentOf(frame.picture), this.skin.mayTurn ?? false);
+    if (!frame) return;
+    this.fittedToNothing = isEmpty(frame.picture);
+    this.camera.fit(this.skin.extent ?? extentOf(frame.picture), this.skin.mayTurn ?? false);
   }
 
   private grabFlag(at: Point, slack: number): Drag | undefined {
