@@ -33,7 +33,7 @@ install_build_packages() {
 
 install_test_packages() {
   install_build_packages
-  install_packages python3 libgtest-dev libgmock-dev librapidcheck-dev libmpfr-dev libfixmath-dev
+  install_packages python3 libgtest-dev libgmock-dev librapidcheck-dev libmpfr-dev libfixmath-dev locales
 }
 
 # conda_package NAME=VERSION installs a conda-forge package, once, and prints its prefix.

@@ -21,3 +21,8 @@ if(TARGET fixstep::lockstep)
   add_executable(my_match ../rollback.cpp)
   target_link_libraries(my_match PRIVATE fixstep::lockstep)
 endif()
+
+if(TARGET fixstep::c)
+  add_executable(my_c_game ../../tests/capi/first_game.c)
+  target_link_libraries(my_c_game PRIVATE fixstep::c)
+endif()
