@@ -1,5 +1,6 @@
 """Finds floating point in compiled x86-64 code: arithmetic, conversions, comparisons, and calls that do them."""
 import re
+import tempfile
 from collections import defaultdict
 from pathlib import Path
 
@@ -10,7 +11,8 @@ RENDERING = re.compile(
     r"fixstep::(?:Frame|Interpolator|WorkerTicker|Pose2D|Pose3D)\b|::(?:to_float|way_left)\(|\bfloat\b"
 )
 
-PREFIXES = re.compile(r"(?:(?:lock|rep\w*|data16|notrack|bnd|rex\S*|[c-gs]s|\{\w+\})\s+)*")
+PREFIXES = r"(?:(?:lock|rep\w*|data16|notrack|bnd|rex\S*|[c-gs]s|\{\w+\})\s+)*"
+INSTRUCTION = re.compile(rf"\t{PREFIXES}(\w+)[^<]*(?:<(.+)>)?")
 # x87, conversions, fused operations, and whatever else is named for a float type.
 FLOAT_INSTRUCTION = re.compile(r"f.+|v?cvt.*|vf.+|(?!v?p|cmps$).+(?:ss|sd|sh|ps|pd|ph)")
 # Compilers move, shuffle and mask integers with these too. They never read the bits as a number.
@@ -23,23 +25,26 @@ def math_library() -> set[str]:
     return {line.split()[-1].partition("@")[0] for line in listing.splitlines()}
 
 
+def listing_of(file: Path) -> str:
+    """Linking first gives each call its target's name, and spares objdump minutes over thousands of sections."""
+    with tempfile.TemporaryDirectory() as folder:
+        linked = Path(folder, "linked.so")
+        output_of("g++", "-shared", "-nodefaultlibs", "-Wl,--whole-archive", file, "-o", linked)
+        return output_of("objdump", "-d", "-j.text", "-Mintel", "-C", "--no-show-raw-insn", "--no-addresses", linked)
+
+
 def disassemble(file: Path) -> tuple[dict[str, set[str]], dict[str, set[str]]]:
     """The instructions of each function, and the symbols that it refers to."""
     instructions: dict[str, set[str]] = defaultdict(set)
     symbols: dict[str, set[str]] = defaultdict(set)
     function = ""
-    target: set[str] = set()
-    options = ["--disassemble", "--reloc", "--demangle", "--no-show-raw-insn", "--no-addresses", "-Mintel"]
-    for line in output_of("objdump", *options, file).splitlines():
-        if match := re.fullmatch(r"<(.+)>:", line):
-            function = match[1]
-        elif match := re.fullmatch(r"\s+R_X86_64_\w+\s+(.+?)(?:[-+]0x\w+)?", line):
-            symbols[function] -= target  # The instruction above showed only a placeholder.
-            symbols[function].add(match[1])
-        elif match := re.fullmatch(rf"\t{PREFIXES.pattern}(\w+)\s*(?:<(.+)>|.*)", line):
+    for line in listing_of(file).splitlines():
+        if line.startswith("<"):
+            function = line[1:-2]
+        elif match := INSTRUCTION.fullmatch(line):
             instructions[function].add(match[1])
-            target = {match[2]} - symbols[function] if match[2] else set()
-            symbols[function] |= target
+            if match[2]:
+                symbols[function].add(match[2].partition("@")[0])
     return instructions, symbols
 
 
