@@ -23,5 +23,6 @@ void record(World& world, const std::filesystem::path& replay, uint64_t ticks,
 std::vector<Game> large_games();
 std::vector<Game> mixed_games();
 std::vector<Game> hooked_games();
+std::vector<Game> corner_games();
 
 }  // namespace fixstep::recorder

@@ -47,7 +47,7 @@ bool record_all(const std::vector<std::string>& words) {
       games.push_back({fs::path{word}.stem().string(), [word](const fs::path& replay) { record_scene(word, replay); }});
     }
   }
-  for (const std::vector<Game>& more : {large_games(), mixed_games(), hooked_games()}) {
+  for (const std::vector<Game>& more : {large_games(), mixed_games(), hooked_games(), corner_games()}) {
     games.insert(games.end(), more.begin(), more.end());
   }
   bool all_verify = true;
