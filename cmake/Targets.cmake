@@ -51,6 +51,9 @@ function(fixstep_configure target)
                            -Wno-missing-field-initializers $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage -Wno-psabi>
                            $<$<BOOL:${FIXSTEP_WERROR}>:-Werror>)
   endif()
+  if(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    target_compile_options(${target} PRIVATE -Wa,-mbig-obj)  # As /bigobj: templates make more sections than COFF holds.
+  endif()
   if(FIXSTEP_SANITIZE)
     target_compile_options(${target} PRIVATE -fsanitize=${FIXSTEP_SANITIZE} -fno-sanitize-recover=all
                            -fno-omit-frame-pointer)
