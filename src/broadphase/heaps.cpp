@@ -23,7 +23,7 @@ bool HeapFinder::is_overrun(uint32_t proxy, std::span<const Aabb> boxes, const N
   uint32_t count = 0;
   return !box_index_.query(boxes[proxy], [&](uint32_t handle) {
     const auto other = static_cast<uint32_t>(box_index_.payload(handle));
-    return !is_no_smaller(boxes[other], boxes[proxy]) || !is_rival(other) || ++count < heap_overlaps;
+    return !is_comparable(boxes[other], boxes[proxy]) || !is_rival(other) || ++count < heap_overlaps;
   });
 }
 

@@ -11,8 +11,8 @@ namespace fixstep::detail {
 
 /// A solid part is in a heap when the centroids of this many rivals lie within its own size.
 inline constexpr uint32_t heap_neighbors = limits::heap_contacts;
-/// Any part is in one when its swept box overlaps those of this many rivals that are no smaller. So one huge body
-/// among small ones is not.
+/// Any part is in one when its swept box overlaps those of this many rivals of at least half its extent. So one huge
+/// body among small ones is not.
 inline constexpr uint32_t heap_overlaps = 128;
 
 /// Bounds the cost of thousands of bodies spawned on one point. Within a heap a part meets only its nearest rivals,
@@ -32,8 +32,8 @@ class HeapFinder {
     const Pose pose = bodies.pose(proxy.slot);
     return proxy.part->disc ? pose.position : pose.position + rotate(pose.rotation, proxy.part->hull.centroid);
   }
-  static bool is_no_smaller(const Aabb& box, const Aabb& than) {
-    return max_norm(raw(box.max) - raw(box.min)) >= max_norm(raw(than.max) - raw(than.min));
+  static bool is_comparable(const Aabb& box, const Aabb& own) {
+    return 2 * max_norm(raw(box.max) - raw(box.min)) >= max_norm(raw(own.max) - raw(own.min));
   }
 
  private:

@@ -145,10 +145,10 @@ bool Candidates::may_hold_heaps(std::span<const Flight> flights) {
   const uint32_t most = most_neighbors([](uint32_t /*self*/, uint32_t /*other*/) { return true; });
   if (most >= heap_overlaps) {
     note_boxes(flights);
-    const auto no_smaller = [&](uint32_t self, uint32_t other) {
-      return HeapFinder::is_no_smaller(boxes_[other], boxes_[self]);
+    const auto comparable = [&](uint32_t self, uint32_t other) {
+      return HeapFinder::is_comparable(boxes_[other], boxes_[self]);
     };
-    if (most_neighbors(no_smaller) >= heap_overlaps) return true;
+    if (most_neighbors(comparable) >= heap_overlaps) return true;
     boxes_.clear();
   }
   const auto inside = [&](uint32_t self, uint32_t other) {

@@ -332,7 +332,8 @@ void PushStage::finish(Tick& tick) {
     Flight& flight = tick.flights[slot];
     flight.travel = pusher.center - raw(tick.bodies.center[slot]);
     flight.flags |= flight_flag::steered | flight_flag::disturbed;
-    if (rebounds_.empty()) return;
+    // Capping twice can round twice, so it must not matter whether some other pair has restitution.
+    if (rebounds_.empty() || is_zero(rebounds_[number].velocity)) return;
     Vec2& velocity = tick.bodies.velocity[slot];
     velocity = fixed(capped(raw(velocity) + rebounds_[number].velocity, tick.settings.max_speed.raw()));
   });
