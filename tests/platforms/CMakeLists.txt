@@ -18,6 +18,8 @@ fixstep_add_platform_program(fixstep_platform)
 target_link_libraries(fixstep_platform PRIVATE fixstep_platform_objects)
 if(EMSCRIPTEN)
   target_link_options(fixstep_platform PRIVATE -O1 -sNODERAWFS -sALLOW_MEMORY_GROWTH -sSTACK_SIZE=1MB -sEXIT_RUNTIME)
+  # Emscripten writes CommonJS, where the root's package.json would have Node expect a module.
+  file(CONFIGURE OUTPUT "${PROJECT_BINARY_DIR}/bin/package.json" CONTENT [[{"type": "commonjs"}]])
 endif()
 
 if(WIN32 AND TARGET fixstep_c)
