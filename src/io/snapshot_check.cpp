@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "broadphase/resting_index.hpp"
 #include "dynamics/joint_math.hpp"
 #include "io/snapshot_state.hpp"
 #include "world/validate.hpp"
@@ -12,8 +13,9 @@ namespace {
 /// Counters stay far enough from the end of their type that no run can make them wrap.
 constexpr uint64_t counter_limit = uint64_t{1} << 62;
 
-/// A body is placed by its origin, and its center of mass may lie an offset and a size away.
-constexpr Fixed center_limit = limits::coordinate + 4 * limits::max_size;
+/// A center of mass may lie an offset and a size from its body's origin. A body that is ejected at the edge, and then
+/// given other shapes, has that twice.
+constexpr Fixed center_limit = limits::coordinate + 6 * limits::max_size;
 
 /// The resting solver writes a 32-bit lane, scaled up by at most 30 bits.
 constexpr int64_t contact_impulse_limit = int64_t{1} << 61;
@@ -199,14 +201,24 @@ void check_contact(const Contact& contact, const Place& place) {
   place.require(all_between(contact.impulse, -contact_impulse_limit, contact_impulse_limit), "impulse");
 }
 
-/// Waking a body finds its parked contacts by where its parts are, and must miss none.
-bool within_reach(const PairKey& parts, const Bodies& bodies) {
-  const auto box = [&](uint32_t slot, uint32_t item) {
-    const Archetype& kind = bodies.kind(slot);
-    const Pose pose{raw(bodies.center[slot]), kind.oriented ? rotation_of(bodies.angle[slot].raw()) : Unit{}};
-    return bounding_box(kind.parts[item].hull, pose, kind.parts[item].pad);
-  };
-  return box(parts.a, parts.item_a).overlaps(box(parts.b, parts.item_b));
+/// Waking a body finds its parked rows through the boxes of resting parts, and must miss none.
+template <class Row>
+void check_parked(const PairTable<Row>& table, const char* name, Items items, const Bodies& bodies,
+                  const RestingIndex& resting) {
+  const auto item_of = [&](const Part& part) { return items == Items::Parts ? part.index : part.shape; };
+  for (uint32_t row = 0; row < table.first_active(); ++row) {
+    // Search from the body with fewer parts, as the other may be a long chain.
+    const PairKey& key = table[row].key;
+    const PairKey ends = bodies.kind(key.a).parts.size() <= bodies.kind(key.b).parts.size() ? key : key.flipped();
+    bool found = false;
+    for (const Part& part : bodies.kind(ends.a).parts) {
+      if (item_of(part) != ends.item_a) continue;
+      resting.for_each_near(bodies, RestingIndex::box_of(bodies, ends.a, part), [&](uint32_t slot, const Part& other) {
+        found = found || (slot == ends.b && item_of(other) == ends.item_b);
+      });
+    }
+    Place{name, row}.require(found, "key", "is parked, but its bodies are apart");
+  }
 }
 
 /// Contacts of one color are solved at once, so they may not share a body that they move. Those of a disturbed body
@@ -233,9 +245,11 @@ void check_pairs(const Pairs& pairs, const Bodies& bodies) {
     const Contact& contact = pairs.contacts[row];
     check_contact(contact, place);
     place.require(bodies.older(contact.key.a, contact.key.b), "key", "does not start with the older body");
-    place.require(row >= pairs.contacts.first_active() || within_reach(contact.key, bodies), "key",
-                  "is parked, but its bodies are apart");
     claim_color(contact, bodies, used_colors, place);
+  }
+  for (uint32_t row = 0; row < pairs.touches.size(); ++row) {
+    const PairKey& key = pairs.touches[row].key;
+    Place{"pairs.touches", row}.require(bodies.older(key.a, key.b), "key", "does not start with the older body");
   }
 }
 
@@ -262,6 +276,18 @@ void check_state(const State& state) {
   check_joints(state.joints, state.bodies);
   check_pairs(state.pairs, state.bodies);
   check_waiting(state);
+}
+
+void check_parked_pairs(const State& state) {
+  const auto& [contacts, touches, sensed] = state.pairs;
+  if (contacts.first_active() + touches.first_active() + sensed.first_active() == 0) return;
+  RestingIndex resting;
+  for (uint32_t slot = 0; slot < state.bodies.slots(); ++slot) {
+    if (state.bodies.resting(slot)) resting.add(state.bodies, slot);
+  }
+  check_parked(contacts, "pairs.contacts", Items::Parts, state.bodies, resting);
+  check_parked(touches, "pairs.touches", Items::Shapes, state.bodies, resting);
+  check_parked(sensed, "pairs.sensed", Items::Shapes, state.bodies, resting);
 }
 
 }  // namespace fixstep::detail

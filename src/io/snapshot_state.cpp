@@ -3,6 +3,7 @@
 #include <map>
 
 #include "io/codec_pairs.hpp"
+#include "world/body_edits.hpp"
 #include "world/validate.hpp"
 
 namespace fixstep::detail {
@@ -61,25 +62,10 @@ void check_traits_in_use(const Tables& tables, uint32_t slots, uint64_t most_ver
 }
 
 /// Making an archetype trusts its traits, so they must first pass the checks that a definition does.
-void check_traits(const Traits& traits) {
-  validate(BodyDef{.type = traits.type,
-                   .shapes = traits.shapes,
-                   .mass = traits.mass,
-                   .inertia = traits.inertia,
-                   .gyration_radius = traits.gyration_radius,
-                   .restitution = traits.restitution,
-                   .friction = traits.friction,
-                   .linear_damping = traits.linear_damping,
-                   .angular_damping = traits.angular_damping,
-                   .ground_friction = traits.ground_friction,
-                   .gravity_scale = traits.gravity_scale,
-                   .response = traits.response});
-}
-
 void install_traits(const Tables& tables, const Timing& timing, Bodies& bodies) {
   std::vector<bool> checked(tables.traits.size() + 1);
   for (const uint32_t place : tables.body_traits) {
-    if (place != 0 && !checked[place]) checking("traits", [&] { check_traits(tables.traits[place - 1]); });
+    if (place != 0 && !checked[place]) checking("traits", [&] { validate(definition_of(tables.traits[place - 1])); });
     checked[place] = true;
   }
   for (const uint32_t place : tables.body_traits) {
@@ -148,6 +134,7 @@ State decode_state(std::span<const uint8_t> bytes, uint64_t most_vertices) {
       checking(std::string{field.name}, [&] { member.check_loaded(); });
     if constexpr (requires { member.rebuild_derived(); }) member.rebuild_derived();
   });
+  check_parked_pairs(state);
   return state;
 }
 

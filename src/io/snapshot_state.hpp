@@ -40,6 +40,8 @@ void load_snapshot_within(std::span<const uint8_t> bytes, uint64_t most_vertices
 
 /// Throws Error if a step could not rely on the state. It reads nothing derived, but for the archetypes.
 void check_state(const State& state);
+/// The rest of that check, which needs what is derived.
+void check_parked_pairs(const State& state);
 
 /// Adds the frame: the header and the checksum.
 std::vector<uint8_t> frame_snapshot(std::span<const uint8_t> contents, uint32_t simulation = simulation_number);

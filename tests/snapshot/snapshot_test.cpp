@@ -4,6 +4,7 @@
 
 #include "bodies/digest.hpp"
 #include "fixstep/random.hpp"
+#include "io/codec.hpp"
 #include "io/snapshot_state.hpp"
 #include "snapshot/busy_world.hpp"
 
@@ -109,6 +110,11 @@ TEST(Snapshot, AnImpossibleStateIsRefusedByName) {
     for (uint32_t row = 0; row < s.pairs.contacts.size(); ++row) s.pairs.contacts[row].color = 0;
   });
   refused("are apart", [&](State& s) { s.bodies.center[box].y += 50; });
+  const auto park_with_zone = [&](PairTable<Touch>& table) { table.park(table.add({{1, box}})); };
+  refused("are apart", [&](State& s) { park_with_zone(s.pairs.touches); });
+  refused("are apart", [&](State& s) { park_with_zone(s.pairs.sensed); });
+  refused("older body", [&](State& s) { s.pairs.touches.add({{box, 1}}); });
+  refused("UTF-8", [&](State& s) { s.bodies.names.set(box, "caf\xE9"); });
   refused("points", [](State& s) { s.pairs.contacts[0].points = 3; });
   refused("scheduled[0]", [](State& s) { s.scheduled[0].tick = 99; });
 }
@@ -144,6 +150,16 @@ TEST(Snapshot, SharedShapesCountOnceForEachBody) {
   EXPECT_EQ(vertices_in(state_of(world)), 30U);
   EXPECT_NO_THROW(load_snapshot_within(bytes, 30, world));
   EXPECT_THROW(load_snapshot_within(bytes, 29, world), Error);
+}
+
+TEST(Snapshot, AFewBytesCannotStandForTooManyVertices) {
+  Chain chain;
+  for (int x = 0; x < 1000; ++x) chain.points.push_back({x, 0});
+  const Traits traits{.shapes = {{chain}}, .type = BodyType::Static};
+  State state;
+  state.bodies.flags.resize(8001);
+  const Bytes bytes = frame_snapshot(encode(state, Tables{{traits}, std::vector<uint32_t>(8001, 1)}));
+  EXPECT_THAT(refusal(bytes), HasSubstr("the limit of 8000000 vertices"));
 }
 
 // The checksum is made right, so only the reader's own checks stand between these and the step.
