@@ -153,6 +153,8 @@ class ReplayReader::Impl {
       throw Error(ErrorCode::BadFile, source, "is not a replay, but a snapshot or other binary file");
     if (text == "{" || text == "[")
       throw Error(ErrorCode::BadFile, source, "is not a replay, whose first line is a whole JSON object");
+    if (text.find("}\r{") != std::string::npos)
+      throw Error(ErrorCode::BadFile, source, "has lines that end in CR alone: save it with LF or CRLF");
     const Value line = document_.parse(std::move(text), lines_.place().line);
     json::check_format(line, detail::replay_format, detail::replay_version);
     Object object{line};

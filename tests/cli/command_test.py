@@ -1,85 +1,18 @@
-"""The fixstep command as a user meets it: real files, signals, pipes and launchers. FIXSTEP names the program."""
+"""The fixstep command as a user meets it: real files, terminals and launchers."""
 import json
 import os
 import pty
-import resource
 import shutil
-import signal
 import subprocess
-import tempfile
-import time
 import unittest
-from pathlib import Path
 from typing import Any
+
+from case import DISC, ENDLESS, FIXSTEP, ROOT, SCENES, Case
 
 try:
     import jsonschema
 except ImportError:
     jsonschema = None
-
-FIXSTEP = os.path.abspath(os.environ["FIXSTEP"])
-ROOT = Path(__file__).resolve().parents[2]
-SCENES = ROOT / "examples" / "scenes"
-DISC = {"type": "circle", "radius": 0.5}
-ENDLESS = 10**9
-
-
-class Case(unittest.TestCase):
-    def setUp(self) -> None:
-        folder = tempfile.TemporaryDirectory()
-        self.addCleanup(folder.cleanup)
-        self.dir = Path(folder.name)
-        self.scene()
-
-    def scene(self, name: str = "game.json", **sections: Any) -> str:
-        """A disc that moves 1/64 along x each tick, unless `sections` says otherwise."""
-        game = {
-            "format": "fixstep-scene",
-            "version": 1,
-            "world": {"tick_rate": 64},
-            "run": {"ticks": 64},
-            "bodies": [{"name": "a", "key": 2**63 + 1, "velocity": [1, 0], "shape": DISC}],
-            **sections,
-        }
-        (self.dir / name).write_text(json.dumps(game))
-        return name
-
-    def call(self, status: int, *words: Any, **options: Any) -> "subprocess.CompletedProcess[str]":
-        done = subprocess.run(
-            [FIXSTEP, *map(str, words)],
-            cwd=self.dir,
-            capture_output=True,
-            encoding="utf-8",
-            timeout=120,
-            check=False,
-            **options,
-        )
-        self.assertEqual(done.returncode, status, done.stderr)
-        return done
-
-    def report(self, status: int, *words: Any, **options: Any) -> Any:
-        return json.loads(self.call(status, *words, "--json", **options).stdout)
-
-    def start(self, *words: Any, **options: Any) -> "subprocess.Popen[bytes]":
-        options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **options}
-        process = self.enter(subprocess.Popen([FIXSTEP, *map(str, words)], cwd=self.dir, **options))
-        self.addCleanup(process.kill)
-        return process
-
-    def enter(self, process: "subprocess.Popen[bytes]") -> "subprocess.Popen[bytes]":
-        self.addCleanup(process.__exit__, None, None, None)
-        return process
-
-    def wait_for_ticks(self, name: str) -> None:
-        for _ in range(6000):
-            if (self.dir / name).exists() and (self.dir / name).read_bytes().count(b"\n") > 2:
-                return
-            time.sleep(0.01)
-        self.fail(f"{name} does not grow")
-
-    def verdict(self, name: str) -> tuple[str, int]:
-        [row] = self.report(0, "verify", name)["replays"]
-        return row["status"], row["ticks"]
 
 
 class Run(Case):
@@ -142,50 +75,31 @@ class Run(Case):
         self.assertEqual(got["hash"], self.report(0, "run", "game.json")["hash"])
         self.assertIn("past the run's end", self.call(2, "run", "game.json", "--load", "s", "--ticks", 9).stderr)
 
+    def test_paths_may_hold_spaces_and_any_letters(self) -> None:
+        (self.dir / "mes jeux é").mkdir()
+        scene, replay, snapshot, picture = (f"mes jeux é/球 {n}" for n in range(4))
+        for language in ("C", "C.UTF-8"):
+            options = {"env": os.environ | {"LC_ALL": language}}
+            self.call(0, "run", self.scene(scene), "--record", replay, "--save", snapshot, **options)
+            self.assertEqual(self.report(0, "verify", replay, **options)["replays"][0]["file"], replay)
+            self.call(0, "render", snapshot, "-o", picture, **options)
+            self.assertIn("球 2, tick 64", (self.dir / picture).read_text("utf-8"))
+            self.assertIn("球 9: cannot be opened", self.call(2, "run", "球 9", **options).stderr)
+
+    def test_a_snapshot_that_was_sent_as_text_is_named(self) -> None:
+        self.call(0, "run", "game.json", "--save", "s")
+        (self.dir / "s").write_bytes((self.dir / "s").read_bytes().replace(b"\n", b"\r\n"))
+        for words in (["inspect", "s"], ["diff", "s", "s"], ["run", "game.json", "--load", "s"]):
+            self.assertIn(
+                "s: the snapshot is damaged: it was transferred or saved as text", self.call(2, *words).stderr
+            )
+
     def test_a_terminal_gets_a_progress_bar(self) -> None:
         ours, theirs = pty.openpty()
         self.addCleanup(os.close, ours)
         self.start("run", "game.json", "--ticks", ENDLESS, stderr=theirs)
         os.close(theirs)
         self.assertRegex(os.read(ours, 200).decode(), rf"^\[[#-]{{30}}\] \d+/{ENDLESS} ticks")
-
-
-class NothingIsLost(Case):
-    def test_to_ctrl_c(self) -> None:
-        process = self.start("run", "game.json", "--ticks", ENDLESS, "--record", "r", "--save", "s")
-        self.wait_for_ticks("r")
-        process.send_signal(signal.SIGINT)
-        self.assertEqual(process.wait(60), 130)
-        self.assertEqual(self.verdict("r"), ("incomplete", self.report(0, "inspect", "s")["tick"]))
-
-    def test_to_a_kill_which_also_spares_the_older_recording(self) -> None:
-        self.call(0, "run", "game.json", "--record", "r")
-        for side_file in ("r.partial", "r.partial2"):
-            process = self.start("run", "game.json", "--ticks", ENDLESS, "--record", "r")
-            self.wait_for_ticks(side_file)
-            process.kill()
-            process.wait()
-            self.assertEqual((self.verdict("r"), self.verdict(side_file)[0]), (("ok", 64), "incomplete"))
-        self.call(0, "run", "game.json", "--ticks", 5, "--record", "r")
-        self.assertEqual((self.verdict("r"), (self.dir / "r.partial3").exists()), (("ok", 5), False))
-
-    def test_to_a_closed_pipe(self) -> None:
-        reader, writer = os.pipe()
-        os.close(reader)
-        process = self.start("run", "game.json", "--record", "r", stdout=writer)
-        os.close(writer)
-        self.assertIn(b"standard output", process.communicate()[1])
-        self.assertEqual((process.returncode, self.verdict("r")), (2, ("ok", 64)))
-
-    def test_to_a_full_disk(self) -> None:
-        def small_disk() -> None:
-            resource.setrlimit(resource.RLIMIT_FSIZE, (8192, 8192))
-
-        done = self.call(2, "run", "game.json", "--ticks", 9000, "--record", "r", preexec_fn=small_disk)
-        status, ticks = self.verdict("r")
-        self.assertEqual(status, "incomplete")
-        self.assertIn("r: cannot be written", done.stderr)
-        self.assertRegex(done.stderr, rf"up to tick ({ticks}|{ticks - 1}) is in r")
 
 
 class Replays(Case):

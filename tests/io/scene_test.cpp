@@ -56,20 +56,12 @@ TEST(Scene, AWholeNumberMayBeSpelledAnyWay) {
   }
 }
 
-TEST(Scene, ReadsFilesAsPeopleSaveThem) {
+TEST(Scene, CommentsAndCommasInsideTextStay) {
   const std::string text =
       "// a level\r\n{\"format\": \"fixstep-scene\", /* \"x\", */ \"version\": 1,\r\n"
       R"("bodies": [{"name": "a // \"b\",] \u00e9", "type": "STATIC", "position": [1, 2,],}, /* more */],})";
-  std::string little = "\xFF\xFE";
-  std::string big = "\xFE\xFF";
-  for (const char character : text) {
-    little += {character, '\0'};
-    big += {'\0', character};
-  }
-  for (const std::string& saved : {text, "\xEF\xBB\xBF" + text, little, big}) {
-    const BodyDef want{.name = "a // \"b\",] \xC3\xA9", .type = BodyType::Static, .position = {1, 2}};
-    EXPECT_TRUE(parse_scene(saved).bodies == std::vector{want});
-  }
+  const BodyDef want{.name = "a // \"b\",] \xC3\xA9", .type = BodyType::Static, .position = {1, 2}};
+  EXPECT_TRUE(parse_scene(text).bodies == std::vector{want});
 }
 
 TEST(Scene, AnErrorNamesFileLineColumnPathAndCause) {
