@@ -1,0 +1,257 @@
+#include <iostream>
+#include <sstream>
+
+#include "fixstep/lockstep_host.hpp"
+#include "fuzz/fuzz.hpp"
+#include "io/codec.hpp"
+#include "io/json_document.hpp"
+#include "lockstep/protocol.hpp"
+#include "net/bot.hpp"
+#include "net/endpoint.hpp"
+#include "net/report.hpp"
+
+// An input is a transcript: all that happens to one side of a match. No socket is opened.
+namespace fixstep::fuzz {
+
+enum class Cue : uint8_t { Receive, Tick, Silence, Close };
+
+struct Happening {
+  Cue cue = Cue::Receive;
+  uint8_t connection = 0;
+  Bytes message;
+};
+
+struct Rules {
+  bool for_host = false;
+  bool open_seats = false;
+  bool permit_all = false;
+  uint8_t input_delay = 0;
+  uint8_t max_prediction = 0;
+  std::string address = "localhost:7777";
+};
+
+struct Transcript {
+  Rules rules;
+  std::vector<Happening> happenings;
+};
+
+}  // namespace fixstep::fuzz
+
+namespace fixstep::detail {
+
+FIXSTEP_ENUM(fuzz::Cue, "receive", "tick", "silence", "close");
+FIXSTEP_RECORD(fuzz::Happening, "happening", FIXSTEP_FIELD(cue), FIXSTEP_FIELD(connection), FIXSTEP_FIELD(message));
+FIXSTEP_RECORD(fuzz::Rules, "rules", FIXSTEP_FIELD(for_host), FIXSTEP_FIELD(open_seats), FIXSTEP_FIELD(permit_all),
+               FIXSTEP_FIELD(input_delay), FIXSTEP_FIELD(max_prediction), FIXSTEP_FIELD(address));
+FIXSTEP_RECORD(fuzz::Transcript, "transcript", FIXSTEP_FIELD(rules), FIXSTEP_FIELD(happenings));
+
+}  // namespace fixstep::detail
+
+namespace fixstep::fuzz {
+namespace {
+
+using std::chrono::milliseconds;
+
+constexpr uint64_t match_ticks = 6;
+constexpr milliseconds tick_length{30};
+constexpr milliseconds timeout{250};
+
+struct TooCostly {};
+
+struct Score : LockstepGame {
+  uint8_t points = 0;
+
+  void before_step(World& world, const TickInputs& /*inputs*/) override {
+    if (!affordable(world)) throw TooCostly{};
+  }
+  void after_step(const World& world) override { points += static_cast<uint8_t>(world.events().size()); }
+  void save(Bytes& bytes) const override { bytes.push_back(points); }
+  void load(std::span<const uint8_t> bytes) override { points = bytes.empty() ? 0 : bytes[0]; }
+};
+
+World small_world() {
+  World world;
+  world.add({.name = "player0", .position = {-1, 0}, .velocity = {9, 0}, .shape = Circle{1}, .restitution = 1});
+  world.add({.name = "player1", .key = 7, .position = {1, 0}, .shape = Box{1, 1}});
+  return world;
+}
+
+LockstepOptions options_for(const Rules& rules, const World& world) {
+  const std::vector<std::vector<BodyId>> dealt = net::deal_bodies(world, 2);
+  LockstepOptions options{.seats = {{"a", dealt[0]}, {"b", dealt[1]}},
+                          .open_seats = rules.open_seats,
+                          .players_to_start = 1,
+                          .input_delay = rules.input_delay,
+                          .max_prediction = rules.max_prediction % 8U,
+                          .last_tick = world.tick() + match_ticks,
+                          .timeout = timeout};
+  if (rules.permit_all) options.permit = [](const World&, uint32_t, const Command&) { return true; };
+  options.director = [](World& directed) {
+    if (directed.tick() % 4 == 3) directed.schedule(directed.tick() + 1, SetGravity{{0, -1}});
+  };
+  return options;
+}
+
+/// The server's and the client's reports hold the other side's text, and must stay one line of JSON each.
+void report(const std::vector<LockstepNotice>& notices) {
+  for (const LockstepNotice& notice : notices) {
+    std::stringbuf printed;
+    std::streambuf* const console = std::cout.rdbuf(&printed);
+    net::Reporter{}.notice(notice, {});
+    std::cout.rdbuf(console);
+    const std::string line = printed.str();
+    require(line.find('\n') == line.size() - 1, "a notice is one line");
+    detail::json::Document{"notice"}.parse(line);
+  }
+}
+
+/// What a side sends must decode, whatever it was told.
+std::vector<Packet> checked(std::vector<Packet> packets) {
+  for (const Packet& packet : packets) detail::lockstep::decode_message(packet.bytes);
+  return packets;
+}
+
+struct HostSide {
+  HostSide(const Rules& rules, World start) : world(std::move(start)), host(world, game, options_for(rules, world)) {}
+
+  std::vector<Packet> take(const Happening& next) {
+    if (next.cue == Cue::Receive) {
+      (void)host.expects(next.message);
+      host.receive(next.connection, next.message);
+    }
+    if (next.cue == Cue::Tick) host.update(tick_length);
+    for (int part = 0; next.cue == Cue::Silence && part < 5; ++part) host.update(timeout);
+    if (next.cue == Cue::Close) host.disconnect(next.connection);
+    report(host.take_notices());
+    return checked(host.take_packets());
+  }
+
+  World world;
+  Score game;
+  LockstepHost host;
+};
+
+struct PlayerSide {
+  explicit PlayerSide(const std::string& token) : session(world, game, token) {}
+
+  std::vector<Packet> take(const Happening& next) {
+    if (next.cue == Cue::Receive) session.receive(next.message);
+    if (next.cue == Cue::Tick) advance();
+    for (int part = 0; next.cue == Cue::Silence && part < 5; ++part) session.update(timeout);
+    if (next.cue == Cue::Close) session.reconnect();
+    report(session.take_notices());
+    return checked(session.take_packets());
+  }
+
+  void advance() {
+    PlayerInput input = bot(world, session.own_bodies(), session.input_tick());
+    input.bytes = {static_cast<uint8_t>(session.input_tick() / 3)};
+    if (session.input_tick() % 2 == 0 && !session.own_bodies().empty()) {
+      input.commands.emplace_back(ApplyImpulse{session.own_bodies()[0], {1, 2}});
+    }
+    if (session.input_tick() % 5 == 4) input.commands.emplace_back(AddBody{{.shape = Circle{1}}});
+    try {
+      session.advance(input);
+    } catch (const Error& error) {
+      require(error.field() == "input", std::string("only an input that is too long is refused: ") + error.what());
+    }
+    session.update(tick_length);
+  }
+
+  World world;
+  Score game;
+  LockstepSession session;
+  net::Bot bot = net::seeded_bot(1, 5);
+};
+
+template <class Side>
+void play(Side& side, const Transcript& transcript) {
+  try {
+    for (const Happening& next : transcript.happenings) side.take(next);
+    net::deal_bodies(side.world, 2);
+    exercise(side.world);
+  } catch (const TooCostly&) {  // NOLINT(bugprone-empty-catch): the input is passed over.
+  }
+}
+
+/// Two honest players. The first falls out of step at `slip`, and the second comes back once.
+std::array<Transcript, 2> record_match(const Rules& rules, World start, int slip) {
+  HostSide host{rules, std::move(start)};
+  std::array<PlayerSide, 2> players{PlayerSide{rules.open_seats ? "" : "a"}, PlayerSide{"b"}};
+  std::array<Transcript, 2> heard{{{rules}, {rules}}};
+  heard[1].rules.for_host = true;
+  std::array<std::vector<Packet>, 2> outgoing;
+  const auto tell_player = [&](size_t seat, const Happening& next) {
+    if (seat == 0) heard[0].happenings.push_back(next);
+    for (Packet& packet : players[seat].take(next)) outgoing[seat].push_back(std::move(packet));
+  };
+  const auto tell_host = [&](const Happening& next) {
+    heard[1].happenings.push_back(next);
+    for (const Packet& packet : host.take(next)) tell_player(packet.connection % 2, {Cue::Receive, 0, packet.bytes});
+  };
+  for (int round = 0; round < 30 && players[0].session.status() < LockstepSession::Status::Finished; ++round) {
+    if (round == slip) players[0].world.apply(SetGravity{{1, 0}});
+    if (round == slip) tell_player(1, {Cue::Close});
+    for (const uint8_t seat : {uint8_t{0}, uint8_t{1}}) {
+      tell_player(seat, {Cue::Tick});
+      const auto connection = static_cast<uint8_t>(seat == 1 && round >= slip ? 3 : seat);
+      for (const Packet& packet : std::exchange(outgoing[seat], {}))
+        tell_host({Cue::Receive, connection, packet.bytes});
+    }
+    tell_host({Cue::Tick});
+  }
+  require(host.host.finished(), "a seed's match comes to its end");
+  return heard;
+}
+
+}  // namespace
+
+void fuzz_network(const Bytes& input) {
+  Transcript transcript;
+  try {
+    detail::decode(input, transcript);
+  } catch (const Error&) {
+    transcript = {{.for_host = input.size() % 2 == 0}, {{Cue::Receive, 0, input}}};
+  }
+  try {
+    require(net::parse_address(transcript.rules.address).port != 0, "an address has a port");
+  } catch (const Error& error) {
+    require(error.code() == ErrorCode::InvalidValue, "a bad address is an invalid value");
+  }
+  if (transcript.rules.for_host) {
+    HostSide side{transcript.rules, small_world()};
+    play(side, transcript);
+  } else {
+    PlayerSide side{"a"};
+    play(side, transcript);
+  }
+}
+
+Bytes mutate_network(const Bytes& input, Random& random) {
+  Transcript transcript;
+  detail::decode(input, transcript);
+  std::vector<Bytes*> messages;
+  for (Happening& each : transcript.happenings) {
+    if (each.cue == Cue::Receive) messages.push_back(&each.message);
+  }
+  const bool whole = messages.empty() || one_in(random, 4);
+  mutate_value(whole ? detail::ref_to(transcript) : detail::ref_to(*messages[pick(random, messages.size())]), random);
+  return detail::encode(transcript);
+}
+
+std::vector<Bytes> record_matches(const World* world) {
+  if (world != nullptr) {
+    const Rules rules{.permit_all = true, .input_delay = 1, .max_prediction = 2};
+    return {detail::encode(record_match(rules, world->clone(), 99)[0])};
+  }
+  std::vector<Bytes> seeds;
+  for (const Rules& rules : {Rules{}, Rules{.open_seats = true, .input_delay = 2},
+                             Rules{.permit_all = true, .input_delay = 1, .max_prediction = 3}}) {
+    for (const int slip : {3, 99}) {
+      for (const Transcript& side : record_match(rules, small_world(), slip)) seeds.push_back(detail::encode(side));
+    }
+  }
+  return seeds;
+}
+
+}  // namespace fixstep::fuzz
