@@ -24,10 +24,13 @@ async function load(source: string | object): Promise<void> {
   }
 }
 
+// Not a type guard, since to TypeScript every object looks like a module.
+const isModule = (value: object): boolean => value instanceof WebAssembly.Module;
+
 async function compile(source: string | object): Promise<WebAssembly.Module> {
-  if (source instanceof WebAssembly.Module) return source as WebAssembly.Module;
-  const named = typeof source === "string" || (source as object) instanceof URL;
-  const content = named ? await download(String(source)) : source;
+  const url = source instanceof URL ? source.href : source;
+  const content = typeof url === "string" ? await download(url) : url;
+  if (isModule(content)) return content;
   if (ArrayBuffer.isView(content) || !("ok" in content)) return WebAssembly.compile(content as BufferSource);
   const response = content as Response;
   if (!response.ok) throw new Error(`${response.url} gives status ${response.status}`);

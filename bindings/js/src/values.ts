@@ -48,7 +48,7 @@ export function toChoice(value: unknown, field: string, names: readonly string[]
 }
 
 export function toList<T>(value: readonly T[], field: string): readonly T[] {
-  return Array.isArray(value as unknown) ? value : refuse(field, "an array", value);
+  return Array.isArray(value) ? (value as readonly T[]) : refuse(field, "an array", value);
 }
 
 export function toVec2(value: unknown, field: string): Vec2<unknown> {
