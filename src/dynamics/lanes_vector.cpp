@@ -16,6 +16,10 @@ inline int64_t own_target() { return HWY_TARGET; }
 
 inline LaneKernels lane_kernels() { return scalar_lane_kernels(); }
 
+#elif HWY_TARGET == HWY_WASM
+
+#include "dynamics/lanes_wasm.inl"
+
 #else
 
 namespace hn = hwy::HWY_NAMESPACE;
