@@ -8,6 +8,31 @@
 namespace fixstep::detail {
 namespace {
 
+/// A fast spin tires the search even for a pair that is far apart, and which of those are candidates is up to the grid.
+bool is_far_spin(const Tick& tick, const Proxy& a, const Proxy& b) {
+  const auto spins = [&](const Proxy& proxy) { return tick.flights[proxy.slot].turn != 0 && !proxy.part->disc; };
+  const auto box = [&](const Proxy& proxy) {
+    return swept_box(*proxy.part, tick.bodies.pose(proxy.slot), tick.flights[proxy.slot], 8);
+  };
+  return (spins(a) || spins(b)) && !box(a).overlaps(box(b));
+}
+
+/// A search that tires gives a time at which the center is still outside, and goes on from there.
+int64_t time_of_entry(Sweep mouth, Sweep center, int64_t span) {
+  constexpr int most_searches = 64;
+  const int64_t touch = Tolerances{*mouth.hull, *center.hull}.touch();
+  int64_t time = 0;
+  for (int search = 0; search < most_searches; ++search) {
+    const int64_t wait = time_of_touch(mouth, center, span - time);
+    if (wait == never) return never;
+    time += wait;
+    mouth.start = mouth.at(wait);
+    center.start = center.at(wait);
+    if (collide(*mouth.hull, mouth.start, *center.hull, center.start, INT64_MIN).gap <= 2 * touch) return time;
+  }
+  return never;
+}
+
 bool can_change_course(const Tick& tick, const Proxy& proxy) {
   return yields(proxy.part->motion) && !tick.flights[proxy.slot].has(flight_flag::halted);
 }
@@ -43,6 +68,7 @@ ImpactQueue::Forecast ImpactQueue::forecast(const Tick& tick, ProxyPair pair, in
   } else {
     const SurfaceFilter filter{tick.bodies, tick.resting, a, b};
     wait = time_of_touch(tick.sweep(a, time), tick.sweep(b, time), whole_tick - time, depth, &filter);
+    if (wait != never && is_far_spin(tick, a, b)) wait = never;
   }
   return {pair, wait == never ? never : time + wait, depth};
 }
@@ -112,7 +138,7 @@ void ImpactQueue::predict_pockets(Tick& tick, ProxyPair pair, int64_t time) {
   const Sweep center{&point_, {tick.center_at(body.slot, time), {}}, tick.flights[body.slot].travel};
   // A center on the rim, where a pocket left it, may be flicked back out.
   const int64_t gap = collide(*mouth.hull, mouth.start, point_, center.start, INT64_MIN).gap;
-  const int64_t wait = gap < -Tolerances{point_, point_}.touch() ? 0 : time_of_touch(mouth, center, whole_tick - time);
+  const int64_t wait = gap < -Tolerances{point_, point_}.touch() ? 0 : time_of_entry(mouth, center, whole_tick - time);
   if (wait != never) book(tick, {pair, time + wait, 0}, true);
 }
 

@@ -38,7 +38,6 @@ void break_joint(Tick& tick, uint32_t slot) {
   tick.events.add(tick.bodies, EventType::JointBreak, {whole_tick, 0}, ends).joint = tick.joints.id(slot);
   for_each_member(tick, def, [&](uint32_t body) { tick.bodies.calm_ticks[body] = 0; });
   raise_flags(tick, def, flight_flag::sleepless);
-  tick.joints.remove(slot);
 }
 
 }  // namespace
@@ -148,12 +147,16 @@ void JointSolver::finish(Tick& tick) {
     active.rows.store(joint, tick.timing.rate);
     if (joint.impulse != decltype(joint.impulse){}) raise_flags(tick, joint.def, flight_flag::loaded);
     if (active.rows.is_driving(creep, tick.timing.rate)) raise_flags(tick, joint.def, flight_flag::sleepless);
-    if (is_overloaded(joint)) {
-      break_joint(tick, active.slot);
-    } else {
-      tick.joints.refresh_digest(active.slot);
-    }
+    if (is_overloaded(joint)) break_joint(tick, active.slot);
+    tick.joints.refresh_digest(active.slot);
   }
+}
+
+void JointSolver::remove_broken(Joints& joints) {
+  for (const Active& active : active_) {
+    if (is_overloaded(joints.slots[active.slot])) joints.remove(active.slot);
+  }
+  active_.clear();
 }
 
 }  // namespace fixstep::detail

@@ -19,6 +19,9 @@ class JointSolver {
   void relax(SolverBodies& bodies, uint32_t substep);
   /// Stores impulses and reactions, marks the bodies as loaded, and breaks the joints that are overloaded.
   void finish(Tick& tick);
+  /// Until the last pair is listed a broken joint must still keep its bodies from meeting, since when a pair is listed
+  /// depends on the grid.
+  void remove_broken(Joints& joints);
 
  private:
   /// A body that joints can move. `end` is its place in `ends_`.

@@ -180,11 +180,13 @@ FIXSTEP_HOT void RestingSolver::unpack(Tick& tick, NarrowPhase& narrow, uint32_t
   const Tolerances tolerances{terms.size};
   const int64_t swing = mul_magnitude(a.turn, terms.swing_a) + mul_magnitude(b.turn, terms.swing_b);
   // Even a still pair's manifold is renewed now and then, or rounding would add up in its separations.
-  contact.slack =
-      std::max<int64_t>(contact.slack - sum_norm(a.travel - b.travel) - swing - (tolerances.slop() >> 6), 0);
-  Sighting& sighting = narrow.sightings()[terms.candidate];
-  sighting.clear = std::min(sighting.gap, least_separation(contact)) - swing > -tolerances.crush();
+  const int64_t rounding_error = std::max(tolerances.slop() >> 6, portion(speed(1), seconds));
+  contact.slack = std::max<int64_t>(contact.slack - sum_norm(a.travel - b.travel) - swing - rounding_error, 0);
 
+  // The lanes of a very fast island are too coarse to vouch for a small pair, so the flights themselves must agree.
+  Sighting& sighting = narrow.sightings()[terms.candidate];
+  const int64_t flown_to = sighting.gap + dot(b.travel - a.travel, normal_of(contact));
+  sighting.clear = std::min({sighting.gap, least_separation(contact), flown_to}) - swing > -tolerances.crush();
   const uint16_t loaded = contact.impulse[0] + contact.impulse[1] != 0 ? flight_flag::loaded : 0;
   if (link.a != none) a.flags |= loaded;
   if (link.b != none) b.flags |= loaded;

@@ -14,6 +14,7 @@ namespace fixstep::detail {
 class RestingSolver {
  public:
   void run(Tick& tick, NarrowPhase& narrow);
+  void remove_broken_joints(Tick& tick) { joints_.remove_broken(tick.joints); }
 
   /// The bodies and their islands, until the next run.
   [[nodiscard]] const SolverBodies& bodies() const { return bodies_; }

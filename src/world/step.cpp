@@ -41,6 +41,7 @@ void simulate(Engine& engine) {
   end_touches(state.pairs.touches, EventType::ContactEnd, {}, state.bodies, tick.events, unseen);
   stages.impacts.run(tick, stages.narrow_phase.sightings());
   stages.sensors.run(tick);
+  stages.resting_solver.remove_broken_joints(tick);
   land_all(tick, stages.taken, stages.drowsy);
   wake_stirred(tick, engine.stages.woken);
   disable_taken(tick, stages.taken);
