@@ -40,6 +40,8 @@ void require_name(std::string_view name) {
   if (name.size() > limits::name_bytes)
     throw Error(ErrorCode::LimitExceeded, "name", "has more than " + std::to_string(limits::name_bytes) + " bytes");
   if (!is_utf8(name)) throw Error(ErrorCode::InvalidValue, "name", "is not UTF-8 text");
+  // The C API takes names as C strings.
+  if (name.find('\0') != std::string_view::npos) throw Error(ErrorCode::InvalidValue, "name", "holds a zero character");
 }
 
 void require_count(std::string_view field, size_t count, size_t low, size_t high) {

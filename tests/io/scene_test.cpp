@@ -95,6 +95,7 @@ TEST(Scene, RefusesWhatIsAmbiguousOrMissing) {
   EXPECT_THAT(body_error(R"("shape": {"type": "box", "width": 1})"), HasSubstr(R"("height" is missing)"));
   EXPECT_THAT(body_error(R"("shape": {"type": "circle", "radius": 1}, "shapes": [])"), HasSubstr("not both"));
   EXPECT_THAT(error_of(R"("defaults": {"name": "a"})"), HasSubstr("defaults.name: "));
+  EXPECT_THAT(body_error(R"("name": "a\u0000b")"), HasSubstr("name: holds a zero character"));
   EXPECT_THAT(error_of(R"("bodies": [{"key": 7}, {"key": 7}])"), HasSubstr("bodies[1].key: "));
   EXPECT_THAT(error_of(R"("commands": [{"do": "set_gravity", "value": [0, 0]}])"), HasSubstr(R"("tick" is missing)"));
   EXPECT_THAT(error_of(R"("bodies": [,])"), HasSubstr("not valid JSON"));
