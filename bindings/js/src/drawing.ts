@@ -1,5 +1,6 @@
 import { constants, layouts } from "./abi.js";
 import { check, c, heap, reserve, scoped, view } from "./engine.js";
+import { refuseKey } from "./records.js";
 import { getBool, getU32, getU64 } from "./values.js";
 
 /** What to draw. Left out, all are on but `disabled` and `grid`. The bounds always are. */
@@ -51,6 +52,8 @@ export interface Drawing {
 
 function bitsOf(options: DrawOptions): number {
   const { shapes = true, disabled = false, joints = true, contacts = true, particles = true, grid = false } = options;
+  const known = { shapes, disabled, joints, contacts, particles, grid };
+  for (const key of Object.keys(options)) if (!Object.hasOwn(known, key)) refuseKey(key);
   return (
     (shapes ? constants.DRAW_SHAPES : 0) |
     (disabled ? constants.DRAW_DISABLED : 0) |

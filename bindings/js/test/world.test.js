@@ -226,6 +226,7 @@ test("bad input is refused by name, and changes nothing", () => {
   assertRefused(add({ name: "a\0b" }), "invalid_value", /zero character/);
   assertRefused(add({ group: 1.5 }), "invalid_value", /whole number/);
   assertRefused(add({ sensor: 1 }), "invalid_value", /true or false/);
+  assertRefused(() => world.draw({ contact: false }), "invalid_value", "contact: is not a known key");
   assertRefused(() => world.apply({ do: "jump" }), "invalid_value", /^do: must be one of/);
   assertRefused(() => world.apply({ do: "set_enabled", body }), "invalid_value", "value: is missing");
   assertRefused(() => world.state(undefined), "invalid_value", "body: must be a handle, not undefined");
