@@ -53,6 +53,25 @@ install(DIRECTORY schemas examples/scenes DESTINATION "${CMAKE_INSTALL_DATADIR}/
 install(FILES LICENSE NOTICE.md README.md DESTINATION "${CMAKE_INSTALL_DATADIR}/doc/fixstep")
 install(DIRECTORY docs DESTINATION "${CMAKE_INSTALL_DATADIR}/doc/fixstep")
 
+# A library that is compiled in brings its license: from its fetched source, or else from its Debian package.
+function(fixstep_install_license name package)
+  FetchContent_GetProperties(${name} SOURCE_DIR fetched)
+  set(license "/usr/share/doc/${package}/copyright")
+  if(fetched)
+    file(GLOB license "${fetched}/LICENSE" "${fetched}/LICENSE.MIT")
+  endif()
+  if(EXISTS "${license}")
+    install(FILES "${license}" DESTINATION "${CMAKE_INSTALL_DATADIR}/doc/fixstep/licenses" RENAME ${name}.txt)
+  endif()
+endfunction()
+
+fixstep_install_license(highway libhwy-dev)
+fixstep_install_license(xxhash libxxhash-dev)
+fixstep_install_license(json nlohmann-json3-dev)
+fixstep_install_license(cli11 libcli11-dev)
+fixstep_install_license(spdlog libspdlog-dev)
+fixstep_install_license(enet libenet-dev)
+
 if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_GENERATOR TGZ)
   if(WIN32)
