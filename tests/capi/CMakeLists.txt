@@ -1,5 +1,6 @@
 # Real C callers of the shared library. The GoogleTest files here link the static one.
-if(NOT TARGET fixstep_c)
+# A sanitized library needs a C++ program, which brings the sanitizer's whole runtime.
+if(NOT TARGET fixstep_c OR FIXSTEP_SANITIZE)
   return()
 endif()
 

@@ -194,7 +194,7 @@ class Examples(Case):
                 self.assertEqual(self.verdict("r"), ("ok", got["ticks"]))
                 self.assertTrue(got["settled"] or not json.loads(scene.read_text())["run"].get("until_settled"))
 
-    @unittest.skipUnless(jsonschema, "needs the jsonschema package")
+    @unittest.skipUnless(jsonschema or os.environ.get("CI"), "needs the jsonschema package")
     def test_scenes_and_replays_fit_the_schemas(self) -> None:
         scene_text, replay_text = (
             (ROOT / "schemas" / f"{kind}.schema.json").read_text() for kind in ("scene", "replay")

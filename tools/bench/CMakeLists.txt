@@ -6,7 +6,9 @@ target_include_directories(fixstep_bench_model PUBLIC "${PROJECT_SOURCE_DIR}/too
 
 file(GLOB sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.cpp)
 list(REMOVE_ITEM sources ${model_sources})
-add_executable(fixstep_bench ${sources})
+list(TRANSFORM sources PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/")
+add_executable(fixstep_bench)
+fixstep_add_sources(fixstep_bench ${sources})
 fixstep_configure(fixstep_bench)
 fixstep_skip_optimizer(fixstep_bench $<CONFIG:Dev>)
 fixstep_link(fixstep_bench PRIVATE fixstep_bench_model fixstep_lockstep fixstep_io fixstep_core CLI11::CLI11)

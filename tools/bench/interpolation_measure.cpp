@@ -18,7 +18,7 @@ class Mark final : public Observer {
 };
 
 /// Of one tick, in seconds.
-struct Costs {
+struct FrameCosts {
   double tick = 0;
   double capture = 0;
   double sample_2d = 0;
@@ -26,7 +26,7 @@ struct Costs {
 };
 
 // The poses are sampled straight after a tick, so the caches are as cold as in a game.
-std::vector<Costs> play(const Workload& workload, const Setup& setup) {
+std::vector<FrameCosts> play(const Workload& workload, const Setup& setup) {
   // The capture happens inside the step, where only the wall clock is at hand, so that times the rest too.
   const Stopwatch watch(Clock::Wall);
   Mark before;
@@ -38,9 +38,9 @@ std::vector<Costs> play(const Workload& workload, const Setup& setup) {
 
   std::vector<Pose2D> flat(interpolator.frame().size());
   std::vector<Pose3D> upright(flat.size());
-  std::vector<Costs> ticks;
+  std::vector<FrameCosts> ticks;
   for (uint64_t tick = 0; tick < workload.model.ticks; ++tick) {
-    Costs costs;
+    FrameCosts costs;
     costs.tick = watch.seconds([&] { play_tick(run, workload.model.orders_at(tick)); });
     costs.capture = std::chrono::duration<double>(after.time - before.time).count();
     costs.tick = std::max(costs.tick - costs.capture, 0.0);
@@ -56,30 +56,30 @@ std::vector<Costs> play(const Workload& workload, const Setup& setup) {
 
 void measure_interpolation(const Workload& workload, const Setup& setup) {
   if (!setup.with_fixstep) return;
-  std::vector<std::vector<Costs>> runs;
+  std::vector<std::vector<FrameCosts>> runs;
   for (uint32_t repeat = 0; repeat < setup.repeats; ++repeat) runs.push_back(play(workload, setup));
   const size_t ticks = runs[0].size();
   if (ticks == 0) throw std::runtime_error("no tick is left to time after the warm-up");
 
-  const auto mean_of_best = [&](double Costs::*part) {
+  const auto mean_of_best = [&](double FrameCosts::*part) {
     double sum = 0;
     for (size_t tick = 0; tick < ticks; ++tick) {
       double best = std::numeric_limits<double>::max();
-      for (const std::vector<Costs>& run : runs) best = std::min(best, run[tick].*part);
+      for (const std::vector<FrameCosts>& run : runs) best = std::min(best, run[tick].*part);
       sum += best;
     }
     return sum / static_cast<double>(ticks);
   };
-  const auto row = [&](const char* work, double Costs::*part) {
+  const auto row = [&](const char* work, double FrameCosts::*part) {
     const double seconds = mean_of_best(part);
-    return Row{work, duration(seconds), figure(100 * seconds / mean_of_best(&Costs::tick)) + "%"};
+    return Row{work, duration(seconds), figure(100 * seconds / mean_of_best(&FrameCosts::tick)) + "%"};
   };
   print_table(workload.name + ": interpolating " + std::to_string(workload.model.bodies.size()) + " bodies",
               {{"Work", "Mean", "Of a tick"},
-               row("tick", &Costs::tick),
-               row("capture, once a tick", &Costs::capture),
-               row("2D poses, once a frame", &Costs::sample_2d),
-               row("3D poses, once a frame", &Costs::sample_3d)});
+               row("tick", &FrameCosts::tick),
+               row("capture, once a tick", &FrameCosts::capture),
+               row("2D poses, once a frame", &FrameCosts::sample_2d),
+               row("3D poses, once a frame", &FrameCosts::sample_3d)});
 }
 
 const NamedMeasure interpolation("interpolation", measure_interpolation);
