@@ -98,7 +98,7 @@ void measure_replay(const Workload& workload, const Setup& setup) {
 }
 
 const NamedMeasure checkpoints("checkpoint", measure_checkpoints);
-const NamedMeasure replay("replay", measure_replay);
+const NamedMeasure replay_measure("replay", measure_replay);
 
 }  // namespace
 }  // namespace fixstep::bench

@@ -14,7 +14,7 @@ namespace {
 
 constexpr uint32_t players = 4;
 constexpr uint32_t tick_rate = 20;
-constexpr uint64_t ticks = 400;
+constexpr uint64_t match_ticks = 400;
 constexpr size_t most_bodies = 2000;
 constexpr std::chrono::milliseconds tick_length{1000 / tick_rate};
 
@@ -30,7 +30,7 @@ struct Load {
 };
 
 LockstepOptions rules_for(const World& world) {
-  LockstepOptions rules{.last_tick = ticks};
+  LockstepOptions rules{.last_tick = match_ticks};
   for (uint32_t seat = 0; seat < players; ++seat) rules.seats.push_back({std::to_string(seat)});
   uint32_t dealt = 0;
   for (const BodyId body : world.bodies()) {
@@ -63,7 +63,7 @@ Load host_match(const Workload& workload, const Setup& setup) {
   Random random(1);
   Load load{0};
   for (uint64_t frame = 0; !host.finished(); ++frame) {
-    if (frame > 2 * ticks) throw std::runtime_error("the match stalled");
+    if (frame > 2 * match_ticks) throw std::runtime_error("the match stalled");
     for (uint32_t seat = 0; seat < players; ++seat) {
       LockstepSession& session = seated[seat].session;
       session.advance(order(session.own_bodies(), random));
@@ -86,11 +86,11 @@ void measure_matches(const Workload& workload, const Setup& setup) {
   for (uint32_t repeat = 0; repeat < setup.repeats; ++repeat) {
     if (const Load load = host_match(workload, setup); load.seconds < best.seconds) best = load;
   }
-  const double tick_seconds = best.seconds / ticks;
+  const double tick_seconds = best.seconds / match_ticks;
   print_table(workload.name + ": hosting 4 players at 20 ticks a second",
               {{"Host's tick", "Matches a core", "Bytes a tick to each player"},
                {duration(tick_seconds), figure(1 / (tick_rate * tick_seconds)),
-                figure(static_cast<double>(best.bytes_sent) / (ticks * players))}});
+                figure(static_cast<double>(best.bytes_sent) / (match_ticks * players))}});
 }
 
 const NamedMeasure matches("match", measure_matches);
