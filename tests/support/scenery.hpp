@@ -90,7 +90,7 @@ inline int count_of(const std::vector<Event>& events, EventType type) {
   return count;
 }
 
-/// Follows the contacts that are open, and objects to events that are out of order or out of turn.
+/// Follows the contacts and overlaps that are open, and objects to events that are out of order or out of turn.
 class ContactLedger {
  public:
   testing::AssertionResult take(std::span<const Event> events) {
@@ -98,12 +98,15 @@ class ContactLedger {
     for (const Event& event : events) {
       if (event.time < latest || event.time > 1) return testing::AssertionFailure() << "an event is out of order";
       latest = event.time;
-      const Key key{event.a.body.index, event.a.body.generation, event.a.shape,
-                    event.b.body.index, event.b.body.generation, event.b.shape};
-      const bool begins = event.type == EventType::ContactBegin;
-      if (!begins && event.type != EventType::ContactEnd) continue;
+      if (event.type == EventType::BoundsExit || event.type == EventType::JointBreak) continue;
+      const bool sensed = event.type == EventType::SensorEnter || event.type == EventType::SensorExit;
+      const Key key{sensed,        event.a.body.index, event.a.body.generation,
+                    event.a.shape, event.b.body.index, event.b.body.generation,
+                    event.b.shape};
+      const bool begins = event.type == EventType::ContactBegin || event.type == EventType::SensorEnter;
       if (begins ? open_.insert(key).second : open_.erase(key) == 1) continue;
-      return testing::AssertionFailure() << "bodies " << event.a.body.index << " and " << event.b.body.index
+      return testing::AssertionFailure() << (sensed ? "the overlap of " : "the contact of ") << event.a.body.index
+                                         << " and " << event.b.body.index
                                          << (begins ? " began twice" : " ended without beginning");
     }
     return testing::AssertionSuccess();
@@ -112,7 +115,7 @@ class ContactLedger {
   [[nodiscard]] size_t open() const { return open_.size(); }
 
  private:
-  using Key = std::tuple<uint32_t, uint32_t, uint32_t, uint32_t, uint32_t, uint32_t>;
+  using Key = std::tuple<bool, uint32_t, uint32_t, uint32_t, uint32_t, uint32_t, uint32_t>;
   std::set<Key> open_;
 };
 

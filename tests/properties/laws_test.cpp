@@ -1,0 +1,167 @@
+// What must hold in every tick of a game.
+#include <gtest/gtest.h>
+
+#include <sstream>
+
+#include "fixstep/particles.hpp"
+#include "properties/hunt.hpp"
+#include "support/scenery.hpp"
+
+namespace fixstep::test {
+namespace {
+
+TEST(RandomWorlds, TheHashPassesItsAuditAndEventsArePaired) {
+  hunt(20, {.ticks = 50}, [](const Script& script) -> std::string {
+    World world = script.start();
+    ContactLedger ledger;
+    for (bool emptied = false; !emptied;) {
+      emptied = script.is_over(world);
+      if (!emptied) script.command(world);
+      for (const BodyId body : emptied ? world.bodies() : std::vector<BodyId>{}) world.remove(body);
+      if (world.hash() != world.audit_hash()) return at_tick(world, "the audit fails after the commands");
+      world.step();
+      if (world.hash() != world.audit_hash()) return at_tick(world, "the audit fails");
+      if (const auto result = ledger.take(world.events()); !result) return at_tick(world, result.message());
+    }
+    return ledger.open() == 0 || world.body_count() != 0 ? "" : "a contact or an overlap never ended";
+  });
+}
+
+TEST(RandomWorlds, AStepLeavesNoBodyPastTheLimits) {
+  hunt(12, {}, [](const Script& script) -> std::string {
+    World world = script.start();
+    while (!script.is_over(world)) {
+      script.step(world);
+      for (const BodyId body : world.bodies()) {
+        const BodyDef def = world.definition(body);
+        if (def.type != BodyType::Dynamic || def.frozen == true || def.enabled == false) continue;
+        // Cutting a velocity to length rounds each of its parts, and so does each reflection.
+        const bool too_fast = length(def.velocity.value()) > world.settings().max_speed + Fixed::from_raw(16);
+        if (too_fast || abs(def.angular_velocity.value()) > limits::spin)
+          return at_tick(world, "body " + std::to_string(body.index) + " is too fast");
+      }
+    }
+    return "";
+  });
+}
+
+std::string escapee(const Script& script, const World& world, const std::vector<BodyId>& prisoners) {
+  for (const BodyId body : prisoners) {
+    if (world.contains(body) && !script.room.contains(world.columns().center[body.index]))
+      return "body " + std::to_string(body.index);
+  }
+  for (const ParticleSystemId system : particle_systems(world)) {
+    for (const Particle& particle : particles(world, system)) {
+      if (particle.alive && !script.room.contains(particle.position))
+        return "particle " + std::to_string(particle.id.index);
+    }
+  }
+  return "";
+}
+
+TEST(RandomWorlds, NothingEscapesAClosedRoom) {
+  hunt(20, {Plot::Sealed}, [](const Script& script) -> std::string {
+    World world = script.start();
+    while (!script.is_over(world)) {
+      script.step(world);
+      std::vector<BodyId> prisoners = world.bodies();
+      std::erase_if(prisoners, [&](BodyId body) { return world.definition(body).type != BodyType::Dynamic; });
+      if (const std::string who = escapee(script, world, prisoners); !who.empty())
+        return at_tick(world, who + " is out");
+    }
+    return "";
+  });
+}
+
+/// The energy of the dynamic bodies, and how much of a gain in it rounding can explain.
+class EnergyAccount {
+ public:
+  EnergyAccount(const World& world, const Aabb& room) : gravity_(world.settings().gravity), room_(room) {
+    for (const BodyId body : world.bodies()) {
+      const BodyDef def = world.definition(body);
+      if (def.type != BodyType::Dynamic || def.enabled == false) continue;
+      members_.push_back({body.index, def.mass.value().to_double(), def.gyration_radius.value().to_double(),
+                          def.gravity_scale.value().to_double()});
+    }
+  }
+
+  /// Heights count from the lowest corner of the room, so that the total is the most that could become motion.
+  [[nodiscard]] double total(const World& world) const {
+    double sum = 0;
+    for (const Member& member : members_) {
+      const double pull_x = gravity_.x.to_double() * member.gravity_scale;
+      const double pull_y = gravity_.y.to_double() * member.gravity_scale;
+      const Vec2 lowest{pull_x > 0 ? room_.max.x : room_.min.x, pull_y > 0 ? room_.max.y : room_.min.y};
+      const Vec2 drop = lowest - world.columns().center[member.index];
+      const double speed = member.speed(world);
+      sum += member.mass * (speed * speed / 2 + pull_x * drop.x.to_double() + pull_y * drop.y.to_double());
+    }
+    return sum;
+  }
+
+  /// The root of twice the energy is a length in the space of all velocities, so errors in them add to it at most their
+  /// own length. The coarsest rounding is the resting solver's: a lane holds 29 bits, less 4 of headroom and up to 6
+  /// for the substeps, of the fastest speed or of three widths a second. Allow one such step a substep, for every body.
+  [[nodiscard]] double rounding(const World& world) const {
+    double fastest = 6 * (room_.max.x - room_.min.x).to_double();
+    for (const Member& member : members_) fastest = std::max(fastest, member.speed(world));
+    const double substeps = world.settings().substeps;
+    double sum = 0;
+    for (const Member& member : members_) {
+      // Velocities and spins are also stored in steps of 2^-32 of their travel in a tick.
+      const double stored = 0x1p-32 * world.settings().tick_rate * (1 + member.gyration);
+      const double error = substeps * (fastest * substeps * 0x1p-24 + stored);
+      sum += member.mass * error * error;
+    }
+    return std::sqrt(sum);
+  }
+
+  /// A body that lands in mid-tick ends it with the speed that gravity has added since, which the next tick takes away.
+  [[nodiscard]] double one_ticks_fall(const World& world) const {
+    double sum = 0;
+    for (const Member& member : members_) sum += member.mass * member.gravity_scale * member.gravity_scale;
+    return std::sqrt(sum) * length(gravity_).to_double() / world.settings().tick_rate;
+  }
+
+ private:
+  struct Member {
+    uint32_t index;
+    double mass;
+    double gyration;
+    double gravity_scale;
+
+    [[nodiscard]] double speed(const World& world) const {
+      const Vec2 velocity = world.columns().velocity[index];
+      const double spin = world.columns().angular_velocity[index].to_double();
+      return std::hypot(velocity.x.to_double(), velocity.y.to_double(), spin * gyration);
+    }
+  };
+
+  Vec2 gravity_;
+  Aabb room_;
+  std::vector<Member> members_;
+};
+
+std::string energy_gain(const Script& script) {
+  World world = script.start();
+  script.command(world);
+  const EnergyAccount account{world, script.room};
+  const double start = account.total(world);
+  double most = std::sqrt(2 * start) + account.one_ticks_fall(world);
+  while (!script.is_over(world)) {
+    most += account.rounding(world);
+    world.step();
+    if (account.total(world) <= most * most / 2) continue;
+    std::ostringstream text;
+    text << "the energy rose from " << start << " by " << account.total(world) / start - 1 << " of it";
+    return at_tick(world, text.str());
+  }
+  return "";
+}
+
+TEST(RandomWorlds, ImpactsAddNoEnergy) { hunt(20, {Plot::Weightless}, energy_gain); }
+
+TEST(RandomWorlds, FallingAndRestingAddNoEnergy) { hunt(20, {Plot::Passive}, energy_gain); }
+
+}  // namespace
+}  // namespace fixstep::test
