@@ -1,4 +1,3 @@
-#include <cstdlib>
 #include <sstream>
 
 #include "fixstep/checkpoint.hpp"
@@ -6,22 +5,8 @@
 #include "fixstep/replay.hpp"
 #include "fixstep/scene.hpp"
 #include "io/snapshot_state.hpp"
+#include "support/allocations.hpp"
 #include "worlds.hpp"
-
-namespace {
-size_t allocations = 0;
-}
-
-void* operator new(size_t size, const std::nothrow_t& /*tag*/) noexcept {
-  ++allocations;
-  return std::malloc(size == 0 ? 1 : size);
-}
-void* operator new(size_t size) {
-  if (void* memory = operator new(size, std::nothrow)) return memory;
-  throw std::bad_alloc{};
-}
-void operator delete(void* memory) noexcept { std::free(memory); }
-void operator delete(void* memory, size_t /*size*/) noexcept { std::free(memory); }
 
 namespace fixstep::test {
 namespace {
@@ -221,7 +206,7 @@ TEST(ParticleCost, AWarmStepAllocatesNothing) {
   const size_t before = allocations;
   run(world, 120);
   EXPECT_GT(before, 0);
-  EXPECT_EQ(allocations, before);
+  EXPECT_EQ(allocations - before, 0U);
 }
 
 TEST(ParticleDrawing, ShowsEveryLinkAndLiveParticle) {

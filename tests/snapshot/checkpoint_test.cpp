@@ -2,27 +2,10 @@
 
 #include <gtest/gtest.h>
 
-#include <cstdlib>
-#include <new>
-
 #include "fixstep/queries.hpp"
 #include "fixstep/snapshot.hpp"
 #include "snapshot/busy_world.hpp"
-
-namespace {
-thread_local size_t allocations = 0;
-}
-
-void* operator new(size_t size, const std::nothrow_t& /*tag*/) noexcept {
-  ++allocations;
-  return std::malloc(size == 0 ? 1 : size);
-}
-void* operator new(size_t size) {
-  if (void* memory = operator new(size, std::nothrow)) return memory;
-  throw std::bad_alloc{};
-}
-void operator delete(void* memory) noexcept { std::free(memory); }
-void operator delete(void* memory, size_t /*size*/) noexcept { std::free(memory); }
+#include "support/allocations.hpp"
 
 namespace fixstep::test {
 namespace {
