@@ -3,6 +3,7 @@
 #define NOMINMAX
 #include <enet/enet.h>
 
+#include <algorithm>
 #include <array>
 #include <charconv>
 #include <cstring>
@@ -33,6 +34,18 @@ void tune(ENetPeer* peer) {
   // packets that make up for it.
   enet_peer_timeout(peer, 0, 30'000, 60'000);
   peer->packetThrottleDeceleration = 0;
+}
+
+/// ENet doubles its wait after each loss, and makes later packets wait behind the longest. A closing connection has
+/// only seconds left and no unreliable copies to fall back on, so its packets are repeated once a round trip.
+void hurry_last_words(ENetPeer& peer) {
+  constexpr enet_uint32 spare_ms = 50;
+  ENetList& unanswered = peer.sentReliableCommands;
+  for (ENetListIterator node = enet_list_begin(&unanswered); node != enet_list_end(&unanswered); node = node->next) {
+    enet_uint32& wait = reinterpret_cast<ENetOutgoingCommand*>(node)->roundTripTimeout;
+    wait = std::min(wait, peer.roundTripTime + spare_ms);
+  }
+  peer.nextTimeout = peer.host->serviceTime;
 }
 
 }  // namespace
@@ -78,6 +91,9 @@ Endpoint::~Endpoint() {
 }
 
 std::vector<Arrival> Endpoint::poll(milliseconds wait) {
+  for (const auto& [number, peer] : peers_) {
+    if (peer->state == ENET_PEER_STATE_DISCONNECT_LATER) hurry_last_words(*peer);
+  }
   std::vector<Arrival> arrivals;
   for (int count = 0; count < most_events_per_poll; ++count) {
     ENetEvent event{};
