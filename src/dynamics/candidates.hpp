@@ -6,7 +6,7 @@
 #include "broadphase/heaps.hpp"
 #include "dynamics/flight.hpp"
 #include "dynamics/joints.hpp"
-#include "fixstep/world.hpp"
+#include "dynamics/vetoes.hpp"
 
 namespace fixstep::detail {
 
@@ -27,21 +27,6 @@ inline bool senses(const Part& sensor, const Part& other) {
 inline bool pockets(const Part& pocket, const Part& other) {
   return pocket.pocket && !other.sensor && other.motion >= Motion::Mover;
 }
-
-/// Pairs of bodies that do not meet in this tick, by a command or by the game's filter.
-class Vetoes {
- public:
-  void begin(const Bodies& bodies, std::span<const IgnorePair> ignored, const PairFilter& filter);
-  [[nodiscard]] bool any() const { return !ignored_.empty() || filter_ != nullptr; }
-  bool vetoes(const Bodies& bodies, uint32_t a, uint32_t b);
-  /// What the filter refused, each once and in a fixed order.
-  std::span<const IgnorePair> refusals();
-
- private:
-  std::vector<uint64_t> ignored_;
-  std::vector<IgnorePair> refused_;
-  const PairFilter* filter_ = nullptr;
-};
 
 /// The pairs that may meet in this tick, by the stage that handles them. Their order depends on the grid, and so must
 /// affect nothing. The lists grow as stages widen and wake bodies.
