@@ -15,11 +15,11 @@ struct Ray {
 };
 
 /// Where a ray or a moving shape first meets a target.
-struct Impact {
+struct GeometryHit {
   Fixed fraction;  ///< Of the way, from 0 to 1.
   Vec2 point;      ///< On the target's surface.
   Vec2 normal;     ///< Out of the target.
-  bool operator==(const Impact&) const = default;
+  bool operator==(const GeometryHit&) const = default;
 };
 
 /// How two shapes lie to each other.
@@ -40,10 +40,10 @@ bool contains(const Geometry& shape, const Transform& at, Vec2 point);
 Aabb bounding_box(const Geometry& shape, const Transform& at);
 
 /// A ray of no length, or one that starts inside the shape, misses.
-std::optional<Impact> ray_cast(const Ray& ray, const Geometry& target, const Transform& at);
+std::optional<GeometryHit> ray_cast(const Ray& ray, const Geometry& target, const Transform& at);
 /// Moves `shape` from `from` to `to` without turning it. A start in overlap hits at 0; a start that only touches hits
 /// only when driving in.
-std::optional<Impact> shape_cast(const Geometry& shape, const Transform& from, Vec2 to, const Geometry& target,
-                                 const Transform& at);
+std::optional<GeometryHit> shape_cast(const Geometry& shape, const Transform& from, Vec2 to, const Geometry& target,
+                                      const Transform& at);
 
 }  // namespace fixstep

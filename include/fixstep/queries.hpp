@@ -70,7 +70,7 @@ std::optional<Hit> shape_cast(const World& world, const Geometry& shape, const T
 /// These three give each shape once, in the order of creation. Shapes that only touch do not overlap.
 Found overlap_shape(const World& world, const Geometry& shape, const Transform& at, std::span<ShapeRef> out,
                     const QueryFilter& filter = {});
-Found overlap_box(const World& world, const Aabb& box, std::span<ShapeRef> out, const QueryFilter& filter = {});
+Found overlap_aabb(const World& world, const Aabb& box, std::span<ShapeRef> out, const QueryFilter& filter = {});
 Found overlap_point(const World& world, Vec2 point, std::span<ShapeRef> out, const QueryFilter& filter = {});
 
 /// The `out.size()` bodies nearest to `point` and no farther than `radius`, nearest first. Returns how many there were.

@@ -72,7 +72,7 @@ TargetPoint nearest_within(const PlacedShape& a, const PlacedShape& b, int64_t r
   return best;
 }
 
-void keep_first(std::optional<Impact>& first, const CastPath& path, const std::optional<TargetPoint>& contact) {
+void keep_first(std::optional<GeometryHit>& first, const CastPath& path, const std::optional<TargetPoint>& contact) {
   if (!contact) return;
   const Fixed fraction = fixed(path.fraction(contact->distance));
   if (!first || fraction < first->fraction) first = {fraction, fixed(contact->point), fixed(contact->normal)};
@@ -109,20 +109,20 @@ Aabb bounding_box(const Geometry& shape, const Transform& at) {
   return box;
 }
 
-std::optional<Impact> ray_cast(const Ray& ray, const Geometry& target, const Transform& at) {
+std::optional<GeometryHit> ray_cast(const Ray& ray, const Geometry& target, const Transform& at) {
   const CastPath path = checked_path(ray);
   const PlacedShape placed("target", target, "at", at);
-  std::optional<Impact> first;
+  std::optional<GeometryHit> first;
   for (const Hull& hull : placed.hulls) keep_first(first, path, cast_ray(path, hull, placed.pose));
   return first;
 }
 
-std::optional<Impact> shape_cast(const Geometry& shape, const Transform& from, Vec2 to, const Geometry& target,
-                                 const Transform& at) {
+std::optional<GeometryHit> shape_cast(const Geometry& shape, const Transform& from, Vec2 to, const Geometry& target,
+                                      const Transform& at) {
   const PlacedShape probe("shape", shape, "from", from);
   const CastPath path = checked_path({from.position, to});
   const PlacedShape placed("target", target, "at", at);
-  std::optional<Impact> first;
+  std::optional<GeometryHit> first;
   Runs(placed).pairs(Runs(probe, raw(to) - path.from), 0, [&](size_t i, size_t j) {
     keep_first(first, path, cast_probe(probe.hulls[j], probe.pose.rotation, path, placed.hulls[i], placed.pose));
   });

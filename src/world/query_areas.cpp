@@ -88,7 +88,7 @@ Found overlap_shape(const World& world, const Geometry& shape, const Transform& 
   return deliver_shapes(search, all, out);
 }
 
-Found overlap_box(const World& world, const Aabb& box, std::span<ShapeRef> out, const QueryFilter& filter) {
+Found overlap_aabb(const World& world, const Aabb& box, std::span<ShapeRef> out, const QueryFilter& filter) {
   const PartSearch search(world, filter, PartSearch::Sensors::Reported);
   require_ordered("box", box);
   const auto in_range = [](Vec2 point) {

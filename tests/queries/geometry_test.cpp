@@ -145,8 +145,8 @@ TEST(Chains, LetNoRayThroughAJointAndAreSolidOnBothSides) {
     const Transform at{{}, Fixed::ratio(turn, 400)};
     EXPECT_EQ(ray_cast({{-4, 1}, {4, -1}}, wall, at).value().fraction, 0.5_fx);
   }
-  EXPECT_EQ(ray_cast({{4, -1}, {-4, -1}}, wall, {}), (Impact{0.5_fx, {0, -1}, {1, 0}}));
-  EXPECT_EQ(ray_cast({{-4, -1}, {4, -1}}, wall, {}), (Impact{0.5_fx, {0, -1}, {-1, 0}}));
+  EXPECT_EQ(ray_cast({{4, -1}, {-4, -1}}, wall, {}), (GeometryHit{0.5_fx, {0, -1}, {1, 0}}));
+  EXPECT_EQ(ray_cast({{-4, -1}, {4, -1}}, wall, {}), (GeometryHit{0.5_fx, {0, -1}, {-1, 0}}));
   EXPECT_FALSE(ray_cast({{0, -9}, {0, -1}}, wall, {}));
   EXPECT_FALSE(ray_cast({{0, -1}, {4, -1}}, wall, {}));
   EXPECT_FALSE(shape_cast(Box{1, 1}, {{-3, 0.5_fx}}, {3, 0.5_fx}, Chain{{{-5, 0}, {0, 0}, {1, 0}, {5, 0}}}, {}));
@@ -159,7 +159,8 @@ TEST(Chains, OfManySegmentsAreMeasuredWithoutTryingEveryPair) {
 }
 
 TEST(Casts, KeepTheirPrecisionAcrossTheWholeRange) {
-  const Impact hit = ray_cast({{-10'000'000, 0}, {10'000'000, 0}}, Circle{0.005_fx}, {{9'000'000, 0.003_fx}}).value();
+  const GeometryHit hit =
+      ray_cast({{-10'000'000, 0}, {10'000'000, 0}}, Circle{0.005_fx}, {{9'000'000, 0.003_fx}}).value();
   EXPECT_NEAR((hit.point.x - 9'000'000).to_double(), -0.004, 1e-9);
   EXPECT_NEAR(std::abs(point(hit.normal) - Point(-0.8, -0.6)), 0, 1e-7);
   const Transform corner{{10'000'000, 10'000'000}};

@@ -199,7 +199,7 @@ class RandomWorld : public testing::Test {
                   [&](auto& out) { return overlap_shape(world_, shape, at, out, filter); });
     const Vec2 half{4 * dice_.size(), 4 * dice_.size()};
     check_overlap(filter, oracle::figure(Box{2 * half.x, 2 * half.y}, {at.position}), [&](auto& out) {
-      return overlap_box(world_, {at.position - half, at.position + half}, out, filter);
+      return overlap_aabb(world_, {at.position - half, at.position + half}, out, filter);
     });
     const Vec2 spot = world_.state(any_id()).position + dice_.place(0.5);
     check_overlap(filter, oracle::dot_at(point(spot)),
@@ -355,8 +355,8 @@ TEST(WorldQueries, ReachTheEndsOfTheRange) {
   const BodyId speck = add_static(world, far, Circle{0.001_fx});
   for (int i = 0; i < 100; ++i) add_static(world, {i, 7 + i}, Circle{0.001_fx});
   EXPECT_EQ(ray_cast(world, {-far, far}).value().shape.body, speck);
-  EXPECT_EQ(overlap_box(world, {{Fixed::min(), Fixed::min()}, {Fixed::max(), Fixed::max()}}, {}).total, 101U);
-  EXPECT_EQ(overlap_box(world, {far, far}, {}).total, 1U);
+  EXPECT_EQ(overlap_aabb(world, {{Fixed::min(), Fixed::min()}, {Fixed::max(), Fixed::max()}}, {}).total, 101U);
+  EXPECT_EQ(overlap_aabb(world, {far, far}, {}).total, 1U);
   std::vector<Neighbor> all(200);
   ASSERT_EQ(nearest(world, -far, Fixed::max(), all), 101U);
   EXPECT_EQ(all[100].shape.body, speck);
@@ -370,7 +370,7 @@ TEST(WorldQueries, RefuseBadInput) {
   expect_error(ErrorCode::OutOfRange, "from", [&] { ray_cast_any(world, {{Fixed::max(), 0}, {}}); });
   expect_error(ErrorCode::OutOfRange, "shape.width", [&] { shape_cast(world, Box{-1, 1}, {}, {}); });
   expect_error(ErrorCode::OutOfRange, "radius", [&] { nearest(world, {}, -1, {}); });
-  expect_error(ErrorCode::InvalidValue, "box", [&] { overlap_box(world, {{1, 1}, {0, 2}}, {}); });
+  expect_error(ErrorCode::InvalidValue, "box", [&] { overlap_aabb(world, {{1, 1}, {0, 2}}, {}); });
   const std::array<Ray, 2> rays{Ray{}, Ray{{}, {0, Fixed::min()}}};
   std::array<std::optional<Hit>, 2> hits{Hit{}, Hit{}};
   expect_error(ErrorCode::InvalidValue, "out", [&] { ray_cast_batch(world, rays, {}); });
