@@ -77,8 +77,8 @@ struct ParticleSettings {
   std::string name;          ///< Unique unless empty. Not part of the hash.
   uint32_t iterations = 16;  ///< Passes over the links and constraints in each tick.
   Fixed gravity_scale = 1;
-  Vec2 acceleration;  ///< Added to gravity, as for wind.
-  Fixed drag;         ///< Per second: speed falls as e^(-drag t).
+  Vec2 acceleration;     ///< Added to gravity, as for wind.
+  Fixed linear_damping;  ///< Per second: speed falls as e^(-linear_damping t).
   std::vector<Attractor> attractors;
   Fixed neighbor_radius;               ///< Each particle is an attractor for the system's others, with this radius
   Fixed neighbor_strength;             ///< and this strength.

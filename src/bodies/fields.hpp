@@ -129,7 +129,7 @@ FIXSTEP_RECORD(ParticleLink, "link", FIXSTEP_FIELD(a), FIXSTEP_FIELD(b), FIXSTEP
                FIXSTEP_FIELD(frequency));
 FIXSTEP_RECORD(Attractor, "attractor", FIXSTEP_FIELD(position), FIXSTEP_FIELD(strength), FIXSTEP_FIELD(radius));
 FIXSTEP_RECORD(ParticleSettings, "particle_settings", FIXSTEP_UNHASHED(name), FIXSTEP_FIELD(iterations),
-               FIXSTEP_FIELD(gravity_scale), FIXSTEP_FIELD(acceleration), FIXSTEP_FIELD(drag),
+               FIXSTEP_FIELD(gravity_scale), FIXSTEP_FIELD(acceleration), FIXSTEP_FIELD(linear_damping),
                FIXSTEP_FIELD(attractors), FIXSTEP_FIELD(neighbor_radius), FIXSTEP_FIELD(neighbor_strength),
                FIXSTEP_FIELD(radius), FIXSTEP_FIELD(friction), FIXSTEP_FIELD(category), FIXSTEP_FIELD(mask),
                FIXSTEP_FIELD(group), FIXSTEP_FIELD(scope));

@@ -94,7 +94,7 @@ void validate(const ParticleSettings& settings) {
   require_count("iterations", settings.iterations, 1, limits::particle_iterations);
   require_within("gravity_scale", settings.gravity_scale, limits::gravity_scale);
   require_within("acceleration", settings.acceleration, limits::acceleration);
-  require_range("drag", settings.drag, 0, limits::damping);
+  require_range("linear_damping", settings.linear_damping, 0, limits::damping);
   require_count("attractors", settings.attractors.size(), 0, limits::attractors);
   for_each_named("attractors", settings.attractors, check_attractor);
   require_within("neighbor_strength", settings.neighbor_strength, limits::acceleration);

@@ -101,7 +101,7 @@ Vec ParticleSolver::acceleration_of(const ParticleSystem& system, const Particle
 // Verlet's rule is x' = x + (x - x_before) + a h^2. The state keeps (x - x_before) / h, which outlasts a change of h.
 void ParticleSolver::integrate(ParticleSystem& system) {
   const Timing& timing = tick_.timing;
-  const Fixed decay = exp(-system.settings.drag / timing.rate);
+  const Fixed decay = exp(-system.settings.linear_damping / timing.rate);
   const int64_t farthest = timing.per_tick(tick_.settings.max_speed.raw());
   if (system.settings.neighbor_strength != 0) neighbors_.rebuild(system);
   crowd_.clear();

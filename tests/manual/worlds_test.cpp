@@ -75,7 +75,7 @@ TEST(Manual, ARopeIsCut) {
   const auto draw = [&](Vec2 /*position*/) { ++drawn; };
   fixstep::World world{fixstep::presets::rigid()};
   auto cart = world.add({.type = fixstep::BodyType::Kinematic, .position = {0, 4}, .velocity = {1, 0}});
-  auto rope = add_particle_system(world, {.settings = {.drag = 1},
+  auto rope = add_particle_system(world, {.settings = {.linear_damping = 1},
                                           .rope = fixstep::ParticleRope{.from = {0, 4}, .to = {3, 4}, .segments = 20},
                                           .pins = {{.particle = {0}, .body = cart}}});
   world.step();

@@ -40,7 +40,7 @@ TEST_F(ParticleMotion, FallsByVerletsRule) {
 }
 
 TEST_F(ParticleMotion, DragIsExponentialAndEndsAtZero) {
-  add_one({}, {5, 0}, {.gravity_scale = 0, .drag = 2});
+  add_one({}, {5, 0}, {.gravity_scale = 0, .linear_damping = 2});
   run(world, 60);
   EXPECT_NEAR(at(0).velocity.x.to_double(), 5 * std::exp(-2.0), 1e-6);
   EXPECT_FALSE(world.settled());
@@ -78,7 +78,7 @@ TEST_F(ParticleMotion, APendulumKeepsItsLengthAndPeriod) {
 TEST(ParticleSprings, SagByTheirFrequencyWhateverTheIterations) {
   for (const uint32_t iterations : {1U, 40U}) {
     Rig rig;
-    rig.add({.settings = {.iterations = iterations, .drag = 5},
+    rig.add({.settings = {.iterations = iterations, .linear_damping = 5},
              .rope = ParticleRope{.to = {0, -1}, .segments = 1, .frequency = 2},
              .pins = {{{0}}}});
     run(rig.world, 400);
@@ -103,7 +103,7 @@ TEST_F(ParticleMotion, LinksShareByMassAndActOnlyTheirWay) {
 
 TEST_F(ParticleMotion, ASlackRopeSettlesInACatenary) {
   // y = cosh(x) is 2 sinh(1) long between -1 and 1, and sags by cosh(1) - 1.
-  add({.settings = {.iterations = 200, .drag = 4},
+  add({.settings = {.iterations = 200, .linear_damping = 4},
        .rope = ParticleRope{{-1, 0}, {1, 0}, 16, 2.3504_fx},
        .pins = {{{0}}, {{16}}}});
   while (!world.settled() && world.tick() < 900) world.step();
@@ -113,7 +113,7 @@ TEST_F(ParticleMotion, ASlackRopeSettlesInACatenary) {
 }
 
 TEST_F(ParticleMotion, AClothHasItsGridAndHangs) {
-  add({.settings = {.drag = 3}, .cloth = ParticleCloth{{}, 3, 2, 4, 3, true}, .pins = {{{0}}, {{3}}}});
+  add({.settings = {.linear_damping = 3}, .cloth = ParticleCloth{{}, 3, 2, 4, 3, true}, .pins = {{{0}}, {{3}}}});
   EXPECT_EQ(particle_links(world, id).size(), 3 * 3 + 4 * 2 + 2 * 3 * 2);
   EXPECT_EQ(at(11).position, (Vec2{3, -2}));
   run(world, 300);
@@ -224,7 +224,7 @@ TEST_F(ParticleCollision, RidesAPlatform) {
 
 TEST_F(ParticleCollision, ARopeDrapesOverAPeg) {
   add_static({.shape = Circle{1}, .friction = 1});
-  add({.settings = {.drag = 2, .friction = 1}, .rope = ParticleRope{{-3, 1.1_fx}, {3, 1.1_fx}, 30}});
+  add({.settings = {.linear_damping = 2, .friction = 1}, .rope = ParticleRope{{-3, 1.1_fx}, {3, 1.1_fx}, 30}});
   while (!world.settled() && world.tick() < 1200) world.step();
   EXPECT_TRUE(world.settled());
   EXPECT_NEAR(y(15), 1 + radius, 0.01);

@@ -233,7 +233,7 @@ std::string scene_with(const std::string& keys) {
 
 TEST(ParticleScenes, PlayAsTheSameCallsWould) {
   const Scene scene = parse_scene(scene_with(R"(
-    "particle_systems": [{"name": "line", "drag": 1, "rope": {"to": [2, 0], "segments": 4},
+    "particle_systems": [{"name": "line", "linear_damping": 1, "rope": {"to": [2, 0], "segments": 4},
                           "pins": [{"particle": 0, "body": "hook"}]}],
     "commands": [
       {"tick": 1, "do": "set_particle_system", "system": "line", "value": {"name": "cord", "acceleration": [0, 3]}},
@@ -256,8 +256,9 @@ TEST(ParticleScenes, PlayAsTheSameCallsWould) {
   called.add({});
   const BodyId hook = called.add({});
   const ParticleSystemId line = add_particle_system(
-      called, {.settings = {.drag = 1}, .rope = ParticleRope{.to = {2, 0}, .segments = 4}, .pins = {{{0}, hook}}});
-  called.schedule(1, SetParticleSystem{line, {.acceleration = {0, 3}, .drag = 1}});
+      called,
+      {.settings = {.linear_damping = 1}, .rope = ParticleRope{.to = {2, 0}, .segments = 4}, .pins = {{{0}, hook}}});
+  called.schedule(1, SetParticleSystem{line, {.acceleration = {0, 3}, .linear_damping = 1}});
   called.schedule(2, RemoveLink{line, {3}, {4}});
   called.schedule(3, AddParticleSystem{{.particles = {{}}}});
   called.schedule(4, SetParticle{{1, 1}, {0}, {.velocity = {1, 0}}});

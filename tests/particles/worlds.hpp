@@ -33,7 +33,7 @@ inline World busy_world(Vec2 offset = {}) {
                                            .neighbor_radius = 0.3_fx,
                                            .neighbor_strength = -20},
                               .cloth = ParticleCloth{offset + Vec2{-1, 4}, 2, 1, 6, 4}});
-  add_particle_system(world, {.settings = {.name = "line", .iterations = 4, .drag = 0.5_fx},
+  add_particle_system(world, {.settings = {.name = "line", .iterations = 4, .linear_damping = 0.5_fx},
                               .rope = ParticleRope{offset + Vec2{-3, 4}, offset + Vec2{-5, 4}, 8, {}, 1, 20},
                               .pins = {{{0}, crane}}});
   return world;

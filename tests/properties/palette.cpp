@@ -273,7 +273,7 @@ ParticleSettings Palette::particle_settings() {
   ParticleSettings settings{.iterations = one_in(40) ? limits::particle_iterations : from(1, 4),
                             .gravity_scale = either_way(2, limits::gravity_scale),
                             .acceleration = one_in(2) ? Vec2{} : acceleration(),
-                            .drag = amount(pace_, limits::damping),
+                            .linear_damping = amount(pace_, limits::damping),
                             .radius = particle_radius(),
                             .friction = friction()};
   if (one_in(4)) settings.name = std::to_string(from(0, 3));

@@ -173,7 +173,7 @@ class MixedGame {
         AddParticle{system_, {.position = vector(5), .pinned = true}},
         RemoveJoint{joint},
         RemoveLink{system_, {1}, {2}},
-        SetParticleSystem{system_, {.name = "renamed", .iterations = 2, .drag = 1, .radius = 0.25_fx}},
+        SetParticleSystem{system_, {.name = "renamed", .iterations = 2, .linear_damping = 1, .radius = 0.25_fx}},
         SetWorld{settings},
         SetGravity{vector(9)},
         AddParticleSystem{any_particle_system()},
