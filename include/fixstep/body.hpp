@@ -17,6 +17,13 @@ struct BodyId {
   bool operator==(const BodyId&) const = default;
 };
 
+/// A body as the game knows it.
+struct BodyRef {
+  BodyId body;
+  uint64_t key = 0;
+  bool operator==(const BodyRef&) const = default;
+};
+
 enum class BodyType : uint8_t { Dynamic, Kinematic, Static };
 
 /// What a dynamic body does when it meets another.

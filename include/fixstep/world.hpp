@@ -41,7 +41,7 @@ class Observer {
 using ForceProducer = std::function<void(const World& world, std::vector<Command>& forces)>;
 
 /// Says whether two shapes' bodies may meet. It must be pure and must not use the world, which is in mid-step.
-using PairFilter = std::function<bool(BodyId a, uint64_t key_a, BodyId b, uint64_t key_b)>;
+using PairFilter = std::function<bool(const BodyRef& a, const BodyRef& b)>;
 
 /// A simulation. A call that throws Error leaves it unchanged. Const calls are safe from many threads at once.
 class World {

@@ -22,7 +22,7 @@ void Vetoes::begin(const Bodies& bodies, std::span<const IgnorePair> ignored, co
 bool Vetoes::vetoes(const Bodies& bodies, uint32_t a, uint32_t b) {
   if (std::binary_search(ignored_.begin(), ignored_.end(), slot_pair(a, b))) return true;
   if (bodies.older(b, a)) std::swap(a, b);
-  if (filter_ == nullptr || (*filter_)(bodies.id(a), bodies.key[a], bodies.id(b), bodies.key[b])) return false;
+  if (filter_ == nullptr || (*filter_)({bodies.id(a), bodies.key[a]}, {bodies.id(b), bodies.key[b]})) return false;
   refused_.push_back({bodies.id(a), bodies.id(b)});
   return true;
 }

@@ -35,7 +35,7 @@ bool CharacterProbe::blocks(const Proxy& own, const Proxy& other) const {
   if (!engine_.pair_filter) return true;
   const uint32_t a = bodies_.older(own.slot, other.slot) ? own.slot : other.slot;
   const uint32_t b = a == own.slot ? other.slot : own.slot;
-  return engine_.pair_filter(bodies_.id(a), bodies_.key[a], bodies_.id(b), bodies_.key[b]);
+  return engine_.pair_filter({bodies_.id(a), bodies_.key[a]}, {bodies_.id(b), bodies_.key[b]});
 }
 
 template <class Visit>

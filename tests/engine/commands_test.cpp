@@ -177,7 +177,7 @@ TEST(Commands, FiltersDecideWhoMeets) {
     World world;
     world.set(world.add(moving(ball(0, 0), 9, 0)), first);
     world.set(world.add(ball(2, 0)), second);
-    if (vetoed) world.set_pair_filter([](BodyId, uint64_t, BodyId, uint64_t) { return false; });
+    if (vetoed) world.set_pair_filter([](const BodyRef&, const BodyRef&) { return false; });
     return !play(world, 30).empty();
   };
   EXPECT_TRUE(meet({.category = 2U}, {.mask = 6U}));

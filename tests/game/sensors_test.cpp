@@ -239,7 +239,7 @@ TEST(Filters, ARecordingVerifiesWithoutTheGamesFilterAndForces) {
       world.set(bodies.back(), {.key = static_cast<uint64_t>(i + 1)});
     }
     if (filtered)
-      world.set_pair_filter([](BodyId, uint64_t a, BodyId, uint64_t b) { return a == 0 || (a + b) % 2 == 0; });
+      world.set_pair_filter([](const BodyRef& a, const BodyRef& b) { return a.key == 0 || (a.key + b.key) % 2 == 0; });
     world.add_force_producer([&](const World& seen, std::vector<Command>& forces) {
       for (size_t i = 0; forced && i < bodies.size(); ++i)
         forces.emplace_back(ApplyForce{bodies[i], -position(seen, bodies[i])});

@@ -65,7 +65,7 @@ TEST(Replay, HoldsAllThatWentIntoTheWorld) {
               world.add_force_producer([&](const World& seen, std::vector<Command>& forces) {
                 if (seen.tick() % 3 == 0) forces.emplace_back(ApplyForce{game.b, {-1, 0}});
               });
-              world.set_pair_filter([](BodyId, uint64_t a, BodyId, uint64_t b) { return a + b != 77; });
+              world.set_pair_filter([](const BodyRef& a, const BodyRef& b) { return a.key + b.key != 77; });
               world.schedule(20, ApplyImpulse{game.a, {1, 0}});
               game.steps(30);
               const std::vector<BodyId> more = world.add_all(std::array{BodyDef{.position = {0, 9}}, BodyDef{}});

@@ -162,7 +162,7 @@ TEST(Manual, AShipIsPulledThroughItsTeamMate) {
   World world;
   const BodyId ship = world.add({.key = 10, .position = {6, 0}, .shape = Circle{1}});
   const BodyId mate = world.add({.key = 11, .position = {4, 0}, .shape = Circle{1}});
-  world.set_pair_filter([](BodyId, uint64_t key_a, BodyId, uint64_t key_b) { return team(key_a) != team(key_b); });
+  world.set_pair_filter([](const BodyRef& a, const BodyRef& b) { return team(a.key) != team(b.key); });
   world.add_force_producer([ship](const World& seen, std::vector<Command>& forces) {
     forces.push_back(ApplyForce{ship, -seen.state(ship).position});
   });

@@ -8,8 +8,8 @@ namespace fixstep::test {
 namespace {
 
 void add_hooks(World& world, uint32_t fixtures) {
-  world.set_pair_filter([fixtures](BodyId a, uint64_t /*key_a*/, BodyId b, uint64_t /*key_b*/) {
-    return a.index < fixtures || b.index < fixtures || (a.index + b.index) % 5 != 0;
+  world.set_pair_filter([fixtures](const BodyRef& a, const BodyRef& b) {
+    return a.body.index < fixtures || b.body.index < fixtures || (a.body.index + b.body.index) % 5 != 0;
   });
   world.add_force_producer([fixtures](const World& seen, std::vector<Command>& forces) {
     const BodyId body = seen.find_by_index(fixtures + static_cast<uint32_t>(seen.tick() % 4));

@@ -35,7 +35,7 @@ void record_hooks(const std::filesystem::path& replay) {
   add_particle_system(world, {.settings = {.iterations = 2, .acceleration = {0, -4}},
                               .rope = ParticleRope{.from = {-1, 3}, .to = {1, 3}, .segments = 3}});
   world.add_force_producer(pull_to_the_origin);
-  world.set_pair_filter([](BodyId, uint64_t key_a, BodyId, uint64_t key_b) { return key_a + key_b != 5; });
+  world.set_pair_filter([](const BodyRef& a, const BodyRef& b) { return a.key + b.key != 5; });
   set_particle_hooks(world, {.behavior = whirl, .constraint = hold_above_a_floor});
   world.schedule(50, ApplyImpulse{bodies[1], {0, 2}});
   record(world, replay, 64, [&] {
