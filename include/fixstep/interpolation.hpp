@@ -95,7 +95,7 @@ class Interpolator final : private Observer {
     bool elevation = false;
   };
 
-  void on_command(const World& world, const Command& command, Setting<uint64_t> due) override;
+  void on_command(const World& world, const Command& command, std::optional<uint64_t> due) override;
   void on_step(const World& world) override;
   void on_restore(const World& world) override;
 

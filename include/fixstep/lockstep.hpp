@@ -78,7 +78,7 @@ struct LockstepNotice {
 
   Kind kind = Kind::Joined;
   uint64_t tick = 0;
-  Setting<uint32_t> player;
+  std::optional<uint32_t> player;
   std::string text;
   std::optional<Desync> desync;  ///< On the host, with Kind::Desync.
 };

@@ -63,7 +63,7 @@ class Recorder {
 
 struct RecordedCommand {
   Command command;
-  Setting<uint64_t> due;  ///< If it was scheduled.
+  std::optional<uint64_t> due;  ///< If it was scheduled.
   bool operator==(const RecordedCommand&) const = default;
 };
 
@@ -79,7 +79,7 @@ struct ReplayTick {
   uint64_t hash = 0;
   std::vector<RecordedCommand> commands;  ///< Before the step; for the end, after the last step.
   std::vector<RecordedInput> inputs;
-  Setting<uint64_t> game_hash;
+  std::optional<uint64_t> game_hash;
   std::vector<uint8_t> snapshot;  ///< Of the start, or of a keyframe.
 };
 
@@ -156,7 +156,7 @@ enum class ReplayStatus : uint8_t {
 struct Verdict {
   ReplayStatus status = ReplayStatus::Ok;
   uint64_t ticks = 0;  ///< The last tick that was read.
-  Setting<uint64_t> first_bad_tick;
+  std::optional<uint64_t> first_bad_tick;
   std::string message;  ///< For every status but Ok.
 };
 

@@ -12,6 +12,8 @@ template <class T>
 struct Setting : std::optional<T> {
   using std::optional<T>::optional;
   constexpr Setting() = default;
+  template <std::same_as<std::optional<T>> Optional>
+  constexpr Setting(const Optional& value) : std::optional<T>(value) {}
   template <std::same_as<Vec2> V = T>
   constexpr Setting(Fixed x, Fixed y) : std::optional<T>(V{x, y}) {}
 

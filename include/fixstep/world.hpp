@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -31,7 +32,7 @@ class Observer {
  public:
   virtual ~Observer() = default;
   /// After a command took effect, or, if `due` is set, after it was scheduled for that tick.
-  virtual void on_command(const World& /*world*/, const Command& /*command*/, Setting<uint64_t> /*due*/) {}
+  virtual void on_command(const World& /*world*/, const Command& /*command*/, std::optional<uint64_t> /*due*/) {}
   virtual void on_step(const World& /*world*/) {}
   /// After the whole state was replaced, as by a rollback.
   virtual void on_restore(const World& /*world*/) {}

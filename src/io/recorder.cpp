@@ -15,7 +15,7 @@ namespace fixstep {
 using detail::json::hash_text;
 using detail::json::Writer;
 
-std::string detail::command_json(const Command& command, Setting<uint64_t> due, const World* names) {
+std::string detail::command_json(const Command& command, std::optional<uint64_t> due, const World* names) {
   Writer out = names != nullptr ? Writer{*names} : Writer{};
   out.open('{').members(command);
   if (due) out.member("due", *due);
@@ -90,7 +90,7 @@ class Recorder::Impl : public Observer {
   Impl& operator=(const Impl&) = delete;
   ~Impl() override { detach(); }
 
-  void on_command(const World& world, const Command& command, Setting<uint64_t> due) override {
+  void on_command(const World& world, const Command& command, std::optional<uint64_t> due) override {
     if (!error_ && world.tick() >= written_tick_) append(coming_.commands, detail::command_json(command, due));
   }
 
@@ -160,7 +160,7 @@ class Recorder::Impl : public Observer {
     uint64_t hash = 0;
     std::string commands;
     std::string inputs;
-    Setting<uint64_t> game_hash;
+    std::optional<uint64_t> game_hash;
     std::vector<uint8_t> snapshot;
   };
 

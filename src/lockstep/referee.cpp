@@ -42,7 +42,7 @@ class Listener final : public Observer {
   Listener& operator=(const Listener&) = delete;
   ~Listener() override { world_.detach(*this); }
 
-  void on_command(const World& /*world*/, const Command& command, Setting<uint64_t> due) override {
+  void on_command(const World& /*world*/, const Command& command, std::optional<uint64_t> due) override {
     heard_.push_back({command, due});
   }
   std::vector<Directive> take() { return std::move(heard_); }

@@ -8,7 +8,7 @@ namespace fixstep {
 namespace detail::lockstep {
 namespace {
 
-void apply_if_valid(World& world, const Command& command, Setting<uint64_t> due = {}) {
+void apply_if_valid(World& world, const Command& command, std::optional<uint64_t> due = {}) {
   try {
     if (due) {
       world.schedule(*due, command);

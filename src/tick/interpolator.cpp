@@ -67,7 +67,7 @@ Interpolator::Jump Interpolator::jump_of(const Command& command) {
   return {};
 }
 
-void Interpolator::on_command(const World& world, const Command& command, Setting<uint64_t> due) {
+void Interpolator::on_command(const World& world, const Command& command, std::optional<uint64_t> due) {
   const Jump jump = jump_of(command);
   if (due) {
     if (jump.body && *due <= world.tick()) scheduled_jumps_.push_back(jump);

@@ -126,10 +126,10 @@ TEST(Replay, AChangedCommandIsADesyncAtItsTick) {
     game.steps(7);
     game.world.set_velocity(game.b, {0, 5});
   });
-  EXPECT_EQ(verdict_of(replaced(text, "[0,3]", "[0,3.0000000002]")).first_bad_tick, Setting<uint64_t>{8});
-  EXPECT_EQ(verdict_of(replaced(text, "[0,5]", "[0,6]")).first_bad_tick, Setting<uint64_t>{14});
+  EXPECT_EQ(verdict_of(replaced(text, "[0,3]", "[0,3.0000000002]")).first_bad_tick, 8U);
+  EXPECT_EQ(verdict_of(replaced(text, "[0,5]", "[0,6]")).first_bad_tick, 14U);
   const Verdict stale = verdict_of(replaced(text, "\"body\":[", "\"body\":[9"));
-  EXPECT_EQ(stale.first_bad_tick, Setting<uint64_t>{8});
+  EXPECT_EQ(stale.first_bad_tick, 8U);
   EXPECT_THAT(stale.message, HasSubstr("refused a recorded command, set_velocity"));
 }
 

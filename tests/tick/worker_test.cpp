@@ -93,7 +93,7 @@ TEST_F(Worker, ATickInProgressDoesNotHoldUpTheRenderer) {
 
 TEST_F(Worker, CommandsAreStampedAndObservedSoTheGameCanBeReplayed) {
   struct Log final : Observer {
-    void on_command(const World& seen, const Command& command, Setting<uint64_t>) override {
+    void on_command(const World& seen, const Command& command, std::optional<uint64_t>) override {
       entries.emplace_back(seen.tick(), command);
     }
     std::vector<std::pair<uint64_t, Command>> entries;

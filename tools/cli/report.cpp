@@ -102,7 +102,7 @@ void EventLog::note_names() {
   for (const JointId joint : world_.joints()) joint_names_[packed(joint)] = world_.definition(joint).name;
 }
 
-void EventLog::on_command(const World& world, const Command& command, Setting<uint64_t> due) {
+void EventLog::on_command(const World& world, const Command& command, std::optional<uint64_t> due) {
   if (due) return;
   if (const auto* add = std::get_if<AddBody>(&command); add != nullptr && add->body.name && !add->body.name->empty()) {
     body_names_[packed(world.find_by_name(*add->body.name))] = *add->body.name;

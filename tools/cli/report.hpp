@@ -34,7 +34,7 @@ class EventLog : Observer {
   std::string finish() { return out_.close(']').take(); }
 
  private:
-  void on_command(const World& world, const Command& command, Setting<uint64_t> due) override;
+  void on_command(const World& world, const Command& command, std::optional<uint64_t> due) override;
   void note_names();
   void write_side(const std::string& side, const ShapeRef& shape);
 

@@ -66,7 +66,7 @@ std::string VerifyReport::json() const {
   out.open('{').member("shard", shard.text()).key("replays").open('[');
   for (const auto& [file, verdict] : rows) {
     out.open('{').member("file", file).member("status", name_of(verdict.status)).member("ticks", verdict.ticks);
-    out.member("first_bad_tick", verdict.first_bad_tick);
+    out.member("first_bad_tick", Setting<uint64_t>{verdict.first_bad_tick});
     if (!verdict.message.empty()) out.member("message", verdict.message);
     out.close('}');
   }
