@@ -49,7 +49,7 @@ struct Wire {
 };
 
 struct Player {
-  explicit Player(const char* token) : session(world, game, token) {}
+  explicit Player(const char* token) : session(world, game, {.token = token}) {}
 
   World world;
   Bumpers game;

@@ -15,6 +15,15 @@
 // clock: the game carries the packets and says how much time has passed. docs/lockstep.md is the manual.
 namespace fixstep {
 
+namespace detail {
+struct SeatSet {
+  uint64_t bits = 0;
+  void add(uint32_t seat) { bits |= uint64_t{1} << seat; }
+  [[nodiscard]] bool contains(uint32_t seat) const { return seat < 64 && (bits >> seat & 1) != 0; }
+  bool operator==(const SeatSet&) const = default;
+};
+}  // namespace detail
+
 /// What one player does in one tick.
 struct PlayerInput {
   std::vector<Command> commands;
@@ -26,7 +35,10 @@ struct PlayerInput {
 struct TickInputs {
   uint64_t tick = 0;
   std::vector<PlayerInput> players;  ///< By seat, which is the order that their commands are applied in.
-  uint64_t present = 0;              ///< A bit for each seat whose player takes part in this tick.
+  detail::SeatSet present;           ///< Not promised: ask `is_present`.
+
+  /// Whether the seat's player takes part in this tick.
+  [[nodiscard]] bool is_present(uint32_t player) const { return present.contains(player); }
   bool operator==(const TickInputs&) const = default;
 };
 
@@ -83,6 +95,11 @@ struct LockstepNotice {
   std::optional<Desync> desync;  ///< On the host, with Kind::Desync.
 };
 
+struct LockstepSessionOptions {
+  std::string token;          ///< Claims its seat. With none the session asks for an open one.
+  uint64_t game_version = 0;  ///< The host refuses any but its own.
+};
+
 /// One player's end of a match. The world and the game must outlive it; the host's state replaces theirs.
 class LockstepSession {
  public:
@@ -96,8 +113,7 @@ class LockstepSession {
     Refused,     ///< See `reason`.
   };
 
-  /// With no token it asks for an open seat. The host refuses a `game_version` other than its own.
-  LockstepSession(World& world, LockstepGame& game, std::string token = {}, uint64_t game_version = 0);
+  LockstepSession(World& world, LockstepGame& game, LockstepSessionOptions options = {});
   LockstepSession(LockstepSession&& other) noexcept;
   LockstepSession& operator=(LockstepSession&& other) noexcept;
   ~LockstepSession();

@@ -279,7 +279,7 @@ class LockstepHost::Impl {
     for (uint32_t player = 0; player < seats_.size(); ++player) {
       if (!seats_[player].plays(inputs.tick)) continue;
       inputs.players[player] = seats_[player].inputs.take();
-      inputs.present |= uint64_t{1} << player;
+      inputs.present.add(player);
     }
     const Bytes frame = encode_frame(referee_.play(std::move(inputs), notices_));
     for (Seat& seat : seats_) {

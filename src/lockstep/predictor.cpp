@@ -90,7 +90,7 @@ void Predictor::play_guess() {
   frame.inputs.tick = confirmed_ + guesses_.size();
   if (const auto own = own_inputs_.find(frame.inputs.tick); own != own_inputs_.end()) {
     frame.inputs.players[player_] = own->second;
-    frame.inputs.present |= uint64_t{1} << player_;
+    frame.inputs.present.add(player_);
   }
   const Certainty certainty = frame.inputs.tick < furthest_ ? Certainty::Repredicted : Certainty::Predicted;
   frame.hash = play(frame);

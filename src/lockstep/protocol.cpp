@@ -6,6 +6,11 @@ namespace fixstep::detail {
 
 using namespace lockstep;
 
+template <>
+struct Describe<SeatSet> {
+  static Layout layout() { return {Form::Unsigned, sizeof(SeatSet)}; }
+};
+
 FIXSTEP_RECORD(PlayerInput, "input", FIXSTEP_FIELD(commands), FIXSTEP_FIELD(bytes));
 // The tick follows from a frame's place in its batch.
 FIXSTEP_RECORD(TickInputs, "inputs", FIXSTEP_FIELD(players), FIXSTEP_FIELD(present));

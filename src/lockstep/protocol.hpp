@@ -5,7 +5,7 @@
 #include "fixstep/lockstep.hpp"
 #include "io/layout.hpp"
 
-// What a host and its players say to each other. docs/lockstep.md tells the order.
+// What a host and its players say to each other. It is private: any change to it needs a new `protocol_version`.
 namespace fixstep::detail::lockstep {
 
 using Bytes = std::vector<uint8_t>;

@@ -187,8 +187,8 @@ class LockstepSession::Impl {
   std::vector<LockstepNotice> notices_;
 };
 
-LockstepSession::LockstepSession(World& world, LockstepGame& game, std::string token, uint64_t game_version)
-    : impl_(std::make_unique<Impl>(world, game, std::move(token), game_version)) {}
+LockstepSession::LockstepSession(World& world, LockstepGame& game, LockstepSessionOptions options)
+    : impl_(std::make_unique<Impl>(world, game, std::move(options.token), options.game_version)) {}
 LockstepSession::LockstepSession(LockstepSession&& other) noexcept = default;
 LockstepSession& LockstepSession::operator=(LockstepSession&& other) noexcept = default;
 LockstepSession::~LockstepSession() = default;

@@ -19,7 +19,7 @@ class SyncTest::Impl {
     if (frames_.size() == depth_) frames_.pop_front();
     Frame& frame = frames_.emplace_back();
     frame.inputs = {world_.tick(), {players.begin(), players.end()}};
-    frame.inputs.present = players.empty() ? 0 : UINT64_MAX >> (max_players - players.size());
+    for (uint32_t seat = 0; seat < players.size(); ++seat) frame.inputs.present.add(seat);
     timeline_.apply(frame);
     frame.hash = timeline_.step(frame.inputs);
     timeline_.keep();

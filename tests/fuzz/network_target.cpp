@@ -132,7 +132,7 @@ struct HostSide {
 };
 
 struct PlayerSide {
-  explicit PlayerSide(const std::string& token) : session(world, game, token) {}
+  explicit PlayerSide(const std::string& token) : session(world, game, {.token = token}) {}
 
   std::vector<Packet> take(const Happening& next) {
     if (next.cue == Cue::Receive) session.receive(next.message);

@@ -25,7 +25,7 @@ std::string refusal_of(const std::function<std::vector<Bytes>(const Table&)>& me
   for (const Bytes& message : messages(table)) table.host.receive(stranger, message);
   EXPECT_TRUE(table.run_to_end());
   EXPECT_EQ(table.players[0].world.hash(), table.world.hash());
-  EXPECT_EQ(table.game.inputs[59].present, 1U);
+  EXPECT_EQ(seats_present(table.game.inputs[59]), 1U);
   if (finished_at != nullptr) *finished_at = table.now;
   const auto refusals = table.heard(Kind::Refused);
   return refusals.size() == 1 ? refusals[0].text : std::to_string(refusals.size()) + " refusals";

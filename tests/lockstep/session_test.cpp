@@ -69,8 +69,8 @@ TEST_P(Modes, APlayerJoinsLate) {
   const Player& late = table.join("token2");
   ASSERT_TRUE(table.run_to_end());
   expect_in_step(table, late);
-  EXPECT_EQ(table.game.inputs[99].present, 0b011U);
-  EXPECT_EQ(table.game.inputs[299].present, 0b111U);
+  EXPECT_EQ(seats_present(table.game.inputs[99]), 0b011U);
+  EXPECT_EQ(seats_present(table.game.inputs[299]), 0b111U);
   EXPECT_GT(late.game.confirmed.front().first, 100U);
 }
 
@@ -82,13 +82,13 @@ TEST_P(Modes, AKilledPlayerIsDroppedAndComesBack) {
   ASSERT_TRUE(table.run_to_tick(150));
   ASSERT_EQ(table.heard(Kind::Dropped).size(), 1U);
   EXPECT_EQ(table.heard(Kind::Dropped)[0].player, 1U);
-  EXPECT_EQ(table.game.inputs[149].present, 0b01U);
+  EXPECT_EQ(seats_present(table.game.inputs[149]), 0b01U);
 
   const Player& back = table.join("token1");
   ASSERT_TRUE(table.run_to_end());
   expect_in_step(table, table.players[0]);
   expect_in_step(table, back);
-  EXPECT_EQ(table.game.inputs[399].present, 0b11U);
+  EXPECT_EQ(seats_present(table.game.inputs[399]), 0b11U);
 }
 
 TEST_P(Modes, APokedWorldIsNamedAndMended) {

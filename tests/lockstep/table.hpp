@@ -91,8 +91,15 @@ class Wire {
   int64_t last_reliable_ = 0;
 };
 
+/// A bit for each player who takes part.
+inline uint32_t seats_present(const TickInputs& inputs) {
+  uint32_t bits = 0;
+  for (uint32_t player = 0; player < 32; ++player) bits |= inputs.is_present(player) ? 1U << player : 0;
+  return bits;
+}
+
 struct Player {
-  explicit Player(const std::string& token) : session(world, game, token) {}
+  explicit Player(const std::string& token) : session(world, game, {.token = token}) {}
 
   World world;
   TableGame game;

@@ -128,7 +128,7 @@ TEST(Manual, APlayerAsksAHostForASeat) {
   std::vector<std::vector<uint8_t>> sent;
   const auto send = [&](const std::vector<uint8_t>& bytes, bool /*reliable*/) { sent.push_back(bytes); };
   fixstep::World world;  // the host's state replaces it
-  fixstep::LockstepSession session{world, game, token};
+  fixstep::LockstepSession session{world, game, {.token = token}};
 
   // On each tick of the game's clock:
   for (const auto& message : arrived) session.receive(message);

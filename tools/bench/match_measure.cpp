@@ -19,7 +19,7 @@ constexpr size_t most_bodies = 2000;
 constexpr std::chrono::milliseconds tick_length{1000 / tick_rate};
 
 struct Player {
-  Player(LockstepGame& game, const std::string& token) : session(world, game, token) {}
+  Player(LockstepGame& game, const std::string& token) : session(world, game, {.token = token}) {}
   World world;
   LockstepSession session;
 };

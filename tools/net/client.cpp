@@ -19,7 +19,7 @@ constexpr int most_ticks_owed = 8;
 class Client final : public LockstepGame {
  public:
   Client(const ClientOptions& options, const Reporter& reporter)
-      : options_(options), reporter_(reporter), session_(world_, *this, options.token) {}
+      : options_(options), reporter_(reporter), session_(world_, *this, {.token = options.token}) {}
 
   bool play() {
     while (true) {
