@@ -39,8 +39,8 @@ fxs_status fxs_scene_step(fxs_scene scene) {
 fxs_status fxs_scene_get_info(fxs_scene scene, fxs_scene_info* out, uint32_t out_size) {
   return guarded([&] {
     const Reading<SceneObject> own{scene};
-    Output{out, out_size}.write({.ticks = own->scene.run.ticks,
-                                 .until_settled = own->scene.run.until_settled,
+    Output{out, out_size}.write({.ticks = own->scene.run().ticks,
+                                 .until_settled = own->scene.run().until_settled,
                                  .pending = own->player.pending(own->world),
                                  .finished = own->player.finished(own->world)});
   });

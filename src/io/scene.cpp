@@ -3,7 +3,7 @@
 #include "geometry/range_checks.hpp"
 #include "io/input_file.hpp"
 #include "io/json_records.hpp"
-#include "io/scene_commands.hpp"
+#include "io/scene_contents.hpp"
 #include "io/scene_names.hpp"
 #include "io/scene_particles.hpp"
 #include "io/snapshot_state.hpp"
@@ -95,7 +95,7 @@ class SceneReader : json::RecordReader {
     if (particle_systems) read_particle_systems(*particle_systems);
     if (commands) read_commands(*commands);
     if (queries) read_queries(*queries);
-    return std::move(scene_);
+    return SceneContents::wrap(contents_);
   }
 
  private:
@@ -185,30 +185,30 @@ class SceneReader : json::RecordReader {
   }
 
   void read_commands(Value list) {
-    auto store = std::make_shared<CommandStore>();
-    store->entries.reserve(json::read_list_size(list, limits::commands));
+    CommandStore& store = scene_.commands;
+    store.entries.reserve(json::read_list_size(list, limits::commands));
     std::vector<Value> places;
     for (const Value item : list) {
-      read_command(item, *store);
+      read_command(item, store);
       places.push_back(item);
     }
     body_names_.check();
     joint_names_.check();
     system_names_.check();
-    store->sort();
-    for (Command& command : store->large) {
+    store.sort();
+    for (Command& command : store.large) {
       if (auto* add = std::get_if<AddBody>(&command)) fill_in(add->body, scene_.settings.defaults);
     }
 
-    ScenePlayer player{scene_};
-    for (const CommandStore::Entry& entry : store->entries) {
+    std::vector<BodyId> bodies(scene_.body_names.size());
+    std::vector<JointId> joints(scene_.joint_names.size());
+    for (const CommandStore::Entry& entry : store.entries) {
       try {
-        try_command(*store, entry, player);
+        try_command(entry, bodies, joints);
       } catch (const Error& error) {
         owner_of(error.field(), places[entry.place]).fail(error);
       }
     }
-    scene_.commands = SceneCommands{std::move(store)};
   }
 
   void read_command(Value item, CommandStore& store) {
@@ -239,16 +239,16 @@ class SceneReader : json::RecordReader {
       check_at(item, [&] { validate(command); });
     }
     store.add(json::read_unsigned(*tick, limits::ticks), std::move(command), given);
-    if (store.large.size() > limits::large_commands) {
-      item.fail(
-          "more than " + std::to_string(limits::large_commands) + " commands hold a body, a joint, settings or a list",
-          ErrorCode::LimitExceeded);
+    if (store.large.size() > CommandStore::most_large) {
+      item.fail("more than " + std::to_string(CommandStore::most_large) +
+                    " commands hold a body, a joint, settings or a list",
+                ErrorCode::LimitExceeded);
     }
   }
 
   /// Applies a command to the trial world, less what only a step could decide.
-  void try_command(const CommandStore& store, const CommandStore::Entry& entry, ScenePlayer& player) {
-    const Command command = store.command(entry);
+  void try_command(const CommandStore::Entry& entry, std::vector<BodyId>& bodies, std::vector<JointId>& joints) {
+    const Command command = scene_.commands.command(entry);
     const bool piles_up = std::holds_alternative<ApplyForce>(command) || std::holds_alternative<ApplyTorque>(command) ||
                           std::holds_alternative<IgnorePair>(command);
     if (piles_up) return;
@@ -258,7 +258,7 @@ class SceneReader : json::RecordReader {
       if (earlier.break_force || earlier.break_torque) trial_.remove(namesake);
     }
     try {
-      store.play(entry, player, trial_);
+      play_entry(scene_, entry, bodies, joints, trial_);
     } catch (const Error& error) {
       const bool follows_positions = add != nullptr && !add->joint.length && error.field().ends_with("length");
       if (!follows_positions) throw;
@@ -300,7 +300,8 @@ class SceneReader : json::RecordReader {
     return query;
   }
 
-  Scene scene_;
+  std::shared_ptr<SceneContents> contents_ = std::make_shared<SceneContents>();
+  SceneContents& scene_ = *contents_;
   uint64_t vertices_ = 0;
   uint64_t default_vertices_ = 0;
   SceneNames body_names_{"body", scene_.body_names};
@@ -322,6 +323,11 @@ Scene read_scene(std::string bytes, const std::string& source) {
 
 }  // namespace
 }  // namespace detail
+
+Scene::Scene(std::shared_ptr<const detail::SceneContents> contents)
+    : contents_(std::move(contents)), run_(contents_->run) {}
+
+const WorldSettings& Scene::settings() const { return contents_->settings; }
 
 Scene parse_scene(std::string_view text, std::string_view source) {
   detail::require_file_size(text.size(), std::string(source));

@@ -4,17 +4,17 @@
 #include <cstring>
 
 #include "io/layout.hpp"
+#include "io/scene_contents.hpp"
 #include "io/scene_particles.hpp"
 
-namespace fixstep {
-namespace detail {
+namespace fixstep::detail {
 namespace {
 
 const Layout& layout_of_kind(uint32_t kind) { return *layout_of<Command>().members[kind].layout; }
 
 /// Swaps a scene's references for a world's handles. A name is looked up only when its last handle has gone stale.
 struct Resolver {
-  const Scene& scene;
+  const SceneContents& scene;
   const World& world;
   std::vector<BodyId>& bodies;
   std::vector<JointId>& joints;
@@ -94,23 +94,30 @@ Command CommandStore::command(const Entry& entry) const {
   return unpacked;
 }
 
-void CommandStore::play(const Entry& entry, ScenePlayer& player, World& world) const {
-  Command next = command(entry);
+std::span<const CommandStore::Entry> CommandStore::due(uint64_t tick) const {
+  const auto first =
+      std::partition_point(entries.begin(), entries.end(), [&](const Entry& entry) { return entry.tick < tick; });
+  return {first, std::find_if(first, entries.end(), [&](const Entry& entry) { return entry.tick != tick; })};
+}
+
+void play_entry(const SceneContents& scene, const CommandStore::Entry& entry, std::vector<BodyId>& bodies,
+                std::vector<JointId>& joints, World& world) {
+  Command next = scene.commands.command(entry);
   if (const auto* set = std::get_if<SetBody>(&next); set != nullptr && set->value.name) {
     // The old name must stop finding the body.
-    const BodyId body = world.find_by_name(player.scene_->body_names[set->body.index]);
-    player.bodies_[set->body.index] = {};
+    const BodyId body = world.find_by_name(scene.body_names[set->body.index]);
+    bodies[set->body.index] = {};
     if (!body) return;
     return world.set(body, set->value);
   }
 
-  Resolver resolve{*player.scene_, world, player.bodies_, player.joints_};
+  Resolver resolve{scene, world, bodies, joints};
   resolve.walk(ref_to(next).held());
   if (!resolve.complete) return;
   if (auto* set = std::get_if<SetWorld>(&next)) keep_ungiven(set->value, world.settings(), entry.given);
   if (auto* set = std::get_if<SetJoint>(&next)) {
     keep_ungiven(set->value, world.definition(set->joint), entry.given);
-    player.joints_[std::get<SetJoint>(command(entry)).joint.index] = {};  // It may get another name.
+    joints[std::get<SetJoint>(scene.commands.command(entry)).joint.index] = {};  // It may get another name.
   }
   if (auto* set = std::get_if<SetParticleSystem>(&next))
     keep_ungiven(set->value, particle_settings(world, set->system), entry.given);
@@ -124,62 +131,4 @@ JointDef with_bodies(JointDef joint, const std::vector<BodyId>& bodies) {
   return joint;
 }
 
-}  // namespace detail
-
-size_t SceneCommands::size() const { return store_ ? store_->entries.size() : 0; }
-
-uint64_t SceneCommands::tick(size_t index) const { return store_->entries.at(index).tick; }
-
-Command SceneCommands::at(size_t index) const { return store_->command(store_->entries.at(index)); }
-
-size_t SceneCommands::first_from(uint64_t tick) const {
-  if (!store_) return 0;
-  const auto& entries = store_->entries;
-  return std::partition_point(entries.begin(), entries.end(), [&](const auto& entry) { return entry.tick < tick; }) -
-         entries.begin();
-}
-
-World make_world(const Scene& scene) {
-  World world{scene.settings};
-  const std::vector<BodyId> bodies = world.add_all(scene.bodies);
-  for (const JointDef& joint : scene.joints) world.add_joint(detail::with_bodies(joint, bodies));
-  for (const ParticleSystemDef& system : scene.particle_systems)
-    add_particle_system(world, detail::with_bodies(system, bodies));
-  return world;
-}
-
-ScenePlayer::ScenePlayer(const Scene& scene)
-    : scene_(&scene), bodies_(scene.body_names.size()), joints_(scene.joint_names.size()) {}
-
-void ScenePlayer::apply_due(World& world) {
-  const uint64_t tick = world.tick();
-  if (tick != next_tick_) {
-    // After a restore a handle may be another body's.
-    std::fill(bodies_.begin(), bodies_.end(), BodyId{});
-    std::fill(joints_.begin(), joints_.end(), JointId{});
-  }
-  next_tick_ = tick + 1;
-
-  const SceneCommands& commands = scene_->commands;
-  for (size_t i = commands.first_from(tick), end = commands.first_from(tick + 1); i < end; ++i) {
-    const detail::CommandStore::Entry& entry = commands.store_->entries[i];
-    try {
-      commands.store_->play(entry, *this, world);
-    } catch (const Error& error) {
-      const std::string place = "commands[" + std::to_string(entry.place) + "]";
-      throw Error(error.code(), error.field().empty() ? place : place + "." + error.field(), error.cause());
-    }
-  }
-}
-
-bool ScenePlayer::pending(const World& world) const {
-  const size_t count = scene_->commands.size();
-  return count > 0 && scene_->commands.tick(count - 1) >= world.tick();
-}
-
-bool ScenePlayer::finished(const World& world) const {
-  if (world.tick() >= scene_->run.ticks) return true;
-  return scene_->run.until_settled && world.tick() > 0 && !pending(world) && world.settled();
-}
-
-}  // namespace fixstep
+}  // namespace fixstep::detail

@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "fixstep/snapshot.hpp"
+#include "io/scene_contents.hpp"
 
 namespace fixstep {
 namespace {
@@ -39,10 +40,11 @@ TEST(Scene, NumbersNeverPassThroughADouble) {
   // 9999999 + 2^-32 needs 56 bits, and 2^-33 is a tie.
   const Scene scene = scene_of(R"("bodies": [{"position": [9999999.0000000002, -1.16415321826934814453125e-10],
                                               "key": 18446744073709551615}, {"key": -2}])");
-  EXPECT_EQ(scene.bodies[0].position->x.raw(), (int64_t{9999999} << 32) + 1);
-  EXPECT_EQ(scene.bodies[0].position->y.raw(), -1);
-  EXPECT_EQ(*scene.bodies[0].key, UINT64_MAX);
-  EXPECT_EQ(*scene.bodies[1].key, UINT64_MAX - 1);
+  const auto& contents = detail::SceneContents::of(scene);
+  EXPECT_EQ(contents.bodies[0].position->x.raw(), (int64_t{9999999} << 32) + 1);
+  EXPECT_EQ(contents.bodies[0].position->y.raw(), -1);
+  EXPECT_EQ(*contents.bodies[0].key, UINT64_MAX);
+  EXPECT_EQ(*contents.bodies[1].key, UINT64_MAX - 1);
 }
 
 TEST(Scene, AWholeNumberMayBeSpelledAnyWay) {
@@ -61,7 +63,7 @@ TEST(Scene, CommentsAndCommasInsideTextStay) {
       "// a level\r\n{\"format\": \"fixstep-scene\", /* \"x\", */ \"version\": 1,\r\n"
       R"("bodies": [{"name": "a // \"b\",] \u00e9", "type": "STATIC", "position": [1, 2,],}, /* more */],})";
   const BodyDef want{.name = "a // \"b\",] \xC3\xA9", .type = BodyType::Static, .position = {1, 2}};
-  EXPECT_TRUE(parse_scene(text).bodies == std::vector{want});
+  EXPECT_TRUE(detail::SceneContents::of(parse_scene(text)).bodies == std::vector{want});
 }
 
 TEST(Scene, AnErrorNamesFileLineColumnPathAndCause) {
@@ -132,12 +134,13 @@ TEST(Scene, DefaultsComeFromTheSceneAndThenThePreset) {
       "defaults": {"mass": 3, "inertia": 2, "shape": {"type": "circle", "radius": 2}},
       "bodies": [{}, {"mass": 4, "gyration_radius": 1, "shapes": [{"type": "box", "width": 1, "height": 1}]}],
       "commands": [{"tick": 1, "do": "add_body", "body": {}}])");
-  EXPECT_EQ(scene.settings.tick_rate, 30U);
-  EXPECT_EQ(*scene.bodies[0].restitution, 0.85_fx);
-  EXPECT_EQ(*scene.bodies[0].mass, 3);
-  EXPECT_EQ(*scene.bodies[1].mass, 4);
-  EXPECT_FALSE(scene.bodies[1].shape || scene.bodies[1].inertia);
-  EXPECT_TRUE(std::get<AddBody>(scene.commands.at(0)).body == scene.bodies[0]);
+  const auto& contents = detail::SceneContents::of(scene);
+  EXPECT_EQ(scene.settings().tick_rate, 30U);
+  EXPECT_EQ(*contents.bodies[0].restitution, 0.85_fx);
+  EXPECT_EQ(*contents.bodies[0].mass, 3);
+  EXPECT_EQ(*contents.bodies[1].mass, 4);
+  EXPECT_FALSE(contents.bodies[1].shape || contents.bodies[1].inertia);
+  EXPECT_TRUE(std::get<AddBody>(contents.commands.command(contents.commands.entries[0])).body == contents.bodies[0]);
   const World world = make_world(scene);
   EXPECT_EQ(*world.definition(world.bodies()[1]).gyration_radius, 1);
 }
@@ -196,6 +199,17 @@ TEST(ScenePlayer, FollowsItsWorldThroughARestore) {
   player.apply_due(world);
   EXPECT_EQ(world.state(heir_to_the_handle).position, Vec2{});
   EXPECT_EQ(world.state(world.find_by_name("a")).position, (Vec2{5, 0}));
+}
+
+TEST(ScenePlayer, KeepsItsSceneAndTheRunThatItWasMadeWith) {
+  Scene scene = scene_of(R"("run": {"ticks": 9})");
+  World world = make_world(scene);
+  const ScenePlayer player{scene};
+  scene.set_run({.ticks = 4});
+  EXPECT_EQ(play(scene).tick(), 4U);
+  scene = scene_of(R"("run": {"ticks": 1})");
+  while (!player.finished(world)) world.step();
+  EXPECT_EQ(world.tick(), 9U);
 }
 
 }  // namespace

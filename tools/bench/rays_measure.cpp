@@ -79,8 +79,8 @@ void compare(const Workload& workload, const Setup& setup, const std::vector<Seg
 
 void measure_rays(const Workload& workload, const Setup& setup) {
   std::vector<Segment> rays;
-  for (const SceneQuery& query : workload.scene.queries) {
-    const bool is_ray = query.type == SceneQuery::Type::Raycast && query.from != query.to;
+  for (const detail::SceneQuery& query : workload.scene.queries) {
+    const bool is_ray = query.type == detail::SceneQuery::Type::Raycast && query.from != query.to;
     if (is_ray) rays.push_back({to_point(query.from), to_point(query.to)});
   }
   if (rays.empty() || workload.model.bodies.empty()) return;

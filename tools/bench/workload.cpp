@@ -71,7 +71,7 @@ std::optional<ModelBody> to_model_body(BodyDef def, Response world_response) {
   return body;
 }
 
-Model to_model(const Scene& scene, const std::string& file) {
+Model to_model(const detail::SceneContents& scene, const std::string& file) {
   const auto refusal = [&](const std::string& what) {
     return std::runtime_error(file + ": the peers cannot be given " + what + "; see docs/building.md");
   };
@@ -95,11 +95,11 @@ Model to_model(const Scene& scene, const std::string& file) {
     if (!body) throw refusal("the shape or a setting of bodies[" + std::to_string(model.bodies.size()) + "]");
     model.bodies.push_back(std::move(*body));
   }
-  for (size_t i = 0; i < scene.commands.size(); ++i) {
-    const Command command = scene.commands.at(i);
+  for (const auto& entry : scene.commands.entries) {
+    const Command command = scene.commands.command(entry);
     const auto* flick = std::get_if<SetVelocity>(&command);
     if (flick == nullptr || flick->body.index >= scene.bodies.size()) throw refusal("commands other than set_velocity");
-    model.orders.push_back({scene.commands.tick(i), flick->body.index, to_point(flick->value)});
+    model.orders.push_back({entry.tick, flick->body.index, to_point(flick->value)});
   }
   return model;
 }
@@ -107,7 +107,7 @@ Model to_model(const Scene& scene, const std::string& file) {
 }  // namespace
 
 Workload load_workload(const std::filesystem::path& file) {
-  Workload workload{file.stem().string(), load_scene(file)};
+  Workload workload{file.stem().string(), detail::SceneContents::of(load_scene(file))};
   for (BodyDef& body : workload.scene.bodies) body.name.reset();
   workload.model = to_model(workload.scene, file.string());
   return workload;

@@ -4,14 +4,14 @@
 #include <string>
 
 #include "bench/model.hpp"
-#include "fixstep/scene.hpp"
+#include "io/scene_contents.hpp"
 
 namespace fixstep::bench {
 
 /// A scene file, for Fixstep and for everyone else.
 struct Workload {
   std::string name;
-  Scene scene;  ///< Its bodies have no names, as the peers' have none.
+  detail::SceneContents scene;  ///< Its bodies have no names, as the peers' have none.
   Model model;
 };
 

@@ -4,8 +4,8 @@
 #include "cli/report_particles.hpp"
 #include "cli/subcommand.hpp"
 #include "fixstep/replay.hpp"
-#include "fixstep/scene.hpp"
 #include "io/replay_format.hpp"
+#include "io/scene_contents.hpp"
 
 namespace fixstep::cli {
 namespace {
@@ -34,10 +34,15 @@ struct InspectOptions {
 /// Each of these three describes the file, and gives its world at `--tick` or else at its start.
 World open_scene(const InspectOptions& options, Writer& out) {
   const Scene scene = read_scene(options.file);
+  const auto& contents = detail::SceneContents::of(scene);
   out.member("kind", "scene")
-      .member("command_count", scene.commands.size())
-      .member("query_count", scene.queries.size());
-  out.key("run").open('{').member("ticks", scene.run.ticks).member("until_settled", scene.run.until_settled).close('}');
+      .member("command_count", contents.commands.entries.size())
+      .member("query_count", contents.queries.size());
+  out.key("run")
+      .open('{')
+      .member("ticks", scene.run().ticks)
+      .member("until_settled", scene.run().until_settled)
+      .close('}');
 
   World world = make_world(scene);
   ScenePlayer player{scene};

@@ -72,10 +72,10 @@ class Renderer {
  private:
   std::string draw_scene() {
     Scene scene = read_scene(options_.file);
-    scene.run.ticks = options_.ticks.value_or(scene.run.ticks);
+    if (options_.ticks) scene.set_run({*options_.ticks, scene.run().until_settled});
     World world = make_world(scene);
     ScenePlayer player{scene};
-    return play_and_draw(world, scene.run.ticks, [&] {
+    return play_and_draw(world, scene.run().ticks, [&] {
       if (player.finished(world)) return false;
       try {
         player.apply_due(world);

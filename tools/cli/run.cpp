@@ -130,10 +130,10 @@ void check_usage(const RunOptions& options) {
 
 World starting_world(const RunOptions& options, const Scene& scene) {
   World world = options.load.empty() ? make_world(scene) : read_snapshot(options.load).world;
-  if (world.tick() > scene.run.ticks) {
+  if (world.tick() > scene.run().ticks) {
     throw Error(ErrorCode::InvalidValue, options.load,
                 "is at tick " + std::to_string(world.tick()) + ", past the run's end at " +
-                    std::to_string(scene.run.ticks) + "; give a later --ticks");
+                    std::to_string(scene.run().ticks) + "; give a later --ticks");
   }
   world.set_threads(static_cast<uint32_t>(options.threads.value_or(1)));
   world.set_simd(options.simd != "off");
@@ -176,15 +176,16 @@ class Run {
     write_bodies(out.key("bodies"), world_, options_.json ? SIZE_MAX : bodies_in_summary);
     write_particle_systems(out, world_, !options_.json);
     out.key("events").raw(events_ ? events_->finish() : "[]");
-    if (!scene_.queries.empty()) apply_due();
-    const std::chrono::nanoseconds query_time = answer_queries(out.key("queries"), world_, scene_.queries);
-    if (options_.json || !scene_.queries.empty()) out.key("query_seconds").raw(seconds_text(query_time));
+    const auto& queries = detail::SceneContents::of(scene_).queries;
+    if (!queries.empty()) apply_due();
+    const std::chrono::nanoseconds query_time = answer_queries(out.key("queries"), world_, queries);
+    if (options_.json || !queries.empty()) out.key("query_seconds").raw(seconds_text(query_time));
     return out.close('}').take();
   }
 
  private:
   void step_to_end(Outputs& outputs) {
-    Progress progress{"ticks", scene_.run.ticks};
+    Progress progress{"ticks", scene_.run().ticks};
     outputs.after_tick();
     while (!player_.finished(world_) && !interrupted()) {
       const Clock::time_point start = Clock::now();
@@ -216,7 +217,7 @@ class Run {
 int run(const RunOptions& options) {
   check_usage(options);
   Scene scene = read_scene(options.scene);
-  scene.run.ticks = options.ticks.value_or(scene.run.ticks);
+  if (options.ticks) scene.set_run({*options.ticks, scene.run().until_settled});
   Run game{options, scene};
   if (!game.play()) return exit_interrupted;
   print_report(game.report(), options.json);

@@ -8,6 +8,7 @@ namespace fixstep::cli {
 namespace {
 
 using Clock = std::chrono::steady_clock;
+using detail::SceneQuery;
 using Type = SceneQuery::Type;
 
 /// Answers are kept until all are in, so that the clock is read twice and not twice for each.
@@ -81,7 +82,8 @@ void write_answer(Writer& out, const World& world, const std::vector<Neighbor>& 
 
 }  // namespace
 
-std::chrono::nanoseconds answer_queries(Writer& out, const World& world, const std::vector<SceneQuery>& queries) {
+std::chrono::nanoseconds answer_queries(Writer& out, const World& world,
+                                        const std::vector<detail::SceneQuery>& queries) {
   Answers answers;
   answers.hits.reserve(queries.size());
   const Clock::time_point start = Clock::now();

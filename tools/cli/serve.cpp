@@ -61,7 +61,7 @@ int serve(const ServeOptions& options) {
                 .players_to_start = narrow(options.start_with ? options.start_with : options.players),
                 .input_delay = narrow(options.delay),
                 .max_prediction = narrow(options.predict),
-                .last_tick = options.ticks.value_or(scene.run.ticks),
+                .last_tick = options.ticks.value_or(scene.run().ticks),
                 .timeout = std::chrono::seconds{*options.timeout}},
       .on_listening = [&](uint64_t port) {
         reporter.result("listening", {{"host", address.host}, {"port", port}});

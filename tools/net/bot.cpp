@@ -3,12 +3,13 @@
 #include <charconv>
 
 #include "fixstep/random.hpp"
+#include "io/scene_contents.hpp"
 
 namespace fixstep::net {
 namespace {
 
 /// Turns a scene's handle into the world's. False if the command is not about one body that exists.
-bool bind_body(Command& command, const Scene& script, const World& world) {
+bool bind_body(Command& command, const detail::SceneContents& script, const World& world) {
   return std::visit(
       [&]<class T>([[maybe_unused]] T& held) {
         if constexpr (requires { held.body.generation; }) {
@@ -47,10 +48,10 @@ Bot seeded_bot(uint64_t seed, Fixed speed) {
 Bot scripted_bot(Scene script) {
   return [script = std::move(script)](const World& world, std::span<const BodyId> /*own_bodies*/, uint64_t tick) {
     PlayerInput input;
-    const SceneCommands& commands = script.commands;
-    for (size_t at = commands.first_from(tick); at < commands.size() && commands.tick(at) == tick; ++at) {
-      Command command = commands.at(at);
-      if (bind_body(command, script, world)) input.commands.push_back(std::move(command));
+    const auto& contents = detail::SceneContents::of(script);
+    for (const auto& entry : contents.commands.due(tick)) {
+      Command command = contents.commands.command(entry);
+      if (bind_body(command, contents, world)) input.commands.push_back(std::move(command));
     }
     return input;
   };
