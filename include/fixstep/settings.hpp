@@ -29,7 +29,7 @@ struct WorldSettings {
   Vec2 gravity;
   Response response = Response::Impulse;  ///< For bodies that are added without one.
   Fixed push_strength = 15;
-  Fixed max_speed = limits::speed;
+  Fixed max_speed = 100'000;
   Fixed settle_speed = Fixed::ratio(1, 100);
   bool sleep = true;
   Setting<Bounds> bounds;

@@ -1,11 +1,13 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "fixstep/limits.hpp"
 #include "io/json_document.hpp"
 
 namespace fixstep::detail::json {
 namespace {
+
+constexpr uint32_t most_depth = 32;
+constexpr uint32_t most_values = 64'000'000;  ///< Keys count too.
 
 bool is_space(char c) { return c == ' ' || c == '\n' || c == '\r' || c == '\t'; }
 
@@ -130,8 +132,8 @@ class Document::Builder {
 
   bool open() {
     const size_t start = skip_to_token();
-    if (open_.size() == limits::json_depth) {
-      fail_at(start, "nests deeper than the limit of " + std::to_string(limits::json_depth), ErrorCode::LimitExceeded);
+    if (open_.size() == most_depth) {
+      fail_at(start, "nests deeper than the limit of " + std::to_string(most_depth), ErrorCode::LimitExceeded);
     }
     ++cursor_;
     add(start, 0);
@@ -151,7 +153,7 @@ class Document::Builder {
   }
 
   bool add(size_t offset, size_t extent) {
-    if (count_ == limits::json_values) {
+    if (count_ == most_values) {
       fail_at(offset, "holds more than the limit of " + std::to_string(count_) + " values", ErrorCode::LimitExceeded);
     }
     document_.nodes_.push_back({static_cast<uint32_t>(offset), static_cast<uint32_t>(extent)});
