@@ -18,7 +18,6 @@ class Random {
   constexpr explicit Random(std::uint64_t seed) : state_(seed) {}
 
   constexpr std::uint64_t state() const { return state_; }
-  constexpr void set_state(std::uint64_t state) { state_ = state; }
 
   constexpr std::uint64_t next_bits() {
     state_ += 0x9E3779B97F4A7C15;

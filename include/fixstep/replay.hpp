@@ -105,14 +105,15 @@ class ReplayReader {
   /// The last line, once `next` has given false. Null if the replay is incomplete.
   [[nodiscard]] const ReplayTick* end() const;
 
+ private:
+  friend class ReplayPlayer;
+  class Impl;
+  explicit ReplayReader(std::unique_ptr<Impl> impl);
+
   /// The tick of the last keyframe at or before `tick`, or else of the start.
   uint64_t keyframe_before(uint64_t tick);
   /// Makes that keyframe the current tick.
   void go_to_keyframe(uint64_t tick);
-
- private:
-  class Impl;
-  explicit ReplayReader(std::unique_ptr<Impl> impl);
 
   std::unique_ptr<Impl> impl_;
 };

@@ -19,9 +19,6 @@ World load_snapshot(std::span<const uint8_t> bytes);
 /// Replaces the state of `world`, which keeps its observers, hooks and threads. On Error it is unchanged.
 void load_snapshot(std::span<const uint8_t> bytes, World& world);
 
-/// True if the bytes start as a snapshot does.
-bool looks_like_snapshot(std::span<const uint8_t> bytes);
-
 /// The simulation number that wrote a snapshot.
 uint32_t snapshot_simulation(std::span<const uint8_t> bytes);
 

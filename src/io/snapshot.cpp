@@ -98,10 +98,6 @@ void load_snapshot(std::span<const uint8_t> bytes, World& world) {
   detail::load_snapshot_within(bytes, limits::vertices, world);
 }
 
-bool looks_like_snapshot(std::span<const uint8_t> bytes) {
-  return bytes.size() >= magic.size() && std::equal(magic.begin(), magic.end(), bytes.begin());
-}
-
 uint32_t snapshot_simulation(std::span<const uint8_t> bytes) { return open_frame(bytes).simulation; }
 
 }  // namespace fixstep

@@ -60,7 +60,7 @@ class Run(Case):
             ["--simd", "on"],
             ["--record", "./game.json"],
             ["--record", "x", "--trace", "./x"],
-            ["--detailed"],
+            ["--keyframes", "1"],
             ["--load", "game.json"],
             ["--save", "no/folder"],
             ["--save", "."],

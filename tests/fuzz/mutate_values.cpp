@@ -96,7 +96,7 @@ bool mutate_as(Bytes& bytes, Random& random) {
 /// A byte string may be a snapshot, a message or an item of a message.
 void mutate_nested(Bytes& bytes, Random& random) {
   using namespace detail::lockstep;
-  if (looks_like_snapshot(bytes)) {
+  if (detail::was_a_snapshot(bytes)) {
     bytes = mutate_snapshot(bytes, random);
   } else if (one_in(random, 8) || !(mutate_as<PlayerInput>(bytes, random) || mutate_as<Frame>(bytes, random) ||
                                     mutate_as<Message>(bytes, random))) {

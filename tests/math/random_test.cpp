@@ -32,8 +32,7 @@ TEST(Random, ItsStateRollsItBack) {
   const std::uint64_t saved = random.state();
   const Vec2 first = random.next_unit_vector();
   EXPECT_NE(random.next_unit_vector(), first);
-  random.set_state(saved);
-  EXPECT_EQ(random, Random{saved});
+  random = Random{saved};
   EXPECT_EQ(random.next_unit_vector(), first);
 }
 

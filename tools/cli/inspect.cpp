@@ -69,10 +69,13 @@ World open_replay(const InspectOptions& options, Writer& out) {
   size_t commands = 0;
   size_t inputs = 0;
   size_t keyframes = 0;
+  uint64_t nearest_keyframe = reader.start().tick;
   while (reader.next()) {
     commands += reader.current().commands.size();
     inputs += reader.current().inputs.size();
-    keyframes += reader.current().snapshot.empty() ? 0 : 1;
+    if (reader.current().snapshot.empty()) continue;
+    ++keyframes;
+    if (reader.current().tick <= options.tick.value_or(0)) nearest_keyframe = reader.current().tick;
   }
   if (reader.end() != nullptr) commands += reader.end()->commands.size();
   const uint64_t first = reader.start().tick;
@@ -84,8 +87,8 @@ World open_replay(const InspectOptions& options, Writer& out) {
   const uint64_t tick = options.tick.value_or(first);
   if (tick < first || tick > last)
     refuse_tick(options, "ticks " + std::to_string(first) + " to " + std::to_string(last));
-  reader.go_to_keyframe(tick);
   ReplayPlayer player{std::move(reader)};
+  player.seek(nearest_keyframe);
   Progress progress{"ticks", tick};
   while (player.world().tick() < tick && player.step()) progress.update(player.world().tick());
 

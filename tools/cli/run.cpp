@@ -28,7 +28,6 @@ struct RunOptions {
   std::string trace;
   std::string record;
   std::optional<uint64_t> keyframes;
-  bool detailed = false;
   std::string save;
   std::string load;
   std::optional<uint64_t> threads;
@@ -41,8 +40,8 @@ struct RunOptions {
     arguments.flag("--events", events, "List the events");
     arguments.text("--trace", "FILE", trace, "Write every tick's bodies as JSON Lines");
     arguments.text("--record", "REPLAY", record, "Record a replay");
-    arguments.number("--keyframes", keyframes, 1, UINT32_MAX, "Record a snapshot every N ticks, for seeking");
-    arguments.flag("--detailed", detailed, "Record a snapshot every tick, so that diff can explain any desync");
+    arguments.number("--keyframes", keyframes, 1, UINT32_MAX,
+                     "Record a snapshot every N ticks, for seeking; with 1, diff can explain any desync");
     arguments.text("--save", "SNAPSHOT", save, "Write the world as the run ends");
     arguments.text("--load", "SNAPSHOT", load, "Start from a snapshot in place of the scene's bodies");
     arguments.number("--threads", threads, 1, limits::threads, "Threads to step on (default 1)");
@@ -62,7 +61,7 @@ class Outputs {
     if (!options.save.empty()) snapshot_.emplace(options.save, OutputFile::Kind::Whole);
     if (!options.trace.empty()) trace_.emplace(options.trace, OutputFile::Kind::Growing);
     if (!options.record.empty()) {
-      const auto interval = static_cast<uint32_t>(options.detailed ? 1 : options.keyframes.value_or(0));
+      const auto interval = static_cast<uint32_t>(options.keyframes.value_or(0));
       recorder_.emplace(world, options.record, RecorderOptions{.keyframe_interval = interval});
     }
   }
@@ -118,8 +117,8 @@ class Outputs {
 };
 
 void check_usage(const RunOptions& options) {
-  if ((options.keyframes || options.detailed) && options.record.empty()) {
-    throw Error(ErrorCode::InvalidValue, "", "--keyframes and --detailed need --record");
+  if (options.keyframes && options.record.empty()) {
+    throw Error(ErrorCode::InvalidValue, "", "--keyframes needs --record");
   }
   // Saving over the snapshot that was loaded is how a game goes on.
   for (const auto& snapshot : {std::pair{"--save", options.save}, std::pair{"--load", options.load}}) {
