@@ -25,7 +25,7 @@ struct RecorderOptions {
   bool hold_until_confirmed = false;
 };
 
-/// Records a world from its present state on. The world must outlive it and stay where it is.
+/// Records a world from its present state on. To assign to, move or destroy the world before `finish` is a failure.
 ///
 /// A failure never interrupts the game: recording stops, `failed()` turns true and `finish()` throws.
 class Recorder {

@@ -36,6 +36,8 @@ class Observer {
   virtual void on_step(const World& /*world*/) {}
   /// After the whole state was replaced, as by a rollback.
   virtual void on_restore(const World& /*world*/) {}
+  /// Before the world is destroyed, assigned to or moved from, which detaches every observer. It must not throw.
+  virtual void on_release(const World& /*world*/) {}
 };
 
 /// Adds the forces and torques for the coming tick to `forces`, as ApplyForce and ApplyTorque commands.
@@ -49,6 +51,8 @@ class World {
  public:
   explicit World(const WorldSettings& settings = {});
   World(World&& other) noexcept;
+  /// Takes the other's hooks and threads too, and detaches the observers of both. To change only the state, restore a
+  /// checkpoint or load a snapshot into this world.
   World& operator=(World&& other) noexcept;
   ~World();
 
@@ -125,6 +129,8 @@ class World {
  private:
   friend detail::Engine& detail::engine_of(World& world);
   friend const detail::Engine& detail::engine_of(const World& world);
+
+  void release_observers() noexcept;
 
   std::unique_ptr<detail::Engine> engine_;
 };

@@ -118,6 +118,11 @@ class Recorder::Impl : public Observer {
     if (held_.empty() || held_.back().tick != world.tick() || held_.back().hash != world.hash()) stop_astray(world);
   }
 
+  void on_release(const World& /*world*/) override {
+    attached_ = false;
+    stop("the world was assigned to, moved or destroyed; finish the recording first");
+  }
+
   void add_input(uint64_t tick, uint32_t player, std::span<const uint8_t> bytes) {
     Line* line = line_of(tick);
     if (line == nullptr) return;

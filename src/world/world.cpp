@@ -89,9 +89,22 @@ const WorldSettings& validated(const WorldSettings& settings) {
 }  // namespace detail
 
 World::World(const WorldSettings& settings) : engine_(std::make_unique<detail::Engine>(detail::validated(settings))) {}
-World::World(World&& other) noexcept = default;
-World& World::operator=(World&& other) noexcept = default;
-World::~World() = default;
+World::World(World&& other) noexcept { *this = std::move(other); }
+World::~World() { release_observers(); }
+
+World& World::operator=(World&& other) noexcept {
+  if (this == &other) return *this;
+  release_observers();
+  other.release_observers();
+  engine_ = std::move(other.engine_);
+  return *this;
+}
+
+void World::release_observers() noexcept {
+  if (!engine_) return;
+  detail::notify(*engine_, [&](Observer& observer) { observer.on_release(*this); });
+  engine_->observers.clear();
+}
 
 World World::clone() const {
   World copy;
@@ -217,7 +230,9 @@ void World::attach(Observer& observer) {
   if (std::find(observers.begin(), observers.end(), &observer) == observers.end()) observers.push_back(&observer);
 }
 
-void World::detach(Observer& observer) { std::erase(engine_->observers, &observer); }
+void World::detach(Observer& observer) {
+  if (engine_) std::erase(engine_->observers, &observer);
+}
 
 void World::set_threads(uint32_t count) {
   detail::require_count("threads", count, 1, limits::threads);

@@ -282,5 +282,25 @@ TEST(ReplayDiff, ComparesLengthsAndTheGamesOwnHash) {
   EXPECT_EQ(found.state.value().value_b, "\"00000000000000ff\"");
 }
 
+TEST(Recorder, FailsIfItsWorldIsAssignedToMovedOrDestroyed) {
+  using Held = std::unique_ptr<World>;
+  const std::function<void(Held&)> losses[] = {
+      [](Held& world) { *world = load_snapshot(save_snapshot(*world)); },
+      [](Held& world) { World{std::move(*world)}.step(); },
+      [](Held& world) { world.reset(); },
+  };
+  for (const auto& lose : losses) {
+    Held world = std::make_unique<World>();
+    std::ostringstream out;
+    Recorder recorder{*world, out};
+    world->step();
+    lose(world);
+    EXPECT_TRUE(recorder.failed());
+    EXPECT_THAT([&] { recorder.finish(); },
+                testing::ThrowsMessage<Error>(HasSubstr("after tick 1: the world was assigned to")));
+    EXPECT_EQ(verdict_of(out.str()).status, ReplayStatus::Incomplete);
+  }
+}
+
 }  // namespace
 }  // namespace fixstep

@@ -75,7 +75,8 @@ TEST(Manual, ACheckpointAndASnapshotKeepTheWorld) {
   load_my_game(past.game_bytes());
   EXPECT_EQ(loaded, game_bytes);
   std::vector<uint8_t> bytes = fixstep::save_snapshot(world);
-  fixstep::World copy = fixstep::load_snapshot(bytes);
+  fixstep::World copy = fixstep::load_snapshot(bytes);  // a new world
+  fixstep::load_snapshot(bytes, world);                 // or into one that is in use
   EXPECT_EQ(copy.hash(), world.hash());
 }
 

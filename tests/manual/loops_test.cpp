@@ -57,7 +57,10 @@ TEST_F(ManualBoard, AnHonestClaimIsTaken) {
   fixstep::World trial = board.clone();
   trial.set_velocity(piece, claim.velocity);
   fixstep::run_until_settled(trial);
-  if (trial.hash() == claim.hash) board = std::move(trial);
+  if (trial.hash() == claim.hash) {
+    board.set_velocity(piece, claim.velocity);
+    fixstep::run_until_settled(board);
+  }
   EXPECT_EQ(board.tick(), world.tick());
 }
 
