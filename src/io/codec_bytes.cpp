@@ -75,6 +75,16 @@ void ByteWriter::column(std::span<const int64_t> values) {
   pack(values, shift, best, [&](uint64_t code) { varint(code); });
 }
 
+size_t ByteWriter::begin_block() {
+  little_endian(0, 4);
+  return bytes_.size();
+}
+
+void ByteWriter::end_block(size_t start) {
+  const size_t size = bytes_.size() - start;
+  for (size_t at = 0; at < 4; ++at) bytes_[start - 4 + at] = static_cast<uint8_t>(size >> (8 * at));
+}
+
 std::vector<uint8_t> ByteWriter::finish() && {
   const uint64_t least = words_ > free_words ? (words_ - free_words) / words_per_byte + 1 : 0;
   if (bytes_.size() < least) bytes_.resize(static_cast<size_t>(least));

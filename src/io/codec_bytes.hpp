@@ -18,6 +18,9 @@ class ByteWriter {
   void raw(std::span<const uint8_t> bytes) { bytes_.insert(bytes_.end(), bytes.begin(), bytes.end()); }
   /// The reader must know the count.
   void column(std::span<const int64_t> values);
+  /// What is written between these two follows its size in bytes, so that a reader can pass over it.
+  size_t begin_block();
+  void end_block(size_t start);
   /// Notes that a reader will allocate about this many 64-bit words.
   void charge(uint64_t words) { words_ += words; }
 
@@ -39,6 +42,15 @@ class ByteReader {
   uint64_t little_endian(size_t size);
   std::span<const uint8_t> raw(uint64_t size);
   std::vector<int64_t> column(size_t count);
+  /// Calls `read` for a block's contents, unless `skips_blocks`.
+  template <class Read>
+  void block(Read read) {
+    const uint64_t size = little_endian(4);
+    const size_t before = rest_.size();
+    skipped_a_block = skips_blocks;
+    skips_blocks ? void(raw(size)) : read();
+    if (before - rest_.size() != size) damaged("a block is not of its size");
+  }
   /// Call it before allocating `count` values: it refuses sizes out of proportion to the input.
   void charge(uint64_t count, uint64_t words_each);
   /// Only padding may be left.
@@ -49,6 +61,9 @@ class ByteReader {
   void leave() { path_.pop_back(); }
   [[noreturn]] void damaged(const std::string& cause) const;
   [[noreturn]] void unknown(const std::string& what) const;
+
+  bool skips_blocks = false;
+  bool skipped_a_block = false;
 
  private:
   [[nodiscard]] std::string path() const;

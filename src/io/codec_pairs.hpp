@@ -1,6 +1,6 @@
 #pragma once
 
-#include "dynamics/pair_table.hpp"
+#include "dynamics/pairs.hpp"
 #include "io/codec.hpp"
 
 namespace fixstep::detail {
@@ -14,6 +14,8 @@ template <class Row>
 struct Describe<PairTable<Row>> {
   using Table = PairTable<Row>;
   using Halves = std::array<std::vector<Row>, 2>;
+  /// The solver's rows mean something only to the simulation that wrote them, so another must be able to skip them.
+  static constexpr bool in_a_block = std::same_as<Row, Contact>;
 
   static Layout layout() {
     return with_items({.form = Form::Table,
@@ -35,13 +37,16 @@ struct Describe<PairTable<Row>> {
     for (std::vector<Row>& half : halves) {
       std::sort(half.begin(), half.end(), [](const Row& a, const Row& b) { return key_before(a.key, b.key); });
     }
+    const size_t start = in_a_block ? out.begin_block() : 0;
     write_value(out, ref_to(halves));
+    if (in_a_block) out.end_block(start);
   }
 
   static void read(ByteReader& in, void* address) {
     Table& table = *static_cast<Table*>(address);
     Halves halves;
-    read_value(in, ref_to(halves));
+    const auto read_halves = [&] { read_value(in, ref_to(halves)); };
+    in_a_block ? in.block(read_halves) : read_halves();
     for (const std::vector<Row>& half : halves) {
       for (const Row& row : half) {
         if (table.find(row.key) != none) in.damaged("a pair appears twice");

@@ -6,6 +6,7 @@
 #include "io/codec_bytes.hpp"
 #include "io/input_file.hpp"
 #include "io/snapshot_state.hpp"
+#include "world/body_edits.hpp"
 
 namespace fixstep {
 namespace {
@@ -91,7 +92,16 @@ World load_snapshot(std::span<const uint8_t> bytes) {
 }
 
 void detail::load_snapshot_within(std::span<const uint8_t> bytes, uint64_t most_vertices, World& world) {
-  restore_state(world, decode_state(open_frame(bytes).contents, most_vertices));
+  const Frame frame = open_frame(bytes);
+  ByteReader in{frame.contents};
+  in.skips_blocks = frame.simulation != simulation_number;
+  const State state = decode_state(in, most_vertices);
+  if (!in.skipped_a_block) return restore_state(world, state);
+  // A sleeper wakes through its contacts, so without them it could be left in the air.
+  World woken;
+  restore_state(woken, state);
+  wake_all(engine_of(woken));
+  restore_state(world, state_of(woken));
 }
 
 void load_snapshot(std::span<const uint8_t> bytes, World& world) {

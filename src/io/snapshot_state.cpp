@@ -111,10 +111,12 @@ uint64_t vertices_in(const State& state) {
   return count;
 }
 
-State decode_state(std::span<const uint8_t> bytes, uint64_t most_vertices) {
+State decode_state(ByteReader& in, uint64_t most_vertices) {
   State state;
   Tables tables;
-  decode(bytes, state, tables);
+  read_value(in, ref_to(state));
+  read_value(in, ref_to(tables));
+  in.finish();
   checking("settings", [&] { validate(state.settings); });
   check_traits_in_use(tables, state.bodies.slots(), most_vertices);
   install_traits(tables, Timing{state.settings}, state.bodies);

@@ -24,7 +24,7 @@ extern template const Layout& layout_of<Tables>();
 std::vector<uint8_t> encode_state(const State& state);
 
 /// Gives a checked state with all that is derived from it, or throws Error.
-State decode_state(std::span<const uint8_t> bytes, uint64_t most_vertices);
+State decode_state(ByteReader& in, uint64_t most_vertices);
 
 /// What counts toward limits::vertices. Bodies share traits, so a small file can stand for any number of vertices, and
 /// each costs a world memory.

@@ -4,7 +4,7 @@
 
 #include "bodies/digest.hpp"
 #include "fixstep/random.hpp"
-#include "io/codec.hpp"
+#include "io/codec_pairs.hpp"
 #include "io/snapshot_state.hpp"
 #include "snapshot/busy_world.hpp"
 
@@ -72,13 +72,45 @@ TEST(Snapshot, ANewerVersionIsRefusedAndAnotherSimulationOpens) {
   const World world = busy_world_at(5);
   Bytes bytes = frame_snapshot(encode_state(state_of(world)), 77);
   EXPECT_EQ(snapshot_simulation(bytes), 77U);
-  EXPECT_EQ(load_snapshot(bytes).hash(), world.hash());
+  EXPECT_EQ(load_snapshot(bytes).bodies(), world.bodies());
 
   bytes[8] = 2;
   const size_t end = bytes.size() - 8;
   const uint64_t checksum = XXH3_64bits(bytes.data(), end);
   for (size_t at = 0; at < 8; ++at) bytes[end + at] = static_cast<uint8_t>(checksum >> (8 * at));
   EXPECT_THAT(refusal(bytes), HasSubstr("newer format, version 2"));
+}
+
+TEST(Snapshot, AnotherSimulationsContactsAreSkippedAndAStackStillStands) {
+  World world{presets::rigid()};
+  const BodyId floor = world.add({.type = BodyType::Static, .position = {0, -1}, .shape = Box{20, 2}});
+  BodyId top;
+  for (int level = 0; level < 3; ++level) top = world.add({.position = {0, level + 0.5_fx}, .shape = Box{1, 1}});
+  for (int step = 0; step < 300; ++step) world.step();
+  ASSERT_TRUE(world.state(top).asleep);
+
+  // A field that this build lacks stands for a later solver's record.
+  Bytes contents = encode_state(state_of(world));
+  const Bytes block = encode(state_of(world).pairs.contacts);
+  const auto start = std::search(contents.begin(), contents.end(), block.begin(), block.end());
+  ASSERT_NE(start, contents.end());
+  std::fill(start + 4, start + std::ssize(block), uint8_t{2});
+  EXPECT_THAT(refusal(frame_snapshot(contents)), HasSubstr("unknown field"));
+
+  World loaded = load_snapshot(frame_snapshot(contents, simulation_number + 1));
+  EXPECT_EQ(loaded.state(top).position, world.state(top).position);
+  EXPECT_EQ(loaded.hash(), loaded.audit_hash());
+  EXPECT_EQ(refusal(save_snapshot(loaded)), "loaded");
+  World falling = loaded.clone();
+  falling.remove(floor);
+  for (int step = 0; step < 300; ++step) {
+    loaded.step();
+    falling.step();
+    EXPECT_TRUE(loaded.events().empty()) << step;
+  }
+  EXPECT_NEAR(loaded.state(top).position.y.to_double(), 2.5, 0.02);
+  EXPECT_TRUE(loaded.state(top).asleep);
+  EXPECT_NEAR(falling.state(top).velocity.y.to_double(), -10 * 5, 0.5);
 }
 
 TEST(Snapshot, AnImpossibleStateIsRefusedByName) {
