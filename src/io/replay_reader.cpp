@@ -60,6 +60,12 @@ std::vector<RecordedInput> read_inputs(Value list) {
   return inputs;
 }
 
+/// Any line may hold "meta", which is for other programs.
+void finish_line(Object& line) {
+  if (const auto meta = line.take("meta")) meta->expect(json::Kind::Object, "an object");
+  line.finish();
+}
+
 ReplayTick read_tick(Value line) {
   Object object{line};
   ReplayTick out;
@@ -69,7 +75,7 @@ ReplayTick read_tick(Value line) {
   if (const auto inputs = object.take("inputs")) out.inputs = read_inputs(*inputs);
   if (const auto hash = object.take("game_hash")) out.game_hash = read_hash(*hash);
   if (const auto snapshot = object.take("snapshot")) out.snapshot = read_bytes(*snapshot);
-  object.finish();
+  finish_line(object);
   return out;
 }
 
@@ -79,7 +85,7 @@ ReplayTick read_end(Value line) {
   if (const auto tick = object.need("end_tick")) out.tick = json::read_unsigned(*tick);
   if (const auto hash = object.need("end_hash")) out.hash = read_hash(*hash);
   if (const auto commands = object.take("commands")) out.commands = read_commands(*commands);
-  object.finish();
+  finish_line(object);
   return out;
 }
 
@@ -166,7 +172,7 @@ class ReplayReader::Impl {
     if (const auto tick = object.need("start_tick")) start.tick = json::read_unsigned(*tick, INT64_MAX);
     if (const auto hash = object.need("start_hash")) start.hash = read_hash(*hash);
     if (const auto snapshot = object.need("snapshot")) start.snapshot = read_bytes(*snapshot);
-    object.finish();
+    finish_line(object);
   }
 
   /// Empty at the end of the file, and for a last line that its writer did not live to finish.

@@ -302,5 +302,15 @@ TEST(Recorder, FailsIfItsWorldIsAssignedToMovedOrDestroyed) {
   }
 }
 
+TEST(ReplayReader, IgnoresAMetaObjectOnAnyLine) {
+  std::string text = record_ticks(3);
+  for (const std::string key : {R"("simulation":)", R"("tick":2)", R"("end_tick":)"})
+    text = replaced(text, key, R"("meta":{"snapshot":[1],"end_tick":null},)" + key);
+  expect_ok(text, 3);
+  EXPECT_TRUE(ReplayPlayer{ReplayReader::from_text(text)}.seek(3));
+  EXPECT_THAT(verdict_of(replaced(record_ticks(3), R"("tick":2)", R"("meta":1,"tick":2)")).message,
+              HasSubstr("meta: must be an object"));
+}
+
 }  // namespace
 }  // namespace fixstep
