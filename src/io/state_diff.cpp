@@ -49,7 +49,7 @@ Found differing(std::string field, std::string a, std::string b) {
 /// Paths are built on the way out, so that equal values cost no text.
 Found within(std::string_view name, Found found) {
   // A scene writes these members' keys in the object that holds them.
-  if (!found || name == "geometry" || name == "def") return found;
+  if (!found || name == "geometry" || name == "def" || name == "settings") return found;
   found->field.insert(0, found->field.empty() || found->field[0] == '[' ? "" : ".").insert(0, name);
   return found;
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "io/difference_owner.hpp"
 #include "io/snapshot_state.hpp"
 
 namespace fixstep {
@@ -87,7 +88,7 @@ std::string to_string(const Desync& desync) {
   std::string text = "tick " + std::to_string(desync.tick) + ": ";
   if (const auto& found = desync.difference) {
     if (!found->name.empty()) {
-      text += (found->body ? "body \"" : "joint \"") + found->name + "\": ";
+      text += std::string{detail::owner_kind(*found)} + " \"" + found->name + "\": ";
     } else if (found->key != 0) {
       text += "the body with key " + std::to_string(found->key) + ": ";
     } else if (found->body) {

@@ -119,9 +119,20 @@ class Replays(Case):
         self.call(0, "run", "game.json", "--record", "a")
         self.call(0, "run", self.scene(commands=[{"tick": 0, **order}]), "--record", "b")
         found = self.report(1, "diff", "a", "b")
-        self.assertEqual((found["tick"], found["body"], found["command"], found["command_in"]), (1, "a", order, "b"))
+        self.assertEqual((found["tick"], found["body"], found["command"], found["command_b"]), (1, "a", order, order))
+        self.assertIsNone(found["command_a"])
         want = {"position": ([1 / 64, 0], [1 / 64, 2 / 64]), "velocity": ([1, 0], [1, 2])}
         self.assertEqual((found["value_a"], found["value_b"]), want[found["field"]])
+
+    def test_a_particle_system_is_counted_and_named_as_one(self) -> None:
+        for name, damping in (("a", 1), ("b", 2)):
+            system = {"name": "line", "linear_damping": damping, "rope": {"to": [4, 0], "segments": 4}}
+            self.call(0, "run", self.scene(particle_systems=[system]), "--ticks", 0, "--save", name)
+        counts = {"name": "line", "particle_count": 5, "link_count": 4}
+        self.assertEqual(self.report(0, "inspect", "a")["particle_systems"], [counts])
+        found = self.report(1, "diff", "a", "b")
+        self.assertEqual((found["particle_system"], found["field"]), ("line", "particle_systems[0].linear_damping"))
+        self.assertNotIn("joint", found)
 
     def test_upgrade_records_again_and_keeps_the_inputs(self) -> None:
         self.call(0, "run", "game.json", "--record", "now")

@@ -112,5 +112,16 @@ TEST(Address, IsAHostAndAPort) {
   EXPECT_FALSE(is_loopback({"0.0.0.0"}));
 }
 
+TEST(Reporter, NamesADesyncsOwnerByItsKindAndKeepsEveryDigit) {
+  const Difference found{
+      .name = "rod", .field = "joints[0].length", .value_a = "9999999.0000000002", .value_b = "null"};
+  testing::internal::CaptureStdout();
+  net::Reporter{}.notice({.kind = LockstepNotice::Kind::Desync, .tick = 7, .desync = Desync{.difference = found}}, {});
+  EXPECT_EQ(testing::internal::GetCapturedStdout(),
+            R"({"event":"desync","tick":7,"joint":"rod","field":"joints[0].length",)"
+            R"("expected":9999999.0000000002,"actual":null})"
+            "\n");
+}
+
 }  // namespace
 }  // namespace fixstep::net

@@ -136,7 +136,7 @@ class Matches(unittest.TestCase):
         self.assertEqual(self.recorded(end["replay"])[ticks]["hash"], end["hash"])
 
     def test_a_storm_a_killed_client_and_a_corrupted_one(self) -> None:
-        server, port = self.serve("--players", 3, "--private", "--ticks", 350, "--predict", 30, "--timeout", 20)
+        server, port = self.serve("--players", 3, "--private", "--ticks", 350, "--max-prediction", 30, "--timeout", 20)
         relay = self.storm(port)
         tokens = [seat["token"] for seat in server.all("seat")]
         honest = self.join(relay.port, "--token", tokens[0])
@@ -150,6 +150,8 @@ class Matches(unittest.TestCase):
 
         self.assertEqual(server.all("desync"), [desync])
         self.assertEqual([desync[key] for key in ("player", "tick", "body", "field")], [2, 61, "disc2", "elevation"])
+        self.assertEqual(desync["expected"], 0)
+        self.assertAlmostEqual(desync["actual"], 1 / 1024, 9)
         found = self.report("diff", desync["host_dump"], desync["player_dump"])
         self.assertEqual((found["body"], found["field"]), ("disc2", "elevation"))
         self.assertIn("disc2", culprit.wait_for("recovered")["text"])
@@ -158,7 +160,7 @@ class Matches(unittest.TestCase):
         self.assertGreater(min(relay.lost, relay.reordered), 20)
 
     def test_strict_lockstep_in_a_storm(self) -> None:
-        server, port = self.serve("--players", 2, "--ticks", 100, "--delay", 20, "--predict", 0, "--timeout", 20)
+        server, port = self.serve("--players", 2, "--ticks", 100, "--input-delay", 20, "--max-prediction", 0, "--timeout", 20)
         relay = self.storm(port)
         clients = [self.join(relay.port, "--seed", seed) for seed in (1, 2)]
         self.assert_one_hash(server, clients, 100)
@@ -178,7 +180,7 @@ class Matches(unittest.TestCase):
 
     def test_many_matches_scripts_strangers_and_noise(self) -> None:
         server, port = self.serve(
-            "--players", 2, "--start-with", 1, "--matches", 2, "--private", "--ticks", 40, "--timeout", 20
+            "--players", 2, "--players-to-start", 1, "--matches", 2, "--private", "--ticks", 40, "--timeout", 20
         )
         with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as noise:
             for size in (0, 1, 50, 1400, 9000):

@@ -4,6 +4,7 @@
 #include "cli/report.hpp"
 #include "cli/subcommand.hpp"
 #include "fixstep/replay.hpp"
+#include "io/difference_owner.hpp"
 
 namespace fixstep::cli {
 namespace {
@@ -55,15 +56,13 @@ void write_difference(Writer& out, const ReplayDifference& found) {
   write_name(out.key("body"), state.body ? state.name : "");
   if (state.body) out.member("id", state.body);
   if (state.key != 0) out.member("key", state.key);
-  if (!state.body && !state.name.empty()) out.member("joint", state.name);
+  if (!state.body && !state.name.empty()) out.member(detail::owner_kind(state), state.name);
   write_name(out.key("field"), state.field);
   write_json_or_null(out, "value_a", state.value_a);
   write_json_or_null(out, "value_b", state.value_b);
-  const bool in_a = !found.command_a.empty();
-  const bool in_b = !found.command_b.empty();
-  write_json_or_null(out, "command", in_b ? found.command_b : found.command_a);
-  if (in_a || in_b) out.member("command_in", in_b ? "b" : "a");
-  if (in_a && in_b) out.key("other_command").raw(found.command_a);
+  write_json_or_null(out, "command", found.command_b.empty() ? found.command_a : found.command_b);
+  write_json_or_null(out, "command_a", found.command_a);
+  write_json_or_null(out, "command_b", found.command_b);
   out.member("reason", found.reason);
 }
 

@@ -16,8 +16,9 @@ inline void write_particle_systems(Writer& out, const World& world, bool brief =
     write_name(out.open('{').key("name"), particle_settings(world, system).name);
     const std::span<const Particle> all = particles(world, system);
     if (brief) {
-      out.member("particles", std::count_if(all.begin(), all.end(), [](const Particle& each) { return each.alive; }));
-      out.member("links", particle_links(world, system).size()).close('}');
+      out.member("particle_count",
+                 std::count_if(all.begin(), all.end(), [](const Particle& each) { return each.alive; }));
+      out.member("link_count", particle_links(world, system).size()).close('}');
       continue;
     }
     out.key("particles").open('[');

@@ -11,12 +11,12 @@ struct ServeOptions {
   std::string listen = "127.0.0.1";
   std::string folder = "matches";
   std::optional<uint64_t> players = 2;
-  std::optional<uint64_t> start_with;
+  std::optional<uint64_t> players_to_start;
   std::optional<uint64_t> matches = 1;
   std::optional<uint64_t> port = 7777;
   std::optional<uint64_t> ticks;
-  std::optional<uint64_t> delay = 3;
-  std::optional<uint64_t> predict = 8;
+  std::optional<uint64_t> input_delay = 3;
+  std::optional<uint64_t> max_prediction = 8;
   std::optional<uint64_t> timeout = 5;
   bool open = false;
   bool tokens_only = false;
@@ -25,15 +25,15 @@ struct ServeOptions {
   void declare(Arguments& arguments) {
     arguments.text("scene", "SCENE", scene, "The scene that each match starts from");
     arguments.number("--players", players, 1, 64, "Seats in each match (2)");
-    arguments.number("--start-with", start_with, 1, 64, "Start once this many players are there (all)");
+    arguments.number("--players-to-start", players_to_start, 1, 64, "Start once this many players are there (all)");
     arguments.number("--matches", matches, 1, 2000, "Matches to host side by side (1)");
     arguments.number("--port", port, 0, 65535, "The UDP port, or 0 for any that is free (7777)");
     arguments.text("--listen", "ADDRESS", listen, "The IPv4 address to listen on (127.0.0.1)");
     arguments.flag("--open", open, "Give unused seats to whoever asks (the default on loopback)");
     arguments.flag("--private", tokens_only, "Give a seat only for its token (the default elsewhere)");
     arguments.number("--ticks", ticks, 0, UINT64_MAX, "The length of a match (the scene's)");
-    arguments.number("--delay", delay, 0, 256, "Input delay in ticks (3)");
-    arguments.number("--predict", predict, 0, 256, "Ticks of prediction, or 0 for strict lockstep (8)");
+    arguments.number("--input-delay", input_delay, 0, 256, "Input delay in ticks (3)");
+    arguments.number("--max-prediction", max_prediction, 0, 256, "Ticks of prediction, or 0 for strict lockstep (8)");
     arguments.number("--timeout", timeout, 1, 86'400, "Seconds until a silent player is dropped (5)");
     arguments.text("--folder", "DIR", folder, "Where replays and desync dumps go (matches)");
     arguments.flag("--json", json, "Print every event as a line of JSON");
@@ -44,8 +44,8 @@ uint32_t narrow(const std::optional<uint64_t>& number) { return static_cast<uint
 
 int serve(const ServeOptions& options) {
   if (options.open && options.tokens_only) throw Error(ErrorCode::InvalidValue, "--open", "cannot go with --private");
-  if (options.start_with > options.players)
-    throw Error(ErrorCode::OutOfRange, "--start-with", "is more than --players");
+  if (options.players_to_start > options.players)
+    throw Error(ErrorCode::OutOfRange, "--players-to-start", "is more than --players");
   const Scene scene = read_scene(options.scene);
   const net::Reporter reporter{options.json ? nullptr : log_info};
   const net::Address address{options.listen, static_cast<uint16_t>(*options.port)};
@@ -58,9 +58,9 @@ int serve(const ServeOptions& options) {
       .matches = narrow(options.matches),
       .folder = options.folder,
       .rules = {.open_seats = options.open || (loopback && !options.tokens_only),
-                .players_to_start = narrow(options.start_with ? options.start_with : options.players),
-                .input_delay = narrow(options.delay),
-                .max_prediction = narrow(options.predict),
+                .players_to_start = narrow(options.players_to_start ? options.players_to_start : options.players),
+                .input_delay = narrow(options.input_delay),
+                .max_prediction = narrow(options.max_prediction),
                 .last_tick = options.ticks.value_or(scene.run().ticks),
                 .timeout = std::chrono::seconds{*options.timeout}},
       .on_listening = [&](uint64_t port) {

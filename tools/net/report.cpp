@@ -4,30 +4,33 @@
 #include <iostream>
 #include <nlohmann/json.hpp>
 
+#include "io/difference_owner.hpp"
 #include "io/json_write.hpp"
 
 namespace fixstep::net {
 namespace {
 
-using Json = nlohmann::ordered_json;
+using Json = nlohmann::json;
 
 /// Text from the other end is quoted, so it cannot pass for a line of ours or steer a terminal.
 std::string dump(const Json& value) { return value.dump(-1, ' ', false, Json::error_handler_t::replace); }
 
-Json json_of(const Reporter::Field& field) {
-  return std::visit([](const auto& value) { return Json(value); }, field.value);
+std::string json_of(const Reporter::Field& field) {
+  if (const auto* raw = std::get_if<Reporter::RawJson>(&field.value)) return raw->text;
+  const auto* text = std::get_if<std::string>(&field.value);
+  return text != nullptr ? dump(*text) : std::to_string(std::get<uint64_t>(field.value));
 }
 
 std::string as_text(const std::string& event, const Reporter::Fields& fields) {
   std::string line = event;
-  for (const Reporter::Field& field : fields) line += " " + field.name + "=" + dump(json_of(field));
+  for (const Reporter::Field& field : fields) line += " " + field.name + "=" + json_of(field);
   return line;
 }
 
 std::string as_object(const std::string& event, const Reporter::Fields& fields) {
-  Json object{{"event", event}};
-  for (const Reporter::Field& field : fields) object[field.name] = json_of(field);
-  return dump(object);
+  std::string object = "{\"event\":" + dump(event);
+  for (const Reporter::Field& field : fields) object += "," + dump(field.name) + ":" + json_of(field);
+  return object + "}";
 }
 
 }  // namespace
@@ -49,10 +52,10 @@ void Reporter::notice(const LockstepNotice& notice, Fields fields) const {
   fields.push_back({"tick", notice.tick});
   if (notice.desync && notice.desync->difference) {
     const Difference& difference = *notice.desync->difference;
-    if (!difference.name.empty()) fields.push_back({"body", difference.name});
+    if (!difference.name.empty()) fields.push_back({std::string{detail::owner_kind(difference)}, difference.name});
     fields.push_back({"field", difference.field});
-    fields.push_back({"expected", difference.value_a});
-    fields.push_back({"actual", difference.value_b});
+    fields.push_back({"expected", RawJson{difference.value_a}});
+    fields.push_back({"actual", RawJson{difference.value_b}});
   }
   if (!notice.text.empty()) fields.push_back({"text", notice.text});
   const bool is_result = notice.kind == LockstepNotice::Kind::Desync || notice.kind == LockstepNotice::Kind::Finished;

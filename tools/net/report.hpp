@@ -12,9 +12,13 @@ namespace fixstep::net {
 /// As JSON, everything goes to standard output.
 class Reporter {
  public:
+  /// Text that is JSON already. Parsing it would round its numbers to doubles.
+  struct RawJson {
+    std::string text;
+  };
   struct Field {
     std::string name;
-    std::variant<uint64_t, std::string> value;
+    std::variant<uint64_t, std::string, RawJson> value;
   };
   using Fields = std::vector<Field>;
 
