@@ -1,5 +1,10 @@
 cmake_minimum_required(VERSION 3.21)
-project(fixstep VERSION 0.1.0 DESCRIPTION "Deterministic fixed-point 2D physics" LANGUAGES C CXX)
+
+file(STRINGS include/fixstep/version.h fixstep_release REGEX "^#define FIXSTEP_VERSION_[A-Z]+ [0-9]+")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS include/fixstep/version.h)
+list(TRANSFORM fixstep_release REPLACE "[^0-9]" "")
+list(JOIN fixstep_release . fixstep_release)
+project(fixstep VERSION ${fixstep_release} DESCRIPTION "Deterministic fixed-point 2D physics" LANGUAGES C CXX)
 
 list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
 include(Options)

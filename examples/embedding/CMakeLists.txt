@@ -3,7 +3,7 @@ cmake_minimum_required(VERSION 3.21)
 project(my_game LANGUAGES C CXX)
 
 if(FROM STREQUAL "package")
-  find_package(fixstep 0.1 REQUIRED)
+  find_package(fixstep 1.0 REQUIRED)
 elseif(FROM STREQUAL "git")
   include(FetchContent)
   FetchContent_Declare(fixstep GIT_REPOSITORY "${FIXSTEP_URL}" GIT_TAG "${FIXSTEP_COMMIT}")

@@ -13,6 +13,7 @@
 #include "fixstep/events.hpp"
 #include "fixstep/settings.hpp"
 #include "fixstep/tasks.hpp"
+#include "fixstep/version.h"
 
 namespace fixstep {
 

@@ -2,6 +2,7 @@
 import json
 import os
 import pty
+import re
 import shutil
 import subprocess
 import unittest
@@ -20,6 +21,17 @@ class Run(Case):
         [body] = self.report(0, "run", "game.json", "--ticks", "032")["bodies"]
         self.assertEqual((body["name"], body["key"], body["position"]), ("a", 2**63 + 1, [0.5, 0]))
         self.assertRegex(self.call(0, "run", "game.json").stdout, r"ticks +64\n(.|\n)*name=a .*position=\[1, 0\]")
+
+    def test_every_package_has_the_headers_version(self) -> None:
+        version = ".".join(re.findall(r"FIXSTEP_VERSION_\w+ (\d+)", (ROOT / "include/fixstep/version.h").read_text()))
+        self.assertRegex(self.call(0, "--version").stdout, rf"^fixstep {re.escape(version)}, simulation \d+$")
+        for file, text in (
+            ("bindings/js/package.json", f'"version": "{version}"'),
+            ("bindings/csharp/Fixstep/package.json", f'"version": "{version}"'),
+            ("bindings/csharp/Fixstep/Fixstep.Net.csproj", f"<Version>{version}</Version>"),
+            ("tools/viewer/package.json", f'"fixstep": "{version}"'),
+        ):
+            self.assertIn(text, (ROOT / file).read_text(), file)
 
     def test_a_name_cannot_drive_the_terminal(self) -> None:
         self.assertIn(r"name=\x1b[2J", self.call(0, "run", self.scene(bodies=[{"name": "\x1b[2J"}])).stdout)

@@ -13,9 +13,14 @@ namespace {
 
 void require_if_positional(CLI::Option* option) { option->required(option->get_positional()); }
 
+std::string release() {
+  return std::to_string(FIXSTEP_VERSION_MAJOR) + "." + std::to_string(FIXSTEP_VERSION_MINOR) + "." +
+         std::to_string(FIXSTEP_VERSION_PATCH);
+}
+
 int dispatch(std::vector<std::string> words) {
   CLI::App app{"Plays, records and verifies deterministic 2D physics.", "fixstep"};
-  app.set_version_flag("--version", "fixstep, simulation " + std::to_string(simulation_number));
+  app.set_version_flag("--version", "fixstep " + release() + ", simulation " + std::to_string(simulation_number));
   app.footer("Exit status: 0 all well, 1 a desync or a difference, 2 bad input or usage, 130 interrupted.");
   app.require_subcommand(0, 1);
 
