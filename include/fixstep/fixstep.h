@@ -222,7 +222,7 @@ enum {
   FXS_BODY_CATEGORY = 1 << 27,
   FXS_BODY_MASK = 1 << 28,
   FXS_BODY_GROUP = 1 << 29,
-  FXS_BODY_SCOPE = 1 << 30
+  FXS_BODY_SCOPE = 1 << 30 /* The last bit that an enum holds. Later ones will be 64-bit macros. */
 };
 
 /* A new body, or a change to one. What `fields` leaves out takes the world's default, or stays as it is. */
@@ -495,16 +495,16 @@ typedef struct fxs_shape_ref {
 } fxs_shape_ref;
 
 enum {
-  FXS_CONTACT_BEGIN = 0,
-  FXS_CONTACT_END = 1,
-  FXS_SENSOR_ENTER = 2,
-  FXS_SENSOR_EXIT = 3,
-  FXS_BOUNDS_EXIT = 4,
-  FXS_JOINT_BREAK = 5
+  FXS_EVENT_CONTACT_BEGIN = 0,
+  FXS_EVENT_CONTACT_END = 1,
+  FXS_EVENT_SENSOR_ENTER = 2,
+  FXS_EVENT_SENSOR_EXIT = 3,
+  FXS_EVENT_BOUNDS_EXIT = 4,
+  FXS_EVENT_JOINT_BREAK = 5
 };
 
 typedef struct fxs_event {
-  uint32_t type; /* FXS_CONTACT_BEGIN...; pass over those that you do not know. */
+  uint32_t type; /* FXS_EVENT_CONTACT_BEGIN...; pass over those that you do not know. */
   uint8_t reserved[4];
   fxs_fixed time;  /* Within the tick, from 0 to 1. */
   fxs_shape_ref a; /* The sensor, the ejected body, or else the older body. */
@@ -532,10 +532,10 @@ fxs_status fxs_body_contacts(fxs_world world, fxs_body body, fxs_contact* out, u
 
 /* ---- Queries ---- */
 
-enum { FXS_FILTER_MASK = 1 << 0, FXS_FILTER_SENSORS = 1 << 1 };
+enum { FXS_QUERY_MASK = 1 << 0, FXS_QUERY_SENSORS = 1 << 1 };
 
 /* Which shapes a query sees. It is optional in every call. */
-typedef struct fxs_filter {
+typedef struct fxs_query_filter {
   uint32_t size;
   uint32_t mask;
   uint64_t fields;
@@ -543,7 +543,7 @@ typedef struct fxs_filter {
   uint32_t scope;
   fxs_bool sensors; /* Left out, rays pass through sensors and every other query reports them. */
   uint8_t reserved[3];
-} fxs_filter;
+} fxs_query_filter;
 
 typedef struct fxs_ray {
   fxs_vec2 from;
@@ -565,20 +565,21 @@ typedef struct fxs_neighbor {
 } fxs_neighbor;
 
 /* The closest hit of each of `count` rays. */
-fxs_status fxs_world_ray_cast(fxs_world world, const fxs_ray* rays, uint32_t count, const fxs_filter* filter,
-                              fxs_hit* out, uint32_t out_size);
+fxs_status fxs_world_ray_cast_batch(fxs_world world, const fxs_ray* rays, uint32_t count,
+                                    const fxs_query_filter* filter, fxs_hit* out, uint32_t out_size);
 /* The first hit on each shape, nearest first. */
-fxs_status fxs_world_ray_cast_all(fxs_world world, const fxs_ray* ray, const fxs_filter* filter, fxs_hit* out,
+fxs_status fxs_world_ray_cast_all(fxs_world world, const fxs_ray* ray, const fxs_query_filter* filter, fxs_hit* out,
                                   uint32_t out_size, uint32_t capacity, uint32_t* total);
 /* These two take only the geometry of `shape`. Its `offset` and `angle` must be zero. */
 fxs_status fxs_world_shape_cast(fxs_world world, const fxs_shape* shape, const fxs_transform* from, const fxs_vec2* to,
-                                const fxs_filter* filter, fxs_hit* out, uint32_t out_size);
+                                const fxs_query_filter* filter, fxs_hit* out, uint32_t out_size);
 fxs_status fxs_world_overlap_shape(fxs_world world, const fxs_shape* shape, const fxs_transform* at,
-                                   const fxs_filter* filter, fxs_shape_ref* out, uint32_t capacity, uint32_t* total);
-fxs_status fxs_world_overlap_point(fxs_world world, const fxs_vec2* point, const fxs_filter* filter, fxs_shape_ref* out,
-                                   uint32_t capacity, uint32_t* total);
+                                   const fxs_query_filter* filter, fxs_shape_ref* out, uint32_t capacity,
+                                   uint32_t* total);
+fxs_status fxs_world_overlap_point(fxs_world world, const fxs_vec2* point, const fxs_query_filter* filter,
+                                   fxs_shape_ref* out, uint32_t capacity, uint32_t* total);
 /* The `capacity` nearest bodies within `radius`, nearest first. `count` is how many were written. */
-fxs_status fxs_world_nearest(fxs_world world, const fxs_vec2* point, fxs_fixed radius, const fxs_filter* filter,
+fxs_status fxs_world_nearest(fxs_world world, const fxs_vec2* point, fxs_fixed radius, const fxs_query_filter* filter,
                              fxs_neighbor* out, uint32_t out_size, uint32_t capacity, uint32_t* count);
 
 typedef struct fxs_path_point {

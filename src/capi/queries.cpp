@@ -10,15 +10,15 @@
 namespace fixstep::detail::capi {
 namespace {
 
-QueryFilter read_filter(const fxs_filter* filter) {
+QueryFilter read_filter(const fxs_query_filter* filter) {
   if (filter == nullptr) return {};
   return within_field([] { return "filter"; },
                       [&] {
-                        const fxs_filter c = read_input(filter, "");
+                        const fxs_query_filter c = read_input(filter, "");
                         QueryFilter cpp{.ignore = body_id(c.ignore), .scope = c.scope};
                         FieldReader fields{c.fields};
-                        fields("mask", FXS_FILTER_MASK, c.mask, cpp.mask);
-                        fields("sensors", FXS_FILTER_SENSORS, c.sensors, cpp.sensors);
+                        fields("mask", FXS_QUERY_MASK, c.mask, cpp.mask);
+                        fields("sensors", FXS_QUERY_SENSORS, c.sensors, cpp.sensors);
                         fields.finish(c.reserved);
                         return cpp;
                       });
@@ -70,8 +70,8 @@ fxs_status fxs_body_contacts(fxs_world world, fxs_body body, fxs_contact* out, u
   });
 }
 
-fxs_status fxs_world_ray_cast(fxs_world world, const fxs_ray* rays, uint32_t count, const fxs_filter* filter,
-                              fxs_hit* out, uint32_t out_size) {
+fxs_status fxs_world_ray_cast_batch(fxs_world world, const fxs_ray* rays, uint32_t count,
+                                    const fxs_query_filter* filter, fxs_hit* out, uint32_t out_size) {
   return read_world(world, [&](const World& own) {
     thread_local std::vector<Ray> given;
     thread_local std::vector<std::optional<Hit>> hits;
@@ -84,7 +84,7 @@ fxs_status fxs_world_ray_cast(fxs_world world, const fxs_ray* rays, uint32_t cou
   });
 }
 
-fxs_status fxs_world_ray_cast_all(fxs_world world, const fxs_ray* ray, const fxs_filter* filter, fxs_hit* out,
+fxs_status fxs_world_ray_cast_all(fxs_world world, const fxs_ray* ray, const fxs_query_filter* filter, fxs_hit* out,
                                   uint32_t out_size, uint32_t capacity, uint32_t* total) {
   return read_world(world, [&](const World& own) {
     answer<Hit>(
@@ -95,7 +95,7 @@ fxs_status fxs_world_ray_cast_all(fxs_world world, const fxs_ray* ray, const fxs
 }
 
 fxs_status fxs_world_shape_cast(fxs_world world, const fxs_shape* shape, const fxs_transform* from, const fxs_vec2* to,
-                                const fxs_filter* filter, fxs_hit* out, uint32_t out_size) {
+                                const fxs_query_filter* filter, fxs_hit* out, uint32_t out_size) {
   return read_world(world, [&](const World& own) {
     const Output output{out, out_size};
     output.write(hit_to_c(shape_cast(own, read_probe(shape), from_c(required(from, "from")), from_c(required(to, "to")),
@@ -104,7 +104,8 @@ fxs_status fxs_world_shape_cast(fxs_world world, const fxs_shape* shape, const f
 }
 
 fxs_status fxs_world_overlap_shape(fxs_world world, const fxs_shape* shape, const fxs_transform* at,
-                                   const fxs_filter* filter, fxs_shape_ref* out, uint32_t capacity, uint32_t* total) {
+                                   const fxs_query_filter* filter, fxs_shape_ref* out, uint32_t capacity,
+                                   uint32_t* total) {
   return read_world(world, [&](const World& own) {
     const Geometry probe = read_probe(shape);
     const Transform place = from_c(required(at, "at"));
@@ -114,8 +115,8 @@ fxs_status fxs_world_overlap_shape(fxs_world world, const fxs_shape* shape, cons
   });
 }
 
-fxs_status fxs_world_overlap_point(fxs_world world, const fxs_vec2* point, const fxs_filter* filter, fxs_shape_ref* out,
-                                   uint32_t capacity, uint32_t* total) {
+fxs_status fxs_world_overlap_point(fxs_world world, const fxs_vec2* point, const fxs_query_filter* filter,
+                                   fxs_shape_ref* out, uint32_t capacity, uint32_t* total) {
   return read_world(world, [&](const World& own) {
     const Vec2 place = from_c(required(point, "point"));
     answer<ShapeRef>(
@@ -124,7 +125,7 @@ fxs_status fxs_world_overlap_point(fxs_world world, const fxs_vec2* point, const
   });
 }
 
-fxs_status fxs_world_nearest(fxs_world world, const fxs_vec2* point, fxs_fixed radius, const fxs_filter* filter,
+fxs_status fxs_world_nearest(fxs_world world, const fxs_vec2* point, fxs_fixed radius, const fxs_query_filter* filter,
                              fxs_neighbor* out, uint32_t out_size, uint32_t capacity, uint32_t* count) {
   return read_world(world, [&](const World& own) {
     thread_local std::vector<Neighbor> neighbors;

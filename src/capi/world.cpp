@@ -57,7 +57,7 @@ fxs_status fxs_world_set_simd(fxs_world world, fxs_bool enabled) {
 }
 
 fxs_status fxs_world_events(fxs_world world, fxs_event* out, uint32_t out_size, uint32_t capacity, uint32_t* total) {
-  static_assert(FXS_JOINT_BREAK == static_cast<int>(EventType::JointBreak));
+  static_assert(FXS_EVENT_JOINT_BREAK == static_cast<int>(EventType::JointBreak));
   return read_world(world, [&](const World& own) {
     uint32_t& found = required(total, "total");
     found = Output{out, out_size, capacity}.fill(own.events(), [](const Event& event) {

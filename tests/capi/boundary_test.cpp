@@ -159,7 +159,7 @@ TEST(Memory, AWarmTickAllocatesNothing) {
            fxs_world_set_velocities(world, &body, &velocity, 1) | fxs_world_step(world) |
            fxs_world_events(world, &event, sizeof event, 1, &total) |
            fxs_world_transforms(world, &body, 1, &transform) |
-           fxs_world_ray_cast(world, &ray, 1, nullptr, &hit, sizeof hit);
+           fxs_world_ray_cast_batch(world, &ray, 1, nullptr, &hit, sizeof hit);
   };
   for (int i = 0; i < 5; ++i) EXPECT_OK(tick());
   allocations_left = 0;

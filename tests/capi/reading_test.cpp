@@ -47,14 +47,14 @@ TEST_F(Row, AListTooShortGetsTheFirstAnswersAndTheTotal) {
 TEST_F(Row, RaysHitOrMissAndObeyTheFilter) {
   const fxs_ray rays[] = {{vec(-5, 0), vec(11, 0)}, {vec(0, 5), vec(9, 5)}};
   fxs_hit hits[2];
-  EXPECT_OK(fxs_world_ray_cast(world, rays, 2, nullptr, hits, sizeof hits[0]));
+  EXPECT_OK(fxs_world_ray_cast_batch(world, rays, 2, nullptr, hits, sizeof hits[0]));
   EXPECT_EQ(hits[0].shape.key, 1000);
   EXPECT_NEAR(fxs_to_double(hits[0].fraction), 0.25, tolerance);
   EXPECT_EQ(hits[0].normal, vec(-1, 0));
   EXPECT_EQ(hits[1].shape.body, 0);
 
-  const auto filter = sized<fxs_filter>({.mask = 1, .fields = FXS_FILTER_MASK, .ignore = bodies[0]});
-  EXPECT_OK(fxs_world_ray_cast(world, rays, 1, &filter, hits, sizeof hits[0]));
+  const auto filter = sized<fxs_query_filter>({.mask = 1, .fields = FXS_QUERY_MASK, .ignore = bodies[0]});
+  EXPECT_OK(fxs_world_ray_cast_batch(world, rays, 1, &filter, hits, sizeof hits[0]));
   EXPECT_EQ(hits[0].shape.body, bodies[2]);
   EXPECT_NEAR(fxs_to_double(hits[0].point.x), 7, tolerance);
 }
@@ -122,7 +122,7 @@ TEST_F(Row, AnImpactIsPredictedAndThenReported) {
   step(world);
   fxs_event event;
   EXPECT_OK(fxs_world_events(world, &event, sizeof event, 1, &total));
-  EXPECT_EQ(event.type, FXS_CONTACT_BEGIN);
+  EXPECT_EQ(event.type, FXS_EVENT_CONTACT_BEGIN);
   EXPECT_EQ(event.a.body, bodies[0]);
   EXPECT_EQ(event.b.key, 1001);
   EXPECT_EQ(event.normal, vec(1, 0));

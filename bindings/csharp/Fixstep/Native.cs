@@ -171,22 +171,22 @@ namespace Fixstep
         internal static extern Status fxs_body_contacts(ulong world, ulong body, Contact* result, uint outSize,
             uint capacity, uint* total);
         [DllImport(Library, CallingConvention = Cdecl)]
-        internal static extern Status fxs_world_ray_cast(ulong world, Ray2* rays, uint count, NativeFilter* filter,
+        internal static extern Status fxs_world_ray_cast_batch(ulong world, Ray2* rays, uint count, NativeQueryFilter* filter,
             Hit* result, uint outSize);
         [DllImport(Library, CallingConvention = Cdecl)]
-        internal static extern Status fxs_world_ray_cast_all(ulong world, Ray2* ray, NativeFilter* filter, Hit* result,
+        internal static extern Status fxs_world_ray_cast_all(ulong world, Ray2* ray, NativeQueryFilter* filter, Hit* result,
             uint outSize, uint capacity, uint* total);
         [DllImport(Library, CallingConvention = Cdecl)]
         internal static extern Status fxs_world_shape_cast(ulong world, NativeShape* shape, Transform2* from, Vec2* to,
-            NativeFilter* filter, Hit* result, uint outSize);
+            NativeQueryFilter* filter, Hit* result, uint outSize);
         [DllImport(Library, CallingConvention = Cdecl)]
         internal static extern Status fxs_world_overlap_shape(ulong world, NativeShape* shape, Transform2* at,
-            NativeFilter* filter, ShapeRef* result, uint capacity, uint* total);
+            NativeQueryFilter* filter, ShapeRef* result, uint capacity, uint* total);
         [DllImport(Library, CallingConvention = Cdecl)]
-        internal static extern Status fxs_world_overlap_point(ulong world, Vec2* point, NativeFilter* filter,
+        internal static extern Status fxs_world_overlap_point(ulong world, Vec2* point, NativeQueryFilter* filter,
             ShapeRef* result, uint capacity, uint* total);
         [DllImport(Library, CallingConvention = Cdecl)]
-        internal static extern Status fxs_world_nearest(ulong world, Vec2* point, long radius, NativeFilter* filter,
+        internal static extern Status fxs_world_nearest(ulong world, Vec2* point, long radius, NativeQueryFilter* filter,
             Neighbor* result, uint outSize, uint capacity, uint* count);
         [DllImport(Library, CallingConvention = Cdecl)]
         internal static extern Status fxs_world_predict_shot(ulong world, ulong body, Vec2* velocity, ulong maxTicks,

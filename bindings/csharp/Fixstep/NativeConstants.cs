@@ -106,7 +106,7 @@ namespace Fixstep
         public const ulong Mask = 1 << 3;
     }
 
-    internal static class FilterBits
+    internal static class QueryBits
     {
         public const ulong Mask = 1 << 0;
         public const ulong Sensors = 1 << 1;

@@ -142,7 +142,7 @@ namespace Fixstep
         public fixed byte Reserved[3];
     }
 
-    internal unsafe struct NativeFilter
+    internal unsafe struct NativeQueryFilter
     {
         public uint Size;
         public uint Mask;

@@ -13,16 +13,16 @@ namespace Fixstep
         /// <summary>If null, rays pass through sensors and every other query reports them.</summary>
         public bool? Sensors;
 
-        internal readonly unsafe NativeFilter ToNative()
+        internal readonly unsafe NativeQueryFilter ToNative()
         {
             var fields = new FieldMask();
-            return new NativeFilter
+            return new NativeQueryFilter
             {
-                Size = (uint)sizeof(NativeFilter),
-                Mask = fields.Put(FilterBits.Mask, Mask),
+                Size = (uint)sizeof(NativeQueryFilter),
+                Mask = fields.Put(QueryBits.Mask, Mask),
                 Ignore = Ignore,
                 Scope = Scope,
-                Sensors = fields.Put(FilterBits.Sensors, Sensors),
+                Sensors = fields.Put(QueryBits.Sensors, Sensors),
                 Fields = fields.Bits,
             };
         }
@@ -34,9 +34,9 @@ namespace Fixstep
         /// <summary>The closest hit. A ray passes out of a shape that it starts inside.</summary>
         public bool RayCast(Ray2 ray, out Hit hit, in QueryFilter filter = default)
         {
-            NativeFilter native = filter.ToNative();
+            NativeQueryFilter native = filter.ToNative();
             Hit found;
-            Check(Native.fxs_world_ray_cast(Handle, &ray, 1, &native, &found, (uint)sizeof(Hit)));
+            Check(Native.fxs_world_ray_cast_batch(Handle, &ray, 1, &native, &found, (uint)sizeof(Hit)));
             hit = found;
             return !hit.IsMiss;
         }
@@ -45,16 +45,16 @@ namespace Fixstep
         public void RayCast(ReadOnlySpan<Ray2> rays, Span<Hit> hits, in QueryFilter filter = default)
         {
             RequireRoom(hits.Length, rays.Length, nameof(hits));
-            NativeFilter native = filter.ToNative();
+            NativeQueryFilter native = filter.ToNative();
             fixed (Ray2* given = &Native.Start(rays))
             fixed (Hit* first = hits)
-                Check(Native.fxs_world_ray_cast(Handle, given, (uint)rays.Length, &native, first, (uint)sizeof(Hit)));
+                Check(Native.fxs_world_ray_cast_batch(Handle, given, (uint)rays.Length, &native, first, (uint)sizeof(Hit)));
         }
 
         /// <summary>The first hit on each shape, nearest first.</summary>
         public int RayCastAll(Ray2 ray, Span<Hit> hits, in QueryFilter filter = default)
         {
-            NativeFilter native = filter.ToNative();
+            NativeQueryFilter native = filter.ToNative();
             uint total, room = (uint)hits.Length;
             fixed (Hit* first = hits)
                 Check(Native.fxs_world_ray_cast_all(Handle, &ray, &native, first, (uint)sizeof(Hit), room, &total));
@@ -66,7 +66,7 @@ namespace Fixstep
         {
             using var arena = Arena.Open();
             NativeShape probe = shape.ToNative(arena);
-            NativeFilter native = filter.ToNative();
+            NativeQueryFilter native = filter.ToNative();
             Hit found;
             Check(Native.fxs_world_shape_cast(Handle, &probe, &from, &to, &native, &found, (uint)sizeof(Hit)));
             hit = found;
@@ -78,7 +78,7 @@ namespace Fixstep
         {
             using var arena = Arena.Open();
             NativeShape probe = shape.ToNative(arena);
-            NativeFilter native = filter.ToNative();
+            NativeQueryFilter native = filter.ToNative();
             uint total;
             fixed (ShapeRef* first = found)
                 Check(Native.fxs_world_overlap_shape(Handle, &probe, &at, &native, first, (uint)found.Length, &total));
@@ -87,7 +87,7 @@ namespace Fixstep
 
         public int OverlapPoint(Vec2 point, Span<ShapeRef> found, in QueryFilter filter = default)
         {
-            NativeFilter native = filter.ToNative();
+            NativeQueryFilter native = filter.ToNative();
             uint total;
             fixed (ShapeRef* first = found)
                 Check(Native.fxs_world_overlap_point(Handle, &point, &native, first, (uint)found.Length, &total));
@@ -97,7 +97,7 @@ namespace Fixstep
         /// <summary>As many of the nearest bodies within the radius as the span holds. Returns how many.</summary>
         public int Nearest(Vec2 point, Fixed radius, Span<Neighbor> found, in QueryFilter filter = default)
         {
-            NativeFilter native = filter.ToNative();
+            NativeQueryFilter native = filter.ToNative();
             uint count, size = (uint)sizeof(Neighbor), room = (uint)found.Length;
             fixed (Neighbor* first = found)
                 Check(Native.fxs_world_nearest(Handle, &point, radius.Raw, &native, first, size, room, &count));

@@ -29,6 +29,7 @@ namespace Fixstep.Tests
             ["Preset"] = "PRESET_",
             ["Mixing"] = "MIX_",
             ["BoundsMode"] = "BOUNDS_",
+            ["WorldEventType"] = "EVENT_",
             ["ReplayStatus"] = "REPLAY_",
             ["DrawOptions"] = "DRAW_",
             ["FigureKind"] = "FIGURE_",

@@ -7,7 +7,7 @@ import { Form } from "./records.js";
 import type * as t from "./types.js";
 import * as v from "./values.js";
 
-const filterForm = new Form("filter");
+const filterForm = new Form("queryFilter");
 const putFilter = (filter?: t.QueryFilter) => (filter === undefined ? 0 : filterForm.put(filter, "filter"));
 
 function putRay(from: t.Vec2Like, to: t.Vec2Like): number {
@@ -183,7 +183,7 @@ export abstract class WorldReader<N extends t.Scalar> {
   #castRays(rays: number, count: number, filter?: t.QueryFilter): (t.Hit<N> | undefined)[] {
     const size = layouts.hit.sizeof;
     const out = reserve(count * size);
-    check(c.fxs_world_ray_cast(this.handle, rays, count, putFilter(filter), out, size));
+    check(c.fxs_world_ray_cast_batch(this.handle, rays, count, putFilter(filter), out, size));
     return v.getAll(out, count, size, (at) => answers.readHitOrMiss(at, this.#get));
   }
 

@@ -19,7 +19,7 @@ const nameLists = {
   presets: ["PRESET_NONE", "PRESET_"],
   mixings: ["MIX_AVERAGE", "MIX_"],
   boundsModes: ["BOUNDS_NONE", "BOUNDS_"],
-  eventTypes: ["CONTACT_BEGIN", ""],
+  eventTypes: ["EVENT_CONTACT_BEGIN", "EVENT_"],
   replayStatuses: ["REPLAY_OK", "REPLAY_"],
   figureKinds: ["FIGURE_BOUNDS", "FIGURE_"],
 };
@@ -31,7 +31,7 @@ const inputs = {
   joint_def: "JOINT",
   settings: "WORLD",
   command: "COMMAND",
-  filter: "FILTER",
+  query_filter: "QUERY",
   character: "CHARACTER",
   character_input: "",
   recorder_options: "",
