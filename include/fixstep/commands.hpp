@@ -96,6 +96,7 @@ struct SetGravity {
   bool operator==(const SetGravity&) const = default;
 };
 
+/// Replaces every setting: start from `World::settings()`. Scheduled, it also replaces what has changed meanwhile.
 struct SetWorld {
   WorldSettings value;
   bool operator==(const SetWorld&) const = default;
@@ -111,6 +112,7 @@ struct RemoveJoint {
   bool operator==(const RemoveJoint&) const = default;
 };
 
+/// Replaces the whole definition: start from `World::definition`.
 struct SetJoint {
   JointId joint;
   JointDef value;
@@ -134,6 +136,7 @@ struct RemoveParticleSystem {
   bool operator==(const RemoveParticleSystem&) const = default;
 };
 
+/// Replaces every setting: start from `particle_settings`.
 struct SetParticleSystem {
   ParticleSystemId system;
   ParticleSettings value;

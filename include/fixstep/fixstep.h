@@ -347,7 +347,7 @@ typedef struct fxs_settings {
   fxs_fixed cell_size; /* 0 is automatic. */
   fxs_vec2 bounds_min;
   fxs_vec2 bounds_max;
-  uint32_t bounds_mode;        /* FXS_BOUNDS_... */
+  uint32_t bounds_mode;        /* FXS_BOUNDS_...; with none, the two above must be zero. */
   uint32_t response;           /* FXS_IMPULSE... */
   uint32_t restitution_mixing; /* FXS_MIX_... */
   uint32_t friction_mixing;
@@ -390,7 +390,7 @@ enum {
   FXS_SET_ENABLED = 11,          /* body, enabled */
   FXS_SET_SHAPE_ENABLED = 12,    /* body, shape, enabled */
   FXS_SET_GRAVITY = 13,          /* vector */
-  FXS_SET_WORLD = 14,            /* settings, as changes to those that the world has at the call */
+  FXS_SET_WORLD = 14,            /* settings, as changes to their preset or else to the world's own */
   FXS_ADD_JOINT = 15,            /* joint_def */
   FXS_REMOVE_JOINT = 16,         /* joint */
   FXS_SET_JOINT = 17,            /* joint, joint_def, which replaces the whole definition */
@@ -427,7 +427,8 @@ typedef struct fxs_command {
 
 /* Carries out a command at once. */
 fxs_status fxs_world_apply(fxs_world world, const fxs_command* command);
-/* Keeps it until the step that starts at tick count `tick`. If it is not valid by then it is skipped. */
+/* Keeps it until the step that starts at tick count `tick`. If it is not valid by then it is skipped.
+ * FXS_SET_WORLD needs a preset here, and replaces every setting. */
 fxs_status fxs_world_schedule(fxs_world world, uint64_t tick, const fxs_command* command);
 
 /* Commands that give handles, or come in bulk: all of them or none. Each `out` is optional. */

@@ -129,7 +129,13 @@ fxs_status fxs_world_apply(fxs_world world, const fxs_command* command) {
 }
 
 fxs_status fxs_world_schedule(fxs_world world, uint64_t tick, const fxs_command* command) {
-  return change_world(world, [&](World& own) { own.schedule(tick, CommandReader{command}.read(own)); });
+  return change_world(world, [&](World& own) {
+    const Command read = CommandReader{command}.read(own);
+    // The command holds every setting as it is now, so it would undo whatever changes before its tick.
+    if (std::holds_alternative<SetWorld>(read) && command->settings->preset == FXS_PRESET_NONE)
+      refuse(ErrorCode::InvalidValue, "settings", "without a preset cannot be scheduled: apply them at that tick");
+    own.schedule(tick, read);
+  });
 }
 
 fxs_status fxs_world_add_body(fxs_world world, const fxs_body_def* body, fxs_body* out) {

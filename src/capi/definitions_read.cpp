@@ -65,7 +65,10 @@ void read_bounds(const fxs_settings& c, FieldReader& fields, Setting<Bounds>& bo
   if (!fields.has("bounds_mode", FXS_WORLD_BOUNDS, c.bounds_mode)) return;
   if (c.bounds_mode > FXS_BOUNDS_EJECT) refuse_choice("bounds_mode");
   bounds.reset();
-  if (c.bounds_mode == FXS_BOUNDS_NONE) return;
+  if (c.bounds_mode == FXS_BOUNDS_NONE) {
+    if ((c.bounds_min.x | c.bounds_min.y | c.bounds_max.x | c.bounds_max.y) == 0) return;
+    refuse(ErrorCode::InvalidValue, "bounds_mode", "is none, but bounds are given: choose clamp or eject");
+  }
   const BoundsMode mode = c.bounds_mode == FXS_BOUNDS_EJECT ? BoundsMode::Eject : BoundsMode::Clamp;
   bounds = Bounds{from_c(c.bounds_min), from_c(c.bounds_max), mode};
 }

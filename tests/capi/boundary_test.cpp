@@ -225,5 +225,21 @@ TEST(Versions, ANewerCallerHasLongerStructs) {
   EXPECT_REFUSED(fxs_world_add_body(world, &body, bodies), FXS_UNSUPPORTED_VERSION, "reserved");
 }
 
+TEST(Settings, ThoseThatWouldBeLostOrUndoOthersAreRefused) {
+  const OwnedWorld world;
+  const auto modeless = sized<fxs_settings>({.fields = FXS_WORLD_BOUNDS, .bounds_max = vec(0, 1)});
+  EXPECT_REFUSED(give(world, {.type = FXS_SET_WORLD, .settings = &modeless}), FXS_INVALID_VALUE, "bounds_mode");
+
+  auto settings = sized<fxs_settings>({.fields = FXS_WORLD_SUBSTEPS, .substeps = 2});
+  const auto command = sized<fxs_command>({.type = FXS_SET_WORLD, .settings = &settings});
+  EXPECT_REFUSED(fxs_world_schedule(world, 0, &command), FXS_INVALID_VALUE, "cannot be scheduled");
+  settings.preset = FXS_PRESET_CROWD;
+  EXPECT_OK(fxs_world_schedule(world, 0, &command));
+  step(world);
+  EXPECT_OK(fxs_world_settings(world, &settings));
+  EXPECT_EQ(settings.substeps, 2U);
+  EXPECT_EQ(settings.tick_rate, 20U);
+}
+
 }  // namespace
 }  // namespace caller
