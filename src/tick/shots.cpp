@@ -115,14 +115,10 @@ void extend_path(std::vector<PathPoint>& points, const World& world, BodyId body
 }  // namespace
 
 void apply_shot(World& world, const Shot& shot) {
-  if (!shot.angular_velocity) {
-    world.set_velocity(shot.body, shot.velocity);
-    return;
-  }
-  const Command spin = SetBody{shot.body, {.angular_velocity = shot.angular_velocity}};
-  detail::validate(spin);
+  // Checked as a body's, so that an error names the shot's own field.
+  detail::validate(BodyDef{.velocity = shot.velocity, .angular_velocity = shot.angular_velocity});
   world.set_velocity(shot.body, shot.velocity);
-  world.apply(spin);
+  if (shot.angular_velocity) world.set(shot.body, {.angular_velocity = shot.angular_velocity});
 }
 
 ShotScores search_shots(const World& world, std::span<const Shot> candidates, const ShotScorer& score,

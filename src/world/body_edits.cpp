@@ -150,7 +150,8 @@ void put_down(Engine& engine, uint32_t slot, const BodyState& state, uint8_t fla
 
 uint32_t slot_of(const Bodies& bodies, BodyId id, std::string_view field) {
   if (!bodies.contains(id))
-    throw Error(ErrorCode::StaleHandle, std::string(field), "there is no such body; it may have been removed");
+    throw Error(ErrorCode::StaleHandle, std::string(field),
+                id ? "there is no such body; it may have been removed" : "is the null handle");
   return id.index;
 }
 

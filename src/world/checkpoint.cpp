@@ -53,7 +53,12 @@ const Checkpoint& CheckpointRing::save(const World& world, std::span<const uint8
 
 const Checkpoint& CheckpointRing::restore(uint64_t tick, World& world) const {
   const Checkpoint* found = find(tick);
-  if (found == nullptr) throw Error(ErrorCode::OutOfRange, "tick", "the ring does not hold " + std::to_string(tick));
+  if (found == nullptr) {
+    const auto tick_at = [&](uint32_t place) { return std::to_string(slots_[slot_of(place)].tick()); };
+    const std::string held =
+        size_ == 0 ? "it is empty" : "its ticks are from " + tick_at(0) + " to " + tick_at(size_ - 1);
+    throw Error(ErrorCode::OutOfRange, "tick", "the ring does not hold " + std::to_string(tick) + ": " + held);
+  }
   found->restore(world);
   return *found;
 }

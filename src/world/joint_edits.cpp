@@ -38,7 +38,8 @@ void wake_ends(Engine& engine, uint32_t slot) {
 
 uint32_t slot_of(const Joints& joints, JointId id) {
   if (!joints.contains(id))
-    throw Error(ErrorCode::StaleHandle, "joint", "there is no such joint; it may have been removed or broken");
+    throw Error(ErrorCode::StaleHandle, "joint",
+                id ? "there is no such joint; it may have been removed or broken" : "is the null handle");
   return id.index;
 }
 

@@ -119,7 +119,8 @@ void require_particles(const ParticleSystem& system, const std::vector<ParticleV
 
 const ParticleSystem& system_of(const Particles& particles, ParticleSystemId id) {
   if (!particles.contains(id))
-    throw Error(ErrorCode::StaleHandle, "system", "there is no such particle system; it may have been removed");
+    throw Error(ErrorCode::StaleHandle, "system",
+                id ? "there is no such particle system; it may have been removed" : "is the null handle");
   return particles.systems[id.index];
 }
 
