@@ -82,6 +82,12 @@ function(fixstep_trace_for_fuzzing target)
   endif()
 endfunction()
 
+# A shared library, ours or a game's, can link the target, and exports none of it.
+function(fixstep_make_embeddable target)
+  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden
+                        VISIBILITY_INLINES_HIDDEN ON)
+endfunction()
+
 # fixstep_add_library(NAME FOLDERS folder... [PUBLIC library...] [PRIVATE library...]) makes fixstep::NAME.
 function(fixstep_add_library name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "FOLDERS;PUBLIC;PRIVATE")
@@ -94,9 +100,7 @@ function(fixstep_add_library name)
   fixstep_add_sources(fixstep_${name} ${sources})
   add_library(fixstep::${name} ALIAS fixstep_${name})
   fixstep_configure(fixstep_${name})
-  # A shared library that links this one, ours or a game's, exports none of it.
-  set_target_properties(fixstep_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden
-                        VISIBILITY_INLINES_HIDDEN ON)
+  fixstep_make_embeddable(fixstep_${name})
   target_include_directories(fixstep_${name} PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
   target_link_libraries(fixstep_${name} PUBLIC ${arg_PUBLIC})
   # An installed library needs none of these but Highway and threads, which Install.cmake names.

@@ -8,6 +8,7 @@
 #include "io/scene_particles.hpp"
 #include "io/snapshot_state.hpp"
 #include "io/text_encoding.hpp"
+#include "world/body_edits.hpp"
 #include "world/validate.hpp"
 
 namespace fixstep {

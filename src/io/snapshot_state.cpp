@@ -91,18 +91,6 @@ void install_names(const std::vector<std::string>& list, const char* field, Name
 
 std::vector<uint8_t> encode_state(const State& state) { return encode(state, list_tables(state)); }
 
-uint64_t vertices_in(const Geometry& geometry) {
-  if (const auto* chain = std::get_if<Chain>(&geometry)) return chain->points.size();
-  const auto* polygon = std::get_if<Polygon>(&geometry);
-  return polygon != nullptr ? polygon->points.size() : 1;
-}
-
-uint64_t vertices_in(const std::vector<Shape>& shapes) {
-  uint64_t count = 0;
-  for (const Shape& shape : shapes) count += vertices_in(shape.geometry);
-  return count;
-}
-
 uint64_t vertices_in(const State& state) {
   uint64_t count = 0;
   for (const uint32_t archetype : state.bodies.archetype) {

@@ -28,8 +28,6 @@ State decode_state(ByteReader& in, uint64_t most_vertices);
 
 /// What counts toward limits::vertices. Bodies share traits, so a small file can stand for any number of vertices, and
 /// each costs a world memory.
-uint64_t vertices_in(const Geometry& geometry);
-uint64_t vertices_in(const std::vector<Shape>& shapes);
 uint64_t vertices_in(const State& state);
 
 /// Whether the bytes start as a snapshot does, or as one that something has taken for text and converted.

@@ -93,19 +93,6 @@ void require_room(const Bodies& bodies) {
   }
 }
 
-uint64_t vertex_count(const Traits& traits) {
-  const auto count = [](const auto& geometry) -> uint64_t {
-    if constexpr (requires { geometry.points; }) {
-      return geometry.points.size();
-    } else {
-      return 1;
-    }
-  };
-  uint64_t sum = 0;
-  for (const Shape& shape : traits.shapes) sum += std::visit(count, shape.geometry);
-  return sum;
-}
-
 void note_woken(Engine& engine) {
   for (const uint32_t slot : engine.stages.woken) engine.query_cache.invalidate(slot);
   engine.stages.woken.clear();
@@ -172,12 +159,24 @@ void wake_all(Engine& engine) {
   }
 }
 
+uint64_t vertices_in(const Geometry& geometry) {
+  if (const auto* chain = std::get_if<Chain>(&geometry)) return chain->points.size();
+  const auto* polygon = std::get_if<Polygon>(&geometry);
+  return polygon != nullptr ? polygon->points.size() : 1;
+}
+
+uint64_t vertices_in(const std::vector<Shape>& shapes) {
+  uint64_t count = 0;
+  for (const Shape& shape : shapes) count += vertices_in(shape.geometry);
+  return count;
+}
+
 void require_room_for_vertices(Engine& engine, uint64_t more) {
   if (more == 0 || engine.vertex_ceiling + more <= limits::vertices) return;
   const Bodies& bodies = engine.state.bodies;
   engine.vertex_ceiling = 0;
   for (uint32_t slot = 0; slot < bodies.slots(); ++slot) {
-    if (bodies.archetype[slot] != none) engine.vertex_ceiling += vertex_count(bodies.kind(slot).traits);
+    if (bodies.archetype[slot] != none) engine.vertex_ceiling += vertices_in(bodies.kind(slot).traits.shapes);
   }
   if (engine.vertex_ceiling + more <= limits::vertices) return;
   throw Error(ErrorCode::LimitExceeded, "shapes",
@@ -192,7 +191,7 @@ uint64_t check_new_body(const Engine& engine, const BodyDef& def) {
   if (std::any_of(draft.traits.shapes.begin(), draft.traits.shapes.end(), is_chain)) {
     [[maybe_unused]] const Archetype trial{draft.traits, engine.tick.timing};
   }
-  return vertex_count(draft.traits);
+  return vertices_in(draft.traits.shapes);
 }
 
 BodyId add_body(Engine& engine, const BodyDef& def) {
@@ -200,7 +199,7 @@ BodyId add_body(Engine& engine, const BodyDef& def) {
   require_room(bodies);
   require_unique(bodies, def, none);
   const Draft draft = new_draft(engine.state.settings, def);
-  const uint64_t vertices = vertex_count(draft.traits);
+  const uint64_t vertices = vertices_in(draft.traits.shapes);
   require_room_for_vertices(engine, vertices);
   const uint32_t archetype = bodies.archetypes.acquire(draft.traits, engine.tick.timing);
   engine.vertex_ceiling += vertices;
@@ -218,8 +217,8 @@ void change_body(Engine& engine, uint32_t slot, const BodyDef& changes) {
   Draft draft{bodies.kind(slot).traits, bodies.state(slot)};
   draft.take(changes);
   draft.settle_velocities();
-  const uint64_t before = vertex_count(bodies.kind(slot).traits);
-  const uint64_t more = std::max(vertex_count(draft.traits), before) - before;
+  const uint64_t before = vertices_in(bodies.kind(slot).traits.shapes);
+  const uint64_t more = std::max(vertices_in(draft.traits.shapes), before) - before;
   require_room_for_vertices(engine, more);
   const uint32_t archetype = bodies.archetypes.acquire(draft.traits, engine.tick.timing);
   engine.vertex_ceiling += more;
