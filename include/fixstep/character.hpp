@@ -5,7 +5,8 @@
 // A side-view character on top of a `slide` body. Up is against the body's gravity. See docs/movers.md.
 namespace fixstep {
 
-/// All that the controller knows. It has no pointers and no padding, so its bytes can go into a checkpoint.
+/// All that the controller knows. It is game state: copy it to roll it back. Its bytes are not promised, so to
+/// send or hash it, write out its fields.
 struct Character {
   BodyId body;
   Fixed max_slope = Fixed::ratio(4, 5);  ///< The steepest ground, in radians, from 0 to 1.3.

@@ -597,7 +597,8 @@ fxs_status fxs_world_predict_shot(fxs_world world, fxs_body body, const fxs_vec2
 
 enum { FXS_CHARACTER_MAX_SLOPE = 1 << 0 };
 
-/* A side-view character on a FXS_SLIDE body. It is game state: its bytes can go into a checkpoint. */
+/* A side-view character on a FXS_SLIDE body. It is game state: copy it to roll it back. It can grow, so to send or
+ * hash it, write out its fields and not its bytes. */
 typedef struct fxs_character {
   uint32_t size;
   uint8_t reserved[4];

@@ -1,6 +1,5 @@
 #include "fixstep/character.hpp"
 
-#include <cstring>
 #include <sstream>
 
 #include "fixstep/checkpoint.hpp"
@@ -145,9 +144,8 @@ TEST_P(Hero, RollsBackAndReplaysWithoutItsController) {
   add_block(world, {}, Chain{{{-5, 0}, {1, 0}, {1, 0.2_fx}, {3, 0.2_fx}, {6, 2}, {20, 2}}});
   spawn({});
   play(25, {.walk = 3});
-  std::array<uint8_t, sizeof(Character)> bytes{};
-  std::memcpy(bytes.data(), &hero, sizeof hero);
-  const Checkpoint saved{world, bytes};
+  const Character saved_hero = hero;
+  const Checkpoint saved{world};
   const auto go_on = [&] {
     play(50, {.walk = 4});
     play(70, {.walk = 2, .jump = 3});
@@ -155,7 +153,7 @@ TEST_P(Hero, RollsBackAndReplaysWithoutItsController) {
   };
   const auto first = go_on();
   saved.restore(world);
-  std::memcpy(static_cast<void*>(&hero), saved.game_bytes().data(), sizeof hero);
+  hero = saved_hero;
   std::stringstream file;
   Recorder recorder{world, file};
   EXPECT_EQ(go_on(), first);

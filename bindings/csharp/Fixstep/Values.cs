@@ -112,7 +112,8 @@ namespace Fixstep
         public readonly BodyId Hit;
     }
 
-    /// <summary>A side-view character on a Slide body. It is game state: its bytes can go into a checkpoint.</summary>
+    /// <summary>A side-view character on a Slide body. It is game state: copy it to roll it back.</summary>
+    /// <remarks>Its bytes are not promised, so to send or hash it, write out its fields.</remarks>
     public struct Character
     {
         private readonly uint size;
