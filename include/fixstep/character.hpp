@@ -8,19 +8,19 @@ namespace fixstep {
 /// All that the controller knows. It is game state: copy it to roll it back. Its bytes are not promised, so to
 /// send or hash it, write out its fields.
 struct Character {
-  BodyId body;
+  BodyId body{};
   Fixed max_slope = Fixed::ratio(4, 5);  ///< The steepest ground, in radians, from 0 to 1.3.
-  Fixed step_height;                     ///< The highest step that it walks up, or down without leaving the ground.
-  BodyId ground;                         ///< What it stands on. Clear it to throw the character with a velocity.
-  Vec2 ground_normal;
+  Fixed step_height{};                   ///< The highest step that it walks up, or down without leaving the ground.
+  BodyId ground{};                       ///< What it stands on. Clear it to throw the character with a velocity.
+  Vec2 ground_normal{};
 
   [[nodiscard]] bool grounded() const { return static_cast<bool>(ground); }
   bool operator==(const Character&) const = default;
 };
 
 struct CharacterInput {
-  Fixed walk;         ///< The level speed, positive to the right of up.
-  Fixed jump;         ///< If above 0 and on the ground, the speed to leave it with.
+  Fixed walk{};       ///< The level speed, positive to the right of up.
+  Fixed jump{};       ///< If above 0 and on the ground, the speed to leave it with.
   bool drop = false;  ///< Falls through one-way ground.
   bool operator==(const CharacterInput&) const = default;
 };

@@ -9,9 +9,9 @@ namespace fixstep {
 /// A place where a body touches another.
 struct BodyContact {
   uint32_t shape = 0;  ///< The body's own.
-  ShapeRef other;
-  Vec2 point;
-  Vec2 normal;  ///< Out of `other`, toward the body.
+  ShapeRef other{};
+  Vec2 point{};
+  Vec2 normal{};  ///< Out of `other`, toward the body.
   bool operator==(const BodyContact&) const = default;
 };
 

@@ -9,7 +9,7 @@ namespace fixstep {
 
 /// What a shape is, to choose its color by.
 struct DrawnShape {
-  ShapeRef shape;
+  ShapeRef shape{};
   BodyType type = BodyType::Dynamic;
   bool enabled = true;  ///< False if the shape or its body is off.
   bool asleep = false;

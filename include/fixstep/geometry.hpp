@@ -9,25 +9,25 @@
 namespace fixstep {
 
 struct Ray {
-  Vec2 from;
-  Vec2 to;
+  Vec2 from{};
+  Vec2 to{};
   bool operator==(const Ray&) const = default;
 };
 
 /// Where a ray or a moving shape first meets a target.
 struct GeometryHit {
-  Fixed fraction;  ///< Of the way, from 0 to 1.
-  Vec2 point;      ///< On the target's surface.
-  Vec2 normal;     ///< Out of the target.
+  Fixed fraction{};  ///< Of the way, from 0 to 1.
+  Vec2 point{};      ///< On the target's surface.
+  Vec2 normal{};     ///< Out of the target.
   bool operator==(const GeometryHit&) const = default;
 };
 
 /// How two shapes lie to each other.
 struct Separation {
-  Fixed distance;  ///< Between their surfaces. If they overlap, minus the shortest move that parts them.
-  Vec2 normal;     ///< From `a` to `b`: the way to move `b` to part them.
-  Vec2 point_a;    ///< The nearest or deepest point of each.
-  Vec2 point_b;
+  Fixed distance{};  ///< Between their surfaces. If they overlap, minus the shortest move that parts them.
+  Vec2 normal{};     ///< From `a` to `b`: the way to move `b` to part them.
+  Vec2 point_a{};    ///< The nearest or deepest point of each.
+  Vec2 point_b{};
   bool operator==(const Separation&) const = default;
 };
 

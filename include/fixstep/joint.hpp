@@ -26,33 +26,34 @@ enum class JointType : uint8_t {
 };
 
 struct JointDef {
-  std::string name;  ///< Unique unless empty. Not part of the hash.
+  std::string name{};  ///< Unique unless empty. Not part of the hash.
   JointType type = JointType::Distance;
-  BodyId a;
-  BodyId b;
-  Vec2 anchor_a;  ///< In the body's own frame.
-  Vec2 anchor_b;
-  Setting<Fixed> length;           ///< Left out: as the anchors stand.
-  Setting<Fixed> reference_angle;  ///< The angle of `b` less that of `a` which counts as zero. Left out: as they stand.
-  Vec2 axis{1, 0};                 ///< In the frame of `a`.
-  Vec2 target;
-  Fixed frequency;  ///< Of the spring, in hertz. 0 means none.
-  Fixed damping_ratio;
-  Setting<Fixed> lower;
-  Setting<Fixed> upper;
-  Fixed motor_speed;
-  Fixed max_motor_force;       ///< A torque where the motor turns. 0 means no motor.
-  Setting<Fixed> max_force;    ///< The most that a target joint pulls with.
-  Setting<Fixed> break_force;  ///< Past this the joint is removed, with a JointBreak event.
-  Setting<Fixed> break_torque;
+  BodyId a{};
+  BodyId b{};
+  Vec2 anchor_a{};  ///< In the body's own frame.
+  Vec2 anchor_b{};
+  Setting<Fixed> length{};  ///< Left out: as the anchors stand.
+  Setting<Fixed>
+      reference_angle{};  ///< The angle of `b` less that of `a` which counts as zero. Left out: as they stand.
+  Vec2 axis{1, 0};        ///< In the frame of `a`.
+  Vec2 target{};
+  Fixed frequency{};  ///< Of the spring, in hertz. 0 means none.
+  Fixed damping_ratio{};
+  Setting<Fixed> lower{};
+  Setting<Fixed> upper{};
+  Fixed motor_speed{};
+  Fixed max_motor_force{};       ///< A torque where the motor turns. 0 means no motor.
+  Setting<Fixed> max_force{};    ///< The most that a target joint pulls with.
+  Setting<Fixed> break_force{};  ///< Past this the joint is removed, with a JointBreak event.
+  Setting<Fixed> break_torque{};
   bool collide_connected = false;
   bool operator==(const JointDef&) const = default;
 };
 
 /// What a joint applied to `b` in the last tick.
 struct JointReaction {
-  Vec2 force;
-  Fixed torque;
+  Vec2 force{};
+  Fixed torque{};
 };
 
 }  // namespace fixstep

@@ -26,16 +26,16 @@ struct SeatSet {
 
 /// What one player does in one tick.
 struct PlayerInput {
-  std::vector<Command> commands;
-  std::vector<uint8_t> bytes;  ///< The game's own, such as the buttons that are down.
+  std::vector<Command> commands{};
+  std::vector<uint8_t> bytes{};  ///< The game's own, such as the buttons that are down.
   bool operator==(const PlayerInput&) const = default;
 };
 
 /// What all the players do in the step that starts at tick count `tick`.
 struct TickInputs {
   uint64_t tick = 0;
-  std::vector<PlayerInput> players;  ///< By seat, which is the order that their commands are applied in.
-  detail::SeatSet present;           ///< Not promised: ask `is_present`.
+  std::vector<PlayerInput> players{};  ///< By seat, which is the order that their commands are applied in.
+  detail::SeatSet present{};           ///< Not promised: ask `is_present`.
 
   /// Whether the seat's player takes part in this tick.
   [[nodiscard]] bool is_present(uint32_t player) const { return present.contains(player); }
@@ -66,7 +66,7 @@ class LockstepGame {
 /// A message for the game to deliver whole.
 struct Packet {
   uint32_t connection = 0;  ///< From a host: whom it is for.
-  std::vector<uint8_t> bytes;
+  std::vector<uint8_t> bytes{};
   /// These must all arrive, once and in order. The rest only save time, and may be lost, repeated or late.
   bool reliable = true;
   bool last = false;  ///< From a host: close the connection once this is delivered.
@@ -74,11 +74,11 @@ struct Packet {
 
 /// The two sides of the first tick on which a world went its own way.
 struct Desync {
-  uint64_t tick = 0;                     ///< The count after the step.
-  std::optional<Difference> difference;  ///< `a` is the expected side. Empty if the worlds agree or one is missing.
-  std::optional<size_t> game_byte;       ///< The place of the first of the game's own bytes that differs.
-  std::vector<uint8_t> expected_snapshot;
-  std::vector<uint8_t> actual_snapshot;
+  uint64_t tick = 0;                       ///< The count after the step.
+  std::optional<Difference> difference{};  ///< `a` is the expected side. Empty if the worlds agree or one is missing.
+  std::optional<size_t> game_byte{};       ///< The place of the first of the game's own bytes that differs.
+  std::vector<uint8_t> expected_snapshot{};
+  std::vector<uint8_t> actual_snapshot{};
 };
 
 /// One line, such as `tick 41: body "cue": velocity is [1, 0], not [2, 0]`.
@@ -90,13 +90,13 @@ struct LockstepNotice {
 
   Kind kind = Kind::Joined;
   uint64_t tick = 0;
-  std::optional<uint32_t> player;
-  std::string text;
-  std::optional<Desync> desync;  ///< On the host, with Kind::Desync.
+  std::optional<uint32_t> player{};
+  std::string text{};
+  std::optional<Desync> desync{};  ///< On the host, with Kind::Desync.
 };
 
 struct LockstepSessionOptions {
-  std::string token;          ///< Claims its seat. With none the session asks for an open one.
+  std::string token{};        ///< Claims its seat. With none the session asks for an open one.
   uint64_t game_version = 0;  ///< The host refuses any but its own.
 };
 

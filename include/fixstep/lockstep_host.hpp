@@ -7,29 +7,29 @@
 namespace fixstep {
 
 struct LockstepSeat {
-  std::string token;           ///< The secret that claims the seat: 1 to 128 bytes, unique.
-  std::vector<BodyId> bodies;  ///< The ones that its player may move.
+  std::string token{};           ///< The secret that claims the seat: 1 to 128 bytes, unique.
+  std::vector<BodyId> bodies{};  ///< The ones that its player may move.
 };
 
 struct LockstepOptions {
-  std::vector<LockstepSeat> seats;     ///< From 1 to 64.
-  bool open_seats = false;             ///< Gives a seat that nobody has had yet, and its token, to whoever asks.
-  Setting<uint32_t> players_to_start;  ///< Left out: all.
+  std::vector<LockstepSeat> seats{};     ///< From 1 to 64.
+  bool open_seats = false;               ///< Gives a seat that nobody has had yet, and its token, to whoever asks.
+  Setting<uint32_t> players_to_start{};  ///< Left out: all.
   uint64_t game_version = 0;
 
-  uint32_t input_delay = 3;     ///< Ticks from giving an input to its acting, up to 256.
-  uint32_t max_prediction = 0;  ///< Ticks that a player may run ahead on guesses, up to 256. 0 is strict lockstep.
-  Setting<uint64_t> last_tick;  ///< The match ends at this tick count.
+  uint32_t input_delay = 3;       ///< Ticks from giving an input to its acting, up to 256.
+  uint32_t max_prediction = 0;    ///< Ticks that a player may run ahead on guesses, up to 256. 0 is strict lockstep.
+  Setting<uint64_t> last_tick{};  ///< The match ends at this tick count.
 
-  std::chrono::milliseconds timeout{5000};  ///< For a silent player, or one who holds up the others.
-  Setting<uint32_t> max_ticks_per_second;   ///< Left out: as fast as the inputs come.
-  uint32_t max_input_bytes = 4096;          ///< For one player and tick, as encoded. From 64 to 1,048,576.
-  uint32_t max_recoveries = 3;              ///< A seat that falls out of step more often is closed.
+  std::chrono::milliseconds timeout{5000};   ///< For a silent player, or one who holds up the others.
+  Setting<uint32_t> max_ticks_per_second{};  ///< Left out: as fast as the inputs come.
+  uint32_t max_input_bytes = 4096;           ///< For one player and tick, as encoded. From 64 to 1,048,576.
+  uint32_t max_recoveries = 3;               ///< A seat that falls out of step more often is closed.
 
   /// Replaces the rule that a player may only set the velocity of, and apply forces and impulses to, `bodies`.
-  std::function<bool(const World& world, uint32_t player, const Command& command)> permit;
+  std::function<bool(const World& world, uint32_t player, const Command& command)> permit{};
   /// Runs on the host alone, first in each tick. The commands that it gives the world are sent to every player.
-  std::function<void(World& world)> director;
+  std::function<void(World& world)> director{};
 };
 
 /// The middle of a match: it orders the inputs, plays them, and judges the players' hashes by its own.

@@ -35,10 +35,10 @@ void particles_near(const World& world, ParticleSystemId system, Vec2 center, Fi
 /// ParticleId::index, and what it decides is shown to the observers as commands.
 struct ParticleHooks {
   /// At the start of each step. The accelerations start as zeros.
-  std::function<void(const World& world, ParticleSystemId system, std::span<Vec2> accelerations)> behavior;
+  std::function<void(const World& world, ParticleSystemId system, std::span<Vec2> accelerations)> behavior{};
   /// In each pass, after the links and before collision. It must not use the world, which is in mid-step.
   /// If it throws, the step is finished without it and then `step` throws.
-  std::function<void(ParticleSystemId system, std::span<Vec2> positions)> constraint;
+  std::function<void(ParticleSystemId system, std::span<Vec2> positions)> constraint{};
 };
 
 void set_particle_hooks(World& world, ParticleHooks hooks);

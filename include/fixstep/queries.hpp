@@ -15,32 +15,32 @@ namespace fixstep {
 /// Which shapes a query sees. It never sees a disabled body or a shape that is off.
 struct QueryFilter {
   uint32_t mask = UINT32_MAX;  ///< Only shapes whose category shares a bit with it.
-  BodyId ignore;               ///< A stale handle is an error.
+  BodyId ignore{};             ///< A stale handle is an error.
   uint32_t scope = 0;          ///< Unless 0, only bodies of this scope or of scope 0.
-  Setting<bool> sensors;       ///< Left out, rays pass through sensors and every other query reports them.
+  Setting<bool> sensors{};     ///< Left out, rays pass through sensors and every other query reports them.
   /// Asked before the exact test, in no set order and perhaps more than once. It may query the world, but not change
   /// it.
-  std::function<bool(const ShapeRef&)> accept;
+  std::function<bool(const ShapeRef&)> accept{};
 };
 
 struct Hit {
-  ShapeRef shape;
-  Fixed fraction;  ///< Of the way, from 0 to 1.
-  Vec2 point;      ///< On the surface of `shape`.
-  Vec2 normal;     ///< Out of `shape`.
+  ShapeRef shape{};
+  Fixed fraction{};  ///< Of the way, from 0 to 1.
+  Vec2 point{};      ///< On the surface of `shape`.
+  Vec2 normal{};     ///< Out of `shape`.
   bool operator==(const Hit&) const = default;
 };
 
 struct Neighbor {
-  ShapeRef shape;  ///< The body's nearest.
-  Fixed distance;  ///< To its surface; 0 from inside.
-  Vec2 point;      ///< Its nearest point.
+  ShapeRef shape{};  ///< The body's nearest.
+  Fixed distance{};  ///< To its surface; 0 from inside.
+  Vec2 point{};      ///< Its nearest point.
   bool operator==(const Neighbor&) const = default;
 };
 
 struct ShapePair {
-  ShapeRef a;  ///< Of the older body.
-  ShapeRef b;
+  ShapeRef a{};  ///< Of the older body.
+  ShapeRef b{};
   bool operator==(const ShapePair&) const = default;
 };
 

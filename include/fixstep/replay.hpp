@@ -62,14 +62,14 @@ class Recorder {
 };
 
 struct RecordedCommand {
-  Command command;
-  std::optional<uint64_t> due;  ///< If it was scheduled.
+  Command command{};
+  std::optional<uint64_t> due{};  ///< If it was scheduled.
   bool operator==(const RecordedCommand&) const = default;
 };
 
 struct RecordedInput {
   uint32_t player = 0;
-  std::vector<uint8_t> bytes;
+  std::vector<uint8_t> bytes{};
   bool operator==(const RecordedInput&) const = default;
 };
 
@@ -77,10 +77,10 @@ struct RecordedInput {
 struct ReplayTick {
   uint64_t tick = 0;  ///< The count after the step.
   uint64_t hash = 0;
-  std::vector<RecordedCommand> commands;  ///< Before the step; for the end, after the last step.
-  std::vector<RecordedInput> inputs;
-  std::optional<uint64_t> game_hash;
-  std::vector<uint8_t> snapshot;  ///< Of the start, or of a keyframe.
+  std::vector<RecordedCommand> commands{};  ///< Before the step; for the end, after the last step.
+  std::vector<RecordedInput> inputs{};
+  std::optional<uint64_t> game_hash{};
+  std::vector<uint8_t> snapshot{};  ///< Of the start, or of a keyframe.
 };
 
 /// Reads a replay of any length line by line, and simulates nothing. A bad line throws Error with its place.
@@ -157,8 +157,8 @@ enum class ReplayStatus : uint8_t {
 struct Verdict {
   ReplayStatus status = ReplayStatus::Ok;
   uint64_t ticks = 0;  ///< The last tick that was read.
-  std::optional<uint64_t> first_bad_tick;
-  std::string message;  ///< For every status but Ok.
+  std::optional<uint64_t> first_bad_tick{};
+  std::string message{};  ///< For every status but Ok.
 };
 
 /// Simulates a replay and compares every hash. A bad file gives a verdict, not an Error.
@@ -169,10 +169,10 @@ Verdict verify_replay_text(std::string text, const std::function<void(uint64_t)>
 
 struct ReplayDifference {
   uint64_t tick = 0;
-  std::string reason;
-  std::optional<Difference> state;  ///< Empty if the replays hold too little to say.
-  std::string command_a;            ///< As JSON, the first command of that tick that the other replay lacks, if any.
-  std::string command_b;
+  std::string reason{};
+  std::optional<Difference> state{};  ///< Empty if the replays hold too little to say.
+  std::string command_a{};            ///< As JSON, the first command of that tick that the other replay lacks, if any.
+  std::string command_b{};
 };
 
 /// The first tick at which the recorded hashes differ, or one replay stops. It starts at the later of their starts.

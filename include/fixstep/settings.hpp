@@ -17,8 +17,8 @@ enum class BoundsMode : uint8_t {
 
 /// Limits on the centers of dynamic and kinematic bodies.
 struct Bounds {
-  Vec2 min;
-  Vec2 max;
+  Vec2 min{};
+  Vec2 max{};
   BoundsMode mode = BoundsMode::Clamp;
   bool operator==(const Bounds&) const = default;
 };
@@ -26,18 +26,18 @@ struct Bounds {
 struct WorldSettings {
   uint32_t tick_rate = 60;
   uint32_t substeps = 4;  ///< For pushes, resting contacts and joints. Impacts need none.
-  Vec2 gravity;
+  Vec2 gravity{};
   Response response = Response::Impulse;  ///< For bodies that are added without one.
   Fixed push_strength = 15;
   Fixed max_speed = 100'000;
   Fixed settle_speed = Fixed::ratio(1, 100);
   bool sleep = true;
-  Setting<Bounds> bounds;
+  Setting<Bounds> bounds{};
   Mixing restitution_mixing = Mixing::Average;
   Mixing friction_mixing = Mixing::Average;
-  Setting<Fixed> restitution_override;  ///< Replaces every pair's restitution.
-  Setting<Fixed> cell_size;             ///< A hint for speed. Not part of the hash.
-  BodyDef defaults;                     ///< For what a new body leaves out. Not part of the hash.
+  Setting<Fixed> restitution_override{};  ///< Replaces every pair's restitution.
+  Setting<Fixed> cell_size{};             ///< A hint for speed. Not part of the hash.
+  BodyDef defaults{};                     ///< For what a new body leaves out. Not part of the hash.
   bool operator==(const WorldSettings&) const = default;
 };
 

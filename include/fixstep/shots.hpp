@@ -11,9 +11,9 @@ namespace fixstep {
 
 /// A flick of one body.
 struct Shot {
-  BodyId body;
-  Vec2 velocity;
-  Setting<Fixed> angular_velocity;  ///< Left out: as it is.
+  BodyId body{};
+  Vec2 velocity{};
+  Setting<Fixed> angular_velocity{};  ///< Left out: as it is.
   bool operator==(const Shot&) const = default;
 };
 
@@ -32,15 +32,15 @@ struct ShotOutcome {
 using ShotScorer = std::function<Fixed(const ShotOutcome& outcome)>;
 
 struct ShotOptions {
-  SettleOptions settle;
-  TickFunction tick;            ///< For a game with rules of its own within a shot.
+  SettleOptions settle{};
+  TickFunction tick{};          ///< For a game with rules of its own within a shot.
   uint32_t threads = 1;         ///< From 1 to 256.
   TaskSystem* tasks = nullptr;  ///< The host's own, in place of `threads`.
 };
 
 struct ShotScores {
-  std::vector<Fixed> scores;  ///< One for each candidate.
-  size_t best = 0;            ///< The first of those that scored highest.
+  std::vector<Fixed> scores{};  ///< One for each candidate.
+  size_t best = 0;              ///< The first of those that scored highest.
 };
 
 /// Plays each candidate to rest on a copy of `world`, and scores it. The scorer, and the functions in the options and
@@ -50,17 +50,17 @@ ShotScores search_shots(const World& world, std::span<const Shot> candidates, co
                         const ShotOptions& options = {});
 
 struct PathPoint {
-  Vec2 position;
-  Fixed time;  ///< In ticks since the shot.
-  BodyId hit;  ///< What the body meets here, if anything.
+  Vec2 position{};
+  Fixed time{};  ///< In ticks since the shot.
+  BodyId hit{};  ///< What the body meets here, if anything.
   bool operator==(const PathPoint&) const = default;
 };
 
 struct ShotPath {
   /// The start, each contact, and the end of each tick that moved the body. A circle's position at a contact is where
   /// it touched; another shape's lies on the straight line from tick to tick.
-  std::vector<PathPoint> points;
-  SettleResult result;
+  std::vector<PathPoint> points{};
+  SettleResult result{};
 };
 
 /// Where a shot will take its body, for an aiming line. `options.settle.max_ticks` cuts it short.

@@ -25,12 +25,12 @@ uint32_t snapshot_simulation(std::span<const uint8_t> bytes);
 
 /// The first hashed value in which two worlds differ.
 struct Difference {
-  BodyId body;  ///< Null if the value is no body's.
+  BodyId body{};  ///< Null if the value is no body's.
   uint64_t key = 0;
-  std::string name;     ///< Of the body, joint or particle system, if it has one.
-  std::string field;    ///< As a scene spells it: "velocity", "shapes[0].radius", "world.gravity".
-  std::string value_a;  ///< As JSON text.
-  std::string value_b;
+  std::string name{};     ///< Of the body, joint or particle system, if it has one.
+  std::string field{};    ///< As a scene spells it: "velocity", "shapes[0].radius", "world.gravity".
+  std::string value_a{};  ///< As JSON text.
+  std::string value_b{};
 };
 
 std::optional<Difference> first_difference(const World& a, const World& b);

@@ -68,7 +68,7 @@ class ExternalTicker final : public TickProvider {
 using TickClock = std::function<std::chrono::nanoseconds()>;
 
 struct FixedRateOptions {
-  TickClock clock;              ///< Empty means std::chrono::steady_clock.
+  TickClock clock{};            ///< Empty means std::chrono::steady_clock.
   Fixed time_scale = 1;         ///< From 0 to 1000.
   uint32_t catch_up_limit = 8;  ///< The most ticks in one update, at least 1. The rest stay due.
   bool drop_excess = false;     ///< Forgets the rest instead, so the game slows down where it would hurry later.
@@ -112,8 +112,8 @@ struct SettleResult {
 /// When a run ends. It is judged after each tick, by World::settled unless one of the last two is given.
 struct SettleOptions {
   uint64_t max_ticks = 10'000;
-  Setting<Fixed> settle_speed;  ///< In place of the world's, which is part of its hash. It changes no bit.
-  std::function<bool(const World& world)> is_settled;  ///< In place of any test of speed.
+  Setting<Fixed> settle_speed{};  ///< In place of the world's, which is part of its hash. It changes no bit.
+  std::function<bool(const World& world)> is_settled{};  ///< In place of any test of speed.
 };
 
 /// After a flick, steps with no clock until all is at rest.

@@ -69,8 +69,8 @@ struct Rotation {
 
 /// An axis-aligned box. Its edges belong to it.
 struct Aabb {
-  Vec2 min;
-  Vec2 max;
+  Vec2 min{};
+  Vec2 max{};
 
   constexpr bool overlaps(const Aabb& other) const {
     return min.x <= other.max.x && other.min.x <= max.x && min.y <= other.max.y && other.min.y <= max.y;
@@ -82,8 +82,8 @@ struct Aabb {
 };
 
 struct Transform {
-  Vec2 position;
-  Fixed angle;
+  Vec2 position{};
+  Fixed angle{};
 
   friend constexpr bool operator==(const Transform& a, const Transform& b) = default;
 };

@@ -13,16 +13,16 @@ namespace fixstep {
 /// What became of a command that was sent to a worker.
 struct Receipt {
   uint64_t ticket = 0;
-  uint64_t tick = 0;           ///< The tick count at which it was applied, as a replay has it.
-  BodyId body;                 ///< What an AddBody made.
-  JointId joint;               ///< What an AddJoint made.
-  std::optional<Error> error;  ///< Why the world refused it, if it did.
+  uint64_t tick = 0;             ///< The tick count at which it was applied, as a replay has it.
+  BodyId body{};                 ///< What an AddBody made.
+  JointId joint{};               ///< What an AddJoint made.
+  std::optional<Error> error{};  ///< Why the world refused it, if it did.
 };
 
 struct WorkerOptions {
   /// Both threads read the clock. The catch-up limit matters only with `drop_excess`.
-  FixedRateOptions pace;
-  Vec2 origin;               ///< Of the frames' poses.
+  FixedRateOptions pace{};
+  Vec2 origin{};             ///< Of the frames' poses.
   bool keep_events = false;  ///< Whether to keep each tick's events for `events()`. They pile up until an `update`.
 };
 
