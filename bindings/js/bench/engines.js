@@ -1,12 +1,12 @@
 // Each engine is driven as a game would drive it, through its JavaScript API.
 import RAPIER from "@dimforge/rapier2d-deterministic-compat";
-import { init, Scene } from "fixstep";
+import { init, ScenePlayer } from "fixstep";
 
 await init();
 await RAPIER.init();
 
 function startFixstep(model) {
-  const scene = new Scene(model.text);
+  const scene = new ScenePlayer(model.text);
   const { world } = scene;
   const bodies = world.bodies();
   return {

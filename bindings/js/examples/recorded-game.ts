@@ -19,7 +19,7 @@ const checkpoint = new Checkpoint();
 let hits = 0;
 
 function flick(piece: Body): void {
-  const angle = random.fixed(0, fixed.mul(2, fixed.pi));
+  const angle = random.nextFixed(0, fixed.mul(2, fixed.pi));
   world.setVelocity(piece, fixed.rotate([6, 0], angle));
   for (let tick = 0; tick < 40; ++tick) {
     world.step();

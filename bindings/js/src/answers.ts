@@ -49,10 +49,10 @@ export function readContact<N>(at: number, get: Get<N>): t.Contact<N> {
 }
 
 export function readHit<N>(at: number, get: Get<N>): t.Hit<N> {
-  const { body, key, shape, tag } = readShapeRef(at + layouts.hit.shape);
+  const shape = readShapeRef(at + layouts.hit.shape);
   const point = getVec2(at + layouts.hit.point, get);
   const normal = getVec2(at + layouts.hit.normal, get);
-  return { body, key, shape, tag, fraction: get(at + layouts.hit.fraction), point, normal };
+  return { shape, fraction: get(at + layouts.hit.fraction), point, normal };
 }
 
 export function readHitOrMiss<N>(at: number, get: Get<N>): t.Hit<N> | undefined {
@@ -61,7 +61,7 @@ export function readHitOrMiss<N>(at: number, get: Get<N>): t.Hit<N> | undefined 
 
 export function readNeighbor<N>(at: number, get: Get<N>): t.Neighbor<N> {
   const { shape, distance, point } = layouts.neighbor;
-  return { ...readShapeRef(at + shape), distance: get(at + distance), point: getVec2(at + point, get) };
+  return { shape: readShapeRef(at + shape), distance: get(at + distance), point: getVec2(at + point, get) };
 }
 
 export function readPathPoint<N>(at: number, get: Get<N>): t.PathPoint<N> {

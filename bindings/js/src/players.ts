@@ -19,7 +19,7 @@ function open(call: Open, bytes: Bytes, source: string): [player: bigint, world:
 }
 
 /** A scene file in play. */
-export class Scene extends Resource {
+export class ScenePlayer extends Resource {
   readonly world: World;
 
   /** `source` names the file in errors. */
@@ -69,7 +69,7 @@ export interface ReplayDifference extends Difference {
 }
 
 /** A replay in play, also one from another simulation or one that has gone out of sync. A checkpoint of its world rewinds it. */
-export class Replay extends Resource {
+export class ReplayPlayer extends Resource {
   readonly world: World;
 
   /** Checks every line, without simulating. `source` names the file in errors. */
@@ -129,7 +129,7 @@ export class Replay extends Resource {
   }
 
   /** The first tick at which the recorded hashes differ, or one of the two stops. */
-  firstDifference(other: Replay): ReplayDifference | undefined {
+  firstDifference(other: ReplayPlayer): ReplayDifference | undefined {
     const { sizeof, reason, commandA, commandB } = layouts.difference;
     const compare = (out: number) => c.fxs_replay_first_difference(this.handle, handleOf(other, "replay"), out, sizeof);
     return ask(sizeof, compare, (at) => {

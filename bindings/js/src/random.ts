@@ -16,23 +16,23 @@ export class Random {
     this.state = BigInt.asUintN(64, toBits64(seed, "seed"));
   }
 
-  bits(): bigint {
+  nextBits(): bigint {
     return this.#next(c.fxs_random_bits, getU64);
   }
 
   /** Each whole number of [low, high] with the same chance. */
-  int(low: number, high: number): number {
+  nextInt(low: number, high: number): number {
     const range = [toWhole(low, "low"), toWhole(high, "high")] as const;
     return Number(this.#next((state, out) => c.fxs_random_int(state, ...range, out), getFixed));
   }
 
   /** Each value of [low, high) with the same chance. */
-  fixed(low: Scalar = 0, high: Scalar = 1): Fixed {
+  nextFixed(low: Scalar = 0, high: Scalar = 1): Fixed {
     const range = [toFixed(low, "low"), toFixed(high, "high")] as const;
     return this.#next((state, out) => c.fxs_random_fixed(state, ...range, out), getFixed);
   }
 
-  unitVector(): Vec2<Fixed> {
+  nextUnitVector(): Vec2<Fixed> {
     return this.#next(c.fxs_random_unit_vector, (at) => getVec2(at, getFixed));
   }
 

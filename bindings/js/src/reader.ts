@@ -173,7 +173,7 @@ export abstract class WorldReader<N extends t.Scalar> {
   }
 
   /** Where a flick would take a body, for an aiming line: the start, each contact and the end of each tick. */
-  predictShot(body: t.Body, velocity: t.Vec2Like, maxTicks = 600): t.PathPoint<N>[] {
+  predictShot(body: t.Body, velocity: t.Vec2Like, maxTicks: number): t.PathPoint<N>[] {
     return this.#list(layouts.pathPoint.sizeof, answers.readPathPoint, (...list) => {
       const shot = [v.toHandle(body, "body"), v.putVec2(velocity, "velocity"), v.toTick(maxTicks, "maxTicks")] as const;
       return c.fxs_world_predict_shot(this.handle, ...shot, ...list);

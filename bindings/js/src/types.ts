@@ -178,6 +178,7 @@ export type Command =
   | { do: "set_world"; value: WorldSettings }
   | { do: "add_joint"; joint: JointDef }
   | { do: "remove_joint"; joint: Joint }
+  /** Replaces the whole definition. */
   | { do: "set_joint"; joint: Joint; value: JointDef }
   | { do: "ignore_pair"; a: Body; b: Body };
 
@@ -216,14 +217,17 @@ export interface QueryFilter {
   sensors?: boolean;
 }
 
-export interface Hit<N = number> extends ShapeRef {
+export interface Hit<N = number> {
+  shape: ShapeRef;
   /** Of the way, from 0 to 1. */
   fraction: N;
   point: Vec2<N>;
   normal: Vec2<N>;
 }
 
-export interface Neighbor<N = number> extends ShapeRef {
+export interface Neighbor<N = number> {
+  /** The body's nearest. */
+  shape: ShapeRef;
   /** To its surface; 0 from inside. */
   distance: N;
   point: Vec2<N>;

@@ -111,7 +111,10 @@ export class World extends WorldReader<number> implements Disposable {
     scoped(() => check(c.fxs_world_apply(this.handle, putCommand(command))));
   }
 
-  /** Keeps a command until the step that starts at tick count `tick`. If it is not valid by then it is skipped. */
+  /**
+   * Keeps a command until the step that starts at tick count `tick`. If it is not valid by then it is skipped.
+   * A `set_world` needs a preset here, and replaces every setting.
+   */
   schedule(tick: number, command: t.Command): void {
     scoped(() => check(c.fxs_world_schedule(this.handle, v.toTick(tick), putCommand(command))));
   }
@@ -166,9 +169,9 @@ export class World extends WorldReader<number> implements Disposable {
     this.apply({ do: "remove_joint", joint });
   }
 
-  /** A key that is given as `undefined` goes back to its default. */
-  setJoint(joint: t.Joint, changes: Partial<t.JointDef>): void {
-    this.apply({ do: "set_joint", joint, value: { ...this.exact.jointDefinition(joint), ...changes } });
+  /** What `definition` leaves out goes back to its default, so start from `exact.jointDefinition`. */
+  replaceJoint(joint: t.Joint, definition: t.JointDef): void {
+    this.apply({ do: "set_joint", joint, value: definition });
   }
 
   /** Steers a character's body for the coming step, and updates its ground. Call it once before each step. */
@@ -200,11 +203,11 @@ export class World extends WorldReader<number> implements Disposable {
     return v.askList(8, (...list) => c.fxs_world_joints(this.handle, ...list), v.getU64) as t.Joint[];
   }
 
-  has(body: t.Body): boolean {
+  contains(body: t.Body): boolean {
     return ask(1, (out) => c.fxs_body_exists(this.handle, v.toHandle(body, "body"), out), v.getBool);
   }
 
-  hasJoint(joint: t.Joint): boolean {
+  containsJoint(joint: t.Joint): boolean {
     return ask(1, (out) => c.fxs_joint_exists(this.handle, v.toHandle(joint, "joint"), out), v.getBool);
   }
 

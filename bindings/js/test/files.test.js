@@ -2,7 +2,16 @@ import assert from "node:assert/strict";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { Checkpoint, formatHash, Recorder, Replay, Scene, simulationNumber, verifyReplay, World } from "fixstep";
+import {
+  Checkpoint,
+  formatHash,
+  Recorder,
+  ReplayPlayer,
+  ScenePlayer,
+  simulationNumber,
+  verifyReplay,
+  World,
+} from "fixstep";
 import { assertRefused, circle, fixstep, play, root, temporaryFolder } from "./support.js";
 
 const text = (bytes) => new TextDecoder().decode(bytes);
@@ -38,7 +47,7 @@ test("a scene ends as it does in the native command, and snapshots pass both way
   const file = join(root, "examples/scenes/joints.json");
   const snapshot = join(temporaryFolder(context), "half.snapshot");
   const { ticks, hash } = fixstep("run", file);
-  const scene = new Scene(readFileSync(file));
+  const scene = new ScenePlayer(readFileSync(file));
   assert.equal(scene.ticks, ticks);
   while (scene.world.tick < 50) scene.step();
   const ours = scene.world.saveSnapshot();
@@ -70,7 +79,7 @@ test("a checkpoint takes back the world and the game's bytes", () => {
 test("a replay plays, seeks, and is rewound by a checkpoint", () => {
   const { bytes, hashes } = record(2);
   assert.match(text(bytes), /"player":2,"bytes":"aGk=".*"game_hash":"8000000000000000"/);
-  const replay = new Replay(bytes);
+  const replay = new ReplayPlayer(bytes);
   const { startTick, lastTick, complete, simulation, refusal } = replay;
   assert.deepEqual([startTick, lastTick, complete, simulation, refusal], [0, 20, true, simulationNumber(), ""]);
   for (const tick of [19, 3, 9]) {
@@ -90,11 +99,11 @@ test("a replay plays, seeks, and is rewound by a checkpoint", () => {
 
 test("a desync has a tick, a body and a field", () => {
   const [a, b] = [record(2), record(3)];
-  const difference = new Replay(a.bytes).firstDifference(new Replay(b.bytes));
+  const difference = new ReplayPlayer(a.bytes).firstDifference(new ReplayPlayer(b.bytes));
   assert.deepEqual([difference.tick, difference.body, difference.name, difference.key], [11, a.ball, "ball", 3n]);
   assert.match(difference.field, /position|velocity/);
   assert.deepEqual(JSON.parse(difference.commandB).value, [3, 0]);
-  assert.equal(new Replay(a.bytes).firstDifference(new Replay(a.bytes)), undefined);
+  assert.equal(new ReplayPlayer(a.bytes).firstDifference(new ReplayPlayer(a.bytes)), undefined);
 
   const forged = text(a.bytes).replace(formatHash(a.hashes[5]), formatHash(a.hashes[5] ^ 1n));
   const { status, firstBadTick } = verifyReplay(forged);
@@ -104,12 +113,15 @@ test("a desync has a tick, a body and a field", () => {
 
 test("a bad file gets a message", () => {
   const scene = '{"format": "fixstep-scene", "version": 1,\n"bodies": [{"mass": "heavy"}]}';
-  assert.throws(() => new Scene(scene, "level.json"), { name: "FixstepError", message: /^level.json:2:.*mass/ });
-  assert.throws(() => new Scene("[".repeat(100_000)), { name: "FixstepError" });
-  assert.throws(() => new Scene(scene.replace('"heavy"', "1e999")), { name: "FixstepError", message: /^scene:2:/ });
-  assert.throws(() => new Scene('{"a\x01": 1}'), { name: "FixstepError", message: /U\+0001/ });
-  assertRefused(() => new Replay("{", "game.replay"), "bad_file", /^game.replay/);
+  assert.throws(() => new ScenePlayer(scene, "level.json"), { name: "FixstepError", message: /^level.json:2:.*mass/ });
+  assert.throws(() => new ScenePlayer("[".repeat(100_000)), { name: "FixstepError" });
+  assert.throws(() => new ScenePlayer(scene.replace('"heavy"', "1e999")), {
+    name: "FixstepError",
+    message: /^scene:2:/,
+  });
+  assert.throws(() => new ScenePlayer('{"a\x01": 1}'), { name: "FixstepError", message: /U\+0001/ });
+  assertRefused(() => new ReplayPlayer("{", "game.replay"), "bad_file", /^game.replay/);
   assertRefused(() => World.fromSnapshot(new World().saveSnapshot().slice(0, -1)), "bad_file", /./);
-  assertRefused(() => new Scene({}), "invalid_value", "bytes: must be bytes or text, not an object");
+  assertRefused(() => new ScenePlayer({}), "invalid_value", "bytes: must be bytes or text, not an object");
   assert.equal(verifyReplay(Uint8Array.of(255, 0, 1)).status, "unreadable");
 });

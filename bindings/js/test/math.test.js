@@ -15,7 +15,7 @@ function divide(numerator, denominator) {
 function sampleValues() {
   const edges = [1n, 3n, 2n ** 31n, 2n ** 32n - 1n, 2n ** 32n, 2n ** 47n, 2n ** 62n, 2n ** 63n - 2n ** 32n, fixed.max];
   const random = new Random(1);
-  const seeded = Array.from({ length: 60 }, (_, n) => (random.bits() >> BigInt(n + 1)) | 1n);
+  const seeded = Array.from({ length: 60 }, (_, n) => (random.nextBits() >> BigInt(n + 1)) | 1n);
   return [...edges, ...seeded].flatMap((value) => [value, -value]);
 }
 
@@ -97,16 +97,16 @@ test("the generator is SplitMix64, and its state rolls it back", () => {
   const once = wrap((state ^ (state >> 30n)) * 0xbf58476d1ce4e5b9n);
   const twice = wrap((once ^ (once >> 27n)) * 0x94d049bb133111ebn);
   const random = new Random(5);
-  assert.equal(random.bits(), twice ^ (twice >> 31n));
+  assert.equal(random.nextBits(), twice ^ (twice >> 31n));
   assert.equal(random.state, state);
 
-  const rolls = () => Array.from({ length: 50 }, () => random.int(-1, 1));
+  const rolls = () => Array.from({ length: 50 }, () => random.nextInt(-1, 1));
   const first = rolls();
   random.state = state;
   assert.deepEqual(rolls(), first);
   assert.deepEqual(new Set(first), new Set([-1, 0, 1]));
-  assertNear(fixed.toNumber(random.fixed(4, 6)), 5, 1);
-  assertNear(fixed.toNumber(fixed.length(random.unitVector())), 1);
+  assertNear(fixed.toNumber(random.nextFixed(4, 6)), 5, 1);
+  assertNear(fixed.toNumber(fixed.length(random.nextUnitVector())), 1);
 });
 
 test("hashes keep their 64 bits", () => {

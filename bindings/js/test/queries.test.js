@@ -9,11 +9,12 @@ const [ball, crate, gate] = world.addAll([
   { position: [9, 0], shape: box(2, 2), category: 2 },
   { position: [2, 0], shape: box(1, 1), sensor: true },
 ]);
-const bodiesOf = (answers) => answers.map((answer) => answer?.body);
+const bodiesOf = (answers) => answers.map((answer) => answer?.shape.body);
+const ownersOf = (shapes) => shapes.map((shape) => shape.body);
 
 test("rays", () => {
   const hit = world.rayCast([0, 0], [16, 0]);
-  assert.deepEqual([hit.body, hit.normal], [ball, { x: -1, y: 0 }]);
+  assert.deepEqual([hit.shape.body, hit.normal], [ball, { x: -1, y: 0 }]);
   assertNear(hit.fraction, 4 / 16);
   assertNear(hit.point.x, 4);
   assert.equal(world.exact.rayCast([0, 0], [16, 0]).normal.x, -fixed.one);
@@ -23,20 +24,20 @@ test("rays", () => {
 });
 
 test("filters", () => {
-  const first = (filter) => world.rayCast([0, 0], [16, 0], filter).body;
+  const first = (filter) => world.rayCast([0, 0], [16, 0], filter).shape.body;
   assert.deepEqual([{ mask: 2 }, { ignore: ball }, { sensors: true }].map(first), [crate, crate, gate]);
 });
 
 test("a shape cast takes the shape's angle", () => {
   const cast = (angle) => world.shapeCast({ ...box(4, 1), angle }, [9, 10], [9, 0]);
-  assert.equal(cast(0).body, crate);
+  assert.equal(cast(0).shape.body, crate);
   assertNear(cast(0).fraction, 0.85, 1e-5);
   assertNear(cast(Math.PI / 2).fraction, 0.7, 1e-5);
 });
 
 test("overlaps and neighbors", () => {
-  assert.deepEqual(bodiesOf(world.overlapPoint([5.5, 0.5])), [ball]);
-  assert.deepEqual(bodiesOf(world.overlapShape(circle(1.5), [7, 0])), [ball, crate]);
+  assert.deepEqual(ownersOf(world.overlapPoint([5.5, 0.5])), [ball]);
+  assert.deepEqual(ownersOf(world.overlapShape(circle(1.5), [7, 0])), [ball, crate]);
   const near = world.nearest([12, 0], 100, 2);
   assert.deepEqual(bodiesOf(near), [crate, ball]);
   assertNear(near[1].distance, 6);

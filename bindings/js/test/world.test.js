@@ -113,13 +113,13 @@ test("a joint holds a weight until it is told to break", () => {
   assertNear(world.reaction(joint).force.y, 30, 0.01);
   assert.equal(world.jointDefinition(joint).length, 2);
   assert.deepEqual([world.joints(), world.findJoint("rod")], [[joint], joint]);
-  world.setJoint(joint, { breakForce: 20 });
+  world.replaceJoint(joint, { ...world.exact.jointDefinition(joint), breakForce: 20 });
   world.step();
   assert.deepEqual(
     world.events().map((event) => [event.type, event.joint]),
     [["joint_break", joint]],
   );
-  assert.equal(world.hasJoint(joint), false);
+  assert.equal(world.containsJoint(joint), false);
 
   world.apply({ do: "add_joint", joint: { type: "target", b, target: [1, 1] } });
   world.removeJoint(world.joints()[0]);
@@ -246,7 +246,7 @@ test("what is removed or disposed is an error to use", () => {
   const body = world.add({});
   world.remove(body);
   world.add({});
-  assert.equal(world.has(body), false);
+  assert.equal(world.contains(body), false);
   assertRefused(() => world.setVelocity(body, [1, 0]), "stale_handle", /bod/);
 
   const checkpoint = new Checkpoint(world);

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
-import { init, Scene } from "fixstep";
+import { init, ScenePlayer } from "fixstep";
 import { runnerImport } from "vite";
 
 await init();
@@ -10,7 +10,7 @@ const { games } = (await runnerImport(fileURLToPath(new URL("../src/games/index.
 
 /** Returns a function that plays a turn in which the named pieces slide out of play, and gives how the game stands. */
 function start(game, exit, velocity) {
-  const { world } = new Scene(JSON.stringify({ format: "fixstep-scene", version: 1, ...game.level }));
+  const { world } = new ScenePlayer(JSON.stringify({ format: "fixstep-scene", version: 1, ...game.level }));
   const state = game.start(world);
   return (...names) => {
     game.beforeStep(world, state, [{ kind: "flick" }]);

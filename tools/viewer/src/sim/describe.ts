@@ -8,7 +8,7 @@ const titleOf = (name: string, body: Body): string => name || `Body ${bodyIndex(
 const withoutBlanks = (rows: Rows): Rows => rows.filter(([, value]) => value !== "");
 
 export function inspect(world: World, body: Body): Inspection {
-  if (!world.has(body)) return { title: titleOf("", body), rows: [["state", "does not exist at this tick"]] };
+  if (!world.contains(body)) return { title: titleOf("", body), rows: [["state", "does not exist at this tick"]] };
   const state = world.exact.state(body);
   const { type, response, mass = 0, restitution = 0, friction = 0, shapes } = world.exact.definition(body);
   const activity = type === "static" ? "enabled" : state.asleep ? "asleep" : "awake";

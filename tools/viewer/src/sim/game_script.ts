@@ -1,4 +1,4 @@
-import { Scene, type World } from "fixstep";
+import { ScenePlayer, type World } from "fixstep";
 import { games } from "../games";
 import { ticksIn, type Game } from "../games/game";
 import { clamp } from "../geometry";
@@ -12,7 +12,7 @@ const secondsOfCalm = 1;
 export class GameScript implements Script {
   readonly world: World;
   readonly lastTick = Infinity;
-  private readonly scene: Scene;
+  private readonly scene: ScenePlayer;
   private readonly game: Game<unknown>;
   private readonly substepsPerSecond: number;
   private state: { rules: unknown; calmTicks: number };
@@ -23,7 +23,7 @@ export class GameScript implements Script {
     private readonly moves: ReadonlyMap<number, Move[]>,
   ) {
     this.game = games[demo];
-    this.scene = new Scene(JSON.stringify({ format: "fixstep-scene", version: 1, ...this.game.level }), demo);
+    this.scene = new ScenePlayer(JSON.stringify({ format: "fixstep-scene", version: 1, ...this.game.level }), demo);
     this.world = this.scene.world;
     const { tickRate, substeps } = this.world.settings();
     this.substepsPerSecond = tickRate * substeps;

@@ -1,4 +1,4 @@
-import { formatHash, Replay, Scene, simulationNumber, type World } from "fixstep";
+import { formatHash, ReplayPlayer, ScenePlayer, simulationNumber, type World } from "fixstep";
 import type { GameStatus, NamedBytes } from "../protocol";
 
 /** What the hashes are held against at one tick. */
@@ -27,10 +27,10 @@ export interface Script {
 export class SceneScript implements Script {
   readonly world: World;
   lastTick: number;
-  private readonly scene: Scene;
+  private readonly scene: ScenePlayer;
 
   constructor({ bytes, name }: NamedBytes) {
-    this.scene = new Scene(bytes, name);
+    this.scene = new ScenePlayer(bytes, name);
     this.world = this.scene.world;
     this.lastTick = this.scene.finished ? this.world.tick : this.scene.ticks;
   }
@@ -46,13 +46,13 @@ export class SceneScript implements Script {
 }
 
 export class ReplayScript implements Script {
-  readonly replay: Replay;
+  readonly replay: ReplayPlayer;
   readonly world: World;
   readonly lastTick: number;
   private readonly comparable: boolean;
 
   constructor({ bytes, name }: NamedBytes) {
-    this.replay = new Replay(bytes, name);
+    this.replay = new ReplayPlayer(bytes, name);
     this.world = this.replay.world;
     this.lastTick = this.replay.lastTick;
     this.comparable = this.replay.simulation === simulationNumber();
