@@ -36,6 +36,7 @@ namespace Fixstep
         public static Command SetShapeEnabled(BodyId body, uint shape, bool enabled) =>
             new(CommandType.SetShapeEnabled, new() { Body = body, Shape = shape, Enabled = Native.Flag(enabled) });
         public static Command SetGravity(Vec2 gravity) => new(CommandType.SetGravity, new() { Vector = gravity });
+        /// <summary>To be scheduled it needs a Preset, and then replaces every setting.</summary>
         public static Command SetWorld(in WorldSettings changes) => new(CommandType.SetWorld, default, changes);
         public static Command AddJoint(in JointDef joint) => new(CommandType.AddJoint, default, joint);
         public static Command RemoveJoint(JointId joint) => new(CommandType.RemoveJoint, new() { Joint = joint });

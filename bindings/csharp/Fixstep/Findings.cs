@@ -1,5 +1,15 @@
 namespace Fixstep
 {
+    public readonly struct SettleResult
+    {
+        internal SettleResult(ulong ticks, bool settled) => (Ticks, Settled) = (ticks, settled);
+
+        /// <summary>How many steps were taken.</summary>
+        public ulong Ticks { get; }
+        /// <summary>False if the limit came first.</summary>
+        public bool Settled { get; }
+    }
+
     public sealed class Verdict
     {
         internal Verdict(in NativeVerdict c)

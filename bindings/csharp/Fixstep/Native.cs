@@ -171,11 +171,11 @@ namespace Fixstep
         internal static extern Status fxs_body_contacts(ulong world, ulong body, Contact* result, uint outSize,
             uint capacity, uint* total);
         [DllImport(Library, CallingConvention = Cdecl)]
-        internal static extern Status fxs_world_ray_cast_batch(ulong world, Ray2* rays, uint count, NativeQueryFilter* filter,
-            Hit* result, uint outSize);
+        internal static extern Status fxs_world_ray_cast_batch(ulong world, Ray2* rays, uint count,
+            NativeQueryFilter* filter, Hit* result, uint outSize);
         [DllImport(Library, CallingConvention = Cdecl)]
-        internal static extern Status fxs_world_ray_cast_all(ulong world, Ray2* ray, NativeQueryFilter* filter, Hit* result,
-            uint outSize, uint capacity, uint* total);
+        internal static extern Status fxs_world_ray_cast_all(ulong world, Ray2* ray, NativeQueryFilter* filter,
+            Hit* result, uint outSize, uint capacity, uint* total);
         [DllImport(Library, CallingConvention = Cdecl)]
         internal static extern Status fxs_world_shape_cast(ulong world, NativeShape* shape, Transform2* from, Vec2* to,
             NativeQueryFilter* filter, Hit* result, uint outSize);
@@ -186,8 +186,8 @@ namespace Fixstep
         internal static extern Status fxs_world_overlap_point(ulong world, Vec2* point, NativeQueryFilter* filter,
             ShapeRef* result, uint capacity, uint* total);
         [DllImport(Library, CallingConvention = Cdecl)]
-        internal static extern Status fxs_world_nearest(ulong world, Vec2* point, long radius, NativeQueryFilter* filter,
-            Neighbor* result, uint outSize, uint capacity, uint* count);
+        internal static extern Status fxs_world_nearest(ulong world, Vec2* point, long radius,
+            NativeQueryFilter* filter, Neighbor* result, uint outSize, uint capacity, uint* count);
         [DllImport(Library, CallingConvention = Cdecl)]
         internal static extern Status fxs_world_predict_shot(ulong world, ulong body, Vec2* velocity, ulong maxTicks,
             PathPoint* result, uint outSize, uint capacity, uint* total);

@@ -20,8 +20,11 @@ namespace Fixstep
         public void Dispose()
         {
             Release();
+            DisposeParts();
             GC.SuppressFinalize(this);
         }
+
+        private protected virtual void DisposeParts() { }
 
         /// <summary>Ends a call, and keeps the finalizers from the objects in it until then.</summary>
         private protected void Check(Status status, NativeObject other = null)

@@ -17,7 +17,7 @@ namespace Fixstep
             World = new World(world);
         }
 
-        /// <summary>Dispose of it too.</summary>
+        /// <summary>It is disposed of with the player.</summary>
         public World World { get; }
 
         public SceneInfo Info
@@ -32,6 +32,8 @@ namespace Fixstep
 
         /// <summary>Applies the scene's commands for this tick, and steps.</summary>
         public void Step() => Check(Native.fxs_scene_step(Handle));
+
+        private protected override void DisposeParts() => World.Dispose();
     }
 
     /// <summary>Plays a replay in a world of its own. Restoring a checkpoint into that world rewinds it.</summary>
@@ -49,7 +51,7 @@ namespace Fixstep
             World = new World(world);
         }
 
-        /// <summary>Dispose of it too.</summary>
+        /// <summary>It is disposed of with the player.</summary>
         public World World { get; }
 
         public ulong StartTick => Info().StartTick;
@@ -88,6 +90,8 @@ namespace Fixstep
             Check(Native.fxs_replay_first_difference(Handle, second, &found, (uint)sizeof(NativeDifference)), other);
             return Difference.FromNative(found);
         }
+
+        private protected override void DisposeParts() => World.Dispose();
 
         private NativeReplayInfo Info()
         {

@@ -2,26 +2,34 @@ using System;
 
 namespace Fixstep
 {
+    public struct RecorderOptions
+    {
+        /// <summary>Adds a snapshot every so many ticks, for seeking; 0 adds none.</summary>
+        public uint KeyframeInterval;
+        /// <summary>Holds each tick until Confirm, so that a restore can take it back.</summary>
+        public bool HoldUntilConfirmed;
+    }
+
     /// <summary>Records a world from now on. A failure never interrupts the game: Finish throws.</summary>
     public sealed unsafe class Recorder : NativeObject
     {
-        /// <param name="world">It may be disposed of first.</param>
-        /// <param name="path">The file, or null to record to memory.</param>
-        /// <param name="keyframeInterval">Adds a snapshot every so many ticks, for seeking; 0 adds none.</param>
-        /// <param name="holdUntilConfirmed">Holds each tick until Confirm, so that a restore can take it back.</param>
-        public Recorder(World world, string path = null, uint keyframeInterval = 0, bool holdUntilConfirmed = false)
+        /// <summary>Records to memory. The world may be disposed of first.</summary>
+        public Recorder(World world, in RecorderOptions options = default) : this(world, null, options) { }
+
+        /// <summary>Records to a file or, if the path is null, to memory.</summary>
+        public Recorder(World world, string path, in RecorderOptions options = default)
         {
-            var options = new NativeRecorderOptions
+            var native = new NativeRecorderOptions
             {
                 Size = (uint)sizeof(NativeRecorderOptions),
-                KeyframeInterval = keyframeInterval,
-                HoldUntilConfirmed = Native.Flag(holdUntilConfirmed),
+                KeyframeInterval = options.KeyframeInterval,
+                HoldUntilConfirmed = Native.Flag(options.HoldUntilConfirmed),
             };
             using var arena = Arena.Open();
             ulong made, recorded = HandleOf(world, nameof(world));
             Status status = path == null
-                ? Native.fxs_record_to_memory(recorded, &options, &made)
-                : Native.fxs_record_to_file(recorded, arena.Copy(path), &options, &made);
+                ? Native.fxs_record_to_memory(recorded, &native, &made)
+                : Native.fxs_record_to_file(recorded, arena.Copy(path), &native, &made);
             Check(status, world);
             Handle = made;
         }
@@ -38,7 +46,7 @@ namespace Fixstep
         /// <summary>Writes the held ticks up to and including this one.</summary>
         public void Confirm(ulong tick) => Check(Native.fxs_recorder_confirm(Handle, tick));
 
-        /// <summary>Writes the last line. Without it the replay plays, but verifies as incomplete.</summary>
+        /// <summary>Drops the ticks that are still held, and writes the line that completes the replay.</summary>
         public void Finish() => Check(Native.fxs_recorder_finish(Handle));
 
         /// <summary>What a recorder to memory has written so far.</summary>

@@ -56,8 +56,8 @@ namespace Fixstep
             Apply(CommandType.SetBody, new NativeCommand { Body = body, BodyDef = (ulong)&native });
         }
 
-        /// <summary>As Command.SetJoint, without its allocation.</summary>
-        public void Set(JointId joint, in JointDef definition)
+        /// <summary>Replaces the whole definition, as Command.SetJoint does, without its allocation.</summary>
+        public void ReplaceJoint(JointId joint, in JointDef definition)
         {
             using var arena = Arena.Open();
             NativeJointDef native = definition.ToNative(arena);
@@ -78,20 +78,17 @@ namespace Fixstep
         }
 
         /// <summary>Steers a character for the coming step. Call it once before each.</summary>
-        /// <param name="character">Its Ground and GroundNormal are brought up to date.</param>
-        /// <param name="walk">The level speed, positive to the right of up.</param>
-        /// <param name="jump">If above 0 and on the ground, the speed to leave it with.</param>
-        /// <param name="drop">Falls through one-way ground.</param>
-        public void DriveCharacter(ref Character character, Fixed walk, Fixed jump = default, bool drop = false)
+        /// <remarks>Its Ground and GroundNormal are brought up to date.</remarks>
+        public void DriveCharacter(ref Character character, in CharacterInput input)
         {
-            var input = new NativeCharacterInput
+            var native = new NativeCharacterInput
             {
                 Size = (uint)sizeof(NativeCharacterInput),
-                Walk = walk,
-                Jump = jump,
-                Drop = Native.Flag(drop),
+                Walk = input.Walk,
+                Jump = input.Jump,
+                Drop = Native.Flag(input.Drop),
             };
-            fixed (Character* driven = &character) Check(Native.fxs_world_drive_character(Handle, driven, &input));
+            fixed (Character* driven = &character) Check(Native.fxs_world_drive_character(Handle, driven, &native));
         }
 
         /// <summary>Brings Ground and GroundNormal up to date, as after a step.</summary>

@@ -48,7 +48,8 @@ namespace Fixstep
             NativeQueryFilter native = filter.ToNative();
             fixed (Ray2* given = &Native.Start(rays))
             fixed (Hit* first = hits)
-                Check(Native.fxs_world_ray_cast_batch(Handle, given, (uint)rays.Length, &native, first, (uint)sizeof(Hit)));
+                Check(Native.fxs_world_ray_cast_batch(Handle, given, (uint)rays.Length, &native, first,
+                    (uint)sizeof(Hit)));
         }
 
         /// <summary>The first hit on each shape, nearest first.</summary>

@@ -81,12 +81,13 @@ namespace Fixstep
 
         public void Step() => Check(Native.fxs_world_step(Handle));
 
-        /// <summary>Steps until all is at rest. False if the limit came first.</summary>
-        public bool RunUntilSettled(ulong maxTicks = 10_000)
+        /// <summary>Steps until all is at rest, at most maxTicks times.</summary>
+        public SettleResult RunUntilSettled(ulong maxTicks = 10_000)
         {
             byte settled;
-            Check(Native.fxs_world_run_until_settled(Handle, maxTicks, null, &settled));
-            return settled != 0;
+            ulong ticks;
+            Check(Native.fxs_world_run_until_settled(Handle, maxTicks, &ticks, &settled));
+            return new SettleResult(ticks, settled != 0);
         }
 
         public World Clone()

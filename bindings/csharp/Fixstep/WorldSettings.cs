@@ -5,6 +5,7 @@ namespace Fixstep
     {
         public Vec2 Min;
         public Vec2 Max;
+        /// <summary>With None, Min and Max must be zero.</summary>
         public BoundsMode Mode;
     }
 

@@ -78,7 +78,7 @@ namespace Fixstep.Tests
             Expect.Equal(ReplayPlayer.Verify(default).Status, ReplayStatus.Unreadable);
 
             using var player = new ReplayPlayer(replay);
-            using World world = player.World;
+            World world = player.World;
             while (player.Step()) Expect.True(player.InSync, "in sync");
             Expect.Equal(world.GetState(world.FindByName("cue")).Velocity, new Vec2(2, 0));
             player.Seek(3);
@@ -94,7 +94,7 @@ namespace Fixstep.Tests
         public static void AScenePlaysAndSnapshotsCarryIt()
         {
             using var player = new ScenePlayer(File.ReadAllBytes(FirstScene));
-            using World world = player.World;
+            World world = player.World;
             using World start = world.Clone();
             Expect.True(player.Info.Pending && player.Info.UntilSettled, "the flick is to come");
             while (!player.Info.Finished) player.Step();
@@ -107,6 +107,27 @@ namespace Fixstep.Tests
             Expect.True(refusal.Message.StartsWith("cut.json:1", StringComparison.Ordinal), refusal.Message);
         }
 
+        public static void APlayerDisposesOfItsWorld()
+        {
+            var scene = new ScenePlayer(File.ReadAllBytes(FirstScene));
+            var replay = new ReplayPlayer(RecordRollback(2));
+            scene.Dispose();
+            replay.Dispose();
+            Expect.Throws<ObjectDisposedException>(() => scene.World.Step());
+            Expect.Throws<ObjectDisposedException>(() => replay.World.Step());
+        }
+
+        public static void ARunGivesItsTicks()
+        {
+            using var world = new World();
+            world.Add(new BodyDef { Velocity = new Vec2(1, 0), GroundFriction = 1 });
+            SettleResult cut = world.RunUntilSettled(10);
+            Expect.Equal((cut.Ticks, cut.Settled), (10UL, false));
+            // A speed of 1 lasts a second, which is 50 ticks more.
+            SettleResult rest = world.RunUntilSettled();
+            Expect.True(rest.Settled && rest.Ticks is >= 49 and <= 52, $"{rest.Ticks} ticks");
+        }
+
         internal static BodyDef Disc(int x, int y) => new() { Position = new Vec2(x, y), Shape = Shape.Circle(1) };
 
         private static string Member(string json, string key) =>
@@ -116,7 +137,7 @@ namespace Fixstep.Tests
         {
             using var world = new World();
             BodyId cue = world.Add(new BodyDef { Name = "cue" });
-            using var recorder = new Recorder(world, holdUntilConfirmed: true);
+            using var recorder = new Recorder(world, new RecorderOptions { HoldUntilConfirmed = true });
             using var checkpoint = new Checkpoint();
             world.Step();
             checkpoint.Save(world, new byte[] { 7, 8 });

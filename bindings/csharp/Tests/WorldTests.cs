@@ -75,7 +75,7 @@ namespace Fixstep.Tests
             JointId axle = copy.FindJoint("axle");
             JointDef definition = copy.GetDefinition(axle);
             definition.Lower = definition.Upper = null;
-            copy.Set(axle, definition);
+            copy.ReplaceJoint(axle, definition);
             Expect.Equal(copy.GetDefinition(axle).Upper, null);
             copy.Step();
             Expect.Near(copy.GetReaction(axle).Torque, 4);
@@ -129,12 +129,12 @@ namespace Fixstep.Tests
             var hero = new Character(world.Add(new BodyDef { Shape = Shape.Circle(1), Response = Response.Slide }));
             for (int tick = 0; tick < 30; tick++)
             {
-                world.DriveCharacter(ref hero, walk: 2);
+                world.DriveCharacter(ref hero, new CharacterInput { Walk = 2 });
                 world.Step();
             }
             Expect.Equal((hero.Ground, hero.GroundNormal), (floor, new Vec2(0, 1)));
             Expect.Near(world.GetState(hero.Body).Position.X, 1);
-            world.DriveCharacter(ref hero, walk: 0, jump: 5);
+            world.DriveCharacter(ref hero, new CharacterInput { Jump = 5 });
             world.Step();
             world.FindGround(ref hero);
             Expect.True(!hero.Grounded && world.GetContacts(hero.Body, default) == 0, "it is in the air");
