@@ -210,8 +210,8 @@ TEST(Filters, ApplyToContactsMoversAndSensorsAlike) {
     EXPECT_FALSE(meet(with(one, 0, 1), with(other, 0, 2)));
     EXPECT_TRUE(meet(with(one, 0, 2), with(other, 0, 2)));
     EXPECT_TRUE(meet(with(one, 0, 2), with(other, 0, 0)));
-    EXPECT_FALSE(meet(one, other, [](BodyId, uint64_t a, BodyId, uint64_t b) { return a != 1 || b != 2; }));
-    EXPECT_TRUE(meet(one, other, [](BodyId, uint64_t, BodyId, uint64_t) { return true; }));
+    EXPECT_FALSE(meet(one, other, [](const BodyRef& a, const BodyRef& b) { return a.key != 1 || b.key != 2; }));
+    EXPECT_TRUE(meet(one, other, [](const BodyRef&, const BodyRef&) { return true; }));
   }
 }
 

@@ -49,9 +49,9 @@ TEST(Scene, NumbersNeverPassThroughADouble) {
 
 TEST(Scene, AWholeNumberMayBeSpelledAnyWay) {
   for (const std::string sixty : {"60", "60.0", "6e1", "0.06E+3", "6000e-2"}) {
-    EXPECT_EQ(scene_of(R"("run": {"ticks": )" + sixty + "}").run.ticks, 60U) << sixty;
+    EXPECT_EQ(scene_of(R"("run": {"ticks": )" + sixty + "}").run().ticks, 60U) << sixty;
   }
-  EXPECT_EQ(scene_of(R"("run": {"ticks": -0.0e99})").run.ticks, 0U);
+  EXPECT_EQ(scene_of(R"("run": {"ticks": -0.0e99})").run().ticks, 0U);
   EXPECT_THAT(error_of(R"("run": {"ticks": 60.00000000000000000001})"), HasSubstr("must be a whole number"));
   for (const std::string bad : {"-1", "1000000001", "18446744073709551617", "1e300"}) {
     EXPECT_THAT(error_of(R"("run": {"ticks": )" + bad + "}"), HasSubstr("must be from 0 to 1000000000")) << bad;

@@ -134,7 +134,7 @@ TEST(ParticleState, AFileWithABrokenSystemIsRefused) {
     detail::State state = detail::state_of(world);
     damage(state.particles.systems[0]);
     expect_error(ErrorCode::BadFile, field,
-                 [&] { detail::decode_state(detail::encode_state(state), uint64_t{1} << 24); });
+                 [&] { load_snapshot(detail::frame_snapshot(detail::encode_state(state))); });
   };
   refused("particles.systems[0].links[2]", [](auto& system) { system.links[2].a.index = 999; });
   refused("particles.systems[0].free_slots", [](auto& system) { system.free_slots = {3}; });
