@@ -160,7 +160,9 @@ class Matches(unittest.TestCase):
         self.assertGreater(min(relay.lost, relay.reordered), 20)
 
     def test_strict_lockstep_in_a_storm(self) -> None:
-        server, port = self.serve("--players", 2, "--ticks", 100, "--input-delay", 20, "--max-prediction", 0, "--timeout", 20)
+        server, port = self.serve(
+            "--players", 2, "--ticks", 100, "--input-delay", 20, "--max-prediction", 0, "--timeout", 20
+        )
         relay = self.storm(port)
         clients = [self.join(relay.port, "--seed", seed) for seed in (1, 2)]
         self.assert_one_hash(server, clients, 100)
