@@ -38,10 +38,10 @@ std::string record_again(ReplayPlayer& player, bool& whole) {
 }  // namespace
 
 void fuzz_scene(const Bytes& input) {
-  Scene scene;
+  std::optional<Scene> scene;
   if (!accepts([&] { scene = parse_scene(text_of(input)); })) return;
-  World world = make_world(scene);
-  ScenePlayer player{scene};
+  World world = make_world(*scene);
+  ScenePlayer player{*scene};
   for (int tick = 0; tick < ticks_to_play && player.pending(world); ++tick) {
     // What a step has changed, such as a joint that broke, can still make the world refuse a command.
     if (!accepts([&] { player.apply_due(world); }) || !affordable(world)) break;
