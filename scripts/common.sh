@@ -78,9 +78,38 @@ build() {
   cmake --build "$@" --config Release --parallel "$cores"
 }
 
-# run_tests FOLDER
+# The build that CI tests, and that the other checks take their command from.
+gcc_options=(-DCMAKE_C_COMPILER=gcc -DCMAKE_CXX_COMPILER=g++ -DFIXSTEP_WERROR=ON)
+
+# build_with_gcc TARGET...
+build_with_gcc() {
+  install_test_packages
+  install_packages g++ ccache
+  configure build-gcc "${gcc_options[@]}"
+  build build-gcc --target "$@"
+}
+
+# configure_with_clang FOLDER [CMAKE_OPTION...] is for the sanitizers, the fuzzers and clang-tidy.
+configure_with_clang() {
+  install_test_packages
+  install_packages clang libclang-rt-dev llvm mold ccache
+  configure "$@" -DCMAKE_C_COMPILER=clang -DCMAKE_CXX_COMPILER=clang++ -DFIXSTEP_WERROR=ON -DFIXSTEP_BUILD_TESTS=ON \
+    -DCMAKE_BUILD_TYPE=Dev -DCMAKE_CXX_FLAGS=-gline-tables-only
+}
+
+# sanitized COMMAND... Clang 14's sanitizers cannot start under the wide address randomization of newer kernels.
+sanitized() {
+  export UBSAN_OPTIONS=print_stacktrace=1 TSAN_OPTIONS=halt_on_error=1
+  if setarch -R true 2>/dev/null; then setarch -R "$@"; else "$@"; fi
+}
+
+install_node_modules() {
+  [[ node_modules/.package-lock.json -nt package-lock.json ]] || npm ci --no-audit --no-fund --loglevel=error
+}
+
+# run_tests FOLDER [LAUNCHER]
 run_tests() {
-  ctest --test-dir "$1" --build-config Release --parallel "$cores" --timeout 900 --no-tests=error --output-on-failure
+  ${2:+"$2"} ctest --test-dir "$1" --build-config Release --parallel "$cores" --timeout 900 --no-tests=error --output-on-failure
 }
 
 # Prints the repository's files that match the patterns, committed or not.
