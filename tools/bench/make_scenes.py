@@ -13,7 +13,7 @@ Object = dict[str, Any]
 Pair = tuple[float, float]
 
 STANDARD = """crowd-1000 crowd-10000 gas-10000 clump-2000 pool carrom pyramid-40 pile-2000 rays-10000 mixed-5000
-alone sleepers-100000 statics-100000""".split()
+army-5000 marbles-5000 alone sleepers-100000 statics-100000""".split()
 EARTH = {"gravity": [0, -10], "sleep": False}
 
 
@@ -186,6 +186,34 @@ def mixed(count: int) -> Scene:
     return scene
 
 
+def army(count: int) -> Scene:
+    """a crowd of three sizes and masses, among pillars"""
+    scene = Scene(300, world={"response": "push", "substeps": 3})
+    side, spots = scene.spread(count, 0.7)
+    scene.enclose(side, side)
+    for index, spot in enumerate(spots):
+        size = scene.dice.choice([0.6, 0.6, 0.8, 1])
+        if index % 50 == 0:
+            scene.add(spot, slab(0.7, 0.7), type="static", angle=scene.any_angle())
+            continue
+        scene.add(spot, disc(size), name=str(index), mass=size**3, velocity=scene.any_way(3))
+        for tick in range(index % 60, 300, 60):
+            scene.steer(tick, str(index), scene.any_way(3))
+    scene.data["commands"].sort(key=lambda order: order["tick"])
+    return scene
+
+
+def marbles(count: int) -> Scene:
+    """a gas of rough discs, each of its own size from 0.3 to 1 and its own density from 0.5 to 5"""
+    scene = Scene(300, world={"sleep": False}, defaults={"restitution": 0.9, "friction": 0.2})
+    side, spots = scene.spread(count, 0.4)
+    scene.enclose(side, side)
+    for spot in spots:
+        size = scene.dice.uniform(0.3, 1)
+        scene.add(spot, disc(size), mass=size * size * scene.dice.uniform(0.5, 5), velocity=scene.any_way(5))
+    return scene
+
+
 def alone() -> Scene:
     """100 discs that never stop; run this and the next two with --warm-up 120"""
     return Scene(720, defaults={"restitution": 1}).swarm(100, 0.2, 5)
@@ -213,7 +241,7 @@ def statics(count: int) -> Scene:
 
 
 MAKERS: list[Callable[..., Scene]] = [crowd, gas, clump, pool, carrom, pyramid, pile, rays, mixed]
-MAKERS += [alone, sleepers, statics]
+MAKERS += [army, marbles, alone, sleepers, statics]
 
 
 def usage_name(maker: Callable[..., Scene]) -> str:
