@@ -3,9 +3,8 @@ find_program(FIXSTEP_NODE node REQUIRED NO_CMAKE_FIND_ROOT_PATH)
 
 # The files whose time grows with the bodies and contacts of any world are built for speed, and the rest for size.
 set(hot_files
-    box_scan broadphase_build broadphase_search candidates cell_grid contact_rows hull impact_group impact_queue
-    impacts_gather impacts_solve integrate landing lanes_vector manifold narrow_phase push push_touches resting_solver
-    solver_bodies sweep unit)
+    box_scan broadphase_build candidates impact_queue impacts_lone integrate landing lanes_vector manifold narrow_phase
+    push push_pairs push_scalar push_touches pushers resting_solver unit)
 list(JOIN hot_files "|" hot_pattern)
 
 list(TRANSFORM FIXSTEP_CORE_FOLDERS PREPEND "${PROJECT_SOURCE_DIR}/src/" OUTPUT_VARIABLE folders)
@@ -22,6 +21,8 @@ target_compile_options(fixstep_hot PRIVATE -Os)
 
 set_target_properties(fixstep_core PROPERTIES SOURCES $<TARGET_OBJECTS:fixstep_hot>)
 fixstep_add_sources(fixstep_core ${other_sources})
+
+target_compile_definitions(fixstep_core PRIVATE FIXSTEP_FOR_SIZE)
 
 # LLVM inlines almost any function that has one caller, and long functions compress badly. Scaling up all its other
 # costs leaves that bonus small.

@@ -31,6 +31,8 @@ std::vector<Part> parts_of(const Archetype& body, uint32_t number) {
   part.up = perp(turn);
   part.category = shape.category.value_or(traits.category);
   part.mask = shape.mask.value_or(traits.mask);
+  part.group = traits.group;
+  part.scope = traits.scope;
   part.shape = number;
   part.motion = body.motion;
   part.sensor = shape.sensor.value_or(traits.sensor || traits.pocket);
@@ -64,9 +66,15 @@ void place_parts(Archetype& body, std::vector<Part> all) {
     part.disc = part.hull.swing == 0 && !part.one_way;
     part.pad = 16 + (body.traits.type == BodyType::Dynamic ? Tolerances{part.hull, part.hull}.margin() : 0);
     body.reach = std::max(body.reach, part.hull.swing + part.hull.radius);
+    if (!part.sensor) body.size = body.size == 0 ? part.hull.size : std::min(body.size, part.hull.size);
     body.oriented = body.oriented || !part.disc;
     body.has_sensor = body.has_sensor || part.sensor;
     body.parts.push_back(std::move(part));
+  }
+  if (body.parts.size() == 1) {
+    Part& only = body.parts[0];
+    only.alone = true;
+    if (only.disc) body.disc_reach = only.hull.radius + only.pad;
   }
   body.oriented = body.oriented || !is_zero(body.local_center);
   if (body.reach == 0) body.reach = Fixed::raw_one;

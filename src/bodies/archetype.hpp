@@ -58,16 +58,16 @@ constexpr bool yields(Motion motion) { return motion >= Motion::Push; }
 struct Timing {
   uint32_t rate = 60;
   uint32_t substeps = 4;
-  int64_t tick_seconds = 0;  ///< Q2.62.
+  int64_t tick_seconds = 0;  ///< Q2.62, and odd.
 
   Timing(uint32_t tick_rate, uint32_t substep_count)
-      : rate(tick_rate), substeps(substep_count), tick_seconds((unit_one + tick_rate / 2) / tick_rate) {}
+      : rate(tick_rate), substeps(substep_count), tick_seconds((unit_one / tick_rate) | 1) {}
   explicit Timing(const WorldSettings& settings) : Timing(settings.tick_rate, settings.substeps) {}
   bool operator==(const Timing&) const = default;
 
   template <class T>
-  [[nodiscard]] T per_tick(T per_second) const {
-    return portion(per_second, tick_seconds);
+  [[nodiscard]] FIXSTEP_SHORT T per_tick(T per_second) const {
+    return odd_portion(per_second, tick_seconds);
   }
 };
 
@@ -83,10 +83,13 @@ struct Part {
   Unit up;  ///< The side that a one-way part blocks from.
   uint32_t category = 0;
   uint32_t mask = 0;
+  uint32_t group = 0;
+  uint32_t scope = 0;
   uint32_t index = 0;  ///< Among the body's parts.
   uint32_t shape = 0;  ///< Among the body's shapes.
   Motion motion = Motion::Static;
-  bool disc = false;  ///< A circle about the center of mass, and not one-way.
+  bool disc = false;   ///< A circle about the center of mass, and not one-way.
+  bool alone = false;  ///< Its body's only part.
   bool sensor = false;
   bool senses_sensors = false;
   bool pocket = false;
@@ -106,10 +109,12 @@ struct Archetype {
   bool oriented = false;  ///< Whether its angle matters to its geometry.
   bool dragged = false;   ///< Whether damping or ground friction slows it.
   bool has_sensor = false;
+  int64_t disc_reach = 0;  ///< If it is one disc, the radius and the pad of that; else 0.
   int64_t mass = 0;
   int64_t gyration = 0;             ///< The radius of gyration; 0 if nothing can turn it.
   int64_t spin_radius = 0;          ///< The same, but never 0: the length that makes a speed of its spin.
   int64_t inverse_spin_radius = 0;  ///< Q16.48.
+  int64_t size = 0;                 ///< Of its smallest solid part.
   int64_t extent = 0;               ///< From the center of mass to the farthest point.
   int64_t reach = 0;                ///< The same, but counting sensors, and never 0.
   int64_t max_spin = 0;             ///< The spin limit, or less for a body so large that its rim would overflow.
@@ -129,16 +134,16 @@ struct Archetype {
 /// Whether the filters of two parts of different bodies let them meet.
 FIXSTEP_HOT bool filters_pass(const Part& a, const Part& b) {
   if ((a.category & b.mask) == 0 || (b.category & a.mask) == 0) return false;
-  const Traits& first = a.body->traits;
-  const Traits& second = b.body->traits;
-  if (first.group != 0 && first.group == second.group) return false;
-  return first.scope == second.scope || first.scope == 0 || second.scope == 0;
+  if (a.group != 0 && a.group == b.group) return false;
+  return a.scope == b.scope || a.scope == 0 || b.scope == 0;
 }
 
 /// The archetypes in use, each once. Their numbers affect nothing.
 class ArchetypeTable {
  public:
   const Archetype& operator[](uint32_t number) const { return *entries_[number]; }
+
+  [[nodiscard]] const std::shared_ptr<const Archetype>* data() const { return entries_.data(); }
 
   /// Finds or makes the archetype and counts one more user. On Error nothing changes.
   uint32_t acquire(const Traits& traits, const Timing& timing);

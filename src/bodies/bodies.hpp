@@ -59,6 +59,13 @@ struct Bodies {
   void lower(uint32_t slot, uint8_t flag) { flags[slot] &= static_cast<uint8_t>(~flag); }
 
   [[nodiscard]] const Archetype& kind(uint32_t slot) const { return archetypes[archetype[slot]]; }
+  /// The same as a plain value, which a loop can keep in registers.
+  struct Kinds {
+    const std::shared_ptr<const Archetype>* entries;
+    const uint32_t* numbers;
+    const Archetype& operator[](uint32_t slot) const { return *entries[numbers[slot]]; }
+  };
+  [[nodiscard]] Kinds kinds() const { return {archetypes.data(), archetype.data()}; }
   [[nodiscard]] BodyId id(uint32_t slot) const { return {slot, generation[slot]}; }
   [[nodiscard]] bool contains(BodyId id) const {
     return id.index < slots() && generation[id.index] == id.generation && has(id.index, body_flag::alive);

@@ -24,6 +24,9 @@ class SlotIndex {
     }
   }
 
+  /// The cell where a search starts, once a row has been inserted.
+  [[nodiscard]] const uint32_t* start(uint32_t hash) const { return &cells_[hash & mask()]; }
+
   template <class HashOf>
   void insert(uint32_t row, HashOf hash_of) {
     if (2 * ++count_ > cells_.size()) {

@@ -13,6 +13,36 @@ namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
+using Lanes = hn::CappedTag<int32_t, BoxColumns::overrun>;
+constexpr auto lane_count = static_cast<uint32_t>(hn::MaxLanes(Lanes{}));
+
+/// For each mask, the places of its bits. Highway 1.0's own Compress copies such a table at every call under AVX2.
+constexpr auto places_of_bits = [] {
+  std::array<std::array<uint8_t, lane_count>, size_t{1} << lane_count> table{};
+  for (size_t mask = 0; mask < table.size(); ++mask) {
+    size_t count = 0;
+    for (uint8_t place = 0; place < lane_count; ++place) {
+      if ((mask >> place & 1) != 0) table[mask][count++] = place;
+    }
+  }
+  return table;
+}();
+
+/// A box and its number, in every lane.
+struct Probe {
+  hn::Vec<Lanes> x0;
+  hn::Vec<Lanes> y0;
+  hn::Vec<Lanes> x1;
+  hn::Vec<Lanes> y1;
+  hn::Vec<Lanes> number;
+};
+
+HWY_INLINE Probe probe_of(const CoarseBox& box, uint32_t number) {
+  const Lanes d;
+  return {hn::Set(d, box.x0), hn::Set(d, box.y0), hn::Set(d, box.x1), hn::Set(d, box.y1),
+          hn::Set(d, static_cast<int32_t>(number))};
+}
+
 /// Tests a box against runs of boxes. Runs are a few boxes long, so most take one vector and no branch on the data.
 /// It copies every pointer, as a vector store makes the compiler read again whatever is behind a reference.
 class RunScanner {
@@ -26,38 +56,43 @@ class RunScanner {
         count_(found.count) {
     point_at_output();
   }
-  HWY_INLINE void finish() { found_.count = count_; }
-  [[nodiscard]] HWY_INLINE CoarseBox box(uint32_t number) const {
+  HWY_INLINE void finish() { found_.count = static_cast<uint32_t>(count_); }
+  [[nodiscard]] HWY_INLINE CoarseBox box(size_t number) const {
     return {x0_[number], y0_[number], x1_[number], y1_[number]};
   }
 
-  HWY_INLINE void scan(const CoarseBox& box, uint32_t number, uint32_t begin, uint32_t end) {
-    const hn::CappedTag<int32_t, BoxColumns::overrun> d;
-    if (HWY_UNLIKELY(count_ + (end - begin) + BoxColumns::overrun > room_)) {
-      finish();
-      found_.make_room(end - begin);
-      point_at_output();
-    }
-    do {
-      const auto numbers = hn::Add(hn::Iota(d, 0), hn::Set(d, static_cast<int32_t>(begin)));
-      const auto x = hn::Or(hn::Sub(hn::LoadU(d, x1_ + begin), hn::Set(d, box.x0)),
-                            hn::Sub(hn::Set(d, box.x1), hn::LoadU(d, x0_ + begin)));
-      const auto y = hn::Or(hn::Sub(hn::LoadU(d, y1_ + begin), hn::Set(d, box.y0)),
-                            hn::Sub(hn::Set(d, box.y1), hn::LoadU(d, y0_ + begin)));
-      const auto in_run = hn::Sub(numbers, hn::Set(d, static_cast<int32_t>(end)));
-      const auto hits = hn::Lt(hn::AndNot(hn::Or(x, y), in_run), hn::Zero(d));
-      hn::StoreU(hn::Set(d, static_cast<int32_t>(number)), d, a_ + count_);
-      hn::StoreU(hn::Compress(numbers, hits), d, b_ + count_);
-      count_ += static_cast<uint32_t>(hn::CountTrue(d, hits));
-      begin += static_cast<uint32_t>(hn::Lanes(d));
-    } while (begin < end);
+  /// Where hits are `Rare`, a branch that skips the output is well predicted.
+  template <bool Rare = false>
+  HWY_INLINE void scan(const Probe& probe, size_t begin, size_t end) {
+    for (; HWY_UNLIKELY(end - begin > lane_count); begin += lane_count) scan_vector<Rare>(probe, begin, lane_count);
+    scan_vector<Rare>(probe, begin, end - begin);
   }
 
  private:
+  template <bool Rare>
+  HWY_INLINE void scan_vector(const Probe& probe, size_t begin, size_t length) {
+    const Lanes d;
+    if (HWY_UNLIKELY(count_ + lane_count > room_)) {
+      finish();
+      found_.make_room(lane_count);
+      point_at_output();
+    }
+    const auto x = hn::Or(hn::Sub(hn::LoadU(d, x1_ + begin), probe.x0), hn::Sub(probe.x1, hn::LoadU(d, x0_ + begin)));
+    const auto y = hn::Or(hn::Sub(hn::LoadU(d, y1_ + begin), probe.y0), hn::Sub(probe.y1, hn::LoadU(d, y0_ + begin)));
+    std::array<uint8_t, 8> bits{};
+    hn::StoreMaskBits(d, hn::Lt(hn::Or(x, y), hn::Zero(d)), bits.data());
+    const size_t hits = ~size_t{bits[0]} & ((size_t{1} << length) - 1);
+    if (Rare && hits == 0) return;
+    const auto places = hn::PromoteTo(d, hn::LoadU(hn::Rebind<uint8_t, Lanes>{}, places_of_bits[hits].data()));
+    hn::StoreU(probe.number, d, a_ + count_);
+    hn::StoreU(hn::Add(places, hn::Set(d, static_cast<int32_t>(begin))), d, b_ + count_);
+    count_ += hwy::PopCount(hits);
+  }
+
   HWY_INLINE void point_at_output() {
     a_ = reinterpret_cast<int32_t*>(found_.a.data());
     b_ = reinterpret_cast<int32_t*>(found_.b.data());
-    room_ = static_cast<uint32_t>(found_.a.size());
+    room_ = found_.a.size();
   }
 
   const int32_t* x0_;
@@ -67,25 +102,35 @@ class RunScanner {
   FoundPairs& found_;
   int32_t* a_ = nullptr;
   int32_t* b_ = nullptr;
-  uint32_t count_;
-  uint32_t room_ = 0;
+  size_t count_;
+  size_t room_ = 0;
 };
 
 }  // namespace
 
-void pairs_within(const CellGrid& grid, const BoxColumns& boxes, uint32_t begin, uint32_t end, FoundPairs& found) {
+HWY_FLATTEN void pairs_within(const CellGrid& grid, const BoxColumns& boxes, uint32_t begin, uint32_t end,
+                              FoundPairs& found) {
   RunScanner scanner{boxes, found};
-  const CellGrid::Plain plain = grid.plain();
-  const bool is_plain = grid.is_plain();
-  for (uint32_t number = begin; is_plain && number < end; ++number) {
-    const CoarseBox box = scanner.box(number);
-    const uint32_t* start = plain.start_of(box.x0, box.y0);
-    scanner.scan(box, number, number + 1, start[2]);
-    scanner.scan(box, number, start[plain.pitch - 1], start[plain.pitch + 2]);
-  }
-  for (uint32_t number = begin; !is_plain && number < end; ++number) {
-    const CoarseBox box = scanner.box(number);
-    for (const Run& run : grid.runs_after(number, box)) scanner.scan(box, number, run.begin, run.end);
+  if (grid.is_plain()) {
+    const CellGrid::Plain plain = grid.plain();
+    for (uint32_t number = begin; number < end; ++number) {
+      const CoarseBox box = scanner.box(number);
+      const Probe probe = probe_of(box, number);
+      const uint32_t* start = plain.start_of(box.x0, box.y0);
+      const uint32_t* above = start + plain.pitch;
+      scanner.scan(probe, number + 1, start[2]);
+      scanner.scan(probe, above[-1], above[2]);
+    }
+  } else if (grid.is_one_cell()) {
+    const uint32_t last = grid.first() + grid.count();
+    for (uint32_t number = begin; number < end; ++number)
+      scanner.scan<true>(probe_of(scanner.box(number), number), number + 1, last);
+  } else {
+    for (uint32_t number = begin; number < end; ++number) {
+      const CoarseBox box = scanner.box(number);
+      const Probe probe = probe_of(box, number);
+      grid.for_each_run_after(number, box, [&](Run run) HWY_ATTR { scanner.scan(probe, run.begin, run.end); });
+    }
   }
   scanner.finish();
 }
@@ -93,12 +138,20 @@ void pairs_within(const CellGrid& grid, const BoxColumns& boxes, uint32_t begin,
 HWY_FLATTEN void pairs_with(const CellGrid& grid, const BoxColumns& boxes, const CoarseBox& box, uint32_t number,
                             FoundPairs& found) {
   RunScanner scanner{boxes, found};
-  const CoarseBox own = box;
-  for (CellGrid::RunsNear runs{grid, own}; runs.next();) scanner.scan(own, number, runs.run().begin, runs.run().end);
+  const Probe probe = probe_of(box, number);
+  grid.for_each_run_near(box, [&](Run run) HWY_ATTR { scanner.scan(probe, run.begin, run.end); });
   scanner.finish();
 }
 
-BoxScan box_scan() { return {pairs_within, pairs_with}; }
+void pairs_across(const BoxColumns& boxes, uint32_t count, const BoxColumns& others, uint32_t other_count,
+                  FoundPairs& found) {
+  RunScanner scanner{others, found};
+  for (uint32_t number = 0; number < count; ++number)
+    scanner.scan<true>(probe_of(boxes[number], number), 0, other_count);
+  scanner.finish();
+}
+
+BoxScan box_scan() { return {pairs_within, pairs_with, pairs_across}; }
 
 }  // namespace fixstep::detail::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -121,19 +174,25 @@ void scan_run(const BoxColumns& boxes, const Run& run, const CoarseBox& box, uin
 void scalar_pairs_within(const CellGrid& grid, const BoxColumns& boxes, uint32_t begin, uint32_t end,
                          FoundPairs& found) {
   for (uint32_t number = begin; number < end; ++number) {
-    for (const Run& run : grid.runs_after(number, boxes[number])) scan_run(boxes, run, boxes[number], number, found);
+    grid.for_each_run_after(number, boxes[number],
+                            [&](Run run) { scan_run(boxes, run, boxes[number], number, found); });
   }
 }
 
 void scalar_pairs_with(const CellGrid& grid, const BoxColumns& boxes, const CoarseBox& box, uint32_t number,
                        FoundPairs& found) {
-  for (CellGrid::RunsNear runs{grid, box}; runs.next();) scan_run(boxes, runs.run(), box, number, found);
+  grid.for_each_run_near(box, [&](Run run) { scan_run(boxes, run, box, number, found); });
+}
+
+void scalar_pairs_across(const BoxColumns& boxes, uint32_t count, const BoxColumns& others, uint32_t other_count,
+                         FoundPairs& found) {
+  for (uint32_t number = 0; number < count; ++number) scan_run(others, {0, other_count}, boxes[number], number, found);
 }
 
 }  // namespace
 
 BoxScan choose_box_scan(bool simd) {
-  return simd ? HWY_DYNAMIC_DISPATCH(box_scan)() : BoxScan{scalar_pairs_within, scalar_pairs_with};
+  return simd ? HWY_DYNAMIC_DISPATCH(box_scan)() : BoxScan{scalar_pairs_within, scalar_pairs_with, scalar_pairs_across};
 }
 
 }  // namespace fixstep::detail

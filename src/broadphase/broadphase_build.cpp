@@ -1,5 +1,4 @@
 #include "broadphase/broadphase.hpp"
-#include "broadphase/scratch.hpp"
 
 namespace fixstep::detail {
 namespace {
@@ -32,23 +31,19 @@ size_t last_class_of_level(const SizeClasses& classes, size_t from, uint32_t rem
   return best;
 }
 
-constexpr CoarseBox no_box{CoarseBox::edge, CoarseBox::edge, -CoarseBox::edge, -CoarseBox::edge};
-
 }  // namespace
 
-void Broadphase::begin(const Workers& workers, Setting<Fixed> cell_size) {
+void Broadphase::begin(const Workers& workers, Setting<Fixed> cell_size, uint32_t shares) {
   scan_ = choose_box_scan(workers.simd);
   forget_resting();
-  entries_.clear();
-  if (first_of_.size() < bodies_.slots()) fit(first_of_, bodies_.slots());
-  // The lattice spans four times the farthest center, and at least 4096 units.
-  int64_t farthest = int64_t{1} << 41;
-  for (const uint32_t slot : bodies_.awake) {
-    farthest |= abs64(bodies_.center[slot].x.raw()) | abs64(bodies_.center[slot].y.raw());
-    first_of_[slot] = none;
+  share_count_ = shares;
+  if (intakes_.size() < shares) intakes_.resize(shares);
+  for (uint32_t share = 0; share < shares; ++share) {
+    intakes_[share].count = 0;
+    intakes_[share].survey = {};
   }
-  shift_ = bits_of(farthest) - 28;
-  least_cell_ = coarse(cell_size.value_or(0));
+  if (first_of_.size() < bodies_.slots()) fit(first_of_, bodies_.slots());
+  least_cell_ = lattice_.coarse(cell_size.value_or(0));
 }
 
 void Broadphase::forget_resting() {
@@ -59,105 +54,156 @@ void Broadphase::forget_resting() {
   }
 }
 
-void Broadphase::add_level(uint32_t first, uint32_t count, int32_t extent, const CoarseBox& corners, bool heaped) {
-  if (level_count_ == levels_.size()) levels_.emplace_back();
-  levels_[level_count_].heaped = heaped;
-  levels_[level_count_++].grid.plan(first, count, std::max(extent, least_cell_), corners);
+Survey Broadphase::merge_intakes() {
+  Intake& all = intakes_[0];
+  for (const Intake& other : std::span{intakes_}.subspan(1, share_count_ - 1)) {
+    all.make_room(other.count);
+    std::copy_n(other.entrants.data(), other.count, all.entrants.data() + all.count);
+    all.count += other.count;
+    all.survey.join(other.survey);
+  }
+  sorted_count_ = static_cast<uint32_t>(all.count);
+  return all.survey;
 }
 
-void Broadphase::plan_levels(std::span<const Entry> entries, uint32_t first, const CoarseBox& corners, bool heaped) {
+/// Returns whether it chose another.
+bool Broadphase::refit_lattice(const CoarseBox& corners) {
+  const int bits = bits_of(std::max({-corners.x0, -corners.y0, corners.x1, corners.y1, 0}));
+  if (bits <= 29 && (bits >= 28 || lattice_.shift == Lattice::finest_shift)) return false;
+  int64_t farthest = 0;
+  for (const uint32_t slot : bodies_.awake) farthest |= max_norm(raw(bodies_.center[slot]));
+  if (Lattice::spanning(farthest).shift == lattice_.shift) return false;
+  lattice_ = Lattice::spanning(farthest);
+  few_.edits = UINT64_MAX;
+  return true;
+}
+
+CellGrid& Broadphase::add_level(bool heaped) {
+  if (level_count_ == levels_.size()) levels_.emplace_back();
+  levels_[level_count_].heaped = heaped;
+  return levels_[level_count_++].grid;
+}
+
+void Broadphase::plan_levels(std::span<const Entrant> entrants, uint32_t first, const CoarseBox& corners, bool heaped) {
   SizeClasses classes{};
-  for (const Entry& entry : entries) {
-    SizeClass& own = classes[bits_of(entry.box.extent())];
-    own = {own.count + 1, std::max(own.extent, entry.box.extent())};
+  for (const Entrant& entrant : entrants) {
+    SizeClass& own = classes[bits_of(entrant.box.extent())];
+    own = {own.count + 1, std::max(own.extent, entrant.box.extent())};
   }
-  auto remaining = static_cast<uint32_t>(entries.size());
+  auto remaining = static_cast<uint32_t>(entrants.size());
   for (size_t from = 0; remaining != 0;) {
     SizeClass level;
     for (const size_t last = last_class_of_level(classes, from, remaining); from <= last; ++from) {
       level_of_class_[from] = static_cast<uint8_t>(level_count_);
       level = {level.count + classes[from].count, std::max(level.extent, classes[from].extent)};
     }
-    add_level(first, level.count, level.extent, corners, heaped);
+    add_level(heaped).plan(first, level.count, std::max(level.extent, least_cell_), corners);
     first += level.count;
     remaining -= level.count;
   }
 }
 
-template <class GridOf>
-void Broadphase::place(std::span<Entry> entries, GridOf grid_of) {
-  for (Entry& entry : entries) {
-    const uint32_t proxy = grid_of(entry).place(entry.bucket);
-    entry.bucket = proxy;
-    boxes_.set(proxy, entry.box);
-    proxies_[proxy] = {entry.part, entry.slot, std::exchange(first_of_[entry.slot], proxy)};
+/// Gives each entrant the proxy that `place` chooses, and links those of one body.
+template <class Place>
+void Broadphase::number_entrants(Run run, Place place) {
+  Entrant* const all = entrants().data();
+  uint32_t* const entrant_of = entrant_of_.data();
+  uint32_t* const first_of = first_of_.data();
+  for (uint32_t number = run.begin; number < run.end; ++number) {
+    Entrant& entrant = all[number];
+    const uint32_t proxy = place(entrant, number);
+    entrant_of[proxy] = number;
+    const uint32_t previous = std::exchange(first_of[entrant.proxy.slot], proxy);
+    entrant.proxy.next = entrant.proxy.part->alone ? none : previous;
   }
 }
 
-void Broadphase::sort_entries(uint32_t first, uint32_t end, bool heaped) {
-  const std::span<Entry> entries{entries_.data() + first, end - first};
-  if (entries.empty()) return;
-  CoarseBox corners = no_box;
-  int32_t least = INT32_MAX;
-  int32_t most = 0;
-  for (const Entry& entry : entries) {
-    corners = corners.joined({entry.box.x0, entry.box.y0, entry.box.x0, entry.box.y0});
-    least = std::min(least, entry.box.extent());
-    most = std::max(most, entry.box.extent());
-  }
+/// Reading at random and writing in order is the quicker way round, and threads can share it.
+void Broadphase::gather_entrants(const Workers& workers, Run run) {
+  const uint32_t count = run.end - run.begin;
+  workers.split(count, workers.shares(count, bodies_per_thread), [&](uint32_t begin, uint32_t end, uint32_t /*share*/) {
+    const Entrant* const all = entrants().data();
+    const uint32_t* const entrant_of = entrant_of_.data();
+    Proxy* const proxies = proxies_.data();
+    const BoxColumns::Writer boxes = boxes_.writer();
+    for (size_t proxy = run.begin + begin; proxy < run.begin + end; ++proxy) {
+      const Entrant& entrant = all[entrant_of[proxy]];
+      boxes.set(proxy, entrant.box);
+      proxies[proxy] = entrant.proxy;
+    }
+  });
+}
+
+void Broadphase::sort_entrants(const Workers& workers, Run run, const Survey& survey, bool heaped) {
+  const uint32_t count = run.end - run.begin;
+  if (count == 0) return;
+  const std::span<Entrant> own = entrants().subspan(run.begin, count);
+  const CoarseBox& corners = survey.corners;
   const auto beyond = [&](int32_t corner) {
-    return static_cast<int32_t>(std::min<int64_t>(int64_t{corner} + most, CoarseBox::edge));
+    return static_cast<int32_t>(std::min<int64_t>(int64_t{corner} + survey.most, CoarseBox::edge));
   };
   all_ = all_.joined({corners.x0, corners.y0, beyond(corners.x1), beyond(corners.y1)});
-  const size_t first_level = level_count_;
-  if (entries.size() <= few_boxes || most / 2 <= least) {
-    add_level(first, end - first, most, corners, heaped);
-    CellGrid& grid = levels_[first_level].grid;
-    grid.tally_all(entries);
-    return place(entries, [&](const Entry& /*entry*/) -> CellGrid& { return grid; });
+  if (count <= few_boxes) {
+    add_level(heaped).plan_one_cell(run.begin, count, std::max(survey.most, least_cell_), corners);
+    number_entrants(run, [](const Entrant& /*entrant*/, uint32_t number) { return number; });
+  } else if (survey.most / 2 <= survey.least) {
+    CellGrid& grid = add_level(heaped);
+    grid.plan(run.begin, count, std::max(survey.most, least_cell_), corners);
+    grid.tally_all(own);
+    number_entrants(run, [&](Entrant& entrant, uint32_t /*number*/) { return grid.place(entrant.bucket()); });
+  } else {
+    const size_t first_level = level_count_;
+    plan_levels(own, run.begin, corners, heaped);
+    const auto grid_of = [&](const Entrant& entrant) -> CellGrid& {
+      return levels_[level_of_class_[bits_of(entrant.box.extent())]].grid;
+    };
+    for (Entrant& entrant : own) entrant.bucket() = grid_of(entrant).tally(entrant.box);
+    for (size_t level = first_level; level < level_count_; ++level) levels_[level].grid.finish_tally();
+    number_entrants(run,
+                    [&](Entrant& entrant, uint32_t /*number*/) { return grid_of(entrant).place(entrant.bucket()); });
   }
-  plan_levels(entries, first, corners, heaped);
-  const auto grid_of = [&](const Entry& entry) -> CellGrid& {
-    return levels_[level_of_class_[bits_of(entry.box.extent())]].grid;
-  };
-  for (Entry& entry : entries) entry.bucket = grid_of(entry).tally(entry.box);
-  for (size_t level = first_level; level < level_count_; ++level) levels_[level].grid.finish_tally();
-  place(entries, grid_of);
+  gather_entrants(workers, run);
 }
 
-void Broadphase::sort() {
-  first_heaped_ = sorted_count();
+bool Broadphase::sort(const Workers& workers) {
+  const Survey survey = merge_intakes();
+  if (refit_lattice(survey.corners)) return false;
+  first_heaped_ = sorted_count_;
   level_count_ = 0;
-  all_ = no_box;
-  fit(proxies_, sorted_count());
-  homes_.clear();
-  fit(homes_, sorted_count());
-  boxes_.resize(sorted_count());
-  sort_entries(0, sorted_count(), false);
+  all_ = Survey{}.corners;
+  fit(proxies_, sorted_count_);
+  fit(entrant_of_, sorted_count_);
+  fit(homes_, sorted_count_);
+  std::fill(homes_.begin(), homes_.end(), 0);
+  boxes_.resize(sorted_count_);
+  sort_entrants(workers, {0, sorted_count_}, survey, false);
+  return true;
 }
 
 std::vector<Aabb> Broadphase::cells() const {
   std::vector<Aabb> found;
   for (const Level& level : levels()) {
-    for (const Entry& entry : entries_) {
-      if (level.grid.holds(entry.bucket)) found.push_back(lattice_box(level.grid.cell_around(entry.box)));
-    }
+    for (uint32_t proxy = level.grid.first(); level.grid.holds(proxy); ++proxy)
+      found.push_back(lattice_.fine(level.grid.cell_around(intakes_[0].entrants[entrant_of_[proxy]].box)));
   }
   return found;
 }
 
 void Broadphase::separate_heaps(std::span<const uint32_t> heaped) {
-  first_heaped_ = sorted_count() - static_cast<uint32_t>(heaped.size());
-  renumbering_.assign(sorted_count(), none);
+  first_heaped_ = sorted_count_ - static_cast<uint32_t>(heaped.size());
+  renumbering_.assign(sorted_count_, none);
   for (uint32_t i = 0; i < heaped.size(); ++i) renumbering_[heaped[i]] = first_heaped_ + i;
-  for (uint32_t proxy = 0, next = 0; proxy < sorted_count(); ++proxy) {
-    if (renumbering_[proxy] == none) renumbering_[proxy] = next++;
-    entries_[renumbering_[proxy]] = {boxes_[proxy], proxies_[proxy].part, proxies_[proxy].slot, 0};
+  old_proxy_of_.resize(sorted_count_);
+  for (uint32_t proxy = 0, next = 0; proxy < sorted_count_; ++proxy) {
+    const uint32_t entrant = renumbering_[proxy] == none ? next++ : renumbering_[proxy];
+    entrants()[entrant] = {boxes_[proxy], proxies_[proxy]};
+    old_proxy_of_[entrant] = proxy;
     first_of_[proxies_[proxy].slot] = none;
   }
   level_count_ = 0;
-  sort_entries(0, first_heaped_, false);
-  sort_entries(first_heaped_, sorted_count(), true);
+  sort_entrants({}, {0, first_heaped_}, Survey::of(entrants().first(first_heaped_)), false);
+  sort_entrants({}, {first_heaped_, sorted_count_}, Survey::of(entrants().subspan(first_heaped_)), true);
+  for (uint32_t proxy = 0; proxy < sorted_count_; ++proxy) renumbering_[old_proxy_of_[entrant_of_[proxy]]] = proxy;
 }
 
 }  // namespace fixstep::detail

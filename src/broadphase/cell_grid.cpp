@@ -21,14 +21,7 @@ void BoxColumns::resize(size_t count) {
 }
 
 void CellGrid::plan(uint32_t first, uint32_t count, int32_t extent, const CoarseBox& corners) {
-  first_ = first;
-  count_ = count;
-  extent_ = extent;
-  corners_ = corners;
-  growth_ = 0;
-  wraps_ = false;
-  buckets_ = 1;
-  cells_per_step_ = 0;
+  plan_one_cell(first, count, extent, corners);
   if (count > few_boxes) {
     cells_per_step_ = UINT32_MAX / (static_cast<uint32_t>(extent) + 1);
     // A spare column and row keep one row's neighbors out of the next.
@@ -51,19 +44,6 @@ void CellGrid::plan(uint32_t first, uint32_t count, int32_t extent, const Coarse
 void CellGrid::finish_tally() {
   uint32_t end = first_;
   for (uint32_t& start : starts_) start = end += start;
-}
-
-Runs CellGrid::runs_after(uint32_t number, const CoarseBox& box) const {
-  if (buckets_ == 1) return {{{{number + 1, first_ + count_}}}, 1};
-  const uint32_t bucket = bucket_of(box);
-  if (bucket + pitch_ + 2 <= buckets_)
-    return {{{{number + 1, starts_[bucket + 2]}, run_of(bucket + pitch_ - 1, 3)}}, 2};
-  const uint32_t above = (bucket + pitch_ - 1) % buckets_;
-  return {{{{number + 1, starts_[bucket + 1]},
-            run_of((bucket + 1) % buckets_, 1),
-            run_of(above, 3),
-            wrapped_run_of(above, 3)}},
-          4};
 }
 
 CoarseBox CellGrid::cell_around(const CoarseBox& box) const {

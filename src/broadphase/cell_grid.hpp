@@ -5,77 +5,9 @@
 #include <utility>
 #include <vector>
 
-#include "math/unit.hpp"
+#include "broadphase/coarse_boxes.hpp"
 
 namespace fixstep::detail {
-
-/// A box on a coarse 32-bit lattice. Its edges belong to it.
-struct CoarseBox {
-  int32_t x0 = 0;
-  int32_t y0 = 0;
-  int32_t x1 = 0;
-  int32_t y1 = 0;
-
-  /// Coordinates stay within this, so that their differences fit 32 bits.
-  static constexpr int32_t edge = (1 << 30) - 1;
-
-  [[nodiscard]] bool overlaps(const CoarseBox& other) const {
-    return ((other.x1 - x0) | (x1 - other.x0) | (other.y1 - y0) | (y1 - other.y0)) >= 0;
-  }
-  [[nodiscard]] bool contains(const CoarseBox& other) const {
-    return ((other.x0 - x0) | (x1 - other.x1) | (other.y0 - y0) | (y1 - other.y1)) >= 0;
-  }
-  [[nodiscard]] int32_t extent() const { return std::max(x1 - x0, y1 - y0); }
-  [[nodiscard]] CoarseBox joined(const CoarseBox& other) const {
-    return {std::min(x0, other.x0), std::min(y0, other.y0), std::max(x1, other.x1), std::max(y1, other.y1)};
-  }
-};
-
-/// Boxes as columns, with room past the end for a whole vector.
-struct BoxColumns {
-  static constexpr uint32_t overrun = 8;
-
-  std::vector<int32_t> x0;
-  std::vector<int32_t> y0;
-  std::vector<int32_t> x1;
-  std::vector<int32_t> y1;
-
-  void resize(size_t count);
-  CoarseBox operator[](uint32_t i) const { return {x0[i], y0[i], x1[i], y1[i]}; }
-  void set(uint32_t i, const CoarseBox& box) {
-    x0[i] = box.x0;
-    y0[i] = box.y0;
-    x1[i] = box.x1;
-    y1[i] = box.y1;
-  }
-};
-
-/// Pairs of box numbers. The arrays are longer than `count`.
-struct FoundPairs {
-  std::vector<uint32_t> a;
-  std::vector<uint32_t> b;
-  uint32_t count = 0;
-
-  void make_room(size_t more) {
-    if (count + more + BoxColumns::overrun <= a.size()) return;
-    a.resize(2 * (count + more) + BoxColumns::overrun);
-    b.resize(a.size());
-  }
-};
-
-/// Boxes with consecutive numbers.
-struct Run {
-  uint32_t begin = 0;
-  uint32_t end = 0;
-};
-
-struct Runs {
-  std::array<Run, 4> runs;
-  uint32_t count = 0;
-
-  [[nodiscard]] const Run* begin() const { return runs.data(); }
-  [[nodiscard]] const Run* end() const { return runs.data() + count; }
-};
 
 /// One level of the spatial hash: boxes of like size, sorted by the cell of their low corner.
 ///
@@ -85,6 +17,17 @@ class CellGrid {
  public:
   /// Plans for `count` boxes of at most `extent` whose low corners lie in `corners`, numbered from `first`.
   void plan(uint32_t first, uint32_t count, int32_t extent, const CoarseBox& corners);
+  /// The same for a few boxes in one cell. They need no tally, and keep their order.
+  void plan_one_cell(uint32_t first, uint32_t count, int32_t extent, const CoarseBox& corners) {
+    first_ = first;
+    count_ = count;
+    extent_ = extent;
+    corners_ = corners;
+    growth_ = 0;
+    wraps_ = false;
+    buckets_ = 1;
+    cells_per_step_ = 0;
+  }
   /// Counts a box, and returns its bucket.
   uint32_t tally(const CoarseBox& box) {
     const uint32_t bucket = bucket_of(box);
@@ -92,16 +35,16 @@ class CellGrid {
     return bucket;
   }
   void finish_tally();
-  /// Counts every box, and notes each one's `bucket`.
+  /// Counts every entry's `box`, and notes its `bucket()`.
   template <class Entries>
   void tally_all(Entries& entries) {
     if (is_plain()) {
       const Plain grid = plain();
       uint32_t* starts = starts_.data();
       for (auto& entry : entries)
-        ++starts[entry.bucket = static_cast<uint32_t>(grid.start_of(entry.box.x0, entry.box.y0) - starts)];
+        ++starts[entry.bucket() = static_cast<uint32_t>(grid.start_of(entry.box.x0, entry.box.y0) - starts)];
     } else {
-      for (auto& entry : entries) entry.bucket = tally(entry.box);
+      for (auto& entry : entries) entry.bucket() = tally(entry.box);
     }
     finish_tally();
   }
@@ -124,7 +67,15 @@ class CellGrid {
   }
 
   /// The later boxes that box `number` may overlap: the rest of its cell and the next, and three cells of the next row.
-  [[nodiscard]] Runs runs_after(uint32_t number, const CoarseBox& box) const;
+  template <class Visit>
+  void for_each_run_after(uint32_t number, const CoarseBox& box, Visit visit) const {
+    if (buckets_ == 1) return visit(Run{number + 1, first_ + count_});
+    const uint32_t bucket = bucket_of(box);
+    visit(Run{number + 1, starts_[std::min(bucket + 2, buckets_)]});
+    if (bucket + 2 > buckets_) visit(Run{first_, starts_[1]});
+    const uint32_t above = bucket + pitch_ - 1;
+    visit_cells(above < buckets_ ? above : above - buckets_, 3, visit);
+  }
 
   /// The same for a grid that does not wrap, as a plain value that a loop can keep in registers.
   struct Plain {
@@ -139,51 +90,34 @@ class CellGrid {
              (static_cast<uint32_t>(y - y0) * cells_per_step >> 32) * pitch;
     }
   };
+  [[nodiscard]] bool is_one_cell() const { return buckets_ == 1; }
   [[nodiscard]] bool is_plain() const { return buckets_ > 1 && !wraps_; }
   [[nodiscard]] Plain plain() const { return {starts_.data(), cells_per_step_, corners_.x0, corners_.y0, pitch_}; }
 
-  /// Walks runs that between them hold, once each, the boxes that may overlap a box.
-  class RunsNear {
-   public:
-    RunsNear(const CellGrid& grid, const CoarseBox& box) : grid_(grid), rest_{grid.first_, grid.first_ + grid.count_} {
-      if (grid.buckets_ == 1) return;
-      const CoarseBox& corners = grid.corners_;
-      const int64_t left = std::max<int64_t>(int64_t{box.x0} - grid.extent_ - grid.growth_, corners.x0);
-      const int64_t low = std::max<int64_t>(int64_t{box.y0} - grid.extent_ - grid.growth_, corners.y0);
-      const int64_t right = std::min<int64_t>(box.x1 + grid.growth_, corners.x1);
-      const int64_t high = std::min<int64_t>(box.y1 + grid.growth_, corners.y1);
-      if (left <= right && low <= high) {
-        column_ = grid.cell_of(left - corners.x0);
-        columns_ = grid.cell_of(right - corners.x0) - column_ + 1;
-        row_ = grid.cell_of(low - corners.y0);
-        rows_ = grid.cell_of(high - corners.y0) - row_ + 1;
-      }
-      const bool laps = grid.wraps_ && (columns_ > grid.pitch_ || uint64_t{rows_} * grid.pitch_ > grid.buckets_);
-      if (laps) rows_ = 0;
-      if (!laps) rest_ = {};
+  /// Visits runs that between them hold, once each, the boxes that may overlap a box.
+  template <class Visit>
+  void for_each_run_near(const CoarseBox& box, Visit visit) const {
+    const Run all{first_, first_ + count_};
+    if (buckets_ == 1) return visit(all);
+    const int64_t left = std::max<int64_t>(int64_t{box.x0} - extent_ - growth_, corners_.x0);
+    const int64_t low = std::max<int64_t>(int64_t{box.y0} - extent_ - growth_, corners_.y0);
+    const int64_t right = std::min<int64_t>(box.x1 + growth_, corners_.x1);
+    const int64_t high = std::min<int64_t>(box.y1 + growth_, corners_.y1);
+    if (left > right || low > high) return;
+    const uint32_t column = cell_of(left - corners_.x0);
+    const uint32_t columns = cell_of(right - corners_.x0) - column + 1;
+    const uint32_t first_row = cell_of(low - corners_.y0);
+    const uint32_t rows = cell_of(high - corners_.y0) - first_row + 1;
+    if (!wraps_) {
+      const size_t pitch = pitch_;
+      const uint32_t* start = starts_.data() + first_row * pitch + column;
+      for (uint32_t row = 0; row < rows; ++row, start += pitch) visit(Run{start[0], start[columns]});
+    } else if (columns > pitch_ || uint64_t{rows} * pitch_ > buckets_) {
+      visit(all);
+    } else {
+      for (uint32_t row = 0; row < rows; ++row) visit_cells(bucket_at(column, first_row + row), columns, visit);
     }
-
-    bool next() {
-      run_ = std::exchange(rest_, {});
-      if (run_.end > run_.begin) return true;
-      if (rows_ == 0) return false;
-      --rows_;
-      const uint32_t bucket = grid_.bucket_at(column_, row_++);
-      run_ = grid_.run_of(bucket, columns_);
-      rest_ = grid_.wrapped_run_of(bucket, columns_);
-      return true;
-    }
-    [[nodiscard]] const Run& run() const { return run_; }
-
-   private:
-    const CellGrid& grid_;
-    Run run_;
-    Run rest_;
-    uint32_t column_ = 0;
-    uint32_t columns_ = 0;
-    uint32_t row_ = 0;
-    uint32_t rows_ = 0;
-  };
+  }
 
   /// About how many vectors a search scans for a box of this extent.
   [[nodiscard]] uint64_t search_cost(int32_t extent) const;
@@ -200,11 +134,10 @@ class CellGrid {
     if (!wraps_) return static_cast<uint32_t>(cell);
     return static_cast<uint32_t>(cell - high_half(umul_wide(cell, inverse_buckets_)) * buckets_);
   }
-  [[nodiscard]] Run run_of(uint32_t bucket, uint32_t count) const {
-    return {starts_[bucket], starts_[std::min(bucket + count, buckets_)]};
-  }
-  [[nodiscard]] Run wrapped_run_of(uint32_t bucket, uint32_t count) const {
-    return bucket + count > buckets_ ? Run{first_, starts_[bucket + count - buckets_]} : Run{};
+  template <class Visit>
+  void visit_cells(uint32_t bucket, uint32_t count, Visit& visit) const {
+    visit(Run{starts_[bucket], starts_[std::min(bucket + count, buckets_)]});
+    if (bucket + count > buckets_) visit(Run{first_, starts_[bucket + count - buckets_]});
   }
 
   std::vector<uint32_t> starts_;

@@ -10,7 +10,7 @@
 namespace fixstep::detail {
 
 /// A solid part is in a heap when the centroids of this many rivals lie within its own size.
-inline constexpr uint32_t heap_neighbors = limits::heap_contacts;
+inline constexpr uint32_t heap_neighbors = 12;
 /// Any part is in one when its swept box overlaps those of this many rivals of at least half its extent. So one huge
 /// body among small ones is not.
 inline constexpr uint32_t heap_overlaps = 128;

@@ -15,6 +15,7 @@ class RestingIndex {
   }
 
   void add(const Bodies& bodies, uint32_t slot) {
+    ++edits_;
     if (slot >= first_entry_.size()) first_entry_.resize(slot + 1, none);
     for (const Part& part : bodies.kind(slot).parts) {
       const uint32_t entry = boxes_.insert(box_of(bodies, slot, part), uint64_t{slot} << 32 | part.index);
@@ -26,6 +27,7 @@ class RestingIndex {
 
   /// Does nothing if the body is not in it.
   void remove(uint32_t slot) {
+    ++edits_;
     for_each_entry(slot, [this](uint32_t entry) { boxes_.remove(entry); });
     if (slot < first_entry_.size()) first_entry_[slot] = none;
   }
@@ -46,6 +48,8 @@ class RestingIndex {
   }
 
   [[nodiscard]] const BoxIndex& boxes() const { return boxes_; }
+  /// Changes whenever the boxes do.
+  [[nodiscard]] uint64_t edits() const { return edits_; }
   [[nodiscard]] uint32_t slot_of(uint32_t entry) const { return static_cast<uint32_t>(boxes_.payload(entry) >> 32); }
   [[nodiscard]] const Part& part_of(const Bodies& bodies, uint32_t entry) const {
     return bodies.kind(slot_of(entry)).parts[static_cast<uint32_t>(boxes_.payload(entry))];
@@ -55,6 +59,7 @@ class RestingIndex {
   BoxIndex boxes_;
   std::vector<uint32_t> first_entry_;
   std::vector<uint32_t> next_entry_;
+  uint64_t edits_ = 0;
 };
 
 }  // namespace fixstep::detail

@@ -3,8 +3,9 @@
 #include <cstdint>
 
 // Include this before Highway. The scalar path is our own, so the oldest instruction sets would only slow the build.
+// The bits below AVX2's are AVX-512 and its successors, whose lower clock cost more than their width gained.
 #ifndef HWY_DISABLED_TARGETS
-#define HWY_DISABLED_TARGETS (HWY_SSSE3 | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
+#define HWY_DISABLED_TARGETS ((HWY_AVX2 - 1) | HWY_SSSE3 | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
 #endif
 
 // Highway's assertions need its library, which a build with FIXSTEP_HEADERS_DIR does not link.

@@ -7,6 +7,16 @@
 
 namespace fixstep::detail {
 
+/// A pass of a few nanoseconds a body is worth a thread from this many.
+inline constexpr size_t bodies_per_thread = 2048;
+
+/// Where no second thread can exist, the code that shares work out would only take room.
+#if defined(__wasm__) && !defined(__wasm_atomics__)
+inline constexpr bool has_threads = false;
+#else
+inline constexpr bool has_threads = true;
+#endif
+
 /// How a step uses the machine. Nothing here changes a result.
 struct Workers {
   TaskSystem* tasks = nullptr;
@@ -14,7 +24,7 @@ struct Workers {
 
   /// How many shares to cut `count` items into, when a share is worth a thread only from `grain` items.
   [[nodiscard]] uint32_t shares(size_t count, size_t grain) const {
-    if (tasks == nullptr || count < 2 * grain) return 1;
+    if (!has_threads || tasks == nullptr || count < 2 * grain) return 1;
     return static_cast<uint32_t>(std::clamp<size_t>(tasks->concurrency(), 1, count / grain));
   }
 
@@ -25,7 +35,7 @@ struct Workers {
   /// Calls `work(begin, end, share)` for each share of the items.
   template <class Work>
   void split(size_t count, uint32_t shares, Work work) const {
-    if (shares == 1) return work(0U, static_cast<uint32_t>(count), 0U);
+    if (!has_threads || shares == 1) return work(0U, static_cast<uint32_t>(count), 0U);
     auto run_share = [&](uint32_t share) {
       work(boundary(count, share, shares), boundary(count, share + 1, shares), share);
     };

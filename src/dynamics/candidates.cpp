@@ -1,5 +1,7 @@
 #include "dynamics/candidates.hpp"
 
+#include <tuple>
+
 namespace fixstep::detail {
 namespace {
 
@@ -35,7 +37,30 @@ PairKind Candidates::kind_of(uint32_t a, uint32_t b) {
   return vetoed ? PairKind::None : kind;
 }
 
-void Candidates::sort_into(Lists& lists, FoundPairs& found) const {
+/// The kind of every pair of awake parts, if they all go by the same rules, as the units of a crowd do.
+std::optional<PairKind> Candidates::common_kind() const {
+  if (!joints_.empty() || broadphase_.sorted_count() <= few_boxes) return {};
+  const auto rules = [](const Part& part) {
+    return std::tie(part.category, part.mask, part.group, part.scope, part.motion, part.sensor, part.senses_sensors,
+                    part.alone);
+  };
+  const Part& first = *broadphase_[0].part;
+  if (!first.alone) return {};
+  for (uint32_t proxy = 1; proxy < broadphase_.sorted_count(); ++proxy) {
+    const Part& part = *broadphase_[proxy].part;
+    if (&part != &first && rules(part) != rules(first)) return {};
+  }
+  return kind_by_rules(broadphase_[0], broadphase_[1]);
+}
+
+void Candidates::sort_into(Lists& lists, FoundPairs& found, std::optional<PairKind> common) const {
+  if (common) {
+    const uint32_t count = std::exchange(found.count, 0);
+    if (*common == PairKind::None || count == 0) return;
+    ProxyPair* const added = extend(lists[static_cast<size_t>(*common)], count);
+    for (size_t i = 0; i < count; ++i) added[i] = {found.a[i], found.b[i]};
+    return;
+  }
   // Most pairs are of the same two parts as the pair before, and then of the same kind.
   const Part* last_a = nullptr;
   const Part* last_b = nullptr;
@@ -67,6 +92,7 @@ void Candidates::list_found() {
 bool Candidates::find_awake_pairs(const Workers& workers, bool bounded) {
   const uint32_t share_count = workers.shares(broadphase_.sorted_count(), 1024);
   if (shares_.size() < share_count) shares_.resize(share_count);
+  const std::optional<PairKind> common = common_kind();
   workers.split(broadphase_.sorted_count(), share_count, [&](uint32_t begin, uint32_t end, uint32_t number) {
     Share& share = shares_[number];
     Lists& lists = number == 0 ? lists_ : share.lists;
@@ -74,7 +100,8 @@ bool Candidates::find_awake_pairs(const Workers& workers, bool bounded) {
     share.overflowed = false;
     for (uint32_t batch = begin; batch < end && !share.overflowed; batch += parts_per_batch) {
       broadphase_.find_awake_pairs(batch, std::min(batch + parts_per_batch, end), share.found);
-      sort_into(lists, share.found);
+      if (share.found.count == 0) continue;
+      sort_into(lists, share.found, common);
       share.overflowed = bounded && count_of(lists) > pairs_per_part * (end - begin);
     }
   });
@@ -92,15 +119,16 @@ template <class Counts>
 uint32_t Candidates::most_neighbors(Counts counts) {
   fit(neighbor_counts_, broadphase_.sorted_count());
   std::fill(neighbor_counts_.begin(), neighbor_counts_.end(), 0);
-  uint32_t most = 0;
   uint32_t* neighbors = neighbor_counts_.data();
   for (const std::vector<ProxyPair>& list : lists_) {
     for (const ProxyPair pair : list) {
-      if (counts(pair.a, pair.b)) most = std::max(most, ++neighbors[pair.a]);
-      if (counts(pair.b, pair.a)) most = std::max(most, ++neighbors[pair.b]);
+      if (counts(pair.a, pair.b)) ++neighbors[pair.a];
+      if (counts(pair.b, pair.a)) ++neighbors[pair.b];
     }
   }
-  return most;
+  int32_t most = 0;
+  for (const uint32_t count : neighbor_counts_) most = std::max(most, static_cast<int32_t>(count));
+  return static_cast<uint32_t>(most);
 }
 
 void Candidates::note_boxes(std::span<const Flight> flights) {

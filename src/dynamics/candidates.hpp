@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -9,11 +10,6 @@
 #include "dynamics/vetoes.hpp"
 
 namespace fixstep::detail {
-
-struct ProxyPair {
-  uint32_t a = 0;
-  uint32_t b = 0;
-};
 
 /// The stage that handles a pair.
 enum class PairKind : uint8_t { Impulse, Push, Mover, Sensor, None };
@@ -55,7 +51,8 @@ class Candidates {
   };
 
   [[nodiscard]] PairKind kind_by_rules(const Proxy& a, const Proxy& b) const;
-  void sort_into(Lists& lists, FoundPairs& found) const;
+  [[nodiscard]] std::optional<PairKind> common_kind() const;
+  void sort_into(Lists& lists, FoundPairs& found, std::optional<PairKind> common) const;
   void list_found();
   bool find_awake_pairs(const Workers& workers, bool bounded);
   template <class Counts>

@@ -15,10 +15,10 @@ int32_t arm_of(const Archetype& body, int64_t lever) {
 
 int64_t lever_of(const Archetype& body, int32_t arm) { return scale<arm_bits>(body.spin_radius, arm); }
 
-/// 1 / (1 + share_a arm_a^2 + share_b arm_b^2), counting only the bodies that can turn.
-int32_t mass_of_row(int64_t turning_a, int64_t arm_a, int64_t turning_b, int64_t arm_b) {
+/// 1 / (1 + share_a arm_a^2 + share_b arm_b^2).
+int32_t mass_of_row(int64_t share_a, int64_t arm_a, int64_t share_b, int64_t arm_b) {
   const int64_t turning =
-      (((arm_a * turning_a) >> lane_bits) * arm_a + ((arm_b * turning_b) >> lane_bits) * arm_b) >> (2 * arm_bits - 17);
+      (((arm_a * share_a) >> lane_bits) * arm_a + ((arm_b * share_b) >> lane_bits) * arm_b) >> (2 * arm_bits - 17);
   constexpr uint32_t one = 1U << 17;
   if (turning <= 0) return 1 << lane_bits;
   // The mass sets only how fast the rows converge, so a quick 32-bit division is precise enough.
@@ -59,12 +59,18 @@ void prepare_contact(const Tick& tick, const Proxy& a, const Proxy& b, const Man
   // A one-way pair must notice at once that it has started to pass through.
   contact.slack = a.part->one_way || b.part->one_way ? 0 : 2 * tolerances.slop();
 
-  const int64_t turning_a = body_a.gyration != 0 ? contact.share_a : 0;
-  const int64_t turning_b = body_b.gyration != 0 ? (1 << lane_bits) - contact.share_a : 0;
+  // The lanes turn whatever has an arm. One that is locked but spins needs its arm, and gets its spin back afterwards.
+  const auto is_locked = [&](const Proxy& proxy) {
+    const Archetype& body = *proxy.part->body;
+    return body.gyration == 0 && yields(body.motion) && tick.bodies.angular_velocity[proxy.slot] == 0;
+  };
+  const bool locked_a = is_locked(a);
+  const bool locked_b = is_locked(b);
+  const int64_t share_b = (1 << lane_bits) - contact.share_a;
   const auto set_row = [&](uint32_t row, int64_t lever_a, int64_t lever_b) {
-    contact.arm_a[row] = arm_of(body_a, lever_a);
-    contact.arm_b[row] = arm_of(body_b, lever_b);
-    contact.mass[row] = mass_of_row(turning_a, contact.arm_a[row], turning_b, contact.arm_b[row]);
+    contact.arm_a[row] = locked_a ? 0 : arm_of(body_a, lever_a);
+    contact.arm_b[row] = locked_b ? 0 : arm_of(body_b, lever_b);
+    contact.mass[row] = mass_of_row(contact.share_a, contact.arm_a[row], share_b, contact.arm_b[row]);
   };
   contact.arm_a = contact.arm_b = contact.mass = {};
   contact.separation = {};

@@ -20,7 +20,7 @@ inline int64_t least_separation(const Contact& contact) {
 int64_t closing_between(const Bodies& bodies, const Contact& contact, const Twist& a, const Twist& b);
 
 /// How much a contact's fastest point closes along the bodies' flights, in a whole tick.
-inline int64_t closing_travel(const Tick& tick, const Contact& contact) {
+FIXSTEP_SHORT int64_t closing_travel(const Tick& tick, const Contact& contact) {
   const Flight& a = tick.flights[contact.key.a];
   const Flight& b = tick.flights[contact.key.b];
   if ((a.turn | b.turn) == 0) return dot(a.travel - b.travel, normal_of(contact));

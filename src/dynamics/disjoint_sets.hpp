@@ -5,6 +5,8 @@
 #include <numeric>
 #include <vector>
 
+#include "broadphase/scratch.hpp"
+
 namespace fixstep::detail {
 
 /// Union-find over numbers from zero.
@@ -14,7 +16,7 @@ class DisjointSets {
     parents_.resize(count);
     std::iota(parents_.begin(), parents_.end(), 0U);
   }
-  void add() { parents_.push_back(static_cast<uint32_t>(parents_.size())); }
+  FIXSTEP_SHORT void add() { append(parents_, static_cast<uint32_t>(parents_.size())); }
 
   uint32_t root(uint32_t item) {
     while (parents_[item] != item) item = parents_[item] = parents_[parents_[item]];

@@ -43,11 +43,14 @@ void EventLog::add_begin(const Bodies& bodies, Moment moment, const PairKey& sha
 }
 
 void EventLog::sort() {
-  std::sort(ranks_.begin(), ranks_.end(), [](const Rank& a, const Rank& b) {
+  const auto precedes = [](const Rank& a, const Rank& b) {
     if (a.moment != b.moment) return a.moment < b.moment;
     if (a.serial_a != b.serial_a) return a.serial_a < b.serial_a;
     return std::tie(a.serial_b, a.shapes, a.event) < std::tie(b.serial_b, b.shapes, b.event);
-  });
+  };
+  // Impacts come in order.
+  if (std::is_sorted(ranks_.begin(), ranks_.end(), precedes)) return;
+  std::sort(ranks_.begin(), ranks_.end(), precedes);
   // Follow each cycle of the permutation, so that no second array of events is needed.
   for (uint32_t start = 0; start < ranks_.size(); ++start) {
     if (ranks_[start].event == start) continue;

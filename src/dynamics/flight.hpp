@@ -1,7 +1,5 @@
 #pragma once
 
-#include <vector>
-
 #include "bodies/bodies.hpp"
 #include "geometry/sweep.hpp"
 
@@ -57,15 +55,10 @@ inline Sweep sweep_of(const Part& part, const Pose& pose, const Flight& flight, 
 /// Holds a part for the rest of its flight.
 FIXSTEP_HOT Aabb swept_box(const Part& part, const Pose& pose, const Flight& flight, int64_t pad) {
   const Vec travel = flight.clock == 0 ? flight.travel : after(flight.travel, whole_tick - flight.clock);
-  Vec low = pose.position - Vec{part.hull.radius + pad, part.hull.radius + pad};
-  Vec high = pose.position + Vec{part.hull.radius + pad, part.hull.radius + pad};
-  if (!part.disc) {
-    const CoreBounds core = turning_bounds(part.hull, pose.rotation, flight.turn);
-    low += core.low;
-    high += core.high;
-  }
-  return {fixed(low + Vec{std::min<int64_t>(travel.x, 0), std::min<int64_t>(travel.y, 0)}),
-          fixed(high + Vec{std::max<int64_t>(travel.x, 0), std::max<int64_t>(travel.y, 0)})};
+  const int64_t reach = part.hull.radius + pad;
+  const Vec back{std::min<int64_t>(travel.x, 0) - reach, std::min<int64_t>(travel.y, 0) - reach};
+  const CoreBounds core = part.disc ? CoreBounds{} : turning_bounds(part.hull, pose.rotation, flight.turn);
+  return {fixed(pose.position + back + core.low), fixed(pose.position + travel - back + core.high)};
 }
 
 }  // namespace fixstep::detail

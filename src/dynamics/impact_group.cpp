@@ -28,6 +28,21 @@ int64_t target_of(const ImpactRow& row) {
   return row.closing + mul(std::max<int64_t>(row.closing, 0), row.restitution);
 }
 
+/// By how many bits the impulses must be scaled down for their response not to saturate. A light body that is wedged
+/// against a heavy one takes huge impulses, and a saturated spin would hide the energy that they add.
+int spare_bits(std::span<const ImpactRow> rows) {
+  int64_t impulses = 0;
+  int64_t turns = Fixed::raw_one;
+  int64_t levers = Fixed::raw_one;
+  for (const ImpactRow& row : rows) {
+    impulses += abs64(row.impulse) >> 16;
+    turns |= abs64(row.turn_a) | abs64(row.turn_b);
+    levers |= abs64(row.lever_a) | abs64(row.lever_b);
+  }
+  const int gain_bits = std::max(bits_of(turns), std::min(bits_of(turns) + bits_of(levers) - 32, 32 + 13)) - 32;
+  return std::max(bits_of(impulses) + 16 + gain_bits - 54, 0);
+}
+
 void measure(std::span<ImpactRow> rows, std::span<const Twist> members) {
   for (ImpactRow& row : rows) row.closing = closing_of(row, members[row.a], members[row.b]);
 }
@@ -124,20 +139,25 @@ void GroupSolver::conjugate_gradients(std::span<ImpactRow> rows, size_t member_c
 // scale is cut to 2 jc / jAj, at which the change is zero; and to jb / jAj, at which the targets b are met on the
 // whole.
 void GroupSolver::finish(std::span<ImpactRow> rows, std::span<Twist> members, int shift) {
-  for (size_t i = 0; i < rows.size(); ++i) work_[i].heading = rows[i].impulse;
+  const int spare = spare_bits(rows);
+  for (size_t i = 0; i < rows.size(); ++i) work_[i].heading = scaled(rows[i].impulse, -spare);
   respond(rows, members.size());
   Int128 wanted = 0;
   Int128 allowed = 0;
   Int128 done = 0;
+  int64_t strongest = 0;
   for (size_t i = 0; i < rows.size(); ++i) {
     const int64_t weighted = portion(rows[i].impulse, work_[i].weight);
+    strongest |= abs64(rows[i].impulse);
     wanted += mul_wide(weighted, work_[i].target);
     allowed += mul_wide(weighted, 2 * scaled(rows[i].closing, shift));
     done += mul_wide(weighted, work_[i].response);
   }
-  const Int128 least = std::min(wanted, allowed);
-  const int64_t factor =
+  const Int128 least = std::min(wanted, allowed) >> spare;
+  int64_t factor =
       least <= 0 || done <= 0 ? 0 : std::min(wide_quotient(least, done, 60), (int64_t{1} << 60) + (int64_t{1} << 40));
+  // A wedge's impulses all but cancel, and would not if the largest were cut short alone.
+  if (const int excess = bits_of(strongest) - shift - 53; excess > 0) factor >>= excess;
   for (ImpactRow& row : rows) {
     row.impulse = bounded(round_shift(mul_wide(row.impulse, factor), 60 + shift));
     apply(row, row.impulse, members[row.a], members[row.b]);

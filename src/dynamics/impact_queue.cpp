@@ -8,14 +8,20 @@
 namespace fixstep::detail {
 namespace {
 
-/// A fast spin tires the search even for a pair that is far apart, and which of those are candidates is up to the grid.
-bool is_far_spin(const Tick& tick, const Proxy& a, const Proxy& b) {
-  const auto spins = [&](const Proxy& proxy) { return tick.flights[proxy.slot].turn != 0 && !proxy.part->disc; };
+/// A search that looks at a pair this often tires the bodies as one elastic hit does. That bounds what a body which is
+/// wedged, or spins fast among many others, can cost.
+constexpr uint32_t looks_per_fatigue = 4;
+
+/// Whether a pair is a candidate on any grid. A search of another may still take long, or tire, and that must not
+/// count.
+bool boxes_meet(const Tick& tick, const Proxy& a, const Proxy& b) {
   const auto box = [&](const Proxy& proxy) {
     return swept_box(*proxy.part, tick.bodies.pose(proxy.slot), tick.flights[proxy.slot], 8);
   };
-  return (spins(a) || spins(b)) && !box(a).overlaps(box(b));
+  return box(a).overlaps(box(b));
 }
+
+bool spins(const Tick& tick, const Proxy& proxy) { return tick.flights[proxy.slot].turn != 0 && !proxy.part->disc; }
 
 /// A search that tires gives a time at which the center is still outside, and goes on from there.
 int64_t time_of_entry(Sweep mouth, Sweep center, int64_t span) {
@@ -51,6 +57,31 @@ int64_t allowed_depth(const Tick& tick, const Proxy& a, const Proxy& b, const Co
              : tolerances.crush();
 }
 
+constexpr uint32_t pairs_per_pick = 128;
+
+/// Lists, without a branch, the pairs that earlier stages could not clear of an impact. Returns how many.
+uint32_t pick_doubtful(const Tick& tick, const NarrowPhase& narrow, Run candidates, uint32_t* picked) {
+  const Sighting* const sightings = narrow.sightings().data();
+  const uint32_t sighted = std::min(candidates.end, static_cast<uint32_t>(narrow.sightings().size()));
+  const ProxyPair* const pairs = tick.candidates.of(PairKind::Impulse).data();
+  const Proxy* const proxies = &tick.broadphase[0];
+  const Flight* const flights = tick.flights.data();
+  const bool unpushed = tick.candidates.of(PairKind::Push).empty();
+  const bool as_launched = unpushed && narrow.solved().empty();
+  uint32_t count = 0;
+  uint32_t i = candidates.begin;
+  for (; i < sighted; ++i) {
+    const int flags =
+        as_launched ? 0 : flights[proxies[pairs[i].a].slot].flags | flights[proxies[pairs[i].b].slot].flags;
+    const int cleared = (int{sightings[i].aloof} & int{(flags & flight_flag::steered) == 0}) |
+                        (int{sightings[i].clear} & int{unpushed});
+    picked[count] = i;
+    count += static_cast<uint32_t>(1 - cleared);
+  }
+  for (; i < candidates.end; ++i) picked[count++] = i;
+  return count;
+}
+
 }  // namespace
 
 ImpactQueue::Forecast ImpactQueue::forecast(const Tick& tick, ProxyPair pair, int64_t time, const Contact* contact) {
@@ -60,17 +91,18 @@ ImpactQueue::Forecast ImpactQueue::forecast(const Tick& tick, ProxyPair pair, in
   const Proxy& b = tick.broadphase[pair.b];
   const int64_t depth = allowed_depth(tick, a, b, contact);
   int64_t wait = never;
+  uint32_t looks = 0;
   if (a.part->disc && b.part->disc) {
     wait = time_of_circles(tick.center_at(b.slot, time) - tick.center_at(a.slot, time),
                            tick.flights[b.slot].travel - tick.flights[a.slot].travel,
                            a.part->hull.radius + b.part->hull.radius - depth,
                            Tolerances{a.part->hull, b.part->hull}.touch(), whole_tick - time);
-  } else {
+  } else if (const bool spinning = spins(tick, a) || spins(tick, b); !spinning || boxes_meet(tick, a, b)) {
     const SurfaceFilter filter{tick.bodies, tick.resting, a, b};
-    wait = time_of_touch(tick.sweep(a, time), tick.sweep(b, time), whole_tick - time, depth, &filter);
-    if (wait != never && is_far_spin(tick, a, b)) wait = never;
+    wait = time_of_touch(tick.sweep(a, time), tick.sweep(b, time), whole_tick - time, depth, &filter, &looks);
+    if (looks >= looks_per_fatigue && !spinning && !boxes_meet(tick, a, b)) looks = 0;
   }
-  return {pair, wait == never ? never : time + wait, depth};
+  return {pair, wait == never ? never : time + wait, depth, static_cast<uint16_t>(looks / looks_per_fatigue)};
 }
 
 /// Most pairs are ruled out by the gap that the narrow phase saw.
@@ -100,7 +132,7 @@ FIXSTEP_HOT ImpactQueue::Forecast ImpactQueue::first_forecast(const Tick& tick, 
   return forecast(tick, pair, 0, &tick.pairs.contacts[sighting->contact]);
 }
 
-uint32_t ImpactQueue::party_of(Tick& tick, uint32_t slot) {
+FIXSTEP_SHORT uint32_t ImpactQueue::party_of(Tick& tick, uint32_t slot) {
   uint32_t& record = tick.flights[slot].record;
   if (record == none) {
     record = static_cast<uint32_t>(parties_.size());
@@ -124,7 +156,7 @@ void ImpactQueue::book(Tick& tick, const Forecast& forecast, bool pocket) {
     appointment.next[side] = std::exchange(party.latest, number);
   }
   append(appointments_, appointment);
-  heap_.push_back({forecast.time, number});
+  append(heap_, {forecast.time, number});
   std::push_heap(heap_.begin(), heap_.end());
 }
 
@@ -142,16 +174,19 @@ void ImpactQueue::predict_pockets(Tick& tick, ProxyPair pair, int64_t time) {
   if (wait != never) book(tick, {pair, time + wait, 0}, true);
 }
 
-void ImpactQueue::begin(Tick& tick, std::span<const Sighting> sightings) {
+void ImpactQueue::begin(Tick& tick, const NarrowPhase& narrow) {
+  const std::span<const Sighting> sightings = narrow.sightings();
   const std::vector<ProxyPair>& pairs = tick.candidates.of(PairKind::Impulse);
-  const bool unpushed = tick.candidates.of(PairKind::Push).empty();
   const uint32_t share_count = tick.workers.shares(pairs.size(), 2048);
   if (forecasts_.size() < share_count) forecasts_.resize(share_count);
   tick.workers.split(pairs.size(), share_count, [&](uint32_t first, uint32_t last, uint32_t share) {
-    for (uint32_t i = first; i < last; ++i) {
-      if (unpushed && i < sightings.size() && sightings[i].clear) continue;
-      const Forecast found = first_forecast(tick, pairs[i], i < sightings.size() ? &sightings[i] : nullptr);
-      if (found.time != never) forecasts_[share].push_back(found);
+    std::array<uint32_t, pairs_per_pick> picked;
+    for (uint32_t from = first; from < last; from += pairs_per_pick) {
+      const uint32_t count = pick_doubtful(tick, narrow, {from, std::min(from + pairs_per_pick, last)}, picked.data());
+      for (const uint32_t i : std::span{picked.data(), count}) {
+        const Forecast found = first_forecast(tick, pairs[i], i < sightings.size() ? &sightings[i] : nullptr);
+        if (found.time != never) append(forecasts_[share], found);
+      }
     }
   });
   for (std::vector<Forecast>& share : forecasts_) {
@@ -163,7 +198,8 @@ void ImpactQueue::begin(Tick& tick, std::span<const Sighting> sightings) {
 
 void ImpactQueue::predict_near(Tick& tick, uint32_t proxy, int64_t time) {
   const Proxy self = tick.broadphase[proxy];
-  const Aabb box = swept_box(*self.part, tick.bodies.pose(self.slot), tick.flights[self.slot], self.part->pad / 8 + 16);
+  const Flight& own = tick.flights[self.slot];
+  const Aabb box = swept_box(*self.part, tick.pose_at(self, own.clock), own, self.part->pad / 8 + 16);
   if (tick.bodies.archetypes.any_sensor()) {
     tick.candidates.widen(proxy, box);
   } else {
@@ -172,6 +208,7 @@ void ImpactQueue::predict_near(Tick& tick, uint32_t proxy, int64_t time) {
   near_.count = 0;
   tick.broadphase.find_near(proxy, box, near_);
   for (const uint32_t neighbor : std::span{near_.b.data(), near_.count}) {
+    if (neighbor == proxy) continue;
     const Proxy& other = tick.broadphase[neighbor];
     const Flight& flight = tick.flights[other.slot];
     if (flight.has(flight_flag::taken) || (flight.record != none && parties_[flight.record].unpredicted)) continue;
@@ -179,33 +216,51 @@ void ImpactQueue::predict_near(Tick& tick, uint32_t proxy, int64_t time) {
       const int64_t reach =
           self.part->hull.radius + other.part->hull.radius + Tolerances{self.part->hull, other.part->hull}.touch();
       if (!circles_may_meet(tick.center_at(other.slot, time) - tick.center_at(self.slot, time),
-                            flight.travel - tick.flights[self.slot].travel, reach))
+                            flight.travel - own.travel, reach))
         continue;
     }
     const PairKind kind = tick.candidates.kind_of(proxy, neighbor);
     if (kind == PairKind::Sensor) predict_pockets(tick, {proxy, neighbor}, time);
     if (kind != PairKind::Impulse || (!can_change_course(tick, self) && !can_change_course(tick, other))) continue;
     const ProxyPair pair = tick.by_age({proxy, neighbor});
-    const bool may_rest = tick.flights[self.slot].has(flight_flag::solved | flight_flag::loaded);
+    const bool may_rest = ((own.flags | flight.flags) & (flight_flag::solved | flight_flag::loaded)) != 0;
     const uint32_t row =
         may_rest ? tick.pairs.contacts.find(parts_of(tick.broadphase[pair.a], tick.broadphase[pair.b])) : none;
-    book(tick, forecast(tick, pair, time, row == none ? nullptr : &tick.pairs.contacts[row]), false);
+    const Forecast found = forecast(tick, pair, time, row == none ? nullptr : &tick.pairs.contacts[row]);
+    parties_[own.record].tire(found.fatigue);
+    if (flight.record != none && parties_[flight.record].turned) parties_[flight.record].tire(found.fatigue);
+    book(tick, found, false);
   }
 }
 
-void ImpactQueue::predict_for(Tick& tick, std::span<const uint32_t> parties, int64_t time) {
-  for (const uint32_t party : parties) {
+void ImpactQueue::predict_anew(Tick& tick, int64_t time) {
+  for (const uint32_t party : turned_) {
     ++parties_[party].course;
     parties_[party].unpredicted = true;
   }
   // Of two bodies in one wave the later books their appointment, as by then the earlier has its new box.
-  for (const uint32_t party : parties) {
+  for (const uint32_t party : turned_) {
     const uint32_t slot = parties_[party].slot;
     parties_[party].unpredicted = false;
     if (tick.flights[slot].has(flight_flag::taken)) continue;
     for (uint32_t proxy = tick.broadphase.first_of(slot); proxy != none; proxy = tick.broadphase[proxy].next)
       predict_near(tick, proxy, time);
   }
+  for (const uint32_t party : turned_) parties_[party].turned = false;
+  turned_.clear();
+}
+
+bool ImpactQueue::is_alone(uint32_t number) const {
+  for (const uint32_t own : appointments_[number].party) {
+    for (uint32_t other = parties_[own].latest; other != none;) {
+      const Appointment& appointment = appointments_[other];
+      const size_t side = appointment.party[0] == own ? 0 : 1;
+      if (appointment.course[side] != parties_[own].course) break;
+      if (other != number && stands(appointment)) return false;
+      other = appointment.next[side];
+    }
+  }
+  return true;
 }
 
 int64_t ImpactQueue::take_next(std::vector<uint32_t>& due) {
@@ -217,7 +272,7 @@ int64_t ImpactQueue::take_next(std::vector<uint32_t>& due) {
     heap_.pop_back();
     if (!stands(appointments_[first.appointment])) continue;
     time = first.time;
-    due.push_back(first.appointment);
+    append(due, first.appointment);
   }
   return time;
 }

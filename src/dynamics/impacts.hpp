@@ -4,6 +4,7 @@
 
 #include "dynamics/impact_group.hpp"
 #include "dynamics/impact_queue.hpp"
+#include "dynamics/integrate.hpp"
 
 namespace fixstep::detail {
 
@@ -13,7 +14,7 @@ namespace fixstep::detail {
 /// That gives both a Newton's cradle and the even split of a rack.
 class ImpactStage {
  public:
-  void run(Tick& tick, std::span<const Sighting> sightings);
+  void run(Tick& tick, const NarrowPhase& narrow);
 
  private:
   /// A pair of the running wave, and its manifold.
@@ -33,15 +34,20 @@ class ImpactStage {
   };
 
   void take_pocketed(Tick& tick);
+  bool bounce_lone_discs(Tick& tick, uint32_t appointment);
+  [[nodiscard]] Vec velocity_now(const Tick& tick, Party& party, const Archetype& kind) const;
   void gather(Tick& tick);
   uint32_t member_of(Tick& tick, uint32_t party);
   void consider(Tick& tick, uint32_t appointment, bool due);
   void make_rows(const Tick& tick, std::span<Hit> hits, bool dead);
   void apply_friction(const Tick& tick, std::span<const Hit> hits);
   void change_course(Tick& tick, uint32_t member);
+  void glide_on(Tick& tick, Party& party, const Archetype& kind, Vec velocity, Vec kick, const Glide& path) const;
+  void halt(Tick& tick, const Member& member);
   bool correct_paths(Tick& tick);
   void report(Tick& tick, const Hit& hit, bool pressed);
   void solve(Tick& tick, std::span<Hit> hits);
+  void solve_wave(Tick& tick);
 
   ImpactQueue queue_;
   GroupSolver solver_;
@@ -54,7 +60,6 @@ class ImpactStage {
   std::vector<uint32_t> group_members_;
   std::vector<ImpactRow> rows_;
   std::vector<ImpactRow> other_rows_;
-  std::vector<uint32_t> changed_;
   DisjointSets groups_;
 };
 

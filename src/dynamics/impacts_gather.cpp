@@ -5,6 +5,27 @@
 #include "dynamics/waking.hpp"
 
 namespace fixstep::detail {
+namespace {
+
+/// What a body's velocity gains over the whole tick, as far as its flight shows it.
+Vec slope_of(const Tick& tick, uint32_t slot, const Archetype& kind) {
+  const Flight& flight = tick.flights[slot];
+  if (flight.has(flight_flag::stirred)) return {};
+  const Vec end = raw(tick.bodies.velocity[slot]);
+  const Vec kick = tick.kick_of(slot, kind);
+  const Vec twice_lead = (end - flight.travel * tick.timing.rate) * 2;
+  if (!flight.has(flight_flag::steered)) {
+    const int64_t nearly_capped = tick.settings.max_speed.raw() - 16;
+    return !kind.dragged && (sum_norm(end) < nearly_capped || square(end) < square(nearly_capped)) ? kick : twice_lead;
+  }
+  // Its supports leave it a part of the kick, as on a ramp. Any more than that part was a blow, and does not go on.
+  const int64_t substeps = tick.timing.substeps;
+  if (!flight.has(flight_flag::solved) || is_zero(kick) || substeps == 1) return {};
+  const Polar gain = polar(twice_lead + twice_lead / (substeps - 1));
+  return along(gain.direction, std::clamp<int64_t>(dot(kick, gain.direction), 0, gain.length));
+}
+
+}  // namespace
 
 void ImpactStage::take_pocketed(Tick& tick) {
   for (const uint32_t number : due_) {
@@ -20,6 +41,13 @@ void ImpactStage::take_pocketed(Tick& tick) {
   }
 }
 
+/// A body's stored velocity is the one that it will end the tick with.
+Vec ImpactStage::velocity_now(const Tick& tick, Party& party, const Archetype& kind) const {
+  const Vec end = raw(tick.bodies.velocity[party.slot]);
+  if (!std::exchange(party.has_slope, true)) party.slope = slope_of(tick, party.slot, kind);
+  return is_zero(party.slope) ? end : end - after(party.slope, whole_tick - now_.time);
+}
+
 uint32_t ImpactStage::member_of(Tick& tick, uint32_t number) {
   Party& party = queue_.party(number);
   const Archetype& kind = tick.bodies.kind(party.slot);
@@ -28,18 +56,12 @@ uint32_t ImpactStage::member_of(Tick& tick, uint32_t number) {
   groups_.add();
   if (!yields(kind.motion)) {
     // It passes nothing on, so each contact gets its own copy and it joins no groups.
-    members_.push_back({number, party.slot, &kind, mean_velocity(tick, party.slot), true});
+    append(members_, {number, party.slot, &kind, mean_velocity(tick, party.slot), true});
     return member;
   }
   if (!tick.bodies.has(party.slot, body_flag::awake)) stir(tick, party.slot);
-  const Flight& flight = tick.flights[party.slot];
-  const Vec end = raw(tick.bodies.velocity[party.slot]);
-  if (!std::exchange(party.has_slope, true) && !flight.has(flight_flag::steered | flight_flag::stirred)) {
-    const bool even = !kind.dragged && square(end) < square(tick.settings.max_speed.raw() - 16);
-    party.slope = even ? tick.kick_of(party.slot, kind) : (end - flight.travel * tick.timing.rate) * 2;
-  }
-  const Vec velocity = is_zero(party.slope) ? end : end - after(party.slope, whole_tick - now_.time);
-  members_.push_back({number, party.slot, &kind, {velocity, tick.bodies.angular_velocity[party.slot].raw()}, false});
+  const Vec velocity = velocity_now(tick, party, kind);
+  append(members_, {number, party.slot, &kind, {velocity, tick.bodies.angular_velocity[party.slot].raw()}, false});
   return party.member = member;
 }
 
@@ -54,8 +76,7 @@ void ImpactStage::consider(Tick& tick, uint32_t number, bool due) {
   const int64_t reach = appointment.kept ? tolerances.slop() : 2 * tolerances.touch() - appointment.depth;
   // A face that lands all but flat lands on both its ends, or it would rock from one to the other.
   const int64_t flat = reach + tolerances.slop() / 8;
-  Manifold manifold =
-      surface_manifold(tick, a, tick.sweep(a, now_.time).start, b, tick.sweep(b, now_.time).start, flat);
+  Manifold manifold = surface_manifold(tick, a, tick.pose_at(a, now_.time), b, tick.pose_at(b, now_.time), flat);
   if (manifold.count != 0 && manifold.least_separation() > reach) manifold.count = 0;
   // A revised manifold looks as far as the margin.
   if (manifold.count == 2 && manifold.points[1].separation > flat) manifold.count = 1;
@@ -65,7 +86,7 @@ void ImpactStage::consider(Tick& tick, uint32_t number, bool due) {
   const uint32_t first = member_of(tick, appointment.party[0]);
   const uint32_t second = member_of(tick, appointment.party[1]);
   groups_.join(first, second);
-  hits_.push_back({number, {first, second}, manifold, 0, 0});
+  append(hits_, {number, {first, second}, manifold, 0, 0});
 }
 
 void ImpactStage::gather(Tick& tick) {
@@ -112,22 +133,27 @@ void ImpactStage::gather(Tick& tick) {
               hits_.end());
 }
 
-void ImpactStage::run(Tick& tick, std::span<const Sighting> sightings) {
-  queue_.begin(tick, sightings);
+void ImpactStage::solve_wave(Tick& tick) {
+  gather(tick);
+  motions_.resize(members_.size());
+  for (size_t begin = 0, end = 0; begin < hits_.size(); begin = end) {
+    while (end < hits_.size() && hits_[end].group == hits_[begin].group) ++end;
+    solve(tick, {hits_.data() + begin, end - begin});
+  }
+  for (const Member& member : members_) queue_.party(member.party).member = none;
+}
+
+void ImpactStage::run(Tick& tick, const NarrowPhase& narrow) {
+  if (tick.candidates.of(PairKind::Impulse).empty() && tick.candidates.of(PairKind::Sensor).empty()) return;
+  queue_.begin(tick, narrow);
   now_ = {never, 0};
   wave_number_ = 0;
   for (int64_t time = queue_.take_next(due_); time != never; time = queue_.take_next(due_), ++wave_number_) {
     now_ = {time, time == now_.time ? now_.wave + 1 : 1};
     take_pocketed(tick);
-    gather(tick);
-    changed_.clear();
-    motions_.resize(members_.size());
-    for (size_t begin = 0, end = 0; begin < hits_.size(); begin = end) {
-      while (end < hits_.size() && hits_[end].group == hits_[begin].group) ++end;
-      solve(tick, {hits_.data() + begin, end - begin});
-    }
-    for (const Member& member : members_) queue_.party(member.party).member = none;
-    queue_.predict_for(tick, changed_, time);
+    std::erase_if(due_, [&](uint32_t number) { return bounce_lone_discs(tick, number); });
+    if (!due_.empty()) solve_wave(tick);
+    queue_.predict_anew(tick, time);
   }
   queue_.end(tick);
 }

@@ -6,13 +6,6 @@
 namespace fixstep::detail {
 namespace {
 
-/// A light ball between a wall and a heavy one takes hundreds of honest hits in a tick, while dead bodies that hit
-/// again and again are collapsing. So an elastic hit costs a thousandth of the budget and a dead one a quarter.
-uint16_t fatigue_of(int64_t restitution) {
-  const int64_t loss = Fixed::raw_one - restitution;
-  return static_cast<uint16_t>(1 + ((255 * mul(loss, loss)) >> 32));
-}
-
 /// For an appointment at which nothing turned out to close.
 constexpr uint16_t fatigue_of_false_alarm = 32;
 
@@ -29,9 +22,8 @@ void ImpactStage::make_rows(const Tick& tick, std::span<Hit> hits, bool dead) {
     const Proxy& a = tick.broadphase[pair.a];
     const Proxy& b = tick.broadphase[pair.b];
     const Unit normal = hit.manifold.normal;
-    const Vec offset = a.part->disc && b.part->disc
-                           ? Vec{}
-                           : tick.sweep(b, now_.time).start.position - tick.sweep(a, now_.time).start.position;
+    const Vec offset =
+        a.part->disc && b.part->disc ? Vec{} : tick.center_at(b.slot, now_.time) - tick.center_at(a.slot, now_.time);
     hit.first_row = static_cast<uint32_t>(rows_.size());
     for (const ContactPoint& point : std::span{hit.manifold.points.data(), hit.manifold.count}) {
       ImpactRow& row = rows_.emplace_back(
@@ -61,7 +53,7 @@ void ImpactStage::apply_friction(const Tick& tick, std::span<const Hit> hits) {
     if (friction == 0 || hit.manifold.count == 0) continue;
     const Unit normal = hit.manifold.normal;
     const int64_t reach = dot(hit.manifold.points[0].point, normal);
-    const Vec offset = tick.sweep(b, now_.time).start.position - tick.sweep(a, now_.time).start.position;
+    const Vec offset = tick.center_at(b.slot, now_.time) - tick.center_at(a.slot, now_.time);
     ImpactRow& row = other_rows_.emplace_back(
         make_row(hit.members[0], *a.part->body, a.part->disc ? a.part->hull.radius : reach, hit.members[1],
                  *b.part->body, b.part->disc ? -b.part->hull.radius : reach - dot(offset, normal), perp(normal)));
@@ -96,16 +88,41 @@ void ImpactStage::change_course(Tick& tick, uint32_t number) {
                             tick.timing.per_tick(member.kind->max_spin));
     return;
   }
-  const int64_t span = whole_tick - now_.time;
   const Vec kick = flight.has(flight_flag::stirred) ? Vec{} : tick.kick_of(member.slot, *member.kind);
-  const Glide path = glide(*member.kind, motion.linear, kick, span, max_speed);
-  tick.bodies.velocity[member.slot] = fixed(path.end);
-  flight.travel = tick.timing.per_tick(path.mean);
   flight.turn = tick.timing.per_tick(spin);
-  const Vec gain = path.end - capped(motion.linear, max_speed);
-  const bool even = (!member.kind->dragged && gain == after(kick, span)) || span == 0;
-  queue_.party(member.party).slope =
-      even ? kick : Vec{quotient(gain.x, span, time_bits), quotient(gain.y, span, time_bits)};
+  glide_on(tick, queue_.party(member.party), *member.kind, motion.linear, kick,
+           glide(*member.kind, motion.linear, kick, whole_tick - now_.time, max_speed));
+}
+
+/// Sends a body that leaves with `velocity` along its `path` for the rest of the tick.
+void ImpactStage::glide_on(Tick& tick, Party& party, const Archetype& kind, Vec velocity, Vec kick,
+                           const Glide& path) const {
+  const int64_t span = whole_tick - now_.time;
+  tick.bodies.velocity[party.slot] = fixed(path.end);
+  tick.flights[party.slot].travel = tick.timing.per_tick(path.mean);
+  const Vec gain = path.end - capped(velocity, tick.settings.max_speed.raw());
+  if ((!kind.dragged && gain == (is_zero(kick) ? kick : after(kick, span))) || span == 0) {
+    party.slope = kick;
+  } else {
+    const Divisor per_tick{span};
+    party.slope = {per_tick.into(gain.x, time_bits), per_tick.into(gain.y, time_bits)};
+  }
+}
+
+/// Stands a body still for the rest of the tick. Its velocity gives back what gravity and forces would have added along
+/// the way, or one that is pinned tick after tick would store up speed.
+void ImpactStage::halt(Tick& tick, const Member& member) {
+  Flight& flight = tick.flights[member.slot];
+  flight.travel = {};
+  flight.turn = 0;
+  if (flight.has(flight_flag::halted)) return;
+  flight.flags |= flight_flag::halted | flight_flag::steered | flight_flag::jammed;
+  queue_.party(member.party).slope = {};
+  if (flight.has(flight_flag::stirred)) return;
+  const Polar unearned = polar(after(tick.kick_of(member.slot, *member.kind), whole_tick - now_.time));
+  const Vec velocity = raw(tick.bodies.velocity[member.slot]);
+  const int64_t returned = std::clamp<int64_t>(dot(velocity, unearned.direction), 0, unearned.length);
+  tick.bodies.velocity[member.slot] = fixed(velocity - along(unearned.direction, returned));
 }
 
 /// A straight flight stands for a curved path, so a pair can close along its flights though its velocities part it.
@@ -136,10 +153,9 @@ bool ImpactStage::correct_paths(Tick& tick) {
   });
   for (const uint32_t member : group_members_) {
     Flight& flight = tick.flights[members_[member].slot];
-    flight.travel = blocked ? Vec{} : capped(motions_[member].linear, tick.timing.per_tick(2 * limits::speed.raw()));
-    flight.turn =
-        blocked ? 0 : clamp_abs(motions_[member].angular, tick.timing.per_tick(members_[member].kind->max_spin));
-    if (blocked) flight.flags |= flight_flag::halted | flight_flag::steered | flight_flag::jammed;
+    flight.travel = capped(motions_[member].linear, tick.timing.per_tick(2 * limits::speed.raw()));
+    flight.turn = clamp_abs(motions_[member].angular, tick.timing.per_tick(members_[member].kind->max_spin));
+    if (blocked) halt(tick, members_[member]);
     if (pressed) flight.flags |= flight_flag::loaded;
   }
   return pressed;
@@ -157,7 +173,7 @@ void ImpactStage::report(Tick& tick, const Hit& hit, bool pressed) {
   const uint32_t touch = tick.pairs.touches.find(shapes);
   if (touch == none) {
     const Vec point = (hit.manifold.points[0].point + hit.manifold.points[rows.size() - 1].point) / 2;
-    const Vec origin = tick.sweep(tick.broadphase[pair.a], now_.time).start.position;
+    const Vec origin = tick.center_at(shapes.a, now_.time);
     tick.events.add_begin(
         tick.bodies, now_, shapes,
         {origin + point, hit.manifold.normal, closing, (fixed(impulse) * fixed(rows[0].weight)).raw()});
@@ -176,7 +192,7 @@ void ImpactStage::solve(Tick& tick, std::span<Hit> hits) {
     for (const uint32_t member : hit.members) {
       motions_[member] = members_[member].before;
       if (std::exchange(members_[member].listed, true)) continue;
-      group_members_.push_back(member);
+      append(group_members_, member);
       dead = dead || queue_.party(members_[member].party).fatigue >= jamming_fatigue;
     }
   }
@@ -190,19 +206,13 @@ void ImpactStage::solve(Tick& tick, std::span<Hit> hits) {
   apply_friction(tick, hits);
   for (const uint32_t member : group_members_) {
     change_course(tick, member);
-    keep_within_bounds(tick, members_[member].slot);
+    if (clamps(tick.settings)) keep_within_bounds(tick, members_[member].slot);
     Party& party = queue_.party(members_[member].party);
     Flight& flight = tick.flights[party.slot];
-    party.fatigue = std::min<uint16_t>(party.fatigue + fatigue, halting_fatigue);
+    party.tire(fatigue);
     if (dead) flight.flags |= flight_flag::jammed;
-    if (party.fatigue == halting_fatigue) {
-      flight = {{},
-                0,
-                flight.clock,
-                flight.record,
-                static_cast<uint16_t>(flight.flags | flight_flag::halted | flight_flag::steered | flight_flag::jammed)};
-    }
-    changed_.push_back(members_[member].party);
+    if (party.fatigue == halting_fatigue) halt(tick, members_[member]);
+    queue_.note_change_of_course(members_[member].party);
   }
   const bool pressed = correct_paths(tick);
   for (const Hit& hit : hits) {

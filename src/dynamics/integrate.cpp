@@ -1,9 +1,12 @@
 #include "dynamics/integrate.hpp"
 
 #include "dynamics/bounds.hpp"
+#include "dynamics/disc_boxes.hpp"
 
 namespace fixstep::detail {
 namespace {
+
+constexpr size_t bodies_per_batch = 128;
 
 /// Rounds toward zero, so that damping ends at exactly zero.
 int64_t decayed(int64_t value, int64_t decay) {
@@ -13,10 +16,8 @@ int64_t decayed(int64_t value, int64_t decay) {
 
 Vec decayed(Vec v, int64_t decay) { return {decayed(v.x, decay), decayed(v.y, decay)}; }
 
-void launch_spin(const Tick& tick, uint32_t slot, const Archetype& kind, Fixed& velocity, Flight& flight) {
-  const int64_t kick = tick.kicks.empty() ? 0 : tick.kicks[slot].spin;
+void launch_spin(const Tick& tick, const Archetype& kind, int64_t kick, Fixed& velocity, Flight& flight) {
   const int64_t start = velocity.raw();
-  if ((start | kick) == 0) return;
   if (kick == 0 && kind.angular_decay == unit_one && kind.spin_loss == 0 && abs64(start) <= kind.max_spin) {
     flight.turn = tick.timing.per_tick(start);
     return;
@@ -47,7 +48,18 @@ void sum_loads(Tick& tick, std::span<const Load> loads) {
   }
 }
 
-FIXSTEP_HOT void launch(Tick& tick, uint32_t slot, const Archetype& kind) {
+FIXSTEP_SHORT Glide slowed_by_friction(Glide path, Vec start, int64_t loss) {
+  if (loss == 0) return path;
+  if (max_norm(path.end) > loss || square(path.end) > square(loss)) {
+    const Vec lost = roughly_resized(path.end, loss);
+    return {path.end - lost, path.mean - lost / 2};
+  }
+  if (is_zero(path.end) && is_zero(path.mean)) return path;
+  // It stops after speed / loss of the span, having gone at half its speed on average.
+  return {{}, portion(start, quotient(length(path.end), 2 * loss, unit_bits))};
+}
+
+void launch_driven(Tick& tick, uint32_t slot, const Archetype& kind, std::vector<FreeFlight>& clamped_flights) {
   Bodies& bodies = tick.bodies;
   const Vec start = raw(bodies.velocity[slot]);
   const Vec kick = tick.kick_of(slot, kind);
@@ -57,10 +69,72 @@ FIXSTEP_HOT void launch(Tick& tick, uint32_t slot, const Archetype& kind) {
   Flight& flight = tick.flights[slot];
   flight = {tick.timing.per_tick(path.mean)};
   if (!is_zero(kick) && path.end != start) flight.flags = flight_flag::speeding_up;
-  launch_spin(tick, slot, kind, bodies.angular_velocity[slot], flight);
+  const int64_t spin_kick = tick.kicks.empty() ? 0 : tick.kicks[slot].spin;
+  Fixed& spin = bodies.angular_velocity[slot];
+  if ((spin.raw() | spin_kick) != 0) launch_spin(tick, kind, spin_kick, spin, flight);
   if (!clamps(tick.settings)) return;
   const FreeFlight free{slot, path.end, flight.travel};
-  if (keep_within_bounds(tick, slot)) append(tick.clamped_flights, free);
+  if (keep_within_bounds(tick, slot)) append(clamped_flights, free);
+}
+
+/// Most bodies of most games are under no force, and neither spin nor near the speed cap.
+void launch_flights(Tick& tick, std::span<const uint32_t> slots, LaunchShare& share, bool unforced) {
+  if (!unforced) {
+    for (const uint32_t slot : slots) launch_driven(tick, slot, tick.bodies.kind(slot), share.clamped_flights);
+    return;
+  }
+  // Plain values, because each store to a flight would make the compiler read them again.
+  const Bodies::Kinds kinds = tick.bodies.kinds();
+  Vec2* const velocities = tick.bodies.velocity.data();
+  const Fixed* const spins = tick.bodies.angular_velocity.data();
+  Flight* const flights = tick.flights.data();
+  const int64_t tick_seconds = tick.timing.tick_seconds;
+  const auto safe_speed =
+      static_cast<int64_t>(std::bit_floor(static_cast<uint64_t>(tick.settings.max_speed.raw() / 2)));
+  for (const uint32_t slot : slots) {
+    const Archetype& kind = kinds[slot];
+    const Vec velocity = raw(velocities[slot]);
+    const auto raised = static_cast<uint64_t>((velocity.x + safe_speed) | (velocity.y + safe_speed));
+    const bool coasts = spins[slot].raw() == 0 && raised < static_cast<uint64_t>(2 * safe_speed);
+    if (coasts && !kind.dragged) {
+      flights[slot] = {odd_portion(velocity, tick_seconds)};
+    } else if (coasts && kind.linear_decay == unit_one) {
+      const Glide path = slowed_by_friction({velocity, velocity}, velocity, kind.speed_loss);
+      velocities[slot] = fixed(path.end);
+      flights[slot] = {odd_portion(path.mean, tick_seconds)};
+    } else {
+      launch_driven(tick, slot, kind, share.clamped_flights);
+    }
+  }
+}
+
+void add_boxes(Tick& tick, std::span<const uint32_t> slots, Intake& intake) {
+  const Lattice lattice = tick.broadphase.lattice();
+  for (const uint32_t slot : slots) {
+    const Archetype& kind = tick.bodies.kind(slot);
+    if (kind.parts.size() != 1) tick.broadphase.add_compound(slot);
+    for (const Part& part : kind.parts) {
+      const Pose pose{raw(tick.bodies.center[slot]), part.disc ? Unit{} : tick.bodies.rotation[slot]};
+      intake.add(slot, part, lattice.coarse(swept_box(part, pose, tick.flights[slot], part.pad)));
+    }
+  }
+}
+
+/// A batch's flights are still in the cache when its boxes are made.
+void launch_share(Tick& tick, std::span<const uint32_t> slots, uint32_t share, bool unforced) {
+  const AddDiscBoxes add_disc_boxes = choose_disc_boxes(tick.workers.simd);
+  Intake& intake = tick.broadphase.intake(share);
+  std::array<uint32_t, bodies_per_batch> others;
+  for (size_t first = 0; first < slots.size(); first += bodies_per_batch) {
+    std::span<const uint32_t> batch = slots.subspan(first, std::min(slots.size() - first, bodies_per_batch));
+    launch_flights(tick, batch, tick.launch_shares[share], unforced);
+    if (add_disc_boxes != nullptr) {
+      intake.make_room(batch.size());
+      const LaunchedBodies launched{batch, tick.bodies.kinds(), tick.bodies.center.data(), tick.flights.data()};
+      batch = {others.data(), add_disc_boxes(launched, tick.broadphase.lattice(), intake, others.data())};
+    }
+    if (!batch.empty()) add_boxes(tick, batch, intake);
+  }
 }
 
 }  // namespace
@@ -73,15 +147,7 @@ Glide glide_with_drag(const Archetype& kind, Vec velocity, Vec kick, int64_t spa
     const int64_t mean_decay = unit_one - after(unit_one - kind.mean_linear_decay, span);
     path = {decayed(velocity, decay) + portion(kick, mean_decay), portion(path.mean, mean_decay)};
   }
-  if (kind.speed_loss == 0 || (is_zero(path.end) && is_zero(path.mean))) return path;
-  const int64_t loss = span == whole_tick ? kind.speed_loss : after(kind.speed_loss, span);
-  const Polar heading = polar(path.end);
-  if (heading.length > loss) {
-    const Vec lost = along(heading.direction, loss);
-    return {path.end - lost, path.mean - lost / 2};
-  }
-  // It stops after length / loss of the span, having gone at half its speed on average.
-  return {{}, loss == 0 ? Vec{} : portion(velocity, quotient(heading.length, 2 * loss, unit_bits))};
+  return slowed_by_friction(path, velocity, span == whole_tick ? kind.speed_loss : after(kind.speed_loss, span));
 }
 
 void forget_loads(Tick& tick, std::span<const Load> loads) {
@@ -90,37 +156,34 @@ void forget_loads(Tick& tick, std::span<const Load> loads) {
   }
 }
 
-void launch(Tick& tick, uint32_t slot) { launch(tick, slot, tick.bodies.kind(slot)); }
+void launch(Tick& tick, uint32_t slot) {
+  launch_driven(tick, slot, tick.bodies.kind(slot), tick.launch_shares[0].clamped_flights);
+}
 
 void launch_all(Tick& tick, std::span<const Load> loads) {
   const Bodies& bodies = tick.bodies;
   tick.gravity_kick = tick.timing.per_tick(raw(tick.settings.gravity));
   sum_loads(tick, loads);
   if (tick.flights.size() < bodies.slots()) fit(tick.flights, bodies.slots());
-  for (const uint32_t slot : tick.flown) {
-    if (!bodies.has(slot, body_flag::awake)) tick.flights[slot] = {};
+  if (tick.flown != bodies.awake) {
+    for (const uint32_t slot : tick.flown) {
+      if (!bodies.has(slot, body_flag::awake)) tick.flights[slot] = {};
+    }
   }
   tick.legs.clear();
-  tick.clamped_flights.clear();
-  tick.broadphase.begin(tick.workers, tick.settings.cell_size);
+  const std::span<const uint32_t> awake = bodies.awake;
+  const uint32_t shares = tick.workers.shares(awake.size(), bodies_per_thread);
+  if (tick.launch_shares.size() < shares) tick.launch_shares.resize(shares);
+  for (LaunchShare& share : tick.launch_shares) share.clamped_flights.clear();
   const bool unforced = is_zero(tick.gravity_kick) && loads.empty() && !clamps(tick.settings);
-  const int64_t max_speed = tick.settings.max_speed.raw();
-  const Timing timing = tick.timing;
-  for (const uint32_t slot : bodies.awake) {
-    const Archetype& kind = bodies.kind(slot);
-    const Vec velocity = raw(bodies.velocity[slot]);
-    Flight& flight = tick.flights[slot];
-    if (unforced && !kind.dragged && bodies.angular_velocity[slot].raw() == 0 && sum_norm(velocity) <= max_speed) {
-      flight = {timing.per_tick(velocity)};
-    } else {
-      launch(tick, slot, kind);
-    }
-    for (const Part& part : kind.parts) {
-      const Pose pose{raw(bodies.center[slot]), part.disc ? Unit{} : bodies.rotation[slot]};
-      tick.broadphase.add(slot, part, swept_box(part, pose, flight, part.pad));
-    }
+  tick.broadphase.begin(tick.workers, tick.settings.cell_size, shares);
+  tick.workers.split(awake.size(), shares, [&](uint32_t begin, uint32_t end, uint32_t share) {
+    launch_share(tick, awake.subspan(begin, end - begin), share, unforced);
+  });
+  while (!tick.broadphase.sort(tick.workers)) {
+    tick.broadphase.begin(tick.workers, tick.settings.cell_size, 1);
+    add_boxes(tick, awake, tick.broadphase.intake(0));
   }
-  tick.broadphase.sort();
 }
 
 }  // namespace fixstep::detail

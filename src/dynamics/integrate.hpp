@@ -17,7 +17,7 @@ Glide glide_with_drag(const Archetype& kind, Vec velocity, Vec kick, int64_t spa
 
 /// Applies gravity and forces (`kick`, per whole tick), drag and the speed cap over `span` of a tick.
 FIXSTEP_HOT Glide glide(const Archetype& kind, Vec velocity, Vec kick, int64_t span, int64_t max_speed) {
-  if (span != whole_tick) kick = after(kick, span);
+  if (span != whole_tick && !is_zero(kick)) kick = after(kick, span);
   const Glide free =
       kind.dragged ? glide_with_drag(kind, velocity, kick, span) : Glide{velocity + kick, velocity + kick / 2};
   return {capped(free.end, max_speed), capped(free.mean, max_speed)};

@@ -13,7 +13,24 @@ void climb(Tick& tick, uint32_t slot) {
   tick.flights[slot].flags |= flight_flag::moved;
 }
 
-bool is_calm(const Tick& tick, uint32_t slot) {
+void turn_and_climb(Tick& tick, uint32_t slot) {
+  Bodies& bodies = tick.bodies;
+  const Flight& flight = tick.flights[slot];
+  if (flight.turn != 0)
+    bodies.set_angle(slot, bodies.angle[slot].raw() + after(flight.turn, whole_tick - flight.clock));
+  if (bodies.vertical_velocity[slot].raw() != 0) climb(tick, slot);
+}
+
+/// Whether a value is from 0 to `most`.
+FIXSTEP_HOT bool is_within(int64_t value, int64_t most) {
+  return static_cast<uint64_t>(value) <= static_cast<uint64_t>(most);
+}
+
+FIXSTEP_HOT uint8_t kept_flags(uint8_t flags, const Flight& flight) {
+  return static_cast<uint8_t>((flags & ~flight_flag::kept) | (flight.flags & flight_flag::kept));
+}
+
+FIXSTEP_SHORT bool is_calm(const Tick& tick, uint32_t slot) {
   const Bodies& bodies = tick.bodies;
   const Flight& flight = tick.flights[slot];
   const int64_t limit = tick.settings.settle_speed.raw();
@@ -45,45 +62,78 @@ bool may_sleep(const Tick& tick, uint32_t slot) {
 
 }  // namespace
 
-void land_all(Tick& tick, std::vector<uint32_t>& taken, std::vector<uint32_t>& drowsy) {
+/// Notes what follows from where and how a body has landed.
+FIXSTEP_SHORT void LandingStage::judge(Tick& tick, uint32_t slot, Share& share) {
   Bodies& bodies = tick.bodies;
-  const Bounds bounds = bounds_of(tick.settings);
-  const int64_t settle_travel = tick.timing.per_tick(tick.settings.settle_speed.raw());
-  taken.clear();
-  drowsy.clear();
-  // Plain pointers, because a store to the flags would make the compiler read each vector again.
+  const Flight& flight = tick.flights[slot];
+  if (flight.has(flight_flag::taken)) append(share.taken, slot);
+  if (is_calm(tick, slot)) {
+    if (2U * bodies.calm_ticks[slot] < tick.timing.rate) ++bodies.calm_ticks[slot];
+    if (tick.settings.sleep && may_sleep(tick, slot)) append(share.drowsy, slot);
+  } else {
+    bodies.calm_ticks[slot] = 0;
+  }
+  bodies.flags[slot] = kept_flags(bodies.flags[slot], flight);
+}
+
+void LandingStage::land_share(Tick& tick, std::span<const uint32_t> slots, Share& share) {
+  Bodies& bodies = tick.bodies;
+  // Plain values, because a store to the flags would make the compiler read them again.
   Flight* const flights = tick.flights.data();
   Vec2* const centers = bodies.center.data();
   const Fixed* const climbs = bodies.vertical_velocity.data();
   uint16_t* const calm_ticks = bodies.calm_ticks.data();
   uint8_t* const flags = bodies.flags.data();
+  const Bounds bounds = bounds_of(tick.settings);
   const Vec low = raw(bounds.min);
-  const Vec high = raw(bounds.max);
-  for (const uint32_t slot : bodies.awake) {
-    Flight& flight = flights[slot];
+  const Vec size = raw(bounds.max) - low;
+  const int64_t settle_travel = tick.timing.per_tick(tick.settings.settle_speed.raw());
+  for (const uint32_t slot : slots) {
+    const Flight& flight = flights[slot];
     const Vec start = raw(centers[slot]);
     const Vec end = start + (flight.clock == 0 ? flight.travel : after(flight.travel, whole_tick - flight.clock));
     centers[slot] = fixed(end);
-    if (flight.turn != 0)
-      bodies.set_angle(slot, bodies.angle[slot].raw() + after(flight.turn, whole_tick - flight.clock));
-    if (climbs[slot].raw() != 0) climb(tick, slot);
-    if (((end.x - low.x) | (end.y - low.y) | (high.x - end.x) | (high.y - end.y)) < 0 &&
-        !flight.has(flight_flag::taken)) [[unlikely]] {
-      enforce_bounds(tick, slot, start, bounds);
-    }
-    if (flight.has(flight_flag::taken)) taken.push_back(slot);
-    if (max_norm(flight.travel) > settle_travel || !is_calm(tick, slot)) {
+    if ((flight.turn | climbs[slot].raw()) != 0) turn_and_climb(tick, slot);
+    const bool inside = is_within(end.x - low.x, size.x) && is_within(end.y - low.y, size.y);
+    const bool slow = is_within(flight.travel.x + settle_travel, 2 * settle_travel) &&
+                      is_within(flight.travel.y + settle_travel, 2 * settle_travel);
+    if (flight.has(flight_flag::taken) || (inside && slow)) {
+      judge(tick, slot, share);
+    } else if (inside) {
       calm_ticks[slot] = 0;
+      flags[slot] = kept_flags(flags[slot], flight);
     } else {
-      if (2U * calm_ticks[slot] < tick.timing.rate) ++calm_ticks[slot];
-      if (tick.settings.sleep && may_sleep(tick, slot)) drowsy.push_back(slot);
+      append(share.outside, {slot, start});
     }
-    flags[slot] = static_cast<uint8_t>((flags[slot] & ~flight_flag::kept) | (flight.flags & flight_flag::kept));
   }
-  tick.flown = bodies.awake;
 }
 
-void disable_taken(Tick& tick, std::span<const uint32_t> taken) {
+void LandingStage::run(Tick& tick) {
+  const std::span<const uint32_t> awake = tick.bodies.awake;
+  const uint32_t share_count = tick.workers.shares(awake.size(), bodies_per_thread);
+  if (shares_.size() < share_count) shares_.resize(share_count);
+  tick.workers.split(awake.size(), share_count, [&](uint32_t begin, uint32_t end, uint32_t number) {
+    Share& share = shares_[number];
+    share.taken.clear();
+    share.drowsy.clear();
+    share.outside.clear();
+    land_share(tick, awake.subspan(begin, end - begin), share);
+  });
+  Share& all = shares_[0];
+  for (const Share& share : std::span{shares_}.first(share_count)) {
+    for (const auto& [slot, start] : share.outside) {
+      enforce_bounds(tick, slot, start, bounds_of(tick.settings));
+      judge(tick, slot, all);
+    }
+    if (&share == &all) continue;
+    all.taken.insert(all.taken.end(), share.taken.begin(), share.taken.end());
+    all.drowsy.insert(all.drowsy.end(), share.drowsy.begin(), share.drowsy.end());
+  }
+  tick.flown = tick.bodies.awake;
+}
+
+void LandingStage::disable_taken(Tick& tick) {
+  const std::vector<uint32_t>& taken = shares_[0].taken;
   if (taken.empty()) return;
   Bodies& bodies = tick.bodies;
   for (const uint32_t slot : taken) {

@@ -147,4 +147,33 @@ void run_pass(Batch* batches, const BatchRows* rows, uint32_t count, LaneBody* b
   }
 }
 
-inline LaneKernels lane_kernels() { return {run_pass<Pass::WarmStart>, run_pass<Pass::Solve>, run_pass<Pass::Relax>}; }
+// The compiler makes vectors of these two, with the instruction set that it is given here. Sums wrap.
+inline void accelerate_bodies(LaneBody* bodies, Quad* gains, uint32_t count, bool first) {
+  for (uint32_t body = 0; body < count; ++body) {
+    const Quad now = bodies[body].velocity;
+    const Quad gain = gains[body];
+    Quad next{};
+    for (size_t axis = 0; axis < 4; ++axis) {
+      const auto speed = static_cast<uint32_t>(now[axis]);
+      const auto other = static_cast<uint32_t>(gain[axis]);
+      next[axis] = static_cast<int32_t>(first ? speed + other : 2 * speed - other);
+    }
+    bodies[body].velocity = next;
+    gains[body] = now;
+  }
+}
+
+inline void move_bodies(LaneBody* bodies, uint32_t count, int32_t speed_limit) {
+  for (uint32_t body = 0; body < count; ++body) {
+    LaneBody next = bodies[body];
+    for (size_t axis = 0; axis < 4; ++axis) {
+      next.velocity[axis] = std::max(std::min(next.velocity[axis], speed_limit), -speed_limit);
+      next.moved[axis] += next.velocity[axis];
+    }
+    bodies[body] = next;
+  }
+}
+
+inline LaneKernels lane_kernels() {
+  return {run_pass<Pass::WarmStart>, run_pass<Pass::Solve>, run_pass<Pass::Relax>, accelerate_bodies, move_bodies};
+}

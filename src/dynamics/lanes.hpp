@@ -8,9 +8,12 @@
 // state. Spin is kept as a speed, times the body's spin radius; distance as the speed that covers it in one substep.
 namespace fixstep::detail {
 
+/// x, y, spin, and one unused.
+using Quad = std::array<int32_t, 4>;
+
 struct alignas(32) LaneBody {
-  std::array<int32_t, 4> velocity{};  ///< x, y, spin, and one unused.
-  std::array<int32_t, 4> moved{};     ///< The sum of the velocities of the substeps so far.
+  Quad velocity{};
+  Quad moved{};  ///< The sum of the velocities of the substeps so far.
 };
 
 inline constexpr uint32_t batch_width = 8;
@@ -53,13 +56,16 @@ struct BatchRows {
 
 inline constexpr int32_t lane_impulse_limit = 1 << 29;
 
-/// The passes over batches, for one instruction set.
+/// The passes over batches and over bodies, for one instruction set.
 struct LaneKernels {
   using Pass = void (*)(Batch* batches, const BatchRows* rows, uint32_t count, LaneBody* bodies);
 
   Pass warm_start;
   Pass solve;  ///< Soft, and pushes overlaps apart.
   Pass relax;  ///< Rigid, with friction. It takes back the speed that pushing added.
+  /// See SolverBodies.
+  void (*accelerate)(LaneBody* bodies, Quad* gains, uint32_t count, bool first);
+  void (*move)(LaneBody* bodies, uint32_t count, int32_t speed_limit);
 };
 
 LaneKernels choose_lane_kernels(bool simd);

@@ -1,6 +1,9 @@
+// Compiles the step's kernels for each instruction set, and chooses among them.
 #include "broadphase/simd_targets.hpp"
+#include "dynamics/disc_boxes.hpp"
 #include "dynamics/lanes_scalar.hpp"
 #include "dynamics/pairs.hpp"
+#include "dynamics/push_scalar.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "dynamics/lanes_vector.cpp"
@@ -12,13 +15,20 @@ namespace fixstep::detail::HWY_NAMESPACE {
 
 inline int64_t own_target() { return HWY_TARGET; }
 
-#if HWY_TARGET == HWY_SCALAR || HWY_TARGET == HWY_EMU128
+// The kernels take the even 32-bit lane for the low half of a 64-bit one.
+#if HWY_TARGET == HWY_SCALAR || HWY_TARGET == HWY_EMU128 || (defined(HWY_IS_BIG_ENDIAN) && HWY_IS_BIG_ENDIAN)
 
 inline LaneKernels lane_kernels() { return scalar_lane_kernels(); }
+inline PushKernels push_kernels() { return scalar_push_kernels(); }
+inline AddDiscBoxes disc_boxes() { return nullptr; }
 
 #elif HWY_TARGET == HWY_WASM
 
 #include "dynamics/lanes_wasm.inl"
+
+// WebAssembly cannot shift each lane by its own count.
+inline PushKernels push_kernels() { return scalar_push_kernels(); }
+inline AddDiscBoxes disc_boxes() { return nullptr; }
 
 #else
 
@@ -99,7 +109,9 @@ HWY_INLINE void scatter(LaneBody* bodies, const uint32_t* index, const Gathered&
 }
 
 #define FIXSTEP_LANE_INLINE HWY_INLINE
+#include "dynamics/disc_boxes.inl"
 #include "dynamics/lane_passes.inl"
+#include "dynamics/push_vector.inl"
 #undef FIXSTEP_LANE_INLINE
 
 #endif
@@ -111,6 +123,8 @@ HWY_AFTER_NAMESPACE();
 namespace fixstep::detail {
 
 HWY_EXPORT(lane_kernels);
+HWY_EXPORT(push_kernels);
+HWY_EXPORT(disc_boxes);
 HWY_EXPORT(own_target);
 
 int64_t compiled_simd_targets() { return HWY_TARGETS; }
@@ -118,6 +132,12 @@ int64_t running_simd_target() { return HWY_DYNAMIC_DISPATCH(own_target)(); }
 
 LaneKernels choose_lane_kernels(bool simd) {
   return simd ? HWY_DYNAMIC_DISPATCH(lane_kernels)() : scalar_lane_kernels();
+}
+
+AddDiscBoxes choose_disc_boxes(bool simd) { return simd ? HWY_DYNAMIC_DISPATCH(disc_boxes)() : nullptr; }
+
+PushKernels choose_push_kernels(bool simd) {
+  return simd ? HWY_DYNAMIC_DISPATCH(push_kernels)() : scalar_push_kernels();
 }
 
 }  // namespace fixstep::detail

@@ -115,8 +115,12 @@ void MoverStage::predict(Tick& tick, uint32_t number) {
   if (!tick.flights[a.slot].moves() && !tick.flights[b.slot].moves()) return;
   if (!may_meet(tick, a, b, Tolerances{a.part->hull, b.part->hull}.touch())) return;
   const MoverSurface surface{tick, a, b};
+  uint32_t looks = 0;
   const int64_t wait =
-      time_of_touch(tick.sweep(a, now_.time), tick.sweep(b, now_.time), whole_tick - now_.time, 0, &surface);
+      time_of_touch(tick.sweep(a, now_.time), tick.sweep(b, now_.time), whole_tick - now_.time, 0, &surface, &looks);
+  for (const uint32_t mover : link.mover) {
+    if (mover != none && movers_[mover].wave == wave_) movers_[mover].fatigue += looks / looks_of_a_bounce;
+  }
   if (wait == never || is_gone_at(tick, a.slot, now_.time + wait) || is_gone_at(tick, b.slot, now_.time + wait)) return;
   link.time = now_.time + wait;
   heap_.push_back({link.time, number, none});

@@ -23,6 +23,8 @@ class MoverStage {
   /// Past this it stands still. A clean bounce after a free flight costs 1, and any other choice far more.
   static constexpr uint32_t most_fatigue = 2048;
   static constexpr uint32_t fatigue_of_choice = 16;
+  /// A search that looks at a pair this often costs as much as a clean bounce.
+  static constexpr uint32_t looks_of_a_bounce = 8;
 
   /// What a mover does until its next choice.
   struct Course {

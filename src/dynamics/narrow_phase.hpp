@@ -12,6 +12,7 @@ struct Sighting {
   int64_t gap = 0;  ///< A lower bound.
   uint32_t contact = none;
   bool clear = false;  ///< It has no impact in this tick, unless a body leaves the flight that it now has.
+  bool aloof = false;  ///< Two discs that will not touch along the flights that they were launched with.
 };
 
 /// Decides which impulse pairs the resting solver takes, and brings their Contact rows up to date.
@@ -23,34 +24,39 @@ class NarrowPhase {
   void run(Tick& tick);
 
   [[nodiscard]] std::vector<Sighting>& sightings() { return sightings_; }
+  [[nodiscard]] const std::vector<Sighting>& sightings() const { return sightings_; }
   /// The bodies for the resting solver. Each one's Flight::record is its place here.
   [[nodiscard]] const std::vector<uint32_t>& solved() const { return solved_; }
   /// The joints that act in this tick, oldest first.
   [[nodiscard]] const std::vector<uint32_t>& joints() const { return joints_; }
 
+ private:
   /// A pair within its margin.
   struct Near {
     uint32_t candidate;
     ProxyPair pair;  ///< The older body first.
-    bool touching;
     bool bouncy;
     bool seed;
-    uint32_t touch_hint;
+    bool touch_kept;
+    uint32_t member;  ///< While load is spread: one of its bodies among the groups.
   };
 
- private:
   struct alignas(64) Share {
     std::vector<Near> near;
     std::vector<std::pair<uint32_t, Contact>> fresh;
+    Contact newcomer;       ///< Stands in for a pair that has no row.
     uint32_t next_row = 0;  ///< Rows tend to be in the order of the candidates.
   };
 
+  uint32_t sift(const Tick& tick, Run candidates, uint32_t* near);
   void look(Tick& tick, uint32_t candidate, Share& share);
   void look_closely(Tick& tick, uint32_t candidate, Contact& contact, Share& share);
-  void keep_touch_of(Tick& tick, const Near& near);
+  void keep_shared_touch(Tick& tick, const Near& near);
   void order_rows(Tick& tick);
   void look_at_new_candidates(Tick& tick);
+  [[nodiscard]] bool may_spread_load(const Tick& tick) const;
   void spread_load(Tick& tick);
+  void add_contact(Tick& tick, const Near& near);
   void take(Tick& tick, const Near& near);
   void enroll(Tick& tick, uint32_t slot);
   void gather_joints(Tick& tick);

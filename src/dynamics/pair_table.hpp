@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <span>
 #include <utility>
 #include <vector>
@@ -21,13 +22,22 @@ struct PairKey {
   bool operator==(const PairKey&) const = default;
   [[nodiscard]] uint64_t slots() const { return uint64_t{a} << 32 | b; }
   [[nodiscard]] uint64_t items() const { return uint64_t{item_a} << 32 | item_b; }
+  /// Which way round a key is given is a coin toss, so this does not branch on it.
+  [[nodiscard]] FIXSTEP_HOT bool is_either_way(const PairKey& other) const {
+    const uint64_t own_slots = uint64_t{b} << 32 | a;
+    const uint64_t own_items = uint64_t{item_b} << 32 | item_a;
+    const uint64_t flipped_slots = other.slots();
+    const uint64_t flipped_items = other.items();
+    return std::min((own_slots ^ flipped_slots) | (own_items ^ flipped_items),
+                    (own_slots ^ std::rotl(flipped_slots, 32)) | (own_items ^ std::rotl(flipped_items, 32))) == 0;
+  }
   [[nodiscard]] PairKey flipped() const { return {b, a, item_b, item_a}; }
   /// The same for the flipped key.
   [[nodiscard]] uint32_t hash() const {
     const uint64_t first = a + (uint64_t{item_a} << 21);
     const uint64_t second = b + (uint64_t{item_b} << 21);
-    return static_cast<uint32_t>(
-        (std::min(first, second) * 0x9E3779B97F4A7C15ULL + std::max(first, second) * 0xC2B2AE3D27D4EB4FULL) >> 36);
+    return static_cast<uint32_t>((first * second * 0x9E3779B97F4A7C15ULL + (first + second) * 0xC2B2AE3D27D4EB4FULL) >>
+                                 36);
   }
 };
 
@@ -51,13 +61,11 @@ class PairTable {
 
   /// For a table that holds a pair one way round only, when the caller does not know which.
   [[nodiscard]] FIXSTEP_HOT uint32_t find_either_way(const PairKey& key) const {
-    const PairKey other = key.flipped();
-    return index_.find(key.hash(), [&](uint32_t row) {
-      const PairKey& held = rows_[row].key;
-      return std::min((held.slots() ^ key.slots()) | (held.items() ^ key.items()),
-                      (held.slots() ^ other.slots()) | (held.items() ^ other.items())) == 0;
-    });
+    return index_.find(key.hash(), [&](uint32_t row) { return rows_[row].key.is_either_way(key); });
   }
+
+  /// Where a search starts: the row that it would test first, or `none`. The table must not be empty.
+  [[nodiscard]] FIXSTEP_HOT const uint32_t* first_guess(const PairKey& key) const { return index_.start(key.hash()); }
 
   /// Adds an active row at the end.
   uint32_t add(const Row& row) {

@@ -1,55 +1,68 @@
+#include "dynamics/push_guard.hpp"
+
 #include "dynamics/bounds.hpp"
-#include "dynamics/pushers.hpp"
-#include "dynamics/surface.hpp"
 
 namespace fixstep::detail {
 
-/// Sweeps a small circle at the part's centroid. While that stays outside, the overlap's normal points the right way.
-void PushGuard::test(const Tick& tick, const Pusher& pusher, ProxyPair wall, Move& move) {
+/// The guard sweeps a small circle at the part's centroid. While that stays outside, the overlap's normal points the
+/// right way.
+Manifold PushGuard::core_against(const Tick& tick, ProxyPair wall, Vec centroid) {
+  const Proxy& obstacle = tick.broadphase[wall.b];
+  core_.radius = core_.size = tick.broadphase[wall.a].part->hull.size / 4;
+  return collide(obstacle.part->hull, tick.bodies.pose(obstacle.slot), core_, {centroid, {}}, INT64_MIN);
+}
+
+void PushGuard::add_wall(const Tick& tick, Pushers& pushers, ProxyPair wall) {
+  walls_.push_back(wall);
+  const uint32_t number = pushers.number_of(tick, wall.a);
+  Vec& room = pushers.rooms[number];
+  if (pushers.discs[number] != nullptr && room.x >= 0) {
+    const int64_t farthest = sum_norm(pushers.steps[number]) * tick.timing.substeps + sum_norm(room);
+    const int64_t touch = Tolerances{pushers.discs[number]->hull.size}.touch();
+    if (core_against(tick, wall, pushers.centers[number]).gap > farthest + 16 * touch) return;
+  }
+  room = Pushers::no_room;
+}
+
+void PushGuard::test(const Tick& tick, Vec center, ProxyPair wall, Move& move) {
   const Part& part = *tick.broadphase[wall.a].part;
   const Proxy& obstacle = tick.broadphase[wall.b];
   const Pose pose = tick.bodies.pose(obstacle.slot);
   const Vec centroid =
-      part.disc ? pusher.center
-                : pusher.center + rotate(tick.bodies.rotation[tick.broadphase[wall.a].slot], part.hull.centroid);
-  core_.radius = core_.size = part.hull.size / 4;
-  const Manifold start = collide(obstacle.part->hull, pose, core_, {centroid, {}}, INT64_MIN);
+      part.disc ? center : center + rotate(tick.bodies.rotation[tick.broadphase[wall.a].slot], part.hull.centroid);
+  const Manifold start = core_against(tick, wall, centroid);
   const bool inside = start.gap < -core_.radius;
   if (inside || start.gap + dot(move.rest, start.normal) > 0) return;
   const int64_t time = time_of_touch({&obstacle.part->hull, pose}, {&core_, {centroid, {}}, move.rest}, whole_tick);
   if (time > move.time || time == never) return;
-  if (is_gone(tick, tick.broadphase[wall.a].slot, pusher.center + after(move.rest, time))) return;
-  const Unit normal =
-      collide(obstacle.part->hull, pose, core_, {centroid + after(move.rest, time), {}}, INT64_MIN).normal;
+  if (is_gone(tick, tick.broadphase[wall.a].slot, center + after(move.rest, time))) return;
+  const Unit normal = core_against(tick, wall, centroid + after(move.rest, time)).normal;
   if (obstacle.part->one_way && dot(normal, rotate(pose.rotation, obstacle.part->up)) < unit_one / 4) return;
   move.normals = (time < move.time ? Vec{} : move.normals) + components(normal) / (1 << 24);
   move.time = time;
 }
 
-void PushGuard::advance(Tick& tick, std::vector<Pusher>& pushers, std::span<const ProxyPair> walls) {
+void PushGuard::advance(Tick& tick, Pushers& pushers) {
   for (uint32_t place = 0; place < moves_.size(); ++place)
     tick.flights[tick.broadphase[moves_[place].pusher].slot].record = place;
-  for (const ProxyPair& wall : walls) {
+  for (const ProxyPair& wall : walls_) {
     const uint32_t place = tick.flights[tick.broadphase[wall.a].slot].record;
-    if (place != none) test(tick, pushers[moves_[place].pusher], wall, moves_[place]);
+    if (place != none) test(tick, pushers.centers[moves_[place].pusher], wall, moves_[place]);
   }
   for (Move& move : moves_) {
-    Pusher& pusher = pushers[move.pusher];
     tick.flights[tick.broadphase[move.pusher].slot].record = none;
     const Vec made = move.time == never ? move.rest : after(move.rest, move.time);
-    pusher.center += made;
+    pushers.centers[move.pusher] += made;
     move.rest -= made;
     if (std::exchange(move.time, never) == never) continue;
     const Unit normal = polar(move.normals).direction;
     move.rest -= along(normal, dot(move.rest, normal));
-    pusher.pushed = true;
-    pusher.room = -1;
   }
   std::erase_if(moves_, [](const Move& move) { return is_zero(move.rest); });
 }
 
-void PushGuard::limit_turns(Tick& tick, std::span<const ProxyPair> walls) {
-  for (const ProxyPair& wall : walls) {
+void PushGuard::limit_turns(Tick& tick) {
+  for (const ProxyPair& wall : walls_) {
     const Proxy& own = tick.broadphase[wall.a];
     const Proxy& obstacle = tick.broadphase[wall.b];
     const int64_t turn = tick.flights[own.slot].turn;

@@ -27,16 +27,20 @@ constexpr Softness against_level = softness(fixed(half_turn / 2));
 /// Contacts of one color are grouped by the rows that they have, so that whole batches can skip rows.
 constexpr uint32_t row_classes = 3;
 
+constexpr size_t contacts_per_thread = 512;
+
 uint32_t lane_group(const Contact& contact) {
   return contact.color * row_classes + (contact.points == 2 ? 2 : contact.friction != 0 ? 1 : 0);
 }
 
 /// The solver starts from a body's free flight, and applies the bounds in each substep.
 void restore_free_flights(Tick& tick) {
-  for (const FreeFlight& free : tick.clamped_flights) {
-    if (!tick.flights[free.slot].has(flight_flag::solved)) continue;
-    tick.bodies.velocity[free.slot] = fixed(free.velocity);
-    tick.flights[free.slot].travel = free.travel;
+  for (const LaunchShare& share : tick.launch_shares) {
+    for (const FreeFlight& free : share.clamped_flights) {
+      if (!tick.flights[free.slot].has(flight_flag::solved)) continue;
+      tick.bodies.velocity[free.slot] = fixed(free.velocity);
+      tick.flights[free.slot].travel = free.travel;
+    }
   }
 }
 
@@ -47,6 +51,19 @@ uint32_t any_body(const Link& link) { return std::min(link.a, link.b); }
 /// Overlaps part at three widths a second, or as fast as it takes to hold small bodies up against strong gravity.
 int64_t RestingSolver::push_limit(int64_t size) const { return std::max(6 * size, least_push_limit_); }
 
+FIXSTEP_HOT void RestingSolver::describe(const Tick& tick, uint32_t candidate, uint32_t row) {
+  const Contact& contact = tick.pairs.contacts[row];
+  const ProxyPair pair = tick.candidates.of(PairKind::Impulse)[candidate];
+  const bool swapped = tick.broadphase[pair.a].slot != contact.key.a;
+  const Hull& a = tick.broadphase[swapped ? pair.b : pair.a].part->hull;
+  const Hull& b = tick.broadphase[swapped ? pair.a : pair.b].part->hull;
+  const int64_t size = Tolerances{a, b}.size;
+  const int64_t speed = std::max(push_limit(size), std::max(contact.impulse[0], contact.impulse[1]) >> 3);
+  const uint32_t place = row - tick.pairs.contacts.first_active();
+  links_[place] = {tick.flights[contact.key.a].record, tick.flights[contact.key.b].record};
+  terms_[place] = {size, a.swing, b.swing, speed, candidate, 0, none, false, false};
+}
+
 void RestingSolver::link_contacts(Tick& tick, NarrowPhase& narrow) {
   least_push_limit_ = 12 * max_norm(tick.gravity_kick);
   substeps_per_second_ = int64_t{tick.timing.rate} * tick.timing.substeps;
@@ -54,25 +71,20 @@ void RestingSolver::link_contacts(Tick& tick, NarrowPhase& narrow) {
   const PairTable<Contact>& contacts = tick.pairs.contacts;
   fit(links_, contacts.size() - contacts.first_active());
   fit(terms_, links_.size());
-  for (uint32_t candidate = 0; candidate < narrow.sightings().size(); ++candidate) {
-    const uint32_t row = narrow.sightings()[candidate].contact;
-    if (row == none) continue;
-    const Contact& contact = contacts[row];
-    const Link link{tick.flights[contact.key.a].record, tick.flights[contact.key.b].record};
-    const ProxyPair pair = tick.candidates.of(PairKind::Impulse)[candidate];
-    const bool swapped = tick.broadphase[pair.a].slot != contact.key.a;
-    const Hull& a = tick.broadphase[swapped ? pair.b : pair.a].part->hull;
-    const Hull& b = tick.broadphase[swapped ? pair.a : pair.b].part->hull;
-    const int64_t size = Tolerances{a, b}.size;
-    links_[row - contacts.first_active()] = link;
-    terms_[row - contacts.first_active()] = {size, a.swing, b.swing, candidate, 0};
-    bodies_.expect_speed(any_body(link),
-                         std::max(push_limit(size), std::max(contact.impulse[0], contact.impulse[1]) >> 3));
+  tick.workers.each(narrow.sightings().size(), contacts_per_thread, [&](uint32_t candidate) {
+    if (const uint32_t row = narrow.sightings()[candidate].contact; row != none) describe(tick, candidate, row);
+  });
+  for (uint32_t place = 0; place < links_.size(); ++place) {
+    const Link link = links_[place];
+    bodies_.expect_speed(any_body(link), terms_[place].speed);
     if (link.a != none && link.b != none) {
       bodies_.join(link.a, link.b);
-    } else if (const uint32_t driver = link.a == none ? contact.key.a : contact.key.b; tick.flights[driver].moves()) {
+      continue;
+    }
+    const PairKey key = contacts[contacts.first_active() + place].key;
+    if (const uint32_t driver = link.a == none ? key.a : key.b; tick.flights[driver].moves()) {
       bodies_.expect_speed(any_body(link), speed_of(mean_velocity(tick, driver), tick.bodies.kind(driver)));
-      tick.flights[link.a == none ? contact.key.b : contact.key.a].flags |= flight_flag::sleepless;
+      tick.flights[link.a == none ? key.b : key.a].flags |= flight_flag::sleepless;
     }
   }
 }
@@ -95,7 +107,7 @@ void RestingSolver::assign_lanes(const Tick& tick) {
     if (lane == start) continue;
     ends[colors_.size()] = lane;
     lane = (lane + batch_width - 1) / batch_width * batch_width;
-    colors_.push_back({start / batch_width, lane / batch_width});
+    append(colors_, {start / batch_width, lane / batch_width});
   }
   if (batches_.size() < lane / batch_width) fit(batches_, lane / batch_width);
   batch_rows_.assign(lane / batch_width, {});
@@ -111,7 +123,14 @@ void RestingSolver::assign_lanes(const Tick& tick) {
     if (ends[color] % batch_width != 0) clear_batch(ends[color] / batch_width);
   }
   for (uint32_t place = 0; place < contacts.size(); ++place) {
-    if (contacts[place].color < color_count) terms_[place].lane = next[lane_group(contacts[place])]++;
+    const Contact& contact = contacts[place];
+    Terms& terms = terms_[place];
+    if (contact.color < color_count) terms.lane = next[lane_group(contact)]++;
+    BatchRows& rows = batch_rows_[terms.lane / batch_width];
+    rows = {rows.second_point || contact.points == 2, rows.friction || contact.friction != 0};
+    if (const Link& link = links_[place]; link.a == none || link.b == none)
+      terms.level =
+          bodies_.add_driver(tick, link.a == none ? contact.key.a : contact.key.b, bodies_.shift_of(any_body(link)));
   }
 }
 
@@ -121,10 +140,8 @@ FIXSTEP_HOT void RestingSolver::pack(const Tick& tick, uint32_t place) {
   const int shift = bodies_.shift_of(any_body(link));
   const uint32_t lane = terms_[place].lane % batch_width;
   Batch& batch = batches_[terms_[place].lane / batch_width];
-  BatchRows& rows = batch_rows_[terms_[place].lane / batch_width];
-  rows = {rows.second_point || contact.points == 2, rows.friction || contact.friction != 0};
-  batch.a[lane] = link.a != none ? link.a : bodies_.add_driver(tick, contact.key.a, shift);
-  batch.b[lane] = link.b != none ? link.b : bodies_.add_driver(tick, contact.key.b, shift);
+  batch.a[lane] = link.a != none ? link.a : terms_[place].level;
+  batch.b[lane] = link.b != none ? link.b : terms_[place].level;
   const auto speed = [shift](int64_t value) { return SolverBodies::to_lane(value, shift); };
   const Softness soft = link.a != none && link.b != none ? between_bodies : against_level;
   batch.normal.set(lane, contact.normal[0], contact.normal[1]);
@@ -146,7 +163,7 @@ void RestingSolver::run_pass(const Tick& tick, LaneKernels::Pass pass) {
   const auto run = [&](uint32_t begin, uint32_t end) {
     pass(batches_.data() + begin, batch_rows_.data() + begin, end - begin, bodies_.lanes());
   };
-  if (tick.workers.tasks == nullptr) return run(0, static_cast<uint32_t>(batch_rows_.size()));
+  if (!has_threads || tick.workers.tasks == nullptr) return run(0, static_cast<uint32_t>(batch_rows_.size()));
   run(0, leftover_batches_);
   for (const Run& color : colors_) {
     const uint32_t count = color.end - color.begin;
@@ -158,7 +175,7 @@ void RestingSolver::run_pass(const Tick& tick, LaneKernels::Pass pass) {
 
 FIXSTEP_HOT void RestingSolver::unpack(Tick& tick, NarrowPhase& narrow, uint32_t place) {
   Contact& contact = tick.pairs.contacts[tick.pairs.contacts.first_active() + place];
-  const Terms& terms = terms_[place];
+  Terms& terms = terms_[place];
   const Link& link = links_[place];
   const int shift = bodies_.shift_of(any_body(link));
   const uint32_t lane = terms.lane % batch_width;
@@ -175,50 +192,58 @@ FIXSTEP_HOT void RestingSolver::unpack(Tick& tick, NarrowPhase& narrow, uint32_t
   if (contact.points == 2)
     open(contact.separation[1], batch.separations.second(lane), batch.start_separations.second(lane));
 
-  Flight& a = tick.flights[contact.key.a];
-  Flight& b = tick.flights[contact.key.b];
+  const Flight& a = tick.flights[contact.key.a];
+  const Flight& b = tick.flights[contact.key.b];
   const Tolerances tolerances{terms.size};
   const int64_t swing = mul_magnitude(a.turn, terms.swing_a) + mul_magnitude(b.turn, terms.swing_b);
   // Even a still pair's manifold is renewed now and then, or rounding would add up in its separations.
-  const int64_t rounding_error = std::max(tolerances.slop() >> 6, portion(speed(1), seconds));
+  const int64_t rounding_error = std::max(tolerances.slop() >> 6, odd_portion(speed(1), seconds));
   contact.slack = std::max<int64_t>(contact.slack - sum_norm(a.travel - b.travel) - swing - rounding_error, 0);
 
   // The lanes of a very fast island are too coarse to vouch for a small pair, so the flights themselves must agree.
   Sighting& sighting = narrow.sightings()[terms.candidate];
   const int64_t flown_to = sighting.gap + dot(b.travel - a.travel, normal_of(contact));
   sighting.clear = std::min({sighting.gap, least_separation(contact), flown_to}) - swing > -tolerances.crush();
-  const uint16_t loaded = contact.impulse[0] + contact.impulse[1] != 0 ? flight_flag::loaded : 0;
-  if (link.a != none) a.flags |= loaded;
-  if (link.b != none) b.flags |= loaded;
-  const int64_t peak = speed(batch.friction_impulse_and_peak.second(lane));
-  if (!was_loaded && peak != 0) beginnings_.push_back({place, peak});
+  terms.loaded = contact.impulse[0] + contact.impulse[1] != 0;
+  terms.begins = !was_loaded && batch.friction_impulse_and_peak.second(lane) != 0;
+}
+
+void RestingSolver::note_loads(Tick& tick, const NarrowPhase& narrow) {
+  const uint32_t* const slots = narrow.solved().data();
+  for (uint32_t place = 0; place < links_.size(); ++place) {
+    const Link link = links_[place];
+    const uint16_t loaded = terms_[place].loaded ? flight_flag::loaded : 0;
+    if (link.a != none) tick.flights[slots[link.a]].flags |= loaded;
+    if (link.b != none) tick.flights[slots[link.b]].flags |= loaded;
+    if (terms_[place].begins) append(beginnings_, place);
+  }
 }
 
 /// Several parts of one chain may start to touch a body at once; the first of them speaks for the shape.
 void RestingSolver::begin_touches(Tick& tick) {
   const PairTable<Contact>& contacts = tick.pairs.contacts;
-  const auto contact_of = [&](const Beginning& beginning) -> const Contact& {
-    return contacts[contacts.first_active() + beginning.place];
-  };
-  const auto shapes_in = [&](const Beginning& beginning) {
-    const ProxyPair pair = tick.by_age(tick.candidates.of(PairKind::Impulse)[terms_[beginning.place].candidate]);
+  const auto contact_of = [&](uint32_t place) -> const Contact& { return contacts[contacts.first_active() + place]; };
+  const auto shapes_in = [&](uint32_t place) {
+    const ProxyPair pair = tick.by_age(tick.candidates.of(PairKind::Impulse)[terms_[place].candidate]);
     return shapes_of(tick.broadphase[pair.a], tick.broadphase[pair.b]);
   };
-  std::erase_if(beginnings_,
-                [&](const Beginning& beginning) { return tick.pairs.touches.find(shapes_in(beginning)) != none; });
-  std::sort(beginnings_.begin(), beginnings_.end(), [&](const Beginning& a, const Beginning& b) {
-    return contact_of(a).key.items() < contact_of(b).key.items();
-  });
-  for (const Beginning& beginning : beginnings_) {
-    const PairKey shapes = shapes_in(beginning);
+  std::erase_if(beginnings_, [&](uint32_t place) { return tick.pairs.touches.find(shapes_in(place)) != none; });
+  std::sort(beginnings_.begin(), beginnings_.end(),
+            [&](uint32_t a, uint32_t b) { return contact_of(a).key.items() < contact_of(b).key.items(); });
+  for (const uint32_t place : beginnings_) {
+    const PairKey shapes = shapes_in(place);
     if (tick.pairs.touches.find(shapes) != none) continue;
     tick.pairs.touches.add({shapes, true});
-    const Contact& contact = contact_of(beginning);
-    const Link& link = links_[beginning.place];
+    const Contact& contact = contact_of(place);
+    const Link& link = links_[place];
     const Twist a = link.a == none ? mean_velocity(tick, contact.key.a) : bodies_.start_velocity(link.a);
     const Twist b = link.b == none ? mean_velocity(tick, contact.key.b) : bodies_.start_velocity(link.b);
+    const uint32_t lane = terms_[place].lane;
+    const int64_t peak =
+        SolverBodies::from_lane(batches_[lane / batch_width].friction_impulse_and_peak.second(lane % batch_width),
+                                bodies_.shift_of(any_body(link)));
     tick.events.add_begin(tick.bodies, {}, shapes,
-                          blow_of(tick, contact, closing_between(tick.bodies, contact, a, b), beginning.peak));
+                          blow_of(tick, contact, closing_between(tick.bodies, contact, a, b), peak));
   }
   beginnings_.clear();
 }
@@ -233,18 +258,18 @@ void RestingSolver::run(Tick& tick, NarrowPhase& narrow) {
   bodies_.find_room(tick);
   coloring_.run(tick.bodies, tick.pairs.contacts, links_, bodies_.count());
   assign_lanes(tick);
-  for (uint32_t place = 0; place < links_.size(); ++place) pack(tick, place);
+  tick.workers.each(links_.size(), contacts_per_thread, [&](uint32_t place) { pack(tick, place); });
 
   const LaneKernels kernels = choose_lane_kernels(tick.workers.simd);
   for (uint32_t substep = 0; substep < tick.timing.substeps; ++substep) {
-    bodies_.accelerate(substep == 0);
+    bodies_.accelerate(kernels, substep == 0);
     if (substep == 0) run_pass(tick, kernels.warm_start);
     joints_.warm_start(bodies_, substep);
     joints_.solve(bodies_, substep);
     bodies_.hold_within_bounds();
     run_pass(tick, kernels.solve);
     bodies_.hold_within_bounds();
-    bodies_.move();
+    bodies_.move(kernels);
     joints_.relax(bodies_, substep);
     bodies_.hold_within_bounds();
     run_pass(tick, kernels.relax);
@@ -253,7 +278,8 @@ void RestingSolver::run(Tick& tick, NarrowPhase& narrow) {
 
   joints_.finish(tick);
   bodies_.finish(tick);
-  for (uint32_t place = 0; place < links_.size(); ++place) unpack(tick, narrow, place);
+  tick.workers.each(links_.size(), contacts_per_thread, [&](uint32_t place) { unpack(tick, narrow, place); });
+  note_loads(tick, narrow);
   begin_touches(tick);
   if (clamps(tick.settings)) {
     // The lanes round, and the boxes are those of the clamped flights.

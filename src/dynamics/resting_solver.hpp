@@ -25,22 +25,22 @@ class RestingSolver {
     int64_t size;  ///< The pair's.
     int64_t swing_a;
     int64_t swing_b;
+    int64_t speed;  ///< That its island must have room for.
     uint32_t candidate;
-    uint32_t lane;  ///< Counted over all batches.
+    uint32_t lane;   ///< Counted over all batches.
+    uint32_t level;  ///< Among the lanes' bodies, the one that does not yield, if there is one.
+    bool loaded;     ///< As the tick ends.
+    bool begins;     ///< It has just taken up a load.
   };
 
-  /// A contact that has just taken up a load, and its largest impulse in a substep.
-  struct Beginning {
-    uint32_t place;
-    int64_t peak;
-  };
-
+  void describe(const Tick& tick, uint32_t candidate, uint32_t row);
   void link_contacts(Tick& tick, NarrowPhase& narrow);
   void assign_lanes(const Tick& tick);
   void pack(const Tick& tick, uint32_t place);
   [[nodiscard]] int64_t push_limit(int64_t size) const;
   void run_pass(const Tick& tick, LaneKernels::Pass pass);
   void unpack(Tick& tick, NarrowPhase& narrow, uint32_t place);
+  void note_loads(Tick& tick, const NarrowPhase& narrow);
   void begin_touches(Tick& tick);
 
   SolverBodies bodies_;
@@ -48,7 +48,7 @@ class RestingSolver {
   Coloring coloring_;
   std::vector<Link> links_;
   std::vector<Terms> terms_;
-  std::vector<Beginning> beginnings_;
+  std::vector<uint32_t> beginnings_;  ///< Places among the links.
   std::vector<Batch> batches_;
   std::vector<BatchRows> batch_rows_;
   /// The batches of each color that is in use. Those before the first hold one leftover each.

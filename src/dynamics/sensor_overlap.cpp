@@ -6,7 +6,7 @@ namespace fixstep::detail {
 namespace {
 
 constexpr int64_t turn_per_piece = Fixed::raw_one / 4;
-constexpr int64_t most_pieces = 1024;
+constexpr int64_t most_pieces = 64;
 /// A turning pair that stays close would be searched in ever smaller steps, so it takes at most this many in a piece.
 constexpr int64_t most_turning_steps = 64;
 constexpr int most_steps = 96;

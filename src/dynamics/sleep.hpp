@@ -1,6 +1,6 @@
 #pragma once
 
-#include "dynamics/resting_solver.hpp"
+#include "dynamics/solver_bodies.hpp"
 
 namespace fixstep::detail {
 

@@ -16,35 +16,37 @@ constexpr int headroom_bits = 4;
 
 }  // namespace
 
+FIXSTEP_HOT void SolverBodies::describe(const Tick& tick, uint32_t body, uint32_t slot) {
+  const Archetype& kind = tick.bodies.kind(slot);
+  // The free flight is undone into a start and an even acceleration, which holds drag as well as forces.
+  const Twist mean = mean_velocity(tick, slot);
+  const Twist end{raw(tick.bodies.velocity[slot]), tick.bodies.angular_velocity[slot].raw()};
+  const bool at_cap = square(end.linear) >= square(tick.settings.max_speed.raw() - 16);
+  const Vec kick = kind.dragged || at_cap ? (end.linear - mean.linear) * 2 : tick.kick_of(slot, kind);
+  const bool spin_changes =
+      (!tick.kicks.empty() && tick.kicks[slot].spin != 0) || kind.spin_loss != 0 || kind.angular_decay != unit_one;
+  const int64_t spin_kick =
+      spin_changes && abs64(end.angular - mean.angular) > tick.timing.rate ? 2 * (end.angular - mean.angular) : 0;
+  const Twist start{end.linear - kick, end.angular - spin_kick};
+  members_[body] = {&kind, start, {kick, spin_kick}, std::max(speed_of(start, kind), speed_of(end, kind)), slot, body,
+                    0,     false};
+}
+
 void SolverBodies::begin(const Tick& tick, std::span<const uint32_t> slots) {
+  workers_ = tick.workers;
   substeps_ = tick.timing.substeps;
-  substep_seconds_ = tick.timing.tick_seconds / substeps_;
+  substep_seconds_ = (tick.timing.tick_seconds / substeps_) | 1;
   // A tick's sum of velocities, and the difference of two such sums, must fit a lane.
   speed_limit_ = (1 << (29 - bits_of(std::max(substeps_, 2U) - 1))) - 1;
   fit(members_, slots.size());
   islands_.reset(slots.size());
   drivers_.clear();
-  for (uint32_t body = 0; body < slots.size(); ++body) {
-    const uint32_t slot = slots[body];
-    const Archetype& kind = tick.bodies.kind(slot);
-    // The free flight is undone into a start and an even acceleration, which holds drag as well as forces.
-    const Twist mean = mean_velocity(tick, slot);
-    const Twist end{raw(tick.bodies.velocity[slot]), tick.bodies.angular_velocity[slot].raw()};
-    const bool at_cap = square(end.linear) >= square(tick.settings.max_speed.raw() - 16);
-    const Vec kick = kind.dragged || at_cap ? (end.linear - mean.linear) * 2 : tick.kick_of(slot, kind);
-    const bool spin_changes =
-        (!tick.kicks.empty() && tick.kicks[slot].spin != 0) || kind.spin_loss != 0 || kind.angular_decay != unit_one;
-    const int64_t spin_kick =
-        spin_changes && abs64(end.angular - mean.angular) > tick.timing.rate ? 2 * (end.angular - mean.angular) : 0;
-    const Twist start{end.linear - kick, end.angular - spin_kick};
-    members_[body] = {&kind, start, {kick, spin_kick}, std::max(speed_of(start, kind), speed_of(end, kind)), slot,
-                      body,  0};
-  }
+  for_each_body([&](uint32_t body) { describe(tick, body, slots[body]); });
 }
 
-FIXSTEP_HOT SolverBodies::Quad SolverBodies::to_lanes(const Twist& twist, const Archetype& kind, int shift) const {
+FIXSTEP_HOT Quad SolverBodies::to_lanes(const Twist& twist, const Archetype& kind, int shift) const {
   return {to_lane(twist.linear.x, shift, speed_limit_), to_lane(twist.linear.y, shift, speed_limit_),
-          to_lane(mul(twist.angular, kind.spin_radius), shift, speed_limit_), 0};
+          twist.angular == 0 ? 0 : to_lane(mul(twist.angular, kind.spin_radius), shift, speed_limit_), 0};
 }
 
 FIXSTEP_HOT Twist SolverBodies::from_lanes(const Quad& lanes, uint32_t body) const {
@@ -63,15 +65,15 @@ void SolverBodies::choose_scales() {
   }
   fit(lanes_, count());
   fit(gains_, count());
-  const int64_t substep = unit_one / substeps_;
-  for (uint32_t body = 0; body < count(); ++body) {
+  const int64_t substep = (unit_one / substeps_) | 1;
+  for_each_body([&](uint32_t body) {
     Member& member = members_[body];
     member.shift = std::clamp(bits_of(members_[member.island].speed) + headroom_bits - bits_of(speed_limit_), 1, 30);
     lanes_[body] = {to_lanes(member.start, *member.kind, member.shift)};
-    const Twist gain{portion(member.kick.linear, substep),
+    const Twist gain{odd_portion(member.kick.linear, substep),
                      member.kick.angular == 0 ? 0 : portion(member.kick.angular, substep)};
     gains_[body] = to_lanes(gain, *member.kind, member.shift);
-  }
+  });
 }
 
 uint32_t SolverBodies::add_fixture() {
@@ -91,7 +93,7 @@ Twist SolverBodies::velocity(uint32_t body) const { return from_lanes(lanes_[bod
 
 Twist SolverBodies::motion(uint32_t body) const {
   const Twist sum = from_lanes(lanes_[body].moved, body);
-  return {portion(sum.linear, substep_seconds_), portion(sum.angular, substep_seconds_)};
+  return {odd_portion(sum.linear, substep_seconds_), odd_portion(sum.angular, substep_seconds_)};
 }
 
 void SolverBodies::change_velocity(uint32_t body, const Twist& change) {
@@ -105,30 +107,14 @@ void SolverBodies::change_velocity(uint32_t body, const Twist& change) {
 
 // Over a substep a body gains its forces and its contacts' whole impulses, which is just what the next substep starts
 // by adding. So the warm start needs no pass over the contacts: it repeats the last change of velocity.
-void SolverBodies::accelerate(bool first) {
-  for (uint32_t body = 0; body < count(); ++body) {
-    const Quad now = lanes_[body].velocity;
-    Quad next{};
-    for (size_t axis = 0; axis < 4; ++axis) {
-      next[axis] =
-          wrapping_sum(now[axis], first ? gains_[body][axis] : wrapping_difference(now[axis], gains_[body][axis]));
-    }
-    lanes_[body].velocity = next;
-    gains_[body] = now;
-  }
+void SolverBodies::accelerate(const LaneKernels& kernels, bool first) {
+  for_each_share(
+      [&](uint32_t begin, uint32_t end) { kernels.accelerate(&lanes_[begin], &gains_[begin], end - begin, first); });
 }
 
-void SolverBodies::move() {
-  const auto move_body = [limit = speed_limit_](LaneBody& body) {
-    LaneBody next = body;
-    for (size_t axis = 0; axis < 4; ++axis) {
-      next.velocity[axis] = std::max(std::min(next.velocity[axis], limit), -limit);
-      next.moved[axis] += next.velocity[axis];
-    }
-    body = next;
-  };
-  for (uint32_t body = 0; body < count(); ++body) move_body(lanes_[body]);
-  for (const uint32_t body : drivers_) move_body(lanes_[body]);
+void SolverBodies::move(const LaneKernels& kernels) {
+  for_each_share([&](uint32_t begin, uint32_t end) { kernels.move(&lanes_[begin], end - begin, speed_limit_); });
+  for (const uint32_t body : drivers_) kernels.move(&lanes_[body], 1, speed_limit_);
 }
 
 void SolverBodies::find_room(const Tick& tick) {
@@ -144,49 +130,54 @@ void SolverBodies::find_room(const Tick& tick) {
     const Vec2 center = tick.bodies.center[members_[body].slot];
     const Vec2 below = center - bounds.min;
     const Vec2 above = bounds.max - center;
-    append(rooms_, {body, {-way(below.x), -way(below.y)}, {way(above.x), way(above.y)}});
+    append(rooms_, {{-way(below.x), -way(below.y)}, {way(above.x), way(above.y)}});
   }
 }
 
 void SolverBodies::hold_within_bounds() {
-  for (const Room& room : rooms_) {
-    LaneBody& lane = lanes_[room.body];
+  for (size_t body = 0; body < rooms_.size(); ++body) {
+    const Room& room = rooms_[body];
+    LaneBody& lane = lanes_[body];
     for (size_t axis = 0; axis < 2; ++axis) {
       const int32_t held =
           std::clamp(lane.velocity[axis], room.low[axis] - lane.moved[axis], room.high[axis] - lane.moved[axis]);
       // Like a joint's, this change is kept out of the warm start.
-      int32_t& gain = gains_[room.body][axis];
+      int32_t& gain = gains_[body][axis];
       gain = wrapping_sum(gain, wrapping_difference(held, std::exchange(lane.velocity[axis], held)));
     }
   }
 }
 
+FIXSTEP_HOT void SolverBodies::write_back(Tick& tick, uint32_t body, const Thresholds& thresholds) {
+  Member& member = members_[body];
+  const Twist end = velocity(body);
+  const Twist path = motion(body);
+  Flight& flight = tick.flights[member.slot];
+  flight.record = none;
+  const Vec planned = std::exchange(flight.travel, capped(path.linear, thresholds.travel));
+  tick.bodies.velocity[member.slot] = fixed(capped(end.linear, thresholds.speed));
+  if (member.kind->gyration != 0) {
+    flight.turn = clamp_abs(path.angular, tick.timing.per_tick(member.kind->max_spin));
+    tick.bodies.angular_velocity[member.slot] = fixed(clamp_abs(end.angular, member.kind->max_spin));
+  }
+  const std::vector<Part>& parts = member.kind->parts;
+  const bool stays =
+      parts.size() == 1 &&
+      max_norm(flight.travel - planned) + mul_magnitude(flight.turn, parts[0].hull.swing) < parts[0].pad / 2;
+  member.strays = !stays;
+  const bool changed = max_norm(end.linear - member.start.linear) > thresholds.tremor;
+  flight.flags =
+      static_cast<uint16_t>((flight.flags & ~flight_flag::speeding_up) | (changed ? flight_flag::speeding_up : 0));
+}
+
 void SolverBodies::finish(Tick& tick) {
   const int64_t max_speed = tick.settings.max_speed.raw();
-  const int64_t max_travel = tick.timing.per_tick(max_speed);
+  const Thresholds thresholds{max_speed, tick.timing.per_tick(max_speed),
+                              4 * tick.timing.per_tick(tick.settings.settle_speed.raw())};
+  for_each_body([&](uint32_t body) { write_back(tick, body, thresholds); });
   strays_.clear();
-  // Slower changes than this are the solver's own tremor.
-  const int64_t steady = 4 * tick.timing.per_tick(tick.settings.settle_speed.raw());
-  for (uint32_t body = 0; body < count(); ++body) {
-    const Member& member = members_[body];
-    const Twist end = velocity(body);
-    const Twist path = motion(body);
-    Flight& flight = tick.flights[member.slot];
-    flight.record = none;
-    const Vec planned = std::exchange(flight.travel, capped(path.linear, max_travel));
-    tick.bodies.velocity[member.slot] = fixed(capped(end.linear, max_speed));
-    if (member.kind->gyration != 0) {
-      flight.turn = clamp_abs(path.angular, tick.timing.per_tick(member.kind->max_spin));
-      tick.bodies.angular_velocity[member.slot] = fixed(clamp_abs(end.angular, member.kind->max_spin));
-    }
-    const std::vector<Part>& parts = member.kind->parts;
-    const bool stays =
-        parts.size() == 1 &&
-        max_norm(flight.travel - planned) + mul_magnitude(flight.turn, parts[0].hull.swing) < parts[0].pad / 2;
-    if (!stays) append(strays_, member.slot);
-    const bool changed = max_norm(end.linear - member.start.linear) > steady;
-    flight.flags =
-        static_cast<uint16_t>((flight.flags & ~flight_flag::speeding_up) | (changed ? flight_flag::speeding_up : 0));
+  for (const Member& member : members_) {
+    if (member.strays) append(strays_, member.slot);
   }
 }
 

@@ -48,8 +48,8 @@ class SolverBodies {
   void change_velocity(uint32_t body, const Twist& change);
 
   /// Adds a substep's gravity and forces and, after the first substep, the contacts' warm start.
-  void accelerate(bool first);
-  void move();
+  void accelerate(const LaneKernels& kernels, bool first);
+  void move(const LaneKernels& kernels);
   /// Notes how far each body may go within bounds that clamp.
   void find_room(const Tick& tick);
   /// Takes away the speed that would carry a body past them, so that they bear its load.
@@ -60,11 +60,8 @@ class SolverBodies {
   [[nodiscard]] std::span<const uint32_t> strays() const { return strays_; }
 
  private:
-  using Quad = std::array<int32_t, 4>;
-
   /// The least and the most that a body's `moved` may come to, by axis.
   struct Room {
-    uint32_t body;
     std::array<int32_t, 2> low;
     std::array<int32_t, 2> high;
   };
@@ -77,11 +74,32 @@ class SolverBodies {
     uint32_t slot;
     uint32_t island;
     int shift;
+    bool strays;
   };
 
   [[nodiscard]] Quad to_lanes(const Twist& twist, const Archetype& kind, int shift) const;
   [[nodiscard]] Twist from_lanes(const Quad& lanes, uint32_t body) const;
 
+  /// For the end of the tick.
+  struct Thresholds {
+    int64_t speed;
+    int64_t travel;
+    int64_t tremor;  ///< Slower changes of velocity than this are the solver's own.
+  };
+
+  template <class Work>
+  void for_each_share(Work work) const {
+    workers_.split(count(), workers_.shares(count(), bodies_per_thread / 2),
+                   [&](uint32_t begin, uint32_t end, uint32_t /*share*/) { work(begin, end); });
+  }
+  template <class Work>
+  void for_each_body(Work work) const {
+    workers_.each(count(), bodies_per_thread / 2, work);
+  }
+  void describe(const Tick& tick, uint32_t body, uint32_t slot);
+  void write_back(Tick& tick, uint32_t body, const Thresholds& thresholds);
+
+  Workers workers_;
   std::vector<Member> members_;
   std::vector<LaneBody> lanes_;
   std::vector<Quad> gains_;  ///< What a substep's forces add; later, the velocity as the last substep began.

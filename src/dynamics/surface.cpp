@@ -20,6 +20,7 @@ class Ground {
 
   /// Whether the manifold's normal, which points out of the ground, comes from a feature that a neighbor hides.
   [[nodiscard]] bool is_seam(const Manifold& manifold, const Pose& visitor_pose) const {
+    if (is_plainly_exposed(manifold)) return false;
     const Unit normal = unrotate(pose_.rotation, manifold.normal);
     const Corner* leading = hull_.corners.data();
     for (const Corner& corner : hull_.corners) {
@@ -51,6 +52,18 @@ class Ground {
   }
 
  private:
+  /// A circle meets one point of the ground, and most often no other static part is near that.
+  [[nodiscard]] bool is_plainly_exposed(const Manifold& manifold) const {
+    if (!visitor_.hull.is_circle() || proxy_.part->motion != Motion::Static) return false;
+    const Vec point = pose_.position + manifold.points[0].point;
+    const int64_t room = abs64(manifold.points[0].separation) / 2 + hull_.radius + 4 * weld_ + 64;
+    return resting_.boxes().query(
+        {fixed(point - Vec{room, room}), fixed(point + Vec{room, room})}, [&](uint32_t entry) {
+          const Part& part = resting_.part_of(bodies_, entry);
+          return part.motion != Motion::Static || (&part == proxy_.part && resting_.slot_of(entry) == proxy_.slot);
+        });
+  }
+
   /// How far inside a hull a point is; negative outside.
   static int64_t depth_in(const Hull& hull, const Pose& pose, Vec point) {
     static const Hull dot_hull = make_circle({}, 0);

@@ -21,6 +21,10 @@ struct FreeFlight {
   Vec travel;
 };
 
+struct alignas(64) LaunchShare {
+  std::vector<FreeFlight> clamped_flights;
+};
+
 /// What the stages of a step share: the state that they change, and the working data that passes between them.
 struct Tick {
   Tick(const WorldSettings& world_settings, Bodies& all_bodies, Pairs& all_pairs, Joints& all_joints,
@@ -47,7 +51,7 @@ struct Tick {
   std::vector<Flight> flights;  ///< By slot.
   std::vector<uint32_t> flown;  ///< The slots whose flights the last step used.
   std::vector<Leg> legs;        ///< Each body's are in time order.
-  std::vector<FreeFlight> clamped_flights;
+  std::vector<LaunchShare> launch_shares;
   Broadphase broadphase;
   Candidates candidates;
   EventLog events;
@@ -56,7 +60,7 @@ struct Tick {
   std::vector<uint32_t> stirred;
 
   /// What gravity and forces add to a body's velocity over the whole tick.
-  [[nodiscard]] Vec kick_of(uint32_t slot, const Archetype& kind) const {
+  [[nodiscard]] FIXSTEP_SHORT Vec kick_of(uint32_t slot, const Archetype& kind) const {
     if (kind.motion < Motion::Mover) return {};
     const int64_t factor = kind.traits.gravity_scale.raw();
     const Vec gravity = factor == Fixed::raw_one ? gravity_kick : scale<32>(gravity_kick, factor);
@@ -73,13 +77,18 @@ struct Tick {
     return sweep_of(*proxy.part, bodies.pose(proxy.slot), flights[proxy.slot], time);
   }
 
+  /// A disc's rotation is left out, as nothing reads it.
+  [[nodiscard]] FIXSTEP_SHORT Pose pose_at(const Proxy& proxy, int64_t time) const {
+    return proxy.part->disc ? Pose{center_at(proxy.slot, time), {}} : sweep(proxy, time).start;
+  }
+
   /// The pair with the older body first.
-  [[nodiscard]] ProxyPair by_age(ProxyPair pair) const {
+  [[nodiscard]] FIXSTEP_SHORT ProxyPair by_age(ProxyPair pair) const {
     return bodies.older(broadphase[pair.a].slot, broadphase[pair.b].slot) ? pair : ProxyPair{pair.b, pair.a};
   }
 
   /// Moves a body along its flight to `time`, ahead of a change of course.
-  void advance(uint32_t slot, int64_t time) {
+  FIXSTEP_SHORT void advance(uint32_t slot, int64_t time) {
     Flight& flight = flights[slot];
     if (flight.clock == time) return;
     if (bodies.archetypes.any_sensor()) append(legs, {slot, bodies.pose(slot), flight, time});

@@ -101,6 +101,7 @@ void stir(Tick& tick, uint32_t slot) {
 }
 
 void wake_stirred(Tick& tick, std::vector<uint32_t>& woken) {
+  if (tick.stirred.empty()) return;
   const size_t first = woken.size();
   for (const PairKey& parts : tick.stirred_pairs) {
     if (unpark(tick, parts)) enlist_if_it_yields(tick.bodies, parts.b, woken);

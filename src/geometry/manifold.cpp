@@ -33,7 +33,7 @@ Core in_frame_of(const Pose& frame, const Hull& hull, const Pose& pose, CornerBu
   return {{buffer.corners.data(), hull.corners.size()}, hull.radius};
 }
 
-Manifold to_world(Manifold manifold, Unit rotation) {
+FIXSTEP_SHORT Manifold to_world(Manifold manifold, Unit rotation) {
   if (rotation == Unit{}) return manifold;
   manifold.normal = rotate(rotation, manifold.normal);
   for (uint32_t i = 0; i < manifold.count; ++i) manifold.points[i].point = rotate(rotation, manifold.points[i].point);
@@ -41,23 +41,23 @@ Manifold to_world(Manifold manifold, Unit rotation) {
 }
 
 /// Adds the contact at a point of the second core that is `distance` from the first along the normal.
-void add_point(Manifold& manifold, Vec on_second, int64_t distance, int64_t first_radius, int64_t second_radius,
-               uint32_t feature, int64_t margin) {
+FIXSTEP_SHORT void add_point(Manifold& manifold, Vec on_second, int64_t distance, int64_t first_radius,
+                             int64_t second_radius, uint32_t feature, int64_t margin) {
   const int64_t separation = distance - first_radius - second_radius;
   if (separation > margin) return;
   manifold.points[manifold.count++] = {on_second - along(manifold.normal, second_radius + separation / 2), separation,
                                        static_cast<uint16_t>(feature)};
 }
 
-Manifold single_point(Unit normal, Vec on_second, int64_t distance, int64_t first_radius, int64_t second_radius,
-                      int64_t margin) {
+FIXSTEP_SHORT Manifold single_point(Unit normal, Vec on_second, int64_t distance, int64_t first_radius,
+                                    int64_t second_radius, int64_t margin) {
   Manifold manifold{normal, distance - first_radius - second_radius};
   add_point(manifold, on_second, distance, first_radius, second_radius, 0, margin);
   return manifold;
 }
 
 /// Where a point lies along a face: below zero before its start, above zero past its end, and zero over it.
-int side_of_face(const Core& core, uint32_t face, Vec point) {
+FIXSTEP_SHORT int side_of_face(const Core& core, uint32_t face, Vec point) {
   const Vec tangent = components(perp(core.corners[face].normal));
   if (dot_wide(point - core.point(face), tangent) < 0) return -1;
   return dot_wide(point - core.point(core.next(face)), tangent) > 0 ? 1 : 0;
@@ -181,7 +181,7 @@ Manifold between_cores(const Core& a, const Core& b, const Tolerances& tolerance
   return manifold;
 }
 
-Vec center_in_frame(const Pose& frame, const Hull& circle, const Pose& pose) {
+FIXSTEP_SHORT Vec center_in_frame(const Pose& frame, const Hull& circle, const Pose& pose) {
   const Vec offset =
       pose.position - frame.position + (circle.swing == 0 ? Vec{} : rotate(pose.rotation, circle.centroid));
   return frame.rotation == Unit{} ? offset : unrotate(frame.rotation, offset);

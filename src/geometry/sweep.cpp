@@ -34,16 +34,20 @@ int64_t time_of_circles(Vec apart, Vec relative_travel, int64_t reach, int64_t t
 // Conservative advancement. The gap along any fixed axis cannot shrink faster than the closing along it plus both
 // swings, so stepping by their ratio is safe. A pair that touches without closing, as when a box pivots on a corner,
 // would never step; it may sink by the slop between looks.
-int64_t time_of_touch(const Sweep& a, const Sweep& b, int64_t span, int64_t depth, const ManifoldFilter* filter) {
+int64_t time_of_touch(const Sweep& a, const Sweep& b, int64_t span, int64_t depth, const ManifoldFilter* filter,
+                      uint32_t* looks) {
   const Tolerances tolerances{*a.hull, *b.hull};
   const Vec relative = b.travel - a.travel;
   const int64_t swing = a.swing() + b.swing();
   const int64_t noise = closing_noise(relative) + (swing >> 28);
+  const int64_t near =
+      tolerances.margin() + sum_norm(relative) + (a.turn == 0 ? 0 : a.hull->swing) + (b.turn == 0 ? 0 : b.hull->swing);
   int64_t time = 0;
   for (int step = 0; step < search_steps; ++step) {
     const Pose pose_a = a.at(time);
     const Pose pose_b = b.at(time);
     Manifold manifold = collide(*a.hull, pose_a, *b.hull, pose_b, tolerances.margin());
+    if (looks != nullptr && manifold.gap <= near) ++*looks;
     const int64_t gap = manifold.gap + depth;
     const bool touching = gap <= tolerances.touch();
     const bool revised = touching && filter != nullptr && filter->revise(manifold, pose_a, pose_b);

@@ -10,7 +10,7 @@ inline constexpr int64_t whole_tick = int64_t{1} << time_bits;
 inline constexpr int64_t never = INT64_MAX;
 
 template <class T>
-T after(T per_tick, int64_t time) {
+FIXSTEP_SHORT T after(T per_tick, int64_t time) {
   return scale<time_bits>(per_tick, time);
 }
 
@@ -60,7 +60,8 @@ class ManifoldFilter {
 
 /// The first time, up to `span`, when a point of the pair is `depth` deep and closing; or `never`.
 /// If the search tires, it gives a time up to which they certainly do not meet.
+/// It adds to `looks` the number of times that it looked at the pair within a tick's reach of each other.
 int64_t time_of_touch(const Sweep& a, const Sweep& b, int64_t span, int64_t depth = 0,
-                      const ManifoldFilter* filter = nullptr);
+                      const ManifoldFilter* filter = nullptr, uint32_t* looks = nullptr);
 
 }  // namespace fixstep::detail

@@ -4,6 +4,7 @@
 #include <array>
 #include <bit>
 #include <cstdint>
+#include <type_traits>
 
 #include "fixstep/vec2.hpp"
 
@@ -12,10 +13,23 @@
 namespace fixstep::detail {
 
 // For the few small functions of the hot loops that compilers judge too large to inline.
-#if defined(__GNUC__) && defined(__OPTIMIZE__) && defined(NDEBUG)
+#if defined(__GNUC__) && defined(__OPTIMIZE__) && defined(NDEBUG) && !defined(FIXSTEP_FOR_SIZE)
 #define FIXSTEP_HOT [[gnu::always_inline]] inline
 #else
 #define FIXSTEP_HOT inline
+#endif
+
+#ifdef __GNUC__
+#define FIXSTEP_RARE [[gnu::noinline, gnu::cold]]
+#else
+#define FIXSTEP_RARE
+#endif
+
+// For what is a few instructions where the processor has a 128-bit product, and long where it has none.
+#if defined(__SIZEOF_INT128__) && !defined(FIXSTEP_NO_INT128) && !defined(__wasm__)
+#define FIXSTEP_SHORT FIXSTEP_HOT
+#else
+#define FIXSTEP_SHORT inline
 #endif
 
 /// A Q32.32 vector as plain integers.
@@ -63,17 +77,31 @@ constexpr int64_t shift_round(int64_t value, int bits) {
   return (value + (int64_t{1} << (bits - 1)) + (value >> 63)) >> bits;
 }
 
+#if defined(__x86_64__) && defined(__SIZEOF_INT128__) && !defined(__clang__) && !defined(FIXSTEP_NO_INT128)
+/// GCC makes twice as many instructions of this, however it is put.
 template <int Bits>
-constexpr int64_t narrow(Int128 value) {
-  const uint64_t bias = (uint64_t{1} << (Bits - 1)) - (high_half(static_cast<UInt128>(value)) >> 63);
+FIXSTEP_HOT uint64_t add_and_shift(uint64_t high, uint64_t low, uint64_t added) {
+  __asm__("addq %2, %0; adcq $0, %1; shrdq %3, %1, %0" : "+r"(low), "+r"(high) : "r"(added), "J"(Bits) : "cc");
+  return low;
+}
+#define FIXSTEP_HAS_ADD_AND_SHIFT
+#endif
+
+template <int Bits>
+FIXSTEP_SHORT constexpr int64_t narrow(Int128 value) {
+  const uint64_t high = high_half(static_cast<UInt128>(value));
+  const uint64_t bias = (uint64_t{1} << (Bits - 1)) - (high >> 63);
+#ifdef FIXSTEP_HAS_ADD_AND_SHIFT
+  if (!std::is_constant_evaluated())
+    return static_cast<int64_t>(add_and_shift<Bits>(high, low_half(static_cast<UInt128>(value)), bias));
+#endif
   const uint64_t low = low_half(static_cast<UInt128>(value)) + bias;
-  const uint64_t high = high_half(static_cast<UInt128>(value)) + (low < bias ? 1 : 0);
-  return static_cast<int64_t>(high << (64 - Bits) | low >> Bits);
+  return static_cast<int64_t>((high + (low < bias ? 1 : 0)) << (64 - Bits) | low >> Bits);
 }
 
 /// Multiplies by a factor that has `Bits` fraction bits.
 template <int Bits>
-constexpr int64_t scale(int64_t value, int64_t factor) {
+FIXSTEP_SHORT constexpr int64_t scale(int64_t value, int64_t factor) {
 #ifdef __wasm__
   return rounded_product<Bits>(value, factor);
 #else
@@ -81,15 +109,28 @@ constexpr int64_t scale(int64_t value, int64_t factor) {
 #endif
 }
 template <int Bits>
-constexpr Vec scale(Vec v, int64_t factor) {
+FIXSTEP_SHORT constexpr Vec scale(Vec v, int64_t factor) {
   return {scale<Bits>(v.x, factor), scale<Bits>(v.y, factor)};
 }
 
-constexpr int64_t mul(int64_t a, int64_t b) { return scale<32>(a, b); }
+FIXSTEP_SHORT constexpr int64_t mul(int64_t a, int64_t b) { return scale<32>(a, b); }
 /// |a| b for b >= 0, rounded down: quicker, for bounds.
 constexpr int64_t mul_magnitude(int64_t a, int64_t b) { return static_cast<int64_t>(mul_wide(abs64(a), b) >> 32); }
-constexpr int64_t portion(int64_t value, int64_t share) { return scale<unit_bits>(value, share); }
-constexpr Vec portion(Vec v, int64_t share) { return scale<unit_bits>(v, share); }
+FIXSTEP_SHORT constexpr int64_t portion(int64_t value, int64_t share) { return scale<unit_bits>(value, share); }
+FIXSTEP_SHORT constexpr Vec portion(Vec v, int64_t share) { return scale<unit_bits>(v, share); }
+
+/// As `portion`, for an odd share and a value below 2^61. Such a product is never a tie, so rounding needs no sign.
+FIXSTEP_SHORT constexpr int64_t odd_portion(int64_t value, int64_t share) {
+#ifdef __wasm__
+  return portion(value, share);
+#else
+  const auto product = static_cast<UInt128>(mul_wide(4 * value, share));
+  return static_cast<int64_t>(high_half(product) + (low_half(product) >> 63));
+#endif
+}
+FIXSTEP_SHORT constexpr Vec odd_portion(Vec v, int64_t share) {
+  return {odd_portion(v.x, share), odd_portion(v.y, share)};
+}
 
 constexpr Int128 dot_wide(Vec a, Vec b) { return mul_wide(a.x, b.x) + mul_wide(a.y, b.y); }
 constexpr Int128 cross_wide(Vec a, Vec b) { return mul_wide(a.x, b.y) - mul_wide(a.y, b.x); }
@@ -98,10 +139,10 @@ constexpr Int128 square(Vec v) { return dot_wide(v, v); }
 
 constexpr Vec components(Unit u) { return {u.x, u.y}; }
 constexpr Unit as_unit(Vec v) { return {v.x, v.y}; }
-constexpr int64_t dot(Vec v, Unit u) { return narrow<unit_bits>(dot_wide(v, components(u))); }
+FIXSTEP_SHORT constexpr int64_t dot(Vec v, Unit u) { return narrow<unit_bits>(dot_wide(v, components(u))); }
 constexpr int64_t dot(Unit a, Unit b) { return dot(components(a), b); }
-constexpr int64_t cross(Vec v, Unit u) { return narrow<unit_bits>(cross_wide(v, components(u))); }
-constexpr Vec along(Unit u, int64_t length) { return portion(components(u), length); }
+FIXSTEP_SHORT constexpr int64_t cross(Vec v, Unit u) { return narrow<unit_bits>(cross_wide(v, components(u))); }
+FIXSTEP_SHORT constexpr Vec along(Unit u, int64_t length) { return portion(components(u), length); }
 constexpr Unit perp(Unit u) { return {-u.y, u.x}; }
 constexpr Unit inverse(Unit rotation) { return {rotation.x, -rotation.y}; }
 constexpr Vec rotate(Unit rotation, Vec v) { return {dot(v, inverse(rotation)), dot(v, Unit{rotation.y, rotation.x})}; }
@@ -159,20 +200,43 @@ inline int64_t root(Int128 squared) {
 
 inline int64_t length(Vec v) { return root(square(v)); }
 
+/// A vector of this length in the direction of `v`, which is not zero. Good to 28 bits, and twice as quick as `polar`.
+FIXSTEP_SHORT Vec roughly_resized(Vec v, int64_t length) {
+  if (v.y == 0) return {v.x < 0 ? -length : length, 0};
+  if (v.x == 0) return {0, v.y < 0 ? -length : length};
+  const Vec big = v * (int64_t{1} << (62 - bits_of(abs64(v.x) | abs64(v.y))));
+  const auto squared = static_cast<uint64_t>(square(big) >> 62);
+  const int twice = (squared >> 62) == 0 ? 1 : 0;
+  const uint64_t factor = rough_inverse_root(squared << (2 * twice));
+  return portion(big, static_cast<int64_t>(umul_high(factor, static_cast<uint64_t>(length) << (twice + 2)) + 1) >> 1);
+}
+
 /// Cuts `v` down to `limit`, keeping its direction.
 Vec cut_to_length(Vec v, int64_t limit);
 FIXSTEP_HOT Vec capped(Vec v, int64_t limit) { return sum_norm(v) <= limit ? v : cut_to_length(v, limit); }
 
-/// value * 2^bits / divisor, saturating, for a positive divisor. Good to 55 bits, and quicker than a division.
-inline int64_t quotient(int64_t value, int64_t divisor, int bits) {
-  const int down = (bits_of(divisor) + 1) / 2 * 2;
-  const uint64_t inverse = inverse_root(static_cast<uint64_t>(divisor) << (64 - down));
-  const auto reciprocal = static_cast<int64_t>(high_half(umul_wide(inverse, inverse)));
-  const int shift = 60 + down - bits;
-  const Int128 product = mul_wide(value, reciprocal);
-  if (shift >= 1) return saturate(round_shift(product, shift));
-  return saturate(static_cast<Int128>(saturate(product)) << -shift);
-}
+/// A positive divisor's reciprocal. Dividing by it is good to 55 bits, and quicker than a division.
+class Divisor {
+ public:
+  FIXSTEP_SHORT explicit Divisor(int64_t divisor) : down_((bits_of(divisor) + 1) / 2 * 2) {
+    const uint64_t inverse = inverse_root(static_cast<uint64_t>(divisor) << (64 - down_));
+    reciprocal_ = static_cast<int64_t>(umul_high(inverse, inverse));
+  }
+
+  /// value * 2^bits / divisor, saturating.
+  [[nodiscard]] FIXSTEP_SHORT int64_t into(int64_t value, int bits) const {
+    const int shift = 60 + down_ - bits;
+    const Int128 product = mul_wide(value, reciprocal_);
+    if (shift >= 1) return saturate(round_shift(product, shift));
+    return saturate(static_cast<Int128>(saturate(product)) << -shift);
+  }
+
+ private:
+  int down_;
+  int64_t reciprocal_;
+};
+
+inline int64_t quotient(int64_t value, int64_t divisor, int bits) { return Divisor{divisor}.into(value, bits); }
 
 /// The same for two products, whose low bits are dropped alike.
 inline int64_t wide_quotient(Int128 value, Int128 divisor, int bits) {

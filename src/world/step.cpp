@@ -3,6 +3,7 @@
 #include "dynamics/landing.hpp"
 #include "dynamics/movers.hpp"
 #include "dynamics/push.hpp"
+#include "dynamics/resting_solver.hpp"
 #include "dynamics/sensors.hpp"
 #include "dynamics/sleep.hpp"
 #include "dynamics/waking.hpp"
@@ -17,9 +18,8 @@ struct BodyStages {
   PushStage push;
   ImpactStage impacts;
   SensorStage sensors;
+  LandingStage landing;
   SleepStage sleep;
-  std::vector<uint32_t> taken;
-  std::vector<uint32_t> drowsy;
 };
 
 Stages::Stages() : bodies(std::make_unique<BodyStages>()) {}
@@ -39,13 +39,13 @@ void simulate(Engine& engine) {
   stages.resting_solver.run(tick, stages.narrow_phase);
   stages.push.run(tick);
   end_touches(state.pairs.touches, EventType::ContactEnd, {}, state.bodies, tick.events, unseen);
-  stages.impacts.run(tick, stages.narrow_phase.sightings());
+  stages.impacts.run(tick, stages.narrow_phase);
   stages.sensors.run(tick);
   stages.resting_solver.remove_broken_joints(tick);
-  land_all(tick, stages.taken, stages.drowsy);
+  stages.landing.run(tick);
   wake_stirred(tick, engine.stages.woken);
-  disable_taken(tick, stages.taken);
-  stages.sleep.run(tick, stages.drowsy, stages.narrow_phase.solved(), stages.resting_solver.bodies());
+  stages.landing.disable_taken(tick);
+  stages.sleep.run(tick, stages.landing.drowsy(), stages.narrow_phase.solved(), stages.resting_solver.bodies());
   tick.events.sort();
   engine.query_cache.invalidate_all();
   engine.stages.particles.run(engine);

@@ -15,14 +15,16 @@ class Trial {
  public:
   Trial(const World& world, bool simd, Setting<Fixed> cell_size)
       : bodies_(state_of(world).bodies), broadphase_(bodies_, resting_) {
-    broadphase_.begin({nullptr, simd}, cell_size);
     for (uint32_t slot = 0; slot < bodies_.slots(); ++slot) {
-      const Part& part = bodies_.kind(slot).parts[0];
-      boxes_.push_back(RestingIndex::box_of(bodies_, slot, part));
+      boxes_.push_back(RestingIndex::box_of(bodies_, slot, bodies_.kind(slot).parts[0]));
       awake_.push_back(!bodies_.resting(slot));
-      awake_.back() ? broadphase_.add(slot, part, boxes_.back()) : resting_.add(bodies_, slot);
+      if (!awake_.back()) resting_.add(bodies_, slot);
     }
-    broadphase_.sort();
+    do {
+      broadphase_.begin({nullptr, simd}, cell_size, 1);
+      for (const uint32_t slot : bodies_.awake)
+        broadphase_.intake(0).add(slot, bodies_.kind(slot).parts[0], broadphase_.lattice().coarse(boxes_[slot]));
+    } while (!broadphase_.sort({nullptr, simd}));
     for (uint32_t begin = 0; begin < broadphase_.sorted_count(); begin += 37)
       broadphase_.find_awake_pairs(begin, std::min(begin + 37, broadphase_.sorted_count()), found_);
     broadphase_.find_resting_pairs(found_);
@@ -73,12 +75,12 @@ class Trial {
 };
 
 template <class Make>
-void check_layout(Make make) {
+void check_layout(Make make, int count = 500) {
   for (uint64_t seed = 0; seed < 6; ++seed) {
     SCOPED_TRACE(seed);
     Random random{seed};
     World world;
-    for (int i = 0; i < 500; ++i) {
+    for (int i = 0; i < count; ++i) {
       BodyDef def = make(random, i);
       if (random.next_int(0, 9) < static_cast<int64_t>(seed)) def.type = BodyType::Static;
       world.add(def);
@@ -92,6 +94,11 @@ void check_layout(Make make) {
 
 TEST(Broadphase, EvenSizes) {
   check_layout([](Random& random, int) { return ball(uniform(random, -15, 15), uniform(random, -15, 15)); });
+}
+
+TEST(Broadphase, SoFewThatAllPairsAreTested) {
+  for (const int count : {20, 60})
+    check_layout([](Random& random, int) { return ball(uniform(random, -3, 3), uniform(random, -3, 3)); }, count);
 }
 
 TEST(Broadphase, MixedSizes) {

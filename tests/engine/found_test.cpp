@@ -9,6 +9,8 @@
 namespace fixstep::test {
 namespace {
 
+using namespace literals;
+
 TEST(Found, ASpinningCompoundThatPushesCannotSwingThroughAWall) {
   for (int spin = 20; spin <= 200; spin += 20) {
     World world;
@@ -118,6 +120,78 @@ TEST(Found, TheCoarseLanesOfAFastIslandLetNothingThroughAWall) {
   for (const uint32_t index : {7U, 8U}) {
     const Reading capsule = look(world, world.find_by_index(index));
     EXPECT_LT(std::max(std::abs(capsule.x), std::abs(capsule.y)), 0.012) << "body " << index;
+  }
+}
+
+TEST(Found, ACompoundIsPushedByItsSmallestSizeInASubstep) {
+  std::vector<Shape> shapes{{Circle{fx(0.25)}, {0, 1}}, {Circle{1}, {0, -1}}};
+  for (int order = 0; order < 2; ++order, std::swap(shapes[0], shapes[1])) {
+    World world{{.substeps = 1, .response = Response::Push}};
+    world.add({.type = BodyType::Kinematic, .position = {-40, 0}, .shape = Box{100, 100}});
+    const BodyId body = world.add({.shapes = shapes});
+    world.step();
+    EXPECT_EQ(world.state(body).position, xy(0.25, 0)) << "order " << order;
+  }
+}
+
+TEST(Found, ALightBallThatIsCrushedIntoACornerGainsNoEnergy) {
+  World world{{.tick_rate = 10'000, .friction_mixing = Mixing::Min}};
+  const Fixed side = 0.015999999_fx;
+  world.add({.type = BodyType::Static,
+             .shape = Chain{{{-side, -side}, {side, -side}, {side, side}, {-side, side}}, true},
+             .friction = 0.48074752_fx});
+  BodyDef heavy = moving(crate(-0.008041666, 0, 0.0055999996, 0.0020634339, 0.4830803813), -19.4411468783,
+                         85.5831275317, -2684.5823102386);
+  BodyDef light = moving(ball(-0.008041666, 0.008041666, 0.0031002988, 0, 0.9245849412), -97.5109790047,
+                         -113.5020713212, 1723.968017566);
+  heavy.angle = 0.7768486377_fx;
+  heavy.gyration_radius = light.gyration_radius = 0.0039999997_fx;
+  const std::array<std::pair<BodyId, double>, 2> bodies{
+      {{world.add(weighing(heavy, 1e8)), 1e8}, {world.add(light), 1}}};
+  const auto energy = [&] {
+    double sum = 0;
+    for (const auto& [body, mass] : bodies)
+      sum += mass * (std::pow(look(world, body).speed(), 2) + std::pow(0.004 * look(world, body).spin, 2)) / 2;
+    return sum;
+  };
+  const double start = energy();
+  for (int tick = 0; tick < 12; ++tick) {
+    world.step();
+    ASSERT_LT(energy(), start * (1 + 1e-6)) << "tick " << tick;
+  }
+}
+
+TEST(Found, AHeavyBallThatIsPinnedStoresUpNoSpeed) {
+  World world{{.tick_rate = 1, .substeps = 1, .gravity = {0, -4}}};
+  world.add(wall(0, -5, 100, 10));
+  world.add(ball(0, 1, 1));
+  const BodyId heavy = world.add(weighing(ball(0, 3, 1), 1e8));
+  play(world, 20);
+  // Falling all the way to the floor gives sqrt(2 * 4 * 2), and it may show one tick's fall besides.
+  EXPECT_LT(look(world, heavy).speed(), 4 + 4);
+  EXPECT_GT(look(world, heavy).y, 1);
+}
+
+TEST(Found, ABallThatSlidesDownIntoABumperComesBackNoHigher) {
+  World world{{.gravity = {3, -10}, .restitution_mixing = Mixing::Max}};
+  world.add(wall(0, -5, 1000, 10));
+  world.add(wall(5.5, 10, 2, 19, 1));
+  const BodyId body = world.add(ball(0, 1, 1));
+  for (int tick = 0; tick < 3000; ++tick) {
+    world.step();
+    ASSERT_GT(look(world, body).x, -0.01) << "tick " << tick;
+  }
+}
+
+TEST(Found, FrictionHoldsABodyWhoseRotationIsLocked) {
+  for (BodyDef def : {ball(0, 0.5, 0.5, 0, 0.5), crate(0, 0.5, 1, 1, 0.5)}) {
+    World world{{.gravity = {3, -10}, .sleep = false}};
+    world.add(wall(0, -5, 1000, 10, 0, 0.5));
+    def.inertia = 0;
+    const BodyId body = world.add(def);
+    play(world, 240);
+    EXPECT_NEAR(look(world, body).x, 0, 0.005);
+    EXPECT_NEAR(look(world, body).vx, 0, 1e-4);
   }
 }
 

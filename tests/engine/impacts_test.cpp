@@ -146,6 +146,26 @@ TEST(Impacts, AGasKeepsItsEnergy) {
   EXPECT_NEAR(speed_squared_sum(world) / 8100, 1, 1e-6);
 }
 
+// Bounds that clamp send every impact through the general solver, however far away they are.
+TEST(Impacts, LoneDiscsBounceAsAWaveOfOneWould) {
+  Random random{5};
+  World plain;
+  World bounded{{.bounds = Bounds{{-1000, -1000}, {1000, 1000}, BoundsMode::Clamp}}};
+  for (int i = 0; i < 100; ++i) {
+    const int row = i / 10;
+    BodyDef def = ball(2 * (i % 10), 2 * row, uniform(random, 0.3, 0.9), uniform(random, 0, 1));
+    def = weighing(moving(def, uniform(random, -9, 9), uniform(random, -9, 9)), uniform(random, 1, 9));
+    if (i % 3 == 1) def.ground_friction = 2;
+    if (i % 4 == 1) def.linear_damping = 1;
+    plain.add(def);
+    bounded.add(def);
+  }
+  const std::vector<Event> events = play(plain, 60);
+  EXPECT_GT(count_of(events, EventType::ContactBegin), 100);
+  EXPECT_TRUE(play(bounded, 60) == events);
+  for (const BodyId body : plain.bodies()) EXPECT_EQ(plain.state(body), bounded.state(body));
+}
+
 TEST(Impacts, RoughTumblingBoxesGainNoEnergy) {
   for (const double restitution : {0.5, 1.0}) {
     World world;
@@ -247,43 +267,6 @@ TEST(Events, ALandingIsOneContactThatOutlastsSleep) {
   EXPECT_TRUE(play(world, 200).empty());
   world.remove(box);
   EXPECT_EQ(count_of(play(world, 1), EventType::ContactEnd), 1);
-}
-
-World crowd() { return World{{.substeps = 1, .response = Response::Push}}; }
-
-TEST(Push, PartsAPairByOverlapAndShare) {
-  World world = crowd();
-  const BodyId light = world.add(ball(0, 0, 0.5, 0.5));
-  const BodyId heavy = world.add(weighing(ball(0.8, 0, 0.5, 0.5), 3));
-  world.step();
-  EXPECT_NEAR(look(world, light).vx, -0.2 * 15 * 0.5 * 0.75, 1e-5);
-  EXPECT_NEAR(look(world, heavy).vx, 0.2 * 15 * 0.5 * 0.25, 1e-5);
-  World dead = crowd();
-  const BodyId body = dead.add(ball(0, 0));
-  dead.add(weighing(ball(0.8, 0), 3));
-  dead.step();
-  EXPECT_NEAR(look(dead, body).x, -0.5 * 0.2 * 0.75, 1e-6);
-  EXPECT_FALSE(dead.settled());
-}
-
-TEST(Push, HandsOverNoMomentumAndNoSpin) {
-  World world = crowd();
-  const BodyId runner = world.add(moving(ball(0, 0.3, 0.5, 0, 1), 2, 0));
-  const BodyId box = world.add(crate(1.5, 0));
-  play(world, 60);
-  EXPECT_EQ(world.state(runner).velocity, xy(2, 0));
-  EXPECT_EQ(look(world, box).speed(), 0);
-  EXPECT_EQ(look(world, box).angle, 0);
-  EXPECT_GT(look(world, box).x, 2);
-}
-
-TEST(Push, NoSpeedOrCrushTakesAUnitThroughAWall) {
-  World world{{.gravity = {500, 0}, .response = Response::Push}};
-  world.add(wall(0, 0, 0.02, 10'000));
-  std::vector<BodyId> units;
-  for (int i = 0; i < 60; ++i) units.push_back(world.add(moving(weighing(ball(-1 - i, 0), 1 + i * i), 100 * i, 0)));
-  play(world, 100);
-  for (const BodyId unit : units) EXPECT_LT(look(world, unit).x, 0);
 }
 
 TEST(Heaps, HundredsOnOnePointSpreadOverThePlane) {

@@ -19,8 +19,8 @@ from targets import TARGETS, Target, table
 
 REPLAYS = sorted(Path("replays").glob("*.replay"))
 SCENES = sorted(Path("examples/scenes").glob("*.json"))
-# The pair search, the narrow phase, the solver's colors, the first impacts, and four parts of the push stage.
-PLACES_THAT_SPLIT_WORK = 8
+# Launch, sort, pair search, narrow phase, first impacts and landing; nine passes of the resting solver; six of pushes.
+PLACES_THAT_SPLIT_WORK = 21
 REFERENCE = TARGETS[0]
 
 
@@ -38,8 +38,7 @@ def hosts(target: Target) -> dict[str, Target]:
         emulated = dataclasses.replace(target, launcher=("qemu-x86_64", "-cpu", "max"))
         for simd in ask(emulated, "about")["simd supported"].split():
             found.setdefault(simd, emulated)
-    # Only AVX-512 may be missing: many processors lack it, and so does QEMU.
-    missing = set(target.simd) - set(found) - {"AVX3"}
+    missing = set(target.simd) - set(found)
     require(not missing, f"cannot run {', '.join(missing)}")
     return {**found, "off": target}
 
@@ -53,12 +52,11 @@ def play(target: Target, *words: str | int | Path) -> dict[str, str]:
 
 def check_replays(target: Target) -> str:
     places = hosts(target)
-    modes = [(simd, threads) for simd, threads in target.modes() if simd in places]
+    modes = target.modes()
     for simd, threads in modes:
         split = int(play(places[simd], "verify", simd, threads)["places that split work"])
         require(threads == 1 or split >= PLACES_THAT_SPLIT_WORK, f"{threads} threads had work from only {split} places")
     notes = [f"{simd} under qemu-x86_64" for simd, place in places.items() if place is not target]
-    notes += [f"{simd} NOT RUN: this processor and QEMU both lack it" for simd in target.simd if simd not in places]
     return "; ".join([f"{len(REPLAYS)} replays in each of {len(modes)} modes", *notes])
 
 

@@ -49,8 +49,8 @@ def qemu(processor: str, triplet: str) -> tuple[str, ...]:
 
 
 TARGETS = [
-    Target("gcc", ("AVX3", "AVX2", "SSE4", "SCALAR"), flags="-O3"),
-    Target("clang", ("AVX3", "AVX2", "SSE4", "EMU128"), compiler="Clang", library="libc++", flags="-O3 -ffast-math"),
+    Target("gcc", ("AVX2", "SSE4", "SCALAR"), flags="-O3"),
+    Target("clang", ("AVX2", "SSE4", "EMU128"), compiler="Clang", library="libc++", flags="-O3 -ffast-math"),
     # One thread, because the counts of lines that it keeps are not atomic.
     Target("unoptimized", ("SSE2",), flags="-O0", int128="portable", threads=(1,)),
     Target("arm64", ("NEON_WITHOUT_AES",), processor="ARM64", launcher=qemu("aarch64", "aarch64-linux-gnu")),

@@ -37,8 +37,8 @@ void record_large_gas(const std::filesystem::path& replay) {
 
 void record_large_stacks(const std::filesystem::path& replay) {
   World world{presets::rigid()};
-  world.add({.type = BodyType::Static, .position = {0, -1}, .shape = Box{4000, 1}});
-  add_grid(world, {.shape = Box{1, 1}}, 800, 2, {2, 1}, 1);
+  world.add({.type = BodyType::Static, .position = {0, -1}, .shape = Box{5000, 1}});
+  add_grid(world, {.shape = Box{1, 1}}, 1040, 2, {2, 1}, 1);
   record(world, replay, 4);
 }
 

@@ -3,6 +3,7 @@
 #include <stdexcept>
 
 #include "dynamics/lanes_scalar.hpp"
+#include "dynamics/push_scalar.hpp"
 #include "fixstep/random.hpp"
 #include "runner.hpp"
 
@@ -73,11 +74,70 @@ std::string lanes_digest(const LaneKernels& kernels) {
   return digest.text();
 }
 
+/// A block of pairs of any size and share, from far apart to coincident.
+struct PushTrial {
+  using Vecs = std::array<detail::Vec, size_t{2} * detail::push_block>;
+
+  Vecs centers;
+  Vecs sums;
+  Vecs rooms;
+  std::array<detail::ProxyPair, detail::push_block> pairs;
+  std::array<uint64_t, detail::push_block> reaches{};
+  std::array<uint32_t, detail::push_block> shares{};
+
+  explicit PushTrial(Random& random) {
+    const auto within = [&](int64_t most) {
+      const int64_t x = random.next_int(-most, most);
+      return detail::Vec{x, random.next_int(-most, most)};
+    };
+    for (uint32_t i = 0; i < detail::push_block; ++i) {
+      const int64_t least = int64_t{1} << random.next_int(23, 49);
+      const int64_t reach = random.next_int(least, 2 * least - 1);
+      pairs[i] = {i, i + detail::push_block};
+      reaches[i] = detail::lane_reach(reach);
+      shares[i] = static_cast<uint32_t>(random.next_int(0, int64_t{2} * detail::even_share));
+      centers[i] = within(int64_t{1} << 55);
+      centers[pairs[i].b] = centers[i] + within(i % 8 == 0 ? 0 : i % 8 == 1 ? 16 * reach : reach);
+      sums[i] = within(reach);
+      rooms[i] = within(reach / 8) + detail::Vec{reach / 8, reach / 8};
+    }
+  }
+};
+
+std::string push_digest(const detail::PushKernels& kernels) {
+  Digest digest;
+  const auto add = [&](detail::Vec v) {
+    digest.add_raw(v.x);
+    digest.add_raw(v.y);
+  };
+  Random random{3};
+  for (int number = 0; number < 100; ++number) {
+    PushTrial trial{random};
+    const bool even = number % 2 == 0;
+    detail::DiscOverlaps found{};
+    kernels.find_overlaps(
+        {trial.pairs.data(), trial.reaches.data(), even ? nullptr : trial.shares.data(), detail::push_block},
+        trial.centers.data(), found);
+    const uint64_t left =
+        kernels.move({trial.centers.data(), trial.sums.data(), trial.rooms.data(), &trial.centers[detail::push_block]},
+                     number % 4 < 2);
+    for (const uint64_t bits : {found.overlapping, found.too_deep, left}) digest.add_raw(static_cast<int64_t>(bits));
+    for (uint32_t i = 0; i < detail::push_block; ++i) {
+      for (const detail::Vec v : {trial.centers[i], trial.sums[i], trial.rooms[i]}) add(v);
+      if (((found.overlapping & ~found.too_deep) >> i & 1) == 0) continue;
+      add(found.part_of_a[i]);
+      if (!even) add(found.part_of_b[i]);
+    }
+  }
+  return digest.text();
+}
+
 }  // namespace
 
 void digest_lanes(const Mode& mode) {
-  const std::string digest = lanes_digest(detail::choose_lane_kernels(mode.simd));
-  if (digest != lanes_digest(detail::scalar_lane_kernels()))
+  const std::string digest =
+      lanes_digest(detail::choose_lane_kernels(mode.simd)) + push_digest(detail::choose_push_kernels(mode.simd));
+  if (digest != lanes_digest(detail::scalar_lane_kernels()) + push_digest(detail::scalar_push_kernels()))
     throw std::runtime_error("the vector lanes and the scalar path give different bits");
   say("lanes", digest);
 }

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "bodies/archetype.hpp"
+#include "broadphase/coarse_boxes.hpp"
+#include "broadphase/scratch.hpp"
+
+namespace fixstep::detail {
+
+/// One part of one body, for the length of a tick.
+struct Proxy {
+  const Part* part = nullptr;
+  uint32_t slot = 0;
+  uint32_t next = none;  ///< Of the same awake body.
+};
+
+/// A part that waits to be sorted into the grid.
+struct Entrant {
+  CoarseBox box;
+  Proxy proxy;
+
+  /// Its bucket is kept where its link will be.
+  uint32_t& bucket() { return proxy.next; }
+};
+
+/// Where some boxes' low corners lie, and their least and greatest extent.
+struct Survey {
+  CoarseBox corners{CoarseBox::edge, CoarseBox::edge, -CoarseBox::edge, -CoarseBox::edge};
+  int32_t least = INT32_MAX;
+  int32_t most = 0;
+
+  static Survey of(std::span<const Entrant> entrants) {
+    Survey all;
+    for (const Entrant& entrant : entrants) all.add(entrant.box);
+    return all;
+  }
+  FIXSTEP_HOT void add(const CoarseBox& box) { join({{box.x0, box.y0, box.x0, box.y0}, box.extent(), box.extent()}); }
+  FIXSTEP_HOT void join(const Survey& other) {
+    *this = {corners.joined(other.corners), std::min(least, other.least), std::max(most, other.most)};
+  }
+};
+
+/// The parts that one thread gives the broadphase.
+struct alignas(64) Intake {
+  std::vector<Entrant> entrants;  ///< Longer than `count`.
+  size_t count = 0;
+  Survey survey;
+
+  void make_room(size_t more) {
+    if (count + more > entrants.size()) fit(entrants, count + more + count / 16);
+  }
+  FIXSTEP_SHORT void add(uint32_t slot, const Part& part, const CoarseBox& box) {
+    make_room(1);
+    entrants[count++] = {box, {&part, slot, 0}};
+    survey.add(box);
+  }
+};
+
+}  // namespace fixstep::detail

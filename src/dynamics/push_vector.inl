@@ -1,0 +1,125 @@
+// The push stage's kernels on Highway's vectors, included by lanes_vector.cpp.
+
+using Words = hn::CappedTag<uint64_t, 8>;
+using SignedWords = hn::RebindToSigned<Words>;
+using Word = hn::Vec<Words>;
+constexpr size_t word_count = hn::MaxLanes(Words{});
+
+HWY_INLINE Word word(uint64_t value) { return hn::Set(Words{}, value); }
+template <int Bits>
+HWY_INLINE Word down(Word a) {
+  return hn::ShiftRight<Bits>(a);
+}
+HWY_INLINE Word shifted_up(Word a, Word bits) { return hn::Shl(a, bits); }
+HWY_INLINE Word shifted_down(Word a, Word bits) { return hn::Shr(a, bits); }
+HWY_INLINE Word low_product(Word a, Word b) {
+  const hn::Repartition<uint32_t, Words> halves;
+  return hn::MulEven(hn::BitCast(halves, a), hn::BitCast(halves, b));
+}
+HWY_INLINE Word sign_of(Word a) { return hn::BitCast(Words{}, hn::BroadcastSignBit(hn::BitCast(SignedWords{}, a))); }
+HWY_INLINE Word at_least_zero(Word a) { return hn::AndNot(sign_of(a), a); }
+
+HWY_INLINE hn::Mask<SignedWords> is_negative(Word a) {
+  return hn::Lt(hn::BitCast(SignedWords{}, a), hn::Zero(SignedWords{}));
+}
+HWY_INLINE uint64_t top_bits(Word a) {
+  std::array<uint8_t, 8> bits{};
+  hn::StoreMaskBits(SignedWords{}, is_negative(a), bits.data());
+  return bits[0];
+}
+
+#include "dynamics/disc_overlap.inl"
+
+HWY_INLINE Word load_words(const Vec* from) { return hn::LoadU(Words{}, reinterpret_cast<const uint64_t*>(from)); }
+HWY_INLINE void store_words(Word words, void* to) { hn::StoreU(words, Words{}, static_cast<uint64_t*>(to)); }
+
+/// The centers of one end of every other pair.
+template <class Tag>
+HWY_INLINE hn::Vec<Tag> load_centers(Tag tag, const Vec* centers, const ProxyPair* pairs, uint32_t ProxyPair::*end) {
+  if constexpr (hn::MaxLanes(Tag{}) == 2) {
+    return hn::LoadU(tag, reinterpret_cast<const uint64_t*>(centers + pairs->*end));
+  } else {
+    const hn::Half<Tag> half;
+    return hn::Combine(tag, load_centers(half, centers, pairs + hn::MaxLanes(Tag{}) / 2, end),
+                       load_centers(half, centers, pairs, end));
+  }
+}
+
+HWY_INLINE Word load_apart(const Vec* centers, const ProxyPair* pairs) {
+  return load_centers(Words{}, centers, pairs, &ProxyPair::b) - load_centers(Words{}, centers, pairs, &ProxyPair::a);
+}
+
+// The root is one long chain of dependent steps. In a loop of its own, the chains of several vectors overlap.
+inline void find_overlaps(const DiscPairs& discs, const Vec* centers, DiscOverlaps& found) {
+  struct Staged {
+    ScaledDiscs scaled;
+    Word x_sign;
+    Word y_sign;
+    Word stretch;
+  };
+  std::array<Staged, push_block / word_count> staged;
+  const DiscPairs own = discs;
+  const size_t vectors = own.count / word_count;
+  const auto reach_of = [&](size_t vector) HWY_ATTR { return hn::LoadU(Words{}, own.reaches + vector * word_count); };
+  uint64_t overlapping = 0;
+  uint64_t too_deep = 0;
+  for (size_t vector = vectors; vector-- > 0;) {
+    const Word even = load_apart(centers, own.pairs + vector * word_count);
+    const Word odd = load_apart(centers, own.pairs + vector * word_count + 1);
+    const Word x = hn::InterleaveLower(Words{}, even, odd);
+    const Word y = hn::InterleaveUpper(Words{}, even, odd);
+    Staged& next = staged[vector];
+    const Word x_sign = next.x_sign = sign_of(x);
+    const Word y_sign = next.y_sign = sign_of(y);
+    const ScaledDiscs scaled = next.scaled =
+        scaled_discs((x ^ x_sign) - x_sign, (y ^ y_sign) - y_sign, reach_of(vector));
+    overlapping = overlapping << word_count | top_bits(scaled.overlaps);
+    too_deep = too_deep << word_count | top_bits(is_too_deep(scaled));
+  }
+  found.overlapping = overlapping;
+  found.too_deep = too_deep & overlapping;
+  if (overlapping == 0) return;
+  for (size_t vector = 0; vector < vectors; ++vector)
+    staged[vector].stretch = stretch_of(staged[vector].scaled, reach_of(vector));
+  for (size_t vector = 0; vector < vectors; ++vector) {
+    const Staged& each = staged[vector];
+    const Word reach = reach_of(vector);
+    const auto store = [&](std::array<Vec, push_block>& parts, Word portion) HWY_ATTR {
+      hn::StoreInterleaved2(part_along(each.scaled.x, each.x_sign, portion, reach),
+                            part_along(each.scaled.y, each.y_sign, portion, reach), Words{},
+                            reinterpret_cast<uint64_t*>(&parts[vector * word_count]));
+    };
+    if (own.shares == nullptr) {
+      store(found.part_of_a, shared(each.stretch, word(even_share)));
+    } else {
+      const Word share =
+          hn::PromoteTo(Words{}, hn::LoadU(hn::Rebind<uint32_t, Words>{}, own.shares + vector * word_count));
+      store(found.part_of_a, shared(each.stretch, share));
+      store(found.part_of_b, shared(each.stretch, word(uint64_t{2} * even_share) - share));
+    }
+  }
+}
+
+inline uint64_t move_pushers(const PusherColumns& block, bool drifts) {
+  const PusherColumns own = block;
+  const Word drift = word(drifts ? UINT64_MAX : 0);
+  uint64_t left = 0;
+  for (size_t first = 0; first < push_block; first += word_count / 2) {
+    const Word sum = load_words(own.sums + first);
+    const Word sign = sign_of(sum);
+    const Word stray = down<2>((sum ^ sign) - sign + word(2));
+    const Word room = load_words(own.rooms + first);
+    const Word move = (stray ^ sign) - sign + (load_words(own.steps + first) & drift);
+    const Word stays = sign_of((room - stray) | hn::Shuffle01(room - stray));
+    store_words(load_words(own.centers + first) + hn::AndNot(stays, move), own.centers + first);
+    store_words(sum & stays, own.sums + first);
+    store_words(room - hn::AndNot(stays, stray), own.rooms + first);
+    if (const uint64_t lanes = top_bits(stays); HWY_UNLIKELY(lanes != 0)) {
+      for (size_t pusher = 0; pusher < word_count / 2; ++pusher)
+        left |= (lanes >> (2 * pusher) & 1) << (first + pusher);
+    }
+  }
+  return left;
+}
+
+inline PushKernels push_kernels() { return {find_overlaps, move_pushers}; }

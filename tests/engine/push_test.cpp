@@ -1,0 +1,85 @@
+#include <gtest/gtest.h>
+
+#include "support/scenery.hpp"
+
+namespace fixstep::test {
+namespace {
+
+World crowd() { return World{{.substeps = 1, .response = Response::Push}}; }
+
+TEST(Push, PartsAPairByOverlapAndShare) {
+  World world = crowd();
+  const BodyId light = world.add(ball(0, 0, 0.5, 0.5));
+  const BodyId heavy = world.add(weighing(ball(0.8, 0, 0.5, 0.5), 3));
+  world.step();
+  EXPECT_NEAR(look(world, light).vx, -0.2 * 15 * 0.5 * 0.75, 1e-5);
+  EXPECT_NEAR(look(world, heavy).vx, 0.2 * 15 * 0.5 * 0.25, 1e-5);
+  World dead = crowd();
+  const BodyId body = dead.add(ball(0, 0));
+  dead.add(weighing(ball(0.8, 0), 3));
+  dead.step();
+  EXPECT_NEAR(look(dead, body).x, -0.5 * 0.2 * 0.75, 1e-6);
+  EXPECT_FALSE(dead.settled());
+}
+
+TEST(Push, HandsOverNoMomentumAndNoSpin) {
+  World world = crowd();
+  const BodyId runner = world.add(moving(ball(0, 0.3, 0.5, 0, 1), 2, 0));
+  const BodyId box = world.add(crate(1.5, 0));
+  play(world, 60);
+  EXPECT_EQ(world.state(runner).velocity, xy(2, 0));
+  EXPECT_EQ(look(world, box).speed(), 0);
+  EXPECT_EQ(look(world, box).angle, 0);
+  EXPECT_GT(look(world, box).x, 2);
+}
+
+TEST(Push, NoSpeedOrCrushTakesAUnitThroughAWall) {
+  World world{{.gravity = {500, 0}, .response = Response::Push}};
+  world.add(wall(0, 0, 0.02, 10'000));
+  std::vector<BodyId> units;
+  for (int i = 0; i < 60; ++i) units.push_back(world.add(moving(weighing(ball(-1 - i, 0), 1 + i * i), 100 * i, 0)));
+  play(world, 100);
+  for (const BodyId unit : units) EXPECT_LT(look(world, unit).x, 0);
+}
+
+TEST(Push, DiscsOfAnySizeMassAndDepthPartAsArithmeticGives) {
+  struct Pair {
+    BodyId a;
+    BodyId b;
+    double reach;
+    double share;  // Of `a`.
+  };
+  Random random{9};
+  World world = crowd();
+  std::vector<Pair> pairs;
+  for (int i = 0; i < 300; ++i) {
+    const double radius = std::exp(uniform(random, -6, 9));
+    const double other = radius * uniform(random, 0.6, 1.6);
+    const double mass = i < 100 ? 1 : std::exp(uniform(random, -5, 5));
+    const double apart = (radius + other) * uniform(random, 0.3, 1.05);
+    const double angle = i % 10 == 0 ? 0 : uniform(random, -pi, pi);
+    const double y = 60'000.0 * (i - 150);
+    pairs.push_back({world.add(ball(0, y, radius)),
+                     world.add(weighing(ball(apart * std::cos(angle), y + apart * std::sin(angle), other), mass)),
+                     radius + other, mass / (1 + mass)});
+  }
+  const World before = world.clone();
+  World scalar = world.clone();
+  scalar.set_simd(false);
+  world.step();
+  scalar.step();
+  EXPECT_EQ(world.hash(), scalar.hash());
+  for (const Pair& pair : pairs) {
+    const Vec2 apart = before.state(pair.b).position - before.state(pair.a).position;
+    const double stretch = std::max(pair.reach / std::hypot(apart.x.to_double(), apart.y.to_double()) - 1, 0.0);
+    for (const auto& [body, share] : {std::pair{pair.a, -pair.share}, {pair.b, 1 - pair.share}}) {
+      const Vec2 moved = world.state(body).position - before.state(body).position;
+      const double tolerance = pair.reach * 0x1p-27 + 0x1p-30;
+      EXPECT_NEAR(moved.x.to_double(), apart.x.to_double() * stretch * share / 2, tolerance);
+      EXPECT_NEAR(moved.y.to_double(), apart.y.to_double() * stretch * share / 2, tolerance);
+    }
+  }
+}
+
+}  // namespace
+}  // namespace fixstep::test

@@ -1,0 +1,52 @@
+// The engine's own quick arithmetic, against exact integers and doubles.
+#include "math/unit.hpp"
+
+#include <gtest/gtest.h>
+
+#include <cmath>
+
+#include "fixstep/random.hpp"
+
+namespace fixstep::detail {
+namespace {
+
+int64_t of_up_to(Random& random, int bits) {
+  return static_cast<int64_t>(random.next_bits()) >> random.next_int(64 - bits, 63);
+}
+
+TEST(Unit, NarrowingRoundsToNearestWithTiesAwayFromZero) {
+  Random random{1};
+  for (int i = 0; i < 10'000; ++i) {
+    const int64_t value = of_up_to(random, 46);
+    const int64_t factor = i % 2 == 0 ? of_up_to(random, 46) : int64_t{1} << 31;
+    ASSERT_EQ(mul(value, factor), saturate(round_divide(mul_wide(value, factor), Int128{1} << 32)));
+  }
+}
+
+TEST(Unit, AnOddPortionIsTheNearestAndIsOdd) {
+  Random random{2};
+  for (int i = 0; i < 10'000; ++i) {
+    const int64_t value = of_up_to(random, 61);
+    const int64_t share = (unit_one / random.next_int(1, i % 2 == 0 ? 4 : 10'000)) | 1;
+    ASSERT_EQ(odd_portion(value, share), saturate(round_divide(mul_wide(value, share), unit_one)));
+    ASSERT_EQ(odd_portion(-value, share), -odd_portion(value, share));
+  }
+}
+
+TEST(Unit, ARoughResizeKeeps28Bits) {
+  Random random{3};
+  for (int i = 0; i < 10'000; ++i) {
+    const Vec v{of_up_to(random, 56), of_up_to(random, 56)};
+    const int64_t size = abs64(of_up_to(random, 51));
+    if (is_zero(v)) continue;
+    const auto real = [](int64_t value) { return static_cast<double>(value); };
+    const Vec resized = roughly_resized(v, size);
+    const double ratio = real(size) / std::hypot(real(v.x), real(v.y));
+    ASSERT_NEAR(real(resized.x), real(v.x) * ratio, real(size) * 0x1p-28 + 2);
+    ASSERT_NEAR(real(resized.y), real(v.y) * ratio, real(size) * 0x1p-28 + 2);
+    ASSERT_EQ(roughly_resized({-v.y, v.x}, size), (Vec{-resized.y, resized.x}));
+  }
+}
+
+}  // namespace
+}  // namespace fixstep::detail
