@@ -13,7 +13,9 @@ Vec slope_of(const Tick& tick, uint32_t slot, const Archetype& kind) {
   if (flight.has(flight_flag::stirred)) return {};
   const Vec end = raw(tick.bodies.velocity[slot]);
   const Vec kick = tick.kick_of(slot, kind);
-  const Vec twice_lead = (end - flight.travel * tick.timing.rate) * 2;
+  // Pushes can give a flight far more than the speed limit.
+  const Vec travel = capped(flight.travel, tick.timing.per_tick(4 * limits::speed.raw()));
+  const Vec twice_lead = (end - travel * tick.timing.rate) * 2;
   if (!flight.has(flight_flag::steered)) {
     const int64_t nearly_capped = tick.settings.max_speed.raw() - 16;
     return !kind.dragged && (sum_norm(end) < nearly_capped || square(end) < square(nearly_capped)) ? kick : twice_lead;

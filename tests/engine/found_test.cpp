@@ -195,6 +195,17 @@ TEST(Found, FrictionHoldsABodyWhoseRotationIsLocked) {
   }
 }
 
+TEST(Found, AGiantThatIsPushedFarIntoAWallStopsThere) {
+  World world{{.tick_rate = 10'000, .substeps = 64}};
+  BodyDef pusher = weighing(ball(-1000, 0, 100'000), 1e8);
+  pusher.response = Response::Push;
+  world.add(pusher);
+  world.add(wall(300'000, 0, 100'000, 100'000));
+  const BodyId giant = world.add(ball(0, 0, 100'000));
+  world.step();
+  EXPECT_NEAR(look(world, giant).x, 150'000, 1);
+}
+
 TEST(Found, ANameMustSurviveAsJsonText) {
   World world;
   for (const char* name : {"\x80", "caf\xE9", "\xC0\xAF", "\xED\xA0\x80", "\xF4\x90\x80\x80", "\xE2\x82"})
