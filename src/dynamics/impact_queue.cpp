@@ -165,6 +165,8 @@ void ImpactQueue::predict_pockets(Tick& tick, ProxyPair pair, int64_t time) {
   const Proxy& pocket = tick.broadphase[pair.a];
   const Proxy& body = tick.broadphase[pair.b];
   if (!pockets(*pocket.part, *body.part) || tick.flights[body.slot].has(flight_flag::taken)) return;
+  // A compound's center may be far from all of its shapes.
+  if (!boxes_meet(tick, pocket, body)) return;
   point_.size = body.part->hull.size;
   const Sweep mouth = tick.sweep(pocket, time);
   const Sweep center{&point_, {tick.center_at(body.slot, time), {}}, tick.flights[body.slot].travel};

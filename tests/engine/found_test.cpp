@@ -103,6 +103,14 @@ TEST(Found, BodiesWhoseJointBreaksDoNotDependOnTheGrid) {
   EXPECT_TRUE(ignores_a_coarse_grid(std::move(world)));
 }
 
+TEST(Found, APocketUnderTheHollowOfACompoundDoesNotDependOnTheGrid) {
+  World world;
+  world.add({.type = BodyType::Static, .position = xy(0.03, 0.03), .shape = Circle{fx(0.002)}, .pocket = true});
+  const std::vector<Shape> dumbbell{{Circle{fx(0.002)}, xy(-0.015, 0)}, {Circle{fx(0.002)}, xy(0.015, 0)}};
+  world.add({.position = xy(0.03, 0.03), .shapes = dumbbell});
+  EXPECT_TRUE(ignores_a_coarse_grid(std::move(world)));
+}
+
 TEST(Found, ASpinningPocketTakesNothingThatStaysOutside) {
   World world;
   world.add({.type = BodyType::Kinematic, .angular_velocity = 10'000, .shape = Box{2, 2}, .pocket = true});
