@@ -74,7 +74,7 @@ void place_parts(Archetype& body, std::vector<Part> all) {
   if (body.parts.size() == 1) {
     Part& only = body.parts[0];
     only.alone = true;
-    if (only.disc) body.disc_reach = only.hull.radius + only.pad;
+    only.pushing_disc = only.disc && only.shape == 0 && yields(only.motion);
   }
   body.oriented = body.oriented || !is_zero(body.local_center);
   if (body.reach == 0) body.reach = Fixed::raw_one;
@@ -135,6 +135,18 @@ Archetype::Archetype(Traits given, const Timing& timing)
   set_drag(*this, timing);
 }
 
+Gist Gist::of(const Archetype& kind) {
+  const bool one_disc = kind.parts.size() == 1 && kind.parts[0].disc;
+  const bool spins_on = kind.angular_decay == unit_one && kind.spin_loss == 0;
+  const std::vector<Shape>& shapes = kind.traits.shapes;
+  return {kind.parts.data(),
+          one_disc ? kind.parts[0].hull.radius + kind.parts[0].pad : 0,
+          kind.linear_decay == unit_one ? kind.speed_loss : -1,
+          spins_on ? static_cast<uint32_t>(kind.max_spin >> Fixed::fraction_bits) : 0,
+          kind.oriented,
+          std::any_of(shapes.begin(), shapes.end(), [](const Shape& shape) { return shape.tag != 0; })};
+}
+
 uint32_t ArchetypeTable::acquire(const Traits& traits, const Timing& timing) {
   if (latest_ == none || entries_[latest_]->traits != traits) {
     const uint64_t digest = Digest::of(traits);
@@ -152,11 +164,17 @@ uint32_t ArchetypeTable::insert(std::shared_ptr<const Archetype> archetype) {
   if (free_.empty()) {
     free_.push_back(static_cast<uint32_t>(entries_.size()));
     entries_.emplace_back();
+    gists_.emplace_back();
     users_.push_back(0);
   }
   const uint32_t number = free_.back();
   free_.pop_back();
   with_sensors_ += archetype->has_sensor ? 1 : 0;
+  if (const std::vector<Part>& parts = archetype->parts; archetype->motion != Motion::Static && !parts.empty()) {
+    if (!first_rules_) first_rules_ = parts[0].rules();
+    one_set_of_rules_ = one_set_of_rules_ && parts.size() == 1 && first_rules_ == parts[0].rules();
+  }
+  gists_[number] = Gist::of(*archetype);
   entries_[number] = std::move(archetype);
   by_digest_.insert(number, [this](uint32_t row) { return spread(entries_[row]->digest); });
   return number;
@@ -172,8 +190,11 @@ void ArchetypeTable::release(uint32_t number) {
 }
 
 void ArchetypeTable::retime(const Timing& timing) {
-  for (auto& entry : entries_) {
-    if (entry && entry->motion >= Motion::Mover) entry = std::make_shared<const Archetype>(entry->traits, timing);
+  for (size_t number = 0; number < entries_.size(); ++number) {
+    std::shared_ptr<const Archetype>& entry = entries_[number];
+    if (!entry || entry->motion < Motion::Mover) continue;
+    entry = std::make_shared<const Archetype>(entry->traits, timing);
+    gists_[number] = Gist::of(*entry);
   }
 }
 

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <memory>
+#include <optional>
+#include <tuple>
 #include <vector>
 
 #include "bodies/fields.hpp"
@@ -75,25 +77,29 @@ struct Archetype;
 
 /// One convex piece of a shape that is on, placed about the body's center of mass.
 struct Part {
-  Hull hull;
-  const Archetype* body = nullptr;
-  int64_t pad = 0;  ///< Its box is grown by this, so that boxes overlap whenever a pair is within its margin.
-  int64_t restitution = 0;
-  int64_t friction = 0;
-  Unit up;  ///< The side that a one-way part blocks from.
-  uint32_t category = 0;
-  uint32_t mask = 0;
-  uint32_t group = 0;
-  uint32_t scope = 0;
-  uint32_t index = 0;  ///< Among the body's parts.
-  uint32_t shape = 0;  ///< Among the body's shapes.
   Motion motion = Motion::Static;
   bool disc = false;   ///< A circle about the center of mass, and not one-way.
   bool alone = false;  ///< Its body's only part.
+  bool pushing_disc = false;  ///< A disc that is alone, yields and is its body's first shape, as nearly all of a crowd.
   bool sensor = false;
   bool senses_sensors = false;
   bool pocket = false;
   bool one_way = false;
+  const Archetype* body = nullptr;
+  int64_t pad = 0;  ///< Its box is grown by this, so that boxes overlap whenever a pair is within its margin.
+  Hull hull;
+  int64_t restitution = 0;
+  int64_t friction = 0;
+  uint32_t index = 0;  ///< Among the body's parts.
+  uint32_t shape = 0;  ///< Among the body's shapes.
+  uint32_t category = 0;
+  uint32_t mask = 0;
+  uint32_t group = 0;
+  uint32_t scope = 0;
+  Unit up;  ///< The side that a one-way part blocks from.
+
+  /// All that decides what it meets, and by which response.
+  [[nodiscard]] auto rules() const { return std::tuple{category, mask, group, scope, motion, sensor, senses_sensors}; }
 };
 
 /// Traits, and all that follows from them. It never changes, so clones and checkpoints share it.
@@ -109,7 +115,6 @@ struct Archetype {
   bool oriented = false;  ///< Whether its angle matters to its geometry.
   bool dragged = false;   ///< Whether damping or ground friction slows it.
   bool has_sensor = false;
-  int64_t disc_reach = 0;  ///< If it is one disc, the radius and the pad of that; else 0.
   int64_t mass = 0;
   int64_t gyration = 0;             ///< The radius of gyration; 0 if nothing can turn it.
   int64_t spin_radius = 0;          ///< The same, but never 0: the length that makes a speed of its spin.
@@ -131,6 +136,19 @@ struct Archetype {
   Traits traits;
 };
 
+/// What every tick reads of an awake body's archetype. Gists lie side by side, so that a world of unlike bodies does not
+/// wait for memory at each of them.
+struct Gist {
+  const Part* parts = nullptr;
+  int64_t disc_reach = 0;  ///< If it is one disc, the radius and the pad of that; else 0.
+  int64_t speed_loss = 0;  ///< Or -1 if it is damped.
+  uint32_t free_spin = 0;  ///< A spin of fewer whole radians a second than this goes on unchanged.
+  bool oriented = false;
+  bool tagged = false;  ///< Whether any shape has a tag.
+
+  static Gist of(const Archetype& kind);
+};
+
 /// Whether the filters of two parts of different bodies let them meet.
 FIXSTEP_HOT bool filters_pass(const Part& a, const Part& b) {
   if ((a.category & b.mask) == 0 || (b.category & a.mask) == 0) return false;
@@ -143,7 +161,7 @@ class ArchetypeTable {
  public:
   const Archetype& operator[](uint32_t number) const { return *entries_[number]; }
 
-  [[nodiscard]] const std::shared_ptr<const Archetype>* data() const { return entries_.data(); }
+  [[nodiscard]] const Gist* gists() const { return gists_.data(); }
 
   /// Finds or makes the archetype and counts one more user. On Error nothing changes.
   uint32_t acquire(const Traits& traits, const Timing& timing);
@@ -151,16 +169,21 @@ class ArchetypeTable {
   /// Remakes every archetype for another tick length.
   void retime(const Timing& timing);
   [[nodiscard]] bool any_sensor() const { return with_sensors_ != 0; }
+  /// True only if every body that is not static is one part, and all of those go by the same rules.
+  [[nodiscard]] bool has_one_set_of_rules() const { return one_set_of_rules_; }
 
  private:
   uint32_t insert(std::shared_ptr<const Archetype> archetype);
 
   std::vector<std::shared_ptr<const Archetype>> entries_;
+  std::vector<Gist> gists_;
   std::vector<uint32_t> users_;
   std::vector<uint32_t> free_;
   SlotIndex by_digest_;
   uint32_t latest_ = none;
   uint32_t with_sensors_ = 0;
+  std::optional<decltype(Part{}.rules())> first_rules_;
+  bool one_set_of_rules_ = true;
 };
 
 }  // namespace fixstep::detail

@@ -46,9 +46,9 @@ BodyState Bodies::state(uint32_t slot) const {
           resting(slot) && traits.type != BodyType::Static};
 }
 
-ShapeRef Bodies::shape_ref(uint32_t slot, uint32_t shape) const {
+uint32_t Bodies::tag_of(uint32_t slot, uint32_t shape) const {
   const std::vector<Shape>& shapes = kind(slot).traits.shapes;
-  return {id(slot), key[slot], shape, shape < shapes.size() ? shapes[shape].tag : 0};
+  return shape < shapes.size() ? shapes[shape].tag : 0;
 }
 
 void Bodies::stop(uint32_t slot) {

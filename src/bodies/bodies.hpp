@@ -59,13 +59,13 @@ struct Bodies {
   void lower(uint32_t slot, uint8_t flag) { flags[slot] &= static_cast<uint8_t>(~flag); }
 
   [[nodiscard]] const Archetype& kind(uint32_t slot) const { return archetypes[archetype[slot]]; }
-  /// The same as a plain value, which a loop can keep in registers.
-  struct Kinds {
-    const std::shared_ptr<const Archetype>* entries;
+  /// By slot, as a plain value that a loop can keep in registers.
+  struct Gists {
+    const Gist* entries;
     const uint32_t* numbers;
-    const Archetype& operator[](uint32_t slot) const { return *entries[numbers[slot]]; }
+    const Gist& operator[](size_t slot) const { return entries[numbers[slot]]; }
   };
-  [[nodiscard]] Kinds kinds() const { return {archetypes.data(), archetype.data()}; }
+  [[nodiscard]] Gists gists() const { return {archetypes.gists(), archetype.data()}; }
   [[nodiscard]] BodyId id(uint32_t slot) const { return {slot, generation[slot]}; }
   [[nodiscard]] bool contains(BodyId id) const {
     return id.index < slots() && generation[id.index] == id.generation && has(id.index, body_flag::alive);
@@ -80,11 +80,14 @@ struct Bodies {
     return (flags[slot] & (body_flag::enabled | body_flag::awake)) == body_flag::enabled;
   }
   [[nodiscard]] BodyState state(uint32_t slot) const;
-  [[nodiscard]] ShapeRef shape_ref(uint32_t slot, uint32_t shape) const;
+  [[nodiscard]] FIXSTEP_HOT ShapeRef shape_ref(uint32_t slot, uint32_t shape) const {
+    return {id(slot), key[slot], shape, gists()[slot].tagged ? tag_of(slot, shape) : 0};
+  }
+  [[nodiscard]] uint32_t tag_of(uint32_t slot, uint32_t shape) const;
 
   void set_angle(uint32_t slot, int64_t radians) {
     angle[slot] = fixed(wrap_angle(radians));
-    rotation[slot] = kind(slot).oriented ? rotation_of(angle[slot].raw()) : Unit{};
+    rotation[slot] = gists()[slot].oriented ? rotation_of(angle[slot].raw()) : Unit{};
   }
   void stop(uint32_t slot);
   void set_key(uint32_t slot, uint64_t new_key);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 namespace fixstep::detail {
@@ -24,8 +25,8 @@ class SlotIndex {
     }
   }
 
-  /// The cell where a search starts, once a row has been inserted.
-  [[nodiscard]] const uint32_t* start(uint32_t hash) const { return &cells_[hash & mask()]; }
+  /// A power of two of them. A search starts at the hash's low bits.
+  [[nodiscard]] std::span<const uint32_t> cells() const { return cells_.empty() ? std::span<const uint32_t>{&none, 1} : std::span{cells_}; }
 
   template <class HashOf>
   void insert(uint32_t row, HashOf hash_of) {

@@ -28,65 +28,113 @@ constexpr auto places_of_bits = [] {
   return table;
 }();
 
-/// A box and its number, in every lane.
-struct Probe {
+/// A box in each lane.
+struct Boxes {
   hn::Vec<Lanes> x0;
   hn::Vec<Lanes> y0;
   hn::Vec<Lanes> x1;
   hn::Vec<Lanes> y1;
-  hn::Vec<Lanes> number;
 };
 
-HWY_INLINE Probe probe_of(const CoarseBox& box, uint32_t number) {
+HWY_INLINE Boxes in_every_lane(const CoarseBox& box) {
   const Lanes d;
-  return {hn::Set(d, box.x0), hn::Set(d, box.y0), hn::Set(d, box.x1), hn::Set(d, box.y1),
-          hn::Set(d, static_cast<int32_t>(number))};
+  return {hn::Set(d, box.x0), hn::Set(d, box.y0), hn::Set(d, box.x1), hn::Set(d, box.y1)};
 }
 
-/// Tests a box against runs of boxes. Runs are a few boxes long, so most take one vector and no branch on the data.
-/// It copies every pointer, as a vector store makes the compiler read again whatever is behind a reference.
-class RunScanner {
- public:
-  HWY_INLINE RunScanner(const BoxColumns& boxes, FoundPairs& found)
-      : x0_(boxes.x0.data()),
-        y0_(boxes.y0.data()),
-        x1_(boxes.x1.data()),
-        y1_(boxes.y1.data()),
-        found_(found),
-        count_(found.count) {
-    point_at_output();
-  }
-  HWY_INLINE void finish() { found_.count = static_cast<uint32_t>(count_); }
-  [[nodiscard]] HWY_INLINE CoarseBox box(size_t number) const {
-    return {x0_[number], y0_[number], x1_[number], y1_[number]};
-  }
+/// A bit for each lane in which they are apart.
+HWY_INLINE size_t misses(const Boxes& a, const Boxes& b) {
+  const Lanes d;
+  const auto x = hn::Or(hn::Sub(a.x1, b.x0), hn::Sub(b.x1, a.x0));
+  const auto y = hn::Or(hn::Sub(a.y1, b.y0), hn::Sub(b.y1, a.y0));
+  std::array<uint8_t, 8> bits{};
+  hn::StoreMaskBits(d, hn::Lt(hn::Or(x, y), hn::Zero(d)), bits.data());
+  return bits[0];
+}
 
-  /// Where hits are `Rare`, a branch that skips the output is well predicted.
-  template <bool Rare = false>
-  HWY_INLINE void scan(const Probe& probe, size_t begin, size_t end) {
-    for (; HWY_UNLIKELY(end - begin > lane_count); begin += lane_count) scan_vector<Rare>(probe, begin, lane_count);
-    scan_vector<Rare>(probe, begin, end - begin);
+/// Copies of the pointers, as a vector store makes the compiler read again whatever is behind a reference.
+class Columns {
+ public:
+  HWY_INLINE explicit Columns(const BoxColumns& boxes)
+      : x0_(boxes.x0.data()), y0_(boxes.y0.data()), x1_(boxes.x1.data()), y1_(boxes.y1.data()) {}
+
+  HWY_INLINE CoarseBox operator[](size_t number) const { return {x0_[number], y0_[number], x1_[number], y1_[number]}; }
+  [[nodiscard]] HWY_INLINE Boxes from(size_t first) const {
+    const Lanes d;
+    return {hn::LoadU(d, x0_ + first), hn::LoadU(d, y0_ + first), hn::LoadU(d, x1_ + first), hn::LoadU(d, y1_ + first)};
   }
 
  private:
-  template <bool Rare>
-  HWY_INLINE void scan_vector(const Probe& probe, size_t begin, size_t length) {
+  const int32_t* x0_;
+  const int32_t* y0_;
+  const int32_t* x1_;
+  const int32_t* y1_;
+};
+
+/// The boxes of one vector, to be tested against others one at a time.
+struct Block {
+  Boxes boxes;
+  hn::Vec<Lanes> first;
+  size_t lanes;  ///< A bit for each that is in use.
+
+  HWY_INLINE Block(const Columns& columns, uint32_t begin, uint32_t end)
+      : boxes(columns.from(begin)),
+        first(hn::Set(Lanes{}, static_cast<int32_t>(begin))),
+        lanes((size_t{1} << (end - begin)) - 1) {}
+};
+
+/// Appends the pairs that overlap. Whether one does is a coin toss, so unless hits are `Rare` there is no branch on it.
+class Scanner {
+ public:
+  HWY_INLINE Scanner(const BoxColumns& boxes, FoundPairs& found) : columns_(boxes), found_(found), count_(found.count) {
+    point_at_output();
+  }
+  HWY_INLINE void finish() { found_.count = static_cast<uint32_t>(count_); }
+  [[nodiscard]] HWY_INLINE const Columns& columns() const { return columns_; }
+
+  /// Runs are a few boxes long, so most take one vector.
+  HWY_INLINE void scan(const Boxes& probe, uint32_t number, Run run) {
     const Lanes d;
-    if (HWY_UNLIKELY(count_ + lane_count > room_)) {
-      finish();
-      found_.make_room(lane_count);
-      point_at_output();
+    size_t begin = run.begin;
+    do {
+      make_room(1);
+      const size_t lanes = (size_t{1} << std::min<size_t>(run.end - begin, lane_count)) - 1;
+      const size_t hits = ~misses(probe, columns_.from(begin)) & lanes;
+      add(hn::Set(d, static_cast<int32_t>(number)), hn::Add(places_of(hits), hn::Set(d, static_cast<int32_t>(begin))),
+          hits);
+      begin += lane_count;
+    } while (HWY_UNLIKELY(begin < run.end));
+  }
+
+  /// The run's first box is tested against the `lanes` of the block, and each later one against a lane more.
+  template <bool Rare>
+  HWY_INLINE void scan(const Block& block, size_t lanes, Run run) {
+    const Lanes d;
+    make_room(run.end - run.begin);
+    auto number = hn::Set(d, static_cast<int32_t>(run.begin));
+    for (size_t other = run.begin; other < run.end; ++other) {
+      const size_t hits = ~misses(block.boxes, in_every_lane(columns_[other])) & lanes;
+      if (!Rare || hits != 0) add(hn::Add(places_of(hits), block.first), number, hits);
+      number = hn::Add(number, hn::Set(d, 1));
+      lanes = (2 * lanes + 1) & block.lanes;
     }
-    const auto x = hn::Or(hn::Sub(hn::LoadU(d, x1_ + begin), probe.x0), hn::Sub(probe.x1, hn::LoadU(d, x0_ + begin)));
-    const auto y = hn::Or(hn::Sub(hn::LoadU(d, y1_ + begin), probe.y0), hn::Sub(probe.y1, hn::LoadU(d, y0_ + begin)));
-    std::array<uint8_t, 8> bits{};
-    hn::StoreMaskBits(d, hn::Lt(hn::Or(x, y), hn::Zero(d)), bits.data());
-    const size_t hits = ~size_t{bits[0]} & ((size_t{1} << length) - 1);
-    if (Rare && hits == 0) return;
-    const auto places = hn::PromoteTo(d, hn::LoadU(hn::Rebind<uint8_t, Lanes>{}, places_of_bits[hits].data()));
-    hn::StoreU(probe.number, d, a_ + count_);
-    hn::StoreU(hn::Add(places, hn::Set(d, static_cast<int32_t>(begin))), d, b_ + count_);
+  }
+
+ private:
+  HWY_INLINE static hn::Vec<Lanes> places_of(size_t hits) {
+    return hn::PromoteTo(Lanes{}, hn::LoadU(hn::Rebind<uint8_t, Lanes>{}, places_of_bits[hits].data()));
+  }
+
+  HWY_INLINE void add(hn::Vec<Lanes> a, hn::Vec<Lanes> b, size_t hits) {
+    hn::StoreU(a, Lanes{}, a_ + count_);
+    hn::StoreU(b, Lanes{}, b_ + count_);
     count_ += hwy::PopCount(hits);
+  }
+
+  HWY_INLINE void make_room(size_t vectors) {
+    if (HWY_LIKELY(count_ + vectors * lane_count <= room_)) return;
+    finish();
+    found_.make_room(vectors * lane_count);
+    point_at_output();
   }
 
   HWY_INLINE void point_at_output() {
@@ -95,10 +143,7 @@ class RunScanner {
     room_ = found_.a.size();
   }
 
-  const int32_t* x0_;
-  const int32_t* y0_;
-  const int32_t* x1_;
-  const int32_t* y1_;
+  Columns columns_;
   FoundPairs& found_;
   int32_t* a_ = nullptr;
   int32_t* b_ = nullptr;
@@ -110,26 +155,28 @@ class RunScanner {
 
 HWY_FLATTEN void pairs_within(const CellGrid& grid, const BoxColumns& boxes, uint32_t begin, uint32_t end,
                               FoundPairs& found) {
-  RunScanner scanner{boxes, found};
+  Scanner scanner{boxes, found};
+  const Columns& columns = scanner.columns();
   if (grid.is_plain()) {
+    // The neighbors of a block are two runs: from itself to the next cell, and the cells a row on from those.
     const CellGrid::Plain plain = grid.plain();
-    for (uint32_t number = begin; number < end; ++number) {
-      const CoarseBox box = scanner.box(number);
-      const Probe probe = probe_of(box, number);
-      const uint32_t* start = plain.start_of(box.x0, box.y0);
-      const uint32_t* above = start + plain.pitch;
-      scanner.scan(probe, number + 1, start[2]);
-      scanner.scan(probe, above[-1], above[2]);
+    for (uint32_t first = begin; first < end; first += lane_count) {
+      const uint32_t last = std::min(first + lane_count, end) - 1;
+      const Block block{columns, first, last + 1};
+      const uint32_t* const low = plain.start_of(columns[first].x0, columns[first].y0);
+      const uint32_t* const high = plain.start_of(columns[last].x0, columns[last].y0);
+      const Run above{std::max(low[plain.pitch - 1], high[2]), high[plain.pitch + 2]};
+      scanner.scan<false>(block, 1, {first + 1, high[2]});
+      scanner.scan<false>(block, block.lanes, above);
     }
   } else if (grid.is_one_cell()) {
-    const uint32_t last = grid.first() + grid.count();
-    for (uint32_t number = begin; number < end; ++number)
-      scanner.scan<true>(probe_of(scanner.box(number), number), number + 1, last);
+    for (uint32_t first = begin; first < end; first += lane_count)
+      scanner.scan<true>({columns, first, std::min(first + lane_count, end)}, 1,
+                         {first + 1, grid.first() + grid.count()});
   } else {
     for (uint32_t number = begin; number < end; ++number) {
-      const CoarseBox box = scanner.box(number);
-      const Probe probe = probe_of(box, number);
-      grid.for_each_run_after(number, box, [&](Run run) HWY_ATTR { scanner.scan(probe, run.begin, run.end); });
+      const Boxes probe = in_every_lane(columns[number]);
+      grid.for_each_run_after(number, columns[number], [&](Run run) HWY_ATTR { scanner.scan(probe, number, run); });
     }
   }
   scanner.finish();
@@ -137,17 +184,19 @@ HWY_FLATTEN void pairs_within(const CellGrid& grid, const BoxColumns& boxes, uin
 
 HWY_FLATTEN void pairs_with(const CellGrid& grid, const BoxColumns& boxes, const CoarseBox& box, uint32_t number,
                             FoundPairs& found) {
-  RunScanner scanner{boxes, found};
-  const Probe probe = probe_of(box, number);
-  grid.for_each_run_near(box, [&](Run run) HWY_ATTR { scanner.scan(probe, run.begin, run.end); });
+  Scanner scanner{boxes, found};
+  const Boxes probe = in_every_lane(box);
+  grid.for_each_run_near(box, [&](Run run) HWY_ATTR { scanner.scan(probe, number, run); });
   scanner.finish();
 }
 
 void pairs_across(const BoxColumns& boxes, uint32_t count, const BoxColumns& others, uint32_t other_count,
                   FoundPairs& found) {
-  RunScanner scanner{others, found};
-  for (uint32_t number = 0; number < count; ++number)
-    scanner.scan<true>(probe_of(boxes[number], number), 0, other_count);
+  Scanner scanner{others, found};
+  for (uint32_t first = 0; first < count; first += lane_count) {
+    const Block block{Columns{boxes}, first, std::min(first + lane_count, count)};
+    scanner.scan<true>(block, block.lanes, {0, other_count});
+  }
   scanner.finish();
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <hwy/cache_control.h>
+
 #include <array>
 #include <span>
 #include <vector>
@@ -25,7 +27,10 @@ class Broadphase {
   Intake& intake(uint32_t share) { return intakes_[share]; }
   [[nodiscard]] Lattice lattice() const { return lattice_; }
   /// A body that has no part, or several, must also be announced.
-  void add_compound(uint32_t slot) { first_of_[slot] = none; }
+  void add_compound(uint32_t slot, Intake& intake) {
+    first_of_[slot] = none;
+    intake.compounds = true;
+  }
   /// Returns false if the world has outgrown its lattice, or shrunk within it. Then begin again.
   [[nodiscard]] bool sort(const Workers& workers);
   /// Sorts again, with these proxies in heaps. Every proxy gets a new number.
@@ -49,6 +54,14 @@ class Broadphase {
 
   [[nodiscard]] bool covers(uint32_t proxy, const Aabb& box) const {
     return box_of(proxy).contains(lattice_.coarse(box));
+  }
+  /// Asks for the memory that a search near a proxy will start with.
+  void prefetch(uint32_t proxy) const {
+    if (proxy >= sorted_count_) return;
+    hwy::Prefetch(&homes_[proxy]);
+    hwy::Prefetch(&first_of_[proxies_[proxy].slot]);
+    for (const std::vector<int32_t>* column : {&boxes_.x0, &boxes_.y0, &boxes_.x1, &boxes_.y1})
+      hwy::Prefetch(column->data() + proxy);
   }
   /// Grows an awake proxy to cover `box`. If `found` is given, adds the pairs that are new.
   void widen(uint32_t proxy, const Aabb& box, FoundPairs* found);
@@ -91,6 +104,8 @@ class Broadphase {
   template <class Place>
   void number_entrants(Run run, Place place);
   void gather_entrants(const Workers& workers, Run run);
+  void keep_in_order(Run run);
+  void link_compounds();
   void forget_resting();
   uint32_t proxy_of_entry(uint32_t entry);
   bool has_few_resting();

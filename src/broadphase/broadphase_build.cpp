@@ -24,7 +24,7 @@ size_t last_class_of_level(const SizeClasses& classes, size_t from, uint32_t rem
     if (last != typical) inside += classes[last].count;
     if (classes[last].count == 0) continue;
     const uint64_t quarters = 4 * static_cast<uint64_t>(classes[last].extent) / base;
-    const uint64_t cost = inside * (48 + quarters * quarters) + uint64_t{remaining - inside} * 256;
+    const uint64_t cost = inside * (48 + quarters * quarters / 2) + uint64_t{remaining - inside} * 256;
     if (cost < least_cost) best = last;
     least_cost = std::min(least_cost, cost);
   }
@@ -41,6 +41,7 @@ void Broadphase::begin(const Workers& workers, Setting<Fixed> cell_size, uint32_
   for (uint32_t share = 0; share < shares; ++share) {
     intakes_[share].count = 0;
     intakes_[share].survey = {};
+    intakes_[share].compounds = false;
   }
   if (first_of_.size() < bodies_.slots()) fit(first_of_, bodies_.slots());
   least_cell_ = lattice_.coarse(cell_size.value_or(0));
@@ -54,13 +55,14 @@ void Broadphase::forget_resting() {
   }
 }
 
-Survey Broadphase::merge_intakes() {
+FIXSTEP_HOT Survey Broadphase::merge_intakes() {
   Intake& all = intakes_[0];
   for (const Intake& other : std::span{intakes_}.subspan(1, share_count_ - 1)) {
     all.make_room(other.count);
     std::copy_n(other.entrants.data(), other.count, all.entrants.data() + all.count);
     all.count += other.count;
     all.survey.join(other.survey);
+    all.compounds = all.compounds || other.compounds;
   }
   sorted_count_ = static_cast<uint32_t>(all.count);
   return all.survey;
@@ -78,7 +80,7 @@ bool Broadphase::refit_lattice(const CoarseBox& corners) {
   return true;
 }
 
-CellGrid& Broadphase::add_level(bool heaped) {
+FIXSTEP_HOT CellGrid& Broadphase::add_level(bool heaped) {
   if (level_count_ == levels_.size()) levels_.emplace_back();
   levels_[level_count_].heaped = heaped;
   return levels_[level_count_++].grid;
@@ -103,18 +105,16 @@ void Broadphase::plan_levels(std::span<const Entrant> entrants, uint32_t first, 
   }
 }
 
-/// Gives each entrant the proxy that `place` chooses, and links those of one body.
+/// Gives each entrant the proxy that `place` chooses.
 template <class Place>
 void Broadphase::number_entrants(Run run, Place place) {
   Entrant* const all = entrants().data();
   uint32_t* const entrant_of = entrant_of_.data();
   uint32_t* const first_of = first_of_.data();
   for (uint32_t number = run.begin; number < run.end; ++number) {
-    Entrant& entrant = all[number];
-    const uint32_t proxy = place(entrant, number);
+    const uint32_t proxy = place(all[number]);
     entrant_of[proxy] = number;
-    const uint32_t previous = std::exchange(first_of[entrant.proxy.slot], proxy);
-    entrant.proxy.next = entrant.proxy.part->alone ? none : previous;
+    first_of[all[number].proxy.slot] = proxy;
   }
 }
 
@@ -126,12 +126,31 @@ void Broadphase::gather_entrants(const Workers& workers, Run run) {
     const uint32_t* const entrant_of = entrant_of_.data();
     Proxy* const proxies = proxies_.data();
     const BoxColumns::Writer boxes = boxes_.writer();
-    for (size_t proxy = run.begin + begin; proxy < run.begin + end; ++proxy) {
+    for (size_t proxy = run.begin + begin, last = run.begin + end; proxy < last; ++proxy) {
       const Entrant& entrant = all[entrant_of[proxy]];
       boxes.set(proxy, entrant.box);
       proxies[proxy] = entrant.proxy;
+      proxies[proxy].next = none;
     }
   });
+}
+
+void Broadphase::keep_in_order(Run run) {
+  const Entrant* const all = entrants().data();
+  const BoxColumns::Writer boxes = boxes_.writer();
+  for (uint32_t proxy = run.begin; proxy < run.end; ++proxy) {
+    boxes.set(proxy, all[proxy].box);
+    proxies_[proxy] = {all[proxy].proxy.part, all[proxy].proxy.slot};
+    entrant_of_[proxy] = first_of_[all[proxy].proxy.slot] = proxy;
+  }
+}
+
+void Broadphase::link_compounds() {
+  if (!intakes_[0].compounds) return;
+  for (uint32_t proxy = 0; proxy < sorted_count_; ++proxy) {
+    const uint32_t first = first_of_[proxies_[proxy].slot];
+    if (first != proxy) proxies_[proxy].next = std::exchange(proxies_[first].next, proxy);
+  }
 }
 
 void Broadphase::sort_entrants(const Workers& workers, Run run, const Survey& survey, bool heaped) {
@@ -145,12 +164,13 @@ void Broadphase::sort_entrants(const Workers& workers, Run run, const Survey& su
   all_ = all_.joined({corners.x0, corners.y0, beyond(corners.x1), beyond(corners.y1)});
   if (count <= few_boxes) {
     add_level(heaped).plan_one_cell(run.begin, count, std::max(survey.most, least_cell_), corners);
-    number_entrants(run, [](const Entrant& /*entrant*/, uint32_t number) { return number; });
-  } else if (survey.most / 2 <= survey.least) {
+    return keep_in_order(run);
+  }
+  if (survey.most / 4 <= survey.least) {
     CellGrid& grid = add_level(heaped);
     grid.plan(run.begin, count, std::max(survey.most, least_cell_), corners);
     grid.tally_all(own);
-    number_entrants(run, [&](Entrant& entrant, uint32_t /*number*/) { return grid.place(entrant.bucket()); });
+    number_entrants(run, [&](Entrant& entrant) { return grid.place(entrant.bucket()); });
   } else {
     const size_t first_level = level_count_;
     plan_levels(own, run.begin, corners, heaped);
@@ -160,7 +180,7 @@ void Broadphase::sort_entrants(const Workers& workers, Run run, const Survey& su
     for (Entrant& entrant : own) entrant.bucket() = grid_of(entrant).tally(entrant.box);
     for (size_t level = first_level; level < level_count_; ++level) levels_[level].grid.finish_tally();
     number_entrants(run,
-                    [&](Entrant& entrant, uint32_t /*number*/) { return grid_of(entrant).place(entrant.bucket()); });
+                    [&](Entrant& entrant) { return grid_of(entrant).place(entrant.bucket()); });
   }
   gather_entrants(workers, run);
 }
@@ -177,6 +197,7 @@ bool Broadphase::sort(const Workers& workers) {
   std::fill(homes_.begin(), homes_.end(), 0);
   boxes_.resize(sorted_count_);
   sort_entrants(workers, {0, sorted_count_}, survey, false);
+  link_compounds();
   return true;
 }
 
@@ -198,11 +219,11 @@ void Broadphase::separate_heaps(std::span<const uint32_t> heaped) {
     const uint32_t entrant = renumbering_[proxy] == none ? next++ : renumbering_[proxy];
     entrants()[entrant] = {boxes_[proxy], proxies_[proxy]};
     old_proxy_of_[entrant] = proxy;
-    first_of_[proxies_[proxy].slot] = none;
   }
   level_count_ = 0;
   sort_entrants({}, {0, first_heaped_}, Survey::of(entrants().first(first_heaped_)), false);
   sort_entrants({}, {first_heaped_, sorted_count_}, Survey::of(entrants().subspan(first_heaped_)), true);
+  link_compounds();
   for (uint32_t proxy = 0; proxy < sorted_count_; ++proxy) renumbering_[old_proxy_of_[entrant_of_[proxy]]] = proxy;
 }
 

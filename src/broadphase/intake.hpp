@@ -25,7 +25,7 @@ struct Entrant {
   uint32_t& bucket() { return proxy.next; }
 };
 
-/// Where some boxes' low corners lie, and their least and greatest extent.
+/// Where some boxes' low corners lie, and the range of their extents.
 struct Survey {
   CoarseBox corners{CoarseBox::edge, CoarseBox::edge, -CoarseBox::edge, -CoarseBox::edge};
   int32_t least = INT32_MAX;
@@ -47,6 +47,7 @@ struct alignas(64) Intake {
   std::vector<Entrant> entrants;  ///< Longer than `count`.
   size_t count = 0;
   Survey survey;
+  bool compounds = false;
 
   void make_room(size_t more) {
     if (count + more > entrants.size()) fit(entrants, count + more + count / 16);

@@ -52,7 +52,7 @@ class RestingIndex {
   [[nodiscard]] uint64_t edits() const { return edits_; }
   [[nodiscard]] uint32_t slot_of(uint32_t entry) const { return static_cast<uint32_t>(boxes_.payload(entry) >> 32); }
   [[nodiscard]] const Part& part_of(const Bodies& bodies, uint32_t entry) const {
-    return bodies.kind(slot_of(entry)).parts[static_cast<uint32_t>(boxes_.payload(entry))];
+    return bodies.gists()[slot_of(entry)].parts[static_cast<uint32_t>(boxes_.payload(entry))];
   }
 
  private:

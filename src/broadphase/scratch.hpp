@@ -17,6 +17,7 @@ FIXSTEP_RARE void reserve(std::vector<T>& array, size_t size) {
 /// size.
 template <class T>
 FIXSTEP_SHORT void fit(std::vector<T>& array, size_t size) {
+  if (size == array.size()) return;
   if (size > array.capacity()) reserve(array, size + size / 32 + 16);
   array.resize(size);
 }

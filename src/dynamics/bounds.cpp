@@ -30,7 +30,7 @@ void eject(Tick& tick, uint32_t slot, Vec start, const Bounds& bounds) {
   tick.bodies.stop(slot);
   flight.flags |= flight_flag::taken;
   const int64_t time = whole_tick - after(whole_tick - flight.clock, outside);
-  tick.events.add(tick.bodies, EventType::BoundsExit, {time, UINT32_MAX}, {slot, none}).point = fixed(center);
+  tick.events.add(EventType::BoundsExit, {time, UINT32_MAX}, {slot, none}).point = fixed(center);
 }
 
 void clamp(Tick& tick, uint32_t slot, const Bounds& bounds) {

@@ -1,7 +1,5 @@
 #include "dynamics/candidates.hpp"
 
-#include <tuple>
-
 namespace fixstep::detail {
 namespace {
 
@@ -39,16 +37,13 @@ PairKind Candidates::kind_of(uint32_t a, uint32_t b) {
 
 /// The kind of every pair of awake parts, if they all go by the same rules, as the units of a crowd do.
 std::optional<PairKind> Candidates::common_kind() const {
-  if (!joints_.empty() || broadphase_.sorted_count() <= few_boxes) return {};
-  const auto rules = [](const Part& part) {
-    return std::tie(part.category, part.mask, part.group, part.scope, part.motion, part.sensor, part.senses_sensors,
-                    part.alone);
-  };
+  if (!joints_.empty() || broadphase_.sorted_count() < 2) return {};
   const Part& first = *broadphase_[0].part;
   if (!first.alone) return {};
-  for (uint32_t proxy = 1; proxy < broadphase_.sorted_count(); ++proxy) {
+  const uint32_t doubtful = bodies_.archetypes.has_one_set_of_rules() ? 0 : broadphase_.sorted_count();
+  for (uint32_t proxy = 1; proxy < doubtful; ++proxy) {
     const Part& part = *broadphase_[proxy].part;
-    if (&part != &first && rules(part) != rules(first)) return {};
+    if (&part != &first && (!part.alone || part.rules() != first.rules())) return {};
   }
   return kind_by_rules(broadphase_[0], broadphase_[1]);
 }
@@ -141,7 +136,6 @@ void Candidates::note_boxes(std::span<const Flight> flights) {
 
 /// The lists hold every pair that the exact tests would count, so where this says no there is no heap.
 bool Candidates::may_hold_heaps(std::span<const Flight> flights) {
-  if (count_of(lists_) < heap_neighbors) return false;
   const uint32_t most = most_neighbors([](uint32_t /*self*/, uint32_t /*other*/) { return true; });
   if (most >= heap_overlaps) {
     note_boxes(flights);
@@ -163,7 +157,7 @@ void Candidates::find(const Workers& workers, std::span<Flight> flights) {
   const bool whole = find_awake_pairs(workers, true);
   boxes_.clear();
   if (!whole) note_boxes(flights);
-  if (!whole || may_hold_heaps(flights)) {
+  if (!whole || (count_of(lists_) >= heap_neighbors && may_hold_heaps(flights))) {
     heaps_.find(bodies_, broadphase_, boxes_,
                 [this](const Proxy& a, const Proxy& b) { return kind_by_rules(a, b) != PairKind::None; });
     // A sleeper is in no heap, so whatever woke among thousands of them would meet them all.

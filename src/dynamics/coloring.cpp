@@ -4,7 +4,7 @@
 
 namespace fixstep::detail {
 
-void Coloring::run(const Bodies& bodies, PairTable<Contact>& contacts, std::span<const Link> links,
+void Coloring::run(const Bodies& bodies, PairTable<Contact>& contacts, std::span<Link> links,
                    uint32_t body_count) {
   // The last entry stands in for bodies that do not yield.
   used_.assign(body_count + 1, 0);
@@ -16,10 +16,10 @@ void Coloring::run(const Bodies& bodies, PairTable<Contact>& contacts, std::span
   newcomers_.clear();
   leftovers_.clear();
   for (uint32_t place = 0; place < links.size(); ++place) {
-    const Contact& contact = contacts[contacts.first_active() + place];
-    if (contact.color < color_count) {
-      claim(links[place], contact.color);
+    if (links[place].color < color_count) {
+      claim(links[place], links[place].color);
     } else {
+      const Contact& contact = contacts[contacts.first_active() + place];
       newcomers_.push_back({bodies.serial[contact.key.a], bodies.serial[contact.key.b], contact.key.items(), place});
     }
   }
@@ -27,7 +27,7 @@ void Coloring::run(const Bodies& bodies, PairTable<Contact>& contacts, std::span
     return std::tie(a.serial_a, a.serial_b, a.items) < std::tie(b.serial_a, b.serial_b, b.items);
   });
   for (const Newcomer& newcomer : newcomers_) {
-    const Link& link = links[newcomer.place];
+    Link& link = links[newcomer.place];
     const uint32_t used = used_[std::min(link.a, body_count)] | used_[std::min(link.b, body_count)];
     if (used == UINT32_MAX) {
       leftovers_.push_back(newcomer.place);
@@ -36,7 +36,7 @@ void Coloring::run(const Bodies& bodies, PairTable<Contact>& contacts, std::span
     // Contacts with the level take the last colors, so that they have the last word.
     const bool with_level = link.a == none || link.b == none;
     const int color = with_level ? color_count - 1 - std::countl_one(used) : std::countr_one(used);
-    contacts[contacts.first_active() + newcomer.place].color = static_cast<uint8_t>(color);
+    contacts[contacts.first_active() + newcomer.place].color = link.color = static_cast<uint8_t>(color);
     claim(link, static_cast<uint32_t>(color));
   }
 }

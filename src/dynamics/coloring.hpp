@@ -7,10 +7,17 @@
 
 namespace fixstep::detail {
 
-/// A contact's bodies by their numbers in the solver; `none` for one that does not yield.
+/// All that the passes on one thread need of a contact, so that they read little memory.
 struct Link {
-  uint32_t a;
+  uint32_t a;  ///< The bodies by their numbers in the solver; `none` for one that does not yield.
   uint32_t b;
+  uint32_t lane;  ///< Counted over all batches.
+  uint8_t color;
+  uint8_t speed_bits;  ///< Of the speed that its island must have room for.
+  bool second_point : 1;
+  bool friction : 1;
+  bool loaded : 1;  ///< As the tick ends.
+  bool begins : 1;  ///< It has just taken up a load.
 };
 
 /// Gives each active contact a color that no other contact of its bodies has. Contacts keep their colors, and new ones
@@ -18,7 +25,7 @@ struct Link {
 class Coloring {
  public:
   /// `links` runs beside the active rows.
-  void run(const Bodies& bodies, PairTable<Contact>& contacts, std::span<const Link> links, uint32_t body_count);
+  void run(const Bodies& bodies, PairTable<Contact>& contacts, std::span<Link> links, uint32_t body_count);
 
   /// The contacts that fit no color, as places in `links`, in a fixed order.
   [[nodiscard]] std::span<const uint32_t> leftovers() const { return leftovers_; }

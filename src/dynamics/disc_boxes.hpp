@@ -11,7 +11,7 @@ namespace fixstep::detail {
 /// Some bodies that have been launched.
 struct LaunchedBodies {
   std::span<const uint32_t> slots;
-  Bodies::Kinds kinds;
+  Bodies::Gists gists;
   const Vec2* centers;
   const Flight* flights;
 };

@@ -15,27 +15,28 @@ inline uint32_t add_disc_boxes(const LaunchedBodies& bodies, Lattice lattice, In
   auto most = hn::Zero(coarse);
   Entrant* next = intake.entrants.data() + intake.count;
   uint32_t* next_other = others;
-  for (const uint32_t slot : own.slots) {
-    const Archetype& kind = own.kinds[slot];
-    if (kind.disc_reach == 0) {
-      *next_other++ = slot;
+  for (const size_t slot : own.slots) {
+    const Gist& gist = own.gists[slot];
+    const int64_t reach = gist.disc_reach;
+    if (reach == 0) {
+      *next_other++ = static_cast<uint32_t>(slot);
       continue;
     }
     const auto center = hn::LoadU(fine, reinterpret_cast<const int64_t*>(own.centers + slot));
     const auto travel = hn::LoadU(fine, reinterpret_cast<const int64_t*>(&own.flights[slot].travel));
-    const auto back = (travel & hn::BroadcastSignBit(travel)) - hn::Set(fine, kind.disc_reach);
+    const auto back = (travel & hn::BroadcastSignBit(travel)) - hn::Set(fine, reach);
     const auto low = center + back;
     const auto high = center + travel - back;
     beyond = beyond | (low + edge) | (edge - high);
     const auto box = hn::ConcatEven(coarse, on_lattice(high), on_lattice(low));
     const auto sides = hn::Shuffle1032(box) - box;
-    const auto extent = hn::Max(sides, hn::Shuffle2301(sides));
     lowest = hn::Min(lowest, box);
     highest = hn::Max(highest, box);
-    least = hn::Min(least, extent);
-    most = hn::Max(most, extent);
+    least = hn::Min(least, sides);
+    most = hn::Max(most, sides);
     hn::StoreU(box, coarse, reinterpret_cast<int32_t*>(&next->box));
-    (next++)->proxy = {kind.parts.data(), slot, 0};
+    next->proxy.part = gist.parts;
+    (next++)->proxy.slot = static_cast<uint32_t>(slot);
   }
   if (!hn::AllFalse(fine, hn::Lt(beyond, hn::Zero(fine)))) {
     std::copy(own.slots.begin(), own.slots.end(), others);
@@ -43,8 +44,8 @@ inline uint32_t add_disc_boxes(const LaunchedBodies& bodies, Lattice lattice, In
   }
   const auto second_of = [](hn::Vec<decltype(coarse)> lanes) HWY_ATTR { return hn::GetLane(hn::Shuffle2301(lanes)); };
   intake.survey.join({{hn::GetLane(lowest), second_of(lowest), hn::GetLane(highest), second_of(highest)},
-                      hn::GetLane(least),
-                      hn::GetLane(most)});
+                      std::max(hn::GetLane(least), second_of(least)),
+                      std::max(hn::GetLane(most), second_of(most))});
   intake.count = static_cast<size_t>(next - intake.entrants.data());
   return static_cast<uint32_t>(next_other - others);
 }

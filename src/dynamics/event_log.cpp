@@ -12,41 +12,45 @@ void EventLog::clear() {
   ranks_.clear();
 }
 
-Event& EventLog::add(const Bodies& bodies, EventType type, Moment moment, const PairKey& shapes) {
+Event& EventLog::add(EventType type, Moment moment, const PairKey& shapes) {
   constexpr int wave_bits = 63 - time_bits;
-  const bool alone = shapes.b == none;
   append(ranks_, {static_cast<uint64_t>(moment.time) << wave_bits | std::min(moment.wave, (1U << wave_bits) - 1),
-                  bodies.serial[shapes.a], alone ? 0 : bodies.serial[shapes.b], shapes.item_a << 16 | shapes.item_b,
-                  static_cast<uint32_t>(events_.size())});
-  if (events_.size() == events_.capacity()) grow_for_appending(events_);
-  Event& event = events_.emplace_back();
+                  shapes.a, shapes.b, shapes.item_a << 16 | shapes.item_b, static_cast<uint32_t>(events_.size())});
+  Event& event = append(events_, blank_);
   event.type = type;
   event.time = fixed(moment.time >> (time_bits - Fixed::fraction_bits));
-  event.a = bodies.shape_ref(shapes.a, shapes.item_a);
-  if (!alone) event.b = bodies.shape_ref(shapes.b, shapes.item_b);
+  event.a.shape = shapes.item_a;
+  event.b.shape = shapes.item_b;
   return event;
 }
 
-void EventLog::add_end_of_bounce() {
-  Rank rank = ranks_.back();
-  const Event begin = events_[rank.event++];
-  append(ranks_, rank);
-  append(events_, {.type = EventType::ContactEnd, .time = begin.time, .a = begin.a, .b = begin.b});
-}
-
-void EventLog::add_begin(const Bodies& bodies, Moment moment, const PairKey& shapes, const Blow& blow) {
-  Event& event = add(bodies, EventType::ContactBegin, moment, shapes);
+void EventLog::add_begin(Moment moment, const PairKey& shapes, const Blow& blow) {
+  Event& event = add(EventType::ContactBegin, moment, shapes);
   event.point = fixed(blow.point);
   event.normal = fixed(blow.normal);
   event.closing_speed = fixed(std::max<int64_t>(blow.closing_speed, 0));
   event.impulse = fixed(blow.impulse);
 }
 
+void EventLog::name_and_sort(const Bodies& bodies, const Workers& workers) {
+  workers.each(events_.size(), bodies_per_thread / 4, [&](uint32_t number) {
+    Event& event = events_[number];
+    Rank& rank = ranks_[number];
+    const auto a = static_cast<uint32_t>(rank.a);
+    const auto b = static_cast<uint32_t>(rank.b);
+    event.a = bodies.shape_ref(a, event.a.shape);
+    event.b = b == none ? ShapeRef{} : bodies.shape_ref(b, event.b.shape);
+    rank.a = bodies.serial[a];
+    rank.b = b == none ? 0 : bodies.serial[b];
+  });
+  sort();
+}
+
 void EventLog::sort() {
-  const auto precedes = [](const Rank& a, const Rank& b) {
-    if (a.moment != b.moment) return a.moment < b.moment;
-    if (a.serial_a != b.serial_a) return a.serial_a < b.serial_a;
-    return std::tie(a.serial_b, a.shapes, a.event) < std::tie(b.serial_b, b.shapes, b.event);
+  const auto precedes = [](const Rank& x, const Rank& y) {
+    if (x.moment != y.moment) return x.moment < y.moment;
+    if (x.a != y.a) return x.a < y.a;
+    return std::tie(x.b, x.shapes, x.event) < std::tie(y.b, y.shapes, y.event);
   };
   // Impacts come in order.
   if (std::is_sorted(ranks_.begin(), ranks_.end(), precedes)) return;

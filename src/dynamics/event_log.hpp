@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "bodies/bodies.hpp"
+#include "broadphase/workers.hpp"
 #include "dynamics/pairs.hpp"
 
 namespace fixstep::detail {
@@ -27,35 +28,40 @@ class EventLog {
  public:
   void clear();
   /// `shapes` names slots and shapes; its `b` is `none` for an event of one body. The result lasts until the next call.
-  Event& add(const Bodies& bodies, EventType type, Moment moment, const PairKey& shapes);
-  void add_begin(const Bodies& bodies, Moment moment, const PairKey& shapes, const Blow& blow);
-  /// Ends, in the same moment, the contact that was just begun.
-  void add_end_of_bounce();
-  /// By time, wave, the ages of the bodies, and shapes. One pair's events stay in the order they were added.
-  void sort();
+  Event& add(EventType type, Moment moment, const PairKey& shapes);
+  void add_begin(Moment moment, const PairKey& shapes, const Blow& blow);
+  /// Names the bodies, in one loop so that its waits for memory overlap. Then sorts by time, wave, the ages of the
+  /// bodies, and shapes. One pair's events stay in the order they were added.
+  void finish(const Bodies& bodies, const Workers& workers) {
+    if (!events_.empty()) name_and_sort(bodies, workers);
+  }
 
   [[nodiscard]] std::span<const Event> events() const { return events_; }
 
  private:
   struct Rank {
     uint64_t moment;
-    uint64_t serial_a;
-    uint64_t serial_b;
+    uint64_t a;  ///< Slots, until they are named; then serials.
+    uint64_t b;
     uint32_t shapes;
     uint32_t event;
   };
 
+  void name_and_sort(const Bodies& bodies, const Workers& workers);
+  void sort();
+
+  Event blank_;  ///< GCC clears a new event with an instruction that is slow to start; a copy is quicker.
   std::vector<Event> events_;
   std::vector<Rank> ranks_;
 };
 
 /// Raises `type` for each active row that `ends`, and drops it.
 template <class Ends>
-void end_touches(PairTable<Touch>& table, EventType type, Moment moment, const Bodies& bodies, EventLog& log,
+void end_touches(PairTable<Touch>& table, EventType type, Moment moment, EventLog& log,
                  Ends ends) {
   for (uint32_t row = table.size(); row-- > table.first_active();) {
     if (!ends(table[row])) continue;
-    log.add(bodies, type, moment, table[row].key);
+    log.add(type, moment, table[row].key);
     table.erase(row);
   }
 }

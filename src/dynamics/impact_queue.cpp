@@ -1,5 +1,7 @@
 #include "dynamics/impact_queue.hpp"
 
+#include <hwy/cache_control.h>
+
 #include "dynamics/bounds.hpp"
 #include "dynamics/contact_rows.hpp"
 #include "dynamics/material.hpp"
@@ -57,29 +59,24 @@ int64_t allowed_depth(const Tick& tick, const Proxy& a, const Proxy& b, const Co
              : tolerances.crush();
 }
 
-constexpr uint32_t pairs_per_pick = 128;
-
-/// Lists, without a branch, the pairs that earlier stages could not clear of an impact. Returns how many.
-uint32_t pick_doubtful(const Tick& tick, const NarrowPhase& narrow, Run candidates, uint32_t* picked) {
+/// The pairs that earlier stages could not clear of an impact.
+ShortList pick_doubtful(const Tick& tick, const NarrowPhase& narrow, Run candidates, ShortList picked) {
   const Sighting* const sightings = narrow.sightings().data();
   const uint32_t sighted = std::min(candidates.end, static_cast<uint32_t>(narrow.sightings().size()));
   const ProxyPair* const pairs = tick.candidates.of(PairKind::Impulse).data();
   const Proxy* const proxies = &tick.broadphase[0];
   const Flight* const flights = tick.flights.data();
-  const bool unpushed = tick.candidates.of(PairKind::Push).empty();
-  const bool as_launched = unpushed && narrow.solved().empty();
-  uint32_t count = 0;
+  const bool as_launched = tick.candidates.of(PairKind::Push).empty() && narrow.solved().empty();
   uint32_t i = candidates.begin;
+  for (; as_launched && i < sighted; ++i) picked.add_if(!sightings[i].aloof, i);
   for (; i < sighted; ++i) {
-    const int flags =
-        as_launched ? 0 : flights[proxies[pairs[i].a].slot].flags | flights[proxies[pairs[i].b].slot].flags;
+    const int flags = flights[proxies[pairs[i].a].slot].flags | flights[proxies[pairs[i].b].slot].flags;
     const int cleared = (int{sightings[i].aloof} & int{(flags & flight_flag::steered) == 0}) |
-                        (int{sightings[i].clear} & int{unpushed});
-    picked[count] = i;
-    count += static_cast<uint32_t>(1 - cleared);
+                        (int{sightings[i].clear} & int{(flags & flight_flag::disturbed) == 0});
+    picked.add_if(cleared == 0, i);
   }
-  for (; i < candidates.end; ++i) picked[count++] = i;
-  return count;
+  for (; i < candidates.end; ++i) picked.add(i);
+  return picked;
 }
 
 }  // namespace
@@ -128,7 +125,6 @@ FIXSTEP_HOT ImpactQueue::Forecast ImpactQueue::first_forecast(const Tick& tick, 
         mul_magnitude(first.turn, a.part->hull.swing) + mul_magnitude(second.turn, b.part->hull.swing);
     return sighting->gap > sum_norm(relative) + swing + tolerances.touch() ? nothing : forecast(tick, pair, 0, nullptr);
   }
-  if (sighting->clear && !first.has(flight_flag::disturbed) && !second.has(flight_flag::disturbed)) return nothing;
   return forecast(tick, pair, 0, &tick.pairs.contacts[sighting->contact]);
 }
 
@@ -182,10 +178,10 @@ void ImpactQueue::begin(Tick& tick, const NarrowPhase& narrow) {
   const uint32_t share_count = tick.workers.shares(pairs.size(), 2048);
   if (forecasts_.size() < share_count) forecasts_.resize(share_count);
   tick.workers.split(pairs.size(), share_count, [&](uint32_t first, uint32_t last, uint32_t share) {
-    std::array<uint32_t, pairs_per_pick> picked;
-    for (uint32_t from = first; from < last; from += pairs_per_pick) {
-      const uint32_t count = pick_doubtful(tick, narrow, {from, std::min(from + pairs_per_pick, last)}, picked.data());
-      for (const uint32_t i : std::span{picked.data(), count}) {
+    ShortList::Room room;
+    for (uint32_t from = first; from < last; from += batch_length) {
+      const Run batch{from, std::min(from + batch_length, last)};
+      for (const uint32_t i : pick_doubtful(tick, narrow, batch, ShortList{room}).items()) {
         const Forecast found = first_forecast(tick, pairs[i], i < sightings.size() ? &sightings[i] : nullptr);
         if (found.time != never) append(forecasts_[share], found);
       }
@@ -265,18 +261,47 @@ bool ImpactQueue::is_alone(uint32_t number) const {
   return true;
 }
 
+/// As std::pop_heap, which branches on a coin toss at every level.
+FIXSTEP_HOT void ImpactQueue::drop_earliest() {
+  Due* const heap = heap_.data();
+  const size_t last = heap_.size() - 1;
+  size_t hole = 0;
+  for (size_t child = 1; child < last; child = 2 * hole + 1) {
+    child += static_cast<size_t>(heap[child + 1].time < heap[child].time);
+    heap[std::exchange(hole, child)] = heap[child];
+  }
+  heap[hole] = heap[last];
+  heap_.pop_back();
+  if (hole != last) std::push_heap(heap, heap + hole + 1);
+}
+
 int64_t ImpactQueue::take_next(std::vector<uint32_t>& due) {
   due.clear();
   int64_t time = never;
   while (!heap_.empty() && heap_.front().time <= time) {
     const Due first = heap_.front();
-    std::pop_heap(heap_.begin(), heap_.end());
-    heap_.pop_back();
+    drop_earliest();
     if (!stands(appointments_[first.appointment])) continue;
     time = first.time;
     append(due, first.appointment);
   }
   return time;
+}
+
+void ImpactQueue::prefetch_next(const Tick& tick) const {
+  // A short queue means a small world, which is in the cache.
+  if (heap_.size() < 32) return;
+  const Appointment& next = appointments_[heap_.front().appointment];
+  for (const uint32_t proxy : {next.pair.a, next.pair.b}) {
+    const uint32_t slot = tick.broadphase[proxy].slot;
+    tick.broadphase.prefetch(proxy);
+    hwy::Prefetch(tick.broadphase[proxy].part);
+    hwy::Prefetch(&tick.flights[slot].travel);
+    hwy::Prefetch(&tick.flights[slot].flags);
+    hwy::Prefetch(&tick.bodies.center[slot]);
+    hwy::Prefetch(&tick.bodies.velocity[slot]);
+    hwy::Prefetch(&tick.bodies.angular_velocity[slot]);
+  }
 }
 
 void ImpactQueue::end(Tick& tick) {

@@ -57,6 +57,8 @@ class ImpactQueue {
   void predict_anew(Tick& tick, int64_t time);
   /// Takes the appointments of the earliest time that still stand. Returns that time, or `never`.
   int64_t take_next(std::vector<uint32_t>& due);
+  /// Asks for the memory that the next appointment will read, while this one is solved.
+  void prefetch_next(const Tick& tick) const;
   void end(Tick& tick);
 
   Appointment& appointment(uint32_t number) { return appointments_[number]; }
@@ -81,6 +83,7 @@ class ImpactQueue {
     uint16_t fatigue = 0;  ///< For the search, if it was a long one.
   };
 
+  void drop_earliest();
   uint32_t party_of(Tick& tick, uint32_t slot);
   void book(Tick& tick, const Forecast& forecast, bool pocket);
   static Forecast forecast(const Tick& tick, ProxyPair pair, int64_t time, const Contact* contact);

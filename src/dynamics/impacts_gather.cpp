@@ -152,6 +152,7 @@ void ImpactStage::run(Tick& tick, const NarrowPhase& narrow) {
   wave_number_ = 0;
   for (int64_t time = queue_.take_next(due_); time != never; time = queue_.take_next(due_), ++wave_number_) {
     now_ = {time, time == now_.time ? now_.wave + 1 : 1};
+    queue_.prefetch_next(tick);
     take_pocketed(tick);
     std::erase_if(due_, [&](uint32_t number) { return bounce_lone_discs(tick, number); });
     if (!due_.empty()) solve_wave(tick);

@@ -61,10 +61,10 @@ bool ImpactStage::bounce_lone_discs(Tick& tick, uint32_t number) {
   leave(1, party_b, kind_b, velocity_b, path_b);
   appointment.kept = true;
   appointment.wave = wave_number_;
-  tick.events.add_begin(tick.bodies, now_, shapes,
+  tick.events.add_begin(now_, shapes,
                         {center_b - along(normal, b.part->hull.radius + separation / 2), normal, closing,
                          (fixed(impulse) * fixed(reduced_mass(kind_a, kind_b))).raw()});
-  tick.events.add_end_of_bounce();
+  tick.events.add(EventType::ContactEnd, now_, shapes);
   return true;
 }
 

@@ -175,14 +175,13 @@ void ImpactStage::report(Tick& tick, const Hit& hit, bool pressed) {
     const Vec point = (hit.manifold.points[0].point + hit.manifold.points[rows.size() - 1].point) / 2;
     const Vec origin = tick.center_at(shapes.a, now_.time);
     tick.events.add_begin(
-        tick.bodies, now_, shapes,
+        now_, shapes,
         {origin + point, hit.manifold.normal, closing, (fixed(impulse) * fixed(rows[0].weight)).raw()});
-    if (parts) return tick.events.add_end_of_bounce();
-    tick.pairs.touches.add({shapes});
+    if (!parts) tick.pairs.touches.add({shapes});
   } else if (parts) {
-    tick.events.add(tick.bodies, EventType::ContactEnd, now_, shapes);
     tick.pairs.touches.erase(touch);
   }
+  if (parts) tick.events.add(EventType::ContactEnd, now_, shapes);
 }
 
 void ImpactStage::solve(Tick& tick, std::span<Hit> hits) {

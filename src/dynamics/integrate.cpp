@@ -2,11 +2,10 @@
 
 #include "dynamics/bounds.hpp"
 #include "dynamics/disc_boxes.hpp"
+#include "dynamics/short_list.hpp"
 
 namespace fixstep::detail {
 namespace {
-
-constexpr size_t bodies_per_batch = 128;
 
 /// Rounds toward zero, so that damping ends at exactly zero.
 int64_t decayed(int64_t value, int64_t decay) {
@@ -50,7 +49,7 @@ void sum_loads(Tick& tick, std::span<const Load> loads) {
 
 FIXSTEP_SHORT Glide slowed_by_friction(Glide path, Vec start, int64_t loss) {
   if (loss == 0) return path;
-  if (max_norm(path.end) > loss || square(path.end) > square(loss)) {
+  if (sum_norm(path.end) > 2 * loss || square(path.end) > square(loss)) {
     const Vec lost = roughly_resized(path.end, loss);
     return {path.end - lost, path.mean - lost / 2};
   }
@@ -77,33 +76,46 @@ void launch_driven(Tick& tick, uint32_t slot, const Archetype& kind, std::vector
   if (keep_within_bounds(tick, slot)) append(clamped_flights, free);
 }
 
-/// Most bodies of most games are under no force, and neither spin nor near the speed cap.
-void launch_flights(Tick& tick, std::span<const uint32_t> slots, LaunchShare& share, bool unforced) {
-  if (!unforced) {
-    for (const uint32_t slot : slots) launch_driven(tick, slot, tick.bodies.kind(slot), share.clamped_flights);
-    return;
-  }
+/// Most bodies of most games are under no force and far from the speed cap. Returns the others.
+ShortList coast(Tick& tick, std::span<const uint32_t> slots, ShortList driven, ShortList& spinning) {
   // Plain values, because each store to a flight would make the compiler read them again.
-  const Bodies::Kinds kinds = tick.bodies.kinds();
+  const Bodies::Gists gists = tick.bodies.gists();
   Vec2* const velocities = tick.bodies.velocity.data();
   const Fixed* const spins = tick.bodies.angular_velocity.data();
   Flight* const flights = tick.flights.data();
   const int64_t tick_seconds = tick.timing.tick_seconds;
   const auto safe_speed =
       static_cast<int64_t>(std::bit_floor(static_cast<uint64_t>(tick.settings.max_speed.raw() / 2)));
-  for (const uint32_t slot : slots) {
-    const Archetype& kind = kinds[slot];
-    const Vec velocity = raw(velocities[slot]);
+  for (const size_t slot : slots) {
+    Vec velocity = raw(velocities[slot]);
+    const int64_t loss = gists[slot].speed_loss;
     const auto raised = static_cast<uint64_t>((velocity.x + safe_speed) | (velocity.y + safe_speed));
-    const bool coasts = spins[slot].raw() == 0 && raised < static_cast<uint64_t>(2 * safe_speed);
-    if (coasts && !kind.dragged) {
-      flights[slot] = {odd_portion(velocity, tick_seconds)};
-    } else if (coasts && kind.linear_decay == unit_one) {
-      const Glide path = slowed_by_friction({velocity, velocity}, velocity, kind.speed_loss);
+    if (raised >= static_cast<uint64_t>(2 * safe_speed) || loss < 0) [[unlikely]] {
+      driven.add(slot);
+      continue;
+    }
+    if (loss != 0) {
+      const Glide path = slowed_by_friction({velocity, velocity}, velocity, loss);
       velocities[slot] = fixed(path.end);
-      flights[slot] = {odd_portion(path.mean, tick_seconds)};
+      velocity = path.mean;
+    }
+    flights[slot] = {odd_portion(velocity, tick_seconds)};
+    spinning.add_if(spins[slot].raw() != 0, slot);
+  }
+  return driven;
+}
+
+void launch_flights(Tick& tick, std::span<const uint32_t> slots, LaunchShare& share, bool unforced) {
+  std::array<ShortList::Room, 2> rooms;
+  ShortList spinning{rooms[0]};
+  for (const uint32_t slot : unforced ? coast(tick, slots, ShortList{rooms[1]}, spinning).items() : slots)
+    launch_driven(tick, slot, tick.bodies.kind(slot), share.clamped_flights);
+  for (const uint32_t slot : spinning.items()) {
+    Fixed& spin = tick.bodies.angular_velocity[slot];
+    if (abs64(spin.raw()) >> Fixed::fraction_bits < tick.bodies.gists()[slot].free_spin) {
+      tick.flights[slot].turn = tick.timing.per_tick(spin.raw());
     } else {
-      launch_driven(tick, slot, kind, share.clamped_flights);
+      launch_spin(tick, tick.bodies.kind(slot), 0, spin, tick.flights[slot]);
     }
   }
 }
@@ -112,7 +124,7 @@ void add_boxes(Tick& tick, std::span<const uint32_t> slots, Intake& intake) {
   const Lattice lattice = tick.broadphase.lattice();
   for (const uint32_t slot : slots) {
     const Archetype& kind = tick.bodies.kind(slot);
-    if (kind.parts.size() != 1) tick.broadphase.add_compound(slot);
+    if (kind.parts.size() != 1) tick.broadphase.add_compound(slot, intake);
     for (const Part& part : kind.parts) {
       const Pose pose{raw(tick.bodies.center[slot]), part.disc ? Unit{} : tick.bodies.rotation[slot]};
       intake.add(slot, part, lattice.coarse(swept_box(part, pose, tick.flights[slot], part.pad)));
@@ -124,17 +136,16 @@ void add_boxes(Tick& tick, std::span<const uint32_t> slots, Intake& intake) {
 void launch_share(Tick& tick, std::span<const uint32_t> slots, uint32_t share, bool unforced) {
   const AddDiscBoxes add_disc_boxes = choose_disc_boxes(tick.workers.simd);
   Intake& intake = tick.broadphase.intake(share);
-  std::array<uint32_t, bodies_per_batch> others;
-  for (size_t first = 0; first < slots.size(); first += bodies_per_batch) {
-    std::span<const uint32_t> batch = slots.subspan(first, std::min(slots.size() - first, bodies_per_batch));
+  ShortList::Room others;
+  for_each_batch(slots, [&](std::span<const uint32_t> batch) {
     launch_flights(tick, batch, tick.launch_shares[share], unforced);
     if (add_disc_boxes != nullptr) {
       intake.make_room(batch.size());
-      const LaunchedBodies launched{batch, tick.bodies.kinds(), tick.bodies.center.data(), tick.flights.data()};
+      const LaunchedBodies launched{batch, tick.bodies.gists(), tick.bodies.center.data(), tick.flights.data()};
       batch = {others.data(), add_disc_boxes(launched, tick.broadphase.lattice(), intake, others.data())};
     }
     if (!batch.empty()) add_boxes(tick, batch, intake);
-  }
+  });
 }
 
 }  // namespace

@@ -35,7 +35,7 @@ void break_joint(Tick& tick, uint32_t slot) {
   PairKey ends{def.b.index, none};
   if (def.a)
     ends = tick.bodies.older(def.a.index, ends.a) ? PairKey{def.a.index, ends.a} : PairKey{ends.a, def.a.index};
-  tick.events.add(tick.bodies, EventType::JointBreak, {whole_tick, 0}, ends).joint = tick.joints.id(slot);
+  tick.events.add(EventType::JointBreak, {whole_tick, 0}, ends).joint = tick.joints.id(slot);
   for_each_member(tick, def, [&](uint32_t body) { tick.bodies.calm_ticks[body] = 0; });
   raise_flags(tick, def, flight_flag::sleepless);
 }

@@ -1,6 +1,7 @@
 #include "dynamics/landing.hpp"
 
 #include "dynamics/bounds.hpp"
+#include "dynamics/short_list.hpp"
 
 namespace fixstep::detail {
 namespace {
@@ -13,14 +14,6 @@ void climb(Tick& tick, uint32_t slot) {
   tick.flights[slot].flags |= flight_flag::moved;
 }
 
-void turn_and_climb(Tick& tick, uint32_t slot) {
-  Bodies& bodies = tick.bodies;
-  const Flight& flight = tick.flights[slot];
-  if (flight.turn != 0)
-    bodies.set_angle(slot, bodies.angle[slot].raw() + after(flight.turn, whole_tick - flight.clock));
-  if (bodies.vertical_velocity[slot].raw() != 0) climb(tick, slot);
-}
-
 /// Whether a value is from 0 to `most`.
 FIXSTEP_HOT bool is_within(int64_t value, int64_t most) {
   return static_cast<uint64_t>(value) <= static_cast<uint64_t>(most);
@@ -28,6 +21,39 @@ FIXSTEP_HOT bool is_within(int64_t value, int64_t most) {
 
 FIXSTEP_HOT uint8_t kept_flags(uint8_t flags, const Flight& flight) {
   return static_cast<uint8_t>((flags & ~flight_flag::kept) | (flight.flags & flight_flag::kept));
+}
+
+/// Most bodies fly a whole tick, within the bounds and too fast to be calm. Moves those, and returns the others.
+ShortList fly_on(Tick& tick, std::span<const uint32_t> slots, const Bounds& bounds, ShortList others) {
+  // Plain values, because a store to the flags would make the compiler read them again.
+  const Flight* const flights = tick.flights.data();
+  Vec2* const centers = tick.bodies.center.data();
+  const Fixed* const climbs = tick.bodies.vertical_velocity.data();
+  uint16_t* const calm_ticks = tick.bodies.calm_ticks.data();
+  uint8_t* const flags = tick.bodies.flags.data();
+  const Vec low = raw(bounds.min);
+  const Vec high = raw(bounds.max);
+  const int64_t settle_travel = tick.timing.per_tick(tick.settings.settle_speed.raw());
+  ShortList::Room room;
+  ShortList turning{room};
+  for (const size_t slot : slots) {
+    const Flight& flight = flights[slot];
+    const Vec end = raw(centers[slot]) + flight.travel;
+    if ((flight.clock | climbs[slot].raw()) != 0 || flight.has(flight_flag::taken) || end.x < low.x || end.y < low.y ||
+        end.x > high.x || end.y > high.y ||
+        (is_within(flight.travel.x + settle_travel, 2 * settle_travel) &&
+         is_within(flight.travel.y + settle_travel, 2 * settle_travel))) [[unlikely]] {
+      others.add(slot);
+      continue;
+    }
+    centers[slot] = fixed(end);
+    calm_ticks[slot] = 0;
+    turning.add_if(flight.turn != 0, slot);
+    flags[slot] = kept_flags(flags[slot], flight);
+  }
+  for (const uint32_t slot : turning.items())
+    tick.bodies.set_angle(slot, tick.bodies.angle[slot].raw() + flights[slot].turn);
+  return others;
 }
 
 FIXSTEP_SHORT bool is_calm(const Tick& tick, uint32_t slot) {
@@ -38,6 +64,7 @@ FIXSTEP_SHORT bool is_calm(const Tick& tick, uint32_t slot) {
     const int64_t room = most - (angular == 0 ? 0 : mul_magnitude(angular, bodies.kind(slot).reach));
     return room >= 0 && square(linear) <= square(room);
   };
+  if (max_norm(flight.travel) > tick.timing.per_tick(limit)) return false;
   // A blocked mover keeps its velocity, but goes nowhere.
   const Vec velocity = bodies.kind(slot).traits.response == Response::Slide && bodies.kind(slot).motion == Motion::Mover
                            ? Vec{}
@@ -78,34 +105,24 @@ FIXSTEP_SHORT void LandingStage::judge(Tick& tick, uint32_t slot, Share& share) 
 
 void LandingStage::land_share(Tick& tick, std::span<const uint32_t> slots, Share& share) {
   Bodies& bodies = tick.bodies;
-  // Plain values, because a store to the flags would make the compiler read them again.
-  Flight* const flights = tick.flights.data();
-  Vec2* const centers = bodies.center.data();
-  const Fixed* const climbs = bodies.vertical_velocity.data();
-  uint16_t* const calm_ticks = bodies.calm_ticks.data();
-  uint8_t* const flags = bodies.flags.data();
   const Bounds bounds = bounds_of(tick.settings);
-  const Vec low = raw(bounds.min);
-  const Vec size = raw(bounds.max) - low;
-  const int64_t settle_travel = tick.timing.per_tick(tick.settings.settle_speed.raw());
-  for (const uint32_t slot : slots) {
-    const Flight& flight = flights[slot];
-    const Vec start = raw(centers[slot]);
-    const Vec end = start + (flight.clock == 0 ? flight.travel : after(flight.travel, whole_tick - flight.clock));
-    centers[slot] = fixed(end);
-    if ((flight.turn | climbs[slot].raw()) != 0) turn_and_climb(tick, slot);
-    const bool inside = is_within(end.x - low.x, size.x) && is_within(end.y - low.y, size.y);
-    const bool slow = is_within(flight.travel.x + settle_travel, 2 * settle_travel) &&
-                      is_within(flight.travel.y + settle_travel, 2 * settle_travel);
-    if (flight.has(flight_flag::taken) || (inside && slow)) {
-      judge(tick, slot, share);
-    } else if (inside) {
-      calm_ticks[slot] = 0;
-      flags[slot] = kept_flags(flags[slot], flight);
-    } else {
-      append(share.outside, {slot, start});
+  ShortList::Room room;
+  for_each_batch(slots, [&](std::span<const uint32_t> batch) {
+    for (const uint32_t slot : fly_on(tick, batch, bounds, ShortList{room}).items()) {
+      const Flight& flight = tick.flights[slot];
+      const Vec start = raw(bodies.center[slot]);
+      const Vec end = start + after(flight.travel, whole_tick - flight.clock);
+      bodies.center[slot] = fixed(end);
+      if (flight.turn != 0)
+        bodies.set_angle(slot, bodies.angle[slot].raw() + after(flight.turn, whole_tick - flight.clock));
+      if (bodies.vertical_velocity[slot].raw() != 0) climb(tick, slot);
+      if (flight.has(flight_flag::taken) || clamped(end, bounds) == end) {
+        judge(tick, slot, share);
+      } else {
+        append(share.outside, {slot, start});
+      }
     }
-  }
+  });
 }
 
 void LandingStage::run(Tick& tick) {
@@ -144,8 +161,8 @@ void LandingStage::disable_taken(Tick& tick) {
   const auto gone = [&](const Touch& touch) {
     return !bodies.has(touch.key.a, body_flag::enabled) || !bodies.has(touch.key.b, body_flag::enabled);
   };
-  end_touches(tick.pairs.touches, EventType::ContactEnd, {whole_tick, UINT32_MAX}, bodies, tick.events, gone);
-  end_touches(tick.pairs.sensed, EventType::SensorExit, {whole_tick, UINT32_MAX}, bodies, tick.events, gone);
+  end_touches(tick.pairs.touches, EventType::ContactEnd, {whole_tick, UINT32_MAX}, tick.events, gone);
+  end_touches(tick.pairs.sensed, EventType::SensorExit, {whole_tick, UINT32_MAX}, tick.events, gone);
 }
 
 }  // namespace fixstep::detail

@@ -208,9 +208,9 @@ void MoverStage::report(Tick& tick) {
     const bool parting = dot(relative, meeting.blow.normal) > closing_noise(relative);
     if (parting && !meeting.bounced && meeting.blow.closing_speed <= 0) continue;
     const bool known = keep_touch(tick.pairs.touches, key);
-    if (!known) tick.events.add_begin(tick.bodies, now_, key, meeting.blow);
+    if (!known) tick.events.add_begin(now_, key, meeting.blow);
     if (parting && meeting.bounced) {
-      tick.events.add(tick.bodies, EventType::ContactEnd, now_, key);
+      tick.events.add(EventType::ContactEnd, now_, key);
       if (known) tick.pairs.touches.erase(tick.pairs.touches.find(key));
     } else if (!known) {
       tick.pairs.touches.add({key, true});

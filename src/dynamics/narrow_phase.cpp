@@ -1,5 +1,7 @@
 #include "dynamics/narrow_phase.hpp"
 
+#include <hwy/cache_control.h>
+
 #include "dynamics/contact_rows.hpp"
 #include "dynamics/integrate.hpp"
 #include "dynamics/material.hpp"
@@ -10,7 +12,6 @@ namespace fixstep::detail {
 namespace {
 
 constexpr uint8_t under_load = body_flag::loaded | body_flag::jammed;
-constexpr uint32_t pairs_per_sifting = 128;
 
 /// Brings a contact up to date, or says by `points` that the pair is beyond its margin. Returns the gap.
 int64_t measure(const Tick& tick, const Proxy& a, const Proxy& b, Contact& contact) {
@@ -98,29 +99,30 @@ FIXSTEP_HOT void NarrowPhase::look_closely(Tick& tick, uint32_t candidate, Conta
   const bool bouncy = would_bounce(tick, a, b, contact, resting);
   if (bouncy && gap > slop) return;
   const bool seed = !bouncy && (loaded || gap < -slop || is_pressed(tick, a, b, contact));
-  contact.seen = seed;
+  sightings_[candidate].taken = seed;
   // No other pair shares the touch of two lone parts, so any thread may keep it.
   const bool lone = a.part->alone && b.part->alone;
   if (lone) keep_touch_of(tick, pair, contact.touch_hint);
-  append(share.near, {candidate, pair, bouncy, seed, lone, none});
-  if (!resting && seed && !sketched) append(share.fresh, {candidate, contact});
+  const std::array slots{yields(a.part->motion) ? a.slot : b.slot, yields(b.part->motion) ? b.slot : a.slot};
+  append(share.near, {candidate, slots, bouncy, seed, lone});
+  if (resting || !seed || sketched) return;
+  append(share.fresh, contact);
+  append(share.fresh_candidates, candidate);
 }
 
-/// Rules out the discs that are apart, which is most of them. Lists the other pairs, and returns how many.
-uint32_t NarrowPhase::sift(const Tick& tick, Run candidates, uint32_t* near) {
+/// Rules out the discs that are apart, which is most of them. Returns the other pairs.
+ShortList NarrowPhase::sift(const Tick& tick, Run candidates, ShortList near) {
   const ProxyPair* const pairs = tick.candidates.of(PairKind::Impulse).data();
   const Proxy* const proxies = &tick.broadphase[0];
   const Vec2* const centers = tick.bodies.center.data();
   const uint8_t* const flags = tick.bodies.flags.data();
   const Flight* const flights = tick.flights.data();
   Sighting* const sightings = sightings_.data();
-  uint32_t count = 0;
-  for (uint32_t candidate = candidates.begin; candidate < candidates.end; ++candidate) {
+  for (size_t candidate = candidates.begin; candidate < candidates.end; ++candidate) {
     const Proxy& a = proxies[pairs[candidate].a];
     const Proxy& b = proxies[pairs[candidate].b];
-    near[count] = candidate;
     if (!a.part->disc || !b.part->disc) {
-      ++count;
+      near.add(candidate);
       continue;
     }
     // In a dense world half of them are near, so there is no branch on that.
@@ -133,130 +135,129 @@ uint32_t NarrowPhase::sift(const Tick& tick, Run candidates, uint32_t* near) {
     const uint64_t far = high_half(static_cast<UInt128>(within));
     const uint64_t stays_far = high_half(static_cast<UInt128>(within - dot_wide(apart * 2, relative)));
     sightings[candidate].aloof = (far & stays_far) >> 63 != 0;
-    count += static_cast<uint32_t>(~far >> 63);
+    near.add_if(far >> 63 == 0, candidate);
   }
-  return count;
+  return near;
 }
 
-FIXSTEP_HOT void NarrowPhase::look(Tick& tick, uint32_t candidate, Share& share) {
-  const ProxyPair pair = tick.candidates.of(PairKind::Impulse)[candidate];
-  const Proxy& a = tick.broadphase[pair.a];
-  const Proxy& b = tick.broadphase[pair.b];
+/// Finding a row waits for memory, and whether there is one is a coin toss. So the pairs are sorted by that first, and
+/// their rows are asked for together.
+void NarrowPhase::look(Tick& tick, std::span<const uint32_t> candidates, Share& share) {
   PairTable<Contact>& contacts = tick.pairs.contacts;
-  const PairKey key = parts_of(a, b);
-  uint32_t row = share.next_row;
-  if (row >= contacts.size() || !contacts[row].key.is_either_way(key)) row = contacts.find_either_way(key);
-  if (row == none) {
-    share.newcomer = {tick.bodies.older(a.slot, b.slot) ? key : key.flipped()};
-  } else {
-    share.next_row = row + 1;
-    sightings_[candidate].contact = row;
+  const ProxyPair* const pairs = tick.candidates.of(PairKind::Impulse).data();
+  const auto key_of = [&](uint32_t candidate) {
+    return parts_of(tick.broadphase[pairs[candidate].a], tick.broadphase[pairs[candidate].b]);
+  };
+  std::array<ShortList::Room, 2> rooms;
+  ShortList known{rooms[0]};
+  ShortList unknown{rooms[1]};
+  const PairTable<Contact>::Guesser guesser = contacts.guesser();
+  for (const uint32_t candidate : candidates) {
+    const uint32_t row = sightings_[candidate].contact = guesser.row_of(key_of(candidate));
+    known.add_if(row != none, candidate);
+    unknown.add_if(row == none, candidate);
   }
-  look_closely(tick, candidate, row == none ? share.newcomer : contacts[row], share);
+  const PairTable<Touch>& touches = tick.pairs.touches;
+  for (const uint32_t candidate : known.items()) {
+    const Contact& contact = contacts[sightings_[candidate].contact];
+    hwy::Prefetch(&contact);
+    hwy::Prefetch(touches.rows().data() + std::min(contact.touch_hint, touches.size()));
+  }
+  for (const uint32_t candidate : known.items()) {
+    const PairKey key = key_of(candidate);
+    uint32_t& row = sightings_[candidate].contact;
+    if (!contacts[row].key.is_either_way(key)) row = contacts.find_either_way(key);
+    if (row == none) {
+      unknown.add(candidate);
+    } else {
+      look_closely(tick, candidate, contacts[row], share);
+    }
+  }
+  for (const uint32_t candidate : unknown.items()) {
+    const PairKey key = key_of(candidate);
+    share.newcomer = share.blank;
+    share.newcomer.key = tick.bodies.older(key.a, key.b) ? key : key.flipped();
+    look_closely(tick, candidate, share.newcomer, share);
+  }
 }
 
-FIXSTEP_HOT void NarrowPhase::enroll(Tick& tick, uint32_t slot) {
-  Flight& flight = tick.flights[slot];
-  if (flight.has(flight_flag::solved)) return;
+FIXSTEP_HOT void NarrowPhase::enroll(const Tick& tick, uint32_t slot) {
+  if (enrolled_[slot] != 0) return;
   if (!tick.bodies.has(slot, body_flag::awake)) return sleepers_.push_back(slot);
-  flight.flags |= flight_flag::solved | flight_flag::steered;
+  enrolled_[slot] = 1;
   append(solved_, slot);
 }
 
 /// For a new pair that was only sketched, or not yet known to rest, when it was looked at.
 void NarrowPhase::add_contact(Tick& tick, const Near& near) {
-  const Proxy& a = tick.broadphase[near.pair.a];
-  const Proxy& b = tick.broadphase[near.pair.b];
-  Contact contact{parts_of(a, b)};
+  const ProxyPair pair = tick.by_age(tick.candidates.of(PairKind::Impulse)[near.candidate]);
+  const Proxy& a = tick.broadphase[pair.a];
+  const Proxy& b = tick.broadphase[pair.b];
+  Contact contact = shares_[0].blank;
+  contact.key = parts_of(a, b);
   Sighting& sighting = sightings_[near.candidate];
   sighting.gap = measure(tick, a, b, contact);
-  contact.seen = true;
   sighting.contact = tick.pairs.contacts.add(contact);
 }
 
 FIXSTEP_HOT void NarrowPhase::take(Tick& tick, const Near& near) {
-  if (sightings_[near.candidate].contact == none) {
-    add_contact(tick, near);
-  } else if (!near.seed) {
-    tick.pairs.contacts[sightings_[near.candidate].contact].seen = true;
-  }
-  if (const Proxy& a = tick.broadphase[near.pair.a]; yields(a.part->motion)) enroll(tick, a.slot);
-  if (const Proxy& b = tick.broadphase[near.pair.b]; yields(b.part->motion)) enroll(tick, b.slot);
+  if (sightings_[near.candidate].contact == none) add_contact(tick, near);
+  for (const uint32_t slot : near.slots) enroll(tick, slot);
 }
 
 void NarrowPhase::keep_shared_touch(Tick& tick, const Near& near) {
   const uint32_t row = sightings_[near.candidate].contact;
   uint32_t no_hint = none;
-  keep_touch_of(tick, near.pair, row == none ? no_hint : tick.pairs.contacts[row].touch_hint);
+  keep_touch_of(tick, tick.by_age(tick.candidates.of(PairKind::Impulse)[near.candidate]),
+                row == none ? no_hint : tick.pairs.contacts[row].touch_hint);
 }
 
 void NarrowPhase::look_at_new_candidates(Tick& tick) {
   const auto first = static_cast<uint32_t>(sightings_.size());
-  if (first == tick.candidates.of(PairKind::Impulse).size()) return;
-  fit(sightings_, tick.candidates.of(PairKind::Impulse).size());
-  const uint32_t share_count = tick.workers.shares(sightings_.size() - first, 512);
+  const size_t count = tick.candidates.of(PairKind::Impulse).size() - first;
+  if (count == 0) return;
+  fit(sightings_, first + count);
+  const uint32_t share_count = tick.workers.shares(count, 512);
   if (shares_.size() < share_count) shares_.resize(share_count);
-  tick.workers.split(sightings_.size() - first, share_count, [&](uint32_t begin, uint32_t end, uint32_t number) {
-    shares_[number].near.clear();
-    shares_[number].fresh.clear();
-    std::array<uint32_t, pairs_per_sifting> near;
-    for (uint32_t from = first + begin; from < first + end; from += pairs_per_sifting) {
-      const uint32_t count = sift(tick, {from, std::min(from + pairs_per_sifting, first + end)}, near.data());
-      for (const uint32_t candidate : std::span{near.data(), count}) look(tick, candidate, shares_[number]);
+  tick.workers.split(count, share_count, [&](uint32_t begin, uint32_t end, uint32_t number) {
+    ShortList::Room room;
+    for (uint32_t from = first + begin; from < first + end; from += batch_length) {
+      const ShortList near = sift(tick, {from, std::min(from + batch_length, first + end)}, ShortList{room});
+      if (!near.items().empty()) look(tick, near.items(), shares_[number]);
     }
   });
-  for (const Share& share : std::span{shares_.data(), share_count}) {
-    for (const auto& [candidate, contact] : share.fresh)
-      sightings_[candidate].contact = tick.pairs.contacts.add(contact);
+  for (Share& share : std::span{shares_.data(), share_count}) {
+    for (size_t i = 0; i < share.fresh.size(); ++i)
+      sightings_[share.fresh_candidates[i]].contact = tick.pairs.contacts.add(share.fresh[i]);
     for (const Near& near : share.near) {
       if (!near.touch_kept) keep_shared_touch(tick, near);
       if (near.seed) take(tick, near);
       if (!near.seed && !near.bouncy) append(undecided_, near);
     }
+    share.near.clear();
+    share.fresh.clear();
+    share.fresh_candidates.clear();
   }
-}
-
-bool NarrowPhase::may_spread_load(const Tick& tick) const {
-  const auto solved = [&](uint32_t proxy) {
-    return tick.flights[tick.broadphase[proxy].slot].has(flight_flag::solved);
-  };
-  return !solved_.empty() && std::any_of(undecided_.begin(), undecided_.end(),
-                                         [&](const Near& near) { return solved(near.pair.a) || solved(near.pair.b); });
 }
 
 void NarrowPhase::spread_load(Tick& tick) {
-  if (!may_spread_load(tick)) return;
-  groups_.reset(0);
-  group_slots_.clear();
-  const auto member = [&](uint32_t proxy, uint32_t partner) {
-    const uint32_t slot = tick.broadphase[yields(tick.broadphase[proxy].part->motion) ? proxy : partner].slot;
-    uint32_t& record = tick.flights[slot].record;
-    if (record == none) {
-      record = static_cast<uint32_t>(group_slots_.size());
-      append(group_slots_, slot);
-      groups_.add();
-    }
-    return record;
-  };
-  for (Near& near : undecided_) {
-    near.member = member(near.pair.a, near.pair.b);
-    groups_.join(near.member, member(near.pair.b, near.pair.a));
-  }
-  group_loaded_.assign(group_slots_.size(), 0);
-  for (uint32_t i = 0; i < group_slots_.size(); ++i) {
-    if (tick.flights[group_slots_[i]].has(flight_flag::solved)) group_loaded_[groups_.root(i)] = 1;
-  }
+  const auto group_of = [&](uint32_t slot) { return enrolled_[slot] != 0 ? 0 : slot + 1; };
+  const auto meets_load = [&](const Near& near) { return (enrolled_[near.slots[0]] | enrolled_[near.slots[1]]) != 0; };
+  if (std::none_of(undecided_.begin(), undecided_.end(), meets_load)) return;
+  if (groups_.size() <= enrolled_.size()) groups_.reset(enrolled_.size() + 1);
+  for (const Near& near : undecided_) groups_.join(group_of(near.slots[0]), group_of(near.slots[1]));
+  for (Near& near : undecided_) near.seed = groups_.root(group_of(near.slots[0])) == 0;
   std::erase_if(undecided_, [&](const Near& near) {
-    const bool loaded = group_loaded_[groups_.root(near.member)] != 0;
-    if (loaded) take(tick, near);
-    return loaded;
+    for (const uint32_t slot : near.slots) groups_.isolate(slot + 1);
+    if (!near.seed) return false;
+    sightings_[near.candidate].taken = true;
+    take(tick, near);
+    return true;
   });
-  for (const uint32_t slot : group_slots_) tick.flights[slot].record = none;
 }
 
 void NarrowPhase::gather_joints(Tick& tick) {
   joints_.clear();
-  if (tick.joints.empty()) return;
   const Bodies& bodies = tick.bodies;
   for (const uint32_t slot : bodies.awake) {
     const bool yielding = yields(bodies.kind(slot).motion);
@@ -275,7 +276,6 @@ void NarrowPhase::gather_joints(Tick& tick) {
 }
 
 bool NarrowPhase::wake_sleepers(Tick& tick) {
-  if (sleepers_.empty()) return false;
   for (Sighting& sighting : sightings_) sighting.aloof = false;
   woken_.clear();
   for (const uint32_t slot : sleepers_) wake_island(tick, slot, woken_);
@@ -289,18 +289,18 @@ bool NarrowPhase::wake_sleepers(Tick& tick) {
   return !woken_.empty();
 }
 
-void NarrowPhase::drop_unseen_contacts(Tick& tick) {
+void NarrowPhase::drop_untaken_contacts(Tick& tick) {
   PairTable<Contact>& contacts = tick.pairs.contacts;
   const uint32_t first = contacts.first_active();
-  if (first == contacts.size()) return;
-  fit(owners_, contacts.size() - first);
+  fit(owners_, contacts.size() - first + 1);
+  std::fill(owners_.begin(), owners_.end(), none);
   for (uint32_t candidate = 0; candidate < sightings_.size(); ++candidate) {
     uint32_t& row = sightings_[candidate].contact;
-    if (row != none && !contacts[row].seen) row = none;
-    if (row != none) owners_[row - first] = candidate;
+    row = sightings_[candidate].taken ? row : none;
+    owners_[std::min(row, contacts.size()) - first] = candidate;
   }
   for (uint32_t row = contacts.size(); row-- > first;) {
-    if (std::exchange(contacts[row].seen, false)) continue;
+    if (owners_[row - first] != none) continue;
     contacts.erase(row);
     if (row == contacts.size()) continue;
     owners_[row - first] = owners_[contacts.size() - first];
@@ -327,15 +327,24 @@ void NarrowPhase::run(Tick& tick) {
   sightings_.clear();
   undecided_.clear();
   solved_.clear();
+  joints_.clear();
+  if (enrolled_.size() < tick.bodies.slots()) fit(enrolled_, tick.bodies.slots());
   do {
     look_at_new_candidates(tick);
-    gather_joints(tick);
-    spread_load(tick);
-  } while (wake_sleepers(tick));
-  drop_unseen_contacts(tick);
-  if (++runs_ % 16 == 0) order_rows(tick);
-  for (uint32_t place = 0; place < solved_.size(); ++place) tick.flights[solved_[place]].record = place;
-  tick.bodies.calm_statics();
+    if (!tick.joints.empty()) gather_joints(tick);
+    if (!solved_.empty()) spread_load(tick);
+  } while (!sleepers_.empty() && wake_sleepers(tick));
+  if (tick.pairs.contacts.first_active() != tick.pairs.contacts.size()) {
+    drop_untaken_contacts(tick);
+    if (++runs_ % 16 == 0) order_rows(tick);
+  }
+  tick.workers.each(solved_.size(), bodies_per_thread / 2, [&](uint32_t place) {
+    Flight& flight = tick.flights[solved_[place]];
+    flight.flags |= flight_flag::solved | flight_flag::steered;
+    flight.record = place;
+  });
+  for (const uint32_t slot : solved_) enrolled_[slot] = 0;
+  if (!tick.bodies.disturbed_statics.empty()) tick.bodies.calm_statics();
 }
 
 }  // namespace fixstep::detail

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "dynamics/disjoint_sets.hpp"
+#include "dynamics/short_list.hpp"
 #include "dynamics/tick.hpp"
 
 namespace fixstep::detail {
@@ -11,6 +12,7 @@ namespace fixstep::detail {
 struct Sighting {
   int64_t gap = 0;  ///< A lower bound.
   uint32_t contact = none;
+  bool taken = false;  ///< By the resting solver.
   bool clear = false;  ///< It has no impact in this tick, unless a body leaves the flight that it now has.
   bool aloof = false;  ///< Two discs that will not touch along the flights that they were launched with.
 };
@@ -34,34 +36,33 @@ class NarrowPhase {
   /// A pair within its margin.
   struct Near {
     uint32_t candidate;
-    ProxyPair pair;  ///< The older body first.
+    std::array<uint32_t, 2> slots;  ///< If only one yields, its slot twice.
     bool bouncy;
     bool seed;
     bool touch_kept;
-    uint32_t member;  ///< While load is spread: one of its bodies among the groups.
   };
 
   struct alignas(64) Share {
     std::vector<Near> near;
-    std::vector<std::pair<uint32_t, Contact>> fresh;
-    Contact newcomer;       ///< Stands in for a pair that has no row.
-    uint32_t next_row = 0;  ///< Rows tend to be in the order of the candidates.
+    std::vector<Contact> fresh;
+    std::vector<uint32_t> fresh_candidates;
+    Contact newcomer;  ///< Stands in for a pair that has no row.
+    Contact blank;     ///< GCC clears a row with an instruction that is slow to start; a copy is quicker.
   };
 
-  uint32_t sift(const Tick& tick, Run candidates, uint32_t* near);
-  void look(Tick& tick, uint32_t candidate, Share& share);
+  ShortList sift(const Tick& tick, Run candidates, ShortList near);
+  void look(Tick& tick, std::span<const uint32_t> candidates, Share& share);
   void look_closely(Tick& tick, uint32_t candidate, Contact& contact, Share& share);
   void keep_shared_touch(Tick& tick, const Near& near);
   void order_rows(Tick& tick);
   void look_at_new_candidates(Tick& tick);
-  [[nodiscard]] bool may_spread_load(const Tick& tick) const;
   void spread_load(Tick& tick);
   void add_contact(Tick& tick, const Near& near);
   void take(Tick& tick, const Near& near);
-  void enroll(Tick& tick, uint32_t slot);
+  void enroll(const Tick& tick, uint32_t slot);
   void gather_joints(Tick& tick);
   bool wake_sleepers(Tick& tick);
-  void drop_unseen_contacts(Tick& tick);
+  void drop_untaken_contacts(Tick& tick);
 
   std::vector<Sighting> sightings_;
   std::vector<Share> shares_;
@@ -70,11 +71,10 @@ class NarrowPhase {
   std::vector<uint32_t> joints_;
   std::vector<uint32_t> sleepers_;
   std::vector<uint32_t> woken_;
-  std::vector<uint32_t> owners_;  ///< The candidate of each active Contact row.
+  std::vector<uint32_t> owners_;  ///< The candidate of each active Contact row, and a spare.
   uint32_t runs_ = 0;
-  DisjointSets groups_;
-  std::vector<uint32_t> group_slots_;
-  std::vector<uint8_t> group_loaded_;
+  std::vector<uint8_t> enrolled_;  ///< By slot: whether it is among the solved. All zeros between steps.
+  DisjointSets groups_;            ///< The solved bodies as 0, then each slot. All apart between uses.
 };
 
 /// Below this much closing travel, times the restitution, a pair is too slow to get clear and does not bounce.

@@ -64,8 +64,12 @@ class PairTable {
     return index_.find(key.hash(), [&](uint32_t row) { return rows_[row].key.is_either_way(key); });
   }
 
-  /// Where a search starts: the row that it would test first, or `none`. The table must not be empty.
-  [[nodiscard]] FIXSTEP_HOT const uint32_t* first_guess(const PairKey& key) const { return index_.start(key.hash()); }
+  /// Gives the row that a search would test first, or `none` if it would find nothing. It lasts until a row is added.
+  struct Guesser {
+    std::span<const uint32_t> cells;
+    [[nodiscard]] FIXSTEP_HOT uint32_t row_of(const PairKey& key) const { return cells[key.hash() & (cells.size() - 1)]; }
+  };
+  [[nodiscard]] Guesser guesser() const { return {index_.cells()}; }
 
   /// Adds an active row at the end.
   uint32_t add(const Row& row) {

@@ -28,7 +28,7 @@ inline constexpr uint8_t uncolored = 255;
 
 /// Two parts in the resting solver, ready for its lanes. The items are parts, and `a` is the older body.
 /// Arrays of three hold the two points' normal rows and then the friction row, which the points share.
-struct Contact {
+struct alignas(64) Contact {
   static constexpr bool changes = true;
 
   PairKey key;
@@ -47,7 +47,6 @@ struct Contact {
   uint8_t points = 0;
   uint8_t color = uncolored;
   bool embedded = false;  ///< Made too deep inside each other for the guard against crushing.
-  bool seen = false;      ///< False between steps.
 
   [[nodiscard]] uint64_t digest(bool parked) const;
 };

@@ -17,13 +17,6 @@ FIXSTEP_HOT void add_wrapping(Vec& sum, Vec more) {
          static_cast<int64_t>(static_cast<uint64_t>(sum.y) + static_cast<uint64_t>(more.y))};
 }
 
-bool owns_all(Run own, std::span<const ProxyPair> pairs) {
-  uint32_t outside = 0;
-  for (const ProxyPair& pair : pairs)
-    outside |= (pair.a - own.begin) | (own.end - 1 - pair.a) | (pair.b - own.begin) | (own.end - 1 - pair.b);
-  return outside >> 31 == 0;
-}
-
 }  // namespace
 
 /// Returns how many shares the stage's passes are cut into.
@@ -52,8 +45,12 @@ void PushStage::sort_unusual_pairs(const Tick& tick) {
       append(waiting_, number);
       continue;
     }
-    append(others_, number);
     if (other == Motion::Static) guard_.add_wall(tick, pushers_, pair);
+    if (other == Motion::Static && pushers_.discs[pair.a] != nullptr && !tick.broadphase[pair.b].part->one_way) {
+      append(walls_, {pair, number, Wall::Seams::Unknown, {}});
+    } else {
+      append(others_, number);
+    }
   }
   unsorted_.clear();
 }
@@ -156,16 +153,9 @@ void PushStage::push_discs(const Tick& tick, uint32_t substep, uint32_t block, R
   const auto owns = [own](uint32_t pusher) { return pusher - own.begin < own.end - own.begin; };
   if (pushers_.rebounds.empty()) {
     uint64_t foreign = 0;
-    if (own.end - own.begin != pushers_.count && !owns_all(own, {pairs, count}))
+    if (own.end - own.begin != pushers_.count && !all_within(own, {pairs, count}))
       for_each_bit(pushing, [&](uint32_t i) { foreign |= uint64_t{!owns(pairs[i].a) || !owns(pairs[i].b)} << i; });
-    Vec* const sums = pushers_.sums.data();
-    for_each_bit(pushing & ~foreign, [&](size_t i) {
-      const ProxyPair pair = pairs[i];
-      const Vec to_a = found.part_of_a[i];
-      const Vec to_b = part_of_b[i];
-      sums[pair.a] -= to_a;
-      sums[pair.b] += to_b;
-    });
+    kernels_.add_parts(pairs, pushing & ~foreign, found.part_of_a.data(), part_of_b, pushers_.sums.data());
     pushing = foreign;
   }
   for_each_bit(pushing, [&](uint32_t i) {
@@ -195,6 +185,35 @@ void PushStage::push_apart(const Tick& tick, uint32_t number, uint32_t substep) 
     add_overlap(pushers_.number_of(tick, pair.b), portion(overlap, share_of(*b.body, *a.body)), restitution);
 }
 
+/// One search serves for as long as the disc stays near. It covers all that SurfaceFilter would search from there.
+bool PushStage::has_no_seam(const Tick& tick, Wall& wall, Vec center) {
+  const Proxy& obstacle = tick.broadphase[wall.pair.b];
+  if (obstacle.part->hull.is_circle()) return true;
+  const int64_t radius = tick.broadphase[wall.pair.a].part->hull.radius;
+  const int64_t leeway = radius / 2;
+  if (wall.seams == Wall::Seams::Unknown ||
+      (wall.seams == Wall::Seams::None && max_norm(center - wall.looked_from) > leeway)) {
+    const int64_t room = leeway + radius + radius / 128 + 2 * obstacle.part->hull.radius + 128;
+    wall.looked_from = center;
+    wall.seams =
+        is_only_static_near(tick.bodies, tick.resting, obstacle, center, room) ? Wall::Seams::None : Wall::Seams::Near;
+  }
+  return wall.seams == Wall::Seams::None;
+}
+
+/// As `push_apart`, with less work where the disc is outside the wall's core and clear of seams.
+void PushStage::push_off(const Tick& tick, Wall& wall, uint32_t substep) {
+  const Proxy& disc = tick.broadphase[wall.pair.a];
+  const Proxy& obstacle = tick.broadphase[wall.pair.b];
+  const Vec center = pushers_.centers[wall.pair.a];
+  const Polar away = away_from_core(obstacle.part->hull, tick.bodies.pose(obstacle.slot), center);
+  const int64_t depth = disc.part->hull.radius + obstacle.part->hull.radius - away.length;
+  if (depth <= 0 || is_gone(tick, disc.slot, center)) return;
+  if (away.length <= 0 || !has_no_seam(tick, wall, center)) return push_apart(tick, wall.number, substep);
+  pairs_.touch(wall.number / push_block, uint64_t{1} << wall.number % push_block, substep);
+  add_overlap(wall.pair.a, along(away.direction, 2 * depth), restitution_of(tick.settings, *disc.part, *obstacle.part));
+}
+
 void PushStage::sum_overlaps(const Tick& tick, uint32_t substep) {
   const uint32_t share_count = share_out(tick);
   const std::vector<ProxyPair>& pairs = tick.candidates.of(PairKind::Push);
@@ -218,6 +237,7 @@ void PushStage::sum_overlaps(const Tick& tick, uint32_t substep) {
     share.deferred.clear();
     share.pairs.clear();
   }
+  for (Wall& wall : walls_) push_off(tick, wall, substep);
   for (const uint32_t number : others_) push_apart(tick, number, substep);
 }
 
@@ -231,6 +251,7 @@ void PushStage::push(Tick& tick) {
   pairs_.clear();
   guard_.clear();
   gone_.clear();
+  walls_.clear();
   others_.clear();
   waiting_.clear();
   add_pairs(tick);
@@ -242,7 +263,6 @@ void PushStage::push(Tick& tick) {
     move_all(tick, substep + 1 < substeps);
   }
   report_touches(tick);
-  begin_touches(tick);
   pushers_.finish(tick);
   guard_.limit_turns(tick);
 }

@@ -18,8 +18,19 @@ class PushStage {
  private:
   /// A pair that has started to touch, and the substep in which it did.
   struct Beginning {
-    ProxyPair pair;
+    PairKey shapes;
+    Blow blow;
+    uint64_t parts;
     uint32_t substep;
+  };
+  /// A pushing disc, `a`, and a static part that is not one-way.
+  struct Wall {
+    enum class Seams : uint8_t { Unknown, None, Near };
+
+    ProxyPair pair;
+    uint32_t number;  ///< Among the candidates.
+    Seams seams;
+    Vec looked_from;  ///< Where the disc was when `seams` was found out.
   };
   /// A correction for a pusher that belongs to another thread.
   struct Deferred {
@@ -30,6 +41,8 @@ class PushStage {
   struct alignas(64) Share {
     std::vector<Deferred> deferred;
     std::vector<uint32_t> pairs;  ///< Those that are left for one thread to deal with.
+    std::vector<uint32_t> untouched;  ///< Usual pairs that have no touch yet.
+    std::vector<Beginning> beginnings;
     std::vector<PushGuard::Move> moves;
     std::array<ProxyPair, push_block> padded;  ///< The last block's pairs.
     DiscOverlaps overlaps;
@@ -47,6 +60,8 @@ class PushStage {
   void add_overlap(uint32_t pusher, Vec overlap, int64_t restitution);
   void push_discs(const Tick& tick, uint32_t substep, uint32_t block, Run own, Share& share);
   void push_apart(const Tick& tick, uint32_t number, uint32_t substep);
+  static bool has_no_seam(const Tick& tick, Wall& wall, Vec center);
+  void push_off(const Tick& tick, Wall& wall, uint32_t substep);
   void sum_overlaps(const Tick& tick, uint32_t substep);
 
   Vec rebound_step(const Tick& tick, uint32_t number, bool drifts);
@@ -55,16 +70,17 @@ class PushStage {
   void move_all(Tick& tick, bool drifts);
 
   void keep_touches(Tick& tick, uint32_t block, Share& share) const;
+  [[nodiscard]] Beginning beginning_of(const Tick& tick, uint32_t number) const;
   void report_touches(Tick& tick);
-  void begin_touches(Tick& tick);
 
   Pushers pushers_;
   PushPairs pairs_;
   PushKernels kernels_{};
   PushGuard guard_;
   std::vector<uint8_t> gone_;       ///< Beside the pushers, if the bounds eject.
-  std::vector<uint32_t> unsorted_;  ///< Unusual pairs that are in neither of the next two lists yet.
-  std::vector<uint32_t> others_;    ///< The unusual pairs that are in play.
+  std::vector<uint32_t> unsorted_;  ///< Unusual pairs that are in none of the next three lists yet.
+  std::vector<Wall> walls_;
+  std::vector<uint32_t> others_;    ///< The other unusual pairs that are in play.
   std::vector<uint32_t> waiting_;   ///< Those in which a sleeper would yield.
   std::vector<uint32_t> sleepers_;
   std::vector<Share> shares_;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <bit>
 
 #include "broadphase/coarse_boxes.hpp"
 
@@ -9,6 +10,12 @@ namespace fixstep::detail {
 
 /// Pairs and pushers are taken this many at a time, so that one word has a bit for each.
 inline constexpr uint32_t push_block = 64;
+
+/// Calls `visit(place)` for each bit that is set, lowest first.
+template <class Visit>
+FIXSTEP_HOT void for_each_bit(uint64_t bits, Visit visit) {
+  for (; bits != 0; bits &= bits - 1) visit(static_cast<uint32_t>(std::countr_zero(bits)));
+}
 
 /// A share of one half, in Q31.
 inline constexpr uint32_t even_share = 1U << 30;
@@ -47,6 +54,8 @@ struct PusherColumns {
 
 struct PushKernels {
   void (*find_overlaps)(const DiscPairs& discs, const Vec* centers, DiscOverlaps& found);
+  /// Adds the parts of the `chosen` pairs to their pushers' sums, each along its own way out.
+  void (*add_parts)(const ProxyPair* pairs, uint64_t chosen, const Vec* of_a, const Vec* of_b, Vec* sums);
   /// Moves those of a whole block of pushers that have room for their corrections, and returns the others.
   uint64_t (*move)(const PusherColumns& block, bool drifts);
 };

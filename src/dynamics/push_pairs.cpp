@@ -15,35 +15,54 @@ FIXSTEP_HOT uint32_t lane_share(const Archetype& self, const Archetype& other) {
   return heavier ? less : 2 * even_share - less;
 }
 
+/// The reaches and shares of the last pairs of parts that were asked for. A crowd has few kinds of unit.
+class PairTerms {
+ public:
+  struct Entry {
+    const Part* a = nullptr;
+    const Part* b = nullptr;
+    uint64_t reach = 0;
+    uint32_t share = 0;
+  };
+
+  FIXSTEP_HOT const Entry& of(const Part* a, const Part* b) {
+    const uint64_t key = 3 * uint64_t{reinterpret_cast<uintptr_t>(a)} + reinterpret_cast<uintptr_t>(b);
+    Entry& entry = entries_[static_cast<size_t>(key * 0x9E3779B97F4A7C15ULL >> 58)];
+    if (entry.a != a || entry.b != b)
+      entry = {a, b, lane_reach(a->hull.radius + b->hull.radius), lane_share(*a->body, *b->body)};
+    return entry;
+  }
+
+ private:
+  std::array<Entry, 64> entries_;
+};
+
 /// Takes in the candidates of `run`, which lie in one block.
-void describe(PushPairs& own, const ProxyPair* pairs, const Part* const* discs, Run run) {
+void describe(PushPairs& own, const ProxyPair* pairs, const Pushers& pushers, Run run, PairTerms& terms) {
   uint64_t* const reaches = own.reaches.data();
   uint32_t* const shares = own.shares.data();
-  // Most pairs are of the same two parts as the pair before.
-  const Part* last_a = nullptr;
-  const Part* last_b = nullptr;
-  uint64_t reach = lane_reach(Fixed::raw_one);
-  uint32_t share = even_share;
-  uint64_t unusual = 0;
+  const Part* const* const discs = pushers.discs.data();
   PushPairs::Block& block = own.blocks[run.begin / push_block];
+  block.usual |= UINT64_MAX >> (push_block - (run.end - run.begin)) << run.begin % push_block;
+  if (pushers.alike != 0 && all_within({0, pushers.alike}, {pairs + run.begin, pairs + run.end})) {
+    std::fill(reaches + run.begin, reaches + run.end, terms.of(discs[0], discs[0]).reach);
+    return std::fill(shares + run.begin, shares + run.end, even_share);
+  }
+  uint32_t uneven = 0;
   for (size_t number = run.begin; number < run.end; ++number) {
     const Part* a = discs[pairs[number].a];
     const Part* b = discs[pairs[number].b];
-    if (a != last_a || b != last_b || a == nullptr) [[unlikely]] {
-      if (a == nullptr || b == nullptr) {
-        unusual |= uint64_t{1} << number % push_block;
-      } else {
-        last_a = a;
-        last_b = b;
-        reach = lane_reach(a->hull.radius + b->hull.radius);
-        share = lane_share(*a->body, *b->body);
-        block.uneven = block.uneven || share != even_share;
-      }
+    if (a == nullptr || b == nullptr) [[unlikely]] {
+      block.usual &= ~(uint64_t{1} << number % push_block);
+      reaches[number] = lane_reach(Fixed::raw_one);
+      continue;
     }
-    reaches[number] = reach;
-    shares[number] = share;
+    const PairTerms::Entry& entry = terms.of(a, b);
+    reaches[number] = entry.reach;
+    shares[number] = entry.share;
+    uneven |= entry.share ^ even_share;
   }
-  block.usual |= (UINT64_MAX >> (push_block - (run.end - run.begin)) << run.begin % push_block) & ~unusual;
+  block.uneven = block.uneven || uneven != 0;
 }
 
 }  // namespace
@@ -65,9 +84,13 @@ void PushPairs::add_new(const Tick& tick, const Pushers& pushers, std::vector<ui
   const auto run_of = [&](uint32_t block) {
     return Run{std::max(first, block * push_block), std::min(count, (block + 1) * push_block)};
   };
-  tick.workers.each(blocks.size() - first_block, blocks_per_thread, [&](uint32_t offset) {
-    describe(*this, pairs.data(), pushers.discs.data(), run_of(first_block + offset));
-  });
+  const size_t new_blocks = blocks.size() - first_block;
+  tick.workers.split(new_blocks, tick.workers.shares(new_blocks, blocks_per_thread),
+                     [&](uint32_t begin, uint32_t end, uint32_t /*share*/) {
+                       PairTerms terms;
+                       for (uint32_t block = first_block + begin; block < first_block + end; ++block)
+                         describe(*this, pairs.data(), pushers, run_of(block), terms);
+                     });
   for (uint32_t block = first_block; block < blocks.size(); ++block) {
     const Run run = run_of(block);
     for_each_bit(~blocks[block].usual, [&](uint32_t i) {

@@ -1,16 +1,19 @@
 #pragma once
 
-#include <bit>
+#include <span>
 #include <vector>
 
 #include "dynamics/pushers.hpp"
 
 namespace fixstep::detail {
 
-/// Calls `visit(place)` for each bit that is set, lowest first.
-template <class Visit>
-FIXSTEP_HOT void for_each_bit(uint64_t bits, Visit visit) {
-  for (; bits != 0; bits &= bits - 1) visit(static_cast<uint32_t>(std::countr_zero(bits)));
+inline bool all_within(Run proxies, std::span<const ProxyPair> pairs) {
+  uint32_t outside = 0;
+  for (const ProxyPair& pair : pairs) {
+    outside |= (pair.a - proxies.begin) | (proxies.end - 1 - pair.a) | (pair.b - proxies.begin) |
+               (proxies.end - 1 - pair.b);
+  }
+  return outside >> 31 == 0;
 }
 
 /// What the push stage keeps beside its candidates. A pair is **usual** if the lanes take it: two awake discs that

@@ -53,6 +53,13 @@ void find_overlaps(const DiscPairs& discs, const Vec* centers, DiscOverlaps& fou
   }
 }
 
+void add_parts(const ProxyPair* pairs, uint64_t chosen, const Vec* of_a, const Vec* of_b, Vec* sums) {
+  for_each_bit(chosen, [&](uint32_t i) {
+    sums[pairs[i].a] -= of_a[i];
+    sums[pairs[i].b] += of_b[i];
+  });
+}
+
 uint64_t move(const PusherColumns& block, bool drifts) {
   uint64_t left = 0;
   for (uint32_t i = 0; i < push_block; ++i) {
@@ -72,6 +79,6 @@ uint64_t move(const PusherColumns& block, bool drifts) {
 }  // namespace
 }  // namespace one_lane
 
-PushKernels scalar_push_kernels() { return {one_lane::find_overlaps, one_lane::move}; }
+PushKernels scalar_push_kernels() { return {one_lane::find_overlaps, one_lane::add_parts, one_lane::move}; }
 
 }  // namespace fixstep::detail

@@ -10,70 +10,90 @@ void PushStage::keep_touches(Tick& tick, uint32_t block, Share& share) const {
   PairTable<Touch>& touches = tick.pairs.touches;
   const PushPairs::Block& kinds = pairs_.blocks[block];
   const uint32_t first = block * push_block;
-  const uint64_t quick = touches.size() == 0 ? 0 : kinds.touched & kinds.usual;
+  const uint64_t quick = kinds.touched & kinds.usual;
   for_each_bit(kinds.touched & ~quick, [&](uint32_t i) { append(share.pairs, first + i); });
+  if (touches.size() == 0) return for_each_bit(quick, [&](uint32_t i) { append(share.untouched, first + i); });
 
-  std::array<uint32_t, push_block> slots_a;
-  std::array<uint32_t, push_block> slots_b;
-  std::array<const uint32_t*, push_block> guesses;
-  std::array<uint32_t, push_block> places;
-  size_t count = 0;
+  struct Search {
+    uint32_t slot_a;
+    uint32_t slot_b;
+    uint32_t place;
+    uint32_t guess;
+  };
+  std::array<Search, push_block> searches;
+  Search* end = searches.data();
   const ProxyPair* const pairs = tick.candidates.of(PairKind::Push).data() + first;
   const Proxy* const proxies = &tick.broadphase[0];
+  const PairTable<Touch>::Guesser guesser = touches.guesser();
+  Touch* const rows = &touches[0];
+  const uint32_t last_row = touches.size() - 1;
+  const uint32_t first_active = touches.first_active();
   for_each_bit(quick, [&](uint32_t i) {
     const PairKey key{proxies[pairs[i].a].slot, proxies[pairs[i].b].slot};
-    slots_a[count] = key.a;
-    slots_b[count] = key.b;
-    places[count] = i;
-    hwy::Prefetch(guesses[count++] = touches.first_guess(key));
+    *end++ = {key.a, key.b, i, guesser.row_of(key)};
   });
-  for (size_t i = 0; i < count; ++i) hwy::Prefetch(&touches[std::min(*guesses[i], touches.size() - 1)]);
-  for (size_t i = 0; i < count; ++i) {
-    const PairKey key{slots_a[i], slots_b[i]};
-    uint32_t row = *guesses[i];
-    if (row != none && !touches[row].key.is_either_way(key)) row = touches.find_either_way(key);
+  for (const Search& search : std::span{searches.data(), end}) hwy::Prefetch(rows + std::min(search.guess, last_row));
+  for (const Search& search : std::span{searches.data(), end}) {
+    const PairKey key{search.slot_a, search.slot_b};
+    uint32_t row = search.guess;
+    if (row != none && !rows[row].key.is_either_way(key)) row = touches.find_either_way(key);
     if (row == none) {
-      append(share.pairs, first + places[i]);
-    } else if (row >= touches.first_active()) {
-      touches[row].seen = true;
+      append(share.untouched, first + search.place);
+    } else if (row >= first_active) {
+      rows[row].seen = true;
     }
   }
+}
+
+PushStage::Beginning PushStage::beginning_of(const Tick& tick, uint32_t number) const {
+  const ProxyPair pair = tick.by_age(tick.candidates.of(PairKind::Push)[number]);
+  const Proxy& a = tick.broadphase[pair.a];
+  const Proxy& b = tick.broadphase[pair.b];
+  const uint32_t substep = pairs_.first_substeps[number];
+  const Vec closing = raw(tick.bodies.velocity[a.slot]) - raw(tick.bodies.velocity[b.slot]);
+  const Pose pose = pose_of(tick, pair.a, substep);
+  const Manifold manifold = collide(a.part->hull, pose, b.part->hull, pose_of(tick, pair.b, substep), INT64_MAX);
+  return {shapes_of(a, b),
+          {pose.position + manifold.points[0].point, manifold.normal, dot(closing, manifold.normal)},
+          parts_of(a, b).items(),
+          substep};
 }
 
 void PushStage::report_touches(Tick& tick) {
-  tick.workers.split(pairs_.blocks.size(), share_out(tick), [&](uint32_t begin, uint32_t end, uint32_t share) {
-    for (uint32_t block = begin; block < end; ++block) keep_touches(tick, block, shares_[share]);
+  tick.workers.split(pairs_.blocks.size(), share_out(tick), [&](uint32_t begin, uint32_t end, uint32_t number) {
+    Share& share = shares_[number];
+    for (uint32_t block = begin; block < end; ++block) keep_touches(tick, block, share);
+    for (const uint32_t pair : share.untouched) {
+      for (const uint32_t proxy : {tick.candidates.of(PairKind::Push)[pair].a, tick.candidates.of(PairKind::Push)[pair].b}) {
+        hwy::Prefetch(&tick.bodies.serial[tick.broadphase[proxy].slot]);
+        hwy::Prefetch(&tick.bodies.velocity[tick.broadphase[proxy].slot]);
+        hwy::Prefetch(&pushers_.centers[proxy]);
+      }
+    }
+    for (const uint32_t pair : share.untouched) append(share.beginnings, beginning_of(tick, pair));
+    share.untouched.clear();
   });
+  const int64_t substep_span = whole_tick / tick.timing.substeps;
+  const auto begin = [&](const Beginning& beginning) {
+    tick.pairs.touches.add({beginning.shapes, true});
+    tick.events.add_begin({substep_span * (beginning.substep + 1)}, beginning.shapes, beginning.blow);
+  };
   for (Share& share : shares_) {
+    for (const Beginning& beginning : share.beginnings) begin(beginning);
     for (const uint32_t number : share.pairs) {
       const ProxyPair pair = tick.by_age(tick.candidates.of(PairKind::Push)[number]);
       if (!keep_touch(tick.pairs.touches, shapes_of(tick.broadphase[pair.a], tick.broadphase[pair.b])))
-        append(beginnings_, {pair, pairs_.first_substeps[number]});
+        append(beginnings_, beginning_of(tick, number));
     }
+    share.beginnings.clear();
     share.pairs.clear();
   }
-}
-
-/// Several parts of one chain may start to touch a body; the first of them speaks for the shape.
-void PushStage::begin_touches(Tick& tick) {
-  const auto rank = [&](const Beginning& meeting) {
-    return std::pair{meeting.substep,
-                     parts_of(tick.broadphase[meeting.pair.a], tick.broadphase[meeting.pair.b]).items()};
-  };
-  const auto of_chains = std::partition(beginnings_.begin(), beginnings_.end(), [&](const Beginning& meeting) {
-    return pushers_.discs[meeting.pair.a] != nullptr && pushers_.discs[meeting.pair.b] != nullptr;
+  // Several parts of one chain may start to touch a body; the first of them speaks for the shape.
+  std::sort(beginnings_.begin(), beginnings_.end(), [](const Beginning& a, const Beginning& b) {
+    return std::pair{a.substep, a.parts} < std::pair{b.substep, b.parts};
   });
-  std::sort(of_chains, beginnings_.end(), [&](const Beginning& a, const Beginning& b) { return rank(a) < rank(b); });
-  for (const auto& [pair, substep] : beginnings_) {
-    const PairKey shapes = shapes_of(tick.broadphase[pair.a], tick.broadphase[pair.b]);
-    if (tick.pairs.touches.find(shapes) != none) continue;
-    tick.pairs.touches.add({shapes, true});
-    const Pose pose = pose_of(tick, pair.a, substep);
-    const Manifold manifold = collide(tick.broadphase[pair.a].part->hull, pose, tick.broadphase[pair.b].part->hull,
-                                      pose_of(tick, pair.b, substep), INT64_MAX);
-    const Vec closing = raw(tick.bodies.velocity[shapes.a]) - raw(tick.bodies.velocity[shapes.b]);
-    tick.events.add_begin(tick.bodies, {whole_tick / tick.timing.substeps * (substep + 1)}, shapes,
-                          {pose.position + manifold.points[0].point, manifold.normal, dot(closing, manifold.normal)});
+  for (const Beginning& beginning : beginnings_) {
+    if (tick.pairs.touches.find(beginning.shapes) == none) begin(beginning);
   }
   beginnings_.clear();
 }

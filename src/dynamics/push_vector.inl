@@ -100,6 +100,18 @@ inline void find_overlaps(const DiscPairs& discs, const Vec* centers, DiscOverla
   }
 }
 
+inline void add_parts(const ProxyPair* pairs, uint64_t chosen, const Vec* of_a, const Vec* of_b, Vec* sums) {
+  const hn::Full128<int64_t> one;
+  const auto at = [one](const Vec* from) HWY_ATTR { return hn::LoadU(one, reinterpret_cast<const int64_t*>(from)); };
+  for (; chosen != 0; chosen &= chosen - 1) {
+    const size_t i = hwy::Num0BitsBelowLS1Bit_Nonzero64(chosen);
+    Vec* const a = sums + pairs[i].a;
+    Vec* const b = sums + pairs[i].b;
+    hn::StoreU(at(a) - at(of_a + i), one, reinterpret_cast<int64_t*>(a));
+    hn::StoreU(at(b) + at(of_b + i), one, reinterpret_cast<int64_t*>(b));
+  }
+}
+
 inline uint64_t move_pushers(const PusherColumns& block, bool drifts) {
   const PusherColumns own = block;
   const Word drift = word(drifts ? UINT64_MAX : 0);
@@ -122,4 +134,4 @@ inline uint64_t move_pushers(const PusherColumns& block, bool drifts) {
   return left;
 }
 
-inline PushKernels push_kernels() { return {find_overlaps, move_pushers}; }
+inline PushKernels push_kernels() { return {find_overlaps, add_parts, move_pushers}; }

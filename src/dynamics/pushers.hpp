@@ -24,12 +24,12 @@ struct Pushers {
   std::vector<Vec> steps;  ///< How far it goes in a substep.
   /// How far it may yet stray from its flight, along each axis, and surely stay in its box and clear of walls.
   std::vector<Vec> rooms;
-  /// Its part, if it is awake, yields and is its body's first and only shape, a disc, as nearly all of a crowd are;
-  /// else null.
+  /// Its part, if it is awake and a `pushing_disc`; else null.
   std::vector<const Part*> discs;
   std::vector<uint8_t> active;    ///< Not for a body's other proxies, nor for a resting body.
   std::vector<Rebound> rebounds;  ///< Empty until a pair may have restitution.
   uint32_t count = 0;
+  uint32_t alike = 0;  ///< At least this many of the first `discs` are one and the same part.
 
   /// Starts a tick.
   void clear();
@@ -45,6 +45,14 @@ struct Pushers {
     return own.part->alone || !tick.broadphase.is_awake(proxy) ? proxy : tick.broadphase.first_of(own.slot);
   }
   PusherColumns columns_from(size_t first) { return {&centers[first], &sums[first], &rooms[first], &steps[first]}; }
+
+ private:
+  struct Variety {
+    bool unlike = false;
+    bool springy = false;
+  };
+
+  Variety take_in(Tick& tick, Run run);
 };
 
 }  // namespace fixstep::detail

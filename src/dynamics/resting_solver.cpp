@@ -29,8 +29,8 @@ constexpr uint32_t row_classes = 3;
 
 constexpr size_t contacts_per_thread = 512;
 
-uint32_t lane_group(const Contact& contact) {
-  return contact.color * row_classes + (contact.points == 2 ? 2 : contact.friction != 0 ? 1 : 0);
+uint32_t lane_group(const Link& link) {
+  return link.color * row_classes + std::max(2U * link.second_point, 1U * link.friction);
 }
 
 /// The solver starts from a body's free flight, and applies the bounds in each substep.
@@ -60,8 +60,9 @@ FIXSTEP_HOT void RestingSolver::describe(const Tick& tick, uint32_t candidate, u
   const int64_t size = Tolerances{a, b}.size;
   const int64_t speed = std::max(push_limit(size), std::max(contact.impulse[0], contact.impulse[1]) >> 3);
   const uint32_t place = row - tick.pairs.contacts.first_active();
-  links_[place] = {tick.flights[contact.key.a].record, tick.flights[contact.key.b].record};
-  terms_[place] = {size, a.swing, b.swing, speed, candidate, 0, none, false, false};
+  links_[place] = {tick.flights[contact.key.a].record, tick.flights[contact.key.b].record, 0, contact.color,
+                   static_cast<uint8_t>(bits_of(speed)), contact.points == 2, contact.friction != 0, false, false};
+  terms_[place] = {size, a.swing, b.swing, candidate, none};
 }
 
 void RestingSolver::link_contacts(Tick& tick, NarrowPhase& narrow) {
@@ -76,7 +77,7 @@ void RestingSolver::link_contacts(Tick& tick, NarrowPhase& narrow) {
   });
   for (uint32_t place = 0; place < links_.size(); ++place) {
     const Link link = links_[place];
-    bodies_.expect_speed(any_body(link), terms_[place].speed);
+    bodies_.expect_speed_bits(any_body(link), link.speed_bits);
     if (link.a != none && link.b != none) {
       bodies_.join(link.a, link.b);
       continue;
@@ -92,11 +93,11 @@ void RestingSolver::link_contacts(Tick& tick, NarrowPhase& narrow) {
 void RestingSolver::assign_lanes(const Tick& tick) {
   const std::span<const Contact> contacts = tick.pairs.contacts.rows().subspan(tick.pairs.contacts.first_active());
   std::array<uint32_t, size_t{color_count} * row_classes> next{};
-  for (const Contact& contact : contacts) {
-    if (contact.color < color_count) ++next[lane_group(contact)];
+  for (const Link& link : links_) {
+    if (link.color < color_count) ++next[lane_group(link)];
   }
   uint32_t lane = 0;
-  for (const uint32_t place : coloring_.leftovers()) terms_[place].lane = std::exchange(lane, lane + batch_width);
+  for (const uint32_t place : coloring_.leftovers()) links_[place].lane = std::exchange(lane, lane + batch_width);
   leftover_batches_ = lane / batch_width;
   colors_.clear();
   std::array<uint32_t, color_count> ends{};
@@ -123,14 +124,14 @@ void RestingSolver::assign_lanes(const Tick& tick) {
     if (ends[color] % batch_width != 0) clear_batch(ends[color] / batch_width);
   }
   for (uint32_t place = 0; place < contacts.size(); ++place) {
-    const Contact& contact = contacts[place];
-    Terms& terms = terms_[place];
-    if (contact.color < color_count) terms.lane = next[lane_group(contact)]++;
-    BatchRows& rows = batch_rows_[terms.lane / batch_width];
-    rows = {rows.second_point || contact.points == 2, rows.friction || contact.friction != 0};
-    if (const Link& link = links_[place]; link.a == none || link.b == none)
-      terms.level =
-          bodies_.add_driver(tick, link.a == none ? contact.key.a : contact.key.b, bodies_.shift_of(any_body(link)));
+    Link& link = links_[place];
+    if (link.color < color_count) link.lane = next[lane_group(link)]++;
+    BatchRows& rows = batch_rows_[link.lane / batch_width];
+    rows.second_point |= link.second_point;
+    rows.friction |= link.friction;
+    if (link.a != none && link.b != none) continue;
+    const uint32_t slot = link.a == none ? contacts[place].key.a : contacts[place].key.b;
+    terms_[place].level = bodies_.add_driver(tick, slot, bodies_.shift_of(any_body(link)));
   }
 }
 
@@ -138,8 +139,8 @@ FIXSTEP_HOT void RestingSolver::pack(const Tick& tick, uint32_t place) {
   const Contact& contact = tick.pairs.contacts[tick.pairs.contacts.first_active() + place];
   const Link& link = links_[place];
   const int shift = bodies_.shift_of(any_body(link));
-  const uint32_t lane = terms_[place].lane % batch_width;
-  Batch& batch = batches_[terms_[place].lane / batch_width];
+  const uint32_t lane = link.lane % batch_width;
+  Batch& batch = batches_[link.lane / batch_width];
   batch.a[lane] = link.a != none ? link.a : terms_[place].level;
   batch.b[lane] = link.b != none ? link.b : terms_[place].level;
   const auto speed = [shift](int64_t value) { return SolverBodies::to_lane(value, shift); };
@@ -175,11 +176,11 @@ void RestingSolver::run_pass(const Tick& tick, LaneKernels::Pass pass) {
 
 FIXSTEP_HOT void RestingSolver::unpack(Tick& tick, NarrowPhase& narrow, uint32_t place) {
   Contact& contact = tick.pairs.contacts[tick.pairs.contacts.first_active() + place];
-  Terms& terms = terms_[place];
-  const Link& link = links_[place];
+  const Terms& terms = terms_[place];
+  Link& link = links_[place];
   const int shift = bodies_.shift_of(any_body(link));
-  const uint32_t lane = terms.lane % batch_width;
-  const Batch& batch = batches_[terms.lane / batch_width];
+  const uint32_t lane = link.lane % batch_width;
+  const Batch& batch = batches_[link.lane / batch_width];
   const bool was_loaded = contact.impulse[0] + contact.impulse[1] != 0;
   const auto speed = [shift](int64_t value) { return SolverBodies::from_lane(value, shift); };
   contact.impulse = {speed(batch.impulses.first(lane)), speed(batch.impulses.second(lane)),
@@ -204,19 +205,21 @@ FIXSTEP_HOT void RestingSolver::unpack(Tick& tick, NarrowPhase& narrow, uint32_t
   Sighting& sighting = narrow.sightings()[terms.candidate];
   const int64_t flown_to = sighting.gap + dot(b.travel - a.travel, normal_of(contact));
   sighting.clear = std::min({sighting.gap, least_separation(contact), flown_to}) - swing > -tolerances.crush();
-  terms.loaded = contact.impulse[0] + contact.impulse[1] != 0;
-  terms.begins = !was_loaded && batch.friction_impulse_and_peak.second(lane) != 0;
+  link.loaded = contact.impulse[0] + contact.impulse[1] != 0;
+  link.begins = !was_loaded && batch.friction_impulse_and_peak.second(lane) != 0;
 }
 
 void RestingSolver::note_loads(Tick& tick, const NarrowPhase& narrow) {
-  const uint32_t* const slots = narrow.solved().data();
-  for (uint32_t place = 0; place < links_.size(); ++place) {
-    const Link link = links_[place];
-    const uint16_t loaded = terms_[place].loaded ? flight_flag::loaded : 0;
-    if (link.a != none) tick.flights[slots[link.a]].flags |= loaded;
-    if (link.b != none) tick.flights[slots[link.b]].flags |= loaded;
-    if (terms_[place].begins) append(beginnings_, place);
+  const uint32_t count = bodies_.count();
+  loaded_.assign(count + 1, 0);
+  uint8_t* const loaded = loaded_.data();
+  for (const Link& link : links_) {
+    const uint8_t flag = link.loaded ? flight_flag::loaded : 0;
+    if (link.begins) append(beginnings_, static_cast<uint32_t>(&link - links_.data()));
+    for (const uint32_t body : {link.a, link.b}) loaded[std::min(body, count)] |= flag;
   }
+  tick.workers.each(count, bodies_per_thread / 2,
+                    [&](uint32_t body) { tick.flights[narrow.solved()[body]].flags |= loaded[body]; });
 }
 
 /// Several parts of one chain may start to touch a body at once; the first of them speaks for the shape.
@@ -238,11 +241,11 @@ void RestingSolver::begin_touches(Tick& tick) {
     const Link& link = links_[place];
     const Twist a = link.a == none ? mean_velocity(tick, contact.key.a) : bodies_.start_velocity(link.a);
     const Twist b = link.b == none ? mean_velocity(tick, contact.key.b) : bodies_.start_velocity(link.b);
-    const uint32_t lane = terms_[place].lane;
+    const uint32_t lane = link.lane;
     const int64_t peak =
         SolverBodies::from_lane(batches_[lane / batch_width].friction_impulse_and_peak.second(lane % batch_width),
                                 bodies_.shift_of(any_body(link)));
-    tick.events.add_begin(tick.bodies, {}, shapes,
+    tick.events.add_begin({}, shapes,
                           blow_of(tick, contact, closing_between(tick.bodies, contact, a, b), peak));
   }
   beginnings_.clear();

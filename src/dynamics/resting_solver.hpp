@@ -25,12 +25,8 @@ class RestingSolver {
     int64_t size;  ///< The pair's.
     int64_t swing_a;
     int64_t swing_b;
-    int64_t speed;  ///< That its island must have room for.
     uint32_t candidate;
-    uint32_t lane;   ///< Counted over all batches.
     uint32_t level;  ///< Among the lanes' bodies, the one that does not yield, if there is one.
-    bool loaded;     ///< As the tick ends.
-    bool begins;     ///< It has just taken up a load.
   };
 
   void describe(const Tick& tick, uint32_t candidate, uint32_t row);
@@ -49,6 +45,7 @@ class RestingSolver {
   std::vector<Link> links_;
   std::vector<Terms> terms_;
   std::vector<uint32_t> beginnings_;  ///< Places among the links.
+  std::vector<uint8_t> loaded_;  ///< By body, and a spare for those that do not yield.
   std::vector<Batch> batches_;
   std::vector<BatchRows> batch_rows_;
   /// The batches of each color that is in use. Those before the first hold one leftover each.

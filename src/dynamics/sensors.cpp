@@ -90,7 +90,7 @@ void SensorStage::merge_visits() {
 
 void SensorStage::report(Tick& tick, std::span<const Visit> visits) {
   const PairKey shapes = visits.front().shapes;
-  const auto raise = [&](EventType type, int64_t time) { tick.events.add(tick.bodies, type, {time}, shapes); };
+  const auto raise = [&](EventType type, int64_t time) { tick.events.add(type, {time}, shapes); };
   PairTable<Touch>& sensed = tick.pairs.sensed;
   const bool was_inside = keep_touch(sensed, shapes);
   if (was_inside && visits.front().first != 0) raise(EventType::SensorExit, 0);
@@ -115,7 +115,7 @@ void SensorStage::run(Tick& tick) {
       report(tick, {visits_.data() + begin, end - begin});
     }
   }
-  end_touches(tick.pairs.sensed, EventType::SensorExit, {}, tick.bodies, tick.events, unseen);
+  end_touches(tick.pairs.sensed, EventType::SensorExit, {}, tick.events, unseen);
 }
 
 }  // namespace fixstep::detail

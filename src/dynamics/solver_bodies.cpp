@@ -28,8 +28,8 @@ FIXSTEP_HOT void SolverBodies::describe(const Tick& tick, uint32_t body, uint32_
   const int64_t spin_kick =
       spin_changes && abs64(end.angular - mean.angular) > tick.timing.rate ? 2 * (end.angular - mean.angular) : 0;
   const Twist start{end.linear - kick, end.angular - spin_kick};
-  members_[body] = {&kind, start, {kick, spin_kick}, std::max(speed_of(start, kind), speed_of(end, kind)), slot, body,
-                    0,     false};
+  members_[body] = {&kind, start, {kick, spin_kick}, slot};
+  speed_bits_[body] = static_cast<uint8_t>(bits_of(speed_of(start, kind) | speed_of(end, kind)));
 }
 
 void SolverBodies::begin(const Tick& tick, std::span<const uint32_t> slots) {
@@ -39,6 +39,7 @@ void SolverBodies::begin(const Tick& tick, std::span<const uint32_t> slots) {
   // A tick's sum of velocities, and the difference of two such sums, must fit a lane.
   speed_limit_ = (1 << (29 - bits_of(std::max(substeps_, 2U) - 1))) - 1;
   fit(members_, slots.size());
+  for (std::vector<uint8_t>* column : {&speed_bits_, &shifts_, &strayed_}) fit(*column, slots.size());
   islands_.reset(slots.size());
   drivers_.clear();
   for_each_body([&](uint32_t body) { describe(tick, body, slots[body]); });
@@ -54,25 +55,24 @@ FIXSTEP_HOT Twist SolverBodies::from_lanes(const Quad& lanes, uint32_t body) con
   const int64_t most = member.kind->spin_radius << std::min(24, 62 - bits_of(member.kind->spin_radius));
   const int64_t spin =
       lanes[2] == 0 ? 0
-                    : scale<48>(clamp_abs(from_lane(lanes[2], member.shift), most), member.kind->inverse_spin_radius);
-  return {{from_lane(lanes[0], member.shift), from_lane(lanes[1], member.shift)}, spin};
+                    : scale<48>(clamp_abs(from_lane(lanes[2], shift_of(body)), most), member.kind->inverse_spin_radius);
+  return {{from_lane(lanes[0], shift_of(body)), from_lane(lanes[1], shift_of(body))}, spin};
 }
 
 void SolverBodies::choose_scales() {
-  for (uint32_t body = 0; body < count(); ++body) {
-    members_[body].island = islands_.root(body);
-    expect_speed(members_[body].island, members_[body].speed);
-  }
+  islands_.flatten();
+  for (uint32_t body = 0; body < count(); ++body) expect_speed_bits(island_of(body), speed_bits_[body]);
   fit(lanes_, count());
   fit(gains_, count());
   const int64_t substep = (unit_one / substeps_) | 1;
   for_each_body([&](uint32_t body) {
-    Member& member = members_[body];
-    member.shift = std::clamp(bits_of(members_[member.island].speed) + headroom_bits - bits_of(speed_limit_), 1, 30);
-    lanes_[body] = {to_lanes(member.start, *member.kind, member.shift)};
+    const Member& member = members_[body];
+    const int shift = std::clamp(speed_bits_[island_of(body)] + headroom_bits - bits_of(speed_limit_), 1, 30);
+    shifts_[body] = static_cast<uint8_t>(shift);
+    lanes_[body] = {to_lanes(member.start, *member.kind, shift)};
     const Twist gain{odd_portion(member.kick.linear, substep),
                      member.kick.angular == 0 ? 0 : portion(member.kick.angular, substep)};
-    gains_[body] = to_lanes(gain, *member.kind, member.shift);
+    gains_[body] = to_lanes(gain, *member.kind, shift);
   });
 }
 
@@ -97,7 +97,7 @@ Twist SolverBodies::motion(uint32_t body) const {
 }
 
 void SolverBodies::change_velocity(uint32_t body, const Twist& change) {
-  const Quad lanes = to_lanes(change, *members_[body].kind, members_[body].shift);
+  const Quad lanes = to_lanes(change, *members_[body].kind, shift_of(body));
   for (size_t axis = 0; axis < 3; ++axis) {
     lanes_[body].velocity[axis] = wrapping_sum(lanes_[body].velocity[axis], lanes[axis]);
     // A joint's direction turns, so it does its own warm start and is kept out of the contacts'.
@@ -149,7 +149,7 @@ void SolverBodies::hold_within_bounds() {
 }
 
 FIXSTEP_HOT void SolverBodies::write_back(Tick& tick, uint32_t body, const Thresholds& thresholds) {
-  Member& member = members_[body];
+  const Member& member = members_[body];
   const Twist end = velocity(body);
   const Twist path = motion(body);
   Flight& flight = tick.flights[member.slot];
@@ -164,7 +164,7 @@ FIXSTEP_HOT void SolverBodies::write_back(Tick& tick, uint32_t body, const Thres
   const bool stays =
       parts.size() == 1 &&
       max_norm(flight.travel - planned) + mul_magnitude(flight.turn, parts[0].hull.swing) < parts[0].pad / 2;
-  member.strays = !stays;
+  strayed_[body] = stays ? 0 : 1;
   const bool changed = max_norm(end.linear - member.start.linear) > thresholds.tremor;
   flight.flags =
       static_cast<uint16_t>((flight.flags & ~flight_flag::speeding_up) | (changed ? flight_flag::speeding_up : 0));
@@ -176,8 +176,8 @@ void SolverBodies::finish(Tick& tick) {
                               4 * tick.timing.per_tick(tick.settings.settle_speed.raw())};
   for_each_body([&](uint32_t body) { write_back(tick, body, thresholds); });
   strays_.clear();
-  for (const Member& member : members_) {
-    if (member.strays) append(strays_, member.slot);
+  for (uint32_t body = 0; body < count(); ++body) {
+    if (strayed_[body] != 0) append(strays_, members_[body].slot);
   }
 }
 

@@ -22,12 +22,13 @@ class SolverBodies {
   void begin(const Tick& tick, std::span<const uint32_t> slots);
   void join(uint32_t a, uint32_t b) { islands_.join(a, b); }
   /// Makes room in a body's island for speeds of this order, with a headroom of sixteen.
-  void expect_speed(uint32_t body, int64_t speed) { members_[body].speed = std::max(members_[body].speed, speed); }
+  void expect_speed(uint32_t body, int64_t speed) { expect_speed_bits(body, static_cast<uint8_t>(bits_of(speed))); }
+  void expect_speed_bits(uint32_t body, uint8_t bits) { speed_bits_[body] = std::max(speed_bits_[body], bits); }
   void choose_scales();
 
   [[nodiscard]] uint32_t count() const { return static_cast<uint32_t>(members_.size()); }
-  [[nodiscard]] uint32_t island_of(uint32_t body) const { return members_[body].island; }
-  [[nodiscard]] int shift_of(uint32_t body) const { return members_[body].shift; }
+  [[nodiscard]] uint32_t island_of(uint32_t body) const { return islands_.flat_root(body); }
+  [[nodiscard]] int shift_of(uint32_t body) const { return shifts_[body]; }
   [[nodiscard]] int64_t substep_seconds() const { return substep_seconds_; }
   [[nodiscard]] const Twist& start_velocity(uint32_t body) const { return members_[body].start; }
   LaneBody* lanes() { return lanes_.data(); }
@@ -70,11 +71,7 @@ class SolverBodies {
     const Archetype* kind;
     Twist start;
     Twist kick;  ///< Over the whole tick.
-    int64_t speed;
     uint32_t slot;
-    uint32_t island;
-    int shift;
-    bool strays;
   };
 
   [[nodiscard]] Quad to_lanes(const Twist& twist, const Archetype& kind, int shift) const;
@@ -101,6 +98,10 @@ class SolverBodies {
 
   Workers workers_;
   std::vector<Member> members_;
+  /// Columns of their own, for the passes that read nothing else.
+  std::vector<uint8_t> speed_bits_;
+  std::vector<uint8_t> shifts_;
+  std::vector<uint8_t> strayed_;
   std::vector<LaneBody> lanes_;
   std::vector<Quad> gains_;  ///< What a substep's forces add; later, the velocity as the last substep began.
   std::vector<Room> rooms_;

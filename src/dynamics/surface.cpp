@@ -57,11 +57,7 @@ class Ground {
     if (!visitor_.hull.is_circle() || proxy_.part->motion != Motion::Static) return false;
     const Vec point = pose_.position + manifold.points[0].point;
     const int64_t room = abs64(manifold.points[0].separation) / 2 + hull_.radius + 4 * weld_ + 64;
-    return resting_.boxes().query(
-        {fixed(point - Vec{room, room}), fixed(point + Vec{room, room})}, [&](uint32_t entry) {
-          const Part& part = resting_.part_of(bodies_, entry);
-          return part.motion != Motion::Static || (&part == proxy_.part && resting_.slot_of(entry) == proxy_.slot);
-        });
+    return is_only_static_near(bodies_, resting_, proxy_, point, room);
   }
 
   /// How far inside a hull a point is; negative outside.
@@ -138,6 +134,13 @@ bool lets_through(const Part& part, const Pose& pose, Unit normal, int64_t separ
 }
 
 }  // namespace
+
+bool is_only_static_near(const Bodies& bodies, const RestingIndex& resting, const Proxy& own, Vec point, int64_t room) {
+  return resting.boxes().query({fixed(point - Vec{room, room}), fixed(point + Vec{room, room})}, [&](uint32_t entry) {
+    const Part& part = resting.part_of(bodies, entry);
+    return part.motion != Motion::Static || (&part == own.part && resting.slot_of(entry) == own.slot);
+  });
+}
 
 bool SurfaceFilter::revise(Manifold& manifold, const Pose& pose_a, const Pose& pose_b) const {
   if (manifold.count == 0) return false;

@@ -20,6 +20,9 @@ class SurfaceFilter final : public ManifoldFilter {
   Proxy b_;
 };
 
+/// Whether the box of no other static part is within `room` of a point. Then there is no seam there.
+bool is_only_static_near(const Bodies& bodies, const RestingIndex& resting, const Proxy& own, Vec point, int64_t room);
+
 /// A pair's revised manifold, with the points that are within `margin`.
 inline Manifold surface_manifold(const Tick& tick, const Proxy& a, const Pose& pose_a, const Proxy& b,
                                  const Pose& pose_b, int64_t margin) {

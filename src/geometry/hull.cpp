@@ -69,7 +69,7 @@ std::vector<Hull> make_hulls(const Geometry& geometry, const Pose& pose) {
   return std::visit([&](const auto& shape) { return hulls_of(shape, pose); }, geometry);
 }
 
-Hull make_circle(Vec center, int64_t radius) { return {{{center, {}}}, radius, center, radius, length(center)}; }
+Hull make_circle(Vec center, int64_t radius) { return {radius, radius, length(center), {{center, {}}}, center}; }
 
 void translate(Hull& hull, Vec offset) {
   hull.centroid += offset;

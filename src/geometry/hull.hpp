@@ -15,11 +15,11 @@ struct Corner {
 /// Every convex shape: a core of corners, counter-clockwise, grown by a radius.
 /// One corner is a circle; two are a capsule, or with no radius a chain's segment.
 struct Hull {
-  std::vector<Corner> corners;
   int64_t radius = 0;
-  Vec centroid;
   int64_t size = 0;   ///< The radius that fits inside; margins scale with it. A segment, having none, has the largest.
   int64_t swing = 0;  ///< From the origin to the farthest corner: how fast a turn can move the surface.
+  std::vector<Corner> corners;
+  Vec centroid;
 
   [[nodiscard]] bool is_circle() const { return corners.size() == 1; }
 };

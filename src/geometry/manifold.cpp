@@ -63,18 +63,19 @@ FIXSTEP_SHORT int side_of_face(const Core& core, uint32_t face, Vec point) {
   return dot_wide(point - core.point(core.next(face)), tangent) > 0 ? 1 : 0;
 }
 
-Manifold against_circle(const Core& core, Vec center, int64_t radius, int64_t margin) {
-  uint32_t face = 0;
+/// From the core to a point. Inside a polygon, the length is negative.
+FIXSTEP_SHORT Polar away_from(const Core& core, Vec point) {
+  const Corner* face = core.corners.data();
   int64_t distance = INT64_MIN;
-  for (uint32_t i = 0; i < core.count(); ++i) {
-    const int64_t height = dot(center - core.point(i), core.corners[i].normal);
-    face = height > distance ? i : face;
+  for (const Corner& corner : core.corners) {
+    const int64_t height = dot(point - corner.point, corner.normal);
+    face = height > distance ? &corner : face;
     distance = std::max(distance, height);
   }
-  const int side = distance < 0 && core.count() > 2 ? 0 : side_of_face(core, face, center);
-  if (side == 0) return single_point(core.corners[face].normal, center, distance, core.radius, radius, margin);
-  const Polar away = polar(center - core.point(side < 0 ? face : core.next(face)));
-  return single_point(away.direction, center, away.length, core.radius, radius, margin);
+  const auto number = static_cast<uint32_t>(face - core.corners.data());
+  const int side = distance < 0 && core.count() > 2 ? 0 : side_of_face(core, number, point);
+  if (side == 0) return {face->normal, distance};
+  return polar(point - core.point(side < 0 ? number : core.next(number)));
 }
 
 struct Axis {
@@ -84,16 +85,19 @@ struct Axis {
 };
 
 Axis axis_of_face(const Corner& face, uint32_t number, const Core& other) {
-  // The high half is enough to choose by.
+  // The products' high halves give quarter steps.
+  const auto height_of = [normal = face.normal](Vec point) {
+    return static_cast<int64_t>(mul_wide(16 * point.x, normal.x) >> 64) +
+           static_cast<int64_t>(mul_wide(16 * point.y, normal.y) >> 64);
+  };
   int64_t lowest = INT64_MAX;
-  uint32_t deepest = 0;
-  for (uint32_t j = 0; j < other.count(); ++j) {
-    const auto height =
-        static_cast<int64_t>(dot_wide(other.point(j) - face.point, components(face.normal)) >> unit_bits);
-    deepest = height < lowest ? j : deepest;
+  const Corner* deepest = other.corners.data();
+  for (const Corner& corner : other.corners) {
+    const int64_t height = height_of(corner.point);
+    deepest = height < lowest ? &corner : deepest;
     lowest = std::min(lowest, height);
   }
-  return {lowest, number, deepest};
+  return {(lowest - height_of(face.point)) >> 2, number, static_cast<uint32_t>(deepest - other.corners.data())};
 }
 
 Axis best_axis(const Core& core, const Core& other) {
@@ -181,10 +185,8 @@ Manifold between_cores(const Core& a, const Core& b, const Tolerances& tolerance
   return manifold;
 }
 
-FIXSTEP_SHORT Vec center_in_frame(const Pose& frame, const Hull& circle, const Pose& pose) {
-  const Vec offset =
-      pose.position - frame.position + (circle.swing == 0 ? Vec{} : rotate(pose.rotation, circle.centroid));
-  return frame.rotation == Unit{} ? offset : unrotate(frame.rotation, offset);
+FIXSTEP_SHORT Vec offset_of_circle(const Hull& circle, const Pose& pose) {
+  return circle.swing == 0 ? Vec{} : rotate(pose.rotation, circle.centroid);
 }
 
 }  // namespace
@@ -195,18 +197,22 @@ Manifold reversed(Manifold manifold, Vec offset) {
   return manifold;
 }
 
+Polar away_from_core(const Hull& hull, const Pose& pose, Vec point) {
+  const Vec offset = point - pose.position;
+  if (hull.is_circle()) return polar(offset - offset_of_circle(hull, pose));
+  const bool upright = pose.rotation == Unit{};
+  const Polar away = away_from({hull.corners, hull.radius}, upright ? offset : unrotate(pose.rotation, offset));
+  return {upright ? away.direction : rotate(pose.rotation, away.direction), away.length};
+}
+
 Manifold collide(const Hull& a, const Pose& pose_a, const Hull& b, const Pose& pose_b, int64_t margin) {
-  if (a.is_circle() && b.is_circle()) {
-    const Pose frame{pose_a.position, {}};
-    const Vec center = center_in_frame(frame, b, pose_b);
-    const Polar apart = polar(center - center_in_frame(frame, a, pose_a));
-    return single_point(apart.direction, center, apart.length, a.radius, b.radius, margin);
+  if (b.is_circle()) {
+    const Vec center = pose_b.position + offset_of_circle(b, pose_b);
+    const Polar away = away_from_core(a, pose_a, center);
+    return single_point(away.direction, center - pose_a.position, away.length, a.radius, b.radius, margin);
   }
   if (a.is_circle()) return reversed(collide(b, pose_b, a, pose_a, margin), pose_a.position - pose_b.position);
   const Core core{a.corners, a.radius};
-  if (b.is_circle()) {
-    return to_world(against_circle(core, center_in_frame(pose_a, b, pose_b), b.radius, margin), pose_a.rotation);
-  }
   CornerBuffer buffer;
   return to_world(between_cores(core, in_frame_of(pose_a, b, pose_b, buffer), {a, b}, margin), pose_a.rotation);
 }

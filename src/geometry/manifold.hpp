@@ -23,6 +23,10 @@ struct Manifold {
   }
 };
 
+/// The direction and the distance from a hull's core to a point: negative inside it. For a circle about that point,
+/// `collide` gives this normal, and this less both radii as the gap.
+Polar away_from_core(const Hull& hull, const Pose& pose, Vec point);
+
 /// Always gives a normal and a gap, and also the points whose separation is at most `margin`.
 Manifold collide(const Hull& a, const Pose& pose_a, const Hull& b, const Pose& pose_b, int64_t margin);
 

@@ -7,30 +7,11 @@
 #include <type_traits>
 
 #include "fixstep/vec2.hpp"
+#include "math/inlining.hpp"
 
 // The engine's own arithmetic. The operating range rules out overflow, so nothing here saturates, and every rounding is
 // odd, so a mirrored input gives the mirrored bits.
 namespace fixstep::detail {
-
-// For the few small functions of the hot loops that compilers judge too large to inline.
-#if defined(__GNUC__) && defined(__OPTIMIZE__) && defined(NDEBUG) && !defined(FIXSTEP_FOR_SIZE)
-#define FIXSTEP_HOT [[gnu::always_inline]] inline
-#else
-#define FIXSTEP_HOT inline
-#endif
-
-#ifdef __GNUC__
-#define FIXSTEP_RARE [[gnu::noinline, gnu::cold]]
-#else
-#define FIXSTEP_RARE
-#endif
-
-// For what is a few instructions where the processor has a 128-bit product, and long where it has none.
-#if defined(__SIZEOF_INT128__) && !defined(FIXSTEP_NO_INT128) && !defined(__wasm__)
-#define FIXSTEP_SHORT FIXSTEP_HOT
-#else
-#define FIXSTEP_SHORT inline
-#endif
 
 /// A Q32.32 vector as plain integers.
 struct Vec {
@@ -175,17 +156,39 @@ struct Polar {
   int64_t length = 0;
 };
 
+/// The magnitudes of a vector that is not zero, times the power of two that puts its length in [2^63, 2^64).
+struct Magnified {
+  uint64_t x;
+  uint64_t y;
+  uint64_t squared;  ///< The high half.
+  int up;
+
+  FIXSTEP_SHORT explicit Magnified(Vec v) : up(63 - bits_of(abs64(v.x) | abs64(v.y))) {
+    x = static_cast<uint64_t>(abs64(v.x)) << up;
+    y = static_cast<uint64_t>(abs64(v.y)) << up;
+    squared = umul_high(x, x) + umul_high(y, y);
+    const int more = (squared >> 62) == 0 ? 1 : 0;
+    x <<= more;
+    y <<= more;
+    squared <<= 2 * more;
+    up += more;
+  }
+};
+
+constexpr int64_t with_sign_of(int64_t value, uint64_t magnitude) {
+  return (static_cast<int64_t>(magnitude) ^ (value >> 63)) - (value >> 63);
+}
+
+/// magnitude / 2^(bits + 1) to nearest.
+constexpr uint64_t halved(uint64_t magnitude, int bits = 0) { return ((magnitude >> bits) + 1) >> 1; }
+
 inline Polar polar(Vec v) {
   if (v.y == 0) return {{v.x < 0 ? -unit_one : unit_one, 0}, abs64(v.x)};
   if (v.x == 0) return {{0, v.y < 0 ? -unit_one : unit_one}, abs64(v.y)};
-  // Scale up until the squared length lies in [2^122, 2^125), and then by a power of four into [1/4, 1).
-  const int up = 62 - bits_of(abs64(v.x) | abs64(v.y));
-  const Vec big = v * (int64_t{1} << up);
-  const auto squared = static_cast<uint64_t>(square(big) >> 62);
-  const int twice = (squared >> 62) == 0 ? 1 : 0;
-  const auto factor = static_cast<int64_t>(inverse_root(squared << (2 * twice)) >> (2 - twice));
-  const Unit direction = as_unit(scale<61>(big, factor));
-  return {direction, dot(v, direction)};
+  const Magnified big{v};
+  const uint64_t factor = inverse_root(big.squared);
+  return {{with_sign_of(v.x, umul_high(big.x, factor)), with_sign_of(v.y, umul_high(big.y, factor))},
+          static_cast<int64_t>(halved(umul_high(big.squared, factor) << 2, big.up - 1))};
 }
 
 /// Rounded to nearest, for a product of two Q32.32 values.
@@ -204,11 +207,9 @@ inline int64_t length(Vec v) { return root(square(v)); }
 FIXSTEP_SHORT Vec roughly_resized(Vec v, int64_t length) {
   if (v.y == 0) return {v.x < 0 ? -length : length, 0};
   if (v.x == 0) return {0, v.y < 0 ? -length : length};
-  const Vec big = v * (int64_t{1} << (62 - bits_of(abs64(v.x) | abs64(v.y))));
-  const auto squared = static_cast<uint64_t>(square(big) >> 62);
-  const int twice = (squared >> 62) == 0 ? 1 : 0;
-  const uint64_t factor = rough_inverse_root(squared << (2 * twice));
-  return portion(big, static_cast<int64_t>(umul_high(factor, static_cast<uint64_t>(length) << (twice + 2)) + 1) >> 1);
+  const Magnified big{v};
+  const uint64_t factor = umul_high(rough_inverse_root(big.squared), static_cast<uint64_t>(length) << 3);
+  return {with_sign_of(v.x, halved(umul_high(big.x, factor))), with_sign_of(v.y, halved(umul_high(big.y, factor)))};
 }
 
 /// Cuts `v` down to `limit`, keeping its direction.
@@ -218,22 +219,26 @@ FIXSTEP_HOT Vec capped(Vec v, int64_t limit) { return sum_norm(v) <= limit ? v :
 /// A positive divisor's reciprocal. Dividing by it is good to 55 bits, and quicker than a division.
 class Divisor {
  public:
-  FIXSTEP_SHORT explicit Divisor(int64_t divisor) : down_((bits_of(divisor) + 1) / 2 * 2) {
-    const uint64_t inverse = inverse_root(static_cast<uint64_t>(divisor) << (64 - down_));
-    reciprocal_ = static_cast<int64_t>(umul_high(inverse, inverse));
+  /// A short division gives 15 bits of 2^127 / d, and each of two Newton steps doubles them. All are too small.
+  FIXSTEP_SHORT explicit Divisor(int64_t divisor) : up_(64 - bits_of(divisor)) {
+    const uint64_t d = static_cast<uint64_t>(divisor) << up_;
+    const uint64_t first = UINT32_MAX / (static_cast<uint32_t>(d >> 48) + 1);
+    const uint64_t second = ((first << 15) + (first * ((uint64_t{1} << 48) - first * ((d >> 32) + 1)) >> 33)) << 32;
+    reciprocal_ = second + 2 * umul_high(second, (uint64_t{1} << 63) - umul_high(second, d));
   }
 
   /// value * 2^bits / divisor, saturating.
   [[nodiscard]] FIXSTEP_SHORT int64_t into(int64_t value, int bits) const {
-    const int shift = 60 + down_ - bits;
-    const Int128 product = mul_wide(value, reciprocal_);
-    if (shift >= 1) return saturate(round_shift(product, shift));
-    return saturate(static_cast<Int128>(saturate(product)) << -shift);
+    const int up = 64 - bits_of(abs64(value) | 1);
+    const uint64_t product = umul_high(static_cast<uint64_t>(abs64(value)) << up, reciprocal_);
+    const int down = 62 + up - up_ - bits;
+    if (down >= 0) return with_sign_of(value, down < 64 ? halved(product, down) : 0);
+    return with_sign_of(value, std::countl_zero(product) >= -down ? product << (-down - 1) : INT64_MAX);
   }
 
  private:
-  int down_;
-  int64_t reciprocal_;
+  int up_;
+  uint64_t reciprocal_;
 };
 
 inline int64_t quotient(int64_t value, int64_t divisor, int bits) { return Divisor{divisor}.into(value, bits); }

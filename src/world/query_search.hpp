@@ -86,7 +86,7 @@ class PartSearch {
 
   [[nodiscard]] FoundPart candidate(uint64_t payload) const {
     const auto slot = static_cast<uint32_t>(payload >> 32);
-    return {slot, &bodies_.kind(slot).parts[static_cast<uint32_t>(payload)]};
+    return {slot, &bodies_.gists()[slot].parts[static_cast<uint32_t>(payload)]};
   }
 
   const Bodies& bodies_;

@@ -38,7 +38,7 @@ void simulate(Engine& engine) {
   stages.narrow_phase.run(tick);
   stages.resting_solver.run(tick, stages.narrow_phase);
   stages.push.run(tick);
-  end_touches(state.pairs.touches, EventType::ContactEnd, {}, state.bodies, tick.events, unseen);
+  end_touches(state.pairs.touches, EventType::ContactEnd, {}, tick.events, unseen);
   stages.impacts.run(tick, stages.narrow_phase);
   stages.sensors.run(tick);
   stages.resting_solver.remove_broken_joints(tick);
@@ -46,7 +46,7 @@ void simulate(Engine& engine) {
   wake_stirred(tick, engine.stages.woken);
   stages.landing.disable_taken(tick);
   stages.sleep.run(tick, stages.landing.drowsy(), stages.narrow_phase.solved(), stages.resting_solver.bodies());
-  tick.events.sort();
+  tick.events.finish(state.bodies, tick.workers);
   engine.query_cache.invalidate_all();
   engine.stages.particles.run(engine);
 
