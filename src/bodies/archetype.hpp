@@ -141,7 +141,7 @@ struct Archetype {
 struct Gist {
   const Part* parts = nullptr;
   int64_t disc_reach = 0;  ///< If it is one disc, the radius and the pad of that; else 0.
-  int64_t speed_loss = 0;  ///< Or -1 if it is damped.
+  int64_t speed_loss = 0;  ///< Or -1 if it is damped. The vector kernels load it with `disc_reach`.
   uint32_t free_spin = 0;  ///< A spin of fewer whole radians a second than this goes on unchanged.
   bool oriented = false;
   bool tagged = false;  ///< Whether any shape has a tag.

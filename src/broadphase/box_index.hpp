@@ -80,6 +80,21 @@ class BoxIndex {
     uint32_t rank = 0;  ///< Among the level's members.
   };
 
+  struct Buckets {
+    uint32_t mask;
+    uint32_t pitch;
+
+    /// Without a pitch, blocks of 4 by 4 cells are scattered, and the cells of a block stay together.
+    [[nodiscard]] uint32_t of(Vec cell) const {
+      const auto x = static_cast<uint64_t>(cell.x);
+      const auto y = static_cast<uint64_t>(cell.y);
+      if (pitch != 0) return static_cast<uint32_t>(y * pitch + x) & mask;
+      const uint64_t sum = (x >> 2) * 0x9E3779B97F4A7C15ULL + (y >> 2) * 0xC2B2AE3D27D4EB4FULL;
+      const uint64_t mixed = ((sum ^ (sum >> 32)) * 0xD6E8FEB86659FD93ULL) >> 32;
+      return static_cast<uint32_t>(mixed ^ ((y & 3) * 4 + (x & 3))) & mask;
+    }
+  };
+
   struct Level {
     Aabb bounds;    ///< Holds every member, and may be larger.
     Vec reach;      ///< Likewise for their widths and heights.
@@ -101,15 +116,8 @@ class BoxIndex {
     [[nodiscard]] bool is_scanned() const { return members.size() <= few || shift >= coarsest_shift; }
     [[nodiscard]] Vec cell(Vec point) const { return {point.x >> shift, point.y >> shift}; }
     [[nodiscard]] Vec cell(const Aabb& box) const { return cell(raw(box.min)); }
-    /// Without a pitch, blocks of 4 by 4 cells are scattered, and the cells of a block stay together.
-    [[nodiscard]] uint32_t bucket(Vec at) const {
-      const auto x = static_cast<uint64_t>(at.x);
-      const auto y = static_cast<uint64_t>(at.y);
-      if (pitch != 0) return static_cast<uint32_t>(y * pitch + x) & bucket_mask;
-      const uint64_t sum = (x >> 2) * 0x9E3779B97F4A7C15ULL + (y >> 2) * 0xC2B2AE3D27D4EB4FULL;
-      const uint64_t mixed = ((sum ^ (sum >> 32)) * 0xD6E8FEB86659FD93ULL) >> 32;
-      return static_cast<uint32_t>(mixed ^ ((y & 3) * 4 + (x & 3))) & bucket_mask;
-    }
+    [[nodiscard]] Buckets buckets() const { return {bucket_mask, pitch}; }
+    [[nodiscard]] uint32_t bucket(Vec at) const { return buckets().of(at); }
     [[nodiscard]] int finest_shift() const;
     [[nodiscard]] Vec cells_spanned() const { return cell(raw(bounds.max)) - cell(bounds) + Vec{1, 1}; }
     [[nodiscard]] bool is_mostly_empty() const;

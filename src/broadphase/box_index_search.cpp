@@ -63,7 +63,7 @@ class BoxIndex::LevelSearch {
   static constexpr int64_t batch_cells = 48;
   static constexpr uint32_t batch_room = 96;
   /// Sums of rises round differently from `Beam::meets`, and must never be the stricter.
-  static constexpr int64_t rounding = 64;
+  static constexpr int64_t rounding = 128;
   using Batch = std::array<uint32_t, batch_room + 1>;
 
   LevelSearch(const BoxIndex& index, const Level& level, Region region, Visitor visit)
@@ -74,8 +74,10 @@ class BoxIndex::LevelSearch {
     const Cells cells = cells_in_reach();
     const Vec size = cells.size();
     if constexpr (Region::is_beam) {
-      const Beam::Range v = corners_met(0);
-      rows_per_column_ = ((v.high - v.low) >> level_.shift) + 2;
+      const Vec reach = Region::turn(level_.reach);
+      const Beam::Range v = region_.shape.across(0, width() + reach.x);
+      in_first_column_ = {v.low - reach.y - rounding, v.high + rounding};
+      rows_per_column_ = ((in_first_column_.high - in_first_column_.low) >> level_.shift) + 2;
     }
     if (level_.patchy && max_norm(size) > 2 * patch_width) return walk_patches();
     const auto count = static_cast<int64_t>(level_.members.size());
@@ -131,9 +133,8 @@ class BoxIndex::LevelSearch {
 
   /// The values of v at which a low corner in this column may belong to a box that the beam meets.
   [[nodiscard]] Beam::Range corners_met(int64_t column) const {
-    const Vec reach = Region::turn(level_.reach);
-    const Beam::Range v = region_.shape.across(column * width(), (column + 1) * width() + reach.x);
-    return {v.low - reach.y - rounding, v.high + rounding};
+    const int64_t rise = region_.shape.rise(column * width());
+    return {in_first_column_.low + rise, in_first_column_.high + rise};
   }
   [[nodiscard]] int64_t width() const { return int64_t{1} << level_.shift; }
 
@@ -196,45 +197,48 @@ class BoxIndex::LevelSearch {
 
   /// Queues the first box of each cell that the beam may meet, nearest first. Returns how many.
   uint32_t gather_heads(const Cells& columns, Batch& queue) const {
+    // A copy, because each store to the queue would make the compiler read the level again.
+    const Buckets buckets = level_.buckets();
+    const uint32_t* const heads = level_.heads.data();
     const int shift = level_.shift;
     const int64_t step = region_.shape.forward() ? 1 : -1;
     const int64_t rise = region_.shape.rise(width()) * step;
     int64_t column = step > 0 ? columns.first.x : columns.last.x;
     Beam::Range v = corners_met(column);
-    size_t count = 0;
+    uint32_t* end = queue.data();
+    const auto add = [&](uint32_t bucket) { end += (*end = heads[bucket]) != nil ? 1 : 0; };
     for (int64_t left = columns.size().x; left > 0; --left, column += step) {
       const int64_t first_row = std::max(v.low >> shift, columns.first.y);
       const int64_t last_row = std::min(v.high >> shift, columns.last.y);
-      for (int64_t row = first_row; row <= last_row; ++row) {
-        const uint32_t head = level_.heads[level_.bucket(Region::turn({column, row}))];
-        queue[count] = head;
-        count += head != nil ? 1 : 0;
+      if (buckets.pitch != 0) {
+        const auto next_row = static_cast<uint32_t>(Region::turn({1, buckets.pitch}).y);
+        uint32_t bucket = buckets.of(Region::turn({column, first_row}));
+        for (int64_t row = first_row; row <= last_row; ++row, bucket += next_row) add(bucket & buckets.mask);
+      } else {
+        for (int64_t row = first_row; row <= last_row; ++row) add(buckets.of(Region::turn({column, row})));
       }
       v = {v.low + rise, v.high + rise};
     }
-    return static_cast<uint32_t>(count);
+    return static_cast<uint32_t>(end - queue.data());
   }
 
   /// Follows the queued buckets, and keeps the boxes whose low corners are near the beam's line. Returns how many, or
   /// `nil` if there is no room.
   uint32_t sift(Batch& queue, size_t queued, Batch& near) const {
     const Beam& beam = region_.shape;
-    const Vec reach = Region::turn(level_.reach);
-    const Beam::Range at_origin = beam.across(0, reach.x);
-    const int64_t lowest = at_origin.low - reach.y - rounding;
-    const auto band = static_cast<uint64_t>(at_origin.high + rounding - lowest);
-    size_t count = 0;
-    for (size_t next = 0; next < queued; ++next) {
-      if (queued == batch_room) return nil;
-      const uint32_t handle = queue[next];
-      const Entry& entry = entries_[handle];
+    const int64_t lowest = in_first_column_.low - std::min<int64_t>(beam.rise(width()), 0);
+    const auto band = static_cast<uint64_t>(in_first_column_.high - std::max<int64_t>(beam.rise(width()), 0) - lowest);
+    const Entry* const entries = entries_;
+    uint32_t* end = queue.data() + queued;
+    uint32_t* near_end = near.data();
+    for (const uint32_t* next = queue.data(); next != end; ++next) {
+      if (end == &queue.back()) return nil;
+      const Entry& entry = entries[*near_end = *next];
       const Vec corner = Region::turn(raw(entry.box.min));
-      queue[queued] = entry.next;
-      queued += entry.next != nil ? 1 : 0;
-      near[count] = handle;
-      count += static_cast<uint64_t>(corner.y - beam.rise(corner.x)) - static_cast<uint64_t>(lowest) <= band ? 1 : 0;
+      end += (*end = entry.next) != nil ? 1 : 0;
+      near_end += static_cast<uint64_t>(corner.y - beam.rise(corner.x)) - static_cast<uint64_t>(lowest) <= band ? 1 : 0;
     }
-    return static_cast<uint32_t>(count);
+    return static_cast<uint32_t>(near_end - near.data());
   }
 
   bool walk_one_by_one(const Cells& columns) {
@@ -250,6 +254,7 @@ class BoxIndex::LevelSearch {
   const Level& level_;
   Region region_;
   Visitor visit_;
+  Beam::Range in_first_column_;  ///< See `corners_met`.
   int64_t rows_per_column_ = INT64_MAX;
 };
 

@@ -22,19 +22,6 @@ FIXSTEP_LANE_INLINE ScaledDiscs scaled_discs(Word x_length, Word y_length, Word 
 /// In the top bit.
 FIXSTEP_LANE_INLINE Word is_too_deep(const ScaledDiscs& discs) { return discs.squared - word(uint64_t{1} << 56); }
 
-/// 1 / sqrt(m) in Q30, for m from 1/4 to 1 in Q32. The polynomial is within 0.3%, and each Newton step squares that.
-FIXSTEP_LANE_INLINE Word lane_inverse_root(Word m) {
-  Word sum = word(3'214'093'319) - down<32>(low_product(m, word(1'021'243'944)));
-  sum = word(3'934'639'439) - down<32>(low_product(m, sum));
-  sum = word(2'411'781'490) - down<32>(low_product(m, sum));
-  Word guess = word(3'755'981'408) - down<30>(low_product(m, sum));
-  for (int step = 0; step < 2; ++step) {
-    const Word near_one = down<31>(low_product(down<31>(low_product(guess, guess)), m));
-    guess = down<31>(low_product(guess, word(uint64_t{3} << 30) - near_one));
-  }
-  return guess;
-}
-
 /// reach / |apart| - 1 in Q30.
 FIXSTEP_LANE_INLINE Word stretch_of(const ScaledDiscs& discs, Word reach) {
   const Word doubled = down<63>(discs.squared - word(uint64_t{1} << 58));

@@ -24,6 +24,11 @@ inline constexpr uint16_t moved = 1 << 14;
 inline constexpr uint16_t drowsy = 1 << 15;
 }  // namespace flight_flag
 
+/// A body's flags as the tick ends.
+constexpr uint8_t landed_flags(uint32_t body_flags, uint32_t flight_flags) {
+  return static_cast<uint8_t>(body_flags ^ ((body_flags ^ flight_flags) & flight_flag::kept));
+}
+
 /// A body's straight path through the rest of the tick. Meanwhile its `center` and `angle` are those at `clock`, and
 /// its velocities are those that it will end the tick with. A resting body's flight is all zeros.
 struct Flight {

@@ -1,8 +1,8 @@
 #include "dynamics/integrate.hpp"
 
 #include "dynamics/bounds.hpp"
-#include "dynamics/disc_boxes.hpp"
-#include "dynamics/short_list.hpp"
+#include "dynamics/flight_lanes.hpp"
+#include "dynamics/one_lane.hpp"
 
 namespace fixstep::detail {
 namespace {
@@ -76,47 +76,12 @@ void launch_driven(Tick& tick, uint32_t slot, const Archetype& kind, std::vector
   if (keep_within_bounds(tick, slot)) append(clamped_flights, free);
 }
 
-/// Most bodies of most games are under no force and far from the speed cap. Returns the others.
-ShortList coast(Tick& tick, std::span<const uint32_t> slots, ShortList driven, ShortList& spinning) {
-  // Plain values, because each store to a flight would make the compiler read them again.
-  const Bodies::Gists gists = tick.bodies.gists();
-  Vec2* const velocities = tick.bodies.velocity.data();
-  const Fixed* const spins = tick.bodies.angular_velocity.data();
-  Flight* const flights = tick.flights.data();
-  const int64_t tick_seconds = tick.timing.tick_seconds;
-  const auto safe_speed =
-      static_cast<int64_t>(std::bit_floor(static_cast<uint64_t>(tick.settings.max_speed.raw() / 2)));
-  for (const size_t slot : slots) {
-    Vec velocity = raw(velocities[slot]);
-    const int64_t loss = gists[slot].speed_loss;
-    const auto raised = static_cast<uint64_t>((velocity.x + safe_speed) | (velocity.y + safe_speed));
-    if (raised >= static_cast<uint64_t>(2 * safe_speed) || loss < 0) [[unlikely]] {
-      driven.add(slot);
-      continue;
-    }
-    if (loss != 0) {
-      const Glide path = slowed_by_friction({velocity, velocity}, velocity, loss);
-      velocities[slot] = fixed(path.end);
-      velocity = path.mean;
-    }
-    flights[slot] = {odd_portion(velocity, tick_seconds)};
-    spinning.add_if(spins[slot].raw() != 0, slot);
-  }
-  return driven;
-}
-
-void launch_flights(Tick& tick, std::span<const uint32_t> slots, LaunchShare& share, bool unforced) {
-  std::array<ShortList::Room, 2> rooms;
-  ShortList spinning{rooms[0]};
-  for (const uint32_t slot : unforced ? coast(tick, slots, ShortList{rooms[1]}, spinning).items() : slots)
-    launch_driven(tick, slot, tick.bodies.kind(slot), share.clamped_flights);
-  for (const uint32_t slot : spinning.items()) {
-    Fixed& spin = tick.bodies.angular_velocity[slot];
-    if (abs64(spin.raw()) >> Fixed::fraction_bits < tick.bodies.gists()[slot].free_spin) {
-      tick.flights[slot].turn = tick.timing.per_tick(spin.raw());
-    } else {
-      launch_spin(tick, tick.bodies.kind(slot), 0, spin, tick.flights[slot]);
-    }
+FIXSTEP_HOT void spin_unforced(Tick& tick, uint32_t slot) {
+  Fixed& spin = tick.bodies.angular_velocity[slot];
+  if (abs64(spin.raw()) >> Fixed::fraction_bits < tick.bodies.gists()[slot].free_spin) {
+    tick.flights[slot].turn = tick.timing.per_tick(spin.raw());
+  } else {
+    launch_spin(tick, tick.bodies.kind(slot), 0, spin, tick.flights[slot]);
   }
 }
 
@@ -134,15 +99,26 @@ void add_boxes(Tick& tick, std::span<const uint32_t> slots, Intake& intake) {
 
 /// A batch's flights are still in the cache when its boxes are made.
 void launch_share(Tick& tick, std::span<const uint32_t> slots, uint32_t share, bool unforced) {
-  const AddDiscBoxes add_disc_boxes = choose_disc_boxes(tick.workers.simd);
+  const FlightKernels* const kernels = choose_flight_kernels(tick.workers.simd);
+  const FlightColumns columns{tick.bodies, tick.flights};
   Intake& intake = tick.broadphase.intake(share);
-  ShortList::Room others;
+  std::array<ShortList::Room, 2> rooms;
   for_each_batch(slots, [&](std::span<const uint32_t> batch) {
-    launch_flights(tick, batch, tick.launch_shares[share], unforced);
-    if (add_disc_boxes != nullptr) {
-      intake.make_room(batch.size());
-      const LaunchedBodies launched{batch, tick.bodies.gists(), tick.bodies.center.data(), tick.flights.data()};
-      batch = {others.data(), add_disc_boxes(launched, tick.broadphase.lattice(), intake, others.data())};
+    std::span<const uint32_t> driven = batch;
+    if (kernels != nullptr && unforced) {
+      ShortList others{rooms[0]};
+      ShortList spinning{rooms[1]};
+      kernels->coast(columns, batch, tick.timing.tick_seconds, tick.settings.max_speed.raw(), others, spinning);
+      for (const uint32_t slot : spinning.items()) spin_unforced(tick, slot);
+      driven = others.items();
+    }
+    for (const uint32_t slot : driven)
+      launch_driven(tick, slot, tick.bodies.kind(slot), tick.launch_shares[share].clamped_flights);
+    if (kernels != nullptr) {
+      ShortList others{rooms[0]};
+      intake.make_room(batch.size() + kernel_overrun);
+      kernels->add_disc_boxes(columns, batch, tick.broadphase.lattice(), intake, others);
+      batch = others.items();
     }
     if (!batch.empty()) add_boxes(tick, batch, intake);
   });

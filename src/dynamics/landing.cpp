@@ -1,7 +1,7 @@
 #include "dynamics/landing.hpp"
 
 #include "dynamics/bounds.hpp"
-#include "dynamics/short_list.hpp"
+#include "dynamics/flight_lanes.hpp"
 
 namespace fixstep::detail {
 namespace {
@@ -14,64 +14,20 @@ void climb(Tick& tick, uint32_t slot) {
   tick.flights[slot].flags |= flight_flag::moved;
 }
 
-/// Whether a value is from 0 to `most`.
-FIXSTEP_HOT bool is_within(int64_t value, int64_t most) {
-  return static_cast<uint64_t>(value) <= static_cast<uint64_t>(most);
-}
-
-FIXSTEP_HOT uint8_t kept_flags(uint8_t flags, const Flight& flight) {
-  return static_cast<uint8_t>((flags & ~flight_flag::kept) | (flight.flags & flight_flag::kept));
-}
-
-/// Most bodies fly a whole tick, within the bounds and too fast to be calm. Moves those, and returns the others.
-ShortList fly_on(Tick& tick, std::span<const uint32_t> slots, const Bounds& bounds, ShortList others) {
-  // Plain values, because a store to the flags would make the compiler read them again.
-  const Flight* const flights = tick.flights.data();
-  Vec2* const centers = tick.bodies.center.data();
-  const Fixed* const climbs = tick.bodies.vertical_velocity.data();
-  uint16_t* const calm_ticks = tick.bodies.calm_ticks.data();
-  uint8_t* const flags = tick.bodies.flags.data();
-  const Vec low = raw(bounds.min);
-  const Vec high = raw(bounds.max);
-  const int64_t settle_travel = tick.timing.per_tick(tick.settings.settle_speed.raw());
-  ShortList::Room room;
-  ShortList turning{room};
-  for (const size_t slot : slots) {
-    const Flight& flight = flights[slot];
-    const Vec end = raw(centers[slot]) + flight.travel;
-    if ((flight.clock | climbs[slot].raw()) != 0 || flight.has(flight_flag::taken) || end.x < low.x || end.y < low.y ||
-        end.x > high.x || end.y > high.y ||
-        (is_within(flight.travel.x + settle_travel, 2 * settle_travel) &&
-         is_within(flight.travel.y + settle_travel, 2 * settle_travel))) [[unlikely]] {
-      others.add(slot);
-      continue;
-    }
-    centers[slot] = fixed(end);
-    calm_ticks[slot] = 0;
-    turning.add_if(flight.turn != 0, slot);
-    flags[slot] = kept_flags(flags[slot], flight);
-  }
-  for (const uint32_t slot : turning.items())
-    tick.bodies.set_angle(slot, tick.bodies.angle[slot].raw() + flights[slot].turn);
-  return others;
-}
-
-FIXSTEP_SHORT bool is_calm(const Tick& tick, uint32_t slot) {
+FIXSTEP_SHORT bool is_calm(const Tick& tick, uint32_t slot, int64_t settle_travel) {
   const Bodies& bodies = tick.bodies;
   const Flight& flight = tick.flights[slot];
+  if (max_norm(flight.travel) > settle_travel) return false;
   const int64_t limit = tick.settings.settle_speed.raw();
+  const Archetype& kind = bodies.kind(slot);
   const auto slow = [&](Vec linear, int64_t angular, int64_t most) {
-    const int64_t room = most - (angular == 0 ? 0 : mul_magnitude(angular, bodies.kind(slot).reach));
-    return room >= 0 && square(linear) <= square(room);
+    const int64_t room = most - (angular == 0 ? 0 : mul_magnitude(angular, kind.reach));
+    return sum_norm(linear) <= room || (room >= 0 && square(linear) <= square(room));
   };
-  if (max_norm(flight.travel) > tick.timing.per_tick(limit)) return false;
   // A blocked mover keeps its velocity, but goes nowhere.
-  const Vec velocity = bodies.kind(slot).traits.response == Response::Slide && bodies.kind(slot).motion == Motion::Mover
-                           ? Vec{}
-                           : raw(bodies.velocity[slot]);
-  return slow(velocity, bodies.angular_velocity[slot].raw(), limit) &&
-         slow(flight.travel, flight.turn, tick.timing.per_tick(limit)) &&
-         abs64(bodies.vertical_velocity[slot].raw()) <= limit;
+  const bool slides = kind.motion == Motion::Mover && kind.traits.response == Response::Slide;
+  return slow(slides ? Vec{} : raw(bodies.velocity[slot]), bodies.angular_velocity[slot].raw(), limit) &&
+         slow(flight.travel, flight.turn, settle_travel) && abs64(bodies.vertical_velocity[slot].raw()) <= limit;
 }
 
 /// Sleep stops a body, so only one that would stop anyway may fall asleep while it still moves.
@@ -90,42 +46,56 @@ bool may_sleep(const Tick& tick, uint32_t slot) {
 }  // namespace
 
 /// Notes what follows from where and how a body has landed.
-FIXSTEP_SHORT void LandingStage::judge(Tick& tick, uint32_t slot, Share& share) {
+FIXSTEP_SHORT void LandingStage::judge(Tick& tick, uint32_t slot, Share& share) const {
   Bodies& bodies = tick.bodies;
   const Flight& flight = tick.flights[slot];
   if (flight.has(flight_flag::taken)) append(share.taken, slot);
-  if (is_calm(tick, slot)) {
+  if (is_calm(tick, slot, settle_travel_)) {
     if (2U * bodies.calm_ticks[slot] < tick.timing.rate) ++bodies.calm_ticks[slot];
     if (tick.settings.sleep && may_sleep(tick, slot)) append(share.drowsy, slot);
   } else {
     bodies.calm_ticks[slot] = 0;
   }
-  bodies.flags[slot] = kept_flags(bodies.flags[slot], flight);
+  bodies.flags[slot] = landed_flags(bodies.flags[slot], flight.flags);
 }
 
-void LandingStage::land_share(Tick& tick, std::span<const uint32_t> slots, Share& share) {
+FIXSTEP_SHORT void LandingStage::land(Tick& tick, uint32_t slot, Share& share) const {
   Bodies& bodies = tick.bodies;
-  const Bounds bounds = bounds_of(tick.settings);
-  ShortList::Room room;
+  const Flight& flight = tick.flights[slot];
+  const auto rest_of = [&](auto whole) { return flight.clock == 0 ? whole : after(whole, whole_tick - flight.clock); };
+  const Vec start = raw(bodies.center[slot]);
+  const Vec end = start + rest_of(flight.travel);
+  bodies.center[slot] = fixed(end);
+  if (flight.turn != 0) bodies.set_angle(slot, bodies.angle[slot].raw() + rest_of(flight.turn));
+  if (bodies.vertical_velocity[slot].raw() != 0) climb(tick, slot);
+  const Vec above = end - raw(bounds_.min);
+  const Vec below = raw(bounds_.max) - end;
+  if ((above.x | above.y | below.x | below.y) >= 0 || flight.has(flight_flag::taken)) {
+    judge(tick, slot, share);
+  } else {
+    append(share.outside, {slot, start});
+  }
+}
+
+void LandingStage::land_share(Tick& tick, std::span<const uint32_t> slots, Share& share) const {
+  const FlightKernels* const kernels = choose_flight_kernels(tick.workers.simd);
+  std::array<ShortList::Room, 2> rooms;
   for_each_batch(slots, [&](std::span<const uint32_t> batch) {
-    for (const uint32_t slot : fly_on(tick, batch, bounds, ShortList{room}).items()) {
-      const Flight& flight = tick.flights[slot];
-      const Vec start = raw(bodies.center[slot]);
-      const Vec end = start + after(flight.travel, whole_tick - flight.clock);
-      bodies.center[slot] = fixed(end);
-      if (flight.turn != 0)
-        bodies.set_angle(slot, bodies.angle[slot].raw() + after(flight.turn, whole_tick - flight.clock));
-      if (bodies.vertical_velocity[slot].raw() != 0) climb(tick, slot);
-      if (flight.has(flight_flag::taken) || clamped(end, bounds) == end) {
-        judge(tick, slot, share);
-      } else {
-        append(share.outside, {slot, start});
-      }
+    if (kernels != nullptr) {
+      ShortList others{rooms[0]};
+      ShortList turning{rooms[1]};
+      kernels->fly_on({tick.bodies, tick.flights}, batch, bounds_, settle_travel_, others, turning);
+      for (const uint32_t slot : turning.items())
+        tick.bodies.set_angle(slot, tick.bodies.angle[slot].raw() + tick.flights[slot].turn);
+      batch = others.items();
     }
+    for (const uint32_t slot : batch) land(tick, slot, share);
   });
 }
 
 void LandingStage::run(Tick& tick) {
+  bounds_ = bounds_of(tick.settings);
+  settle_travel_ = tick.timing.per_tick(tick.settings.settle_speed.raw());
   const std::span<const uint32_t> awake = tick.bodies.awake;
   const uint32_t share_count = tick.workers.shares(awake.size(), bodies_per_thread);
   if (shares_.size() < share_count) shares_.resize(share_count);
@@ -139,7 +109,7 @@ void LandingStage::run(Tick& tick) {
   Share& all = shares_[0];
   for (const Share& share : std::span{shares_}.first(share_count)) {
     for (const auto& [slot, start] : share.outside) {
-      enforce_bounds(tick, slot, start, bounds_of(tick.settings));
+      enforce_bounds(tick, slot, start, bounds_);
       judge(tick, slot, all);
     }
     if (&share == &all) continue;

@@ -25,9 +25,12 @@ class LandingStage {
     std::vector<Departure> outside;  ///< These wait for one thread, since they may raise events.
   };
 
-  static void land_share(Tick& tick, std::span<const uint32_t> slots, Share& share);
-  static void judge(Tick& tick, uint32_t slot, Share& share);
+  void land_share(Tick& tick, std::span<const uint32_t> slots, Share& share) const;
+  void land(Tick& tick, uint32_t slot, Share& share) const;
+  void judge(Tick& tick, uint32_t slot, Share& share) const;
 
+  Bounds bounds_;
+  int64_t settle_travel_ = 0;
   std::vector<Share> shares_{1};  ///< The others are merged into the first.
 };
 

@@ -1,6 +1,6 @@
 // Compiles the step's kernels for each instruction set, and chooses among them.
 #include "broadphase/simd_targets.hpp"
-#include "dynamics/disc_boxes.hpp"
+#include "dynamics/flight_lanes.hpp"
 #include "dynamics/lanes_scalar.hpp"
 #include "dynamics/pairs.hpp"
 #include "dynamics/push_scalar.hpp"
@@ -20,7 +20,7 @@ inline int64_t own_target() { return HWY_TARGET; }
 
 inline LaneKernels lane_kernels() { return scalar_lane_kernels(); }
 inline PushKernels push_kernels() { return scalar_push_kernels(); }
-inline AddDiscBoxes disc_boxes() { return nullptr; }
+inline const FlightKernels* flight_kernels() { return nullptr; }
 
 #elif HWY_TARGET == HWY_WASM
 
@@ -28,7 +28,6 @@ inline AddDiscBoxes disc_boxes() { return nullptr; }
 
 // WebAssembly cannot shift each lane by its own count.
 inline PushKernels push_kernels() { return scalar_push_kernels(); }
-inline AddDiscBoxes disc_boxes() { return nullptr; }
 
 #else
 
@@ -109,8 +108,10 @@ HWY_INLINE void scatter(LaneBody* bodies, const uint32_t* index, const Gathered&
 }
 
 #define FIXSTEP_LANE_INLINE HWY_INLINE
-#include "dynamics/disc_boxes.inl"
 #include "dynamics/lane_passes.inl"
+#include "dynamics/words.inl"
+// These use the words.
+#include "dynamics/flight_vector.inl"
 #include "dynamics/push_vector.inl"
 #undef FIXSTEP_LANE_INLINE
 
@@ -124,7 +125,6 @@ namespace fixstep::detail {
 
 HWY_EXPORT(lane_kernels);
 HWY_EXPORT(push_kernels);
-HWY_EXPORT(disc_boxes);
 HWY_EXPORT(own_target);
 
 int64_t compiled_simd_targets() { return HWY_TARGETS; }
@@ -134,7 +134,11 @@ LaneKernels choose_lane_kernels(bool simd) {
   return simd ? HWY_DYNAMIC_DISPATCH(lane_kernels)() : scalar_lane_kernels();
 }
 
-AddDiscBoxes choose_disc_boxes(bool simd) { return simd ? HWY_DYNAMIC_DISPATCH(disc_boxes)() : nullptr; }
+#ifndef __wasm__
+HWY_EXPORT(flight_kernels);
+
+const FlightKernels* choose_flight_kernels(bool simd) { return simd ? HWY_DYNAMIC_DISPATCH(flight_kernels)() : nullptr; }
+#endif
 
 PushKernels choose_push_kernels(bool simd) {
   return simd ? HWY_DYNAMIC_DISPATCH(push_kernels)() : scalar_push_kernels();

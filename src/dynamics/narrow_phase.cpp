@@ -5,6 +5,7 @@
 #include "dynamics/contact_rows.hpp"
 #include "dynamics/integrate.hpp"
 #include "dynamics/material.hpp"
+#include "dynamics/one_lane.hpp"
 #include "dynamics/surface.hpp"
 #include "dynamics/waking.hpp"
 
@@ -85,7 +86,7 @@ FIXSTEP_HOT void NarrowPhase::look_closely(Tick& tick, uint32_t candidate, Conta
   const bool disturbed = (flags & body_flag::disturbed) != 0;
   const bool resting = contact.points != 0;
   const int64_t radii = a.part->hull.radius + b.part->hull.radius;
-  // A sketch is good to 2^-28 of the radii, which for a speck on a giant is more than the slop.
+  // A sketch is good to 2^-27 of the radii, which for a speck on a giant is more than the slop.
   const bool sketched = !resting && !loaded && a.part->disc && b.part->disc && radii >> 24 < slop &&
                         tick.bodies.center[a.slot] != tick.bodies.center[b.slot];
   if (disturbed) contact.color = uncolored;

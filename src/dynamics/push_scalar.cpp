@@ -1,21 +1,10 @@
 #include "dynamics/push_scalar.hpp"
 
+#include "dynamics/one_lane.hpp"
+
 namespace fixstep::detail {
 namespace one_lane {
 namespace {
-
-using Word = uint64_t;
-
-Word word(uint64_t value) { return value; }
-template <int Bits>
-Word down(Word a) {
-  return a >> Bits;
-}
-Word shifted_up(Word a, Word bits) { return a << bits; }
-Word shifted_down(Word a, Word bits) { return a >> bits; }
-Word low_product(Word a, Word b) { return (a & UINT32_MAX) * (b & UINT32_MAX); }
-Word sign_of(Word a) { return 0 - (a >> 63); }
-Word at_least_zero(Word a) { return a & ~sign_of(a); }
 
 #define FIXSTEP_LANE_INLINE FIXSTEP_HOT
 #include "dynamics/disc_overlap.inl"

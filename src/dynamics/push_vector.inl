@@ -1,52 +1,14 @@
 // The push stage's kernels on Highway's vectors, included by lanes_vector.cpp.
 
-using Words = hn::CappedTag<uint64_t, 8>;
-using SignedWords = hn::RebindToSigned<Words>;
-using Word = hn::Vec<Words>;
-constexpr size_t word_count = hn::MaxLanes(Words{});
-
-HWY_INLINE Word word(uint64_t value) { return hn::Set(Words{}, value); }
-template <int Bits>
-HWY_INLINE Word down(Word a) {
-  return hn::ShiftRight<Bits>(a);
-}
-HWY_INLINE Word shifted_up(Word a, Word bits) { return hn::Shl(a, bits); }
-HWY_INLINE Word shifted_down(Word a, Word bits) { return hn::Shr(a, bits); }
-HWY_INLINE Word low_product(Word a, Word b) {
-  const hn::Repartition<uint32_t, Words> halves;
-  return hn::MulEven(hn::BitCast(halves, a), hn::BitCast(halves, b));
-}
-HWY_INLINE Word sign_of(Word a) { return hn::BitCast(Words{}, hn::BroadcastSignBit(hn::BitCast(SignedWords{}, a))); }
-HWY_INLINE Word at_least_zero(Word a) { return hn::AndNot(sign_of(a), a); }
-
-HWY_INLINE hn::Mask<SignedWords> is_negative(Word a) {
-  return hn::Lt(hn::BitCast(SignedWords{}, a), hn::Zero(SignedWords{}));
-}
-HWY_INLINE uint64_t top_bits(Word a) {
-  std::array<uint8_t, 8> bits{};
-  hn::StoreMaskBits(SignedWords{}, is_negative(a), bits.data());
-  return bits[0];
-}
-
 #include "dynamics/disc_overlap.inl"
 
 HWY_INLINE Word load_words(const Vec* from) { return hn::LoadU(Words{}, reinterpret_cast<const uint64_t*>(from)); }
 HWY_INLINE void store_words(Word words, void* to) { hn::StoreU(words, Words{}, static_cast<uint64_t*>(to)); }
 
-/// The centers of one end of every other pair.
-template <class Tag>
-HWY_INLINE hn::Vec<Tag> load_centers(Tag tag, const Vec* centers, const ProxyPair* pairs, uint32_t ProxyPair::*end) {
-  if constexpr (hn::MaxLanes(Tag{}) == 2) {
-    return hn::LoadU(tag, reinterpret_cast<const uint64_t*>(centers + pairs->*end));
-  } else {
-    const hn::Half<Tag> half;
-    return hn::Combine(tag, load_centers(half, centers, pairs + hn::MaxLanes(Tag{}) / 2, end),
-                       load_centers(half, centers, pairs, end));
-  }
-}
-
+/// From `a` to `b`, for every other pair.
 HWY_INLINE Word load_apart(const Vec* centers, const ProxyPair* pairs) {
-  return load_centers(Words{}, centers, pairs, &ProxyPair::b) - load_centers(Words{}, centers, pairs, &ProxyPair::a);
+  return load_twos<2>(Words{}, [&](size_t i) { return centers + pairs[i].b; }) -
+         load_twos<2>(Words{}, [&](size_t i) { return centers + pairs[i].a; });
 }
 
 // The root is one long chain of dependent steps. In a loop of its own, the chains of several vectors overlap.
@@ -72,7 +34,7 @@ inline void find_overlaps(const DiscPairs& discs, const Vec* centers, DiscOverla
     const Word x_sign = next.x_sign = sign_of(x);
     const Word y_sign = next.y_sign = sign_of(y);
     const ScaledDiscs scaled = next.scaled =
-        scaled_discs((x ^ x_sign) - x_sign, (y ^ y_sign) - y_sign, reach_of(vector));
+        scaled_discs(with_sign(x, x_sign), with_sign(y, y_sign), reach_of(vector));
     overlapping = overlapping << word_count | top_bits(scaled.overlaps);
     too_deep = too_deep << word_count | top_bits(is_too_deep(scaled));
   }
@@ -119,17 +81,21 @@ inline uint64_t move_pushers(const PusherColumns& block, bool drifts) {
   for (size_t first = 0; first < push_block; first += word_count / 2) {
     const Word sum = load_words(own.sums + first);
     const Word sign = sign_of(sum);
-    const Word stray = down<2>((sum ^ sign) - sign + word(2));
+    Word stray = down<2>(with_sign(sum, sign) + word(2));
+    Word move = with_sign(stray, sign) + (load_words(own.steps + first) & drift);
+    Word kept = word(0);
     const Word room = load_words(own.rooms + first);
-    const Word move = (stray ^ sign) - sign + (load_words(own.steps + first) & drift);
-    const Word stays = sign_of((room - stray) | hn::Shuffle01(room - stray));
-    store_words(load_words(own.centers + first) + hn::AndNot(stays, move), own.centers + first);
-    store_words(sum & stays, own.sums + first);
-    store_words(room - hn::AndNot(stays, stray), own.rooms + first);
-    if (const uint64_t lanes = top_bits(stays); HWY_UNLIKELY(lanes != 0)) {
+    if (HWY_UNLIKELY(top_bits(room - stray) != 0)) {
+      const Word stays = sign_of((room - stray) | hn::Shuffle01(room - stray));
       for (size_t pusher = 0; pusher < word_count / 2; ++pusher)
-        left |= (lanes >> (2 * pusher) & 1) << (first + pusher);
+        left |= (top_bits(stays) >> (2 * pusher) & 1) << (first + pusher);
+      stray = hn::AndNot(stays, stray);
+      move = hn::AndNot(stays, move);
+      kept = sum & stays;
     }
+    store_words(load_words(own.centers + first) + move, own.centers + first);
+    store_words(kept, own.sums + first);
+    store_words(room - stray, own.rooms + first);
   }
   return left;
 }

@@ -24,7 +24,7 @@ class ShortList {
   [[nodiscard]] std::span<const uint32_t> items() const { return {begin_, end_}; }
 
   /// Apart from the list, so that a loop can keep that in registers.
-  using Room = std::array<uint32_t, batch_length>;
+  using Room = std::array<uint32_t, batch_length + 1>;
   explicit ShortList(Room& room) : begin_(room.data()), end_(begin_) {}
 
  private:

@@ -135,44 +135,21 @@ constexpr Vec2 fixed(Unit u) { return fixed(Vec{shift_round(u.x, 30), shift_roun
 /// 2^31 / sqrt(i / 256), for i from 64 to 256.
 extern const std::array<uint32_t, 193> inverse_root_table;
 
-/// For m = value / 2^64 in [1/4, 1): 1 / sqrt(m) in Q2.62, to 29 bits.
-FIXSTEP_HOT uint64_t rough_inverse_root(uint64_t value) {
+/// For m = value / 2^64 in [1/4, 1): 1 / sqrt(m) in Q2.62, to 57 bits.
+FIXSTEP_SHORT uint64_t inverse_root(uint64_t value) {
   const auto row = static_cast<uint32_t>(value >> 56) - 64;
   const uint64_t left = inverse_root_table[row];
-  const uint64_t guess = (left - (((left - inverse_root_table[row + 1]) * ((value >> 32) & 0xFFFFFF)) >> 24)) << 31;
-  const uint64_t near_one = high_half(umul_wide(high_half(umul_wide(guess, value)), guess));
-  return high_half(umul_wide(guess, ((uint64_t{3} << 60) - near_one) << 2)) << 1;
-}
-
-/// The same to 57 bits.
-inline uint64_t inverse_root(uint64_t value) {
-  const uint64_t guess = rough_inverse_root(value);
-  const uint64_t near_one = high_half(umul_wide(high_half(umul_wide(guess, value)), guess));
-  return high_half(umul_wide(guess, ((uint64_t{3} << 60) - near_one) << 2)) << 1;
+  uint64_t guess = (left - (((left - inverse_root_table[row + 1]) * ((value >> 32) & 0xFFFFFF)) >> 24)) << 31;
+  for (int step = 0; step < 2; ++step) {
+    const uint64_t near_one = umul_high(umul_high(guess, value), guess);
+    guess = umul_high(guess, ((uint64_t{3} << 60) - near_one) << 2) << 1;
+  }
+  return guess;
 }
 
 struct Polar {
   Unit direction;  ///< +x for the zero vector.
   int64_t length = 0;
-};
-
-/// The magnitudes of a vector that is not zero, times the power of two that puts its length in [2^63, 2^64).
-struct Magnified {
-  uint64_t x;
-  uint64_t y;
-  uint64_t squared;  ///< The high half.
-  int up;
-
-  FIXSTEP_SHORT explicit Magnified(Vec v) : up(63 - bits_of(abs64(v.x) | abs64(v.y))) {
-    x = static_cast<uint64_t>(abs64(v.x)) << up;
-    y = static_cast<uint64_t>(abs64(v.y)) << up;
-    squared = umul_high(x, x) + umul_high(y, y);
-    const int more = (squared >> 62) == 0 ? 1 : 0;
-    x <<= more;
-    y <<= more;
-    squared <<= 2 * more;
-    up += more;
-  }
 };
 
 constexpr int64_t with_sign_of(int64_t value, uint64_t magnitude) {
@@ -185,10 +162,16 @@ constexpr uint64_t halved(uint64_t magnitude, int bits = 0) { return ((magnitude
 inline Polar polar(Vec v) {
   if (v.y == 0) return {{v.x < 0 ? -unit_one : unit_one, 0}, abs64(v.x)};
   if (v.x == 0) return {{0, v.y < 0 ? -unit_one : unit_one}, abs64(v.y)};
-  const Magnified big{v};
-  const uint64_t factor = inverse_root(big.squared);
-  return {{with_sign_of(v.x, umul_high(big.x, factor)), with_sign_of(v.y, umul_high(big.y, factor))},
-          static_cast<int64_t>(halved(umul_high(big.squared, factor) << 2, big.up - 1))};
+  // Scale up until the squared length, over 2^128, lies in [1/4, 1).
+  const int up = 63 - bits_of(abs64(v.x) | abs64(v.y));
+  const uint64_t x = static_cast<uint64_t>(abs64(v.x)) << up;
+  const uint64_t y = static_cast<uint64_t>(abs64(v.y)) << up;
+  const uint64_t sum = umul_high(x, x) + umul_high(y, y);
+  const int more = (sum >> 62) == 0 ? 1 : 0;
+  const uint64_t squared = sum << (2 * more);
+  const uint64_t factor = inverse_root(squared);
+  return {{with_sign_of(v.x, umul_high(x << more, factor)), with_sign_of(v.y, umul_high(y << more, factor))},
+          static_cast<int64_t>(halved(umul_high(squared, factor) << 2, up + more - 1))};
 }
 
 /// Rounded to nearest, for a product of two Q32.32 values.
@@ -202,15 +185,6 @@ inline int64_t root(Int128 squared) {
 }
 
 inline int64_t length(Vec v) { return root(square(v)); }
-
-/// A vector of this length in the direction of `v`, which is not zero. Good to 28 bits, and twice as quick as `polar`.
-FIXSTEP_SHORT Vec roughly_resized(Vec v, int64_t length) {
-  if (v.y == 0) return {v.x < 0 ? -length : length, 0};
-  if (v.x == 0) return {0, v.y < 0 ? -length : length};
-  const Magnified big{v};
-  const uint64_t factor = umul_high(rough_inverse_root(big.squared), static_cast<uint64_t>(length) << 3);
-  return {with_sign_of(v.x, halved(umul_high(big.x, factor))), with_sign_of(v.y, halved(umul_high(big.y, factor)))};
-}
 
 /// Cuts `v` down to `limit`, keeping its direction.
 Vec cut_to_length(Vec v, int64_t limit);
