@@ -22,6 +22,8 @@ target_link_libraries(fixstep_internals INTERFACE hwy::hwy fixstep_xxhash Thread
 
 set(FIXSTEP_CORE_FOLDERS math geometry bodies broadphase dynamics world tick)
 fixstep_add_library(core FOLDERS ${FIXSTEP_CORE_FOLDERS})
+# GCC packs the x and y of scalar code into vectors, and then stalls on the stores that it has just made.
+target_compile_options(fixstep_core PRIVATE $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-fno-tree-slp-vectorize>)
 
 if(FIXSTEP_BUILD_IO)
   fixstep_need_json()

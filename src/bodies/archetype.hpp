@@ -78,8 +78,8 @@ struct Archetype;
 /// One convex piece of a shape that is on, placed about the body's center of mass.
 struct Part {
   Motion motion = Motion::Static;
-  bool disc = false;   ///< A circle about the center of mass, and not one-way.
-  bool alone = false;  ///< Its body's only part.
+  bool disc = false;          ///< A circle about the center of mass, and not one-way.
+  bool alone = false;         ///< Its body's only part.
   bool pushing_disc = false;  ///< A disc that is alone, yields and is its body's first shape, as nearly all of a crowd.
   bool sensor = false;
   bool senses_sensors = false;
@@ -136,8 +136,8 @@ struct Archetype {
   Traits traits;
 };
 
-/// What every tick reads of an awake body's archetype. Gists lie side by side, so that a world of unlike bodies does not
-/// wait for memory at each of them.
+/// What every tick reads of an awake body's archetype. Gists lie side by side, so that a world of unlike bodies does
+/// not wait for memory at each of them.
 struct Gist {
   const Part* parts = nullptr;
   int64_t disc_reach = 0;  ///< If it is one disc, the radius and the pad of that; else 0.

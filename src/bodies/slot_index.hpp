@@ -26,7 +26,9 @@ class SlotIndex {
   }
 
   /// A power of two of them. A search starts at the hash's low bits.
-  [[nodiscard]] std::span<const uint32_t> cells() const { return cells_.empty() ? std::span<const uint32_t>{&none, 1} : std::span{cells_}; }
+  [[nodiscard]] std::span<const uint32_t> cells() const {
+    return cells_.empty() ? std::span<const uint32_t>{&none, 1} : std::span{cells_};
+  }
 
   template <class HashOf>
   void insert(uint32_t row, HashOf hash_of) {

@@ -179,8 +179,7 @@ void Broadphase::sort_entrants(const Workers& workers, Run run, const Survey& su
     };
     for (Entrant& entrant : own) entrant.bucket() = grid_of(entrant).tally(entrant.box);
     for (size_t level = first_level; level < level_count_; ++level) levels_[level].grid.finish_tally();
-    number_entrants(run,
-                    [&](Entrant& entrant) { return grid_of(entrant).place(entrant.bucket()); });
+    number_entrants(run, [&](Entrant& entrant) { return grid_of(entrant).place(entrant.bucket()); });
   }
   gather_entrants(workers, run);
 }

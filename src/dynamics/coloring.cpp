@@ -4,8 +4,7 @@
 
 namespace fixstep::detail {
 
-void Coloring::run(const Bodies& bodies, PairTable<Contact>& contacts, std::span<Link> links,
-                   uint32_t body_count) {
+void Coloring::run(const Bodies& bodies, PairTable<Contact>& contacts, std::span<Link> links, uint32_t body_count) {
   // The last entry stands in for bodies that do not yield.
   used_.assign(body_count + 1, 0);
   const auto claim = [&](const Link& link, uint32_t color) {

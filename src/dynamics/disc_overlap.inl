@@ -20,12 +20,12 @@ FIXSTEP_LANE_INLINE ScaledDiscs scaled_discs(Word x_length, Word y_length, Word 
 }
 
 /// In the top bit.
-FIXSTEP_LANE_INLINE Word is_too_deep(const ScaledDiscs& discs) { return discs.squared - word(uint64_t{1} << 56); }
+FIXSTEP_LANE_INLINE Word is_too_deep(Word squared) { return squared - word(uint64_t{1} << 56); }
 
 /// reach / |apart| - 1 in Q30.
-FIXSTEP_LANE_INLINE Word stretch_of(const ScaledDiscs& discs, Word reach) {
-  const Word doubled = down<63>(discs.squared - word(uint64_t{1} << 58));
-  const Word m = down<28>(shifted_up(discs.squared, doubled + doubled));
+FIXSTEP_LANE_INLINE Word stretch_of(Word squared, Word reach) {
+  const Word doubled = down<63>(squared - word(uint64_t{1} << 58));
+  const Word m = down<28>(shifted_up(squared, doubled + doubled));
   const Word ratio = shifted_down(low_product(reach, lane_inverse_root(m)), word(30) - doubled);
   return at_least_zero(ratio - word(uint64_t{1} << 30));
 }

@@ -57,8 +57,7 @@ class EventLog {
 
 /// Raises `type` for each active row that `ends`, and drops it.
 template <class Ends>
-void end_touches(PairTable<Touch>& table, EventType type, Moment moment, EventLog& log,
-                 Ends ends) {
+void end_touches(PairTable<Touch>& table, EventType type, Moment moment, EventLog& log, Ends ends) {
   for (uint32_t row = table.size(); row-- > table.first_active();) {
     if (!ends(table[row])) continue;
     log.add(type, moment, table[row].key);

@@ -175,8 +175,7 @@ void ImpactStage::report(Tick& tick, const Hit& hit, bool pressed) {
     const Vec point = (hit.manifold.points[0].point + hit.manifold.points[rows.size() - 1].point) / 2;
     const Vec origin = tick.center_at(shapes.a, now_.time);
     tick.events.add_begin(
-        now_, shapes,
-        {origin + point, hit.manifold.normal, closing, (fixed(impulse) * fixed(rows[0].weight)).raw()});
+        now_, shapes, {origin + point, hit.manifold.normal, closing, (fixed(impulse) * fixed(rows[0].weight)).raw()});
     if (!parts) tick.pairs.touches.add({shapes});
   } else if (parts) {
     tick.pairs.touches.erase(touch);

@@ -1,5 +1,5 @@
-// Roots and directions from products of 32-bit factors. This is written once, and included for each instruction set, and
-// for the scalar path, after that set's `Word` and its operations.
+// Roots and directions from products of 32-bit factors. This is written once, and included for each instruction set,
+// and for the scalar path, after that set's `Word` and its operations.
 
 /// 1 / sqrt(m) in Q30, for m from 1/4 to 1 in Q32. The polynomial is within 0.3%, and each Newton step squares that.
 FIXSTEP_LANE_INLINE Word lane_inverse_root(Word m) {

@@ -137,7 +137,9 @@ LaneKernels choose_lane_kernels(bool simd) {
 #ifndef __wasm__
 HWY_EXPORT(flight_kernels);
 
-const FlightKernels* choose_flight_kernels(bool simd) { return simd ? HWY_DYNAMIC_DISPATCH(flight_kernels)() : nullptr; }
+const FlightKernels* choose_flight_kernels(bool simd) {
+  return simd ? HWY_DYNAMIC_DISPATCH(flight_kernels)() : nullptr;
+}
 #endif
 
 PushKernels choose_push_kernels(bool simd) {

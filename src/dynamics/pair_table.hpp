@@ -67,7 +67,9 @@ class PairTable {
   /// Gives the row that a search would test first, or `none` if it would find nothing. It lasts until a row is added.
   struct Guesser {
     std::span<const uint32_t> cells;
-    [[nodiscard]] FIXSTEP_HOT uint32_t row_of(const PairKey& key) const { return cells[key.hash() & (cells.size() - 1)]; }
+    [[nodiscard]] FIXSTEP_HOT uint32_t row_of(const PairKey& key) const {
+      return cells[key.hash() & (cells.size() - 1)];
+    }
   };
   [[nodiscard]] Guesser guesser() const { return {index_.cells()}; }
 

@@ -40,7 +40,7 @@ class PushStage {
   };
   struct alignas(64) Share {
     std::vector<Deferred> deferred;
-    std::vector<uint32_t> pairs;  ///< Those that are left for one thread to deal with.
+    std::vector<uint32_t> pairs;      ///< Those that are left for one thread to deal with.
     std::vector<uint32_t> untouched;  ///< Usual pairs that have no touch yet.
     std::vector<Beginning> beginnings;
     std::vector<PushGuard::Move> moves;
@@ -80,8 +80,8 @@ class PushStage {
   std::vector<uint8_t> gone_;       ///< Beside the pushers, if the bounds eject.
   std::vector<uint32_t> unsorted_;  ///< Unusual pairs that are in none of the next three lists yet.
   std::vector<Wall> walls_;
-  std::vector<uint32_t> others_;    ///< The other unusual pairs that are in play.
-  std::vector<uint32_t> waiting_;   ///< Those in which a sleeper would yield.
+  std::vector<uint32_t> others_;   ///< The other unusual pairs that are in play.
+  std::vector<uint32_t> waiting_;  ///< Those in which a sleeper would yield.
   std::vector<uint32_t> sleepers_;
   std::vector<Share> shares_;
   std::vector<Beginning> beginnings_;

@@ -10,8 +10,8 @@ namespace fixstep::detail {
 inline bool all_within(Run proxies, std::span<const ProxyPair> pairs) {
   uint32_t outside = 0;
   for (const ProxyPair& pair : pairs) {
-    outside |= (pair.a - proxies.begin) | (proxies.end - 1 - pair.a) | (pair.b - proxies.begin) |
-               (proxies.end - 1 - pair.b);
+    outside |=
+        (pair.a - proxies.begin) | (proxies.end - 1 - pair.a) | (pair.b - proxies.begin) | (proxies.end - 1 - pair.b);
   }
   return outside >> 31 == 0;
 }

@@ -31,8 +31,8 @@ void find_overlaps(const DiscPairs& discs, const Vec* centers, DiscOverlaps& fou
     const Overlap& overlap = overlaps[i];
     const Word reach = discs.reaches[overlap.pair];
     found.overlapping |= uint64_t{1} << overlap.pair;
-    found.too_deep |= is_too_deep(overlap.scaled) >> 63 << overlap.pair;
-    const Word stretch = stretch_of(overlap.scaled, reach);
+    found.too_deep |= is_too_deep(overlap.scaled.squared) >> 63 << overlap.pair;
+    const Word stretch = stretch_of(overlap.scaled.squared, reach);
     const auto part = [&](Word share) {
       return Vec{static_cast<int64_t>(part_along(overlap.scaled.x, overlap.x_sign, shared(stretch, share), reach)),
                  static_cast<int64_t>(part_along(overlap.scaled.y, overlap.y_sign, shared(stretch, share), reach))};

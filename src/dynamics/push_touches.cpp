@@ -64,7 +64,8 @@ void PushStage::report_touches(Tick& tick) {
     Share& share = shares_[number];
     for (uint32_t block = begin; block < end; ++block) keep_touches(tick, block, share);
     for (const uint32_t pair : share.untouched) {
-      for (const uint32_t proxy : {tick.candidates.of(PairKind::Push)[pair].a, tick.candidates.of(PairKind::Push)[pair].b}) {
+      for (const uint32_t proxy :
+           {tick.candidates.of(PairKind::Push)[pair].a, tick.candidates.of(PairKind::Push)[pair].b}) {
         hwy::Prefetch(&tick.bodies.serial[tick.broadphase[proxy].slot]);
         hwy::Prefetch(&tick.bodies.velocity[tick.broadphase[proxy].slot]);
         hwy::Prefetch(&pushers_.centers[proxy]);

@@ -12,14 +12,14 @@ HWY_INLINE Word load_apart(const Vec* centers, const ProxyPair* pairs) {
 }
 
 // The root is one long chain of dependent steps. In a loop of its own, the chains of several vectors overlap.
-inline void find_overlaps(const DiscPairs& discs, const Vec* centers, DiscOverlaps& found) {
-  struct Staged {
-    ScaledDiscs scaled;
-    Word x_sign;
-    Word y_sign;
-    Word stretch;
-  };
-  std::array<Staged, push_block / word_count> staged;
+HWY_FLATTEN inline void find_overlaps(const DiscPairs& discs, const Vec* centers, DiscOverlaps& found) {
+  // GCC copies a struct of vectors through general registers, so each has an array of its own.
+  using Staged = std::array<Word, push_block / word_count>;
+  Staged xs;
+  Staged ys;
+  Staged x_signs;
+  Staged y_signs;
+  Staged stretches;
   const DiscPairs own = discs;
   const size_t vectors = own.count / word_count;
   const auto reach_of = [&](size_t vector) HWY_ATTR { return hn::LoadU(Words{}, own.reaches + vector * word_count); };
@@ -30,35 +30,35 @@ inline void find_overlaps(const DiscPairs& discs, const Vec* centers, DiscOverla
     const Word odd = load_apart(centers, own.pairs + vector * word_count + 1);
     const Word x = hn::InterleaveLower(Words{}, even, odd);
     const Word y = hn::InterleaveUpper(Words{}, even, odd);
-    Staged& next = staged[vector];
-    const Word x_sign = next.x_sign = sign_of(x);
-    const Word y_sign = next.y_sign = sign_of(y);
-    const ScaledDiscs scaled = next.scaled =
-        scaled_discs(with_sign(x, x_sign), with_sign(y, y_sign), reach_of(vector));
+    x_signs[vector] = sign_of(x);
+    y_signs[vector] = sign_of(y);
+    ScaledDiscs scaled = scaled_discs(with_sign(x, sign_of(x)), with_sign(y, sign_of(y)), reach_of(vector));
+    xs[vector] = scaled.x;
+    ys[vector] = scaled.y;
+    stretches[vector] = scaled.squared;
     overlapping = overlapping << word_count | top_bits(scaled.overlaps);
-    too_deep = too_deep << word_count | top_bits(is_too_deep(scaled));
+    too_deep = too_deep << word_count | top_bits(is_too_deep(scaled.squared));
   }
   found.overlapping = overlapping;
   found.too_deep = too_deep & overlapping;
   if (overlapping == 0) return;
   for (size_t vector = 0; vector < vectors; ++vector)
-    staged[vector].stretch = stretch_of(staged[vector].scaled, reach_of(vector));
+    stretches[vector] = stretch_of(stretches[vector], reach_of(vector));
+  const auto store = [&](std::array<Vec, push_block>& parts, size_t vector, Word share) HWY_ATTR {
+    const Word portion = shared(stretches[vector], share);
+    store_vecs({part_along(xs[vector], x_signs[vector], portion, reach_of(vector)),
+                part_along(ys[vector], y_signs[vector], portion, reach_of(vector))},
+               [&](size_t i) { return &parts[vector * word_count + i]; });
+  };
+  if (own.shares == nullptr) {
+    for (size_t vector = 0; vector < vectors; ++vector) store(found.part_of_a, vector, word(even_share));
+    return;
+  }
   for (size_t vector = 0; vector < vectors; ++vector) {
-    const Staged& each = staged[vector];
-    const Word reach = reach_of(vector);
-    const auto store = [&](std::array<Vec, push_block>& parts, Word portion) HWY_ATTR {
-      hn::StoreInterleaved2(part_along(each.scaled.x, each.x_sign, portion, reach),
-                            part_along(each.scaled.y, each.y_sign, portion, reach), Words{},
-                            reinterpret_cast<uint64_t*>(&parts[vector * word_count]));
-    };
-    if (own.shares == nullptr) {
-      store(found.part_of_a, shared(each.stretch, word(even_share)));
-    } else {
-      const Word share =
-          hn::PromoteTo(Words{}, hn::LoadU(hn::Rebind<uint32_t, Words>{}, own.shares + vector * word_count));
-      store(found.part_of_a, shared(each.stretch, share));
-      store(found.part_of_b, shared(each.stretch, word(uint64_t{2} * even_share) - share));
-    }
+    const Word share =
+        hn::PromoteTo(Words{}, hn::LoadU(hn::Rebind<uint32_t, Words>{}, own.shares + vector * word_count));
+    store(found.part_of_a, vector, share);
+    store(found.part_of_b, vector, word(uint64_t{2} * even_share) - share);
   }
 }
 

@@ -7,28 +7,11 @@
 namespace fixstep::detail {
 namespace {
 
-/// Fewer bodies than this are in the cache already.
+/// A pass in the order of the grid asks this far ahead for the bodies' columns, unless they are few and in the cache.
+constexpr size_t lookahead = 16;
 constexpr uint32_t worth_prefetching = 4096;
 /// More than the rounding of a tick's steps.
 constexpr int64_t spare_room = 128;
-
-/// Calls `visit(proxy number, flight, center)` for some proxies. The bodies' columns are in another order, so it asks
-/// for them a few ahead.
-template <class Visit>
-FIXSTEP_HOT void visit_bodies(const Proxy* proxies, Flight* flights, const Vec2* centers, Run run, Visit visit) {
-  constexpr size_t stride = 16;
-  const size_t step = run.end < worth_prefetching ? worth_prefetching : stride;
-  for (size_t number = run.begin; number < run.end;) {
-    const size_t next = std::min<size_t>(number + step, run.end);
-    for (size_t coming = next; coming < std::min<size_t>(next + stride, run.end); ++coming) {
-      const size_t slot = proxies[coming].slot;
-      hwy::Prefetch(&flights[slot].travel);
-      hwy::Prefetch(&flights[slot].flags);
-      hwy::Prefetch(&centers[slot]);
-    }
-    for (; number < next; ++number) visit(number, flights[proxies[number].slot], raw(centers[proxies[number].slot]));
-  }
-}
 
 }  // namespace
 
@@ -42,14 +25,24 @@ Pushers::Variety Pushers::take_in(Tick& tick, Run run) {
   const Proxy* const proxies = &tick.broadphase[0];
   const PusherColumns own = columns_from(0);
   const Part** const own_discs = discs.data();
-  visit_bodies(proxies, tick.flights.data(), tick.bodies.center.data(), run,
-               [&](size_t number, const Flight& flight, Vec center) {
-                 // A flight that an earlier stage changed may have used up the box's padding.
-                 const int64_t room = flight.has(flight_flag::steered) ? -1 : proxies[number].part->pad - spare_room;
-                 own.rooms[number] = {room, room};
-                 own.centers[number] = center;
-                 own.steps[number] = odd_portion(flight.travel, substep);
-               });
+  const Flight* const flights = tick.flights.data();
+  const Vec2* const starts = tick.bodies.center.data();
+  for (size_t number = run.begin; number < run.end;) {
+    const size_t next = run.end < worth_prefetching ? run.end : std::min<size_t>(number + lookahead, run.end);
+    for (size_t coming = next; coming < std::min<size_t>(next + lookahead, run.end); ++coming) {
+      hwy::Prefetch(&flights[proxies[coming].slot].travel);
+      hwy::Prefetch(&flights[proxies[coming].slot].flags);
+      hwy::Prefetch(&starts[proxies[coming].slot]);
+    }
+    for (; number < next; ++number) {
+      const Proxy proxy = proxies[number];
+      // A flight that an earlier stage changed may have used up the box's padding.
+      const int64_t room = flights[proxy.slot].has(flight_flag::steered) ? -1 : proxy.part->pad - spare_room;
+      own.steps[number] = odd_portion(flights[proxy.slot].travel, substep);
+      own.centers[number] = raw(starts[proxy.slot]);
+      own.rooms[number] = {room, room};
+    }
+  }
   std::fill(own.sums + run.begin, own.sums + run.end, Vec{});
   std::fill(active.data() + run.begin, active.data() + run.end, 1);
 
@@ -100,29 +93,32 @@ void Pushers::activate(Tick& tick, uint32_t slot) {
   discs[number] = part.pushing_disc ? &part : nullptr;
 }
 
+// In the order of the bodies: the pushers' centers are still in the cache, and the bodies' columns are not.
 void Pushers::finish(Tick& tick) const {
-  const uint32_t shares = tick.workers.shares(count, bodies_per_thread);
-  tick.workers.split(count, shares, [&](uint32_t begin, uint32_t end, uint32_t /*share*/) {
+  const std::span<const uint32_t> awake = tick.bodies.awake;
+  const uint32_t shares = tick.workers.shares(awake.size(), bodies_per_thread);
+  tick.workers.split(awake.size(), shares, [&](uint32_t begin, uint32_t end, uint32_t /*share*/) {
     const int64_t substeps = tick.timing.substeps;
-    const Proxy* const proxies = &tick.broadphase[0];
+    const int64_t substep = (unit_one / substeps) | 1;
     const Vec* const ends = centers.data();
-    const Vec* const own_steps = steps.data();
-    const uint8_t* const own_active = active.data();
-    const Rebound* const springs = rebounds.empty() ? nullptr : rebounds.data();
-    visit_bodies(proxies, tick.flights.data(), tick.bodies.center.data(), {begin, end},
-                 [&](size_t number, Flight& flight, Vec start) {
-                   if (own_active[number] == 0) return;
-                   const Vec travel = ends[number] - start;
-                   // Capping twice can round twice, so it must not matter whether some other pair has restitution.
-                   if (springs != nullptr && !is_zero(springs[number].velocity)) {
-                     Vec2& velocity = tick.bodies.velocity[proxies[number].slot];
-                     velocity = fixed(capped(raw(velocity) + springs[number].velocity, tick.settings.max_speed.raw()));
-                   } else if (is_zero(travel - own_steps[number] * substeps)) {
-                     return;
-                   }
-                   flight.travel = travel;
-                   flight.flags |= flight_flag::steered | flight_flag::disturbed;
-                 });
+    const Vec2* const starts = tick.bodies.center.data();
+    Flight* const flights = tick.flights.data();
+    for (const uint32_t slot : awake.subspan(begin, end - begin)) {
+      const uint32_t number = tick.broadphase.first_of(slot);
+      if (number == none) continue;
+      Flight& flight = flights[slot];
+      const Vec travel = ends[number] - raw(starts[slot]);
+      // Capping twice can round twice, so it must not matter whether some other pair has restitution.
+      if (!rebounds.empty() && !is_zero(rebounds[number].velocity)) {
+        Vec2& velocity = tick.bodies.velocity[slot];
+        velocity = fixed(capped(raw(velocity) + rebounds[number].velocity, tick.settings.max_speed.raw()));
+      } else if (sum_norm(travel - flight.travel) <= 2 * substeps &&
+                 travel == odd_portion(flight.travel, substep) * substeps) {
+        continue;
+      }
+      flight.travel = travel;
+      flight.flags |= flight_flag::steered | flight_flag::disturbed;
+    }
   });
 }
 

@@ -60,8 +60,15 @@ FIXSTEP_HOT void RestingSolver::describe(const Tick& tick, uint32_t candidate, u
   const int64_t size = Tolerances{a, b}.size;
   const int64_t speed = std::max(push_limit(size), std::max(contact.impulse[0], contact.impulse[1]) >> 3);
   const uint32_t place = row - tick.pairs.contacts.first_active();
-  links_[place] = {tick.flights[contact.key.a].record, tick.flights[contact.key.b].record, 0, contact.color,
-                   static_cast<uint8_t>(bits_of(speed)), contact.points == 2, contact.friction != 0, false, false};
+  links_[place] = {tick.flights[contact.key.a].record,
+                   tick.flights[contact.key.b].record,
+                   0,
+                   contact.color,
+                   static_cast<uint8_t>(bits_of(speed)),
+                   contact.points == 2,
+                   contact.friction != 0,
+                   false,
+                   false};
   terms_[place] = {size, a.swing, b.swing, candidate, none};
 }
 
@@ -245,8 +252,7 @@ void RestingSolver::begin_touches(Tick& tick) {
     const int64_t peak =
         SolverBodies::from_lane(batches_[lane / batch_width].friction_impulse_and_peak.second(lane % batch_width),
                                 bodies_.shift_of(any_body(link)));
-    tick.events.add_begin({}, shapes,
-                          blow_of(tick, contact, closing_between(tick.bodies, contact, a, b), peak));
+    tick.events.add_begin({}, shapes, blow_of(tick, contact, closing_between(tick.bodies, contact, a, b), peak));
   }
   beginnings_.clear();
 }

@@ -45,7 +45,7 @@ class RestingSolver {
   std::vector<Link> links_;
   std::vector<Terms> terms_;
   std::vector<uint32_t> beginnings_;  ///< Places among the links.
-  std::vector<uint8_t> loaded_;  ///< By body, and a spare for those that do not yield.
+  std::vector<uint8_t> loaded_;       ///< By body, and a spare for those that do not yield.
   std::vector<Batch> batches_;
   std::vector<BatchRows> batch_rows_;
   /// The batches of each color that is in use. Those before the first hold one leftover each.

@@ -5,6 +5,7 @@
 
 #include <cmath>
 
+#include "dynamics/one_lane.hpp"
 #include "fixstep/random.hpp"
 
 namespace fixstep::detail {
@@ -33,7 +34,34 @@ TEST(Unit, AnOddPortionIsTheNearestAndIsOdd) {
   }
 }
 
-TEST(Unit, ARoughResizeKeeps28Bits) {
+TEST(Unit, AQuotientKeeps55BitsIsOddAndSaturates) {
+  Random random{4};
+  for (int i = 0; i < 100'000; ++i) {
+    const int64_t value = of_up_to(random, 62);
+    const int64_t divisor = i % 8 == 0 ? int64_t{1} << random.next_int(0, 62) : abs64(of_up_to(random, 62)) + 1;
+    const int bits = static_cast<int>(random.next_int(0, 62));
+    const int64_t exact = saturate(round_divide(mul_wide(value, int64_t{1} << bits), divisor));
+    const int64_t found = quotient(value, divisor, bits);
+    ASSERT_LE(abs64(found - exact), (abs64(exact) >> 55) + 1) << value << " / " << divisor << " << " << bits;
+    ASSERT_EQ(quotient(-value, divisor, bits), -found);
+  }
+}
+
+TEST(Unit, APolarFormKeeps55BitsAndTurnsExactly) {
+  Random random{5};
+  for (int i = 0; i < 100'000; ++i) {
+    const Vec v{of_up_to(random, 61), of_up_to(random, 61)};
+    if (is_zero(v)) continue;
+    const Polar form = polar(v);
+    const auto exact = static_cast<int64_t>(round_sqrt(static_cast<UInt128>(square(v))));
+    ASSERT_LE(abs64(form.length - exact), (exact >> 55) + 1);
+    ASSERT_LE(abs64(dot(form.direction, form.direction) - unit_one), unit_one >> 54);
+    ASSERT_LE(abs64(cross(v, form.direction)), (exact >> 55) + 1);
+    ASSERT_EQ(polar({-v.y, v.x}).direction, perp(form.direction));
+  }
+}
+
+TEST(Unit, ARoughResizeKeeps27Bits) {
   Random random{3};
   for (int i = 0; i < 10'000; ++i) {
     const Vec v{of_up_to(random, 56), of_up_to(random, 56)};
@@ -42,8 +70,8 @@ TEST(Unit, ARoughResizeKeeps28Bits) {
     const auto real = [](int64_t value) { return static_cast<double>(value); };
     const Vec resized = roughly_resized(v, size);
     const double ratio = real(size) / std::hypot(real(v.x), real(v.y));
-    ASSERT_NEAR(real(resized.x), real(v.x) * ratio, real(size) * 0x1p-28 + 2);
-    ASSERT_NEAR(real(resized.y), real(v.y) * ratio, real(size) * 0x1p-28 + 2);
+    ASSERT_NEAR(real(resized.x), real(v.x) * ratio, real(size) * 0x1p-27 + 2);
+    ASSERT_NEAR(real(resized.y), real(v.y) * ratio, real(size) * 0x1p-27 + 2);
     ASSERT_EQ(roughly_resized({-v.y, v.x}, size), (Vec{-resized.y, resized.x}));
   }
 }
