@@ -170,8 +170,10 @@ inline Polar polar(Vec v) {
   const int more = (sum >> 62) == 0 ? 1 : 0;
   const uint64_t squared = sum << (2 * more);
   const uint64_t factor = inverse_root(squared);
+  // Rounding may carry a length just below a power of two up to it, which would not fit the shift.
+  const uint64_t length = std::min(umul_high(squared, factor), (uint64_t{1} << 62) - 1) << 2;
   return {{with_sign_of(v.x, umul_high(x << more, factor)), with_sign_of(v.y, umul_high(y << more, factor))},
-          static_cast<int64_t>(halved(umul_high(squared, factor) << 2, up + more - 1))};
+          static_cast<int64_t>(halved(length, up + more - 1))};
 }
 
 /// Rounded to nearest, for a product of two Q32.32 values.

@@ -61,6 +61,17 @@ TEST(Unit, APolarFormKeeps55BitsAndTurnsExactly) {
   }
 }
 
+TEST(Unit, ALengthNextToAPowerOfTwoIsRight) {
+  Random random{6};
+  for (int i = 0; i < 100'000; ++i) {
+    const int64_t radius = int64_t{1} << random.next_int(30, 60);
+    const auto x = static_cast<int64_t>(random.next_bits() >> 1) % radius;
+    const auto y = static_cast<int64_t>(floor_sqrt(static_cast<UInt128>(square(radius) - square(x))));
+    ASSERT_LE(abs64(polar({x, y}).length - radius), (radius >> 55) + 1) << x << ", " << y;
+    ASSERT_LE(abs64(length({x, y}) - radius), (radius >> 55) + 1) << x << ", " << y;
+  }
+}
+
 TEST(Unit, ARoughResizeKeeps27Bits) {
   Random random{3};
   for (int i = 0; i < 10'000; ++i) {
