@@ -37,6 +37,8 @@ class Candidates {
   void widen(uint32_t proxy, const Aabb& box);
   /// Makes a resting body's proxies awake, and lists the new pairs.
   void awaken(uint32_t slot);
+  /// Drops the pairs that were being listed when the game's filter threw.
+  void abandon() { found_.count = 0; }
 
   [[nodiscard]] const std::vector<ProxyPair>& of(PairKind kind) const { return lists_[static_cast<size_t>(kind)]; }
   PairKind kind_of(uint32_t a, uint32_t b);

@@ -59,6 +59,17 @@ struct Tick {
   std::vector<PairKey> stirred_pairs;
   std::vector<uint32_t> stirred;
 
+  /// Forgets a step that the game's pair filter cut short.
+  void abandon() {
+    kicks.clear();
+    flights.clear();
+    flown.clear();
+    stirred_pairs.clear();
+    stirred.clear();
+    events.clear();
+    candidates.abandon();
+  }
+
   /// What gravity and forces add to a body's velocity over the whole tick.
   [[nodiscard]] FIXSTEP_SHORT Vec kick_of(uint32_t slot, const Archetype& kind) const {
     if (kind.motion < Motion::Mover) return {};

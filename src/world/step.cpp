@@ -25,7 +25,9 @@ struct BodyStages {
 Stages::Stages() : bodies(std::make_unique<BodyStages>()) {}
 Stages::~Stages() = default;
 
-void simulate(Engine& engine) {
+namespace {
+
+void run_stages(Engine& engine) {
   State& state = engine.state;
   Tick& tick = engine.tick;
   BodyStages& stages = *engine.stages.bodies;
@@ -56,6 +58,30 @@ void simulate(Engine& engine) {
   state.loads.clear();
   state.ignored.clear();
   ++state.tick;
+}
+
+/// The stages count on having cleaned up after themselves, and a restore on an index that matches the bodies.
+FIXSTEP_RARE void drop_unfinished_work(Engine& engine) {
+  engine.tick.abandon();
+  engine.stages.woken.clear();
+  engine.query_cache.invalidate_all();
+  engine.stages.bodies = std::make_unique<BodyStages>();
+  const Bodies& bodies = engine.state.bodies;
+  for (uint32_t slot = 0; slot < bodies.slots(); ++slot) {
+    engine.resting.remove(slot);
+    if (bodies.resting(slot)) engine.resting.add(bodies, slot);
+  }
+}
+
+}  // namespace
+
+void simulate(Engine& engine) {
+  try {
+    run_stages(engine);
+  } catch (...) {
+    drop_unfinished_work(engine);
+    throw;
+  }
 }
 
 }  // namespace fixstep::detail

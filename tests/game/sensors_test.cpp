@@ -1,6 +1,8 @@
 #include <map>
 #include <sstream>
+#include <stdexcept>
 
+#include "fixstep/checkpoint.hpp"
 #include "fixstep/replay.hpp"
 #include "game/scenes.hpp"
 
@@ -194,6 +196,43 @@ bool meet(const BodyDef& first, const BodyDef& second, const PairFilter& filter 
   world.set(world.add({.key = 1, .position = {-3, 0}, .velocity = {6, 0}, .shape = ball}), first);
   world.set(world.add({.key = 2, .shape = ball}), second);
   return !run(world, 60).empty();
+}
+
+TEST(Filters, AWorldIsWholeAgainAfterAFilterThrowsAndACheckpointIsRestored) {
+  World start{{.gravity = {0, -10}}};
+  start.add({.type = BodyType::Static, .position = {0, -1}, .shape = Box{100, 2}});
+  const Fixed half = Fixed::ratio(1, 2);
+  for (int level = 0; level < 4; ++level) start.add({.position = {0, level + half}, .shape = Box{1, 1}});
+  for (int place = 0; place < 4; ++place) start.add({.position = {6 + place, half}, .shape = Circle{half}});
+  run(start, 120);
+  ASSERT_TRUE(start.settled());
+  const BodyId pressed = start.add({.position = {-1, half}, .shape = Box{1, 1}});
+  start.add({.position = {4, half}, .velocity = {90, 0}, .shape = Circle{half}, .restitution = 1});
+  start.apply_force(pressed, {200, 0});
+  const Checkpoint checkpoint{start};
+  run(start, 10);
+
+  int throws = 0;
+  for (bool threw = true; threw;) {
+    World world;
+    checkpoint.restore(world);
+    int calls_left = throws;
+    world.set_pair_filter([&](const BodyRef&, const BodyRef&) {
+      if (calls_left-- == 0) throw std::runtime_error("the game's own");
+      return true;
+    });
+    try {
+      run(world, 2);
+      threw = false;
+    } catch (const std::runtime_error&) {
+      ++throws;
+    }
+    world.set_pair_filter({});
+    checkpoint.restore(world);
+    run(world, 10);
+    ASSERT_EQ(world.hash(), start.hash()) << "after a throw in call " << throws;
+  }
+  EXPECT_GT(throws, 20);
 }
 
 TEST(Filters, ApplyToContactsMoversAndSensorsAlike) {
