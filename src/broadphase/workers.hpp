@@ -22,10 +22,12 @@ struct Workers {
   TaskSystem* tasks = nullptr;
   bool simd = true;
 
-  /// How many shares to cut `count` items into, when a share is worth a thread only from `grain` items.
-  [[nodiscard]] uint32_t shares(size_t count, size_t grain) const {
+  /// How many shares to cut `count` items into, when a share is worth a thread only from `grain` items. With several a
+  /// thread, one that is ahead can help the others; a pass that must then copy their output together asks for one.
+  [[nodiscard]] uint32_t shares(size_t count, size_t grain, size_t most_per_thread = 4) const {
     if (!has_threads || tasks == nullptr || count < 2 * grain) return 1;
-    return static_cast<uint32_t>(std::clamp<size_t>(tasks->concurrency(), 1, count / grain));
+    const size_t threads = std::clamp<size_t>(tasks->concurrency(), 1, count / grain);
+    return static_cast<uint32_t>(threads == 1 ? 1 : threads * std::min(count / grain / threads, most_per_thread));
   }
 
   static uint32_t boundary(size_t count, uint32_t share, uint32_t shares) {

@@ -85,7 +85,7 @@ void Candidates::list_found() {
 }
 
 bool Candidates::find_awake_pairs(const Workers& workers, bool bounded) {
-  const uint32_t share_count = workers.shares(broadphase_.sorted_count(), 1024);
+  const uint32_t share_count = workers.shares(broadphase_.sorted_count(), 1024, 1);
   if (shares_.size() < share_count) shares_.resize(share_count);
   const std::optional<PairKind> common = common_kind();
   workers.split(broadphase_.sorted_count(), share_count, [&](uint32_t begin, uint32_t end, uint32_t number) {

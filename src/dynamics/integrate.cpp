@@ -159,7 +159,7 @@ void launch_all(Tick& tick, std::span<const Load> loads) {
   }
   tick.legs.clear();
   const std::span<const uint32_t> awake = bodies.awake;
-  const uint32_t shares = tick.workers.shares(awake.size(), bodies_per_thread);
+  const uint32_t shares = tick.workers.shares(awake.size(), bodies_per_thread, 1);
   if (tick.launch_shares.size() < shares) tick.launch_shares.resize(shares);
   for (LaunchShare& share : tick.launch_shares) share.clamped_flights.clear();
   const bool unforced = is_zero(tick.gravity_kick) && loads.empty() && !clamps(tick.settings);

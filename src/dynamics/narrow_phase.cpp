@@ -149,7 +149,7 @@ void NarrowPhase::look(Tick& tick, std::span<const uint32_t> candidates, Share& 
   const auto key_of = [&](uint32_t candidate) {
     return parts_of(tick.broadphase[pairs[candidate].a], tick.broadphase[pairs[candidate].b]);
   };
-  std::array<ShortList::Room, 2> rooms;
+  std::array<ShortList::Room, 3> rooms;
   ShortList known{rooms[0]};
   ShortList unknown{rooms[1]};
   const PairTable<Contact>::Guesser guesser = contacts.guesser();
@@ -160,20 +160,23 @@ void NarrowPhase::look(Tick& tick, std::span<const uint32_t> candidates, Share& 
   }
   const PairTable<Touch>& touches = tick.pairs.touches;
   for (const uint32_t candidate : known.items()) {
-    const Contact& contact = contacts[sightings_[candidate].contact];
-    hwy::Prefetch(&contact);
-    hwy::Prefetch(touches.rows().data() + std::min(contact.touch_hint, touches.size()));
+    hwy::Prefetch(&contacts[sightings_[candidate].contact].key);
+    hwy::Prefetch(&contacts[sightings_[candidate].contact].touch_hint);
   }
+  ShortList found{rooms[2]};
   for (const uint32_t candidate : known.items()) {
     const PairKey key = key_of(candidate);
     uint32_t& row = sightings_[candidate].contact;
     if (!contacts[row].key.is_either_way(key)) row = contacts.find_either_way(key);
     if (row == none) {
       unknown.add(candidate);
-    } else {
-      look_closely(tick, candidate, contacts[row], share);
+      continue;
     }
+    found.add(candidate);
+    hwy::Prefetch(touches.rows().data() + std::min(contacts[row].touch_hint, touches.size()));
   }
+  for (const uint32_t candidate : found.items())
+    look_closely(tick, candidate, contacts[sightings_[candidate].contact], share);
   for (const uint32_t candidate : unknown.items()) {
     const PairKey key = key_of(candidate);
     share.newcomer = share.blank;

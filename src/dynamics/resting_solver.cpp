@@ -29,9 +29,7 @@ constexpr uint32_t row_classes = 3;
 
 constexpr size_t contacts_per_thread = 512;
 
-uint32_t lane_group(const Link& link) {
-  return link.color * row_classes + std::max(2U * link.second_point, 1U * link.friction);
-}
+uint32_t row_class(const Link& link) { return std::max(link.second_point ? 2U : 0U, link.friction ? 1U : 0U); }
 
 /// The solver starts from a body's free flight, and applies the bounds in each substep.
 void restore_free_flights(Tick& tick) {
@@ -99,9 +97,19 @@ void RestingSolver::link_contacts(Tick& tick, NarrowPhase& narrow) {
 
 void RestingSolver::assign_lanes(const Tick& tick) {
   const std::span<const Contact> contacts = tick.pairs.contacts.rows().subspan(tick.pairs.contacts.first_active());
-  std::array<uint32_t, size_t{color_count} * row_classes> next{};
-  for (const Link& link : links_) {
-    if (link.color < color_count) ++next[lane_group(link)];
+  // Rows are roughly in the order of space. A color's lanes keep each thread's rows together, so that its bodies and
+  // batches stay in one cache from pass to pass.
+  const uint32_t regions = tick.workers.shares(links_.size(), contacts_per_thread);
+  const uint32_t groups_per_color = regions * row_classes;
+  const uint64_t regions_per_place = (uint64_t{regions} << 32) / (links_.size() + 1);
+  group_lanes_.assign(size_t{color_count} * groups_per_color, 0);
+  uint32_t* const next = group_lanes_.data();
+  const auto group_of = [&](uint32_t place) {
+    const auto region = static_cast<uint32_t>(place * regions_per_place >> 32);
+    return links_[place].color * groups_per_color + region * row_classes + row_class(links_[place]);
+  };
+  for (uint32_t place = 0; place < links_.size(); ++place) {
+    if (links_[place].color < color_count) ++next[group_of(place)];
   }
   uint32_t lane = 0;
   for (const uint32_t place : coloring_.leftovers()) links_[place].lane = std::exchange(lane, lane + batch_width);
@@ -110,7 +118,7 @@ void RestingSolver::assign_lanes(const Tick& tick) {
   std::array<uint32_t, color_count> ends{};
   for (uint32_t color = 0; color < color_count; ++color) {
     const uint32_t start = lane;
-    for (uint32_t group = color * row_classes; group < (color + 1) * row_classes; ++group)
+    for (uint32_t group = color * groups_per_color; group < (color + 1) * groups_per_color; ++group)
       lane += std::exchange(next[group], lane);
     if (lane == start) continue;
     ends[colors_.size()] = lane;
@@ -132,7 +140,7 @@ void RestingSolver::assign_lanes(const Tick& tick) {
   }
   for (uint32_t place = 0; place < contacts.size(); ++place) {
     Link& link = links_[place];
-    if (link.color < color_count) link.lane = next[lane_group(link)]++;
+    if (link.color < color_count) link.lane = next[group_of(place)]++;
     BatchRows& rows = batch_rows_[link.lane / batch_width];
     rows.second_point |= link.second_point;
     rows.friction |= link.friction;

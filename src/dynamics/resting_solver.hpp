@@ -44,8 +44,9 @@ class RestingSolver {
   Coloring coloring_;
   std::vector<Link> links_;
   std::vector<Terms> terms_;
-  std::vector<uint32_t> beginnings_;  ///< Places among the links.
-  std::vector<uint8_t> loaded_;       ///< By body, and a spare for those that do not yield.
+  std::vector<uint32_t> beginnings_;   ///< Places among the links.
+  std::vector<uint8_t> loaded_;        ///< By body, and a spare for those that do not yield.
+  std::vector<uint32_t> group_lanes_;  ///< By color, region and class of rows: how many lanes, and then the next one.
   std::vector<Batch> batches_;
   std::vector<BatchRows> batch_rows_;
   /// The batches of each color that is in use. Those before the first hold one leftover each.
