@@ -3,8 +3,8 @@ find_program(FIXSTEP_NODE node REQUIRED NO_CMAKE_FIND_ROOT_PATH)
 
 # The files whose time grows with the bodies and contacts of any world are built for speed, and the rest for size.
 set(hot_files
-    box_scan broadphase_build candidates impact_queue impacts_lone integrate landing lanes_vector manifold narrow_phase
-    push push_pairs push_scalar push_touches pushers resting_solver unit)
+    box_scan broadphase_build impact_queue integrate landing lanes_vector manifold narrow_phase push push_scalar pushers
+    resting_solver)
 list(JOIN hot_files "|" hot_pattern)
 
 list(TRANSFORM FIXSTEP_CORE_FOLDERS PREPEND "${PROJECT_SOURCE_DIR}/src/" OUTPUT_VARIABLE folders)

@@ -74,7 +74,7 @@ int64_t bounce_threshold(const Tick& tick, const Proxy& a, const Proxy& b, bool 
   return 2 * tick.timing.per_tick(kick) + (resting ? Tolerances{a.part->hull, b.part->hull}.slop() : 0);
 }
 
-FIXSTEP_HOT void NarrowPhase::look_closely(Tick& tick, uint32_t candidate, Contact& contact, Share& share) {
+FIXSTEP_SHORT void NarrowPhase::look_closely(Tick& tick, uint32_t candidate, Contact& contact, Share& share) {
   ProxyPair pair = tick.candidates.of(PairKind::Impulse)[candidate];
   const bool swapped = tick.broadphase[pair.a].slot != contact.key.a;
   pair = {swapped ? pair.b : pair.a, swapped ? pair.a : pair.b};
@@ -204,7 +204,7 @@ void NarrowPhase::add_contact(Tick& tick, const Near& near) {
   sighting.contact = tick.pairs.contacts.add(contact);
 }
 
-FIXSTEP_HOT void NarrowPhase::take(Tick& tick, const Near& near) {
+FIXSTEP_SHORT void NarrowPhase::take(Tick& tick, const Near& near) {
   if (sightings_[near.candidate].contact == none) add_contact(tick, near);
   for (const uint32_t slot : near.slots) enroll(tick, slot);
 }

@@ -124,7 +124,7 @@ void PushStage::wake_the_overlapped(Tick& tick, uint32_t substep) {
   add_pairs(tick);
 }
 
-FIXSTEP_HOT void PushStage::add_overlap(uint32_t pusher, Vec overlap, int64_t restitution) {
+FIXSTEP_SHORT void PushStage::add_overlap(uint32_t pusher, Vec overlap, int64_t restitution) {
   add_wrapping(pushers_.sums[pusher], overlap);
   if (restitution != 0) add_wrapping(pushers_.rebounds[pusher].overlaps, scale<32>(overlap, restitution));
 }
