@@ -14,6 +14,7 @@ Row = dict[str, str]
 SECONDS = {"s": 1.0, "ms": 1e-3, "us": 1e-6}
 SLOWEST_OVER_MEDIAN = 3
 GAIN_OF_TWO_THREADS = 1.6
+TURNS = 3
 LARGE_SCENES = ("crowd-100000", "pile-10000")
 SMALL_SCENES = ("pool", "crowd-1000", "pyramid-40")
 
@@ -102,7 +103,11 @@ def compare_threads(benchmark: Benchmark) -> None:
     for scene in (*LARGE_SCENES, *SMALL_SCENES):
         large = scene in LARGE_SCENES
         options = ("--engines", "fixstep", "--measures", "step", "--repeats", 1 if large else 10)
-        one, two = (benchmark.run(scene, *options, "--threads", threads)["fixstep"]["Total"] for threads in (1, 2))
+        # They take turns, and each counts with its best, so that a slow spell of the machine decides nothing.
+        totals = [
+            benchmark.run(scene, *options, "--threads", threads)["fixstep"]["Total"] for threads in (1, 2) * TURNS
+        ]
+        one, two = (min(totals[first::2], key=seconds) for first in (0, 1))
         gain = seconds(one) / seconds(two)
         target = GAIN_OF_TWO_THREADS if large else 1
         print(f"| `{scene}` | {one} | {two} | {beside(gain, target, gain >= target)} | {target} |")
