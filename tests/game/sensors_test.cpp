@@ -208,7 +208,7 @@ TEST(Filters, AWorldIsWholeAgainAfterAFilterThrowsAndACheckpointIsRestored) {
   ASSERT_TRUE(start.settled());
   const BodyId pressed = start.add({.position = {-1, half}, .shape = Box{1, 1}});
   start.add({.position = {4, half}, .velocity = {90, 0}, .shape = Circle{half}, .restitution = 1});
-  start.apply_force(pressed, {200, 0});
+  start.apply(ApplyForce{pressed, {200, 0}});
   const Checkpoint checkpoint{start};
   run(start, 10);
 
