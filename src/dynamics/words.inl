@@ -53,10 +53,12 @@ HWY_INLINE hn::Vec<Tag> load_twos(Tag tag, At at, size_t first = 0) {
   }
 }
 
+/// As bytes: a coarse box is not aligned for words, and 32-bit ARM traps on that.
 template <size_t Step, class Tag, class At>
-HWY_INLINE void store_twos(Tag tag, hn::Vec<Tag> words, At at, size_t first = 0) {
+HWY_INLINE void store_twos(Tag /*tag*/, hn::Vec<Tag> words, At at, size_t first = 0) {
   if constexpr (hn::MaxLanes(Tag{}) == 2) {
-    hn::StoreU(words, tag, reinterpret_cast<uint64_t*>(at(first)));
+    const hn::Repartition<uint8_t, Tag> bytes;
+    hn::StoreU(hn::BitCast(bytes, words), bytes, reinterpret_cast<uint8_t*>(at(first)));
   } else {
     const hn::Half<Tag> half;
     store_twos<Step>(half, hn::LowerHalf(half, words), at, first);
