@@ -19,8 +19,8 @@ from targets import TARGETS, Target, table
 
 REPLAYS = sorted(Path("replays").glob("*.replay"))
 SCENES = sorted(Path("examples/scenes").glob("*.json"))
-# Launch, sort, pair search, narrow phase, first impacts and landing; nine passes of the resting solver; six of pushes.
-PLACES_THAT_SPLIT_WORK = 21
+# Launch, sort, pair search, narrow phase, first impacts, landing, events; 11 passes of the resting solver; 6 of pushes.
+PLACES_THAT_SPLIT_WORK = 24
 REFERENCE = TARGETS[0]
 
 
