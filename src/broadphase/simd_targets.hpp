@@ -3,7 +3,7 @@
 #include <cstdint>
 
 // Include this before Highway. The scalar path is our own, so the oldest instruction sets would only slow the build.
-// The bits below AVX2's are AVX-512 and its successors, whose lower clock cost more than their width gained.
+// The bits below AVX2's are AVX-512 and its successors, which the platform matrix cannot emulate.
 #ifndef HWY_DISABLED_TARGETS
 #define HWY_DISABLED_TARGETS ((HWY_AVX2 - 1) | HWY_SSSE3 | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
 #endif

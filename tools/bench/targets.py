@@ -60,6 +60,10 @@ def beside(figure: float, target: float | None, met: bool) -> str:
     return f"{figure:.3g}" if target is None or met else f"**{figure:.3g}, missed**"
 
 
+def print_row(scene: str, *cells: object) -> None:
+    print(f"| `{scene}` | {' | '.join(map(str, cells))} |".replace(" us ", " µs "))
+
+
 class Benchmark:
     def __init__(self, program: Path, scenes: Path) -> None:
         self._program = program
@@ -92,7 +96,7 @@ def compare(benchmark: Benchmark) -> list[tuple[str, float, float | None]]:
             spike = seconds(own["Slowest"]) / seconds(own["Median"])
             evenness = beside(spike, SLOWEST_OVER_MEDIAN, spike <= SLOWEST_OVER_MEDIAN)
         figure = beside(ratio, case.target, ratio >= (case.target or 0))
-        print(f"| `{case.scene}` | {own['Total']} | {peer['Total']} | {figure} | {case.target or ''} | {evenness} |")
+        print_row(case.scene, own["Total"], peer["Total"], figure, case.target or "", evenness)
         ratios.append((case.scene, ratio, case.target))
     return ratios
 
@@ -110,7 +114,7 @@ def compare_threads(benchmark: Benchmark) -> None:
         one, two = (min(totals[first::2], key=seconds) for first in (0, 1))
         gain = seconds(one) / seconds(two)
         target = GAIN_OF_TWO_THREADS if large else 1
-        print(f"| `{scene}` | {one} | {two} | {beside(gain, target, gain >= target)} | {target} |")
+        print_row(scene, one, two, beside(gain, target, gain >= target), target)
 
 
 def main() -> None:
