@@ -20,7 +20,7 @@ add_library(fixstep_internals INTERFACE)
 target_include_directories(fixstep_internals INTERFACE "${PROJECT_SOURCE_DIR}/include" "${PROJECT_SOURCE_DIR}/src")
 target_link_libraries(fixstep_internals INTERFACE hwy::hwy fixstep_xxhash Threads::Threads)
 
-set(FIXSTEP_CORE_FOLDERS math geometry bodies broadphase dynamics world tick)
+set(FIXSTEP_CORE_FOLDERS base math geometry state broadphase dynamics world drivers)
 fixstep_add_library(core FOLDERS ${FIXSTEP_CORE_FOLDERS})
 # GCC packs the x and y of scalar code into vectors, and then stalls on the stores that it has just made.
 target_compile_options(fixstep_core PRIVATE $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-fno-tree-slp-vectorize>)

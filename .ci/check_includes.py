@@ -8,7 +8,7 @@ import re
 import sys
 from collections.abc import Iterator
 
-CORE = ["include", "src/math", "src/geometry", "src/bodies", "src/broadphase", "src/dynamics", "src/world", "src/tick"]
+CORE = ["include"] + [f"src/{name}" for name in "base math geometry state broadphase dynamics world drivers".split()]
 LAYOUT = CORE + ["src/io", "src/lockstep", "src/capi", "tools", "tests"]
 PUBLIC_ONLY = ["examples", "bindings"]
 INCLUDE_PATH = ["include", "src", "tools", "tests"]

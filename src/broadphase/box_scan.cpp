@@ -1,6 +1,6 @@
 #include "broadphase/box_scan.hpp"
 
-#include "broadphase/simd_targets.hpp"
+#include "base/simd/simd_targets.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "broadphase/box_scan.cpp"

@@ -6,11 +6,11 @@
 #include <span>
 #include <vector>
 
+#include "base/tasks/workers.hpp"
 #include "broadphase/box_scan.hpp"
 #include "broadphase/intake.hpp"
 #include "broadphase/lattice.hpp"
 #include "broadphase/resting_index.hpp"
-#include "broadphase/workers.hpp"
 
 namespace fixstep::detail {
 

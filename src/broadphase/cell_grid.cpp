@@ -1,6 +1,6 @@
 #include "broadphase/cell_grid.hpp"
 
-#include "broadphase/scratch.hpp"
+#include "base/containers/scratch.hpp"
 
 namespace fixstep::detail {
 namespace {

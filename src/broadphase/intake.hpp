@@ -3,9 +3,9 @@
 #include <span>
 #include <vector>
 
-#include "bodies/archetype.hpp"
+#include "base/containers/scratch.hpp"
 #include "broadphase/coarse_boxes.hpp"
-#include "broadphase/scratch.hpp"
+#include "state/bodies/archetype.hpp"
 
 namespace fixstep::detail {
 

@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "bodies/bodies.hpp"
 #include "broadphase/box_index.hpp"
+#include "state/bodies/bodies.hpp"
 
 namespace fixstep::detail {
 

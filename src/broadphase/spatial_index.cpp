@@ -1,6 +1,6 @@
 #include "fixstep/spatial_index.hpp"
 
-#include "bodies/slot_index.hpp"
+#include "base/containers/slot_index.hpp"
 #include "broadphase/box_index.hpp"
 #include "geometry/public_input.hpp"
 

@@ -3,7 +3,7 @@
 #include "capi/objects.hpp"
 #include "capi/values.hpp"
 #include "fixstep/replay.hpp"
-#include "io/replay_format.hpp"
+#include "io/replay/replay_format.hpp"
 
 namespace fixstep::detail::capi {
 namespace {

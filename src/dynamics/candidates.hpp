@@ -6,8 +6,8 @@
 
 #include "broadphase/heaps.hpp"
 #include "dynamics/flight.hpp"
-#include "dynamics/joints.hpp"
 #include "dynamics/vetoes.hpp"
+#include "state/joints/joints.hpp"
 
 namespace fixstep::detail {
 

@@ -2,7 +2,7 @@
 
 #include <tuple>
 
-#include "broadphase/scratch.hpp"
+#include "base/containers/scratch.hpp"
 #include "geometry/sweep.hpp"
 
 namespace fixstep::detail {

@@ -3,9 +3,9 @@
 #include <span>
 #include <vector>
 
-#include "bodies/bodies.hpp"
-#include "broadphase/workers.hpp"
-#include "dynamics/pairs.hpp"
+#include "base/tasks/workers.hpp"
+#include "state/bodies/bodies.hpp"
+#include "state/contacts/pairs.hpp"
 
 namespace fixstep::detail {
 

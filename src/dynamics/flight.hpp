@@ -1,7 +1,7 @@
 #pragma once
 
-#include "bodies/bodies.hpp"
 #include "geometry/sweep.hpp"
+#include "state/bodies/bodies.hpp"
 
 namespace fixstep::detail {
 

@@ -2,10 +2,10 @@
 
 #include <span>
 
+#include "base/containers/short_list.hpp"
 #include "broadphase/intake.hpp"
 #include "broadphase/lattice.hpp"
 #include "dynamics/flight.hpp"
-#include "dynamics/short_list.hpp"
 
 namespace fixstep::detail {
 

@@ -2,8 +2,8 @@
 
 #include <span>
 
-#include "dynamics/load.hpp"
 #include "dynamics/tick.hpp"
+#include "state/forces/pending_force.hpp"
 
 namespace fixstep::detail {
 

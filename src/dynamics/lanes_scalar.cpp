@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "dynamics/pairs.hpp"
+#include "state/contacts/pairs.hpp"
 
 namespace fixstep::detail {
 namespace {

@@ -1,9 +1,9 @@
 // Compiles the step's kernels for each instruction set, and chooses among them.
-#include "broadphase/simd_targets.hpp"
+#include "base/simd/simd_targets.hpp"
 #include "dynamics/flight_lanes.hpp"
 #include "dynamics/lanes_scalar.hpp"
-#include "dynamics/pairs.hpp"
 #include "dynamics/push_scalar.hpp"
+#include "state/contacts/pairs.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "dynamics/lanes_vector.cpp"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "bodies/archetype.hpp"
+#include "state/bodies/archetype.hpp"
 
 namespace fixstep::detail {
 

@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "dynamics/disjoint_sets.hpp"
-#include "dynamics/short_list.hpp"
+#include "base/containers/disjoint_sets.hpp"
+#include "base/containers/short_list.hpp"
 #include "dynamics/tick.hpp"
 
 namespace fixstep::detail {

@@ -2,8 +2,8 @@
 
 #include <span>
 
-#include "dynamics/particles.hpp"
 #include "geometry/range_checks.hpp"
+#include "state/particles/particles.hpp"
 
 // Checks that need no world. Each throws Error, naming the field.
 namespace fixstep::detail {

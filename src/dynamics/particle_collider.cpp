@@ -1,6 +1,6 @@
 #include "dynamics/particle_collider.hpp"
 
-#include "broadphase/scratch.hpp"
+#include "base/containers/scratch.hpp"
 #include "dynamics/material.hpp"
 #include "geometry/cast.hpp"
 

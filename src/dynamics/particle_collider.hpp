@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "broadphase/resting_index.hpp"
-#include "dynamics/particles.hpp"
+#include "state/particles/particles.hpp"
 
 namespace fixstep::detail {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "broadphase/box_index.hpp"
-#include "dynamics/particles.hpp"
+#include "state/particles/particles.hpp"
 
 namespace fixstep::detail {
 

@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "dynamics/disjoint_sets.hpp"
+#include "base/containers/disjoint_sets.hpp"
 #include "dynamics/lanes.hpp"
 #include "dynamics/tick.hpp"
 

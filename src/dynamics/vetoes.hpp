@@ -3,8 +3,8 @@
 #include <span>
 #include <vector>
 
-#include "bodies/bodies.hpp"
 #include "fixstep/world.hpp"
+#include "state/bodies/bodies.hpp"
 
 namespace fixstep::detail {
 

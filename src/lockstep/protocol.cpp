@@ -1,6 +1,6 @@
 #include "lockstep/protocol.hpp"
 
-#include "io/codec.hpp"
+#include "io/binary/codec.hpp"
 
 namespace fixstep::detail {
 

@@ -3,7 +3,7 @@
 #include <variant>
 
 #include "fixstep/lockstep.hpp"
-#include "io/layout.hpp"
+#include "io/binary/layout.hpp"
 
 // What a host and its players say to each other. It is private: any change to it needs a new `protocol_version`.
 namespace fixstep::detail::lockstep {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "bodies/fields.hpp"
+#include "state/fields.hpp"
 
 namespace fixstep::detail::lockstep {
 namespace {

@@ -3,7 +3,7 @@
 #include <deque>
 #include <map>
 
-#include "io/codec.hpp"
+#include "io/binary/codec.hpp"
 #include "lockstep/protocol.hpp"
 
 // One item a tick, from one side to the other. Each is sent once reliably, which guarantees it, and is repeated in

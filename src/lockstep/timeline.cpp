@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "io/difference_owner.hpp"
-#include "io/snapshot_state.hpp"
+#include "io/diff/difference_owner.hpp"
+#include "io/snapshot/snapshot_state.hpp"
 
 namespace fixstep {
 namespace detail::lockstep {

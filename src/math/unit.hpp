@@ -6,8 +6,8 @@
 #include <cstdint>
 #include <type_traits>
 
+#include "base/inlining.hpp"
 #include "fixstep/vec2.hpp"
-#include "math/inlining.hpp"
 
 // The engine's own arithmetic. The operating range rules out overflow, so nothing here saturates, and every rounding is
 // odd, so a mirrored input gives the mirrored bits.

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "bodies/digest.hpp"
+#include "base/reflect/digest.hpp"
 #include "world/state.hpp"
 
 namespace fixstep {

@@ -6,7 +6,7 @@
 
 #include "dynamics/tick.hpp"
 #include "world/particle_stage.hpp"
-#include "world/query_cache.hpp"
+#include "world/queries/query_cache.hpp"
 #include "world/state.hpp"
 
 namespace fixstep::detail {

@@ -1,8 +1,8 @@
 #include "fixstep/particles.hpp"
 
 #include "dynamics/particle_checks.hpp"
-#include "world/execute.hpp"
-#include "world/particle_edits.hpp"
+#include "world/commands/execute.hpp"
+#include "world/commands/particle_edits.hpp"
 
 namespace fixstep {
 namespace {

@@ -1,6 +1,6 @@
 #include "world/state.hpp"
 
-#include "bodies/digest.hpp"
+#include "base/reflect/digest.hpp"
 #include "world/engine.hpp"
 
 namespace fixstep {

@@ -1,10 +1,10 @@
 #include "fixstep/world.hpp"
 
+#include "base/tasks/thread_pool.hpp"
 #include "geometry/range_checks.hpp"
-#include "world/body_edits.hpp"
-#include "world/execute.hpp"
-#include "world/thread_pool.hpp"
-#include "world/validate.hpp"
+#include "world/commands/body_edits.hpp"
+#include "world/commands/execute.hpp"
+#include "world/commands/validate.hpp"
 
 namespace fixstep {
 namespace detail {

@@ -1,5 +1,5 @@
-#include "world/body_edits.hpp"
-#include "world/joint_edits.hpp"
+#include "world/commands/body_edits.hpp"
+#include "world/commands/joint_edits.hpp"
 
 namespace fixstep {
 

@@ -5,7 +5,7 @@
 #include "fixstep/particles.hpp"
 #include "fixstep/snapshot.hpp"
 #include "fuzz/fuzz.hpp"
-#include "io/snapshot_state.hpp"
+#include "io/snapshot/snapshot_state.hpp"
 
 namespace fixstep::fuzz {
 namespace {

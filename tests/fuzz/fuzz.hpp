@@ -6,7 +6,7 @@
 
 #include "fixstep/random.hpp"
 #include "fixstep/world.hpp"
-#include "io/layout.hpp"
+#include "io/binary/layout.hpp"
 
 namespace fixstep::fuzz {
 

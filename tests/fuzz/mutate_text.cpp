@@ -1,9 +1,9 @@
 #include <algorithm>
 
 #include "fuzz/fuzz.hpp"
-#include "io/base64.hpp"
-#include "io/json_document.hpp"
-#include "io/json_write.hpp"
+#include "io/binary/base64.hpp"
+#include "io/json/json_document.hpp"
+#include "io/json/json_write.hpp"
 
 // Changes to scenes and replays: the JSON is parsed, and written again with one value changed.
 namespace fixstep::fuzz {

@@ -1,7 +1,7 @@
 #include "fixstep/snapshot.hpp"
 #include "fuzz/fuzz.hpp"
-#include "io/codec.hpp"
-#include "io/snapshot_state.hpp"
+#include "io/binary/codec.hpp"
+#include "io/snapshot/snapshot_state.hpp"
 #include "lockstep/protocol.hpp"
 
 // Changes to binary inputs: they are decoded, changed in one place and encoded again.

@@ -3,8 +3,8 @@
 
 #include "fixstep/lockstep_host.hpp"
 #include "fuzz/fuzz.hpp"
-#include "io/codec.hpp"
-#include "io/json_document.hpp"
+#include "io/binary/codec.hpp"
+#include "io/json/json_document.hpp"
 #include "lockstep/protocol.hpp"
 #include "net/bot.hpp"
 #include "net/endpoint.hpp"

@@ -3,9 +3,9 @@
 #include "fixstep/replay.hpp"
 #include "fixstep/scene.hpp"
 #include "fuzz/fuzz.hpp"
-#include "io/input_file.hpp"
-#include "io/json_document.hpp"
-#include "io/output_file.hpp"
+#include "io/files/input_file.hpp"
+#include "io/files/output_file.hpp"
+#include "io/json/json_document.hpp"
 
 namespace fixstep::fuzz {
 namespace {

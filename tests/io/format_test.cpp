@@ -1,11 +1,11 @@
 #include <gmock/gmock.h>
 
 #include "fixstep/random.hpp"
-#include "io/base64.hpp"
-#include "io/input_file.hpp"
-#include "io/json_forms.hpp"
-#include "io/json_records.hpp"
-#include "io/json_write.hpp"
+#include "io/binary/base64.hpp"
+#include "io/files/input_file.hpp"
+#include "io/json/json_forms.hpp"
+#include "io/json/json_records.hpp"
+#include "io/json/json_write.hpp"
 
 namespace fixstep::detail::json {
 namespace {

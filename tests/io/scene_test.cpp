@@ -3,7 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "fixstep/snapshot.hpp"
-#include "io/scene_contents.hpp"
+#include "io/scene/scene_contents.hpp"
 
 namespace fixstep {
 namespace {

@@ -4,7 +4,7 @@
 #include "fixstep/debug_draw.hpp"
 #include "fixstep/replay.hpp"
 #include "fixstep/scene.hpp"
-#include "io/snapshot_state.hpp"
+#include "io/snapshot/snapshot_state.hpp"
 #include "support/allocations.hpp"
 #include "worlds.hpp"
 

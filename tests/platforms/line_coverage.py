@@ -10,7 +10,7 @@ from pathlib import Path
 
 from runs import output_of, require
 
-FOLDERS = [f"src/{name}" for name in ("math", "geometry", "bodies", "broadphase", "dynamics", "world")]
+FOLDERS = [f"src/{name}" for name in ("math", "geometry", "state", "broadphase", "dynamics", "world")]
 LEAST_PERCENT = 90
 
 

@@ -1,4 +1,4 @@
-#include "io/codec.hpp"
+#include "io/binary/codec.hpp"
 
 #include <gtest/gtest.h>
 

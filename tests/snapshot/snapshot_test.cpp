@@ -2,10 +2,10 @@
 
 #include <gmock/gmock.h>
 
-#include "bodies/digest.hpp"
+#include "base/reflect/digest.hpp"
 #include "fixstep/random.hpp"
-#include "io/codec_pairs.hpp"
-#include "io/snapshot_state.hpp"
+#include "io/binary/codec_pairs.hpp"
+#include "io/snapshot/snapshot_state.hpp"
 #include "snapshot/busy_world.hpp"
 
 namespace fixstep::test {

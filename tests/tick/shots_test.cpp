@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "base/tasks/thread_pool.hpp"
 #include "fixstep/random.hpp"
 #include "tick/worlds.hpp"
-#include "world/thread_pool.hpp"
 
 namespace fixstep {
 namespace {

@@ -1,4 +1,4 @@
-#include "world/thread_pool.hpp"
+#include "base/tasks/thread_pool.hpp"
 
 #include <gtest/gtest.h>
 

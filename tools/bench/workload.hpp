@@ -4,7 +4,7 @@
 #include <string>
 
 #include "bench/model.hpp"
-#include "io/scene_contents.hpp"
+#include "io/scene/scene_contents.hpp"
 
 namespace fixstep::bench {
 

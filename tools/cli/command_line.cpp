@@ -12,7 +12,7 @@
 #include <clocale>
 #include <new>
 
-#include "io/input_file.hpp"
+#include "io/files/input_file.hpp"
 #endif
 
 namespace fixstep::cli {

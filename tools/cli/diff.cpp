@@ -4,7 +4,7 @@
 #include "cli/report.hpp"
 #include "cli/subcommand.hpp"
 #include "fixstep/replay.hpp"
-#include "io/difference_owner.hpp"
+#include "io/diff/difference_owner.hpp"
 
 namespace fixstep::cli {
 namespace {

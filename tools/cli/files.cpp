@@ -4,10 +4,10 @@
 
 #include "cli/console.hpp"
 #include "fixstep/snapshot.hpp"
-#include "io/input_file.hpp"
-#include "io/json_document.hpp"
-#include "io/replay_format.hpp"
-#include "io/snapshot_state.hpp"
+#include "io/files/input_file.hpp"
+#include "io/json/json_document.hpp"
+#include "io/replay/replay_format.hpp"
+#include "io/snapshot/snapshot_state.hpp"
 
 namespace fixstep::cli {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "fixstep/replay.hpp"
 #include "fixstep/scene.hpp"
-#include "io/output_file.hpp"
+#include "io/files/output_file.hpp"
 
 namespace fixstep::cli {
 

@@ -4,8 +4,8 @@
 #include "cli/report_particles.hpp"
 #include "cli/subcommand.hpp"
 #include "fixstep/replay.hpp"
-#include "io/replay_format.hpp"
-#include "io/scene_contents.hpp"
+#include "io/replay/replay_format.hpp"
+#include "io/scene/scene_contents.hpp"
 
 namespace fixstep::cli {
 namespace {

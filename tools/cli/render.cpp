@@ -9,7 +9,7 @@
 #include "fixstep/limits.hpp"
 #include "fixstep/replay.hpp"
 #include "fixstep/scene.hpp"
-#include "io/input_file.hpp"
+#include "io/files/input_file.hpp"
 
 namespace fixstep::cli {
 namespace {

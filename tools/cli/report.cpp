@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "cli/console.hpp"
-#include "io/json_document.hpp"
+#include "io/json/json_document.hpp"
 
 namespace fixstep::cli {
 namespace {

@@ -4,7 +4,7 @@
 #include <unordered_map>
 
 #include "fixstep/world.hpp"
-#include "io/json_write.hpp"
+#include "io/json/json_write.hpp"
 
 // The parts that subcommands' reports share. A report is built as JSON, and the readable form is made from that.
 namespace fixstep::cli {

@@ -3,7 +3,7 @@
 #include <chrono>
 
 #include "cli/report.hpp"
-#include "io/scene_contents.hpp"
+#include "io/scene/scene_contents.hpp"
 
 namespace fixstep::cli {
 

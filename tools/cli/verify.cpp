@@ -7,8 +7,8 @@
 #include "cli/console.hpp"
 #include "cli/subcommand.hpp"
 #include "cli/verify_report.hpp"
-#include "io/input_file.hpp"
-#include "io/output_file.hpp"
+#include "io/files/input_file.hpp"
+#include "io/files/output_file.hpp"
 
 namespace fixstep::cli {
 namespace {

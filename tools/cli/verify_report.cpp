@@ -6,9 +6,9 @@
 
 #include "cli/console.hpp"
 #include "cli/subcommand.hpp"
-#include "io/input_file.hpp"
-#include "io/json_read.hpp"
-#include "io/json_write.hpp"
+#include "io/files/input_file.hpp"
+#include "io/json/json_read.hpp"
+#include "io/json/json_write.hpp"
 
 namespace fixstep::cli {
 namespace {

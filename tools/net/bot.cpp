@@ -3,7 +3,7 @@
 #include <charconv>
 
 #include "fixstep/random.hpp"
-#include "io/scene_contents.hpp"
+#include "io/scene/scene_contents.hpp"
 
 namespace fixstep::net {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <random>
 
-#include "io/output_file.hpp"
+#include "io/files/output_file.hpp"
 #include "net/bot.hpp"
 
 namespace fixstep::net {

@@ -4,8 +4,8 @@
 #include <iostream>
 #include <nlohmann/json.hpp>
 
-#include "io/difference_owner.hpp"
-#include "io/json_write.hpp"
+#include "io/diff/difference_owner.hpp"
+#include "io/json/json_write.hpp"
 
 namespace fixstep::net {
 namespace {

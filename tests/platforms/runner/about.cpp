@@ -3,7 +3,7 @@
 #include <thread>
 #include <type_traits>
 
-#include "broadphase/simd_targets.hpp"
+#include "base/simd/simd_targets.hpp"
 #include "runner.hpp"
 // After simd_targets.hpp, as in the engine.
 #include <hwy/targets.h>

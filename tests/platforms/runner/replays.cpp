@@ -3,9 +3,9 @@
 #include <set>
 #include <stdexcept>
 
+#include "base/tasks/thread_pool.hpp"
 #include "fixstep/replay.hpp"
 #include "runner.hpp"
-#include "world/thread_pool.hpp"
 
 namespace fixstep::platform {
 namespace {

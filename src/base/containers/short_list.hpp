@@ -1,0 +1,42 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <span>
+
+#include "base/inlining.hpp"
+
+namespace fixstep::detail {
+
+/// Bodies and pairs go through a stage's loops this many at a time, so that they stay in the cache between them.
+inline constexpr uint32_t batch_length = 128;
+
+/// Those of a batch that need more than its first loop gave them.
+class ShortList {
+ public:
+  FIXSTEP_HOT void add(size_t item) { add_if(true, item); }
+  /// For a condition that is a coin toss: it does not branch.
+  FIXSTEP_HOT void add_if(bool condition, size_t item) {
+    *end_ = static_cast<uint32_t>(item);
+    end_ += condition ? 1 : 0;
+  }
+  [[nodiscard]] std::span<const uint32_t> items() const { return {begin_, end_}; }
+
+  /// Apart from the list, so that a loop can keep that in registers.
+  using Room = std::array<uint32_t, batch_length + 1>;
+  explicit ShortList(Room& room) : begin_(room.data()), end_(begin_) {}
+
+ private:
+  uint32_t* begin_;
+  uint32_t* end_;
+};
+
+/// Calls `visit` with each batch of the items.
+template <class Visit>
+FIXSTEP_HOT void for_each_batch(std::span<const uint32_t> items, Visit visit) {
+  for (size_t first = 0; first < items.size(); first += batch_length)
+    visit(items.subspan(first, std::min<size_t>(items.size() - first, batch_length)));
+}
+
+}  // namespace fixstep::detail

@@ -1,0 +1,93 @@
+#include <algorithm>
+#include <cmath>
+#include <type_traits>
+
+#include "fixstep/interpolation.hpp"
+#include "state/bodies/bodies.hpp"
+
+namespace fixstep {
+namespace {
+
+/// Exactly `to` when nothing is left of the way. The clamp keeps rounding from passing either end.
+inline float blend(float from, float to, float left) {
+  const float low = from < to ? from : to;
+  const float high = from > to ? from : to;
+  const float value = to - (to - from) * left;
+  const float raised = value > low ? value : low;
+  return raised < high ? raised : high;
+}
+
+inline Pose2D blend(const Pose2D& from, const Pose2D& to, float left) {
+  return {blend(from.x, to.x, left), blend(from.y, to.y, left), blend(from.angle, to.angle, left),
+          blend(from.elevation, to.elevation, left)};
+}
+
+float way_left(Fixed fraction) { return (1 - clamp(fraction, 0, 1)).to_float(); }
+
+template <class Pose>
+Pose convert(Pose2D pose) {
+  if constexpr (std::is_same_v<Pose, Pose3D>) {
+    return {pose.x, pose.elevation, pose.y, -pose.angle};
+  } else {
+    return pose;
+  }
+}
+
+}  // namespace
+
+Pose2D Frame::Lever::origin_of(Pose2D center) const {
+  const float cos = std::cos(center.angle);
+  const float sin = std::sin(center.angle);
+  return {center.x - (cos * x - sin * y), center.y - (sin * x + cos * y), center.angle, center.elevation};
+}
+
+BodyId Frame::body(uint32_t index) const {
+  const bool alive = index < size() && (flags_[index] & detail::body_flag::alive) != 0;
+  return alive ? BodyId{index, generations_[index]} : BodyId{};
+}
+
+uint64_t Frame::key(uint32_t index) const { return body(index) ? keys_[index] : 0; }
+
+bool Frame::enabled(uint32_t index) const { return body(index) && (flags_[index] & detail::body_flag::enabled) != 0; }
+
+std::vector<Frame::Lever>::const_iterator Frame::lever_from(uint32_t index) const {
+  return std::partition_point(levers_.begin(), levers_.end(), [&](const Lever& lever) { return lever.index < index; });
+}
+
+template <class Pose>
+void Frame::sample_into(Fixed fraction, std::span<Pose> out) const {
+  const size_t count = size();
+  if (out.size() < count) {
+    throw Error(ErrorCode::InvalidValue, "out", "needs room for " + std::to_string(count) + " poses");
+  }
+  const float left = way_left(fraction);
+  const Pose2D* from = from_.data();
+  const Pose2D* to = to_.data();
+  for (size_t i = 0; i < count; ++i) out[i] = convert<Pose>(blend(from[i], to[i], left));
+  for (const Lever& lever : levers_) {
+    out[lever.index] = convert<Pose>(lever.origin_of(blend(from[lever.index], to[lever.index], left)));
+  }
+}
+
+void Frame::sample(Fixed fraction, std::span<Pose2D> out) const { sample_into(fraction, out); }
+
+void Frame::sample(Fixed fraction, std::span<Pose3D> out) const { sample_into(fraction, out); }
+
+void Frame::sample(Fixed fraction, std::vector<Pose2D>& out) const {
+  out.resize(size());
+  sample(fraction, std::span(out));
+}
+
+void Frame::sample(Fixed fraction, std::vector<Pose3D>& out) const {
+  out.resize(size());
+  sample(fraction, std::span(out));
+}
+
+Pose2D Frame::pose(BodyId body, Fixed fraction) const {
+  if (!body || this->body(body.index) != body) throw Error(ErrorCode::StaleHandle, "body", "is not in this frame");
+  const Pose2D center = blend(from_[body.index], to_[body.index], way_left(fraction));
+  const auto lever = lever_from(body.index);
+  return lever != levers_.end() && lever->index == body.index ? lever->origin_of(center) : center;
+}
+
+}  // namespace fixstep

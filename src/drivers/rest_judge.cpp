@@ -1,0 +1,48 @@
+#include "drivers/rest_judge.hpp"
+
+#include <algorithm>
+
+#include "world/state.hpp"
+
+namespace fixstep::detail {
+
+RestJudge::RestJudge(SettleOptions options) : options_(std::move(options)) {
+  if (options_.settle_speed && (*options_.settle_speed < 0 || *options_.settle_speed > limits::speed)) {
+    throw Error(ErrorCode::OutOfRange, "settle_speed", "must be from 0 to 100000");
+  }
+}
+
+void RestJudge::before_tick(const World& world) {
+  if (options_.is_settled || !options_.settle_speed) return;
+  const Bodies& bodies = state_of(world).bodies;
+  center_ = bodies.center;
+  velocity_ = bodies.velocity;
+  angular_velocity_ = bodies.angular_velocity;
+}
+
+bool RestJudge::settled(const World& world) const {
+  if (options_.is_settled) return options_.is_settled(world);
+  if (!options_.settle_speed) return world.settled();
+  if (*options_.settle_speed >= world.settings().settle_speed && world.settled()) return true;
+  const State& state = state_of(world);
+  return state.scheduled.empty() && state.loads.empty() && state.particles.settled(*options_.settle_speed) &&
+         std::all_of(state.bodies.awake.begin(), state.bodies.awake.end(),
+                     [&](uint32_t slot) { return calm(world, slot); });
+}
+
+bool RestJudge::calm(const World& world, uint32_t slot) const {
+  if (slot >= center_.size()) return false;
+  const Bodies& bodies = state_of(world).bodies;
+  const Fixed threshold = *options_.settle_speed;
+  const Fixed rate = world.settings().tick_rate;
+  const Fixed extent = fixed(bodies.kind(slot).extent);
+  const Fixed speed = length(bodies.velocity[slot]) + abs(bodies.angular_velocity[slot]) * extent;
+  if (max(speed, abs(bodies.vertical_velocity[slot])) > threshold) return false;
+  // A push moves a body without giving it that speed.
+  if (distance(center_[slot], bodies.center[slot]) * rate > threshold) return false;
+  // A ball that has just been dropped is slow, but it is not at rest, however loose the threshold.
+  const Fixed gain = speed - length(velocity_[slot]) - abs(angular_velocity_[slot]) * extent;
+  return gain * rate <= min(threshold, world.settings().settle_speed);
+}
+
+}  // namespace fixstep::detail

@@ -1,0 +1,89 @@
+#include "io/binary/layout.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+namespace fixstep::detail {
+namespace {
+
+template <class Signed>
+int64_t load_as(const Layout& layout, const void* scalar) {
+  Signed number = 0;
+  std::memcpy(&number, scalar, sizeof number);
+  if (layout.form == Form::Signed) return number;
+  return static_cast<int64_t>(static_cast<std::make_unsigned_t<Signed>>(number));
+}
+
+template <class Signed>
+void store_as(void* scalar, int64_t number) {
+  const auto narrow = static_cast<Signed>(number);
+  std::memcpy(scalar, &narrow, sizeof narrow);
+}
+
+}  // namespace
+
+int64_t load_integer(const Layout& layout, const void* scalar) {
+  if (layout.size == 8) return load_as<int64_t>(layout, scalar);
+  if (layout.size == 4) return load_as<int32_t>(layout, scalar);
+  return layout.size == 2 ? load_as<int16_t>(layout, scalar) : load_as<int8_t>(layout, scalar);
+}
+
+void store_integer(const Layout& layout, void* scalar, int64_t number) {
+  if (layout.size == 8) return store_as<int64_t>(scalar, number);
+  if (layout.size == 4) return store_as<int32_t>(scalar, number);
+  layout.size == 2 ? store_as<int16_t>(scalar, number) : store_as<int8_t>(scalar, number);
+}
+
+bool same_value(ConstRef a, ConstRef b) {
+  const Layout& layout = a.layout;
+  if (layout.scalar()) return a.integer() == b.integer();
+  if (layout.form == Form::Record) {
+    return std::all_of(layout.members.begin(), layout.members.end(),
+                       [&](const Layout::Member& field) { return same_value(a.member(field), b.member(field)); });
+  }
+  const size_t count = a.count();
+  if (count != b.count()) return false;
+  if (layout.form == Form::Variant) return same_value(a.held(), b.held());
+  for (size_t at = 0; at < count; ++at) {
+    if (!same_value(a.item(at), b.item(at))) return false;
+  }
+  return true;
+}
+
+bool has_default_value(ConstRef record, const Layout::Member& field) {
+  return same_value(record.member(field), ConstRef{record.layout, record.layout.initial}.member(field));
+}
+
+Layout with_items(Layout layout, const Layout& item) {
+  layout.item = &item;
+  if (layout.count == nullptr) {
+    layout.words = layout.size / item.size * item.words;
+  } else if (layout.form == Form::Optional) {
+    layout.words = 1 + item.words;
+  } else {
+    layout.words = layout.form == Form::List ? 3 : layout.form == Form::Table ? 8 : 4;
+  }
+  return layout;
+}
+
+Layout with_members(Layout layout, std::span<const Layout::Member> members) {
+  layout.members = members;
+  for (const Layout::Member& member : members) {
+    const uint64_t words = member.layout->words;
+    layout.words = layout.form == Form::Record ? layout.words + words : std::max(layout.words, 1 + words);
+  }
+  return layout;
+}
+
+Layout::Member member_at(std::string_view name, const Layout& layout, const void* owner, const void* value,
+                         Hashed hashed) {
+  const auto offset = static_cast<const std::byte*>(value) - static_cast<const std::byte*>(owner);
+  return {name, &layout, static_cast<size_t>(offset), hashed, field_tag(name)};
+}
+
+template const Layout& layout_of<Command>();
+template const Layout& layout_of<BodyDef>();
+template const Layout& layout_of<JointDef>();
+template const Layout& layout_of<WorldSettings>();
+
+}  // namespace fixstep::detail

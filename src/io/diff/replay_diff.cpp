@@ -1,0 +1,165 @@
+#include <algorithm>
+#include <unordered_map>
+
+#include "fixstep/replay.hpp"
+#include "io/json/json_write.hpp"
+#include "io/replay/replay_format.hpp"
+
+namespace fixstep {
+namespace {
+
+using detail::json::hash_text;
+
+/// All that one replay can tell about the tick that differs.
+struct Side {
+  std::string source;
+  std::vector<RecordedCommand> commands;
+  std::optional<World> before_commands;
+  std::optional<World> before_step;
+  std::optional<World> recorded;  ///< The state that the recording peer had.
+};
+
+/// Takes the recorded state from a snapshot, or else from a simulation that comes to the recorded hash.
+Side examine(ReplayReader reader, bool at_end) {
+  const ReplayTick line = at_end ? *reader.end() : reader.current();
+  Side side{reader.source(), line.commands};
+  if (!line.snapshot.empty()) detail::load_keyframe(line, side.source, side.recorded.emplace());
+  if (!at_end && line.tick == reader.start().tick) return side;
+
+  ReplayPlayer player{std::move(reader)};
+  player.seek(at_end ? line.tick : line.tick - 1);
+  World& world = player.world();
+  side.before_commands = world.clone();
+  detail::apply_recorded(world, line.commands);
+  side.before_step = world.clone();
+  if (!at_end) world.step();
+  if (!side.recorded && world.hash() == line.hash) side.recorded = std::move(world);
+  return side;
+}
+
+bool names_body(const Command& command, BodyId body) {
+  bool found = false;
+  std::visit(
+      [&]<class Kind>(const Kind& alternative) {
+        detail::for_each_field<Kind>([&]<class Member>(const detail::Field<Kind, Member>& field) {
+          if constexpr (std::same_as<Member, BodyId>) found = found || alternative.*field.member == body;
+        });
+      },
+      command);
+  return found;
+}
+
+using Commands = std::vector<const RecordedCommand*>;
+
+/// The commands of `own` that `other` lacks.
+Commands unmatched(const Side& own, const Side& other) {
+  std::unordered_map<std::string, size_t> counts;
+  for (const RecordedCommand& each : other.commands) ++counts[detail::command_json(each.command, each.due)];
+  Commands result;
+  for (const RecordedCommand& each : own.commands) {
+    size_t& count = counts[detail::command_json(each.command, each.due)];
+    if (count == 0) {
+      result.push_back(&each);
+    } else {
+      --count;
+    }
+  }
+  return result;
+}
+
+const RecordedCommand* aimed_at(const Commands& commands, const std::optional<Difference>& state) {
+  if (!state || !state->body) return nullptr;
+  const auto found = std::find_if(commands.begin(), commands.end(),
+                                  [&](const RecordedCommand* each) { return names_body(each->command, state->body); });
+  return found == commands.end() ? nullptr : *found;
+}
+
+std::string describe(const Side& side, const Commands& suspects, const std::optional<Difference>& state) {
+  if (suspects.empty()) return {};
+  const RecordedCommand* aimed = aimed_at(suspects, state);
+  const RecordedCommand& chosen = aimed != nullptr ? *aimed : *suspects.front();
+  return detail::command_json(chosen.command, chosen.due, side.before_commands ? &*side.before_commands : nullptr);
+}
+
+std::string reason_for(const Side& a, const Side& b, bool other_commands) {
+  if (!a.recorded || !b.recorded) {
+    const std::string which = a.recorded ? b.source : b.recorded ? a.source : a.source + " or of " + b.source;
+    return "the hashes differ, and playing the commands does not give the hash of " + which +
+           "; a detailed recording would hold its state";
+  }
+  if (other_commands) return "the commands differ";
+  return a.before_step && b.before_step ? "the commands are equal, but the states are not"
+                                        : "the starting states differ";
+}
+
+ReplayDifference explain(ReplayReader reader_a, ReplayReader reader_b, bool at_end) {
+  ReplayDifference result{reader_a.current().tick};
+  const Side a = examine(std::move(reader_a), at_end);
+  const Side b = examine(std::move(reader_b), at_end);
+  if (a.recorded && b.recorded) result.state = first_difference(*a.recorded, *b.recorded);
+
+  const bool other_commands = a.before_step && b.before_step && a.commands != b.commands;
+  result.reason = reason_for(a, b, other_commands);
+  if (!other_commands) return result;
+
+  Commands only_a = unmatched(a, b);
+  Commands only_b = unmatched(b, a);
+  if (only_a.empty() && only_b.empty()) {
+    const auto [in_a, in_b] = std::mismatch(a.commands.begin(), a.commands.end(), b.commands.begin(), b.commands.end());
+    if (in_a != a.commands.end()) only_a = {&*in_a};
+    if (in_b != b.commands.end()) only_b = {&*in_b};
+    result.reason = "the commands come in another order";
+  }
+  // The step may have spread the difference to an older body. The one that the command changed is the better lead.
+  if (result.state && aimed_at(only_a, result.state) == nullptr && aimed_at(only_b, result.state) == nullptr) {
+    std::optional<Difference> direct = first_difference(*a.before_step, *b.before_step);
+    if (direct && direct->body) result.state = std::move(direct);
+  }
+  result.command_a = describe(a, only_a, result.state);
+  result.command_b = describe(b, only_b, result.state);
+  return result;
+}
+
+ReplayDifference stops_first(const ReplayReader& shorter) {
+  const uint64_t last = shorter.current().tick;
+  return {last + 1, shorter.source() + (shorter.end() != nullptr ? " ends" : " is cut short") + " after tick " +
+                        std::to_string(last)};
+}
+
+ReplayDifference other_game_hashes(const ReplayTick& a, const ReplayTick& b) {
+  const auto text = [](const ReplayTick& line) { return '"' + hash_text(*line.game_hash) + '"'; };
+  return {a.tick, "the worlds agree, but the game's own state differs",
+          Difference{.field = "game_hash", .value_a = text(a), .value_b = text(b)}};
+}
+
+}  // namespace
+
+std::optional<ReplayDifference> first_difference(ReplayReader a, ReplayReader b) {
+  if (a.simulation() != b.simulation()) {
+    throw Error(ErrorCode::UnsupportedVersion, "",
+                a.source() + " is of simulation " + std::to_string(a.simulation()) + " and " + b.source() +
+                    " of simulation " + std::to_string(b.simulation()) + ": their hashes cannot be compared");
+  }
+  while (a.current().tick != b.current().tick) {
+    ReplayReader& earlier = a.current().tick < b.current().tick ? a : b;
+    if (!earlier.next()) return stops_first(earlier);
+  }
+  while (true) {
+    const ReplayTick& line_a = a.current();
+    const ReplayTick& line_b = b.current();
+    if (line_a.hash != line_b.hash) return explain(std::move(a), std::move(b), false);
+    if (line_a.game_hash && line_b.game_hash && *line_a.game_hash != *line_b.game_hash) {
+      return other_game_hashes(line_a, line_b);
+    }
+    const bool more_a = a.next();
+    const bool more_b = b.next();
+    if (more_a != more_b) return stops_first(more_a ? b : a);
+    if (!more_a) break;
+  }
+  if (a.end() != nullptr && b.end() != nullptr && a.end()->hash != b.end()->hash) {
+    return explain(std::move(a), std::move(b), true);
+  }
+  return {};
+}
+
+}  // namespace fixstep

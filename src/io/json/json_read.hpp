@@ -1,0 +1,58 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+
+#include "fixstep/vec2.hpp"
+#include "io/json/json_document.hpp"
+
+// Reads plain values and checked objects. Each function throws Error, with the place, for anything else.
+namespace fixstep::detail::json {
+
+bool read_bool(Value value);
+std::string_view read_text(Value value);
+Fixed read_fixed(Value value);
+Vec2 read_vec2(Value value);
+/// A whole number in any spelling, such as 60, 60.0 or 6e1.
+uint64_t read_unsigned(Value value, uint64_t most = UINT64_MAX);
+int64_t read_signed(Value value, int64_t least, int64_t most);
+/// The index of a name, in any letter case.
+size_t read_choice(Value value, std::span<const std::string_view> names);
+/// The number of items in a list of at most `most`.
+size_t read_list_size(Value value, size_t most);
+/// Checks "format" and "version", which come before any other check since a newer file may hold anything.
+void check_format(Value root, std::string_view format, uint64_t version);
+
+/// `; did you mean "x"?` if one of the names is near, or else nothing.
+std::string suggestion(std::string_view wrong, std::span<const std::string_view> names);
+
+/// An object whose keys are asked for one by one.
+class Object {
+ public:
+  explicit Object(Value value);
+
+  std::optional<Value> take(std::string_view key);
+  /// As `take`, but `finish` refuses an object without it.
+  std::optional<Value> need(std::string_view key);
+  /// Refuses a key that nobody asked for, and then a missing one: the first is often a misspelling of the second.
+  void finish() const;
+  /// Reads the key that says what the object is, and so which other keys it may have.
+  size_t take_tag(std::string_view key, std::span<const std::string_view> names);
+
+  [[nodiscard]] Value value() const { return value_; }
+
+ private:
+  static constexpr size_t most_keys = 64;  ///< More than any object has, so a longer one has a bad key among these.
+
+  Value value_;
+  std::array<std::string_view, most_keys> names_;
+  std::array<Value, most_keys> keys_;
+  std::array<std::string_view, most_keys> asked_;
+  size_t key_count_ = 0;
+  size_t asked_count_ = 0;
+  uint64_t taken_ = 0;
+  std::string_view missing_;
+};
+
+}  // namespace fixstep::detail::json

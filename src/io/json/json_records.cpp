@@ -1,0 +1,94 @@
+#include "io/json/json_records.hpp"
+
+#include "fixstep/limits.hpp"
+#include "io/json/json_forms.hpp"
+
+namespace fixstep::detail::json {
+namespace {
+
+int64_t read_scalar(Value value, const Layout& layout) {
+  if (layout.form == Form::Flag) return read_bool(value) ? 1 : 0;
+  if (layout.form == Form::Number) return read_fixed(value).raw();
+  if (layout.form == Form::Choice) return static_cast<int64_t>(read_choice(value, layout.names));
+  const uint64_t most = UINT64_MAX >> (64 - 8 * layout.size);
+  const auto most_signed = static_cast<int64_t>(most / 2);
+  if (layout.form == Form::Signed) return read_signed(value, -most_signed - 1, most_signed);
+  // Games whose keys are signed keep their bits.
+  const bool negative = value.kind() == Kind::Number && value.text().front() == '-';
+  return negative && layout.size == 8 ? read_signed(value, INT64_MIN, 0)
+                                      : static_cast<int64_t>(read_unsigned(value, most));
+}
+
+}  // namespace
+
+void RecordReader::read_any(Value value, Ref out) {
+  const Layout& layout = out.layout;
+  if (layout.scalar()) {
+    store_integer(layout, out.address, read_scalar(value, layout));
+  } else if (layout.form == Form::Point) {
+    out.as<Vec2>() = read_vec2(value);
+  } else if (layout.form == Form::Text) {
+    out.as<std::string>() = read_text(value);
+  } else if (layout.form == Form::Handle) {
+    read_handle(value, out);
+  } else if (layout.form == Form::Optional) {
+    out.reset(value.kind() == Kind::Null ? 0 : 1);
+    if (value.kind() != Kind::Null) read_any(value, out.item(0));
+  } else if (layout.form == Form::List) {
+    out.reset(read_list_size(value, limits::bodies));
+    size_t place = 0;
+    for (const Value item : value) read_any(item, out.item(place++));
+  } else {
+    Object object{value};
+    read_members(object, out, out.is<Bounds>());
+    object.finish();
+  }
+}
+
+void RecordReader::read_members(Object& object, Ref out, bool required) {
+  if (out.layout.form == Form::Variant) {
+    out.reset(object.take_tag(tag_key(out.layout), out.layout.names));
+    return read_members(object, out.held(), true);
+  }
+  for (const Layout::Member& field : out.layout.members) {
+    if (is_inlined(field)) {
+      read_members(object, out.member(field), false);
+      continue;
+    }
+    const bool needed =
+        required && field.layout->form != Form::Optional && field.name != "loop" && field.name != "mode";
+    const std::optional<Value> value = needed ? object.need(field.name) : object.take(field.name);
+    if (!value) continue;
+    if (field.name == "shape" && out.is<BodyDef>()) {
+      read_one_shape(object, *value, out.as<BodyDef>());
+    } else {
+      read_any(*value, out.member(field));
+    }
+  }
+}
+
+void RecordReader::read_handle(Value value, Ref out) {
+  for (const size_t part : {0U, 1U}) out.item(part).as<uint32_t>() = 0;
+  // A particle of the first generation is just its number.
+  if (out.is<ParticleId>() && value.kind() != Kind::Array) return read_any(value, out.item(0));
+  if (value.kind() == Kind::Null) return;
+  value.expect(Kind::Array, "a handle, [index, generation]");
+  if (value.size() != 2) value.fail("must be a handle, [index, generation]");
+  size_t part = 0;
+  for (const Value item : value) read_any(item, out.item(part++));
+}
+
+/// "shape" may have a shape's own settings too, and is then a list of one.
+void RecordReader::read_one_shape(const Object& body, Value value, BodyDef& out) {
+  if (value.kind() == Kind::Null) return;
+  if (body.value().find("shapes")) value.fail(R"(give "shape" or "shapes", not both)", ErrorCode::InvalidValue);
+  Shape shape;
+  read(value, shape);
+  if (shape == Shape{shape.geometry}) {
+    out.shape = std::move(shape.geometry);
+  } else {
+    out.shapes = std::vector<Shape>{std::move(shape)};
+  }
+}
+
+}  // namespace fixstep::detail::json

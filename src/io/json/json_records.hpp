@@ -1,0 +1,34 @@
+#pragma once
+
+#include "io/binary/layout.hpp"
+#include "io/json/json_read.hpp"
+
+namespace fixstep::detail::json {
+
+/// Reads any value that bodies/fields.hpp describes. What the text leaves out stays as it is.
+class RecordReader {
+ public:
+  virtual ~RecordReader() = default;
+
+  template <class T>
+  void read(Value value, T& out) {
+    read_any(value, ref_to(out));
+  }
+
+  /// Takes a record's or a variant's keys from an object that may have others.
+  template <class T>
+  void read_keys(Object& object, T& out) {
+    read_members(object, ref_to(out), false);
+  }
+
+ protected:
+  /// A scene looks up a name here.
+  virtual void read_handle(Value value, Ref out);
+
+ private:
+  void read_any(Value value, Ref out);
+  void read_members(Object& object, Ref out, bool required);
+  void read_one_shape(const Object& body, Value value, BodyDef& out);
+};
+
+}  // namespace fixstep::detail::json

@@ -1,0 +1,150 @@
+#include <utility>
+
+#include "fixstep/replay.hpp"
+#include "io/json/json_write.hpp"
+#include "io/replay/replay_format.hpp"
+
+namespace fixstep {
+
+std::string detail::apply_recorded(World& world, std::span<const RecordedCommand> commands) {
+  std::string refusal;
+  for (const RecordedCommand& recorded : commands) {
+    try {
+      if (recorded.due) {
+        world.schedule(*recorded.due, recorded.command);
+      } else {
+        world.apply(recorded.command);
+      }
+    } catch (const Error& error) {
+      if (refusal.empty())
+        refusal = std::string(layout_of<Command>().names[recorded.command.index()]) + ": " + error.what();
+    }
+  }
+  return refusal;
+}
+
+void detail::load_keyframe(const ReplayTick& line, const std::string& source, World& world) {
+  const std::string place = source + ": the snapshot of tick " + std::to_string(line.tick);
+  try {
+    load_snapshot(line.snapshot, world);
+  } catch (const Error& error) {
+    throw Error(error.code(), place, error.what());
+  }
+  if (world.tick() != line.tick) throw Error(ErrorCode::BadFile, place, "is of tick " + std::to_string(world.tick()));
+}
+
+ReplayPlayer::ReplayPlayer(ReplayReader reader) : reader_(std::move(reader)) {
+  if (reader_.current().snapshot.empty() || reader_.end() != nullptr) reader_.go_to_keyframe(reader_.start().tick);
+  load_current();
+}
+
+void ReplayPlayer::load_current() {
+  detail::load_keyframe(reader_.current(), reader_.source(), world_);
+  refusal_.clear();
+  ended_ = false;
+}
+
+bool ReplayPlayer::step() {
+  if (reader_.next()) {
+    refusal_ = detail::apply_recorded(world_, reader_.current().commands);
+    world_.step();
+    return true;
+  }
+  if (reader_.end() != nullptr && !std::exchange(ended_, true)) {
+    refusal_ = detail::apply_recorded(world_, reader_.end()->commands);
+  }
+  return false;
+}
+
+bool ReplayPlayer::seek(uint64_t tick) {
+  if (tick < reader_.start().tick) return false;
+  if (tick < world_.tick() || ended_ || reader_.keyframe_before(tick) > world_.tick()) {
+    reader_.go_to_keyframe(tick);
+    load_current();
+  }
+  while (world_.tick() < tick) {
+    if (!step()) return false;
+  }
+  return true;
+}
+
+bool ReplayPlayer::in_sync() const { return world_.hash() == (ended_ ? reader_.end()->hash : reader_.current().hash); }
+
+namespace {
+
+using detail::json::hash_text;
+
+constexpr uint64_t audit_interval = 256;
+
+/// Why the player's world is not the recorded one, or nothing.
+std::string find_fault(const ReplayPlayer& player, const ReplayTick& line, bool audit) {
+  if (!player.refusal().empty()) return "the world refused a recorded command, " + player.refusal();
+  const uint64_t hash = player.world().hash();
+  if (hash != line.hash) return "the recorded hash is " + hash_text(line.hash) + ", the simulated " + hash_text(hash);
+  if (audit && player.world().audit_hash() != hash) return "the hash worked out from nothing is not the running one";
+  if (!line.snapshot.empty() && &line != &player.reader().start()) {
+    World keyframe;
+    detail::load_keyframe(line, player.reader().source(), keyframe);
+    if (keyframe.hash() != hash) return "the keyframe is not the simulated state";
+  }
+  return {};
+}
+
+void check(ReplayReader reader, const std::function<void(uint64_t)>& on_tick, Verdict& verdict) {
+  verdict.ticks = reader.start().tick;
+  if (reader.simulation() != simulation_number) {
+    verdict.status = ReplayStatus::OtherSimulation;
+    verdict.message = "recorded by simulation " + std::to_string(reader.simulation()) + ", and this is " +
+                      std::to_string(simulation_number) + ": their hashes cannot be compared";
+    return;
+  }
+
+  ReplayPlayer player{std::move(reader)};
+  const ReplayReader& lines = player.reader();
+  std::string fault = find_fault(player, lines.start(), true);
+  while (fault.empty() && player.step()) {
+    verdict.ticks = lines.current().tick;
+    fault = find_fault(player, lines.current(), verdict.ticks % audit_interval == 0);
+    if (on_tick) on_tick(verdict.ticks);
+  }
+  if (fault.empty()) fault = find_fault(player, lines.end() != nullptr ? *lines.end() : lines.current(), true);
+
+  if (!fault.empty()) {
+    verdict.status = ReplayStatus::Desync;
+    verdict.first_bad_tick = verdict.ticks;
+    verdict.message = fault;
+  } else if (lines.end() == nullptr) {
+    verdict.status = ReplayStatus::Incomplete;
+    verdict.message = "cut short after tick " + std::to_string(verdict.ticks) + ", and right as far as it goes";
+  }
+}
+
+Verdict verify(const std::function<ReplayReader()>& open, const std::function<void(uint64_t)>& on_tick) {
+  Verdict verdict;
+  try {
+    check(open(), on_tick, verdict);
+  } catch (const Error& error) {
+    verdict.status = ReplayStatus::Unreadable;
+    verdict.message = error.what();
+  } catch (const std::bad_alloc&) {
+    verdict.status = ReplayStatus::Unreadable;
+    verdict.message = "needs more memory than there is";
+  }
+  return verdict;
+}
+
+}  // namespace
+
+Verdict verify_replay(const std::filesystem::path& file, const std::function<void(uint64_t)>& on_tick) {
+  return verify([&] { return ReplayReader{file}; }, on_tick);
+}
+
+Verdict verify_replay(std::istream& in, const std::function<void(uint64_t)>& on_tick) {
+  return verify([&] { return ReplayReader{in}; }, on_tick);
+}
+
+Verdict verify_replay_text(std::string text, const std::function<void(uint64_t)>& on_tick) {
+  return verify([&] { return ReplayReader::from_text(std::move(text)); }, on_tick);
+}
+
+}  // namespace fixstep

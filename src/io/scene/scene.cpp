@@ -1,0 +1,342 @@
+#include "fixstep/scene.hpp"
+
+#include "geometry/range_checks.hpp"
+#include "io/files/input_file.hpp"
+#include "io/files/text_encoding.hpp"
+#include "io/json/json_records.hpp"
+#include "io/scene/scene_contents.hpp"
+#include "io/scene/scene_names.hpp"
+#include "io/scene/scene_particles.hpp"
+#include "io/snapshot/snapshot_state.hpp"
+#include "world/commands/body_edits.hpp"
+#include "world/commands/validate.hpp"
+
+namespace fixstep {
+namespace detail {
+namespace {
+
+using json::Object;
+using json::Value;
+
+constexpr uint64_t scene_version = 1;
+constexpr uint64_t settle_ticks = 10'000;
+
+/// Runs a check of the engine's, and gives its Error the place of the value that it is about.
+template <class Check>
+void check_at(Value value, Check check) {
+  try {
+    check();
+  } catch (const Error& error) {
+    value.fail(error);
+  }
+}
+
+void fill_in(BodyDef& body, const BodyDef& defaults) {
+  // Keys that are other ways to say one thing count as one.
+  const bool has_shape = body.shape || body.shapes;
+  const bool has_inertia = body.inertia || body.gyration_radius || body.inertia_from_shapes;
+  for_each_field<BodyDef>([&](const auto& field) {
+    if (body.*field.member || !(defaults.*field.member)) return;
+    if (has_shape && field.name.starts_with("shape")) return;
+    if (has_inertia && (field.name.starts_with("inertia") || field.name == "gyration_radius")) return;
+    body.*field.member = defaults.*field.member;
+  });
+}
+
+uint64_t vertices_of(const BodyDef& body) {
+  return body.shape ? vertices_in(*body.shape) : body.shapes ? vertices_in(*body.shapes) : 0;
+}
+
+uint32_t given_fields(Value object, const Layout& record) {
+  uint32_t given = 0;
+  for (size_t place = 0; place < record.members.size(); ++place) {
+    if (object.find(record.members[place].name)) given |= uint32_t{1} << place;
+  }
+  return given;
+}
+
+void refuse_key(Value object, std::string_view key, const std::string& cause) {
+  if (const std::optional<Value> value = object.find(key)) value->fail(cause, ErrorCode::InvalidValue);
+}
+
+void refuse_inner_defaults(Value world) { refuse_key(world, "defaults", "belongs at the top of the scene"); }
+
+/// The engine names a field either from the command or from the body, joint or settings that it holds.
+Value owner_of(std::string_view field, Value command) {
+  if (field.empty() || command.find(field.substr(0, field.find_first_of(".[")))) return command;
+  for (const Value key : command) {
+    if (key.value().kind() == json::Kind::Object) return key.value();
+  }
+  return command;
+}
+
+class SceneReader : json::RecordReader {
+ public:
+  Scene read_scene(Value root) && {
+    json::check_format(root, "fixstep-scene", scene_version);
+    Object top{root};
+    for (const std::string_view key : {"format", "version", "$schema", "description"}) top.take(key);
+    const auto world = top.take("world");
+    const auto defaults = top.take("defaults");
+    const auto bodies = top.take("bodies");
+    const auto joints = top.take("joints");
+    const auto particle_systems = top.take("particle_systems");
+    const auto commands = top.take("commands");
+    const auto queries = top.take("queries");
+    const auto run = top.take("run");
+    top.finish();
+
+    if (world) read_world(*world);
+    if (defaults) read_defaults(*defaults);
+    default_vertices_ = vertices_of(scene_.settings.defaults);
+    if (run) read_run(*run);
+    check_at(root, [&] { trial_ = World{scene_.settings}; });
+    if (bodies) read_bodies(*bodies);
+    if (joints) read_joints(*joints);
+    if (particle_systems) read_particle_systems(*particle_systems);
+    if (commands) read_commands(*commands);
+    if (queries) read_queries(*queries);
+    return SceneContents::wrap(contents_);
+  }
+
+ private:
+  void read_handle(Value value, Ref out) override {
+    if (out.is<BodyId>()) {
+      out.as<BodyId>() = {body_names_.use(value), 1};
+    } else if (out.is<JointId>()) {
+      out.as<JointId>() = {joint_names_.use(value), 1};
+    } else if (out.is<ParticleSystemId>()) {
+      out.as<ParticleSystemId>() = {system_names_.use(value), 1};
+    } else {
+      RecordReader::read_handle(value, out);
+    }
+  }
+
+  void read_world(Value value) {
+    static constexpr auto names = std::to_array<std::string_view>({"crowd", "flick", "rigid"});
+    static constexpr std::array makers{presets::crowd, presets::flick, presets::rigid};
+    Object object{value};
+    refuse_inner_defaults(value);
+    if (const auto preset = object.take("preset")) scene_.settings = makers[json::read_choice(*preset, names)]();
+    read_keys(object, scene_.settings);
+    object.finish();
+    check_at(value, [&] { validate(scene_.settings); });
+  }
+
+  void read_defaults(Value value) {
+    BodyDef defaults;
+    read(value, defaults);
+    for (const std::string_view key : {"name", "key"}) refuse_key(value, key, "is unique, so it has no default");
+    check_at(value, [&] { validate(defaults); });
+    fill_in(defaults, scene_.settings.defaults);
+    scene_.settings.defaults = std::move(defaults);
+  }
+
+  void read_run(Value value) {
+    Object object{value};
+    if (const auto until = object.take("until_settled")) read(*until, scene_.run.until_settled);
+    if (scene_.run.until_settled) scene_.run.ticks = settle_ticks;
+    if (const auto ticks = object.take("ticks")) scene_.run.ticks = json::read_unsigned(*ticks, limits::ticks);
+    object.finish();
+  }
+
+  void read_bodies(Value list) {
+    scene_.bodies.reserve(json::read_list_size(list, limits::bodies));
+    for (const Value item : list) {
+      read(item, scene_.bodies.emplace_back());
+      add_vertices(scene_.bodies.back(), item);
+    }
+    auto next = scene_.bodies.begin();
+    for (const Value item : list) {
+      BodyDef& body = *next++;
+      fill_in(body, scene_.settings.defaults);
+      body_names_.add(body.name.value_or(""), item);
+      check_at(item, [&] { trial_bodies_.push_back(trial_.add(body)); });
+    }
+  }
+
+  /// Three bytes of text can stand for all the default shapes, so the count comes before any copy of them.
+  void add_vertices(const BodyDef& body, Value item) {
+    vertices_ += body.shape || body.shapes ? vertices_of(body) : default_vertices_;
+    if (vertices_ <= limits::vertices) return;
+    item.fail("the scene has more than the limit of " + std::to_string(limits::vertices) + " vertices",
+              ErrorCode::LimitExceeded);
+  }
+
+  void read_joints(Value list) {
+    scene_.joints.reserve(json::read_list_size(list, limits::joints));
+    for (const Value item : list) {
+      JointDef& joint = scene_.joints.emplace_back();
+      read(item, joint);
+      body_names_.check();
+      joint_names_.add(joint.name, item);
+      check_at(item, [&] { trial_.add_joint(with_bodies(joint, trial_bodies_)); });
+    }
+  }
+
+  void read_particle_systems(Value list) {
+    scene_.particle_systems.reserve(json::read_list_size(list, limits::particle_systems));
+    for (const Value item : list) {
+      ParticleSystemDef& system = scene_.particle_systems.emplace_back();
+      read(item, system);
+      body_names_.check();
+      system_names_.add(system.settings.name, item);
+      check_at(item, [&] { add_particle_system(trial_, with_bodies(system, trial_bodies_)); });
+    }
+  }
+
+  void read_commands(Value list) {
+    CommandStore& store = scene_.commands;
+    store.entries.reserve(json::read_list_size(list, limits::commands));
+    std::vector<Value> places;
+    for (const Value item : list) {
+      read_command(item, store);
+      places.push_back(item);
+    }
+    body_names_.check();
+    joint_names_.check();
+    system_names_.check();
+    store.sort();
+    for (Command& command : store.large) {
+      if (auto* add = std::get_if<AddBody>(&command)) fill_in(add->body, scene_.settings.defaults);
+    }
+
+    std::vector<BodyId> bodies(scene_.body_names.size());
+    std::vector<JointId> joints(scene_.joint_names.size());
+    for (const CommandStore::Entry& entry : store.entries) {
+      try {
+        try_command(entry, bodies, joints);
+      } catch (const Error& error) {
+        owner_of(error.field(), places[entry.place]).fail(error);
+      }
+    }
+  }
+
+  void read_command(Value item, CommandStore& store) {
+    Object object{item};
+    const auto tick = object.need("tick");
+    Command command;
+    read_keys(object, command);
+    object.finish();
+
+    uint32_t given = 0;
+    if (const auto* add = std::get_if<AddBody>(&command)) {
+      add_vertices(add->body, item);
+      body_names_.define(add->body.name.value_or(""));
+    }
+    if (const auto* set = std::get_if<SetBody>(&command)) body_names_.define(set->value.name.value_or(""));
+    if (const auto* add = std::get_if<AddJoint>(&command)) joint_names_.define(add->joint.name);
+    if (const auto* add = std::get_if<AddParticleSystem>(&command)) system_names_.define(add->system.settings.name);
+    if (const auto* set = std::get_if<SetJoint>(&command)) {
+      joint_names_.define(set->value.name);
+      given = given_fields(*item.find("value"), layout_of<JointDef>());
+    } else if (const auto* tune = std::get_if<SetParticleSystem>(&command)) {
+      system_names_.define(tune->value.name);
+      given = given_fields(*item.find("value"), layout_of<ParticleSettings>());
+    } else if (std::holds_alternative<SetWorld>(command)) {
+      refuse_inner_defaults(*item.find("value"));
+      given = given_fields(*item.find("value"), layout_of<WorldSettings>());
+    } else {
+      check_at(item, [&] { validate(command); });
+    }
+    store.add(json::read_unsigned(*tick, limits::ticks), std::move(command), given);
+    if (store.large.size() > CommandStore::most_large) {
+      item.fail("more than " + std::to_string(CommandStore::most_large) +
+                    " commands hold a body, a joint, settings or a list",
+                ErrorCode::LimitExceeded);
+    }
+  }
+
+  /// Applies a command to the trial world, less what only a step could decide.
+  void try_command(const CommandStore::Entry& entry, std::vector<BodyId>& bodies, std::vector<JointId>& joints) {
+    const Command command = scene_.commands.command(entry);
+    const bool piles_up = std::holds_alternative<ApplyForce>(command) || std::holds_alternative<ApplyTorque>(command) ||
+                          std::holds_alternative<IgnorePair>(command);
+    if (piles_up) return;
+    const auto* add = std::get_if<AddJoint>(&command);
+    if (const JointId namesake = add != nullptr ? trial_.find_joint(add->joint.name) : JointId{}) {
+      const JointDef earlier = trial_.definition(namesake);
+      if (earlier.break_force || earlier.break_torque) trial_.remove(namesake);
+    }
+    try {
+      play_entry(scene_, entry, bodies, joints, trial_);
+    } catch (const Error& error) {
+      const bool follows_positions = add != nullptr && !add->joint.length && error.field().ends_with("length");
+      if (!follows_positions) throw;
+    }
+  }
+
+  void read_queries(Value list) {
+    scene_.queries.reserve(json::read_list_size(list, limits::queries));
+    for (const Value item : list) scene_.queries.push_back(read_query(item));
+  }
+
+  SceneQuery read_query(Value item) {
+    using Type = SceneQuery::Type;
+    static constexpr auto names = std::to_array<std::string_view>({"raycast", "shape_cast", "overlap", "nearest"});
+    Object object{item};
+    SceneQuery query;
+    query.type = static_cast<Type>(object.take_tag("type", names));
+    const auto read_key = [&](const std::optional<Value>& value, auto& out) {
+      if (value) this->read(*value, out);
+    };
+    const bool moves = query.type == Type::Raycast || query.type == Type::ShapeCast;
+    const bool has_shape = query.type == Type::ShapeCast || query.type == Type::Overlap;
+    const std::string_view start = moves ? "from" : "position";
+    read_key(object.need(start), query.from);
+    if (moves) read_key(object.need("to"), query.to);
+    if (has_shape) read_key(object.need("shape"), query.shape);
+    if (has_shape) read_key(object.take("angle"), query.angle);
+    if (query.type == Type::Nearest) read_key(object.take("count"), query.count);
+    if (query.type == Type::Nearest) read_key(object.take("radius"), query.radius);
+    read_key(object.take("mask"), query.mask);
+    object.finish();
+
+    check_at(item, [&] {
+      require_within(start, query.from, limits::coordinate);
+      require_within("to", query.to, limits::coordinate);
+      if (query.radius) require_range("radius", *query.radius, 0, Fixed::max());
+      if (has_shape) validate(BodyDef{.type = BodyType::Static, .shape = query.shape});
+    });
+    return query;
+  }
+
+  std::shared_ptr<SceneContents> contents_ = std::make_shared<SceneContents>();
+  SceneContents& scene_ = *contents_;
+  uint64_t vertices_ = 0;
+  uint64_t default_vertices_ = 0;
+  SceneNames body_names_{"body", scene_.body_names};
+  SceneNames joint_names_{"joint", scene_.joint_names};
+  SceneNames system_names_{"particle system", scene_.particle_system_names};
+  /// Takes everything without stepping, so that whatever the engine would refuse is refused now, with its place.
+  World trial_;
+  std::vector<BodyId> trial_bodies_;
+};
+
+Scene read_scene(std::string bytes, const std::string& source) {
+  if (was_a_snapshot(as_bytes(bytes))) throw Error(ErrorCode::BadFile, source, "is a snapshot, not a scene");
+  if (bytes.starts_with(R"({"format":"fixstep-replay")")) {
+    throw Error(ErrorCode::BadFile, source, "is a replay, not a scene");
+  }
+  json::Document document{source};
+  return SceneReader{}.read_scene(document.parse(to_utf8(std::move(bytes), source)));
+}
+
+}  // namespace
+}  // namespace detail
+
+Scene::Scene(std::shared_ptr<const detail::SceneContents> contents)
+    : contents_(std::move(contents)), run_(contents_->run) {}
+
+const WorldSettings& Scene::settings() const { return contents_->settings; }
+
+Scene parse_scene(std::string_view text, std::string_view source) {
+  detail::require_file_size(text.size(), std::string(source));
+  return detail::read_scene(std::string(text), std::string(source));
+}
+
+Scene load_scene(const std::filesystem::path& file) {
+  return detail::read_scene(detail::read_file(file), detail::path_text(file));
+}
+
+}  // namespace fixstep

@@ -1,0 +1,134 @@
+#include "io/scene/scene_commands.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include "io/binary/layout.hpp"
+#include "io/scene/scene_contents.hpp"
+#include "io/scene/scene_particles.hpp"
+
+namespace fixstep::detail {
+namespace {
+
+const Layout& layout_of_kind(uint32_t kind) { return *layout_of<Command>().members[kind].layout; }
+
+/// Swaps a scene's references for a world's handles. A name is looked up only when its last handle has gone stale.
+struct Resolver {
+  const SceneContents& scene;
+  const World& world;
+  std::vector<BodyId>& bodies;
+  std::vector<JointId>& joints;
+  bool complete = true;
+
+  void operator()(BodyId& body) {
+    if (!body) return;
+    BodyId& known = bodies[body.index];
+    if (!world.contains(known)) known = world.find_by_name(scene.body_names[body.index]);
+    body = known;
+    complete = complete && body;
+  }
+
+  void operator()(JointId& joint) {
+    if (!joint) return;
+    JointId& known = joints[joint.index];
+    if (!world.contains(known)) known = world.find_joint(scene.joint_names[joint.index]);
+    joint = known;
+    complete = complete && joint;
+  }
+
+  void operator()(ParticleSystemId& system) {
+    system = find_particle_system(world, scene.particle_system_names[system.index]);
+    complete = complete && system;
+  }
+
+  void walk(Ref value) {
+    const Form form = value.layout.form;
+    if (form == Form::Handle) {
+      if (value.is<BodyId>()) (*this)(value.as<BodyId>());
+      if (value.is<JointId>()) (*this)(value.as<JointId>());
+      if (value.is<ParticleSystemId>()) (*this)(value.as<ParticleSystemId>());
+    } else if (form == Form::Optional || form == Form::List) {
+      for (size_t at = 0, count = value.count(); at < count; ++at) walk(value.item(at));
+    } else if (form == Form::Record) {
+      for (const Layout::Member& field : value.layout.members) walk(value.member(field));
+    }
+  }
+};
+
+template <class T>
+void keep_ungiven(T& changed, const T& current, uint32_t given) {
+  static_assert(Schema<T>::fields.size <= 32);
+  for_each_field<T>([&](const auto& field) {
+    if ((given & 1) == 0) changed.*field.member = current.*field.member;
+    given >>= 1;
+  });
+}
+
+}  // namespace
+
+void CommandStore::add(uint64_t tick, Command command, uint32_t given) {
+  Entry entry{tick, given, static_cast<uint32_t>(entries.size()), 0, static_cast<uint32_t>(command.index())};
+  const Ref held = ref_to(command).held();
+  if (held.layout.trivial) {
+    entry.index = static_cast<uint32_t>(packed.size());
+    const auto* bytes = static_cast<const std::byte*>(held.address);
+    packed.insert(packed.end(), bytes, bytes + held.layout.size);
+  } else {
+    entry.index = static_cast<uint32_t>(large.size());
+    large.push_back(std::move(command));
+  }
+  entries.push_back(entry);
+}
+
+void CommandStore::sort() {
+  std::sort(entries.begin(), entries.end(),
+            [](const Entry& a, const Entry& b) { return a.tick != b.tick ? a.tick < b.tick : a.place < b.place; });
+}
+
+Command CommandStore::command(const Entry& entry) const {
+  const Layout& kind = layout_of_kind(entry.kind);
+  if (!kind.trivial) return large[entry.index];
+  Command unpacked;
+  ref_to(unpacked).reset(entry.kind);
+  std::memcpy(ref_to(unpacked).data(), &packed[entry.index], kind.size);
+  return unpacked;
+}
+
+std::span<const CommandStore::Entry> CommandStore::due(uint64_t tick) const {
+  const auto first =
+      std::partition_point(entries.begin(), entries.end(), [&](const Entry& entry) { return entry.tick < tick; });
+  return {first, std::find_if(first, entries.end(), [&](const Entry& entry) { return entry.tick != tick; })};
+}
+
+void play_entry(const SceneContents& scene, const CommandStore::Entry& entry, std::vector<BodyId>& bodies,
+                std::vector<JointId>& joints, World& world) {
+  Command next = scene.commands.command(entry);
+  if (const auto* set = std::get_if<SetBody>(&next); set != nullptr && set->value.name) {
+    // The old name must stop finding the body.
+    const BodyId body = world.find_by_name(scene.body_names[set->body.index]);
+    bodies[set->body.index] = {};
+    if (!body) return;
+    return world.set(body, set->value);
+  }
+
+  Resolver resolve{scene, world, bodies, joints};
+  resolve.walk(ref_to(next).held());
+  if (!resolve.complete) return;
+  if (auto* set = std::get_if<SetWorld>(&next)) keep_ungiven(set->value, world.settings(), entry.given);
+  if (auto* set = std::get_if<SetJoint>(&next)) {
+    keep_ungiven(set->value, world.definition(set->joint), entry.given);
+    joints[std::get<SetJoint>(scene.commands.command(entry)).joint.index] = {};  // It may get another name.
+  }
+  if (auto* set = std::get_if<SetParticleSystem>(&next))
+    keep_ungiven(set->value, particle_settings(world, set->system), entry.given);
+  world.apply(next);
+}
+
+JointDef with_bodies(JointDef joint, const std::vector<BodyId>& bodies) {
+  for (BodyId* end : {&joint.a, &joint.b}) {
+    if (*end) *end = bodies.at(end->index);
+  }
+  return joint;
+}
+
+}  // namespace fixstep::detail

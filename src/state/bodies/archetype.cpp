@@ -1,0 +1,201 @@
+#include "state/bodies/archetype.hpp"
+
+#include "base/reflect/digest.hpp"
+#include "geometry/mass.hpp"
+#include "geometry/range_checks.hpp"
+
+namespace fixstep::detail {
+namespace {
+
+/// The resting solver's lanes hold levers of up to this many radii of gyration.
+constexpr int64_t longest_lever = 64;
+
+Motion motion_of(const Traits& traits) {
+  if (traits.type == BodyType::Static) return Motion::Static;
+  if (traits.type == BodyType::Kinematic || traits.frozen) return Motion::Kinematic;
+  if (traits.response == Response::Impulse) return Motion::Impulse;
+  return traits.response == Response::Push ? Motion::Push : Motion::Mover;
+}
+
+std::vector<Part> parts_of(const Archetype& body, uint32_t number) {
+  const Traits& traits = body.traits;
+  const Shape& shape = traits.shapes[number];
+  if (traits.type == BodyType::Dynamic && std::holds_alternative<Chain>(shape.geometry)) {
+    throw Error(ErrorCode::InvalidValue, "", "a chain has no area, so its body must be static or kinematic");
+  }
+  const Unit turn = rotation_of(shape.angle.raw());
+  Part part;
+  part.body = &body;
+  part.restitution = shape.restitution.value_or(traits.restitution).raw();
+  part.friction = shape.friction.value_or(traits.friction).raw();
+  part.up = perp(turn);
+  part.category = shape.category.value_or(traits.category);
+  part.mask = shape.mask.value_or(traits.mask);
+  part.group = traits.group;
+  part.scope = traits.scope;
+  part.shape = number;
+  part.motion = body.motion;
+  part.sensor = shape.sensor.value_or(traits.sensor || traits.pocket);
+  part.pocket = traits.pocket && part.sensor;
+  part.senses_sensors = shape.senses_sensors.value_or(traits.senses_sensors);
+  part.one_way = shape.one_way.value_or(traits.one_way);
+  std::vector<Part> parts;
+  for (Hull& hull : make_hulls(shape.geometry, {raw(shape.offset), turn})) {
+    part.hull = std::move(hull);
+    parts.push_back(part);
+  }
+  return parts;
+}
+
+/// Sensors weigh nothing, unless the body is all sensors.
+Spread spread_of_parts(const std::vector<Part>& parts) {
+  const bool any_solid = std::any_of(parts.begin(), parts.end(), [](const Part& part) { return !part.sensor; });
+  std::vector<Spread> sheets;
+  for (const Part& part : parts) {
+    if (!any_solid || !part.sensor) sheets.push_back(spread_of(part.hull));
+  }
+  return combine(sheets);
+}
+
+void place_parts(Archetype& body, std::vector<Part> all) {
+  for (Part& part : all) {
+    translate(part.hull, -body.local_center);
+    if (!part.sensor) body.extent = std::max(body.extent, part.hull.swing + part.hull.radius);
+    if (!body.traits.shapes[part.shape].enabled) continue;
+    part.index = static_cast<uint32_t>(body.parts.size());
+    part.disc = part.hull.swing == 0 && !part.one_way;
+    part.pad = 16 + (body.traits.type == BodyType::Dynamic ? Tolerances{part.hull, part.hull}.margin() : 0);
+    body.reach = std::max(body.reach, part.hull.swing + part.hull.radius);
+    if (!part.sensor) body.size = body.size == 0 ? part.hull.size : std::min(body.size, part.hull.size);
+    body.oriented = body.oriented || !part.disc;
+    body.has_sensor = body.has_sensor || part.sensor;
+    body.parts.push_back(std::move(part));
+  }
+  if (body.parts.size() == 1) {
+    Part& only = body.parts[0];
+    only.alone = true;
+    only.pushing_disc = only.disc && only.shape == 0 && yields(only.motion);
+  }
+  body.oriented = body.oriented || !is_zero(body.local_center);
+  if (body.reach == 0) body.reach = Fixed::raw_one;
+}
+
+void set_inertia(Archetype& body, int64_t from_shapes) {
+  const Traits& traits = body.traits;
+  int64_t gyration = traits.gyration_radius.value_or(fixed(from_shapes)).raw();
+  if (traits.inertia) gyration = root((static_cast<Int128>(traits.inertia->raw()) << 62) / body.mass * 4);
+  const bool turns = gyration != 0 && yields(body.motion);
+  const int64_t least = std::max(body.extent / longest_lever, limits::min_size.raw() / 8);
+  body.gyration = turns ? std::clamp(gyration, least, 100 * limits::max_size.raw()) : 0;
+  body.spin_radius = turns ? body.gyration : body.extent != 0 ? body.extent : Fixed::raw_one;
+  body.inverse_spin_radius = quotient(Fixed::raw_one, body.spin_radius, 48);
+  const int64_t rim = std::max({body.reach, body.extent, body.spin_radius});
+  body.max_spin = std::min(limits::spin.raw(), quotient(10 * limits::speed.raw(), rim, 32));
+}
+
+int64_t decay_over(Fixed damping, uint32_t per_second) { return exp(-damping / per_second).raw() << 30; }
+
+/// The mean of e^(-c t) over a tick, (1 - e^-x) / x. Its series is the more precise for small x.
+int64_t mean_decay(Fixed damping, uint32_t rate) {
+  const Fixed x = damping / rate;
+  return (x < Fixed::ratio(1, 64) ? 1 - x / 2 + x * x / 6 - x * x * x / 24 : (1 - exp(-x)) / x).raw() << 30;
+}
+
+void set_drag(Archetype& body, const Timing& timing) {
+  const Traits& traits = body.traits;
+  if (body.motion < Motion::Mover) return;
+  body.linear_decay = decay_over(traits.linear_damping, timing.rate);
+  body.mean_linear_decay = mean_decay(traits.linear_damping, timing.rate);
+  body.substep_decay = decay_over(traits.linear_damping, timing.rate * timing.substeps);
+  body.angular_decay = decay_over(traits.angular_damping, timing.rate);
+  body.mean_angular_decay = mean_decay(traits.angular_damping, timing.rate);
+  body.speed_loss = timing.per_tick(traits.ground_friction.raw());
+  // The table's friction acts at about the radius of gyration.
+  body.spin_loss = std::min(quotient(body.speed_loss, body.spin_radius, 32), 4 * limits::spin.raw());
+  body.dragged = body.linear_decay != unit_one || body.speed_loss != 0;
+}
+
+}  // namespace
+
+Archetype::Archetype(Traits given, const Timing& timing)
+    : motion(motion_of(given)), mass(given.mass.raw()), digest(Digest::of(given)), traits(std::move(given)) {
+  std::vector<Part> all;
+  for (uint32_t number = 0; number < traits.shapes.size(); ++number) {
+    const auto path = [&] { return traits.shapes.size() == 1 ? "shape" : "shapes[" + std::to_string(number) + "]"; };
+    for (Part& part : within_field(path, [&] { return parts_of(*this, number); })) all.push_back(std::move(part));
+    if (all.size() > limits::chain_points) {
+      throw Error(ErrorCode::LimitExceeded, "shapes",
+                  "a body has at most " + std::to_string(limits::chain_points) + " segments");
+    }
+  }
+  const Spread spread = traits.type == BodyType::Dynamic ? spread_of_parts(all) : Spread{};
+  local_center = spread.center;
+  place_parts(*this, std::move(all));
+  set_inertia(*this, spread.gyration);
+  set_drag(*this, timing);
+}
+
+Gist Gist::of(const Archetype& kind) {
+  const bool one_disc = kind.parts.size() == 1 && kind.parts[0].disc;
+  const bool spins_on = kind.angular_decay == unit_one && kind.spin_loss == 0;
+  const std::vector<Shape>& shapes = kind.traits.shapes;
+  return {kind.parts.data(),
+          one_disc ? kind.parts[0].hull.radius + kind.parts[0].pad : 0,
+          kind.linear_decay == unit_one ? kind.speed_loss : -1,
+          spins_on ? static_cast<uint32_t>(kind.max_spin >> Fixed::fraction_bits) : 0,
+          kind.oriented,
+          std::any_of(shapes.begin(), shapes.end(), [](const Shape& shape) { return shape.tag != 0; })};
+}
+
+uint32_t ArchetypeTable::acquire(const Traits& traits, const Timing& timing) {
+  if (latest_ == none || entries_[latest_]->traits != traits) {
+    const uint64_t digest = Digest::of(traits);
+    uint32_t number = by_digest_.find(spread(digest), [&](uint32_t row) {
+      return entries_[row]->digest == digest && entries_[row]->traits == traits;
+    });
+    if (number == none) number = insert(std::make_shared<const Archetype>(traits, timing));
+    latest_ = number;
+  }
+  ++users_[latest_];
+  return latest_;
+}
+
+uint32_t ArchetypeTable::insert(std::shared_ptr<const Archetype> archetype) {
+  if (free_.empty()) {
+    free_.push_back(static_cast<uint32_t>(entries_.size()));
+    entries_.emplace_back();
+    gists_.emplace_back();
+    users_.push_back(0);
+  }
+  const uint32_t number = free_.back();
+  free_.pop_back();
+  with_sensors_ += archetype->has_sensor ? 1 : 0;
+  if (const std::vector<Part>& parts = archetype->parts; archetype->motion != Motion::Static && !parts.empty()) {
+    if (!first_rules_) first_rules_ = parts[0].rules();
+    one_set_of_rules_ = one_set_of_rules_ && parts.size() == 1 && first_rules_ == parts[0].rules();
+  }
+  gists_[number] = Gist::of(*archetype);
+  entries_[number] = std::move(archetype);
+  by_digest_.insert(number, [this](uint32_t row) { return spread(entries_[row]->digest); });
+  return number;
+}
+
+void ArchetypeTable::release(uint32_t number) {
+  if (--users_[number] != 0) return;
+  by_digest_.erase(number, [this](uint32_t row) { return spread(entries_[row]->digest); });
+  with_sensors_ -= entries_[number]->has_sensor ? 1 : 0;
+  entries_[number].reset();
+  free_.push_back(number);
+  if (latest_ == number) latest_ = none;
+}
+
+void ArchetypeTable::retime(const Timing& timing) {
+  for (size_t number = 0; number < entries_.size(); ++number) {
+    std::shared_ptr<const Archetype>& entry = entries_[number];
+    if (!entry || entry->motion < Motion::Mover) continue;
+    entry = std::make_shared<const Archetype>(entry->traits, timing);
+    gists_[number] = Gist::of(*entry);
+  }
+}
+
+}  // namespace fixstep::detail

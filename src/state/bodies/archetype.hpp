@@ -1,0 +1,189 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <tuple>
+#include <vector>
+
+#include "base/containers/slot_index.hpp"
+#include "geometry/hull.hpp"
+#include "state/fields.hpp"
+
+namespace fixstep::detail {
+
+/// All that a step leaves alone about a body. Bodies that are alike share one copy.
+struct Traits {
+  std::vector<Shape> shapes;
+  Fixed mass = 1;
+  Setting<Fixed> inertia;
+  Setting<Fixed> gyration_radius;
+  Fixed restitution;
+  Fixed friction;
+  Fixed linear_damping;
+  Fixed angular_damping;
+  Fixed ground_friction;
+  Fixed gravity_scale = 1;
+  /// What a frozen body goes on with. Its columns hold zeros meanwhile.
+  Vec2 held_velocity;
+  Fixed held_angular_velocity;
+  Fixed held_vertical_velocity;
+  uint32_t category = 1;
+  uint32_t mask = UINT32_MAX;
+  uint32_t group = 0;
+  uint32_t scope = 0;
+  BodyType type = BodyType::Dynamic;
+  Response response = Response::Impulse;
+  bool frozen = false;
+  bool sensor = false;
+  bool senses_sensors = false;
+  bool pocket = false;
+  bool one_way = false;
+  bool operator==(const Traits&) const = default;
+};
+
+FIXSTEP_RECORD(Traits, "traits", FIXSTEP_FIELD(type), FIXSTEP_FIELD(shapes), FIXSTEP_FIELD(mass),
+               FIXSTEP_FIELD(inertia), FIXSTEP_FIELD(gyration_radius), FIXSTEP_FIELD(restitution),
+               FIXSTEP_FIELD(friction), FIXSTEP_FIELD(linear_damping), FIXSTEP_FIELD(angular_damping),
+               FIXSTEP_FIELD(ground_friction), FIXSTEP_FIELD(gravity_scale), FIXSTEP_FIELD(response),
+               FIXSTEP_FIELD(frozen), FIXSTEP_FIELD(held_velocity), FIXSTEP_FIELD(held_angular_velocity),
+               FIXSTEP_FIELD(held_vertical_velocity), FIXSTEP_FIELD(sensor), FIXSTEP_FIELD(senses_sensors),
+               FIXSTEP_FIELD(pocket), FIXSTEP_FIELD(one_way), FIXSTEP_FIELD(category), FIXSTEP_FIELD(mask),
+               FIXSTEP_FIELD(group), FIXSTEP_FIELD(scope));
+
+/// Type, response and freezing as one choice.
+enum class Motion : uint8_t { Static, Kinematic, Mover, Push, Impulse };
+
+/// Whether contacts can move it.
+constexpr bool yields(Motion motion) { return motion >= Motion::Push; }
+
+/// The lengths of a tick and of a substep.
+struct Timing {
+  uint32_t rate = 60;
+  uint32_t substeps = 4;
+  int64_t tick_seconds = 0;  ///< Q2.62, and odd.
+
+  Timing(uint32_t tick_rate, uint32_t substep_count)
+      : rate(tick_rate), substeps(substep_count), tick_seconds((unit_one / tick_rate) | 1) {}
+  explicit Timing(const WorldSettings& settings) : Timing(settings.tick_rate, settings.substeps) {}
+  bool operator==(const Timing&) const = default;
+
+  template <class T>
+  [[nodiscard]] FIXSTEP_SHORT T per_tick(T per_second) const {
+    return odd_portion(per_second, tick_seconds);
+  }
+};
+
+struct Archetype;
+
+/// One convex piece of a shape that is on, placed about the body's center of mass.
+struct Part {
+  Motion motion = Motion::Static;
+  bool disc = false;          ///< A circle about the center of mass, and not one-way.
+  bool alone = false;         ///< Its body's only part.
+  bool pushing_disc = false;  ///< A disc that is alone, yields and is its body's first shape, as nearly all of a crowd.
+  bool sensor = false;
+  bool senses_sensors = false;
+  bool pocket = false;
+  bool one_way = false;
+  const Archetype* body = nullptr;
+  int64_t pad = 0;  ///< Its box is grown by this, so that boxes overlap whenever a pair is within its margin.
+  Hull hull;
+  int64_t restitution = 0;
+  int64_t friction = 0;
+  uint32_t index = 0;  ///< Among the body's parts.
+  uint32_t shape = 0;  ///< Among the body's shapes.
+  uint32_t category = 0;
+  uint32_t mask = 0;
+  uint32_t group = 0;
+  uint32_t scope = 0;
+  Unit up;  ///< The side that a one-way part blocks from.
+
+  /// All that decides what it meets, and by which response.
+  [[nodiscard]] auto rules() const { return std::tuple{category, mask, group, scope, motion, sensor, senses_sensors}; }
+};
+
+/// Traits, and all that follows from them. It never changes, so clones and checkpoints share it.
+struct Archetype {
+  /// Throws Error, naming the field, for traits that are impossible or out of range.
+  Archetype(Traits traits, const Timing& timing);
+  Archetype(const Archetype&) = delete;
+  Archetype& operator=(const Archetype&) = delete;
+  ~Archetype() = default;
+
+  std::vector<Part> parts;
+  Motion motion = Motion::Static;
+  bool oriented = false;  ///< Whether its angle matters to its geometry.
+  bool dragged = false;   ///< Whether damping or ground friction slows it.
+  bool has_sensor = false;
+  int64_t mass = 0;
+  int64_t gyration = 0;             ///< The radius of gyration; 0 if nothing can turn it.
+  int64_t spin_radius = 0;          ///< The same, but never 0: the length that makes a speed of its spin.
+  int64_t inverse_spin_radius = 0;  ///< Q16.48.
+  int64_t size = 0;                 ///< Of its smallest solid part.
+  int64_t extent = 0;               ///< From the center of mass to the farthest point.
+  int64_t reach = 0;                ///< The same, but counting sensors, and never 0.
+  int64_t max_spin = 0;             ///< The spin limit, or less for a body so large that its rim would overflow.
+  Vec local_center;                 ///< Of mass, from the origin.
+  /// Over one tick: the part of a velocity that is left, at the end and on average (Q2.62), and what friction takes.
+  int64_t linear_decay = unit_one;
+  int64_t mean_linear_decay = unit_one;
+  int64_t substep_decay = unit_one;
+  int64_t angular_decay = unit_one;
+  int64_t mean_angular_decay = unit_one;
+  int64_t speed_loss = 0;
+  int64_t spin_loss = 0;
+  uint64_t digest = 0;
+  Traits traits;
+};
+
+/// What every tick reads of an awake body's archetype. Gists lie side by side, so that a world of unlike bodies does
+/// not wait for memory at each of them.
+struct Gist {
+  const Part* parts = nullptr;
+  int64_t disc_reach = 0;  ///< If it is one disc, the radius and the pad of that; else 0.
+  int64_t speed_loss = 0;  ///< Or -1 if it is damped. The vector kernels load it with `disc_reach`.
+  uint32_t free_spin = 0;  ///< A spin of fewer whole radians a second than this goes on unchanged.
+  bool oriented = false;
+  bool tagged = false;  ///< Whether any shape has a tag.
+
+  static Gist of(const Archetype& kind);
+};
+
+/// Whether the filters of two parts of different bodies let them meet.
+FIXSTEP_HOT bool filters_pass(const Part& a, const Part& b) {
+  if ((a.category & b.mask) == 0 || (b.category & a.mask) == 0) return false;
+  if (a.group != 0 && a.group == b.group) return false;
+  return a.scope == b.scope || a.scope == 0 || b.scope == 0;
+}
+
+/// The archetypes in use, each once. Their numbers affect nothing.
+class ArchetypeTable {
+ public:
+  const Archetype& operator[](uint32_t number) const { return *entries_[number]; }
+
+  [[nodiscard]] const Gist* gists() const { return gists_.data(); }
+
+  /// Finds or makes the archetype and counts one more user. On Error nothing changes.
+  uint32_t acquire(const Traits& traits, const Timing& timing);
+  void release(uint32_t number);
+  /// Remakes every archetype for another tick length.
+  void retime(const Timing& timing);
+  [[nodiscard]] bool any_sensor() const { return with_sensors_ != 0; }
+  /// True only if every body that is not static is one part, and all of those go by the same rules.
+  [[nodiscard]] bool has_one_set_of_rules() const { return one_set_of_rules_; }
+
+ private:
+  uint32_t insert(std::shared_ptr<const Archetype> archetype);
+
+  std::vector<std::shared_ptr<const Archetype>> entries_;
+  std::vector<Gist> gists_;
+  std::vector<uint32_t> users_;
+  std::vector<uint32_t> free_;
+  SlotIndex by_digest_;
+  uint32_t latest_ = none;
+  uint32_t with_sensors_ = 0;
+  std::optional<decltype(Part{}.rules())> first_rules_;
+  bool one_set_of_rules_ = true;
+};
+
+}  // namespace fixstep::detail

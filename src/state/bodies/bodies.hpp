@@ -1,0 +1,125 @@
+#pragma once
+
+#include <vector>
+
+#include "state/bodies/archetype.hpp"
+#include "state/bodies/names.hpp"
+
+namespace fixstep::detail {
+
+namespace body_flag {
+inline constexpr uint8_t alive = 1;
+inline constexpr uint8_t enabled = 2;
+inline constexpr uint8_t awake = 4;         ///< Implies enabled and not static.
+inline constexpr uint8_t loaded = 8;        ///< Bore a load in the last tick, so the resting solver has it in the next.
+inline constexpr uint8_t jammed = 16;       ///< Ran out of impacts, so nothing bounces off it in the next tick.
+inline constexpr uint8_t disturbed = 32;    ///< Moved behind the resting solver's back, so its manifolds are stale.
+inline constexpr uint8_t speeding_up = 64;  ///< Slow, but not at rest.
+}  // namespace body_flag
+
+/// The bodies as columns, indexed by slot. A free slot holds zeros, but for its generation.
+struct Bodies {
+  std::vector<Vec2> center;
+  std::vector<Fixed> angle;
+  std::vector<Vec2> velocity;
+  std::vector<Fixed> angular_velocity;
+  std::vector<Fixed> elevation;
+  std::vector<Fixed> vertical_velocity;
+  std::vector<uint64_t> key;
+  std::vector<uint64_t> serial;  ///< The order of creation, from 1. Every tie goes by it.
+  std::vector<uint32_t> generation;
+  std::vector<uint16_t> calm_ticks;  ///< How long it has been slower than the settle speed.
+  std::vector<uint8_t> flags;
+  /// Reused last in, first out.
+  std::vector<uint32_t> free_slots;
+  /// Removed since the last step. They keep their key, serial and archetype for that step's events, then become free.
+  std::vector<uint32_t> retired_slots;
+  uint64_t next_serial = 1;
+
+  /// State as well, but saved and compared by content. A free slot's archetype is `none`.
+  std::vector<uint32_t> archetype;
+  ArchetypeTable archetypes;
+  Names names;
+
+  /// The rest follows from the above; see `rebuild_derived`.
+  std::vector<Unit> rotation;        ///< No turn unless the archetype is oriented.
+  std::vector<uint64_t> identity;    ///< The digest of what a step leaves alone.
+  std::vector<uint32_t> awake;       ///< In no particular order.
+  std::vector<uint32_t> awake_rank;  ///< Each awake slot's place in `awake`.
+  std::vector<uint32_t> disturbed_statics;
+  SlotIndex by_key;
+  uint64_t dormant_digest = 0;  ///< The sum of the digests of the slots that are not awake.
+
+  [[nodiscard]] uint32_t slots() const { return static_cast<uint32_t>(flags.size()); }
+  [[nodiscard]] uint32_t count() const {
+    return slots() - static_cast<uint32_t>(free_slots.size() + retired_slots.size());
+  }
+  [[nodiscard]] bool has(uint32_t slot, uint8_t flag) const { return (flags[slot] & flag) != 0; }
+  void raise(uint32_t slot, uint8_t flag) { flags[slot] |= flag; }
+  void lower(uint32_t slot, uint8_t flag) { flags[slot] &= static_cast<uint8_t>(~flag); }
+
+  [[nodiscard]] const Archetype& kind(uint32_t slot) const { return archetypes[archetype[slot]]; }
+  /// By slot, as a plain value that a loop can keep in registers.
+  struct Gists {
+    const Gist* entries;
+    const uint32_t* numbers;
+    const Gist& operator[](size_t slot) const { return entries[numbers[slot]]; }
+  };
+  [[nodiscard]] Gists gists() const { return {archetypes.gists(), archetype.data()}; }
+  [[nodiscard]] BodyId id(uint32_t slot) const { return {slot, generation[slot]}; }
+  [[nodiscard]] bool contains(BodyId id) const {
+    return id.index < slots() && generation[id.index] == id.generation && has(id.index, body_flag::alive);
+  }
+  [[nodiscard]] bool older(uint32_t a, uint32_t b) const { return serial[a] < serial[b]; }
+  [[nodiscard]] Pose pose(uint32_t slot) const { return {raw(center[slot]), rotation[slot]}; }
+  [[nodiscard]] Vec origin(uint32_t slot) const {
+    return raw(center[slot]) - rotate(rotation[slot], kind(slot).local_center);
+  }
+  /// Enabled but not awake: a static body or a sleeper.
+  [[nodiscard]] bool resting(uint32_t slot) const {
+    return (flags[slot] & (body_flag::enabled | body_flag::awake)) == body_flag::enabled;
+  }
+  [[nodiscard]] BodyState state(uint32_t slot) const;
+  [[nodiscard]] FIXSTEP_HOT ShapeRef shape_ref(uint32_t slot, uint32_t shape) const {
+    return {id(slot), key[slot], shape, gists()[slot].tagged ? tag_of(slot, shape) : 0};
+  }
+  [[nodiscard]] uint32_t tag_of(uint32_t slot, uint32_t shape) const;
+
+  void set_angle(uint32_t slot, int64_t radians) {
+    angle[slot] = fixed(wrap_angle(radians));
+    rotation[slot] = gists()[slot].oriented ? rotation_of(angle[slot].raw()) : Unit{};
+  }
+  void stop(uint32_t slot);
+  void set_key(uint32_t slot, uint64_t new_key);
+  [[nodiscard]] uint32_t find_key(uint64_t wanted) const;
+
+  /// A slot's columns may change only between `open` and `close`; an awake slot is open already. `close` leaves it open
+  /// if it is to be awake.
+  void open(uint32_t slot);
+  void close(uint32_t slot, bool stay_awake);
+  /// Opens any slot and leaves it not awake.
+  void open_dormant(uint32_t slot);
+  /// Call it on an open slot after changing its key, serial, generation or archetype.
+  void refresh_identity(uint32_t slot);
+
+  /// Gives an open slot with a new serial, all else zero.
+  uint32_t allocate();
+  /// Removes the body in a slot that is open and not awake, and closes it.
+  void retire(uint32_t slot);
+  void free_retired();
+  /// A step never visits a static body, so its `disturbed` flag is lowered by this.
+  void calm_statics();
+
+  [[nodiscard]] uint64_t digest(uint32_t slot) const;
+  [[nodiscard]] uint64_t digest() const;
+  /// Works out everything that is not state.
+  void rebuild_derived();
+};
+
+FIXSTEP_RECORD(Bodies, "bodies", FIXSTEP_FIELD(center), FIXSTEP_FIELD(angle), FIXSTEP_FIELD(velocity),
+               FIXSTEP_FIELD(angular_velocity), FIXSTEP_FIELD(elevation), FIXSTEP_FIELD(vertical_velocity),
+               FIXSTEP_FIELD(key), FIXSTEP_FIELD(serial), FIXSTEP_FIELD(generation), FIXSTEP_FIELD(calm_ticks),
+               FIXSTEP_FIELD(flags), FIXSTEP_FIELD(free_slots), FIXSTEP_FIELD(retired_slots),
+               FIXSTEP_FIELD(next_serial));
+
+}  // namespace fixstep::detail

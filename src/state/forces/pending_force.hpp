@@ -1,0 +1,17 @@
+#pragma once
+
+#include "state/fields.hpp"
+
+namespace fixstep::detail {
+
+/// A force or torque for the coming tick, as the change of velocity that it makes.
+struct Load {
+  BodyId body;
+  Vec2 velocity;
+  Fixed angular_velocity;
+  bool operator==(const Load&) const = default;
+};
+
+FIXSTEP_RECORD(Load, "load", FIXSTEP_FIELD(body), FIXSTEP_FIELD(velocity), FIXSTEP_FIELD(angular_velocity));
+
+}  // namespace fixstep::detail

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <vector>
+
+#include "state/bodies/bodies.hpp"
+#include "state/contacts/pairs.hpp"
+#include "state/forces/pending_force.hpp"
+#include "state/joints/joints.hpp"
+#include "state/particles/particles.hpp"
+
+namespace fixstep::detail {
+
+struct ScheduledCommand {
+  uint64_t tick = 0;
+  Command command;
+  bool operator==(const ScheduledCommand&) const = default;
+};
+
+FIXSTEP_RECORD(ScheduledCommand, "scheduled", FIXSTEP_FIELD(tick), FIXSTEP_FIELD(command));
+
+/// Everything that the future of a world depends on. Copying it is a checkpoint; its Schema is a snapshot.
+struct State {
+  WorldSettings settings;
+  uint64_t tick = 0;
+  Bodies bodies;
+  Pairs pairs;
+  Joints joints;
+  std::vector<Load> loads;                  ///< For the next step. Their order affects nothing.
+  std::vector<IgnorePair> ignored;          ///< Likewise.
+  std::vector<ScheduledCommand> scheduled;  ///< By tick, and then in the order of scheduling.
+  Particles particles;
+};
+
+FIXSTEP_RECORD(State, "state", FIXSTEP_FIELD(settings), FIXSTEP_FIELD(tick), FIXSTEP_FIELD(bodies),
+               FIXSTEP_FIELD(pairs), FIXSTEP_FIELD(joints), FIXSTEP_FIELD(loads), FIXSTEP_FIELD(ignored),
+               FIXSTEP_FIELD(scheduled), FIXSTEP_FIELD(particles));
+
+}  // namespace fixstep::detail

@@ -1,0 +1,111 @@
+#include "world/character/character_probe.hpp"
+
+#include <tuple>
+
+#include "dynamics/mover_surface.hpp"
+#include "world/engine.hpp"
+#include "world/queries/search.hpp"
+
+namespace fixstep::detail {
+namespace {
+
+/// A search that tires, as on a long way through a one-way part, is taken up again this often.
+constexpr int most_searches = 16;
+
+}  // namespace
+
+CharacterProbe::CharacterProbe(const World& world, const Character& character)
+    : world_(world),
+      engine_(engine_of(world)),
+      bodies_(engine_.state.bodies),
+      slot_(character.body.index),
+      least_cosine_(rotation_of(character.max_slope.raw()).x - (unit_one >> 24)) {
+  const Archetype& kind = bodies_.kind(slot_);
+  const Vec gravity = raw(engine_.state.settings.gravity * kind.traits.gravity_scale);
+  if (!is_zero(gravity)) up_ = -polar(gravity).direction;
+  int64_t size = kind.reach;
+  for (const Part& part : kind.parts) size = part.sensor ? size : std::min(size, part.hull.size);
+  skin_ = size >> 10;
+}
+
+bool CharacterProbe::blocks(const Proxy& own, const Proxy& other) const {
+  if (other.part->motion > Motion::Mover || !filters_pass(*own.part, *other.part)) return false;
+  const Joints& joints = engine_.state.joints;
+  if (!joints.empty() && joints.exempts(own.slot, other.slot)) return false;
+  if (!engine_.pair_filter) return true;
+  const uint32_t a = bodies_.older(own.slot, other.slot) ? own.slot : other.slot;
+  const uint32_t b = a == own.slot ? other.slot : own.slot;
+  return engine_.pair_filter({bodies_.id(a), bodies_.key[a]}, {bodies_.id(b), bodies_.key[b]});
+}
+
+template <class Visit>
+void CharacterProbe::for_each_pair(Vec from, Vec travel, OneWay one_way, Visit visit) const {
+  const QueryFilter filter{.ignore = bodies_.id(slot_)};
+  const PartSearch search{world_, filter, PartSearch::Sensors::Skipped};
+  const Pose start{bodies_.pose(slot_).position + from, bodies_.rotation[slot_]};
+  for (const Part& part : bodies_.kind(slot_).parts) {
+    if (part.sensor) continue;
+    search.near(swept_box(part, start, {travel}, part.pad), [&](const FoundPart& found) {
+      const Proxy own{&part, slot_};
+      const Proxy other{found.part, found.slot};
+      if ((one_way == OneWay::Blocks || !found.part->one_way) && blocks(own, other)) visit(own, other);
+    });
+  }
+}
+
+std::optional<Obstacle> CharacterProbe::obstacle(const Proxy& own, const Proxy& other, Vec offset) const {
+  const Hull& hull = other.part->hull;
+  const Pose pose = bodies_.pose(other.slot);
+  const Manifold manifold = MoverSurface{engine_.tick, other, own}.within(
+      pose, {bodies_.pose(slot_).position + offset, bodies_.rotation[slot_]},
+      4 * Tolerances{hull, own.part->hull}.touch());
+  if (manifold.count == 0) return {};
+  const Vec point = (manifold.points[0].point + manifold.points[manifold.count - 1].point) / 2;
+  const auto is_tread = [&](const Corner& face) {
+    return is_walkable(rotate(pose.rotation, face.normal)) &&
+           dot(unrotate(pose.rotation, point) - face.point, face.normal) >= hull.radius - skin_;
+  };
+  const bool walkable = is_walkable(manifold.normal);
+  const bool edge = !hull.is_circle() && dot(manifold.normal, up_) > unit_one / 16 &&
+                    std::any_of(hull.corners.begin(), hull.corners.end(), is_tread);
+  return Obstacle{offset, pose.position + point, manifold.normal, other.slot, walkable, walkable || edge};
+}
+
+int64_t CharacterProbe::time_of_hit(const Proxy& own, const Proxy& other, Vec from, Vec travel) const {
+  const MoverSurface surface{engine_.tick, other, own};
+  const Sweep standing{&other.part->hull, bodies_.pose(other.slot)};
+  int64_t time = 0;
+  for (int search = 0; search < most_searches; ++search) {
+    const Pose start{bodies_.pose(slot_).position + from + after(travel, time), bodies_.rotation[slot_]};
+    const int64_t wait = time_of_touch(standing, {&own.part->hull, start, travel}, whole_tick - time, 0, &surface);
+    if (wait == never) break;
+    time += wait;
+    if (obstacle(own, other, from + after(travel, time))) return time;
+  }
+  return never;
+}
+
+std::optional<Obstacle> CharacterProbe::cast(Vec from, Vec travel, OneWay one_way) const {
+  int64_t time = never;
+  for_each_pair(from, travel, one_way, [&](const Proxy& own, const Proxy& other) {
+    time = std::min(time, time_of_hit(own, other, from, travel));
+  });
+  if (time == never) return {};
+  // Of all that it touches there, what faces the move most squarely. At a chain's corner, the tread and not the riser.
+  const Vec offset = from + after(travel, time);
+  const Unit heading = polar(travel).direction;
+  std::optional<Obstacle> best;
+  std::tuple<int64_t, bool, uint64_t, uint64_t> best_rank;
+  for_each_pair(offset, {}, one_way, [&](const Proxy& own, const Proxy& other) {
+    const std::optional<Obstacle> found = obstacle(own, other, offset);
+    if (!found) return;
+    const std::tuple rank{dot(found->normal, heading) >> (unit_bits - 16), !found->footing, bodies_.serial[other.slot],
+                          parts_of(own, other).items()};
+    if (best && rank >= best_rank) return;
+    best = found;
+    best_rank = rank;
+  });
+  return best;
+}
+
+}  // namespace fixstep::detail

@@ -1,0 +1,263 @@
+#include "world/commands/body_edits.hpp"
+
+#include "dynamics/waking.hpp"
+#include "world/commands/joint_edits.hpp"
+
+namespace fixstep::detail {
+namespace {
+
+/// Calls `visit(trait, setting)` for each value that the two hold alike.
+template <class TraitsOrConst, class Def, class Visit>
+void for_each_plain_trait(TraitsOrConst& traits, Def& def, Visit visit) {
+  visit(traits.type, def.type);
+  visit(traits.shapes, def.shapes);
+  visit(traits.mass, def.mass);
+  visit(traits.restitution, def.restitution);
+  visit(traits.friction, def.friction);
+  visit(traits.linear_damping, def.linear_damping);
+  visit(traits.angular_damping, def.angular_damping);
+  visit(traits.ground_friction, def.ground_friction);
+  visit(traits.gravity_scale, def.gravity_scale);
+  visit(traits.response, def.response);
+  visit(traits.frozen, def.frozen);
+  visit(traits.sensor, def.sensor);
+  visit(traits.senses_sensors, def.senses_sensors);
+  visit(traits.pocket, def.pocket);
+  visit(traits.one_way, def.one_way);
+  visit(traits.category, def.category);
+  visit(traits.mask, def.mask);
+  visit(traits.group, def.group);
+  visit(traits.scope, def.scope);
+}
+
+/// A body as plain values, to be changed at leisure and then written at once.
+struct Draft {
+  Traits traits;
+  BodyState state;
+
+  void take(const BodyDef& def) {
+    const auto overwrite = [](auto& value, const auto& setting) {
+      if (setting) value = *setting;
+    };
+    for_each_plain_trait(traits, def, overwrite);
+    if (def.shape) traits.shapes.assign(1, Shape{*def.shape});
+    if (def.inertia || def.gyration_radius || def.inertia_from_shapes.value_or(false)) {
+      traits.inertia = def.inertia;
+      traits.gyration_radius = def.gyration_radius;
+    }
+    overwrite(state.position, def.position);
+    overwrite(state.angle, def.angle);
+    overwrite(state.velocity, def.velocity);
+    overwrite(state.angular_velocity, def.angular_velocity);
+    overwrite(state.elevation, def.elevation);
+    overwrite(state.vertical_velocity, def.vertical_velocity);
+    overwrite(state.enabled, def.enabled);
+  }
+
+  /// A static body has no velocities, and a frozen one keeps them aside.
+  void settle_velocities() {
+    const bool holds = traits.frozen && traits.type != BodyType::Static;
+    traits.held_velocity = holds ? state.velocity : Vec2{};
+    traits.held_angular_velocity = holds ? state.angular_velocity : Fixed{};
+    traits.held_vertical_velocity = holds ? state.vertical_velocity : Fixed{};
+    if (holds || traits.type == BodyType::Static)
+      state = {state.position, state.angle, {}, {}, state.elevation, {}, state.enabled};
+  }
+};
+
+Draft new_draft(const WorldSettings& settings, const BodyDef& def) {
+  Draft draft;
+  draft.traits.response = settings.response;
+  draft.take(settings.defaults);
+  draft.take(def);
+  draft.settle_velocities();
+  return draft;
+}
+
+void require_unique(const Bodies& bodies, const BodyDef& def, uint32_t slot) {
+  if (def.name && !def.name->empty()) {
+    const uint32_t holder = bodies.names.find(*def.name);
+    if (holder != none && holder != slot)
+      throw Error(ErrorCode::Duplicate, "name", "another body is named \"" + *def.name + "\"");
+  }
+  if (def.key.value_or(0) != 0) {
+    const uint32_t holder = bodies.find_key(*def.key);
+    if (holder != none && holder != slot)
+      throw Error(ErrorCode::Duplicate, "key", "another body has the key " + std::to_string(*def.key));
+  }
+}
+
+void require_room(const Bodies& bodies) {
+  if (bodies.count() >= limits::bodies || (bodies.free_slots.empty() && bodies.slots() >= 2 * limits::bodies)) {
+    throw Error(ErrorCode::LimitExceeded, "", "a world holds at most " + std::to_string(limits::bodies) + " bodies");
+  }
+}
+
+void note_woken(Engine& engine) {
+  for (const uint32_t slot : engine.stages.woken) engine.query_cache.invalidate(slot);
+  engine.stages.woken.clear();
+}
+
+/// Only a sleeper can be woken, and a level being built has none.
+void disturb_surroundings(Engine& engine, uint32_t slot) {
+  if (!engine.state.bodies.has(slot, body_flag::enabled) || engine.state.tick == 0) return;
+  wake_surroundings(engine.tick, slot, engine.stages.woken);
+  note_woken(engine);
+}
+
+/// Takes a body out of play and opens its slot.
+void lift(Engine& engine, uint32_t slot) {
+  wake_body(engine, slot);
+  disturb_surroundings(engine, slot);
+  engine.resting.remove(slot);
+  engine.state.bodies.open_dormant(slot);
+  engine.query_cache.invalidate(slot);
+}
+
+/// Writes a draft into an open slot that has its archetype, and puts the body in play.
+void put_down(Engine& engine, uint32_t slot, const BodyState& state, uint8_t flags) {
+  Bodies& bodies = engine.state.bodies;
+  bodies.set_angle(slot, state.angle.raw());
+  bodies.center[slot] = fixed(raw(state.position) + rotate(bodies.rotation[slot], bodies.kind(slot).local_center));
+  bodies.velocity[slot] = state.velocity;
+  bodies.angular_velocity[slot] = state.angular_velocity;
+  bodies.elevation[slot] = state.elevation;
+  bodies.vertical_velocity[slot] = state.vertical_velocity;
+  bodies.calm_ticks[slot] = 0;
+  bodies.flags[slot] = static_cast<uint8_t>(body_flag::alive | (state.enabled ? body_flag::enabled | flags : 0));
+  bodies.refresh_identity(slot);
+  const bool is_static = bodies.kind(slot).motion == Motion::Static;
+  bodies.close(slot, state.enabled && !is_static);
+  if (state.enabled && is_static) engine.resting.add(bodies, slot);
+  engine.query_cache.invalidate(slot);
+  disturb_surroundings(engine, slot);
+}
+
+}  // namespace
+
+uint32_t slot_of(const Bodies& bodies, BodyId id, std::string_view field) {
+  if (!bodies.contains(id))
+    throw Error(ErrorCode::StaleHandle, std::string(field),
+                id ? "there is no such body; it may have been removed" : "is the null handle");
+  return id.index;
+}
+
+void wake_body(Engine& engine, uint32_t slot) {
+  Bodies& bodies = engine.state.bodies;
+  if (bodies.has(slot, body_flag::awake)) {
+    bodies.calm_ticks[slot] = 0;
+    return;
+  }
+  wake(engine.tick, slot, engine.stages.woken);
+  note_woken(engine);
+}
+
+void wake_all(Engine& engine) {
+  for (uint32_t slot = 0; slot < engine.state.bodies.slots(); ++slot) {
+    wake_body(engine, slot);
+    if (engine.state.bodies.has(slot, body_flag::awake)) engine.state.bodies.raise(slot, body_flag::disturbed);
+  }
+}
+
+uint64_t vertices_in(const Geometry& geometry) {
+  if (const auto* chain = std::get_if<Chain>(&geometry)) return chain->points.size();
+  const auto* polygon = std::get_if<Polygon>(&geometry);
+  return polygon != nullptr ? polygon->points.size() : 1;
+}
+
+uint64_t vertices_in(const std::vector<Shape>& shapes) {
+  uint64_t count = 0;
+  for (const Shape& shape : shapes) count += vertices_in(shape.geometry);
+  return count;
+}
+
+void require_room_for_vertices(Engine& engine, uint64_t more) {
+  if (more == 0 || engine.vertex_ceiling + more <= limits::vertices) return;
+  const Bodies& bodies = engine.state.bodies;
+  engine.vertex_ceiling = 0;
+  for (uint32_t slot = 0; slot < bodies.slots(); ++slot) {
+    if (bodies.archetype[slot] != none) engine.vertex_ceiling += vertices_in(bodies.kind(slot).traits.shapes);
+  }
+  if (engine.vertex_ceiling + more <= limits::vertices) return;
+  throw Error(ErrorCode::LimitExceeded, "shapes",
+              "a world holds at most " + std::to_string(limits::vertices) + " vertices");
+}
+
+uint64_t check_new_body(const Engine& engine, const BodyDef& def) {
+  require_unique(engine.state.bodies, def, none);
+  const Draft draft = new_draft(engine.state.settings, def);
+  // Validation has seen each shape; only the whole can still be impossible, and only if it has a chain.
+  const auto is_chain = [](const Shape& shape) { return std::holds_alternative<Chain>(shape.geometry); };
+  if (std::any_of(draft.traits.shapes.begin(), draft.traits.shapes.end(), is_chain)) {
+    [[maybe_unused]] const Archetype trial{draft.traits, engine.tick.timing};
+  }
+  return vertices_in(draft.traits.shapes);
+}
+
+BodyId add_body(Engine& engine, const BodyDef& def) {
+  Bodies& bodies = engine.state.bodies;
+  require_room(bodies);
+  require_unique(bodies, def, none);
+  const Draft draft = new_draft(engine.state.settings, def);
+  const uint64_t vertices = vertices_in(draft.traits.shapes);
+  require_room_for_vertices(engine, vertices);
+  const uint32_t archetype = bodies.archetypes.acquire(draft.traits, engine.tick.timing);
+  engine.vertex_ceiling += vertices;
+  const uint32_t slot = bodies.allocate();
+  bodies.archetype[slot] = archetype;
+  if (def.name) bodies.names.set(slot, *def.name);
+  bodies.set_key(slot, def.key.value_or(0));
+  put_down(engine, slot, draft.state, 0);
+  return bodies.id(slot);
+}
+
+void change_body(Engine& engine, uint32_t slot, const BodyDef& changes) {
+  Bodies& bodies = engine.state.bodies;
+  require_unique(bodies, changes, slot);
+  Draft draft{bodies.kind(slot).traits, bodies.state(slot)};
+  draft.take(changes);
+  draft.settle_velocities();
+  const uint64_t before = vertices_in(bodies.kind(slot).traits.shapes);
+  const uint64_t more = std::max(vertices_in(draft.traits.shapes), before) - before;
+  require_room_for_vertices(engine, more);
+  const uint32_t archetype = bodies.archetypes.acquire(draft.traits, engine.tick.timing);
+  engine.vertex_ceiling += more;
+  if (changes.name) bodies.names.set(slot, *changes.name);
+  if (changes == BodyDef{.name = changes.name}) return bodies.archetypes.release(archetype);
+  const auto flags = static_cast<uint8_t>(body_flag::disturbed | (bodies.flags[slot] & body_flag::loaded));
+  lift(engine, slot);
+  bodies.archetypes.release(std::exchange(bodies.archetype[slot], archetype));
+  if (changes.key) bodies.set_key(slot, *changes.key);
+  put_down(engine, slot, draft.state, yields(bodies.kind(slot).motion) ? flags : body_flag::disturbed);
+}
+
+void remove_body(Engine& engine, uint32_t slot) {
+  remove_joints_of(engine, slot);
+  lift(engine, slot);
+  engine.state.bodies.retire(slot);
+}
+
+BodyDef definition_of(const Traits& traits) {
+  BodyDef def{.inertia = traits.inertia,
+              .gyration_radius = traits.gyration_radius,
+              .inertia_from_shapes = !traits.inertia && !traits.gyration_radius};
+  for_each_plain_trait(traits, def, [](const auto& value, auto& setting) { setting = value; });
+  return def;
+}
+
+BodyDef definition_of(const Bodies& bodies, uint32_t slot) {
+  const BodyState state = bodies.state(slot);
+  BodyDef def = definition_of(bodies.kind(slot).traits);
+  def.name = std::string(bodies.names.of(slot));
+  def.key = bodies.key[slot];
+  def.position = state.position;
+  def.angle = state.angle;
+  def.velocity = state.velocity;
+  def.angular_velocity = state.angular_velocity;
+  def.elevation = state.elevation;
+  def.vertical_velocity = state.vertical_velocity;
+  def.enabled = state.enabled;
+  return def;
+}
+
+}  // namespace fixstep::detail

@@ -1,0 +1,172 @@
+#include "world/commands/execute.hpp"
+
+#include "world/commands/body_edits.hpp"
+#include "world/commands/joint_edits.hpp"
+#include "world/commands/particle_edits.hpp"
+
+namespace fixstep::detail {
+namespace {
+
+/// Any change of velocity past this ends at the speed limit all the same.
+constexpr int64_t largest_change = 2 * limits::speed.raw();
+
+Vec velocity_change(Vec impulse, int64_t mass, uint32_t parts) {
+  const Int128 divisor = mul_wide(mass, parts);
+  if (divisor * (largest_change >> 32) <= max_norm(impulse)) return along(polar(impulse / 4).direction, largest_change);
+  const auto divided = [&](int64_t value) { return saturate(round_divide(mul_wide(value, Fixed::raw_one), divisor)); };
+  return {divided(impulse.x), divided(impulse.y)};
+}
+
+/// moment / (mass gyration^2), for a moment that is a product of two Q32.32 values. The inertia itself may not fit.
+int64_t spin_change(Int128 moment, const Archetype& kind) {
+  if (kind.gyration == 0) return 0;
+  const int spare = std::min(64, 125 - bit_width(magnitude(moment)));
+  const Int128 per_mass = round_divide(moment * (Int128{1} << spare), kind.mass);
+  const int64_t most = 2 * limits::spin.raw();
+  const Int128 per_radius = round_divide(per_mass, kind.gyration);
+  if (bit_width(magnitude(per_radius)) + 64 - spare > 124) return moment < 0 ? -most : most;
+  return clamp_abs(saturate(round_divide(per_radius * (Int128{1} << (64 - spare)), kind.gyration)), most);
+}
+
+class Executor {
+ public:
+  explicit Executor(Engine& engine) : engine_(engine), bodies_(engine.state.bodies) {}
+
+  Made made;
+
+  void operator()(const AddBody& command) { made.body = add_body(engine_, command.body); }
+  void operator()(const RemoveBody& command) { remove_body(engine_, slot_of(bodies_, command.body)); }
+  void operator()(const SetBody& command) { change(command.body, command.value); }
+  void operator()(const Teleport& command) {
+    change(command.body, {.position = command.position, .angle = command.angle});
+  }
+  void operator()(const SetFilter& command) {
+    change(command.body, {.category = command.category, .mask = command.mask});
+  }
+  void operator()(const SetEnabled& command) { change(command.body, {.enabled = command.value}); }
+
+  void operator()(const SetShapeEnabled& command) {
+    std::vector<Shape> shapes = bodies_.kind(slot_of(bodies_, command.body)).traits.shapes;
+    if (command.shape >= shapes.size()) {
+      throw Error(ErrorCode::OutOfRange, "shape",
+                  "the body has " + std::to_string(shapes.size()) + " shapes, counted from 0");
+    }
+    shapes[command.shape].enabled = command.value;
+    change(command.body, {.shapes = std::move(shapes)});
+  }
+
+  void operator()(const SetVelocity& command) {
+    const uint32_t slot = slot_of(bodies_, command.body);
+    if (!bodies_.has(slot, body_flag::enabled) || bodies_.kind(slot).motion <= Motion::Kinematic) {
+      const Traits& traits = bodies_.kind(slot).traits;
+      if (traits.type == BodyType::Static) return;
+      if (traits.frozen || !bodies_.has(slot, body_flag::enabled))
+        return change(command.body, {.velocity = command.value, .enabled = true});
+    }
+    wake_body(engine_, slot);
+    bodies_.velocity[slot] = command.value;
+  }
+
+  void operator()(const ApplyImpulse& command) { strike(load_of(command.body, raw(command.value), command.point)); }
+  void operator()(const ApplyAngularImpulse& command) { strike(load_of(command.body, command.value)); }
+  void operator()(const ApplyForce& command) {
+    press(load_of(command.body, raw(command.value), command.point, timing().rate));
+  }
+  void operator()(const ApplyTorque& command) { press(load_of(command.body, command.value, timing().rate)); }
+
+  void operator()(const SetGravity& command) {
+    WorldSettings settings = engine_.state.settings;
+    settings.gravity = command.value;
+    (*this)(SetWorld{settings});
+  }
+
+  void operator()(const SetWorld& command) {
+    WorldSettings& settings = engine_.state.settings;
+    settings.cell_size = command.value.cell_size;
+    settings.defaults = command.value.defaults;
+    settings.response = command.value.response;
+    if (settings == command.value) return;
+    settings = command.value;
+    wake_all(engine_);
+    for (ParticleSystem& system : engine_.state.particles.systems) {
+      if (system.alive) system.stir();
+    }
+    if (Timing{settings} == timing()) return;
+    engine_.tick.timing = Timing{settings};
+    bodies_.archetypes.retime(timing());
+  }
+
+  void operator()(const AddJoint& command) { made.joint = add_joint(engine_, command.joint); }
+  void operator()(const RemoveJoint& command) { remove_joint(engine_, slot_of(engine_.state.joints, command.joint)); }
+  void operator()(const SetJoint& command) {
+    change_joint(engine_, slot_of(engine_.state.joints, command.joint), command.value);
+  }
+
+  void operator()(const IgnorePair& command) {
+    slot_of(bodies_, command.a, "a");
+    slot_of(bodies_, command.b, "b");
+    engine_.state.ignored.push_back(command);
+  }
+
+  void operator()(const AddParticleSystem& command) { made.system = edit_particles(engine_, command); }
+  void operator()(const AddParticle& command) { made.particle = edit_particles(engine_, command); }
+  template <class OfParticles>
+  void operator()(const OfParticles& command) {
+    edit_particles(engine_, command);
+  }
+
+ private:
+  [[nodiscard]] const Timing& timing() const { return engine_.tick.timing; }
+  void change(BodyId body, const BodyDef& changes) { change_body(engine_, slot_of(bodies_, body), changes); }
+
+  /// A force is the impulse that it gives in one of `parts` of a second.
+  [[nodiscard]] Load load_of(BodyId body, Vec impulse, const Setting<Vec2>& point, uint32_t parts = 1) const {
+    const uint32_t slot = slot_of(bodies_, body);
+    const Archetype& kind = bodies_.kind(slot);
+    const Vec arm = point ? raw(*point) - raw(bodies_.center[slot]) : Vec{};
+    return {body, fixed(velocity_change(impulse, kind.mass, parts)),
+            fixed(is_zero(arm) ? 0 : spin_change(cross_wide(arm, impulse) / parts, kind))};
+  }
+  [[nodiscard]] Load load_of(BodyId body, Fixed moment, uint32_t parts = 1) const {
+    return {body,
+            {},
+            fixed(spin_change(mul_wide(moment.raw(), Fixed::raw_one) / parts, bodies_.kind(slot_of(bodies_, body))))};
+  }
+
+  [[nodiscard]] bool takes(const Load& load) const {
+    const uint32_t slot = load.body.index;
+    return bodies_.kind(slot).traits.type == BodyType::Dynamic && bodies_.has(slot, body_flag::enabled) &&
+           load != Load{load.body};
+  }
+
+  void strike(const Load& load) {
+    if (!takes(load)) return;
+    const uint32_t slot = load.body.index;
+    const BodyState state = bodies_.state(slot);
+    const Vec2 velocity = fixed(capped(raw(state.velocity + load.velocity), limits::speed.raw()));
+    const Fixed spin = clamp(state.angular_velocity + load.angular_velocity, -limits::spin, limits::spin);
+    if (bodies_.kind(slot).traits.frozen) return change(load.body, {.velocity = velocity, .angular_velocity = spin});
+    wake_body(engine_, slot);
+    bodies_.velocity[slot] = velocity;
+    bodies_.angular_velocity[slot] = spin;
+  }
+
+  void press(const Load& load) {
+    if (!takes(load) || bodies_.kind(load.body.index).traits.frozen) return;
+    wake_body(engine_, load.body.index);
+    engine_.state.loads.push_back(load);
+  }
+
+  Engine& engine_;
+  Bodies& bodies_;
+};
+
+}  // namespace
+
+Made execute(Engine& engine, const Command& command) {
+  Executor executor{engine};
+  std::visit(executor, command);
+  return executor.made;
+}
+
+}  // namespace fixstep::detail

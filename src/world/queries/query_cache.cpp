@@ -1,0 +1,43 @@
+#include "world/queries/query_cache.hpp"
+
+namespace fixstep::detail {
+
+void QueryCache::refresh(const Bodies& bodies) {
+  const std::lock_guard lock(mutex_);
+  if (current_.load(std::memory_order_relaxed)) return;
+  if (first_handle_.size() < bodies.slots()) first_handle_.resize(bodies.slots(), none);
+  if (all_stale_) {
+    forget_all();
+    for (const uint32_t slot : bodies.awake) add(bodies, slot);
+  } else {
+    for (const uint32_t slot : stale_slots_) forget(slot);
+    for (const uint32_t slot : stale_slots_) {
+      if (bodies.has(slot, body_flag::awake) && first_handle_[slot] == none) add(bodies, slot);
+    }
+  }
+  stale_slots_.clear();
+  all_stale_ = false;
+  current_.store(true, std::memory_order_release);
+}
+
+void QueryCache::forget_all() {
+  index_.for_each([&](uint32_t handle) { first_handle_[static_cast<size_t>(index_.payload(handle) >> 32)] = none; });
+  index_.clear();
+}
+
+void QueryCache::forget(uint32_t slot) {
+  for (uint32_t handle = first_handle_[slot]; handle != none; handle = next_handle_[handle]) index_.remove(handle);
+  first_handle_[slot] = none;
+}
+
+void QueryCache::add(const Bodies& bodies, uint32_t slot) {
+  const Pose pose = bodies.pose(slot);
+  for (const Part& part : bodies.kind(slot).parts) {
+    const uint32_t handle = index_.insert(bounding_box(part.hull, pose), uint64_t{slot} << 32 | part.index);
+    if (handle == next_handle_.size()) next_handle_.emplace_back();
+    next_handle_[handle] = first_handle_[slot];
+    first_handle_[slot] = handle;
+  }
+}
+
+}  // namespace fixstep::detail

@@ -1,0 +1,17 @@
+#include "world/queries/search.hpp"
+
+#include "world/engine.hpp"
+
+namespace fixstep::detail {
+
+PartSearch::PartSearch(const World& world, const QueryFilter& filter, Sensors usual)
+    : bodies_(engine_of(world).state.bodies),
+      filter_(filter),
+      indexes_{&engine_of(world).resting.boxes(), &engine_of(world).query_cache.awake_parts(bodies_)},
+      sensors_(filter.sensors.value_or(usual == Sensors::Reported)) {
+  if (!filter.ignore) return;
+  if (!bodies_.contains(filter.ignore)) throw Error(ErrorCode::StaleHandle, "filter.ignore", "there is no such body");
+  ignored_ = filter.ignore.index;
+}
+
+}  // namespace fixstep::detail

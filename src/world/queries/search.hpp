@@ -1,0 +1,131 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <span>
+#include <utility>
+
+#include "broadphase/box_index.hpp"
+#include "fixstep/queries.hpp"
+#include "geometry/public_input.hpp"
+#include "state/bodies/bodies.hpp"
+
+namespace fixstep::detail {
+
+/// A part that passed a query's filter and lies near what it asks about.
+struct FoundPart {
+  uint32_t slot = 0;
+  const Part* part = nullptr;
+};
+
+/// One query's view of a world: the parts that its filter lets through, by place.
+class PartSearch {
+ public:
+  enum class Sensors { Skipped, Reported };
+
+  /// `usual` holds unless the filter says otherwise. Throws Error if the filter names a body that is gone.
+  PartSearch(const World& world, const QueryFilter& filter, Sensors usual);
+
+  /// Calls `visit(candidate)` for the parts whose boxes may meet `area`.
+  template <class Visit>
+  void near(const Aabb& area, Visit visit) const {
+    for (const BoxIndex* index : indexes_) {
+      index->query(area, [&](uint32_t handle) {
+        if (const FoundPart found = candidate(index->payload(handle)); sees(found)) visit(found);
+        return true;
+      });
+    }
+  }
+
+  /// Calls `bool visit(candidate)` for those that a beam may meet, until it returns false. It may shorten the beam.
+  template <class Visit>
+  void along(const Beam& beam, Visit visit) const {
+    for (const BoxIndex* index : indexes_) {
+      const auto visit_handle = [&](uint32_t handle) {
+        const FoundPart found = candidate(index->payload(handle));
+        prefetch(found.slot);
+        return !sees(found) || visit(found);
+      };
+      if (!index->trace(beam, visit_handle)) return;
+    }
+  }
+
+  [[nodiscard]] bool sees(const FoundPart& found) const {
+    const Part& part = *found.part;
+    if ((part.category & filter_.mask) == 0 || (part.sensor && !sensors_) || found.slot == ignored_) return false;
+    if (filter_.scope != 0 && part.body->traits.scope != 0 && part.body->traits.scope != filter_.scope) return false;
+    return !filter_.accept || filter_.accept(ref(found));
+  }
+
+  [[nodiscard]] int64_t spacing() const { return std::min(indexes_[0]->spacing(), indexes_[1]->spacing()); }
+  [[nodiscard]] bool lies_within(const Aabb& area) const {
+    return indexes_[0]->lies_within(area) && indexes_[1]->lies_within(area);
+  }
+
+  [[nodiscard]] const Bodies& bodies() const { return bodies_; }
+  [[nodiscard]] Pose pose(const FoundPart& found) const { return bodies_.pose(found.slot); }
+  [[nodiscard]] ShapeRef ref(const FoundPart& found) const { return bodies_.shape_ref(found.slot, found.part->shape); }
+  /// These sort in the order of creation.
+  [[nodiscard]] std::pair<uint64_t, uint32_t> shape_rank(const FoundPart& found) const {
+    return {bodies_.serial[found.slot], found.part->shape};
+  }
+  [[nodiscard]] std::pair<uint64_t, uint32_t> part_rank(const FoundPart& found) const {
+    return {bodies_.serial[found.slot], found.part->index};
+  }
+
+ private:
+  /// A hit reads five columns. Asking for all at once makes five waits one.
+  void prefetch([[maybe_unused]] uint32_t slot) const {
+#ifdef __GNUC__
+    __builtin_prefetch(&bodies_.center[slot]);
+    __builtin_prefetch(&bodies_.rotation[slot]);
+    __builtin_prefetch(&bodies_.key[slot]);
+    __builtin_prefetch(&bodies_.generation[slot]);
+#endif
+  }
+
+  [[nodiscard]] FoundPart candidate(uint64_t payload) const {
+    const auto slot = static_cast<uint32_t>(payload >> 32);
+    return {slot, &bodies_.gists()[slot].parts[static_cast<uint32_t>(payload)]};
+  }
+
+  const Bodies& bodies_;
+  const QueryFilter& filter_;
+  std::array<const BoxIndex*, 2> indexes_;
+  uint32_t ignored_ = none;
+  bool sensors_;
+};
+
+/// A candidate with its distance or fraction.
+struct MeasuredPart {
+  FoundPart found;
+  int64_t measure = 0;
+  Vec point;
+  Unit normal;
+
+  [[nodiscard]] bool precedes(const MeasuredPart& other, const PartSearch& search) const {
+    return measure != other.measure ? measure < other.measure : search.part_rank(found) < search.part_rank(other.found);
+  }
+};
+
+/// Keeps the first of all those for which `group` gives the same value, and sorts what is left.
+template <class Group>
+void keep_first_of_each(std::vector<MeasuredPart>& all, const PartSearch& search, Group group) {
+  const auto precedes = [&](const MeasuredPart& a, const MeasuredPart& b) { return a.precedes(b, search); };
+  std::sort(all.begin(), all.end(), [&](const MeasuredPart& a, const MeasuredPart& b) {
+    return group(a.found) != group(b.found) ? group(a.found) < group(b.found) : precedes(a, b);
+  });
+  const auto alike = [&](const MeasuredPart& a, const MeasuredPart& b) { return group(a.found) == group(b.found); };
+  all.erase(std::unique(all.begin(), all.end(), alike), all.end());
+  std::sort(all.begin(), all.end(), precedes);
+}
+
+/// Writes as many answers as fit.
+template <class Answer, class Item, class Make>
+Found deliver(const std::vector<Item>& items, std::span<Answer> out, Make make) {
+  const size_t count = std::min(items.size(), out.size());
+  for (size_t i = 0; i < count; ++i) out[i] = make(items[i]);
+  return {count, items.size()};
+}
+
+}  // namespace fixstep::detail
