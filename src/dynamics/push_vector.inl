@@ -11,15 +11,22 @@ HWY_INLINE Word load_apart(const Vec* centers, const ProxyPair* pairs) {
          load_twos<2>(Words{}, [&](size_t i) { return centers + pairs[i].a; });
 }
 
+/// A word for each pair of a block. An array of Highway's vectors would not compile on ARM64: its constructor lacks the
+/// attributes of the instruction set, and SVE's vectors have no size.
+struct StagedWords {
+  alignas(word_count * sizeof(uint64_t)) std::array<uint64_t, push_block> words;
+
+  HWY_INLINE Word operator[](size_t vector) const { return hn::Load(Words{}, &words[vector * word_count]); }
+  HWY_INLINE void set(size_t vector, Word value) { hn::Store(value, Words{}, &words[vector * word_count]); }
+};
+
 // The root is one long chain of dependent steps. In a loop of its own, the chains of several vectors overlap.
 HWY_FLATTEN inline void find_overlaps(const DiscPairs& discs, const Vec* centers, DiscOverlaps& found) {
-  // GCC copies a struct of vectors through general registers, so each has an array of its own.
-  using Staged = std::array<Word, push_block / word_count>;
-  Staged xs;
-  Staged ys;
-  Staged x_signs;
-  Staged y_signs;
-  Staged stretches;
+  StagedWords xs;
+  StagedWords ys;
+  StagedWords x_signs;
+  StagedWords y_signs;
+  StagedWords stretches;
   const DiscPairs own = discs;
   const size_t vectors = own.count / word_count;
   const auto reach_of = [&](size_t vector) HWY_ATTR { return hn::LoadU(Words{}, own.reaches + vector * word_count); };
@@ -30,12 +37,12 @@ HWY_FLATTEN inline void find_overlaps(const DiscPairs& discs, const Vec* centers
     const Word odd = load_apart(centers, own.pairs + vector * word_count + 1);
     const Word x = hn::InterleaveLower(Words{}, even, odd);
     const Word y = hn::InterleaveUpper(Words{}, even, odd);
-    x_signs[vector] = sign_of(x);
-    y_signs[vector] = sign_of(y);
+    x_signs.set(vector, sign_of(x));
+    y_signs.set(vector, sign_of(y));
     ScaledDiscs scaled = scaled_discs(with_sign(x, sign_of(x)), with_sign(y, sign_of(y)), reach_of(vector));
-    xs[vector] = scaled.x;
-    ys[vector] = scaled.y;
-    stretches[vector] = scaled.squared;
+    xs.set(vector, scaled.x);
+    ys.set(vector, scaled.y);
+    stretches.set(vector, scaled.squared);
     overlapping = overlapping << word_count | top_bits(scaled.overlaps);
     too_deep = too_deep << word_count | top_bits(is_too_deep(scaled.squared));
   }
@@ -43,7 +50,7 @@ HWY_FLATTEN inline void find_overlaps(const DiscPairs& discs, const Vec* centers
   found.too_deep = too_deep & overlapping;
   if (overlapping == 0) return;
   for (size_t vector = 0; vector < vectors; ++vector)
-    stretches[vector] = stretch_of(stretches[vector], reach_of(vector));
+    stretches.set(vector, stretch_of(stretches[vector], reach_of(vector)));
   const auto store = [&](std::array<Vec, push_block>& parts, size_t vector, Word share) HWY_ATTR {
     const Word portion = shared(stretches[vector], share);
     store_vecs({part_along(xs[vector], x_signs[vector], portion, reach_of(vector)),
