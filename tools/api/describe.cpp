@@ -1,0 +1,177 @@
+// Prints the field lists as JSON, for generate.py. It needs GCC or Clang, and links only with src/math/decimal.cpp.
+
+#include <algorithm>
+#include <array>
+#include <cstdio>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "fixstep/decimal.hpp"
+#include "state/fields/results.hpp"
+
+namespace fixstep::detail {
+namespace {
+
+/// The last word of a function's pretty name, which is its template argument: "f() [with T = fixstep::Box]".
+std::string last_word(std::string_view pretty) {
+  pretty = pretty.substr(0, pretty.find_first_of(";]", pretty.find('[')));
+  return std::string(pretty.substr(pretty.find_last_of(": ") + 1));
+}
+
+template <class T>
+std::string type_name() {
+  if constexpr (std::same_as<T, Command>) return "Command";
+  if constexpr (std::same_as<T, Geometry>) return "Geometry";
+  return last_word(__PRETTY_FUNCTION__);
+}
+
+template <auto value>
+std::string enumerator_name() {
+  return last_word(__PRETTY_FUNCTION__);
+}
+
+/// Names and keys are identifiers, so they need no escapes.
+std::string quoted(std::string_view text) { return '"' + std::string(text) + '"'; }
+std::string flag(bool value) { return value ? "true" : "false"; }
+std::string member(std::string_view key, const std::string& json) { return quoted(key) + ": " + json; }
+
+std::string joined(const std::vector<std::string>& items) {
+  std::string text;
+  for (const std::string& item : items) text += (text.empty() ? "" : ", ") + item;
+  return text;
+}
+std::string object(const std::vector<std::string>& members) { return '{' + joined(members) + '}'; }
+std::string list(const std::vector<std::string>& items) { return '[' + joined(items) + ']'; }
+
+template <class T>
+concept IsHandle = !Record<T> && requires(T id) {
+  id.generation;
+};
+
+template <class T>
+constexpr bool is_setting = false;
+template <class T>
+constexpr bool is_setting<Setting<T>> = true;
+template <class T>
+constexpr bool is_list = false;
+template <class T>
+constexpr bool is_list<std::vector<T>> = true;
+
+/// A default as a file would hold it. A record, a variant or a handle has its own defaults, and gives null.
+template <class T>
+std::string default_of(const T& value) {
+  if constexpr (std::same_as<T, bool>) {
+    return flag(value);
+  } else if constexpr (std::is_enum_v<T>) {
+    return quoted(Schema<T>::names[static_cast<size_t>(value)]);
+  } else if constexpr (std::is_integral_v<T>) {
+    return std::to_string(value);
+  } else if constexpr (std::same_as<T, Fixed>) {
+    return to_string(value);
+  } else if constexpr (std::same_as<T, Vec2>) {
+    return list({to_string(value.x), to_string(value.y)});
+  } else if constexpr (std::same_as<T, std::string>) {
+    return quoted(value);
+  } else if constexpr (is_setting<T>) {
+    return value ? default_of(*value) : "null";
+  } else {
+    return is_list<T> ? "[]" : "null";
+  }
+}
+
+/// Collects each named type once, after the types that it refers to.
+class Description {
+ public:
+  /// Adds the type if it has a name, and returns how a field refers to it.
+  template <class T>
+  std::string add() {
+    const auto kind = [](std::string_view name) { return member("kind", quoted(name)); };
+    if constexpr (std::same_as<T, bool>) {
+      return object({kind("bool")});
+    } else if constexpr (std::is_integral_v<T>) {
+      return object({kind((std::is_signed_v<T> ? "int" : "uint") + std::to_string(8 * sizeof(T)))});
+    } else if constexpr (std::same_as<T, Fixed>) {
+      return object({kind("fixed")});
+    } else if constexpr (std::same_as<T, Vec2>) {
+      return object({kind("vec2")});
+    } else if constexpr (std::same_as<T, std::string>) {
+      return object({kind("string")});
+    } else if constexpr (is_setting<T> || is_list<T>) {
+      return object({kind(is_list<T> ? "list" : "setting"), member("of", add<typename T::value_type>())});
+    } else {
+      if (seen_.insert(type_name<T>()).second) define(static_cast<T*>(nullptr));
+      const char* form = std::is_enum_v<T> ? "enum" : IsHandle<T> ? "handle" : Record<T> ? "record" : "variant";
+      return object({kind(form), name_of<T>()});
+    }
+  }
+
+  [[nodiscard]] std::string json() const {
+    return object({member("handles", list(handles_)), member("enums", list(enums_)), member("records", list(records_)),
+                   member("variants", list(variants_))});
+  }
+
+ private:
+  template <class T>
+  static std::string name_of() {
+    return member("name", quoted(type_name<T>()));
+  }
+
+  template <IsHandle T>
+  void define(T* /*type*/) {
+    handles_.push_back(object({name_of<T>()}));
+  }
+
+  template <class T>
+  requires std::is_enum_v<T>
+  void define(T* /*type*/) {
+    const std::vector<std::string> values = []<size_t... at>(std::index_sequence<at...>) {
+      return std::vector<std::string>{object({member("name", quoted(enumerator_name<static_cast<T>(at)>())),
+                                              member("key", quoted(Schema<T>::names[at]))})...};
+    }
+    (std::make_index_sequence<Schema<T>::names.size()>{});
+    enums_.push_back(object({name_of<T>(), member("values", list(values))}));
+  }
+
+  template <Record T>
+  void define(T* /*type*/) {
+    static const T initial{};
+    std::vector<std::string> fields;
+    for_each_field<T>([&]<class Value>(const Field<T, Value>& field) {
+      fields.push_back(object({member("name", quoted(field.name)), member("type", add<Value>()),
+                               member("default", default_of(initial.*field.member)),
+                               member("hashed", flag(field.hashed == Hashed::Yes))}));
+    });
+    records_.push_back(object({name_of<T>(), member("key", quoted(Schema<T>::name)), member("fields", list(fields))}));
+  }
+
+  template <class... T>
+  void define(std::variant<T...>* /*type*/) {
+    using Variant = std::variant<T...>;
+    (add<T>(), ...);
+    variants_.push_back(
+        object({name_of<Variant>(), member("tag", quoted(std::same_as<Variant, Command> ? "do" : "type")),
+                member("alternatives", list({quoted(type_name<T>())...}))}));
+  }
+
+  std::set<std::string> seen_;
+  std::vector<std::string> handles_;
+  std::vector<std::string> enums_;
+  std::vector<std::string> records_;
+  std::vector<std::string> variants_;
+};
+
+template <class... T>
+std::string describe(std::tuple<T...>* /*types*/) {
+  Description description;
+  (description.add<T>(), ...);
+  return description.json();
+}
+
+}  // namespace
+}  // namespace fixstep::detail
+
+int main() {
+  using namespace fixstep::detail;
+  return std::puts(describe(static_cast<PublicTypes*>(nullptr)).c_str()) < 0 ? 1 : 0;
+}

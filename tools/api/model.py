@@ -1,0 +1,142 @@
+"""The description of the API (schemas/api.json) as typed values, for the emitters.
+
+Numbers of the engine's Fixed type are `int` or `Decimal`, never `float`. `raw` gives their bits.
+"""
+from __future__ import annotations
+
+import json
+from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
+from pathlib import Path
+from typing import Any, Union
+
+ROOT = Path(__file__).resolve().parents[2]
+DESCRIPTION = "schemas/api.json"
+
+Number = Union[int, Decimal]
+
+
+@dataclass(frozen=True)
+class Type:
+    """`kind` is one of:
+
+    bool, fixed, vec2, string, and uint32, uint64 or another integer;
+    enum, handle, record or variant, with the C++ `name`;
+    setting (a value that may be left out) or list, `of` another type.
+    """
+
+    kind: str
+    name: str = ""
+    of: Type | None = None
+
+    @property
+    def item(self) -> Type:
+        """What a setting or a list holds."""
+        assert self.of is not None, f"a {self.kind} holds no item"
+        return self.of
+
+    @property
+    def plain(self) -> Type:
+        """The type itself or, for a setting, the type of its value."""
+        return self.item if self.kind == "setting" else self
+
+
+@dataclass(frozen=True)
+class Field:
+    name: str  # The member in C++, and the key in files.
+    type: Type
+    # As in a file: an enum's key, [x, y] for a vector. None for a setting that is left out, and for a handle, a record
+    # or a variant.
+    default: Any
+    hashed: bool
+    meaning: str = ""
+    # The least and the most of a number, of each coordinate of a vector, or of a list's length.
+    range: tuple[Number, Number] | None = None
+
+
+@dataclass(frozen=True)
+class Record:
+    name: str
+    key: str  # In a file, the tag of a variant's alternative.
+    meaning: str
+    fields: tuple[Field, ...]
+
+
+@dataclass(frozen=True)
+class Enumerator:
+    name: str
+    key: str
+    meaning: str
+
+
+@dataclass(frozen=True)
+class Enum:
+    name: str
+    meaning: str
+    values: tuple[Enumerator, ...]  # Numbered from 0.
+
+
+@dataclass(frozen=True)
+class Handle:
+    """Two uint32: `index` and `generation`."""
+
+    name: str
+    meaning: str
+
+
+@dataclass(frozen=True)
+class Variant:
+    name: str
+    tag: str  # The key that names the alternative in a file.
+    meaning: str
+    alternatives: tuple[Record, ...]  # Numbered from 0.
+
+
+@dataclass(frozen=True)
+class Api:
+    """Each table is by C++ name. A record comes after the records that it refers to."""
+
+    handles: dict[str, Handle]
+    enums: dict[str, Enum]
+    records: dict[str, Record]
+    variants: dict[str, Variant]
+
+
+def raw(number: Number) -> int:
+    """The Q32.32 bits of a number: the nearest, with ties away from zero."""
+    magnitude = int(abs(Fraction(number)) * 2**32 + Fraction(1, 2))
+    return -magnitude if number < 0 else magnitude
+
+
+def _type(data: dict[str, Any]) -> Type:
+    return Type(data["kind"], data.get("name", ""), _type(data["of"]) if "of" in data else None)
+
+
+def _field(data: dict[str, Any]) -> Field:
+    limits = data.get("range")
+    return Field(**{**data, "type": _type(data["type"]), "range": (limits[0], limits[1]) if limits else None})
+
+
+def parse(text: str) -> Api:
+    data = json.loads(text, parse_float=Decimal)
+    records = {
+        each["name"]: Record(**{**each, "fields": tuple(map(_field, each["fields"]))}) for each in data["records"]
+    }
+    return Api(
+        handles={each["name"]: Handle(**each) for each in data["handles"]},
+        enums={
+            each["name"]: Enum(**{**each, "values": tuple(Enumerator(**value) for value in each["values"])})
+            for each in data["enums"]
+        },
+        records=records,
+        variants={
+            each["name"]: Variant(**{**each, "alternatives": tuple(records[name] for name in each["alternatives"])})
+            for each in data["variants"]
+        },
+    )
+
+
+def load() -> Api:
+    """The description that is checked in."""
+    return parse((ROOT / DESCRIPTION).read_text(encoding="utf-8"))
