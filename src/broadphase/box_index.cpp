@@ -110,7 +110,7 @@ void BoxIndex::clear() {
     // A table that was well used will likely suit the next filling too.
     const size_t buckets = level.heads.size() <= 8 * level.members.size() ? level.heads.size() : 0;
     level.heads.assign(buckets, nil);
-    level.loads.assign(buckets, 0);
+    level.pending_forces.assign(buckets, 0);
     level.crowding = 0;
     level.members.clear();
     level.patchy = level.patchy && buckets != 0;
@@ -179,7 +179,7 @@ void BoxIndex::link(Level& level, uint32_t handle) {
   entry.next = level.heads[bucket];
   if (entry.next != nil) entries_[entry.next].previous = handle;
   level.heads[bucket] = handle;
-  level.crowding += level.loads[bucket]++;
+  level.crowding += level.pending_forces[bucket]++;
   ++level.churn;
   if (level.patchy) level.add_to_patch(level.cell(entry.box));
 }
@@ -189,14 +189,15 @@ void BoxIndex::unlink(Level& level, uint32_t handle) {
   const uint32_t bucket = level.bucket(level.cell(entry.box));
   (entry.previous == nil ? level.heads[bucket] : entries_[entry.previous].next) = entry.next;
   if (entry.next != nil) entries_[entry.next].previous = entry.previous;
-  level.crowding -= --level.loads[bucket];
+  level.crowding -= --level.pending_forces[bucket];
 }
 
 uint64_t BoxIndex::crowding_at(Level& level, int shift) const {
   level.set_shift(shift);
-  std::fill(level.loads.begin(), level.loads.end(), 0);
+  std::fill(level.pending_forces.begin(), level.pending_forces.end(), 0);
   uint64_t pairs = 0;
-  for (const uint32_t handle : level.members) pairs += level.loads[level.bucket(level.cell(entries_[handle].box))]++;
+  for (const uint32_t handle : level.members)
+    pairs += level.pending_forces[level.bucket(level.cell(entries_[handle].box))]++;
   return pairs;
 }
 
@@ -208,7 +209,7 @@ void BoxIndex::fit_cells(Level& level) {
 
   const size_t buckets = std::bit_ceil(2 * level.members.size() + 1);
   level.bucket_mask = static_cast<uint32_t>(buckets - 1);
-  level.loads.resize(buckets);
+  level.pending_forces.resize(buckets);
   const auto roomy = [&](int shift) { return crowding_at(level, shift) <= uint64_t{room_} * level.members.size(); };
   const int finest = level.finest_shift();
   int shift = std::max(level.shift, finest);
@@ -221,7 +222,7 @@ void BoxIndex::fit_cells(Level& level) {
 
   level.set_shift(shift);
   level.heads.assign(buckets, nil);
-  level.loads.assign(buckets, 0);
+  level.pending_forces.assign(buckets, 0);
   level.crowding = 0;
   level.patchy = level.is_mostly_empty();
   if (level.patchy) {

@@ -8,9 +8,9 @@
 
 #include "base/tasks/workers.hpp"
 #include "broadphase/box_scan.hpp"
-#include "broadphase/intake.hpp"
 #include "broadphase/lattice.hpp"
-#include "broadphase/resting_index.hpp"
+#include "broadphase/non_moving_index.hpp"
+#include "broadphase/proxy.hpp"
 
 namespace fixstep::detail {
 
@@ -20,21 +20,21 @@ namespace fixstep::detail {
 /// Parts in a heap (see heaps.hpp) are not paired with each other.
 class Broadphase {
  public:
-  Broadphase(const Bodies& bodies, RestingIndex& resting) : bodies_(bodies), resting_(resting) {}
+  Broadphase(const Bodies& bodies, NonMovingIndex& non_moving) : bodies_(bodies), non_moving_(non_moving) {}
 
-  /// Forgets the last tick. Add every awake body to the intakes of `shares` threads, then sort.
-  void begin(const Workers& workers, Setting<Fixed> cell_size, uint32_t shares);
-  Intake& intake(uint32_t share) { return intakes_[share]; }
+  /// Forgets the last tick. Add every awake body to the intakes of `chunks` threads, then sort.
+  void begin(const Workers& workers, Setting<Fixed> cell_size, uint32_t chunks);
+  ProxyBuffer& buffer(uint32_t chunk) { return buffers_[chunk]; }
   [[nodiscard]] Lattice lattice() const { return lattice_; }
   /// A body that has no part, or several, must also be announced.
-  void add_compound(uint32_t slot, Intake& intake) {
+  void add_compound(uint32_t slot, ProxyBuffer& buffer) {
     first_of_[slot] = none;
-    intake.compounds = true;
+    buffer.compounds = true;
   }
   /// Returns false if the world has outgrown its lattice, or shrunk within it. Then begin again.
   [[nodiscard]] bool sort(const Workers& workers);
   /// Sorts again, with these proxies in heaps. Every proxy gets a new number.
-  void separate_heaps(std::span<const uint32_t> heaped);
+  void separate_overcrowded(std::span<const uint32_t> overcrowded);
   [[nodiscard]] uint32_t renumbered(uint32_t proxy) const { return renumbering_[proxy]; }
 
   /// Proxies below this were added; later ones were met among the resting.
@@ -48,7 +48,7 @@ class Broadphase {
   /// Pairs of awake parts, the first from `begin` to `end`. Safe from many threads.
   void find_awake_pairs(uint32_t begin, uint32_t end, FoundPairs& found) const;
   /// Pairs of an awake part and a resting one.
-  void find_resting_pairs(FoundPairs& found);
+  void find_non_moving_pairs(FoundPairs& found);
   /// The proxies that `box` overlaps, each paired with `proxy`, which may be among them.
   void find_near(uint32_t proxy, const Aabb& box, FoundPairs& found);
 
@@ -74,10 +74,10 @@ class Broadphase {
  private:
   struct Level {
     CellGrid grid;
-    bool heaped = false;
+    bool overcrowded = false;
   };
   /// A copy of the resting index while that is so small that testing all of it is the quickest search.
-  struct FewResting {
+  struct FewNonMoving {
     uint64_t edits = UINT64_MAX;
     CellGrid grid;
     BoxColumns boxes;
@@ -91,46 +91,51 @@ class Broadphase {
     return homes_[proxy] < late ? boxes_[proxy] : late_box_of(proxy);
   }
   [[nodiscard]] CoarseBox late_box_of(uint32_t proxy) const;
-  [[nodiscard]] bool is_heaped(uint32_t proxy) const { return proxy >= first_heaped_ && proxy < sorted_count(); }
+  [[nodiscard]] bool is_overcrowded(uint32_t proxy) const {
+    return proxy >= first_overcrowded_ && proxy < sorted_count();
+  }
   [[nodiscard]] std::span<const Level> levels() const { return {levels_.data(), level_count_}; }
 
-  [[nodiscard]] std::span<Entrant> entrants() { return {intakes_[0].entrants.data(), sorted_count_}; }
+  [[nodiscard]] std::span<UnsortedProxy> unsorted_proxies() {
+    return {buffers_[0].unsorted_proxies.data(), sorted_count_};
+  }
 
-  Survey merge_intakes();
+  BoxStats merge_buffers();
   bool refit_lattice(const CoarseBox& corners);
-  void sort_entrants(const Workers& workers, Run run, const Survey& survey, bool heaped);
-  void plan_levels(std::span<const Entrant> entrants, uint32_t first, const CoarseBox& corners, bool heaped);
-  CellGrid& add_level(bool heaped);
+  void sort_proxies(const Workers& workers, Run run, const BoxStats& stats, bool overcrowded);
+  void plan_levels(std::span<const UnsortedProxy> unsorted_proxies, uint32_t first, const CoarseBox& corners,
+                   bool overcrowded);
+  CellGrid& add_level(bool overcrowded);
   template <class Place>
-  void number_entrants(Run run, Place place);
-  void gather_entrants(const Workers& workers, Run run);
+  void number_proxies(Run run, Place place);
+  void gather_proxies(const Workers& workers, Run run);
   void keep_in_order(Run run);
   void link_compounds();
-  void forget_resting();
+  void forget_non_moving();
   uint32_t proxy_of_entry(uint32_t entry);
-  bool has_few_resting();
-  void copy_few_resting();
-  void name_few_resting(FoundPairs& found, uint32_t from);
+  bool has_few_non_moving();
+  void copy_few_non_moving();
+  void name_few_non_moving(FoundPairs& found, uint32_t from);
   void find_awake_near(uint32_t entry, FoundPairs& found);
-  void find_resting(uint32_t proxy, const CoarseBox& box, FoundPairs& found);
+  void find_non_moving(uint32_t proxy, const CoarseBox& box, FoundPairs& found);
   void find_near(uint32_t proxy, const CoarseBox& box, FoundPairs& found);
 
   const Bodies& bodies_;
-  RestingIndex& resting_;
+  NonMovingIndex& non_moving_;
   BoxScan scan_{};
   Lattice lattice_;
   int32_t least_cell_ = 0;
   CoarseBox all_;
-  std::vector<Intake> intakes_{1};  ///< The others are merged into the first.
-  uint32_t share_count_ = 1;
+  std::vector<ProxyBuffer> buffers_{1};  ///< The others are merged into the first.
+  uint32_t chunk_count_ = 1;
   uint32_t sorted_count_ = 0;
-  std::vector<uint32_t> entrant_of_;  ///< By proxy.
+  std::vector<uint32_t> unsorted_of_;  ///< By proxy.
   std::vector<Level> levels_;
   std::array<uint8_t, 32> level_of_class_{};
   std::vector<uint32_t> renumbering_;
   std::vector<uint32_t> old_proxy_of_;  ///< By entrant, while heaps are sorted apart.
   size_t level_count_ = 0;
-  uint32_t first_heaped_ = 0;
+  uint32_t first_overcrowded_ = 0;
   std::vector<Proxy> proxies_;
   BoxColumns boxes_;
   std::vector<uint32_t> homes_;
@@ -139,7 +144,7 @@ class Broadphase {
   std::vector<uint32_t> proxy_of_entry_;
   std::vector<uint32_t> met_entries_;
   std::vector<uint32_t> near_entries_;
-  FewResting few_;
+  FewNonMoving few_;
 };
 
 }  // namespace fixstep::detail

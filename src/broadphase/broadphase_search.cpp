@@ -31,7 +31,7 @@ constexpr CoarseBox vacated{CoarseBox::edge + 1, 0, -CoarseBox::edge - 1, 0};
 }  // namespace
 
 CoarseBox Broadphase::late_box_of(uint32_t proxy) const {
-  return lattice_.coarse(late_[is_heaped(proxy) ? 1 : 0].box(homes_[proxy] - late));
+  return lattice_.coarse(late_[is_overcrowded(proxy) ? 1 : 0].box(homes_[proxy] - late));
 }
 
 void Broadphase::find_awake_pairs(uint32_t begin, uint32_t end, FoundPairs& found) const {
@@ -39,9 +39,9 @@ void Broadphase::find_awake_pairs(uint32_t begin, uint32_t end, FoundPairs& foun
     const uint32_t from = std::max(begin, own.grid.first());
     const uint32_t to = std::min(end, own.grid.first() + own.grid.count());
     if (from >= to) continue;
-    if (!own.heaped) scan_.pairs_within(own.grid, boxes_, from, to, found);
+    if (!own.overcrowded) scan_.pairs_within(own.grid, boxes_, from, to, found);
     for (const Level& other : levels()) {
-      if (&other == &own || (own.heaped && other.heaped)) continue;
+      if (&other == &own || (own.overcrowded && other.overcrowded)) continue;
       if (&own > &other ? !larger_searches(own.grid, other.grid) : larger_searches(other.grid, own.grid)) continue;
       for (uint32_t proxy = from; proxy < to; ++proxy)
         scan_.pairs_with(other.grid, boxes_, boxes_[proxy], proxy, found);
@@ -54,21 +54,21 @@ uint32_t Broadphase::proxy_of_entry(uint32_t entry) {
   if (proxy_of_entry_[entry] == none) {
     proxy_of_entry_[entry] = size();
     append(met_entries_, entry);
-    append(proxies_, {&resting_.part_of(bodies_, entry), resting_.slot_of(entry), none});
+    append(proxies_, {&non_moving_.child_of(bodies_, entry), non_moving_.slot_of(entry), none});
     append(homes_, dormant);
   }
   return proxy_of_entry_[entry];
 }
 
-FIXSTEP_HOT bool Broadphase::has_few_resting() {
-  if (resting_.boxes().size() > few_boxes) return false;
-  if (few_.edits != resting_.edits()) copy_few_resting();
+FIXSTEP_HOT bool Broadphase::has_few_non_moving() {
+  if (non_moving_.boxes().size() > few_boxes) return false;
+  if (few_.edits != non_moving_.edits()) copy_few_non_moving();
   return true;
 }
 
-void Broadphase::copy_few_resting() {
-  const BoxIndex& index = resting_.boxes();
-  few_.edits = resting_.edits();
+void Broadphase::copy_few_non_moving() {
+  const BoxIndex& index = non_moving_.boxes();
+  few_.edits = non_moving_.edits();
   few_.entries.clear();
   few_.boxes.resize(few_boxes);
   few_.grid.plan_one_cell(0, index.size(), 0, {});
@@ -79,17 +79,17 @@ void Broadphase::copy_few_resting() {
 }
 
 /// Turns places among the few into proxies.
-FIXSTEP_HOT void Broadphase::name_few_resting(FoundPairs& found, uint32_t from) {
+FIXSTEP_HOT void Broadphase::name_few_non_moving(FoundPairs& found, uint32_t from) {
   for (uint32_t i = from; i < found.count; ++i) found.b[i] = proxy_of_entry(few_.entries[found.b[i]]);
 }
 
-void Broadphase::find_resting(uint32_t proxy, const CoarseBox& box, FoundPairs& found) {
-  if (has_few_resting()) {
+void Broadphase::find_non_moving(uint32_t proxy, const CoarseBox& box, FoundPairs& found) {
+  if (has_few_non_moving()) {
     const uint32_t from = found.count;
     scan_.pairs_with(few_.grid, few_.boxes, box, proxy, found);
-    return name_few_resting(found, from);
+    return name_few_non_moving(found, from);
   }
-  resting_.boxes().query(lattice_.unclamped(box), [&](uint32_t entry) {
+  non_moving_.boxes().query(lattice_.unclamped(box), [&](uint32_t entry) {
     add_pair(found, proxy, proxy_of_entry(entry));
     return true;
   });
@@ -97,44 +97,44 @@ void Broadphase::find_resting(uint32_t proxy, const CoarseBox& box, FoundPairs& 
 
 void Broadphase::find_awake_near(uint32_t entry, FoundPairs& found) {
   const uint32_t from = found.count;
-  const CoarseBox box = lattice_.coarse(resting_.boxes().box(entry));
+  const CoarseBox box = lattice_.coarse(non_moving_.boxes().box(entry));
   for (const Level& level : levels()) scan_.pairs_with(level.grid, boxes_, box, none, found);
   if (found.count != from) std::fill(found.a.begin() + from, found.a.begin() + found.count, proxy_of_entry(entry));
 }
 
-void Broadphase::find_resting_pairs(FoundPairs& found) {
-  if (sorted_count() == 0 || resting_.boxes().size() == 0) return;
-  if (sorted_count() <= few_boxes && has_few_resting()) {
+void Broadphase::find_non_moving_pairs(FoundPairs& found) {
+  if (sorted_count() == 0 || non_moving_.boxes().size() == 0) return;
+  if (sorted_count() <= few_boxes && has_few_non_moving()) {
     const uint32_t from = found.count;
     scan_.pairs_across(boxes_, sorted_count(), few_.boxes, few_.grid.count(), found);
-    return name_few_resting(found, from);
+    return name_few_non_moving(found, from);
   }
   // The smaller side searches the larger: four walls look for their neighbors, not ten thousand balls for a wall.
   near_entries_.clear();
-  const bool fewer_resting = resting_.boxes().query(lattice_.unclamped(all_), [&](uint32_t entry) {
+  const bool fewer_non_moving = non_moving_.boxes().query(lattice_.unclamped(all_), [&](uint32_t entry) {
     append(near_entries_, entry);
     return near_entries_.size() < sorted_count() / 2 + few_boxes;
   });
-  if (fewer_resting) {
+  if (fewer_non_moving) {
     for (const uint32_t entry : near_entries_) find_awake_near(entry, found);
   } else {
-    for (uint32_t proxy = 0; proxy < sorted_count(); ++proxy) find_resting(proxy, boxes_[proxy], found);
+    for (uint32_t proxy = 0; proxy < sorted_count(); ++proxy) find_non_moving(proxy, boxes_[proxy], found);
   }
 }
 
 void Broadphase::find_near(uint32_t proxy, const CoarseBox& box, FoundPairs& found) {
-  const bool heaped = is_heaped(proxy);
+  const bool overcrowded = is_overcrowded(proxy);
   for (const Level& level : levels()) {
-    if (!heaped || !level.heaped) scan_.pairs_with(level.grid, boxes_, box, proxy, found);
+    if (!overcrowded || !level.overcrowded) scan_.pairs_with(level.grid, boxes_, box, proxy, found);
   }
-  for (const BoxIndex& index : std::span{late_.data(), heaped ? 1U : 2U}) {
+  for (const BoxIndex& index : std::span{late_.data(), overcrowded ? 1U : 2U}) {
     if (index.size() == 0) continue;
     index.query(lattice_.fine(box), [&](uint32_t handle) {
       add_pair(found, proxy, static_cast<uint32_t>(index.payload(handle)));
       return true;
     });
   }
-  find_resting(proxy, box, found);
+  find_non_moving(proxy, box, found);
 }
 
 void Broadphase::find_near(uint32_t proxy, const Aabb& box, FoundPairs& found) {
@@ -152,10 +152,10 @@ void Broadphase::widen(uint32_t proxy, const Aabb& box, FoundPairs* found) {
     keep_pairs(*found, from, [&](uint32_t other) {
       return !old.overlaps(is_awake(other)
                                ? box_of(other)
-                               : lattice_.coarse(resting_.boxes().box(met_entries_[other - sorted_count()])));
+                               : lattice_.coarse(non_moving_.boxes().box(met_entries_[other - sorted_count()])));
     });
   }
-  BoxIndex& index = late_[is_heaped(proxy) ? 1 : 0];
+  BoxIndex& index = late_[is_overcrowded(proxy) ? 1 : 0];
   if (homes_[proxy] >= late) return index.move(homes_[proxy] - late, lattice_.fine(grown));
   const int64_t growth =
       int64_t{homes_[proxy]} + std::max({old.x0 - grown.x0, old.y0 - grown.y0, grown.x1 - old.x1, grown.y1 - old.y1});
@@ -168,15 +168,15 @@ void Broadphase::widen(uint32_t proxy, const Aabb& box, FoundPairs* found) {
 
 void Broadphase::awaken(uint32_t slot, FoundPairs& found) {
   first_of_[slot] = none;
-  resting_.for_each_entry(slot, [&](uint32_t entry) {
+  non_moving_.for_each_entry(slot, [&](uint32_t entry) {
     const uint32_t proxy = proxy_of_entry(entry);
-    const CoarseBox box = lattice_.coarse(resting_.boxes().box(entry));
+    const CoarseBox box = lattice_.coarse(non_moving_.boxes().box(entry));
     // The awake parts found it while it rested.
-    find_resting(proxy, box, found);
+    find_non_moving(proxy, box, found);
     homes_[proxy] = late + late_[0].insert(lattice_.fine(box), proxy);
     proxies_[proxy].next = std::exchange(first_of_[slot], proxy);
   });
-  resting_.remove(slot);
+  non_moving_.remove(slot);
 }
 
 }  // namespace fixstep::detail

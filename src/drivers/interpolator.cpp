@@ -155,7 +155,7 @@ void Interpolator::refresh(uint32_t index, Jump jump) {
   frame_.generations_[index] = bodies.generation[index];
   frame_.flags_[index] = bodies.flags[index];
   const bool reshaped = refresh_lever(index);
-  const bool swung = jump.angle && frame_.body(index) && !is_zero(bodies.kind(index).local_center);
+  const bool swung = jump.angle && frame_.body(index) && !is_zero(bodies.archetype_of(index).local_center);
   const Pose2D now = center_pose(bodies, index, origin_);
   for (Pose2D* pose : {&frame_.from_[index], &frame_.to_[index]}) {
     if (jump.position || reshaped || swung) {
@@ -171,7 +171,7 @@ void Interpolator::refresh(uint32_t index, Jump jump) {
 bool Interpolator::refresh_lever(uint32_t index) {
   Frame::Lever lever{index};
   if (frame_.body(index)) {
-    const Vec2 center = detail::fixed(bodies_of(world_).kind(index).local_center);
+    const Vec2 center = detail::fixed(bodies_of(world_).archetype_of(index).local_center);
     lever = {index, center.x.to_float(), center.y.to_float()};
   }
   auto place = frame_.lever_from(index);

@@ -25,7 +25,7 @@ bool RestJudge::settled(const World& world) const {
   if (!options_.settle_speed) return world.settled();
   if (*options_.settle_speed >= world.settings().settle_speed && world.settled()) return true;
   const State& state = state_of(world);
-  return state.scheduled.empty() && state.loads.empty() && state.particles.settled(*options_.settle_speed) &&
+  return state.scheduled.empty() && state.pending_forces.empty() && state.particles.settled(*options_.settle_speed) &&
          std::all_of(state.bodies.awake.begin(), state.bodies.awake.end(),
                      [&](uint32_t slot) { return calm(world, slot); });
 }
@@ -35,7 +35,7 @@ bool RestJudge::calm(const World& world, uint32_t slot) const {
   const Bodies& bodies = state_of(world).bodies;
   const Fixed threshold = *options_.settle_speed;
   const Fixed rate = world.settings().tick_rate;
-  const Fixed extent = fixed(bodies.kind(slot).extent);
+  const Fixed extent = fixed(bodies.archetype_of(slot).extent);
   const Fixed speed = length(bodies.velocity[slot]) + abs(bodies.angular_velocity[slot]) * extent;
   if (max(speed, abs(bodies.vertical_velocity[slot])) > threshold) return false;
   // A push moves a body without giving it that speed.

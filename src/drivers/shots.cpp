@@ -90,7 +90,7 @@ class Search {
 
 /// The radius of a shape that is a circle about its body's origin.
 std::optional<Fixed> centered_radius(const World& world, const ShapeRef& ref) {
-  const std::vector<Shape>& shapes = detail::state_of(world).bodies.kind(ref.body.index).traits.shapes;
+  const std::vector<Shape>& shapes = detail::state_of(world).bodies.archetype_of(ref.body.index).traits.shapes;
   if (ref.shape >= shapes.size() || shapes[ref.shape].offset != Vec2{}) return {};
   const auto* circle = std::get_if<Circle>(&shapes[ref.shape].geometry);
   return circle ? std::optional(circle->radius) : std::nullopt;

@@ -8,21 +8,21 @@ constexpr int search_steps = 64;
 /// How fast a contact point closes, in lengths per tick.
 int64_t closing_at(const Sweep& a, const Sweep& b, Vec offset, const Manifold& manifold, uint32_t point) {
   const Vec arm = manifold.points[point].point;
-  int64_t closing = dot(a.travel - b.travel, manifold.normal);
-  if (a.hull->swing != 0) closing += mul(a.turn, cross(arm, manifold.normal));
-  if (b.hull->swing != 0) closing -= mul(b.turn, cross(arm - offset, manifold.normal));
+  int64_t closing = dot(a.displacement - b.displacement, manifold.normal);
+  if (a.hull->swing != 0) closing += mul(a.rotation, cross(arm, manifold.normal));
+  if (b.hull->swing != 0) closing -= mul(b.rotation, cross(arm - offset, manifold.normal));
   return closing;
 }
 
 }  // namespace
 
-int64_t time_of_circles(Vec apart, Vec relative_travel, int64_t reach, int64_t touch, int64_t span) {
-  if (!circles_may_meet(apart, relative_travel, reach + touch)) return never;
+int64_t time_of_circles(Vec apart, Vec relative_displacement, int64_t reach, int64_t touch, int64_t span) {
+  if (!circles_may_meet(apart, relative_displacement, reach + touch)) return never;
   if (square(apart) <= square(reach + touch)) {
-    return -dot(relative_travel, polar(apart).direction) > closing_noise(relative_travel) ? 0 : never;
+    return -dot(relative_displacement, polar(apart).direction) > closing_noise(relative_displacement) ? 0 : never;
   }
   // Measuring along and across the line of travel keeps full precision for a small, fast body.
-  const Polar path = polar(relative_travel);
+  const Polar path = polar(relative_displacement);
   const int64_t miss = abs64(cross(apart, path.direction));
   if (miss >= reach) return never;
   const int64_t distance = -dot(apart, path.direction) - root(mul_wide(reach - miss, reach + miss));
@@ -35,19 +35,19 @@ int64_t time_of_circles(Vec apart, Vec relative_travel, int64_t reach, int64_t t
 // swings, so stepping by their ratio is safe. A pair that touches without closing, as when a box pivots on a corner,
 // would never step; it may sink by the slop between looks.
 int64_t time_of_touch(const Sweep& a, const Sweep& b, int64_t span, int64_t depth, const ManifoldFilter* filter,
-                      uint32_t* looks) {
+                      uint32_t* iterations) {
   const Tolerances tolerances{*a.hull, *b.hull};
-  const Vec relative = b.travel - a.travel;
+  const Vec relative = b.displacement - a.displacement;
   const int64_t swing = a.swing() + b.swing();
   const int64_t noise = closing_noise(relative) + (swing >> 28);
-  const int64_t near =
-      tolerances.margin() + sum_norm(relative) + (a.turn == 0 ? 0 : a.hull->swing) + (b.turn == 0 ? 0 : b.hull->swing);
+  const int64_t near = tolerances.margin() + sum_norm(relative) + (a.rotation == 0 ? 0 : a.hull->swing) +
+                       (b.rotation == 0 ? 0 : b.hull->swing);
   int64_t time = 0;
   for (int step = 0; step < search_steps; ++step) {
     const Pose pose_a = a.at(time);
     const Pose pose_b = b.at(time);
     Manifold manifold = collide(*a.hull, pose_a, *b.hull, pose_b, tolerances.margin());
-    if (looks != nullptr && manifold.gap <= near) ++*looks;
+    if (iterations != nullptr && manifold.gap <= near) ++*iterations;
     const int64_t gap = manifold.gap + depth;
     const bool touching = gap <= tolerances.touch();
     const bool revised = touching && filter != nullptr && filter->revise(manifold, pose_a, pose_b);

@@ -25,14 +25,14 @@ struct State {
   Bodies bodies;
   Pairs pairs;
   Joints joints;
-  std::vector<Load> loads;                  ///< For the next step. Their order affects nothing.
-  std::vector<IgnorePair> ignored;          ///< Likewise.
-  std::vector<ScheduledCommand> scheduled;  ///< By tick, and then in the order of scheduling.
+  std::vector<PendingForce> pending_forces;  ///< For the next step. Their order affects nothing.
+  std::vector<IgnorePair> ignored;           ///< Likewise.
+  std::vector<ScheduledCommand> scheduled;   ///< By tick, and then in the order of scheduling.
   Particles particles;
 };
 
 FIXSTEP_RECORD(State, "state", FIXSTEP_FIELD(settings), FIXSTEP_FIELD(tick), FIXSTEP_FIELD(bodies),
-               FIXSTEP_FIELD(pairs), FIXSTEP_FIELD(joints), FIXSTEP_FIELD(loads), FIXSTEP_FIELD(ignored),
-               FIXSTEP_FIELD(scheduled), FIXSTEP_FIELD(particles));
+               FIXSTEP_FIELD(pairs), FIXSTEP_FIELD(joints), field("loads", &Self::pending_forces),
+               FIXSTEP_FIELD(ignored), FIXSTEP_FIELD(scheduled), FIXSTEP_FIELD(particles));
 
 }  // namespace fixstep::detail

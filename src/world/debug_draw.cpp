@@ -11,8 +11,8 @@ namespace fixstep {
 namespace {
 
 using detail::Bodies;
+using detail::ConvexChild;
 using detail::PairKey;
-using detail::Part;
 
 /// Draws one geometry where its shape stands in the world.
 struct ShapePainter {
@@ -53,7 +53,7 @@ Vec2 to_world(const BodyState& body, Vec2 local) {
 
 void draw_body(const World& world, BodyId body, DebugDraw& out, const DrawOptions& options) {
   const Bodies& bodies = detail::state_of(world).bodies;
-  const detail::Traits& traits = bodies.kind(body.index).traits;
+  const detail::Traits& traits = bodies.archetype_of(body.index).traits;
   const BodyState state = world.state(body);
   for (uint32_t index = 0; index < traits.shapes.size(); ++index) {
     const Shape& shape = traits.shapes[index];
@@ -85,9 +85,9 @@ void draw_particles(const detail::Particles& all, DebugDraw& out) {
 void draw_touch(const Bodies& bodies, const PairKey& pair, DebugDraw& out) {
   const detail::Pose pose_a = bodies.pose(pair.a);
   const detail::Pose pose_b = bodies.pose(pair.b);
-  for (const Part& a : bodies.kind(pair.a).parts) {
+  for (const ConvexChild& a : bodies.archetype_of(pair.a).children) {
     if (a.shape != pair.item_a) continue;
-    for (const Part& b : bodies.kind(pair.b).parts) {
+    for (const ConvexChild& b : bodies.archetype_of(pair.b).children) {
       if (b.shape != pair.item_b) continue;
       const detail::Manifold manifold =
           collide(a.hull, pose_a, b.hull, pose_b, detail::Tolerances(a.hull, b.hull).slop());

@@ -4,7 +4,7 @@
 #include <utility>
 #include <vector>
 
-#include "dynamics/tick.hpp"
+#include "dynamics/step/tick.hpp"
 #include "world/particle_stage.hpp"
 #include "world/queries/query_cache.hpp"
 #include "world/state.hpp"
@@ -27,10 +27,14 @@ struct Stages {
 /// What a World is made of: its state, the caches that follow from it, and the game's hooks.
 struct Engine {
   explicit Engine(const WorldSettings& settings)
-      : state{settings}, tick(state.settings, state.bodies, state.pairs, state.joints, resting) {}
+      : state{settings},
+        timing(settings),
+        tick(state.settings, state.bodies, state.pairs, state.joints, non_moving, timing, workers) {}
 
   State state;
-  RestingIndex resting;
+  Timing timing;
+  Workers workers;
+  NonMovingIndex non_moving;
   mutable QueryCache query_cache;
   mutable ParticleQueryCache particle_queries;
   Tick tick;

@@ -4,7 +4,7 @@
 #include <mutex>
 #include <vector>
 
-#include "dynamics/particle_solver.hpp"
+#include "dynamics/particles/particle_solver.hpp"
 #include "fixstep/particles.hpp"
 
 namespace fixstep::detail {

@@ -1,6 +1,6 @@
 #include "fixstep/particles.hpp"
 
-#include "dynamics/particle_checks.hpp"
+#include "dynamics/particles/particle_checks.hpp"
 #include "world/commands/execute.hpp"
 #include "world/commands/particle_edits.hpp"
 

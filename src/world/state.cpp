@@ -20,13 +20,13 @@ uint64_t tagged(uint64_t sum, uint64_t tag) { return sum == 0 ? 0 : digest_of(ta
 uint64_t digest_of_the_rest(const State& state) {
   const uint64_t scheduled = state.scheduled.empty() ? 0 : Digest::of(state.scheduled);
   const uint64_t particles = state.particles.systems.empty() ? 0 : Digest::of(state.particles, 6);
-  return Digest::of(state.settings, state.tick) + digest_of_set(state.loads, 4) + digest_of_set(state.ignored, 5) +
-         scheduled + particles;
+  return Digest::of(state.settings, state.tick) + digest_of_set(state.pending_forces, 4) +
+         digest_of_set(state.ignored, 5) + scheduled + particles;
 }
 
 /// Whether a slot's entries in the resting index would be the same in both.
-bool rests_alike(const Bodies& a, const Bodies& b, uint32_t slot) {
-  return slot < a.slots() && slot < b.slots() && a.resting(slot) && b.resting(slot) &&
+bool same_index_entries(const Bodies& a, const Bodies& b, uint32_t slot) {
+  return slot < a.slots() && slot < b.slots() && a.is_static_or_sleeping(slot) && b.is_static_or_sleeping(slot) &&
          a.identity[slot] == b.identity[slot] && a.center[slot] == b.center[slot] && a.angle[slot] == b.angle[slot];
 }
 
@@ -39,16 +39,17 @@ void restore_state(World& world, const State& state) {
   require_idle(engine);
   const Bodies& old = engine.state.bodies;
   for (uint32_t slot = 0; slot < old.slots(); ++slot) {
-    if (old.resting(slot) && !rests_alike(old, state.bodies, slot)) engine.resting.remove(slot);
+    if (old.is_static_or_sleeping(slot) && !same_index_entries(old, state.bodies, slot)) engine.non_moving.remove(slot);
   }
   for (uint32_t slot = 0; slot < state.bodies.slots(); ++slot) {
-    if (state.bodies.resting(slot) && !rests_alike(old, state.bodies, slot)) engine.resting.add(state.bodies, slot);
+    if (state.bodies.is_static_or_sleeping(slot) && !same_index_entries(old, state.bodies, slot))
+      engine.non_moving.add(state.bodies, slot);
   }
-  for (const uint32_t slot : engine.tick.flown) engine.tick.flights[slot] = {};
+  for (const uint32_t slot : engine.tick.flown) engine.tick.motions[slot] = {};
   engine.tick.flown.clear();
   engine.state = state;
   engine.vertex_ceiling = limits::vertices;
-  engine.tick.timing = Timing{state.settings};
+  engine.timing = Timing{state.settings};
   engine.tick.events.clear();
   engine.query_cache.invalidate_all();
   engine.particle_queries.invalidate_all();

@@ -1,12 +1,12 @@
-#include "dynamics/impacts.hpp"
-#include "dynamics/integrate.hpp"
-#include "dynamics/landing.hpp"
-#include "dynamics/movers.hpp"
-#include "dynamics/push.hpp"
-#include "dynamics/resting_solver.hpp"
-#include "dynamics/sensors.hpp"
-#include "dynamics/sleep.hpp"
-#include "dynamics/waking.hpp"
+#include "dynamics/ccd/continuous_collision.hpp"
+#include "dynamics/crowd/crowd_stage.hpp"
+#include "dynamics/integrate/positions.hpp"
+#include "dynamics/integrate/velocities.hpp"
+#include "dynamics/islands/sleep.hpp"
+#include "dynamics/islands/waking.hpp"
+#include "dynamics/movers/mover_stage.hpp"
+#include "dynamics/sensors/sensor_stage.hpp"
+#include "dynamics/solver/contact_solver.hpp"
 #include "world/engine.hpp"
 
 namespace fixstep::detail {
@@ -32,10 +32,10 @@ void run_stages(Engine& engine) {
   Tick& tick = engine.tick;
   BodyStages& stages = *engine.stages.bodies;
   tick.events.clear();
-  tick.candidates.vetoes().begin(state.bodies, state.ignored, engine.pair_filter);
+  tick.pair_lists.filters().begin(state.bodies, state.ignored, engine.pair_filter);
 
-  launch_all(tick, state.loads);
-  tick.candidates.find(tick.workers, tick.flights);
+  launch_all(tick, state.pending_forces);
+  tick.pair_lists.find(tick.workers, tick.motions);
   stages.movers.run(tick);
   stages.narrow_phase.run(tick);
   stages.resting_solver.run(tick, stages.narrow_phase);
@@ -54,8 +54,8 @@ void run_stages(Engine& engine) {
 
   state.bodies.free_retired();
   engine.stages.woken.clear();
-  forget_loads(tick, state.loads);
-  state.loads.clear();
+  forget_loads(tick, state.pending_forces);
+  state.pending_forces.clear();
   state.ignored.clear();
   ++state.tick;
 }
@@ -68,8 +68,8 @@ FIXSTEP_RARE void drop_unfinished_work(Engine& engine) {
   engine.stages.bodies = std::make_unique<BodyStages>();
   const Bodies& bodies = engine.state.bodies;
   for (uint32_t slot = 0; slot < bodies.slots(); ++slot) {
-    engine.resting.remove(slot);
-    if (bodies.resting(slot)) engine.resting.add(bodies, slot);
+    engine.non_moving.remove(slot);
+    if (bodies.is_static_or_sleeping(slot)) engine.non_moving.add(bodies, slot);
   }
 }
 

@@ -113,7 +113,7 @@ World World::clone() const {
   copy.engine_->next_producer = engine_->next_producer;
   copy.engine_->pair_filter = engine_->pair_filter;
   copy.engine_->particle_hooks = engine_->particle_hooks;
-  copy.set_simd(engine_->tick.workers.simd);
+  copy.set_simd(engine_->workers.simd);
   return copy;
 }
 
@@ -131,7 +131,7 @@ void World::step() {
     detail::simulate(engine);
   }
   detail::notify(engine, [&](Observer& observer) {
-    for (const IgnorePair& pair : engine.tick.candidates.vetoes().refusals())
+    for (const IgnorePair& pair : engine.tick.pair_lists.filters().refusals())
       observer.on_command(*this, pair, tick() - 1);
     particles.show_constraints(*this, observer);
     observer.on_step(*this);
@@ -238,15 +238,15 @@ void World::set_threads(uint32_t count) {
   detail::require_count("threads", count, 1, limits::threads);
   set_task_system(nullptr);
   if (count > 1) engine_->own_threads = std::make_unique<detail::ThreadPool>(count);
-  engine_->tick.workers.tasks = engine_->own_threads.get();
+  engine_->workers.tasks = engine_->own_threads.get();
 }
 
 void World::set_task_system(TaskSystem* tasks) {
   detail::require_idle(*engine_);
   engine_->own_threads.reset();
-  engine_->tick.workers.tasks = tasks;
+  engine_->workers.tasks = tasks;
 }
 
-void World::set_simd(bool enabled) { engine_->tick.workers.simd = enabled; }
+void World::set_simd(bool enabled) { engine_->workers.simd = enabled; }
 
 }  // namespace fixstep

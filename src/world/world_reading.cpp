@@ -40,8 +40,8 @@ void World::moved_bodies(std::vector<BodyId>& out) const {
   const detail::Bodies& all = engine_->state.bodies;
   out.clear();
   for (const uint32_t slot : engine_->tick.flown) {
-    const detail::Flight& flight = engine_->tick.flights[slot];
-    if (all.has(slot, body_flag::alive) && (flight.moves() || flight.has(detail::flight_flag::moved)))
+    const detail::Motion& motion = engine_->tick.motions[slot];
+    if (all.has(slot, body_flag::alive) && (motion.moves() || motion.has(detail::motion_flag::moved)))
       out.push_back(all.id(slot));
   }
   std::sort(out.begin(), out.end(), [](BodyId a, BodyId b) { return a.index < b.index; });

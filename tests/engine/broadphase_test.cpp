@@ -14,20 +14,21 @@ using SlotPairs = std::set<std::pair<uint32_t, uint32_t>>;
 class Trial {
  public:
   Trial(const World& world, bool simd, Setting<Fixed> cell_size)
-      : bodies_(state_of(world).bodies), broadphase_(bodies_, resting_) {
+      : bodies_(state_of(world).bodies), broadphase_(bodies_, non_moving_) {
     for (uint32_t slot = 0; slot < bodies_.slots(); ++slot) {
-      boxes_.push_back(RestingIndex::box_of(bodies_, slot, bodies_.kind(slot).parts[0]));
-      awake_.push_back(!bodies_.resting(slot));
-      if (!awake_.back()) resting_.add(bodies_, slot);
+      boxes_.push_back(NonMovingIndex::box_of(bodies_, slot, bodies_.archetype_of(slot).children[0]));
+      awake_.push_back(!bodies_.is_static_or_sleeping(slot));
+      if (!awake_.back()) non_moving_.add(bodies_, slot);
     }
     do {
       broadphase_.begin({nullptr, simd}, cell_size, 1);
       for (const uint32_t slot : bodies_.awake)
-        broadphase_.intake(0).add(slot, bodies_.kind(slot).parts[0], broadphase_.lattice().coarse(boxes_[slot]));
+        broadphase_.buffer(0).add(slot, bodies_.archetype_of(slot).children[0],
+                                  broadphase_.lattice().coarse(boxes_[slot]));
     } while (!broadphase_.sort({nullptr, simd}));
     for (uint32_t begin = 0; begin < broadphase_.sorted_count(); begin += 37)
       broadphase_.find_awake_pairs(begin, std::min(begin + 37, broadphase_.sorted_count()), found_);
-    broadphase_.find_resting_pairs(found_);
+    broadphase_.find_non_moving_pairs(found_);
   }
 
   /// Wakes a resting body, or widens an awake one.
@@ -67,7 +68,7 @@ class Trial {
 
  private:
   const Bodies& bodies_;
-  RestingIndex resting_;
+  NonMovingIndex non_moving_;
   Broadphase broadphase_;
   std::vector<Aabb> boxes_;
   std::vector<bool> awake_;

@@ -20,7 +20,7 @@ size_t most_pairs(World& world, int ticks) {
     world.step();
     size_t pairs = 0;
     for (const PairKind kind : {PairKind::Impulse, PairKind::Push, PairKind::Mover, PairKind::Sensor})
-      pairs += detail::engine_of(world).tick.candidates.of(kind).size();
+      pairs += detail::engine_of(world).tick.pair_lists.of(kind).size();
     most = std::max(most, pairs);
   }
   // Only to list all the pairs of a throng takes 100 MB.

@@ -5,8 +5,8 @@
 
 #include <cmath>
 
-#include "dynamics/one_lane.hpp"
 #include "fixstep/random.hpp"
+#include "math/lane_roots.hpp"
 
 namespace fixstep::detail {
 namespace {

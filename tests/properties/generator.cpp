@@ -14,7 +14,7 @@ constexpr size_t most_strain = 4;
 size_t strain_of(const World& world) {
   const detail::Tick& tick = detail::engine_of(world).tick;
   size_t strain = world.events().size() / 500;
-  for (const uint32_t slot : tick.flown) strain += tick.flights[slot].has(detail::flight_flag::halted) ? 1 : 0;
+  for (const uint32_t slot : tick.flown) strain += tick.motions[slot].has(detail::motion_flag::halted) ? 1 : 0;
   return strain;
 }
 

@@ -24,32 +24,32 @@ struct Workers {
 
   /// How many shares to cut `count` items into, when a share is worth a thread only from `grain` items. With several a
   /// thread, one that is ahead can help the others; a pass that must then copy their output together asks for one.
-  [[nodiscard]] uint32_t shares(size_t count, size_t grain, size_t most_per_thread = 4) const {
+  [[nodiscard]] uint32_t chunks(size_t count, size_t grain, size_t most_per_thread = 4) const {
     if (!has_threads || tasks == nullptr || count < 2 * grain) return 1;
     const size_t threads = std::clamp<size_t>(tasks->concurrency(), 1, count / grain);
     return static_cast<uint32_t>(threads == 1 ? 1 : threads * std::min(count / grain / threads, most_per_thread));
   }
 
-  static uint32_t boundary(size_t count, uint32_t share, uint32_t shares) {
-    return static_cast<uint32_t>(uint64_t{count} * share / shares);
+  static uint32_t boundary(size_t count, uint32_t chunk, uint32_t chunks) {
+    return static_cast<uint32_t>(uint64_t{count} * chunk / chunks);
   }
 
   /// Calls `work(begin, end, share)` for each share of the items.
   template <class Work>
-  void split(size_t count, uint32_t shares, Work work) const {
-    if (!has_threads || shares == 1) return work(0U, static_cast<uint32_t>(count), 0U);
-    auto run_share = [&](uint32_t share) {
-      work(boundary(count, share, shares), boundary(count, share + 1, shares), share);
+  void split(size_t count, uint32_t chunks, Work work) const {
+    if (!has_threads || chunks == 1) return work(0U, static_cast<uint32_t>(count), 0U);
+    auto run_chunk = [&](uint32_t chunk) {
+      work(boundary(count, chunk, chunks), boundary(count, chunk + 1, chunks), chunk);
     };
     tasks->run(
-        shares, [](void* context, uint32_t share) { (*static_cast<decltype(run_share)*>(context))(share); },
-        &run_share);
+        chunks, [](void* context, uint32_t chunk) { (*static_cast<decltype(run_chunk)*>(context))(chunk); },
+        &run_chunk);
   }
 
   /// Calls `work(item)` for each item.
   template <class Work>
   void each(size_t count, size_t grain, Work work) const {
-    split(count, shares(count, grain), [&](uint32_t begin, uint32_t end, uint32_t /*share*/) {
+    split(count, chunks(count, grain), [&](uint32_t begin, uint32_t end, uint32_t /*chunk*/) {
       for (uint32_t item = begin; item < end; ++item) work(item);
     });
   }

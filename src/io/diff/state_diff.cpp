@@ -160,8 +160,8 @@ bool alive(const Bodies& bodies, uint32_t slot) { return slot < bodies.slots() &
 
 Found compare_visible(const Bodies& a, const Bodies& b, uint32_t slot) {
   if (alive(a, slot) != alive(b, slot)) return differing("exists", shown_as(alive(a, slot)), shown_as(alive(b, slot)));
-  if (a.kind(slot).digest != b.kind(slot).digest) {
-    if (Found found = compare(a.kind(slot).traits, b.kind(slot).traits)) return found;
+  if (a.archetype_of(slot).digest != b.archetype_of(slot).digest) {
+    if (Found found = compare(a.archetype_of(slot).traits, b.archetype_of(slot).traits)) return found;
   }
   const auto view = [slot](const Bodies& of) {
     return Visible{of.key[slot],
@@ -178,7 +178,8 @@ Found compare_visible(const Bodies& a, const Bodies& b, uint32_t slot) {
 
 Found compare_hidden(const Bodies& a, const Bodies& b, uint32_t slot) {
   const auto view = [slot](const Bodies& of) {
-    return Hidden{of.resting(slot), of.calm_ticks[slot], of.flags[slot], of.serial[slot], of.generation[slot]};
+    return Hidden{of.is_static_or_sleeping(slot), of.calm_ticks[slot], of.flags[slot], of.serial[slot],
+                  of.generation[slot]};
   };
   return compare(view(a), view(b));
 }
@@ -254,7 +255,7 @@ Found compare_pairs(const State& a, const State& b) {
 
 Found compare_rest(State a, State b) {
   for (State* state : {&a, &b}) {
-    state->loads = in_order(state->loads);
+    state->pending_forces = in_order(state->pending_forces);
     state->ignored = in_order(state->ignored);
   }
   return compare(a, b);

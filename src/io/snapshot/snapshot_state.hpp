@@ -5,6 +5,7 @@
 
 #include "io/binary/layout.hpp"
 #include "world/state.hpp"
+#include "world/state_check.hpp"
 
 // A snapshot's contents, without its frame.
 namespace fixstep::detail {
@@ -35,11 +36,6 @@ bool was_a_snapshot(std::span<const uint8_t> bytes);
 
 /// As `load_snapshot`, with a lower limit, for bytes that came from a stranger.
 void load_snapshot_within(std::span<const uint8_t> bytes, uint64_t most_vertices, World& world);
-
-/// Throws Error if a step could not rely on the state. It reads nothing derived, but for the archetypes.
-void check_state(const State& state);
-/// The rest of that check, which needs what is derived.
-void check_parked_pairs(const State& state);
 
 /// Adds the frame: the header and the checksum.
 std::vector<uint8_t> frame_snapshot(std::span<const uint8_t> contents, uint32_t simulation = simulation_number);

@@ -10,71 +10,72 @@ namespace {
 /// The resting solver's lanes hold levers of up to this many radii of gyration.
 constexpr int64_t longest_lever = 64;
 
-Motion motion_of(const Traits& traits) {
-  if (traits.type == BodyType::Static) return Motion::Static;
-  if (traits.type == BodyType::Kinematic || traits.frozen) return Motion::Kinematic;
-  if (traits.response == Response::Impulse) return Motion::Impulse;
-  return traits.response == Response::Push ? Motion::Push : Motion::Mover;
+MotionType motion_type_of(const Traits& traits) {
+  if (traits.type == BodyType::Static) return MotionType::Static;
+  if (traits.type == BodyType::Kinematic || traits.frozen) return MotionType::Kinematic;
+  if (traits.response == Response::Impulse) return MotionType::Impulse;
+  return traits.response == Response::Push ? MotionType::Push : MotionType::Mover;
 }
 
-std::vector<Part> parts_of(const Archetype& body, uint32_t number) {
+std::vector<ConvexChild> children_of(const Archetype& body, uint32_t number) {
   const Traits& traits = body.traits;
   const Shape& shape = traits.shapes[number];
   if (traits.type == BodyType::Dynamic && std::holds_alternative<Chain>(shape.geometry)) {
     throw Error(ErrorCode::InvalidValue, "", "a chain has no area, so its body must be static or kinematic");
   }
   const Unit turn = rotation_of(shape.angle.raw());
-  Part part;
-  part.body = &body;
-  part.restitution = shape.restitution.value_or(traits.restitution).raw();
-  part.friction = shape.friction.value_or(traits.friction).raw();
-  part.up = perp(turn);
-  part.category = shape.category.value_or(traits.category);
-  part.mask = shape.mask.value_or(traits.mask);
-  part.group = traits.group;
-  part.scope = traits.scope;
-  part.shape = number;
-  part.motion = body.motion;
-  part.sensor = shape.sensor.value_or(traits.sensor || traits.pocket);
-  part.pocket = traits.pocket && part.sensor;
-  part.senses_sensors = shape.senses_sensors.value_or(traits.senses_sensors);
-  part.one_way = shape.one_way.value_or(traits.one_way);
-  std::vector<Part> parts;
+  ConvexChild child;
+  child.body = &body;
+  child.restitution = shape.restitution.value_or(traits.restitution).raw();
+  child.friction = shape.friction.value_or(traits.friction).raw();
+  child.up = perp(turn);
+  child.category = shape.category.value_or(traits.category);
+  child.mask = shape.mask.value_or(traits.mask);
+  child.group = traits.group;
+  child.scope = traits.scope;
+  child.shape = number;
+  child.motion_type = body.motion_type;
+  child.sensor = shape.sensor.value_or(traits.sensor || traits.pocket);
+  child.pocket = traits.pocket && child.sensor;
+  child.senses_sensors = shape.senses_sensors.value_or(traits.senses_sensors);
+  child.one_way = shape.one_way.value_or(traits.one_way);
+  std::vector<ConvexChild> children;
   for (Hull& hull : make_hulls(shape.geometry, {raw(shape.offset), turn})) {
-    part.hull = std::move(hull);
-    parts.push_back(part);
+    child.hull = std::move(hull);
+    children.push_back(child);
   }
-  return parts;
+  return children;
 }
 
 /// Sensors weigh nothing, unless the body is all sensors.
-Spread spread_of_parts(const std::vector<Part>& parts) {
-  const bool any_solid = std::any_of(parts.begin(), parts.end(), [](const Part& part) { return !part.sensor; });
+Spread spread_of_children(const std::vector<ConvexChild>& children) {
+  const bool any_solid =
+      std::any_of(children.begin(), children.end(), [](const ConvexChild& child) { return !child.sensor; });
   std::vector<Spread> sheets;
-  for (const Part& part : parts) {
-    if (!any_solid || !part.sensor) sheets.push_back(spread_of(part.hull));
+  for (const ConvexChild& child : children) {
+    if (!any_solid || !child.sensor) sheets.push_back(spread_of(child.hull));
   }
   return combine(sheets);
 }
 
-void place_parts(Archetype& body, std::vector<Part> all) {
-  for (Part& part : all) {
-    translate(part.hull, -body.local_center);
-    if (!part.sensor) body.extent = std::max(body.extent, part.hull.swing + part.hull.radius);
-    if (!body.traits.shapes[part.shape].enabled) continue;
-    part.index = static_cast<uint32_t>(body.parts.size());
-    part.disc = part.hull.swing == 0 && !part.one_way;
-    part.pad = 16 + (body.traits.type == BodyType::Dynamic ? Tolerances{part.hull, part.hull}.margin() : 0);
-    body.reach = std::max(body.reach, part.hull.swing + part.hull.radius);
-    if (!part.sensor) body.size = body.size == 0 ? part.hull.size : std::min(body.size, part.hull.size);
-    body.oriented = body.oriented || !part.disc;
-    body.has_sensor = body.has_sensor || part.sensor;
-    body.parts.push_back(std::move(part));
+void place_children(Archetype& body, std::vector<ConvexChild> all) {
+  for (ConvexChild& child : all) {
+    translate(child.hull, -body.local_center);
+    if (!child.sensor) body.extent = std::max(body.extent, child.hull.swing + child.hull.radius);
+    if (!body.traits.shapes[child.shape].enabled) continue;
+    child.index = static_cast<uint32_t>(body.children.size());
+    child.disc = child.hull.swing == 0 && !child.one_way;
+    child.pad = 16 + (body.traits.type == BodyType::Dynamic ? Tolerances{child.hull, child.hull}.margin() : 0);
+    body.reach = std::max(body.reach, child.hull.swing + child.hull.radius);
+    if (!child.sensor) body.size = body.size == 0 ? child.hull.size : std::min(body.size, child.hull.size);
+    body.oriented = body.oriented || !child.disc;
+    body.has_sensor = body.has_sensor || child.sensor;
+    body.children.push_back(std::move(child));
   }
-  if (body.parts.size() == 1) {
-    Part& only = body.parts[0];
+  if (body.children.size() == 1) {
+    ConvexChild& only = body.children[0];
     only.alone = true;
-    only.pushing_disc = only.disc && only.shape == 0 && yields(only.motion);
+    only.pushing_disc = only.disc && only.shape == 0 && yields(only.motion_type);
   }
   body.oriented = body.oriented || !is_zero(body.local_center);
   if (body.reach == 0) body.reach = Fixed::raw_one;
@@ -84,7 +85,7 @@ void set_inertia(Archetype& body, int64_t from_shapes) {
   const Traits& traits = body.traits;
   int64_t gyration = traits.gyration_radius.value_or(fixed(from_shapes)).raw();
   if (traits.inertia) gyration = root((static_cast<Int128>(traits.inertia->raw()) << 62) / body.mass * 4);
-  const bool turns = gyration != 0 && yields(body.motion);
+  const bool turns = gyration != 0 && yields(body.motion_type);
   const int64_t least = std::max(body.extent / longest_lever, limits::min_size.raw() / 8);
   body.gyration = turns ? std::clamp(gyration, least, 100 * limits::max_size.raw()) : 0;
   body.spin_radius = turns ? body.gyration : body.extent != 0 ? body.extent : Fixed::raw_one;
@@ -103,7 +104,7 @@ int64_t mean_decay(Fixed damping, uint32_t rate) {
 
 void set_drag(Archetype& body, const Timing& timing) {
   const Traits& traits = body.traits;
-  if (body.motion < Motion::Mover) return;
+  if (body.motion_type < MotionType::Mover) return;
   body.linear_decay = decay_over(traits.linear_damping, timing.rate);
   body.mean_linear_decay = mean_decay(traits.linear_damping, timing.rate);
   body.substep_decay = decay_over(traits.linear_damping, timing.rate * timing.substeps);
@@ -118,32 +119,33 @@ void set_drag(Archetype& body, const Timing& timing) {
 }  // namespace
 
 Archetype::Archetype(Traits given, const Timing& timing)
-    : motion(motion_of(given)), mass(given.mass.raw()), digest(Digest::of(given)), traits(std::move(given)) {
-  std::vector<Part> all;
+    : motion_type(motion_type_of(given)), mass(given.mass.raw()), digest(Digest::of(given)), traits(std::move(given)) {
+  std::vector<ConvexChild> all;
   for (uint32_t number = 0; number < traits.shapes.size(); ++number) {
     const auto path = [&] { return traits.shapes.size() == 1 ? "shape" : "shapes[" + std::to_string(number) + "]"; };
-    for (Part& part : within_field(path, [&] { return parts_of(*this, number); })) all.push_back(std::move(part));
+    for (ConvexChild& child : within_field(path, [&] { return children_of(*this, number); }))
+      all.push_back(std::move(child));
     if (all.size() > limits::chain_points) {
       throw Error(ErrorCode::LimitExceeded, "shapes",
                   "a body has at most " + std::to_string(limits::chain_points) + " segments");
     }
   }
-  const Spread spread = traits.type == BodyType::Dynamic ? spread_of_parts(all) : Spread{};
+  const Spread spread = traits.type == BodyType::Dynamic ? spread_of_children(all) : Spread{};
   local_center = spread.center;
-  place_parts(*this, std::move(all));
+  place_children(*this, std::move(all));
   set_inertia(*this, spread.gyration);
   set_drag(*this, timing);
 }
 
-Gist Gist::of(const Archetype& kind) {
-  const bool one_disc = kind.parts.size() == 1 && kind.parts[0].disc;
-  const bool spins_on = kind.angular_decay == unit_one && kind.spin_loss == 0;
-  const std::vector<Shape>& shapes = kind.traits.shapes;
-  return {kind.parts.data(),
-          one_disc ? kind.parts[0].hull.radius + kind.parts[0].pad : 0,
-          kind.linear_decay == unit_one ? kind.speed_loss : -1,
-          spins_on ? static_cast<uint32_t>(kind.max_spin >> Fixed::fraction_bits) : 0,
-          kind.oriented,
+HotData HotData::of(const Archetype& archetype) {
+  const bool one_disc = archetype.children.size() == 1 && archetype.children[0].disc;
+  const bool spins_on = archetype.angular_decay == unit_one && archetype.spin_loss == 0;
+  const std::vector<Shape>& shapes = archetype.traits.shapes;
+  return {archetype.children.data(),
+          one_disc ? archetype.children[0].hull.radius + archetype.children[0].pad : 0,
+          archetype.linear_decay == unit_one ? archetype.speed_loss : -1,
+          spins_on ? static_cast<uint32_t>(archetype.max_spin >> Fixed::fraction_bits) : 0,
+          archetype.oriented,
           std::any_of(shapes.begin(), shapes.end(), [](const Shape& shape) { return shape.tag != 0; })};
 }
 
@@ -164,17 +166,18 @@ uint32_t ArchetypeTable::insert(std::shared_ptr<const Archetype> archetype) {
   if (free_.empty()) {
     free_.push_back(static_cast<uint32_t>(entries_.size()));
     entries_.emplace_back();
-    gists_.emplace_back();
+    hot_data_.emplace_back();
     users_.push_back(0);
   }
   const uint32_t number = free_.back();
   free_.pop_back();
   with_sensors_ += archetype->has_sensor ? 1 : 0;
-  if (const std::vector<Part>& parts = archetype->parts; archetype->motion != Motion::Static && !parts.empty()) {
-    if (!first_rules_) first_rules_ = parts[0].rules();
-    one_set_of_rules_ = one_set_of_rules_ && parts.size() == 1 && first_rules_ == parts[0].rules();
+  if (const std::vector<ConvexChild>& children = archetype->children;
+      archetype->motion_type != MotionType::Static && !children.empty()) {
+    if (!first_rules_) first_rules_ = children[0].rules();
+    one_set_of_rules_ = one_set_of_rules_ && children.size() == 1 && first_rules_ == children[0].rules();
   }
-  gists_[number] = Gist::of(*archetype);
+  hot_data_[number] = HotData::of(*archetype);
   entries_[number] = std::move(archetype);
   by_digest_.insert(number, [this](uint32_t row) { return spread(entries_[row]->digest); });
   return number;
@@ -192,9 +195,9 @@ void ArchetypeTable::release(uint32_t number) {
 void ArchetypeTable::retime(const Timing& timing) {
   for (size_t number = 0; number < entries_.size(); ++number) {
     std::shared_ptr<const Archetype>& entry = entries_[number];
-    if (!entry || entry->motion < Motion::Mover) continue;
+    if (!entry || entry->motion_type < MotionType::Mover) continue;
     entry = std::make_shared<const Archetype>(entry->traits, timing);
-    gists_[number] = Gist::of(*entry);
+    hot_data_[number] = HotData::of(*entry);
   }
 }
 

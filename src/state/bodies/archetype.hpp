@@ -51,10 +51,10 @@ FIXSTEP_RECORD(Traits, "traits", FIXSTEP_FIELD(type), FIXSTEP_FIELD(shapes), FIX
                FIXSTEP_FIELD(group), FIXSTEP_FIELD(scope));
 
 /// Type, response and freezing as one choice.
-enum class Motion : uint8_t { Static, Kinematic, Mover, Push, Impulse };
+enum class MotionType : uint8_t { Static, Kinematic, Mover, Push, Impulse };
 
 /// Whether contacts can move it.
-constexpr bool yields(Motion motion) { return motion >= Motion::Push; }
+constexpr bool yields(MotionType motion_type) { return motion_type >= MotionType::Push; }
 
 /// The lengths of a tick and of a substep.
 struct Timing {
@@ -76,8 +76,8 @@ struct Timing {
 struct Archetype;
 
 /// One convex piece of a shape that is on, placed about the body's center of mass.
-struct Part {
-  Motion motion = Motion::Static;
+struct ConvexChild {
+  MotionType motion_type = MotionType::Static;
   bool disc = false;          ///< A circle about the center of mass, and not one-way.
   bool alone = false;         ///< Its body's only part.
   bool pushing_disc = false;  ///< A disc that is alone, yields and is its body's first shape, as nearly all of a crowd.
@@ -99,7 +99,9 @@ struct Part {
   Unit up;  ///< The side that a one-way part blocks from.
 
   /// All that decides what it meets, and by which response.
-  [[nodiscard]] auto rules() const { return std::tuple{category, mask, group, scope, motion, sensor, senses_sensors}; }
+  [[nodiscard]] auto rules() const {
+    return std::tuple{category, mask, group, scope, motion_type, sensor, senses_sensors};
+  }
 };
 
 /// Traits, and all that follows from them. It never changes, so clones and checkpoints share it.
@@ -110,8 +112,8 @@ struct Archetype {
   Archetype& operator=(const Archetype&) = delete;
   ~Archetype() = default;
 
-  std::vector<Part> parts;
-  Motion motion = Motion::Static;
+  std::vector<ConvexChild> children;
+  MotionType motion_type = MotionType::Static;
   bool oriented = false;  ///< Whether its angle matters to its geometry.
   bool dragged = false;   ///< Whether damping or ground friction slows it.
   bool has_sensor = false;
@@ -138,19 +140,19 @@ struct Archetype {
 
 /// What every tick reads of an awake body's archetype. Gists lie side by side, so that a world of unlike bodies does
 /// not wait for memory at each of them.
-struct Gist {
-  const Part* parts = nullptr;
+struct HotData {
+  const ConvexChild* children = nullptr;
   int64_t disc_reach = 0;  ///< If it is one disc, the radius and the pad of that; else 0.
   int64_t speed_loss = 0;  ///< Or -1 if it is damped. The vector kernels load it with `disc_reach`.
   uint32_t free_spin = 0;  ///< A spin of fewer whole radians a second than this goes on unchanged.
   bool oriented = false;
   bool tagged = false;  ///< Whether any shape has a tag.
 
-  static Gist of(const Archetype& kind);
+  static HotData of(const Archetype& archetype);
 };
 
 /// Whether the filters of two parts of different bodies let them meet.
-FIXSTEP_HOT bool filters_pass(const Part& a, const Part& b) {
+FIXSTEP_HOT bool filters_pass(const ConvexChild& a, const ConvexChild& b) {
   if ((a.category & b.mask) == 0 || (b.category & a.mask) == 0) return false;
   if (a.group != 0 && a.group == b.group) return false;
   return a.scope == b.scope || a.scope == 0 || b.scope == 0;
@@ -161,7 +163,7 @@ class ArchetypeTable {
  public:
   const Archetype& operator[](uint32_t number) const { return *entries_[number]; }
 
-  [[nodiscard]] const Gist* gists() const { return gists_.data(); }
+  [[nodiscard]] const HotData* hot_data() const { return hot_data_.data(); }
 
   /// Finds or makes the archetype and counts one more user. On Error nothing changes.
   uint32_t acquire(const Traits& traits, const Timing& timing);
@@ -176,13 +178,13 @@ class ArchetypeTable {
   uint32_t insert(std::shared_ptr<const Archetype> archetype);
 
   std::vector<std::shared_ptr<const Archetype>> entries_;
-  std::vector<Gist> gists_;
+  std::vector<HotData> hot_data_;
   std::vector<uint32_t> users_;
   std::vector<uint32_t> free_;
   SlotIndex by_digest_;
   uint32_t latest_ = none;
   uint32_t with_sensors_ = 0;
-  std::optional<decltype(Part{}.rules())> first_rules_;
+  std::optional<decltype(ConvexChild{}.rules())> first_rules_;
   bool one_set_of_rules_ = true;
 };
 

@@ -35,7 +35,7 @@ FIXSTEP_HOT uint64_t slot_digest(const Bodies& bodies, uint32_t slot) {
 }  // namespace
 
 BodyState Bodies::state(uint32_t slot) const {
-  const Traits& traits = kind(slot).traits;
+  const Traits& traits = archetype_of(slot).traits;
   return {fixed(origin(slot)),
           angle[slot],
           velocity[slot] + traits.held_velocity,
@@ -43,11 +43,11 @@ BodyState Bodies::state(uint32_t slot) const {
           elevation[slot],
           vertical_velocity[slot] + traits.held_vertical_velocity,
           has(slot, body_flag::enabled),
-          resting(slot) && traits.type != BodyType::Static};
+          is_static_or_sleeping(slot) && traits.type != BodyType::Static};
 }
 
 uint32_t Bodies::tag_of(uint32_t slot, uint32_t shape) const {
-  const std::vector<Shape>& shapes = kind(slot).traits.shapes;
+  const std::vector<Shape>& shapes = archetype_of(slot).traits.shapes;
   return shape < shapes.size() ? shapes[shape].tag : 0;
 }
 
@@ -90,14 +90,15 @@ void Bodies::close(uint32_t slot, bool stay_awake) {
   }
   if (stay_awake) return;
   dormant_digest += digest(slot);
-  if (has(slot, body_flag::disturbed) && has(slot, body_flag::enabled) && kind(slot).motion == Motion::Static) {
+  if (has(slot, body_flag::disturbed) && has(slot, body_flag::enabled) &&
+      archetype_of(slot).motion_type == MotionType::Static) {
     disturbed_statics.push_back(slot);
   }
 }
 
 void Bodies::calm_statics() {
   for (const uint32_t slot : disturbed_statics) {
-    if (!resting(slot) || kind(slot).motion != Motion::Static) continue;
+    if (!is_static_or_sleeping(slot) || archetype_of(slot).motion_type != MotionType::Static) continue;
     open(slot);
     lower(slot, body_flag::disturbed);
     close(slot, false);
@@ -106,7 +107,7 @@ void Bodies::calm_statics() {
 }
 
 void Bodies::refresh_identity(uint32_t slot) {
-  identity[slot] = digest_of(slot, generation[slot], serial[slot], key[slot], kind(slot).digest);
+  identity[slot] = digest_of(slot, generation[slot], serial[slot], key[slot], archetype_of(slot).digest);
 }
 
 uint32_t Bodies::allocate() {

@@ -58,14 +58,14 @@ struct Bodies {
   void raise(uint32_t slot, uint8_t flag) { flags[slot] |= flag; }
   void lower(uint32_t slot, uint8_t flag) { flags[slot] &= static_cast<uint8_t>(~flag); }
 
-  [[nodiscard]] const Archetype& kind(uint32_t slot) const { return archetypes[archetype[slot]]; }
+  [[nodiscard]] const Archetype& archetype_of(uint32_t slot) const { return archetypes[archetype[slot]]; }
   /// By slot, as a plain value that a loop can keep in registers.
-  struct Gists {
-    const Gist* entries;
+  struct HotDataBySlot {
+    const HotData* entries;
     const uint32_t* numbers;
-    const Gist& operator[](size_t slot) const { return entries[numbers[slot]]; }
+    const HotData& operator[](size_t slot) const { return entries[numbers[slot]]; }
   };
-  [[nodiscard]] Gists gists() const { return {archetypes.gists(), archetype.data()}; }
+  [[nodiscard]] HotDataBySlot hot_data() const { return {archetypes.hot_data(), archetype.data()}; }
   [[nodiscard]] BodyId id(uint32_t slot) const { return {slot, generation[slot]}; }
   [[nodiscard]] bool contains(BodyId id) const {
     return id.index < slots() && generation[id.index] == id.generation && has(id.index, body_flag::alive);
@@ -73,21 +73,21 @@ struct Bodies {
   [[nodiscard]] bool older(uint32_t a, uint32_t b) const { return serial[a] < serial[b]; }
   [[nodiscard]] Pose pose(uint32_t slot) const { return {raw(center[slot]), rotation[slot]}; }
   [[nodiscard]] Vec origin(uint32_t slot) const {
-    return raw(center[slot]) - rotate(rotation[slot], kind(slot).local_center);
+    return raw(center[slot]) - rotate(rotation[slot], archetype_of(slot).local_center);
   }
   /// Enabled but not awake: a static body or a sleeper.
-  [[nodiscard]] bool resting(uint32_t slot) const {
+  [[nodiscard]] bool is_static_or_sleeping(uint32_t slot) const {
     return (flags[slot] & (body_flag::enabled | body_flag::awake)) == body_flag::enabled;
   }
   [[nodiscard]] BodyState state(uint32_t slot) const;
   [[nodiscard]] FIXSTEP_HOT ShapeRef shape_ref(uint32_t slot, uint32_t shape) const {
-    return {id(slot), key[slot], shape, gists()[slot].tagged ? tag_of(slot, shape) : 0};
+    return {id(slot), key[slot], shape, hot_data()[slot].tagged ? tag_of(slot, shape) : 0};
   }
   [[nodiscard]] uint32_t tag_of(uint32_t slot, uint32_t shape) const;
 
   void set_angle(uint32_t slot, int64_t radians) {
     angle[slot] = fixed(wrap_angle(radians));
-    rotation[slot] = gists()[slot].oriented ? rotation_of(angle[slot].raw()) : Unit{};
+    rotation[slot] = hot_data()[slot].oriented ? rotation_of(angle[slot].raw()) : Unit{};
   }
   void stop(uint32_t slot);
   void set_key(uint32_t slot, uint64_t new_key);

@@ -35,7 +35,7 @@ struct ParticleSystem {
   [[nodiscard]] bool contains(ParticleId id) const {
     return id.index < slots() && particles[id.index].alive && particles[id.index].id == id;
   }
-  void stir() { unrest = Fixed::max(); }
+  void wake() { unrest = Fixed::max(); }
 };
 
 FIXSTEP_RECORD(ParticleSystem, "particle_system", FIXSTEP_FIELD(alive), FIXSTEP_FIELD(generation),

@@ -28,7 +28,7 @@ class Walker {
         steepness_(tan(character.max_slope).raw()),
         ground_(ground) {}
 
-  [[nodiscard]] Vec travel(int64_t distance) const {
+  [[nodiscard]] Vec displacement(int64_t distance) const {
     const Stride level = stride(ground_.offset, ground_.walkable ? ground_.normal : probe_.up(), distance);
     if (level.wall && step_height_ != 0) {
       if (const std::optional<Vec> over = step_up(level, distance)) return *over;
@@ -86,7 +86,7 @@ class Walker {
 
 /// Returns whether the body is in play.
 bool check(const Bodies& bodies, const Character& character) {
-  const Traits& traits = bodies.kind(slot_of(bodies, character.body)).traits;
+  const Traits& traits = bodies.archetype_of(slot_of(bodies, character.body)).traits;
   if (traits.type != BodyType::Dynamic || traits.response != Response::Slide)
     throw Error(ErrorCode::InvalidValue, "body", "a character's body must be dynamic, with the response slide");
   require_range("max_slope", character.max_slope, 0, steepest_limit);
@@ -133,7 +133,7 @@ bool drop_through(World& world, const CharacterProbe& probe, BodyId body, const 
 void drive(World& world, Character& character, const CharacterInput& input) {
   const Engine& engine = engine_of(world);
   const Bodies& bodies = engine.state.bodies;
-  const Timing& timing = engine.tick.timing;
+  const Timing& timing = engine.timing;
   const CharacterProbe probe{world, character};
   const std::optional<Obstacle> ground = update_ground(bodies, probe, character);
   Vec velocity = raw(bodies.velocity[character.body.index]);
@@ -146,11 +146,11 @@ void drive(World& world, Character& character, const CharacterInput& input) {
     velocity = along(probe.up(), input.jump.raw() + lift);
   }
   if (character.grounded()) {
-    const Vec travel = Walker{probe, character, *ground}.travel(timing.per_tick(input.walk.raw()));
+    const Vec displacement = Walker{probe, character, *ground}.displacement(timing.per_tick(input.walk.raw()));
     // The step adds half of the tick's gravity to the mean velocity, which would slide the body down a slope.
-    const Fixed gravity_scale = bodies.kind(character.body.index).traits.gravity_scale;
+    const Fixed gravity_scale = bodies.archetype_of(character.body.index).traits.gravity_scale;
     const Vec kick = scale<32>(timing.per_tick(raw(engine.state.settings.gravity)), gravity_scale.raw());
-    velocity = capped(travel, timing.per_tick(limits::speed.raw())) * timing.rate - kick / 2;
+    velocity = capped(displacement, timing.per_tick(limits::speed.raw())) * timing.rate - kick / 2;
   } else {
     velocity = air_velocity(probe, timing, velocity, input.walk.raw());
   }

@@ -2,8 +2,9 @@
 
 #include <optional>
 
-#include "dynamics/tick.hpp"
+#include "broadphase/proxy.hpp"
 #include "fixstep/character.hpp"
+#include "geometry/sweep.hpp"
 
 namespace fixstep::detail {
 
@@ -26,8 +27,8 @@ class CharacterProbe {
 
   CharacterProbe(const World& world, const Character& character);
 
-  /// What the body, shifted by `from`, meets first on its way by `travel`.
-  [[nodiscard]] std::optional<Obstacle> cast(Vec from, Vec travel, OneWay one_way = OneWay::Blocks) const;
+  /// What the body, shifted by `from`, meets first on its way by `displacement`.
+  [[nodiscard]] std::optional<Obstacle> cast(Vec from, Vec displacement, OneWay one_way = OneWay::Blocks) const;
 
   [[nodiscard]] Unit up() const { return up_; }
   [[nodiscard]] Unit right() const { return -perp(up_); }
@@ -36,9 +37,9 @@ class CharacterProbe {
 
  private:
   template <class Visit>
-  void for_each_pair(Vec from, Vec travel, OneWay one_way, Visit visit) const;
+  void for_each_pair(Vec from, Vec displacement, OneWay one_way, Visit visit) const;
   [[nodiscard]] bool blocks(const Proxy& own, const Proxy& other) const;
-  [[nodiscard]] int64_t time_of_hit(const Proxy& own, const Proxy& other, Vec from, Vec travel) const;
+  [[nodiscard]] int64_t time_of_hit(const Proxy& own, const Proxy& other, Vec from, Vec displacement) const;
   [[nodiscard]] std::optional<Obstacle> obstacle(const Proxy& own, const Proxy& other, Vec offset) const;
   [[nodiscard]] bool is_walkable(Unit normal) const { return dot(normal, up_) >= least_cosine_; }
 

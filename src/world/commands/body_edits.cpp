@@ -1,6 +1,6 @@
 #include "world/commands/body_edits.hpp"
 
-#include "dynamics/waking.hpp"
+#include "dynamics/islands/waking.hpp"
 #include "world/commands/joint_edits.hpp"
 
 namespace fixstep::detail {
@@ -109,7 +109,7 @@ void disturb_surroundings(Engine& engine, uint32_t slot) {
 void lift(Engine& engine, uint32_t slot) {
   wake_body(engine, slot);
   disturb_surroundings(engine, slot);
-  engine.resting.remove(slot);
+  engine.non_moving.remove(slot);
   engine.state.bodies.open_dormant(slot);
   engine.query_cache.invalidate(slot);
 }
@@ -118,7 +118,8 @@ void lift(Engine& engine, uint32_t slot) {
 void put_down(Engine& engine, uint32_t slot, const BodyState& state, uint8_t flags) {
   Bodies& bodies = engine.state.bodies;
   bodies.set_angle(slot, state.angle.raw());
-  bodies.center[slot] = fixed(raw(state.position) + rotate(bodies.rotation[slot], bodies.kind(slot).local_center));
+  bodies.center[slot] =
+      fixed(raw(state.position) + rotate(bodies.rotation[slot], bodies.archetype_of(slot).local_center));
   bodies.velocity[slot] = state.velocity;
   bodies.angular_velocity[slot] = state.angular_velocity;
   bodies.elevation[slot] = state.elevation;
@@ -126,9 +127,9 @@ void put_down(Engine& engine, uint32_t slot, const BodyState& state, uint8_t fla
   bodies.calm_ticks[slot] = 0;
   bodies.flags[slot] = static_cast<uint8_t>(body_flag::alive | (state.enabled ? body_flag::enabled | flags : 0));
   bodies.refresh_identity(slot);
-  const bool is_static = bodies.kind(slot).motion == Motion::Static;
+  const bool is_static = bodies.archetype_of(slot).motion_type == MotionType::Static;
   bodies.close(slot, state.enabled && !is_static);
-  if (state.enabled && is_static) engine.resting.add(bodies, slot);
+  if (state.enabled && is_static) engine.non_moving.add(bodies, slot);
   engine.query_cache.invalidate(slot);
   disturb_surroundings(engine, slot);
 }
@@ -176,7 +177,7 @@ void require_room_for_vertices(Engine& engine, uint64_t more) {
   const Bodies& bodies = engine.state.bodies;
   engine.vertex_ceiling = 0;
   for (uint32_t slot = 0; slot < bodies.slots(); ++slot) {
-    if (bodies.archetype[slot] != none) engine.vertex_ceiling += vertices_in(bodies.kind(slot).traits.shapes);
+    if (bodies.archetype[slot] != none) engine.vertex_ceiling += vertices_in(bodies.archetype_of(slot).traits.shapes);
   }
   if (engine.vertex_ceiling + more <= limits::vertices) return;
   throw Error(ErrorCode::LimitExceeded, "shapes",
@@ -189,7 +190,7 @@ uint64_t check_new_body(const Engine& engine, const BodyDef& def) {
   // Validation has seen each shape; only the whole can still be impossible, and only if it has a chain.
   const auto is_chain = [](const Shape& shape) { return std::holds_alternative<Chain>(shape.geometry); };
   if (std::any_of(draft.traits.shapes.begin(), draft.traits.shapes.end(), is_chain)) {
-    [[maybe_unused]] const Archetype trial{draft.traits, engine.tick.timing};
+    [[maybe_unused]] const Archetype trial{draft.traits, engine.timing};
   }
   return vertices_in(draft.traits.shapes);
 }
@@ -201,7 +202,7 @@ BodyId add_body(Engine& engine, const BodyDef& def) {
   const Draft draft = new_draft(engine.state.settings, def);
   const uint64_t vertices = vertices_in(draft.traits.shapes);
   require_room_for_vertices(engine, vertices);
-  const uint32_t archetype = bodies.archetypes.acquire(draft.traits, engine.tick.timing);
+  const uint32_t archetype = bodies.archetypes.acquire(draft.traits, engine.timing);
   engine.vertex_ceiling += vertices;
   const uint32_t slot = bodies.allocate();
   bodies.archetype[slot] = archetype;
@@ -214,13 +215,13 @@ BodyId add_body(Engine& engine, const BodyDef& def) {
 void change_body(Engine& engine, uint32_t slot, const BodyDef& changes) {
   Bodies& bodies = engine.state.bodies;
   require_unique(bodies, changes, slot);
-  Draft draft{bodies.kind(slot).traits, bodies.state(slot)};
+  Draft draft{bodies.archetype_of(slot).traits, bodies.state(slot)};
   draft.take(changes);
   draft.settle_velocities();
-  const uint64_t before = vertices_in(bodies.kind(slot).traits.shapes);
+  const uint64_t before = vertices_in(bodies.archetype_of(slot).traits.shapes);
   const uint64_t more = std::max(vertices_in(draft.traits.shapes), before) - before;
   require_room_for_vertices(engine, more);
-  const uint32_t archetype = bodies.archetypes.acquire(draft.traits, engine.tick.timing);
+  const uint32_t archetype = bodies.archetypes.acquire(draft.traits, engine.timing);
   engine.vertex_ceiling += more;
   if (changes.name) bodies.names.set(slot, *changes.name);
   if (changes == BodyDef{.name = changes.name}) return bodies.archetypes.release(archetype);
@@ -228,7 +229,7 @@ void change_body(Engine& engine, uint32_t slot, const BodyDef& changes) {
   lift(engine, slot);
   bodies.archetypes.release(std::exchange(bodies.archetype[slot], archetype));
   if (changes.key) bodies.set_key(slot, *changes.key);
-  put_down(engine, slot, draft.state, yields(bodies.kind(slot).motion) ? flags : body_flag::disturbed);
+  put_down(engine, slot, draft.state, yields(bodies.archetype_of(slot).motion_type) ? flags : body_flag::disturbed);
 }
 
 void remove_body(Engine& engine, uint32_t slot) {
@@ -247,7 +248,7 @@ BodyDef definition_of(const Traits& traits) {
 
 BodyDef definition_of(const Bodies& bodies, uint32_t slot) {
   const BodyState state = bodies.state(slot);
-  BodyDef def = definition_of(bodies.kind(slot).traits);
+  BodyDef def = definition_of(bodies.archetype_of(slot).traits);
   def.name = std::string(bodies.names.of(slot));
   def.key = bodies.key[slot];
   def.position = state.position;

@@ -10,22 +10,22 @@ namespace {
 /// Any change of velocity past this ends at the speed limit all the same.
 constexpr int64_t largest_change = 2 * limits::speed.raw();
 
-Vec velocity_change(Vec impulse, int64_t mass, uint32_t parts) {
-  const Int128 divisor = mul_wide(mass, parts);
+Vec velocity_change(Vec impulse, int64_t mass, uint32_t per_second) {
+  const Int128 divisor = mul_wide(mass, per_second);
   if (divisor * (largest_change >> 32) <= max_norm(impulse)) return along(polar(impulse / 4).direction, largest_change);
   const auto divided = [&](int64_t value) { return saturate(round_divide(mul_wide(value, Fixed::raw_one), divisor)); };
   return {divided(impulse.x), divided(impulse.y)};
 }
 
 /// moment / (mass gyration^2), for a moment that is a product of two Q32.32 values. The inertia itself may not fit.
-int64_t spin_change(Int128 moment, const Archetype& kind) {
-  if (kind.gyration == 0) return 0;
+int64_t spin_change(Int128 moment, const Archetype& archetype) {
+  if (archetype.gyration == 0) return 0;
   const int spare = std::min(64, 125 - bit_width(magnitude(moment)));
-  const Int128 per_mass = round_divide(moment * (Int128{1} << spare), kind.mass);
+  const Int128 per_mass = round_divide(moment * (Int128{1} << spare), archetype.mass);
   const int64_t most = 2 * limits::spin.raw();
-  const Int128 per_radius = round_divide(per_mass, kind.gyration);
+  const Int128 per_radius = round_divide(per_mass, archetype.gyration);
   if (bit_width(magnitude(per_radius)) + 64 - spare > 124) return moment < 0 ? -most : most;
-  return clamp_abs(saturate(round_divide(per_radius * (Int128{1} << (64 - spare)), kind.gyration)), most);
+  return clamp_abs(saturate(round_divide(per_radius * (Int128{1} << (64 - spare)), archetype.gyration)), most);
 }
 
 class Executor {
@@ -46,7 +46,7 @@ class Executor {
   void operator()(const SetEnabled& command) { change(command.body, {.enabled = command.value}); }
 
   void operator()(const SetShapeEnabled& command) {
-    std::vector<Shape> shapes = bodies_.kind(slot_of(bodies_, command.body)).traits.shapes;
+    std::vector<Shape> shapes = bodies_.archetype_of(slot_of(bodies_, command.body)).traits.shapes;
     if (command.shape >= shapes.size()) {
       throw Error(ErrorCode::OutOfRange, "shape",
                   "the body has " + std::to_string(shapes.size()) + " shapes, counted from 0");
@@ -57,8 +57,8 @@ class Executor {
 
   void operator()(const SetVelocity& command) {
     const uint32_t slot = slot_of(bodies_, command.body);
-    if (!bodies_.has(slot, body_flag::enabled) || bodies_.kind(slot).motion <= Motion::Kinematic) {
-      const Traits& traits = bodies_.kind(slot).traits;
+    if (!bodies_.has(slot, body_flag::enabled) || bodies_.archetype_of(slot).motion_type <= MotionType::Kinematic) {
+      const Traits& traits = bodies_.archetype_of(slot).traits;
       if (traits.type == BodyType::Static) return;
       if (traits.frozen || !bodies_.has(slot, body_flag::enabled))
         return change(command.body, {.velocity = command.value, .enabled = true});
@@ -67,12 +67,12 @@ class Executor {
     bodies_.velocity[slot] = command.value;
   }
 
-  void operator()(const ApplyImpulse& command) { strike(load_of(command.body, raw(command.value), command.point)); }
-  void operator()(const ApplyAngularImpulse& command) { strike(load_of(command.body, command.value)); }
+  void operator()(const ApplyImpulse& command) { strike(force_of(command.body, raw(command.value), command.point)); }
+  void operator()(const ApplyAngularImpulse& command) { strike(force_of(command.body, command.value)); }
   void operator()(const ApplyForce& command) {
-    press(load_of(command.body, raw(command.value), command.point, timing().rate));
+    press(force_of(command.body, raw(command.value), command.point, timing().rate));
   }
-  void operator()(const ApplyTorque& command) { press(load_of(command.body, command.value, timing().rate)); }
+  void operator()(const ApplyTorque& command) { press(force_of(command.body, command.value, timing().rate)); }
 
   void operator()(const SetGravity& command) {
     WorldSettings settings = engine_.state.settings;
@@ -89,10 +89,10 @@ class Executor {
     settings = command.value;
     wake_all(engine_);
     for (ParticleSystem& system : engine_.state.particles.systems) {
-      if (system.alive) system.stir();
+      if (system.alive) system.wake();
     }
     if (Timing{settings} == timing()) return;
-    engine_.tick.timing = Timing{settings};
+    engine_.timing = Timing{settings};
     bodies_.archetypes.retime(timing());
   }
 
@@ -116,45 +116,48 @@ class Executor {
   }
 
  private:
-  [[nodiscard]] const Timing& timing() const { return engine_.tick.timing; }
+  [[nodiscard]] const Timing& timing() const { return engine_.timing; }
   void change(BodyId body, const BodyDef& changes) { change_body(engine_, slot_of(bodies_, body), changes); }
 
-  /// A force is the impulse that it gives in one of `parts` of a second.
-  [[nodiscard]] Load load_of(BodyId body, Vec impulse, const Setting<Vec2>& point, uint32_t parts = 1) const {
+  /// A force is the impulse that it gives in one of `per_second` of a second.
+  [[nodiscard]] PendingForce force_of(BodyId body, Vec impulse, const Setting<Vec2>& point,
+                                      uint32_t per_second = 1) const {
     const uint32_t slot = slot_of(bodies_, body);
-    const Archetype& kind = bodies_.kind(slot);
+    const Archetype& archetype = bodies_.archetype_of(slot);
     const Vec arm = point ? raw(*point) - raw(bodies_.center[slot]) : Vec{};
-    return {body, fixed(velocity_change(impulse, kind.mass, parts)),
-            fixed(is_zero(arm) ? 0 : spin_change(cross_wide(arm, impulse) / parts, kind))};
+    return {body, fixed(velocity_change(impulse, archetype.mass, per_second)),
+            fixed(is_zero(arm) ? 0 : spin_change(cross_wide(arm, impulse) / per_second, archetype))};
   }
-  [[nodiscard]] Load load_of(BodyId body, Fixed moment, uint32_t parts = 1) const {
+  [[nodiscard]] PendingForce force_of(BodyId body, Fixed moment, uint32_t per_second = 1) const {
     return {body,
             {},
-            fixed(spin_change(mul_wide(moment.raw(), Fixed::raw_one) / parts, bodies_.kind(slot_of(bodies_, body))))};
+            fixed(spin_change(mul_wide(moment.raw(), Fixed::raw_one) / per_second,
+                              bodies_.archetype_of(slot_of(bodies_, body))))};
   }
 
-  [[nodiscard]] bool takes(const Load& load) const {
-    const uint32_t slot = load.body.index;
-    return bodies_.kind(slot).traits.type == BodyType::Dynamic && bodies_.has(slot, body_flag::enabled) &&
-           load != Load{load.body};
+  [[nodiscard]] bool takes(const PendingForce& force) const {
+    const uint32_t slot = force.body.index;
+    return bodies_.archetype_of(slot).traits.type == BodyType::Dynamic && bodies_.has(slot, body_flag::enabled) &&
+           force != PendingForce{force.body};
   }
 
-  void strike(const Load& load) {
-    if (!takes(load)) return;
-    const uint32_t slot = load.body.index;
+  void strike(const PendingForce& force) {
+    if (!takes(force)) return;
+    const uint32_t slot = force.body.index;
     const BodyState state = bodies_.state(slot);
-    const Vec2 velocity = fixed(capped(raw(state.velocity + load.velocity), limits::speed.raw()));
-    const Fixed spin = clamp(state.angular_velocity + load.angular_velocity, -limits::spin, limits::spin);
-    if (bodies_.kind(slot).traits.frozen) return change(load.body, {.velocity = velocity, .angular_velocity = spin});
+    const Vec2 velocity = fixed(capped(raw(state.velocity + force.velocity), limits::speed.raw()));
+    const Fixed spin = clamp(state.angular_velocity + force.angular_velocity, -limits::spin, limits::spin);
+    if (bodies_.archetype_of(slot).traits.frozen)
+      return change(force.body, {.velocity = velocity, .angular_velocity = spin});
     wake_body(engine_, slot);
     bodies_.velocity[slot] = velocity;
     bodies_.angular_velocity[slot] = spin;
   }
 
-  void press(const Load& load) {
-    if (!takes(load) || bodies_.kind(load.body.index).traits.frozen) return;
-    wake_body(engine_, load.body.index);
-    engine_.state.loads.push_back(load);
+  void press(const PendingForce& force) {
+    if (!takes(force) || bodies_.archetype_of(force.body.index).traits.frozen) return;
+    wake_body(engine_, force.body.index);
+    engine_.state.pending_forces.push_back(force);
   }
 
   Engine& engine_;

@@ -1,6 +1,6 @@
 #include "world/commands/particle_edits.hpp"
 
-#include "dynamics/particle_checks.hpp"
+#include "dynamics/particles/particle_checks.hpp"
 #include "world/commands/body_edits.hpp"
 
 namespace fixstep::detail {
@@ -19,7 +19,7 @@ const Particle& particle_of(const ParticleSystem& system, ParticleId id, const c
 /// For the change itself, once nothing can be refused any more.
 ParticleSystem& edited(Engine& engine, ParticleSystemId id) {
   ParticleSystem& system = engine.state.particles.systems[id.index];
-  system.stir();
+  system.wake();
   engine.particle_queries.invalidate(id.index);
   return system;
 }
@@ -55,7 +55,7 @@ ParticleLink completed(const ParticleSystem& system, ParticleLink link) {
 }
 
 /// The part `step` / `steps` of a whole.
-int64_t part_of(Fixed whole, uint32_t step, uint32_t steps) {
+int64_t child_of(Fixed whole, uint32_t step, uint32_t steps) {
   return saturate(round_divide(mul_wide(whole.raw(), step), steps));
 }
 
@@ -68,7 +68,7 @@ void lay_rope(ParticleSystem& system, const ParticleRope& rope) {
   ParticleLink link{.frequency = rope.frequency};
   if (rope.length) link.length = *rope.length / rope.segments;
   for (uint32_t step = 0; step <= rope.segments; ++step) {
-    const Vec offset{part_of(span.x, step, rope.segments), part_of(span.y, step, rope.segments)};
+    const Vec offset{child_of(span.x, step, rope.segments), child_of(span.y, step, rope.segments)};
     link.a = std::exchange(link.b, place(system, raw(rope.from) + offset, rope.mass));
     if (step != 0) system.links.push_back(completed(system, link));
   }
@@ -80,7 +80,7 @@ void lay_cloth(ParticleSystem& system, const ParticleCloth& cloth) {
   };
   for (uint32_t row = 0; row < cloth.rows; ++row) {
     for (uint32_t column = 0; column < cloth.columns; ++column) {
-      const Vec offset{part_of(cloth.width, column, cloth.columns - 1), -part_of(cloth.height, row, cloth.rows - 1)};
+      const Vec offset{child_of(cloth.width, column, cloth.columns - 1), -child_of(cloth.height, row, cloth.rows - 1)};
       const uint32_t here = place(system, raw(cloth.top_left) + offset, cloth.mass).index;
       if (column != 0) join(here - 1, here);
       if (row != 0) join(here - cloth.columns, here);

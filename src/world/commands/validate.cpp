@@ -1,6 +1,6 @@
 #include "world/commands/validate.hpp"
 
-#include "dynamics/particle_checks.hpp"
+#include "dynamics/particles/particle_checks.hpp"
 #include "geometry/hull.hpp"
 #include "geometry/range_checks.hpp"
 #include "state/fields.hpp"

@@ -7,11 +7,11 @@ namespace {
 /// No part of any body gets this far from the origin, and nothing is farther than this from a point in range.
 constexpr Fixed beyond_everything = 4 * limits::coordinate;
 
-void add_overlaps(const PartSearch& search, const Convex& probe, const Pose& pose, const Aabb& box,
-                  std::vector<FoundPart>& all) {
-  search.near(box, [&](const FoundPart& found) {
+void add_overlaps(const ChildSearch& search, const Convex& probe, const Pose& pose, const Aabb& box,
+                  std::vector<FoundChild>& all) {
+  search.near(box, [&](const FoundChild& found) {
     const Pose target = search.pose(found);
-    const Minkowski difference(found.part->hull, target, probe, pose.rotation);
+    const Minkowski difference(found.child->hull, target, probe, pose.rotation);
     if (is_overlap(nearest_on(difference.shape(), to_local(target, pose.position)).distance)) all.push_back(found);
   });
 }
@@ -23,9 +23,9 @@ void sort_distinct(std::vector<Item>& all, Rank rank) {
             all.end());
 }
 
-Found deliver_shapes(const PartSearch& search, std::vector<FoundPart>& all, std::span<ShapeRef> out) {
-  sort_distinct(all, [&](const FoundPart& found) { return search.shape_rank(found); });
-  return deliver(all, out, [&](const FoundPart& found) { return search.ref(found); });
+Found deliver_shapes(const ChildSearch& search, std::vector<FoundChild>& all, std::span<ShapeRef> out) {
+  sort_distinct(all, [&](const FoundChild& found) { return search.shape_rank(found); });
+  return deliver(all, out, [&](const FoundChild& found) { return search.ref(found); });
 }
 
 Aabb box_around(Vec point, int64_t radius) {
@@ -34,18 +34,18 @@ Aabb box_around(Vec point, int64_t radius) {
 }
 
 /// Fills `all` with the nearest part of each body within the radius, nearest first.
-void find_neighbors(const PartSearch& search, Vec point, int64_t radius, std::vector<MeasuredPart>& all) {
+void find_neighbors(const ChildSearch& search, Vec point, int64_t radius, std::vector<MeasuredPart>& all) {
   all.clear();
-  search.near(box_around(point, radius), [&](const FoundPart& found) {
+  search.near(box_around(point, radius), [&](const FoundChild& found) {
     const Pose pose = search.pose(found);
-    const SurfacePoint place = nearest_on(found.part->hull, to_local(pose, point));
+    const SurfacePoint place = nearest_on(found.child->hull, to_local(pose, point));
     if (place.distance <= touch_slack) {
       all.push_back({found, 0, point});
     } else if (place.distance <= radius) {
       all.push_back({found, place.distance, point - along(rotate(pose.rotation, place.normal), place.distance)});
     }
   });
-  keep_first_of_each(all, search, [](const FoundPart& found) { return found.slot; });
+  keep_first_of_each(all, search, [](const FoundChild& found) { return found.slot; });
 }
 
 /// A surface that is at the radius but for rounding counts as within it.
@@ -54,22 +54,22 @@ int64_t checked_radius(Fixed radius) {
   return min(radius, beyond_everything).raw() + touch_slack;
 }
 
-Found deliver_neighbors(const PartSearch& search, const std::vector<MeasuredPart>& all, std::span<Neighbor> out) {
+Found deliver_neighbors(const ChildSearch& search, const std::vector<MeasuredPart>& all, std::span<Neighbor> out) {
   return deliver(all, out, [&](const MeasuredPart& each) {
     return Neighbor{search.ref(each.found), fixed(each.measure), fixed(each.point)};
   });
 }
 
-using FoundPair = std::pair<FoundPart, FoundPart>;
+using FoundPair = std::pair<FoundChild, FoundChild>;
 
-void add_pairs_with(const PartSearch& search, const FoundPart& own, std::vector<FoundPair>& all) {
-  const Aabb box = bounding_box(own.part->hull, search.pose(own));
-  search.near(box, [&](const FoundPart& other) {
-    if (other.slot == own.slot || !filters_pass(*own.part, *other.part)) return;
+void add_pairs_with(const ChildSearch& search, const FoundChild& own, std::vector<FoundPair>& all) {
+  const Aabb box = bounding_box(own.child->hull, search.pose(own));
+  search.near(box, [&](const FoundChild& other) {
+    if (other.slot == own.slot || !filters_pass(*own.child, *other.child)) return;
     const bool older = search.bodies().older(own.slot, other.slot);
     // The older finds the pair, unless it is static and so does not look.
-    if (!older && other.part->body->traits.type != BodyType::Static) return;
-    if (!box.overlaps(bounding_box(other.part->hull, search.pose(other)))) return;
+    if (!older && other.child->body->traits.type != BodyType::Static) return;
+    if (!box.overlaps(bounding_box(other.child->hull, search.pose(other)))) return;
     all.emplace_back(older ? own : other, older ? other : own);
   });
 }
@@ -81,15 +81,15 @@ using namespace detail;
 
 Found overlap_shape(const World& world, const Geometry& shape, const Transform& at, std::span<ShapeRef> out,
                     const QueryFilter& filter) {
-  const PartSearch search(world, filter, PartSearch::Sensors::Reported);
+  const ChildSearch search(world, filter, ChildSearch::Sensors::Reported);
   const PlacedShape probe("shape", shape, "position", at);
-  std::vector<FoundPart> all;
+  std::vector<FoundChild> all;
   for (const Hull& hull : probe.hulls) add_overlaps(search, hull, probe.pose, bounding_box(hull, probe.pose), all);
   return deliver_shapes(search, all, out);
 }
 
 Found overlap_aabb(const World& world, const Aabb& box, std::span<ShapeRef> out, const QueryFilter& filter) {
-  const PartSearch search(world, filter, PartSearch::Sensors::Reported);
+  const ChildSearch search(world, filter, ChildSearch::Sensors::Reported);
   require_ordered("box", box);
   const auto in_range = [](Vec2 point) {
     return Vec{clamp_abs(point.x.raw(), beyond_everything.raw()), clamp_abs(point.y.raw(), beyond_everything.raw())};
@@ -97,24 +97,24 @@ Found overlap_aabb(const World& world, const Aabb& box, std::span<ShapeRef> out,
   const Vec size = in_range(box.max) - in_range(box.min);
   const std::array<Corner, 4> corners{
       {{{0, 0}, {0, -unit_one}}, {{size.x, 0}, {unit_one, 0}}, {size, {0, unit_one}}, {{0, size.y}, {-unit_one, 0}}}};
-  std::vector<FoundPart> all;
+  std::vector<FoundChild> all;
   add_overlaps(search, {corners, 0}, {in_range(box.min), {}}, box, all);
   return deliver_shapes(search, all, out);
 }
 
 Found overlap_point(const World& world, Vec2 point, std::span<ShapeRef> out, const QueryFilter& filter) {
-  const PartSearch search(world, filter, PartSearch::Sensors::Reported);
+  const ChildSearch search(world, filter, ChildSearch::Sensors::Reported);
   const Vec at = checked_point("point", point);
-  std::vector<FoundPart> all;
-  search.near({point, point}, [&](const FoundPart& found) {
-    if (is_overlap(nearest_on(found.part->hull, to_local(search.pose(found), at)).distance)) all.push_back(found);
+  std::vector<FoundChild> all;
+  search.near({point, point}, [&](const FoundChild& found) {
+    if (is_overlap(nearest_on(found.child->hull, to_local(search.pose(found), at)).distance)) all.push_back(found);
   });
   return deliver_shapes(search, all, out);
 }
 
 // Looks in ever wider circles, so that a generous radius costs nothing.
 size_t nearest(const World& world, Vec2 point, Fixed radius, std::span<Neighbor> out, const QueryFilter& filter) {
-  const PartSearch search(world, filter, PartSearch::Sensors::Reported);
+  const ChildSearch search(world, filter, ChildSearch::Sensors::Reported);
   const Vec at = checked_point("position", point);
   const int64_t limit = checked_radius(radius);
   std::vector<MeasuredPart> all;
@@ -127,7 +127,7 @@ size_t nearest(const World& world, Vec2 point, Fixed radius, std::span<Neighbor>
 }
 
 Found within_radius(const World& world, Vec2 point, Fixed radius, std::span<Neighbor> out, const QueryFilter& filter) {
-  const PartSearch search(world, filter, PartSearch::Sensors::Reported);
+  const ChildSearch search(world, filter, ChildSearch::Sensors::Reported);
   const Vec at = checked_point("position", point);
   std::vector<MeasuredPart> all;
   find_neighbors(search, at, checked_radius(radius), all);
@@ -135,13 +135,13 @@ Found within_radius(const World& world, Vec2 point, Fixed radius, std::span<Neig
 }
 
 Found candidate_pairs(const World& world, std::span<ShapePair> out, const QueryFilter& filter) {
-  const PartSearch search(world, filter, PartSearch::Sensors::Reported);
+  const ChildSearch search(world, filter, ChildSearch::Sensors::Reported);
   const Bodies& bodies = search.bodies();
   std::vector<FoundPair> all;
   for (uint32_t slot = 0; slot < bodies.slots(); ++slot) {
-    if (!bodies.has(slot, body_flag::enabled) || bodies.kind(slot).traits.type == BodyType::Static) continue;
-    for (const Part& part : bodies.kind(slot).parts) {
-      if (search.sees({slot, &part})) add_pairs_with(search, {slot, &part}, all);
+    if (!bodies.has(slot, body_flag::enabled) || bodies.archetype_of(slot).traits.type == BodyType::Static) continue;
+    for (const ConvexChild& child : bodies.archetype_of(slot).children) {
+      if (search.sees({slot, &child})) add_pairs_with(search, {slot, &child}, all);
     }
   }
   sort_distinct(all, [&](const FoundPair& pair) {

@@ -4,20 +4,20 @@ namespace fixstep {
 namespace detail {
 namespace {
 
-Hit to_hit(const PartSearch& search, const MeasuredPart& hit) {
+Hit to_hit(const ChildSearch& search, const MeasuredPart& hit) {
   return {search.ref(hit.found), fixed(hit.measure), fixed(hit.point), fixed(hit.normal)};
 }
 
-MeasuredPart measured(const FoundPart& found, const CastPath& path, const TargetPoint& contact) {
+MeasuredPart measured(const FoundChild& found, const CastPath& path, const TargetPoint& contact) {
   return {found, path.fraction(contact.distance), contact.point, contact.normal};
 }
 
 /// Lowers `first` to the earliest hit that `cast(candidate)` finds along a beam.
 template <class Cast>
-void find_first(const PartSearch& search, Beam beam, const CastPath& path, std::optional<MeasuredPart>& first,
+void find_first(const ChildSearch& search, Beam beam, const CastPath& path, std::optional<MeasuredPart>& first,
                 Cast cast) {
   if (first) beam.shorten(first->measure);
-  search.along(beam, [&](const FoundPart& found) {
+  search.along(beam, [&](const FoundChild& found) {
     const std::optional<TargetPoint> contact = cast(found);
     if (!contact) return true;
     const MeasuredPart hit = measured(found, path, *contact);
@@ -31,11 +31,11 @@ void find_first(const PartSearch& search, Beam beam, const CastPath& path, std::
 
 Beam beam_of(const Ray& ray) { return {raw(ray.from), raw(ray.to) - raw(ray.from)}; }
 
-std::optional<Hit> closest_hit(const PartSearch& search, const Ray& ray) {
+std::optional<Hit> closest_hit(const ChildSearch& search, const Ray& ray) {
   const CastPath path = checked_path(ray);
   std::optional<MeasuredPart> first;
   find_first(search, beam_of(ray), path, first,
-             [&](const FoundPart& found) { return cast_ray(path, found.part->hull, search.pose(found)); });
+             [&](const FoundChild& found) { return cast_ray(path, found.child->hull, search.pose(found)); });
   if (!first) return {};
   return to_hit(search, *first);
 }
@@ -46,38 +46,38 @@ std::optional<Hit> closest_hit(const PartSearch& search, const Ray& ray) {
 using namespace detail;
 
 std::optional<Hit> ray_cast(const World& world, const Ray& ray, const QueryFilter& filter) {
-  return closest_hit({world, filter, PartSearch::Sensors::Skipped}, ray);
+  return closest_hit({world, filter, ChildSearch::Sensors::Skipped}, ray);
 }
 
 bool ray_cast_any(const World& world, const Ray& ray, const QueryFilter& filter) {
-  const PartSearch search(world, filter, PartSearch::Sensors::Skipped);
+  const ChildSearch search(world, filter, ChildSearch::Sensors::Skipped);
   const CastPath path = checked_path(ray);
   bool hit = false;
-  search.along(beam_of(ray), [&](const FoundPart& found) {
-    hit = cast_ray(path, found.part->hull, search.pose(found)).has_value();
+  search.along(beam_of(ray), [&](const FoundChild& found) {
+    hit = cast_ray(path, found.child->hull, search.pose(found)).has_value();
     return !hit;
   });
   return hit;
 }
 
 Found ray_cast_all(const World& world, const Ray& ray, std::span<Hit> out, const QueryFilter& filter) {
-  const PartSearch search(world, filter, PartSearch::Sensors::Skipped);
+  const ChildSearch search(world, filter, ChildSearch::Sensors::Skipped);
   const CastPath path = checked_path(ray);
   std::vector<MeasuredPart> hits;
-  search.along(beam_of(ray), [&](const FoundPart& found) {
-    if (const auto contact = cast_ray(path, found.part->hull, search.pose(found))) {
+  search.along(beam_of(ray), [&](const FoundChild& found) {
+    if (const auto contact = cast_ray(path, found.child->hull, search.pose(found))) {
       hits.push_back(measured(found, path, *contact));
     }
     return true;
   });
-  keep_first_of_each(hits, search, [&](const FoundPart& found) { return search.shape_rank(found); });
+  keep_first_of_each(hits, search, [&](const FoundChild& found) { return search.shape_rank(found); });
   return deliver(hits, out, [&](const MeasuredPart& hit) { return to_hit(search, hit); });
 }
 
 void ray_cast_batch(const World& world, std::span<const Ray> rays, std::span<std::optional<Hit>> out,
                     const QueryFilter& filter) {
   if (out.size() != rays.size()) throw Error(ErrorCode::InvalidValue, "out", "must be as long as the rays");
-  const PartSearch search(world, filter, PartSearch::Sensors::Skipped);
+  const ChildSearch search(world, filter, ChildSearch::Sensors::Skipped);
   for (size_t i = 0; i < rays.size(); ++i) {
     within_field([&] { return "rays[" + std::to_string(i) + "]"; },
                  [&] {
@@ -90,7 +90,7 @@ void ray_cast_batch(const World& world, std::span<const Ray> rays, std::span<std
 
 std::optional<Hit> shape_cast(const World& world, const Geometry& shape, const Transform& from, Vec2 to,
                               const QueryFilter& filter) {
-  const PartSearch search(world, filter, PartSearch::Sensors::Reported);
+  const ChildSearch search(world, filter, ChildSearch::Sensors::Reported);
   const PlacedShape probe("shape", shape, "from", from);
   const CastPath path = checked_path({from.position, to});
   std::optional<MeasuredPart> first;
@@ -98,8 +98,8 @@ std::optional<Hit> shape_cast(const World& world, const Geometry& shape, const T
     const Aabb box = bounding_box(hull, probe.pose);
     const Vec half_size = (raw(box.max) - raw(box.min)) / 2;
     find_first(search, {raw(box.min) + half_size, raw(to) - path.from, half_size}, path, first,
-               [&](const FoundPart& found) {
-                 return cast_probe(hull, probe.pose.rotation, path, found.part->hull, search.pose(found));
+               [&](const FoundChild& found) {
+                 return cast_probe(hull, probe.pose.rotation, path, found.child->hull, search.pose(found));
                });
   }
   if (!first) return {};

@@ -2,7 +2,7 @@
 
 #include <tuple>
 
-#include "dynamics/surface.hpp"
+#include "dynamics/collide/surface_filter.hpp"
 #include "world/commands/body_edits.hpp"
 #include "world/queries/search.hpp"
 
@@ -10,29 +10,29 @@ namespace fixstep {
 namespace detail {
 namespace {
 
-struct PartContact {
+struct ChildContact {
   Proxy own;
   Proxy other;
   Manifold manifold;  ///< From the other.
 };
 
-std::vector<PartContact> touching_parts(const World& world, BodyId body) {
-  const Tick& tick = engine_of(world).tick;
-  const Bodies& bodies = tick.bodies;
+std::vector<ChildContact> touching_children(const World& world, BodyId body) {
+  const Engine& engine = engine_of(world);
+  const Bodies& bodies = engine.state.bodies;
   const uint32_t slot = slot_of(bodies, body);
-  std::vector<PartContact> all;
+  std::vector<ChildContact> all;
   if (!bodies.has(slot, body_flag::enabled)) return all;
   const QueryFilter filter{.ignore = body};
-  const PartSearch search{world, filter, PartSearch::Sensors::Skipped};
-  for (const Part& part : bodies.kind(slot).parts) {
-    const Proxy own{&part, slot};
-    const int64_t reach = Tolerances{part.hull, part.hull}.margin();
-    search.near(bounding_box(part.hull, bodies.pose(slot), reach), [&](const FoundPart& found) {
-      const Proxy other{found.part, found.slot};
+  const ChildSearch search{world, filter, ChildSearch::Sensors::Skipped};
+  for (const ConvexChild& child : bodies.archetype_of(slot).children) {
+    const Proxy own{&child, slot};
+    const int64_t reach = Tolerances{child.hull, child.hull}.margin();
+    search.near(bounding_box(child.hull, bodies.pose(slot), reach), [&](const FoundChild& found) {
+      const Proxy other{found.child, found.slot};
       const PairKey shapes = bodies.older(slot, other.slot) ? shapes_of(own, other) : shapes_of(other, own);
-      if (tick.pairs.touches.find(shapes) == none) return;
-      const Manifold manifold = surface_manifold(tick, other, bodies.pose(other.slot), own, bodies.pose(slot),
-                                                 Tolerances{part.hull, other.part->hull}.margin());
+      if (engine.state.pairs.touches.find(shapes) == none) return;
+      const Manifold manifold = surface_manifold(bodies, engine.non_moving, other, bodies.pose(other.slot), own,
+                                                 bodies.pose(slot), Tolerances{child.hull, other.child->hull}.margin());
       if (manifold.count != 0) all.push_back({own, other, manifold});
     });
   }
@@ -40,16 +40,16 @@ std::vector<PartContact> touching_parts(const World& world, BodyId body) {
 }
 
 /// Of one pair of shapes, keeps the nearest parts, and those as near that face another way.
-std::vector<PartContact> distinct(std::vector<PartContact> all, const Bodies& bodies) {
-  const auto rank = [&](const PartContact& contact) {
+std::vector<ChildContact> distinct(std::vector<ChildContact> all, const Bodies& bodies) {
+  const auto rank = [&](const ChildContact& contact) {
     return std::tuple{bodies.serial[contact.other.slot], shapes_of(contact.other, contact.own).items(),
-                      contact.manifold.least_separation(), parts_of(contact.other, contact.own).items()};
+                      contact.manifold.least_separation(), children_of(contact.other, contact.own).items()};
   };
-  std::sort(all.begin(), all.end(), [&](const PartContact& a, const PartContact& b) { return rank(a) < rank(b); });
-  std::vector<PartContact> kept;
-  for (const PartContact& contact : all) {
-    const auto covers = [&](const PartContact& nearer) {
-      const int64_t slop = Tolerances{contact.own.part->hull, contact.other.part->hull}.slop();
+  std::sort(all.begin(), all.end(), [&](const ChildContact& a, const ChildContact& b) { return rank(a) < rank(b); });
+  std::vector<ChildContact> kept;
+  for (const ChildContact& contact : all) {
+    const auto covers = [&](const ChildContact& nearer) {
+      const int64_t slop = Tolerances{contact.own.child->hull, contact.other.child->hull}.slop();
       return shapes_of(nearer.own, nearer.other) == shapes_of(contact.own, contact.other) &&
              (contact.manifold.least_separation() > slop ||
               dot(nearer.manifold.normal, contact.manifold.normal) > unit_one - (unit_one >> 20));
@@ -65,10 +65,10 @@ std::vector<PartContact> distinct(std::vector<PartContact> all, const Bodies& bo
 Found contacts_of(const World& world, BodyId body, std::span<BodyContact> out) {
   const detail::Bodies& bodies = detail::engine_of(world).state.bodies;
   return detail::deliver(
-      detail::distinct(detail::touching_parts(world, body), bodies), out, [&](const detail::PartContact& contact) {
+      detail::distinct(detail::touching_children(world, body), bodies), out, [&](const detail::ChildContact& contact) {
         const detail::Manifold& manifold = contact.manifold;
         const detail::Vec middle = (manifold.points[0].point + manifold.points[manifold.count - 1].point) / 2;
-        return BodyContact{contact.own.part->shape, bodies.shape_ref(contact.other.slot, contact.other.part->shape),
+        return BodyContact{contact.own.child->shape, bodies.shape_ref(contact.other.slot, contact.other.child->shape),
                            fixed(bodies.pose(contact.other.slot).position + middle), fixed(manifold.normal)};
       });
 }

@@ -32,8 +32,8 @@ void QueryCache::forget(uint32_t slot) {
 
 void QueryCache::add(const Bodies& bodies, uint32_t slot) {
   const Pose pose = bodies.pose(slot);
-  for (const Part& part : bodies.kind(slot).parts) {
-    const uint32_t handle = index_.insert(bounding_box(part.hull, pose), uint64_t{slot} << 32 | part.index);
+  for (const ConvexChild& child : bodies.archetype_of(slot).children) {
+    const uint32_t handle = index_.insert(bounding_box(child.hull, pose), uint64_t{slot} << 32 | child.index);
     if (handle == next_handle_.size()) next_handle_.emplace_back();
     next_handle_[handle] = first_handle_[slot];
     first_handle_[slot] = handle;

@@ -13,25 +13,25 @@
 namespace fixstep::detail {
 
 /// A part that passed a query's filter and lies near what it asks about.
-struct FoundPart {
+struct FoundChild {
   uint32_t slot = 0;
-  const Part* part = nullptr;
+  const ConvexChild* child = nullptr;
 };
 
 /// One query's view of a world: the parts that its filter lets through, by place.
-class PartSearch {
+class ChildSearch {
  public:
   enum class Sensors { Skipped, Reported };
 
   /// `usual` holds unless the filter says otherwise. Throws Error if the filter names a body that is gone.
-  PartSearch(const World& world, const QueryFilter& filter, Sensors usual);
+  ChildSearch(const World& world, const QueryFilter& filter, Sensors usual);
 
   /// Calls `visit(candidate)` for the parts whose boxes may meet `area`.
   template <class Visit>
   void near(const Aabb& area, Visit visit) const {
     for (const BoxIndex* index : indexes_) {
       index->query(area, [&](uint32_t handle) {
-        if (const FoundPart found = candidate(index->payload(handle)); sees(found)) visit(found);
+        if (const FoundChild found = candidate(index->payload(handle)); sees(found)) visit(found);
         return true;
       });
     }
@@ -42,7 +42,7 @@ class PartSearch {
   void along(const Beam& beam, Visit visit) const {
     for (const BoxIndex* index : indexes_) {
       const auto visit_handle = [&](uint32_t handle) {
-        const FoundPart found = candidate(index->payload(handle));
+        const FoundChild found = candidate(index->payload(handle));
         prefetch(found.slot);
         return !sees(found) || visit(found);
       };
@@ -50,10 +50,10 @@ class PartSearch {
     }
   }
 
-  [[nodiscard]] bool sees(const FoundPart& found) const {
-    const Part& part = *found.part;
-    if ((part.category & filter_.mask) == 0 || (part.sensor && !sensors_) || found.slot == ignored_) return false;
-    if (filter_.scope != 0 && part.body->traits.scope != 0 && part.body->traits.scope != filter_.scope) return false;
+  [[nodiscard]] bool sees(const FoundChild& found) const {
+    const ConvexChild& child = *found.child;
+    if ((child.category & filter_.mask) == 0 || (child.sensor && !sensors_) || found.slot == ignored_) return false;
+    if (filter_.scope != 0 && child.body->traits.scope != 0 && child.body->traits.scope != filter_.scope) return false;
     return !filter_.accept || filter_.accept(ref(found));
   }
 
@@ -63,14 +63,16 @@ class PartSearch {
   }
 
   [[nodiscard]] const Bodies& bodies() const { return bodies_; }
-  [[nodiscard]] Pose pose(const FoundPart& found) const { return bodies_.pose(found.slot); }
-  [[nodiscard]] ShapeRef ref(const FoundPart& found) const { return bodies_.shape_ref(found.slot, found.part->shape); }
-  /// These sort in the order of creation.
-  [[nodiscard]] std::pair<uint64_t, uint32_t> shape_rank(const FoundPart& found) const {
-    return {bodies_.serial[found.slot], found.part->shape};
+  [[nodiscard]] Pose pose(const FoundChild& found) const { return bodies_.pose(found.slot); }
+  [[nodiscard]] ShapeRef ref(const FoundChild& found) const {
+    return bodies_.shape_ref(found.slot, found.child->shape);
   }
-  [[nodiscard]] std::pair<uint64_t, uint32_t> part_rank(const FoundPart& found) const {
-    return {bodies_.serial[found.slot], found.part->index};
+  /// These sort in the order of creation.
+  [[nodiscard]] std::pair<uint64_t, uint32_t> shape_rank(const FoundChild& found) const {
+    return {bodies_.serial[found.slot], found.child->shape};
+  }
+  [[nodiscard]] std::pair<uint64_t, uint32_t> part_rank(const FoundChild& found) const {
+    return {bodies_.serial[found.slot], found.child->index};
   }
 
  private:
@@ -84,9 +86,9 @@ class PartSearch {
 #endif
   }
 
-  [[nodiscard]] FoundPart candidate(uint64_t payload) const {
+  [[nodiscard]] FoundChild candidate(uint64_t payload) const {
     const auto slot = static_cast<uint32_t>(payload >> 32);
-    return {slot, &bodies_.gists()[slot].parts[static_cast<uint32_t>(payload)]};
+    return {slot, &bodies_.hot_data()[slot].children[static_cast<uint32_t>(payload)]};
   }
 
   const Bodies& bodies_;
@@ -98,19 +100,19 @@ class PartSearch {
 
 /// A candidate with its distance or fraction.
 struct MeasuredPart {
-  FoundPart found;
+  FoundChild found;
   int64_t measure = 0;
   Vec point;
   Unit normal;
 
-  [[nodiscard]] bool precedes(const MeasuredPart& other, const PartSearch& search) const {
+  [[nodiscard]] bool precedes(const MeasuredPart& other, const ChildSearch& search) const {
     return measure != other.measure ? measure < other.measure : search.part_rank(found) < search.part_rank(other.found);
   }
 };
 
 /// Keeps the first of all those for which `group` gives the same value, and sorts what is left.
 template <class Group>
-void keep_first_of_each(std::vector<MeasuredPart>& all, const PartSearch& search, Group group) {
+void keep_first_of_each(std::vector<MeasuredPart>& all, const ChildSearch& search, Group group) {
   const auto precedes = [&](const MeasuredPart& a, const MeasuredPart& b) { return a.precedes(b, search); };
   std::sort(all.begin(), all.end(), [&](const MeasuredPart& a, const MeasuredPart& b) {
     return group(a.found) != group(b.found) ? group(a.found) < group(b.found) : precedes(a, b);

@@ -2,8 +2,8 @@
 #include <numeric>
 #include <stdexcept>
 
-#include "dynamics/lanes_scalar.hpp"
-#include "dynamics/push_scalar.hpp"
+#include "dynamics/crowd/kernels_scalar.hpp"
+#include "dynamics/solver/kernels_scalar.hpp"
 #include "fixstep/random.hpp"
 #include "runner.hpp"
 

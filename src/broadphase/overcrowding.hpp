@@ -1,0 +1,49 @@
+#pragma once
+
+#include <functional>
+#include <utility>
+#include <vector>
+
+#include "broadphase/broadphase.hpp"
+#include "broadphase/nearest_tree.hpp"
+
+namespace fixstep::detail {
+
+/// A solid part is in a heap when the centroids of this many rivals lie within its own size.
+inline constexpr uint32_t cluster_neighbors = 12;
+/// Any part is in one when its swept box overlaps those of this many rivals of at least half its extent. So one huge
+/// body among small ones is not.
+inline constexpr uint32_t cluster_overlaps = 128;
+
+/// Bounds the cost of thousands of bodies spawned on one point. Within a heap a part meets only its nearest rivals,
+/// which are its deepest contacts. All of this goes by exact positions, so the grid has no say in it.
+class OvercrowdingFinder {
+ public:
+  using Meet = std::function<bool(const Proxy&, const Proxy&)>;
+
+  /// `boxes` holds each proxy's swept box. It may be empty if no proxy has `cluster_overlaps` rivals.
+  void find(const Bodies& bodies, const Broadphase& broadphase, std::span<const Aabb> boxes, const Meet& meet);
+
+  [[nodiscard]] std::span<const uint32_t> overcrowded() const { return overcrowded_; }
+  /// Each once, and both in a heap.
+  [[nodiscard]] std::span<const std::pair<uint32_t, uint32_t>> pairs() const { return pairs_; }
+
+  static Vec centroid_of(const Bodies& bodies, const Proxy& proxy) {
+    const Pose pose = bodies.pose(proxy.slot);
+    return proxy.child->disc ? pose.position : pose.position + rotate(pose.rotation, proxy.child->hull.centroid);
+  }
+  static bool is_comparable(const Aabb& box, const Aabb& own) {
+    return 2 * max_norm(raw(box.max) - raw(box.min)) >= max_norm(raw(own.max) - raw(own.min));
+  }
+
+ private:
+  bool overlaps_too_many(uint32_t proxy, std::span<const Aabb> boxes, const NearestTree::Accept& is_neighbor);
+
+  std::vector<NearestTree::Point> points_;
+  NearestTree tree_;
+  BoxIndex box_index_;
+  std::vector<uint32_t> overcrowded_;
+  std::vector<std::pair<uint32_t, uint32_t>> pairs_;
+};
+
+}  // namespace fixstep::detail

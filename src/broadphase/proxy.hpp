@@ -1,0 +1,62 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "base/containers/scratch.hpp"
+#include "broadphase/coarse_boxes.hpp"
+#include "state/bodies/archetype.hpp"
+
+namespace fixstep::detail {
+
+/// One part of one body, for the length of a tick.
+struct Proxy {
+  const ConvexChild* child = nullptr;
+  uint32_t slot = 0;
+  uint32_t next = none;  ///< Of the same awake body.
+};
+
+/// A part that waits to be sorted into the grid.
+struct UnsortedProxy {
+  CoarseBox box;
+  Proxy proxy;
+
+  /// Its bucket is kept where its link will be.
+  uint32_t& bucket() { return proxy.next; }
+};
+
+/// Where some boxes' low corners lie, and the range of their extents.
+struct BoxStats {
+  CoarseBox corners{CoarseBox::edge, CoarseBox::edge, -CoarseBox::edge, -CoarseBox::edge};
+  int32_t least = INT32_MAX;
+  int32_t most = 0;
+
+  static BoxStats of(std::span<const UnsortedProxy> unsorted_proxies) {
+    BoxStats all;
+    for (const UnsortedProxy& unsorted : unsorted_proxies) all.add(unsorted.box);
+    return all;
+  }
+  FIXSTEP_HOT void add(const CoarseBox& box) { join({{box.x0, box.y0, box.x0, box.y0}, box.extent(), box.extent()}); }
+  FIXSTEP_HOT void join(const BoxStats& other) {
+    *this = {corners.joined(other.corners), std::min(least, other.least), std::max(most, other.most)};
+  }
+};
+
+/// The parts that one thread gives the broadphase.
+struct alignas(64) ProxyBuffer {
+  std::vector<UnsortedProxy> unsorted_proxies;  ///< Longer than `count`.
+  size_t count = 0;
+  BoxStats stats;
+  bool compounds = false;
+
+  void make_room(size_t more) {
+    if (count + more > unsorted_proxies.size()) fit(unsorted_proxies, count + more + count / 16);
+  }
+  FIXSTEP_SHORT void add(uint32_t slot, const ConvexChild& child, const CoarseBox& box) {
+    make_room(1);
+    unsorted_proxies[count++] = {box, {&child, slot, 0}};
+    stats.add(box);
+  }
+};
+
+}  // namespace fixstep::detail

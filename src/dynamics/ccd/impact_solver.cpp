@@ -1,0 +1,188 @@
+#include "dynamics/ccd/impact_solver.hpp"
+
+#include "dynamics/collide/material.hpp"
+
+namespace fixstep::detail {
+namespace {
+
+/// A group is solved with its fastest row scaled to this many bits, which leaves room for light bodies between heavy.
+constexpr int working_bits = 36;
+constexpr int64_t largest_value = int64_t{1} << 54;
+constexpr size_t most_iterations = 32;
+
+int64_t bounded(Int128 value) { return clamp_abs(saturate(value), largest_value); }
+int64_t scaled(int64_t value, int shift) {
+  return shift >= 0 ? value * (int64_t{1} << shift) : shift_round(value, -shift);
+}
+
+void apply(const ImpactRow& row, int64_t impulse, Twist& a, Twist& b) {
+  const int64_t part_a = portion(impulse, row.share_a);
+  const int64_t part_b = portion(impulse, row.share_b);
+  a.linear -= along(row.direction, part_a);
+  b.linear += along(row.direction, part_b);
+  if (row.turn_a != 0) a.angular -= bounded(round_shift(mul_wide(part_a, row.turn_a), 32));
+  if (row.turn_b != 0) b.angular += bounded(round_shift(mul_wide(part_b, row.turn_b), 32));
+}
+
+int64_t target_of(const ImpactRow& row) {
+  return row.closing + mul(std::max<int64_t>(row.closing, 0), row.restitution);
+}
+
+/// By how many bits the impulses must be scaled down for their response not to saturate. A light body that is wedged
+/// against a heavy one takes huge impulses, and a saturated spin would hide the energy that they add.
+int spare_bits(std::span<const ImpactRow> rows) {
+  int64_t impulses = 0;
+  int64_t turns = Fixed::raw_one;
+  int64_t levers = Fixed::raw_one;
+  for (const ImpactRow& row : rows) {
+    impulses += abs64(row.impulse) >> 16;
+    turns |= abs64(row.turn_a) | abs64(row.turn_b);
+    levers |= abs64(row.lever_a) | abs64(row.lever_b);
+  }
+  const int gain_bits = std::max(bits_of(turns), std::min(bits_of(turns) + bits_of(levers) - 32, 32 + 13)) - 32;
+  return std::max(bits_of(impulses) + 16 + gain_bits - 54, 0);
+}
+
+void measure(std::span<ImpactRow> rows, std::span<const Twist> members) {
+  for (ImpactRow& row : rows) row.closing = closing_of(row, members[row.a], members[row.b]);
+}
+
+}  // namespace
+
+ImpactRow make_row(uint32_t a, const Archetype& kind_a, int64_t lever_a, uint32_t b, const Archetype& kind_b,
+                   int64_t lever_b, Unit direction) {
+  ImpactRow row{a, b, direction, lever_a, lever_b, share_of(kind_a, kind_b), share_of(kind_b, kind_a)};
+  int64_t turning = 0;
+  const auto turn_of = [&](const Archetype& kind, int64_t lever, int64_t share) -> int64_t {
+    if (lever == 0 || kind.gyration == 0) return 0;
+    const int64_t turn = scale<48>(scale<48>(lever, kind.inverse_spin_radius), kind.inverse_spin_radius);
+    turning += portion(mul(turn, lever), share);
+    return turn;
+  };
+  row.turn_a = turn_of(kind_a, lever_a, row.share_a);
+  row.turn_b = turn_of(kind_b, lever_b, row.share_b);
+  row.mass = turning == 0 ? unit_one : quotient(Fixed::raw_one, Fixed::raw_one + turning, unit_bits);
+  row.weight = reduced_mass(kind_a, kind_b);
+  return row;
+}
+
+/// Returns the shift to the working scale.
+int GroupSolver::start(std::span<ImpactRow> rows) {
+  int64_t fastest = 0;
+  int64_t heaviest = 0;
+  for (const ImpactRow& row : rows) {
+    fastest = std::max(fastest, abs64(row.closing));
+    heaviest = std::max(heaviest, row.weight);
+  }
+  const int shift = working_bits - bits_of(fastest);
+  work_.resize(rows.size());
+  for (size_t i = 0; i < rows.size(); ++i) {
+    const int64_t target = scaled(target_of(rows[i]), shift);
+    work_[i] = {target, target, 0, 0, rows[i].weight << (unit_bits - bits_of(heaviest))};
+    rows[i].impulse = 0;
+  }
+  return shift;
+}
+
+/// How much each row's closing falls if every row takes its heading as an impulse.
+void GroupSolver::respond(std::span<const ImpactRow> rows, size_t member_count) {
+  if (changes_.size() < member_count) changes_.resize(member_count);
+  for (const ImpactRow& row : rows) changes_[row.a] = changes_[row.b] = {};
+  for (size_t i = 0; i < rows.size(); ++i) apply(rows[i], work_[i].heading, changes_[rows[i].a], changes_[rows[i].b]);
+  for (size_t i = 0; i < rows.size(); ++i)
+    work_[i].response = -closing_of(rows[i], changes_[rows[i].a], changes_[rows[i].b]);
+}
+
+// Conjugate gradients on the rows that are free to push, weighted by mass. It restarts whenever a row's impulse reaches
+// zero. Unlike relaxation, it passes a heavy blow through a light body in a few steps.
+void GroupSolver::conjugate_gradients(std::span<ImpactRow> rows, size_t member_count) {
+  Int128 previous = 0;
+  for (size_t iteration = 0; iteration < std::min(most_iterations, 2 * rows.size() + 2); ++iteration) {
+    Int128 current = 0;
+    int64_t worst = 0;
+    const auto descent = [&](size_t i) {
+      return rows[i].impulse > 0 || work_[i].residual > 0 ? portion(work_[i].residual, rows[i].mass) : 0;
+    };
+    for (size_t i = 0; i < rows.size(); ++i) {
+      current += mul_wide(portion(descent(i), work_[i].weight), work_[i].residual);
+      worst = std::max(worst, abs64(descent(i)));
+    }
+    if (worst < 256 || current <= 0) return;
+    const int64_t memory = previous == 0 ? 0 : std::min(wide_quotient(current, previous, 32), int64_t{1} << 48);
+    for (size_t i = 0; i < rows.size(); ++i) {
+      const int64_t heading = descent(i) + bounded(round_shift(mul_wide(work_[i].heading, memory), 32));
+      work_[i].heading = rows[i].impulse == 0 ? std::max<int64_t>(heading, 0) : heading;
+    }
+    respond(rows, member_count);
+    Int128 gain = 0;
+    Int128 curvature = 0;
+    int64_t room = int64_t{1} << 50;
+    for (size_t i = 0; i < rows.size(); ++i) {
+      const int64_t weighted = portion(work_[i].heading, work_[i].weight);
+      gain += mul_wide(weighted, work_[i].residual);
+      curvature += mul_wide(weighted, work_[i].response);
+      if (work_[i].heading < 0) room = std::min(room - 1, quotient(rows[i].impulse, -work_[i].heading, 32)) + 1;
+    }
+    // A wedged body's rows ask for the impossible, and pushing on them changes nothing.
+    if (gain <= 0 || curvature <= gain >> 18) return;
+    const int64_t step = std::min(wide_quotient(gain, curvature, 32), room);
+    for (size_t i = 0; i < rows.size(); ++i) {
+      rows[i].impulse =
+          std::max<int64_t>(bounded(rows[i].impulse + round_shift(mul_wide(work_[i].heading, step), 32)), 0);
+      work_[i].residual = bounded(work_[i].residual - round_shift(mul_wide(work_[i].response, step), 32));
+    }
+    previous = step == room ? 0 : current;
+  }
+}
+
+// Impulses j, scaled by s, change the energy by s^2 jAj / 2 - s jc, where c is the closing and Aj the response. So the
+// scale is cut to 2 jc / jAj, at which the change is zero; and to jb / jAj, at which the targets b are met on the
+// whole.
+void GroupSolver::finish(std::span<ImpactRow> rows, std::span<Twist> members, int shift) {
+  const int spare = spare_bits(rows);
+  for (size_t i = 0; i < rows.size(); ++i) work_[i].heading = scaled(rows[i].impulse, -spare);
+  respond(rows, members.size());
+  Int128 wanted = 0;
+  Int128 allowed = 0;
+  Int128 done = 0;
+  int64_t strongest = 0;
+  for (size_t i = 0; i < rows.size(); ++i) {
+    const int64_t weighted = portion(rows[i].impulse, work_[i].weight);
+    strongest |= abs64(rows[i].impulse);
+    wanted += mul_wide(weighted, work_[i].target);
+    allowed += mul_wide(weighted, 2 * scaled(rows[i].closing, shift));
+    done += mul_wide(weighted, work_[i].response);
+  }
+  const Int128 least = std::min(wanted, allowed) >> spare;
+  int64_t factor =
+      least <= 0 || done <= 0 ? 0 : std::min(wide_quotient(least, done, 60), (int64_t{1} << 60) + (int64_t{1} << 40));
+  // A wedge's impulses all but cancel, and would not if the largest were cut short alone.
+  if (const int excess = bits_of(strongest) - shift - 53; excess > 0) factor >>= excess;
+  for (ImpactRow& row : rows) {
+    row.impulse = bounded(round_shift(mul_wide(row.impulse, factor), 60 + shift));
+    apply(row, row.impulse, members[row.a], members[row.b]);
+  }
+}
+
+void GroupSolver::bounce(std::span<ImpactRow> rows, std::span<Twist> members) {
+  measure(rows, members);
+  if (rows.size() == 1) {
+    ImpactRow& row = rows[0];
+    row.impulse = portion(std::max<int64_t>(target_of(row), 0), row.mass);
+    return apply(row, row.impulse, members[row.a], members[row.b]);
+  }
+  const int shift = start(rows);
+  conjugate_gradients(rows, members.size());
+  finish(rows, members, shift);
+}
+
+void GroupSolver::rub(std::span<ImpactRow> rows, std::span<Twist> members) {
+  measure(rows, members);
+  const auto alone = [](const ImpactRow& row) { return clamp_abs(portion(row.closing, row.mass), row.limit); };
+  if (rows.size() == 1) return apply(rows[0], alone(rows[0]), members[rows[0].a], members[rows[0].b]);
+  const int shift = start(rows);
+  for (ImpactRow& row : rows) row.impulse = scaled(alone(row), shift);
+  finish(rows, members, shift);
+}
+
+}  // namespace fixstep::detail

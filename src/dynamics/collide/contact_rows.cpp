@@ -1,0 +1,119 @@
+#include "dynamics/collide/contact_rows.hpp"
+
+#include "dynamics/collide/material.hpp"
+
+namespace fixstep::detail {
+namespace {
+
+int32_t to_lane(int64_t unit_value) { return static_cast<int32_t>(shift_round(unit_value, unit_bits - lane_bits)); }
+
+int32_t arm_of(const Archetype& body, int64_t lever) {
+  if (lever == 0) return 0;
+  return static_cast<int32_t>(
+      clamp_abs(scale<32 + 48 - arm_bits>(lever, body.inverse_spin_radius), int64_t{100} << arm_bits));
+}
+
+int64_t lever_of(const Archetype& body, int32_t arm) { return scale<arm_bits>(body.spin_radius, arm); }
+
+/// 1 / (1 + share_a arm_a^2 + share_b arm_b^2).
+int32_t mass_of_row(int64_t share_a, int64_t arm_a, int64_t share_b, int64_t arm_b) {
+  const int64_t turning =
+      (((arm_a * share_a) >> lane_bits) * arm_a + ((arm_b * share_b) >> lane_bits) * arm_b) >> (2 * arm_bits - 17);
+  constexpr uint32_t one = 1U << 17;
+  if (turning <= 0) return 1 << lane_bits;
+  // The mass sets only how fast the rows converge, so a quick 32-bit division is precise enough.
+  return static_cast<int32_t>((UINT32_MAX / (one + static_cast<uint32_t>(turning))) << (lane_bits - 15));
+}
+
+void carry_impulses(const Manifold& manifold, Contact& contact) {
+  const std::array<int64_t, 3> old = contact.impulse;
+  contact.impulse[0] = contact.impulse[1] = 0;
+  uint32_t matched = 0;
+  for (uint32_t point = 0; point < manifold.count; ++point) {
+    for (uint32_t before = 0; before < contact.points; ++before) {
+      if (contact.feature[before] != manifold.points[point].feature) continue;
+      contact.impulse[point] = old[before];
+      ++matched;
+    }
+  }
+  // The features changed but the load has not, as when a corner rolls onto the next edge.
+  for (uint32_t point = 0; matched == 0 && point < manifold.count; ++point)
+    contact.impulse[point] = (old[0] + old[1]) / manifold.count;
+}
+
+}  // namespace
+
+void prepare_contact(const Tick& tick, const Proxy& a, const Proxy& b, const Manifold& manifold, Contact& contact) {
+  const Archetype& body_a = *a.child->body;
+  const Archetype& body_b = *b.child->body;
+  const Tolerances tolerances{a.child->hull, b.child->hull};
+  const Vec offset = raw(tick.bodies.center[b.slot]) - raw(tick.bodies.center[a.slot]);
+  const bool too_deep =
+      manifold.least_separation() < -tolerances.crush() - (contact.embedded ? 0 : tolerances.margin());
+  contact.embedded = too_deep && (contact.embedded || contact.points == 0);
+  carry_impulses(manifold, contact);
+  contact.points = static_cast<uint8_t>(manifold.count);
+  contact.normal = {to_lane(manifold.normal.x), to_lane(manifold.normal.y)};
+  contact.share_a = to_lane(share_of(body_a, body_b));
+  contact.friction = static_cast<int32_t>(friction_of(tick.settings, *a.child, *b.child) >> (32 - arm_bits));
+  // A one-way pair must notice at once that it has started to pass through.
+  contact.slack = a.child->one_way || b.child->one_way ? 0 : 2 * tolerances.slop();
+
+  // The lanes turn whatever has an arm. One that is locked but spins needs its arm, and gets its spin back afterwards.
+  const auto is_locked = [&](const Proxy& proxy) {
+    const Archetype& body = *proxy.child->body;
+    return body.gyration == 0 && yields(body.motion_type) && tick.bodies.angular_velocity[proxy.slot] == 0;
+  };
+  const bool locked_a = is_locked(a);
+  const bool locked_b = is_locked(b);
+  const int64_t share_b = (1 << lane_bits) - contact.share_a;
+  const auto set_row = [&](uint32_t row, int64_t lever_a, int64_t lever_b) {
+    contact.arm_a[row] = locked_a ? 0 : arm_of(body_a, lever_a);
+    contact.arm_b[row] = locked_b ? 0 : arm_of(body_b, lever_b);
+    contact.mass[row] = mass_of_row(contact.share_a, contact.arm_a[row], share_b, contact.arm_b[row]);
+  };
+  contact.arm_a = contact.arm_b = contact.mass = {};
+  contact.separation = {};
+  contact.feature = {};
+  for (uint32_t row = 0; row < manifold.count; ++row) {
+    const ContactPoint& point = manifold.points[row];
+    contact.separation[row] = point.separation;
+    contact.feature[row] = point.feature;
+    set_row(row, a.child->disc ? 0 : cross(point.point, manifold.normal),
+            b.child->disc ? 0 : cross(point.point - offset, manifold.normal));
+  }
+  if (contact.friction == 0) {
+    contact.impulse[2] = 0;
+    return;
+  }
+  // Both points lie on one line along the tangent, so one row serves them. Its levers reach each body's own surface.
+  const ContactPoint& deepest = manifold.points[manifold.least_separation() == manifold.points[0].separation ? 0 : 1];
+  const int64_t reach = dot(deepest.point, manifold.normal);
+  set_row(2, reach - deepest.separation / 2, reach - dot(offset, manifold.normal) + deepest.separation / 2);
+}
+
+int64_t closing_between(const Bodies& bodies, const Contact& contact, const Twist& a, const Twist& b) {
+  int64_t turning = INT64_MIN;
+  for (uint32_t row = 0; row < contact.points; ++row) {
+    turning = std::max(turning, mul(a.angular, lever_of(bodies.archetype_of(contact.key.a), contact.arm_a[row])) -
+                                    mul(b.angular, lever_of(bodies.archetype_of(contact.key.b), contact.arm_b[row])));
+  }
+  return dot(a.linear - b.linear, normal_of(contact)) + turning;
+}
+
+Blow blow_of(const Tick& tick, const Contact& contact, int64_t closing_speed, int64_t peak_impulse) {
+  const Bodies& bodies = tick.bodies;
+  const Archetype& a = bodies.archetype_of(contact.key.a);
+  const Archetype& b = bodies.archetype_of(contact.key.b);
+  const Pose pose = bodies.pose(contact.key.a);
+  const Manifold manifold = collide(a.children[contact.key.item_a].hull, pose, b.children[contact.key.item_b].hull,
+                                    bodies.pose(contact.key.b), INT64_MAX);
+  const Vec point =
+      manifold.count == 2 ? (manifold.points[0].point + manifold.points[1].point) / 2 : manifold.points[0].point;
+  // The last substep's impulse shows a steady load, and the largest shows a blow that is already spent.
+  const int64_t change =
+      std::max(saturate(mul_wide(contact.impulse[0] + contact.impulse[1], tick.timing.substeps)), peak_impulse);
+  return {pose.position + point, normal_of(contact), closing_speed, (fixed(change) * fixed(reduced_mass(a, b))).raw()};
+}
+
+}  // namespace fixstep::detail

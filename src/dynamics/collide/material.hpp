@@ -1,0 +1,40 @@
+#pragma once
+
+#include "state/bodies/archetype.hpp"
+
+namespace fixstep::detail {
+
+inline int64_t mix(Mixing rule, int64_t a, int64_t b) {
+  if (rule == Mixing::Average) return (a + b) >> 1;
+  if (rule == Mixing::Multiply) return mul(a, b);
+  return rule == Mixing::Min ? std::min(a, b) : std::max(a, b);
+}
+
+inline int64_t restitution_of(const WorldSettings& settings, const ConvexChild& a, const ConvexChild& b) {
+  if (settings.restitution_override) return settings.restitution_override->raw();
+  return mix(settings.restitution_mixing, a.restitution, b.restitution);
+}
+
+inline int64_t friction_of(const WorldSettings& settings, const ConvexChild& a, const ConvexChild& b) {
+  return std::min(mix(settings.friction_mixing, a.friction, b.friction), limits::friction.raw());
+}
+
+/// The part of a relative change that falls to `self`, in Q2.62: the other's part of their summed mass.
+inline int64_t share_of(const Archetype& self, const Archetype& other) {
+  if (!yields(self.motion_type)) return 0;
+  if (!yields(other.motion_type)) return unit_one;
+  return self.mass == other.mass ? unit_one / 2 : quotient(other.mass, self.mass + other.mass, unit_bits);
+}
+
+/// m_a m_b / (m_a + m_b), or the mass of the one that yields.
+inline int64_t reduced_mass(const Archetype& a, const Archetype& b) {
+  const bool a_is_lighter = yields(a.motion_type) && (!yields(b.motion_type) || a.mass <= b.mass);
+  return a_is_lighter ? portion(a.mass, share_of(a, b)) : portion(b.mass, share_of(b, a));
+}
+
+/// Which way two bodies on one point part. It differs from pair to pair, so that a heap spreads over the plane.
+inline Unit parting_direction(uint64_t older_serial, uint64_t younger_serial) {
+  return rotation_of(static_cast<int64_t>(spread(uint64_t{spread(older_serial)} << 32 ^ younger_serial)) * 25 / 4);
+}
+
+}  // namespace fixstep::detail

@@ -1,0 +1,110 @@
+// The push stage's kernels on Highway's vectors, included by lanes_vector.cpp.
+
+#include "dynamics/crowd/disc_overlap.inl"
+
+HWY_INLINE Word load_words(const Vec* from) { return hn::LoadU(Words{}, reinterpret_cast<const uint64_t*>(from)); }
+HWY_INLINE void store_words(Word words, void* to) { hn::StoreU(words, Words{}, static_cast<uint64_t*>(to)); }
+
+/// From `a` to `b`, for every other pair.
+HWY_INLINE Word load_apart(const Vec* centers, const ProxyPair* pairs) {
+  return load_twos<2>(Words{}, [&](size_t i) { return centers + pairs[i].b; }) -
+         load_twos<2>(Words{}, [&](size_t i) { return centers + pairs[i].a; });
+}
+
+/// A word for each pair of a block. An array of Highway's vectors would not compile on ARM64: its constructor lacks the
+/// attributes of the instruction set, and SVE's vectors have no size.
+struct StagedWords {
+  alignas(word_count * sizeof(uint64_t)) std::array<uint64_t, push_block> words;
+
+  HWY_INLINE Word operator[](size_t vector) const { return hn::Load(Words{}, &words[vector * word_count]); }
+  HWY_INLINE void set(size_t vector, Word value) { hn::Store(value, Words{}, &words[vector * word_count]); }
+};
+
+// The root is one long chain of dependent steps. In a loop of its own, the chains of several vectors overlap.
+HWY_FLATTEN inline void find_overlaps(const DiscPairs& discs, const Vec* centers, DiscOverlaps& found) {
+  StagedWords xs;
+  StagedWords ys;
+  StagedWords x_signs;
+  StagedWords y_signs;
+  StagedWords stretches;
+  const DiscPairs own = discs;
+  const size_t vectors = own.count / word_count;
+  const auto reach_of = [&](size_t vector) HWY_ATTR { return hn::LoadU(Words{}, own.reaches + vector * word_count); };
+  uint64_t overlapping = 0;
+  uint64_t too_deep = 0;
+  for (size_t vector = vectors; vector-- > 0;) {
+    const Word even = load_apart(centers, own.pairs + vector * word_count);
+    const Word odd = load_apart(centers, own.pairs + vector * word_count + 1);
+    const Word x = hn::InterleaveLower(Words{}, even, odd);
+    const Word y = hn::InterleaveUpper(Words{}, even, odd);
+    x_signs.set(vector, sign_of(x));
+    y_signs.set(vector, sign_of(y));
+    ScaledDiscs scaled = scaled_discs(with_sign(x, sign_of(x)), with_sign(y, sign_of(y)), reach_of(vector));
+    xs.set(vector, scaled.x);
+    ys.set(vector, scaled.y);
+    stretches.set(vector, scaled.squared);
+    overlapping = overlapping << word_count | top_bits(scaled.overlaps);
+    too_deep = too_deep << word_count | top_bits(is_too_deep(scaled.squared));
+  }
+  found.overlapping = overlapping;
+  found.too_deep = too_deep & overlapping;
+  if (overlapping == 0) return;
+  for (size_t vector = 0; vector < vectors; ++vector)
+    stretches.set(vector, stretch_of(stretches[vector], reach_of(vector)));
+  const auto store = [&](std::array<Vec, push_block>& corrections, size_t vector, Word share) HWY_ATTR {
+    const Word portion = shared(stretches[vector], share);
+    store_vecs({part_along(xs[vector], x_signs[vector], portion, reach_of(vector)),
+                part_along(ys[vector], y_signs[vector], portion, reach_of(vector))},
+               [&](size_t i) { return &corrections[vector * word_count + i]; });
+  };
+  if (own.shares == nullptr) {
+    for (size_t vector = 0; vector < vectors; ++vector) store(found.part_of_a, vector, word(even_share));
+    return;
+  }
+  for (size_t vector = 0; vector < vectors; ++vector) {
+    const Word share =
+        hn::PromoteTo(Words{}, hn::LoadU(hn::Rebind<uint32_t, Words>{}, own.shares + vector * word_count));
+    store(found.part_of_a, vector, share);
+    store(found.part_of_b, vector, word(uint64_t{2} * even_share) - share);
+  }
+}
+
+inline void add_parts(const ProxyPair* pairs, uint64_t chosen, const Vec* of_a, const Vec* of_b, Vec* sums) {
+  const hn::Full128<int64_t> one;
+  const auto at = [one](const Vec* from) HWY_ATTR { return hn::LoadU(one, reinterpret_cast<const int64_t*>(from)); };
+  for (; chosen != 0; chosen &= chosen - 1) {
+    const size_t i = hwy::Num0BitsBelowLS1Bit_Nonzero64(chosen);
+    Vec* const a = sums + pairs[i].a;
+    Vec* const b = sums + pairs[i].b;
+    hn::StoreU(at(a) - at(of_a + i), one, reinterpret_cast<int64_t*>(a));
+    hn::StoreU(at(b) + at(of_b + i), one, reinterpret_cast<int64_t*>(b));
+  }
+}
+
+inline uint64_t move_pushers(const PusherColumns& block, bool drifts) {
+  const PusherColumns own = block;
+  const Word drift = word(drifts ? UINT64_MAX : 0);
+  uint64_t left = 0;
+  for (size_t first = 0; first < push_block; first += word_count / 2) {
+    const Word sum = load_words(own.sums + first);
+    const Word sign = sign_of(sum);
+    Word stray = down<2>(with_sign(sum, sign) + word(2));
+    Word move = with_sign(stray, sign) + (load_words(own.steps + first) & drift);
+    Word kept = word(0);
+    const Word room = load_words(own.rooms + first);
+    if (HWY_UNLIKELY(top_bits(room - stray) != 0)) {
+      const Word stays = sign_of((room - stray) | hn::Shuffle01(room - stray));
+      for (size_t pusher = 0; pusher < word_count / 2; ++pusher)
+        left |= (top_bits(stays) >> (2 * pusher) & 1) << (first + pusher);
+      stray = hn::AndNot(stays, stray);
+      move = hn::AndNot(stays, move);
+      kept = sum & stays;
+    }
+    store_words(load_words(own.centers + first) + move, own.centers + first);
+    store_words(kept, own.sums + first);
+    store_words(room - stray, own.rooms + first);
+  }
+  return left;
+}
+
+inline PushKernels push_kernels() { return {find_overlaps, add_parts, move_pushers}; }

@@ -1,0 +1,236 @@
+// What a joint works out in each substep.
+
+#include "dynamics/joints/joint_rows.hpp"
+
+#include "dynamics/joints/joint_math.hpp"
+
+namespace fixstep::detail {
+namespace {
+
+constexpr JointSoftness rigid{0, joint_one, 0};
+/// A row that is harder to move than this is given too little mass, which makes it soft and never unstable.
+constexpr int64_t least_pivot = joint_one >> 20;
+constexpr int64_t body_speed_limit = int64_t{1} << 58;
+
+int64_t bounded(int64_t speed) { return clamp_abs(speed, joint_speed_limit); }
+
+/// The change of a row's speed that a softness asks for.
+int64_t demand(const JointSoftness& softness, int64_t speed, int64_t error) {
+  return -joint_speed<joint_bits>(mul_wide(speed, softness.damp) + mul_wide(error, softness.pull));
+}
+
+/// The speed that closes a gap in one substep.
+int64_t closing_speed(int64_t gap, const JointClock& clock) {
+  return joint_speed<32>(mul_wide(gap, clock.per_second * Fixed::raw_one));
+}
+
+void kick(JointBody& body, Vec velocity, int64_t twirl, int64_t inverse_radius) {
+  const Vec sum = body.velocity.linear + velocity;
+  body.velocity.linear = {clamp_abs(sum.x, body_speed_limit), clamp_abs(sum.y, body_speed_limit)};
+  body.velocity.angular =
+      clamp_abs(body.velocity.angular + joint_speed<48>(mul_wide(twirl, inverse_radius)), body.spin_limit);
+}
+
+}  // namespace
+
+void JointRows::aim(const JointBody& a, const JointBody& b) {
+  Vec arm_a = rotate(a.rotation, a_.anchor);
+  const Vec arm_b = rotate(b.rotation, b_.anchor);
+  const Vec gap = apart_ + b.motion.linear - a.motion.linear + arm_b - arm_a;
+  angle_ = start_angle_ + b.motion.angular - a.motion.angular;
+  const Row turn{{0, 0}, radius_, radius_, 0, 0, angle_};
+  const auto toward = [&](Unit direction) {
+    return Row{direction, cross(arm_a, direction), cross(arm_b, direction), 0, 0, dot(gap, direction)};
+  };
+  if (layout_ == Layout::Line) {
+    rows_[0] = toward(polar(gap).direction);
+  } else if (layout_ == Layout::Pin) {
+    rows_ = {Row{{unit_one, 0}, -arm_a.y, -arm_b.y, 0, 0, gap.x}, Row{{0, unit_one}, arm_a.x, arm_b.x, 0, 0, gap.y},
+             turn};
+  } else {
+    // The axis turns with a, so a is pushed at the point where b's anchor is.
+    arm_a += gap;
+    a_.inverse_radius = shortened_lever(a_.inverse_radius, sum_norm(arm_a));
+    const Unit axis = rotate(a.rotation, axis_);
+    rows_ = layout_ == Layout::Slider ? std::array{turn, toward(perp(axis)), toward(axis)}
+                                      : std::array{toward(perp(axis)), toward(axis), turn};
+  }
+  factor();
+  if (std::exchange(aimed_, true)) return;
+  if (motor_row_ != no_row) start_value_ = rows_[motor_row_].value;
+  if (drags_) start_value_ = length(gap);
+}
+
+// A unit impulse on row j changes the speed of row i by K_ij = n_i . n_j + the products of their levers on a and on b,
+// since the two shares sum to 1. Eliminating the locked rows leaves, on the diagonal, how easily each row then moves.
+void JointRows::factor() {
+  std::array<std::array<int64_t, 3>, 3> k{};
+  for (uint8_t i = 0; i < count_; ++i) {
+    Row& row = rows_[i];
+    row.lever_a = scale<80 - joint_bits>(row.arm_a, a_.inverse_radius);
+    row.lever_b = scale<80 - joint_bits>(row.arm_b, b_.inverse_radius);
+    for (uint8_t j = 0; j <= i; ++j)
+      k[i][j] = narrow<joint_bits>(mul_wide(row.lever_a, rows_[j].lever_a) + mul_wide(row.lever_b, rows_[j].lever_b));
+    if (i != angle_row_) k[i][i] += joint_one;
+  }
+  const bool can_turn = (a_.inverse_radius | b_.inverse_radius) != 0;
+  for (uint8_t j = 0; j < count_; ++j) {
+    const int64_t pivot = std::max(k[j][j], least_pivot);
+    mass_[j] = j == angle_row_ && !can_turn ? 0 : quotient(joint_one, pivot, joint_bits);
+    for (auto i = static_cast<uint8_t>(j + 1); j < locked_ && i < count_; ++i) {
+      coupling_[i][j] = k[i][j] == 0 ? 0 : quotient(k[i][j], pivot, joint_bits);
+      for (auto m = static_cast<uint8_t>(j + 1); m <= i; ++m) k[i][m] -= scale<joint_bits>(coupling_[i][j], k[m][j]);
+    }
+  }
+}
+
+int64_t JointRows::as_length(uint8_t row, int64_t value) const {
+  return row == angle_row_ ? joint_speed<32>(mul_wide(value, radius_)) : value;
+}
+
+int64_t JointRows::speed(uint8_t row, const JointBody& a, const JointBody& b) const {
+  const Row& line = rows_[row];
+  const Int128 turning = mul_wide(line.arm_b, b.velocity.angular) - mul_wide(line.arm_a, a.velocity.angular);
+  return dot(b.velocity.linear - a.velocity.linear, line.direction) + joint_speed<32>(turning);
+}
+
+int64_t JointRows::error(uint8_t row) const { return as_length(row, rows_[row].value - rest_length_); }
+
+// What the locks bear for a free row is not kept with their own impulses. If it were, they would yield to it as springs
+// do, and a torque on a long lever would twist the body about itself.
+JointRows::Impulses JointRows::totals() const {
+  Impulses sum{};
+  if (count_ > locked_) {
+    if (spring_row_ != no_row) sum[spring_row_] = impulse_[spring_row_];
+    if (motor_row_ != no_row) sum[motor_row_] += impulse_[Motor];
+    if (limit_row_ != no_row) sum[limit_row_] += impulse_[Lower] - impulse_[Upper];
+    substitute_back(sum);
+  }
+  for (uint8_t row = 0; row < count_; ++row) sum[row] = bounded(sum[row] + (row < locked_ ? impulse_[row] : 0));
+  return sum;
+}
+
+void JointRows::apply(const Impulses& impulses, JointBody& a, JointBody& b) const {
+  Vec linear;
+  Int128 twirl_a = 0;
+  Int128 twirl_b = 0;
+  for (uint8_t row = 0; row < count_; ++row) {
+    linear += along(rows_[row].direction, impulses[row]);
+    twirl_a = twirl_a + mul_wide(impulses[row], rows_[row].lever_a);
+    twirl_b = twirl_b + mul_wide(impulses[row], rows_[row].lever_b);
+  }
+  if (a_.share != 0) kick(a, -portion(linear, a_.share), -joint_speed<joint_bits>(twirl_a), a_.inverse_radius);
+  if (b_.share != 0) kick(b, portion(linear, b_.share), joint_speed<joint_bits>(twirl_b), b_.inverse_radius);
+}
+
+void JointRows::substitute_back(Impulses& change) const {
+  for (uint8_t j = locked_; j-- > 0;) {
+    for (auto i = static_cast<uint8_t>(j + 1); i < count_; ++i) change[j] -= weighted(change[i], coupling_[i][j]);
+  }
+}
+
+void JointRows::push_free_row(uint8_t row, int64_t impulse, JointBody& a, JointBody& b) const {
+  if (impulse == 0) return;
+  Impulses change{};
+  change[row] = impulse;
+  substitute_back(change);
+  apply(change, a, b);
+}
+
+/// A target without a spring comes no faster than half its strength could stop, or it would overshoot for ever.
+JointRows::Impulses JointRows::lock_errors(const JointClock& clock) const {
+  Impulses errors{};
+  for (uint8_t row = 0; row < locked_; ++row) errors[row] = error(row);
+  if (!drags_ || soft_locks_) return errors;
+  const Vec gap{errors[0], errors[1]};
+  const int64_t fastest = root(mul_wide(saturate(mul_wide(most_impulse_, clock.per_second)), length(gap)));
+  const Vec near = capped(gap, quotient(fastest, clock.stiff.pull, joint_bits));
+  return {near.x, near.y, 0};
+}
+
+void JointRows::solve_locks(JointBody& a, JointBody& b, const JointSoftness& softness, const Impulses& errors) {
+  if (locked_ == 0) return;
+  Impulses wanted{};
+  Impulses change{};
+  for (uint8_t i = 0; i < locked_; ++i) {
+    wanted[i] = demand(softness, speed(i, a, b), errors[i]);
+    for (uint8_t j = 0; j < i; ++j) wanted[i] -= weighted(wanted[j], coupling_[i][j]);
+    change[i] = weighted(wanted[i], mass_[i]);
+  }
+  substitute_back(change);
+  Impulses next{};
+  for (uint8_t i = 0; i < locked_; ++i)
+    next[i] = bounded(impulse_[i] + change[i] - scale<joint_bits>(impulse_[i], softness.forget));
+  if (drags_) {
+    const Vec pull = capped({next[0], next[1]}, most_impulse_);
+    next = {pull.x, pull.y, 0};
+  }
+  for (uint8_t i = 0; i < locked_; ++i) change[i] = next[i] - std::exchange(impulse_[i], next[i]);
+  apply(change, a, b);
+}
+
+void JointRows::solve_spring(JointBody& a, JointBody& b) {
+  const uint8_t row = spring_row_;
+  const int64_t before = impulse_[row];
+  const int64_t stretch = error(row);
+  int64_t next = bounded(before - scale<joint_bits>(before, spring_.forget) +
+                         weighted(demand(spring_, speed(row, a, b), stretch), mass_[row]));
+  if (pulls_only_ && (next > 0 || stretch < 0)) next = 0;
+  impulse_[row] = next;
+  push_free_row(row, next - before, a, b);
+}
+
+/// A motor stops at a limit of its own accord. If it drove on, a strong one would force the limit's spring.
+int64_t JointRows::motor_goal(const JointClock& clock) const {
+  const uint8_t row = motor_row_;
+  const int64_t goal = as_length(row, motor_speed_);
+  if (row != limit_row_) return goal;
+  const auto room = [&](int64_t gap) { return closing_speed(as_length(row, std::max<int64_t>(gap, 0)), clock); };
+  if (goal > 0) return has_upper_ ? std::min(goal, room(upper_ - rows_[row].value)) : goal;
+  return has_lower_ ? std::max(goal, -room(rows_[row].value - lower_)) : goal;
+}
+
+void JointRows::solve_motor(JointBody& a, JointBody& b, const JointClock& clock) {
+  last_goal_ = motor_goal(clock);
+  const int64_t before = impulse_[Motor];
+  impulse_[Motor] =
+      clamp_abs(before + weighted(last_goal_ - speed(motor_row_, a, b), mass_[motor_row_]), most_impulse_);
+  push_free_row(motor_row_, impulse_[Motor] - before, a, b);
+}
+
+void JointRows::solve_limits(JointBody& a, JointBody& b, const JointClock& clock, const JointSoftness& softness) {
+  const uint8_t row = limit_row_;
+  const auto hold = [&](int64_t& impulse, int64_t sign, int64_t limit) {
+    const int64_t gap = as_length(row, sign * (rows_[row].value - limit));
+    const int64_t opening = sign * speed(row, a, b);
+    // Short of the limit, it allows just the speed that gets there.
+    const int64_t change =
+        gap > 0 ? -weighted(opening + closing_speed(gap, clock), mass_[row])
+                : weighted(demand(softness, opening, gap), mass_[row]) - scale<joint_bits>(impulse, softness.forget);
+    const int64_t next = std::clamp<int64_t>(impulse + change, 0, joint_speed_limit);
+    push_free_row(row, sign * (next - std::exchange(impulse, next)), a, b);
+  };
+  if (has_lower_) hold(impulse_[Lower], 1, lower_);
+  if (has_upper_) hold(impulse_[Upper], -1, upper_);
+}
+
+void JointRows::warm_start(JointBody& a, JointBody& b) const { apply(totals(), a, b); }
+
+void JointRows::solve(JointBody& a, JointBody& b, const JointClock& clock) {
+  solve_locks(a, b, soft_locks_ ? spring_ : clock.stiff, lock_errors(clock));
+  if (spring_row_ != no_row) solve_spring(a, b);
+  if (motor_row_ != no_row) solve_motor(a, b, clock);
+  if (limit_row_ != no_row) solve_limits(a, b, clock, clock.stiff);
+}
+
+void JointRows::relax(JointBody& a, JointBody& b, const JointClock& clock) {
+  // The speed that a spring or a target gives is real, and stays.
+  if (!drags_) solve_locks(a, b, rigid, {});
+  if (motor_row_ != no_row) solve_motor(a, b, clock);
+  if (limit_row_ != no_row) solve_limits(a, b, clock, rigid);
+  const Impulses sum = totals();
+  for (uint8_t row = 0; row < count_; ++row) reaction_.linear += along(rows_[row].direction, sum[row]);
+  if (angle_row_ < count_) reaction_.angular += sum[angle_row_];
+}
+
+}  // namespace fixstep::detail

@@ -1,0 +1,205 @@
+// What a joint works out once a tick: its rows, its masses and its results.
+
+#include "dynamics/collide/material.hpp"
+#include "dynamics/joints/joint_math.hpp"
+#include "dynamics/joints/joint_rows.hpp"
+
+namespace fixstep::detail {
+namespace {
+
+// A spring of angular frequency w and damping ratio z gives, over a substep h and with x = hw, the impulse
+//   p = -(x^2 C / h + d v),  d = 2 z x + t x^2,
+// where v is the speed that the substep ends with. t = 1 is the implicit step, which is always stable but damps. With
+// t = min(x, 1) stiff springs are implicit, and slow ones keep their energy.
+JointSoftness softness(int64_t step_angle, Fixed damping_ratio, int64_t per_second) {
+  const int64_t x = std::min(step_angle, 256 * joint_one);
+  const int64_t implicit = scale<joint_bits>(scale<joint_bits>(x, x), std::min(x, joint_one));
+  const int64_t divisor = joint_one + 2 * mul(x, damping_ratio.raw()) + implicit;
+  const int64_t forget = quotient(joint_one, divisor, joint_bits);
+  return {forget, joint_one - forget, scale<joint_bits>(quotient(x, divisor, joint_bits), x * per_second)};
+}
+
+constexpr int64_t joint_half_turn = half_turn << (joint_bits - 32);
+constexpr int64_t largest_radius = Fixed::raw_one << 18;
+
+/// The impulse that a force gives in a substep. `arm` is 1, or the radius at which a torque acts.
+int64_t impulse_of(Fixed force, int64_t mass, int64_t arm, const JointClock& clock) {
+  return std::min(wide_quotient(mul_wide(force.raw(), clock.seconds) >> 30, mul_wide(mass, arm), 32),
+                  joint_speed_limit);
+}
+
+/// Drops whole turns from an angle that is far past any limit, so that a motor can run for ever.
+int64_t without_excess_turns(int64_t angle) {
+  constexpr int64_t kept = half_turn << 18;
+  if (abs64(angle) <= 2 * kept) return angle;
+  return wrap_angle(angle) + (angle < 0 ? -kept : kept);
+}
+
+}  // namespace
+
+// A lock is a spring that is tied to the substep, and so as stiff as is stable at any tick rate.
+JointClock::JointClock(const Timing& timing)
+    : substeps(timing.substeps),
+      per_second(substeps * timing.rate),
+      seconds(timing.tick_seconds / substeps),
+      stiff(softness(joint_half_turn / 2, 2, per_second)) {}
+
+void JointRows::choose_rows(const JointDef& def) {
+  const bool springy = def.frequency > 0;
+  const auto set = [this](Layout layout, uint8_t locked, uint8_t angle_row) {
+    layout_ = layout;
+    locked_ = locked;
+    angle_row_ = angle_row;
+  };
+  switch (def.type) {
+    case JointType::Distance:
+    case JointType::Rope:
+      rest_length_ = def.length.value_or(0).raw();
+      pulls_only_ = def.type == JointType::Rope;
+      // Anchors that coincide have no line between them.
+      if (rest_length_ == 0 && !springy) return set(Layout::Pin, 2, no_row);
+      set(Layout::Line, springy || pulls_only_ ? 0 : 1, no_row);
+      if (locked_ == 0) spring_row_ = limit_row_ = 0;
+      return;
+    case JointType::Revolute:
+      spring_row_ = motor_row_ = limit_row_ = 2;
+      return set(Layout::Pin, 2, 2);
+    case JointType::Prismatic:
+      spring_row_ = motor_row_ = limit_row_ = 2;
+      return set(Layout::Slider, 2, 0);
+    case JointType::Weld:
+      spring_row_ = 2;
+      return set(Layout::Pin, springy ? 2 : 3, 2);
+    case JointType::Wheel:
+      spring_row_ = limit_row_ = 1;
+      motor_row_ = 2;
+      return set(Layout::Axle, 1, 2);
+    case JointType::Target:
+      drags_ = true;
+      soft_locks_ = springy;
+      return set(Layout::Pin, 2, no_row);
+  }
+}
+
+void JointRows::set_ends(const JointDef& def, const Archetype* kind_a, const Archetype& kind_b) {
+  const auto end_of = [this](Vec2 anchor, const Archetype& kind, int64_t share) {
+    End end{raw(anchor) - kind.local_center, share};
+    if (share == 0) return end;
+    reach_ = std::max({reach_, kind.spin_radius, sum_norm(end.anchor)});
+    if (kind.gyration == 0) return end;
+    end.inverse_radius = portion(kind.inverse_spin_radius, root(mul_wide(share, unit_one)));
+    end.inverse_radius = shortened_lever(end.inverse_radius, sum_norm(end.anchor));
+    return end;
+  };
+  if (kind_a != nullptr) a_ = end_of(def.anchor_a, *kind_a, share_of(*kind_a, kind_b));
+  b_ = end_of(def.anchor_b, kind_b, kind_a != nullptr ? share_of(kind_b, *kind_a) : unit_one);
+  reduced_mass_ = kind_a != nullptr ? reduced_mass(*kind_a, kind_b) : kind_b.mass;
+  const int64_t nimblest = std::max(a_.inverse_radius, b_.inverse_radius);
+  radius_ = nimblest == 0 ? Fixed::raw_one : std::min(quotient(Fixed::raw_one, nimblest, 48), largest_radius);
+}
+
+void JointRows::set_drives(const JointDef& def, const JointClock& clock) {
+  if (def.frequency > 0) {
+    const int64_t step_angle = portion(mul(def.frequency.raw(), 2 * joint_half_turn), clock.seconds);
+    spring_ = softness(step_angle, def.damping_ratio, clock.per_second);
+  } else {
+    spring_row_ = no_row;
+  }
+
+  const bool taut = pulls_only_ && spring_row_ == no_row;
+  has_lower_ = limit_row_ != no_row && def.lower && !taut;
+  has_upper_ = limit_row_ != no_row && (def.upper || taut);
+  lower_ = def.lower.value_or(0).raw();
+  upper_ = taut ? rest_length_ : def.upper.value_or(0).raw();
+  if (!has_lower_ && !has_upper_) limit_row_ = no_row;
+
+  if (def.max_motor_force == 0) motor_row_ = no_row;
+  if (motor_row_ != no_row) {
+    motor_speed_ = def.motor_speed.raw();
+    const int64_t arm = motor_row_ == angle_row_ ? radius_ : Fixed::raw_one;
+    most_impulse_ = impulse_of(def.max_motor_force, reduced_mass_, arm, clock);
+  } else if (drags_) {
+    most_impulse_ =
+        def.max_force ? impulse_of(*def.max_force, reduced_mass_, Fixed::raw_one, clock) : joint_speed_limit;
+  }
+}
+
+void JointRows::begin(const Joint& joint, const Archetype* kind_a, const Archetype& kind_b, Vec apart, int64_t angle,
+                      const JointClock& clock) {
+  choose_rows(joint.def);
+  set_ends(joint.def, kind_a, kind_b);
+  set_drives(joint.def, clock);
+  apart_ = apart;
+  if (layout_ == Layout::Slider || layout_ == Layout::Axle) axis_ = polar(raw(joint.def.axis)).direction;
+  // The bodies' angles wrap, so the whole turns come from the last tick. A lock goes back the short way.
+  const int64_t before = angle_row_ < locked_ ? 0 : without_excess_turns(joint.angle.raw());
+  start_angle_ = before + wrap_angle(angle - before);
+
+  count_ = locked_;
+  for (const uint8_t row : {spring_row_, motor_row_, limit_row_}) {
+    if (row != no_row) count_ = std::max(count_, static_cast<uint8_t>(row + 1));
+  }
+  // An edit may have taken away what an impulse belonged to.
+  const auto load = [&](size_t slot) { impulse_[slot] = clamp_abs(joint.impulse[slot].raw(), joint_speed_limit); };
+  for (uint8_t row = 0; row < locked_; ++row) load(row);
+  if (spring_row_ != no_row) load(spring_row_);
+  if (motor_row_ != no_row) load(Motor);
+  if (has_lower_) load(Lower);
+  if (has_upper_) load(Upper);
+}
+
+int64_t JointRows::expected_speed(const JointBody& a, const JointBody& b, const JointClock& clock) const {
+  const auto times = [](int64_t value, int64_t factor) { return joint_speed<32>(mul_wide(abs64(value), factor)); };
+  const auto span = [&](uint8_t row, int64_t value) { return row == angle_row_ ? times(value, reach_) : abs64(value); };
+  int64_t most = 0;
+  const auto expect = [&](int64_t speed) { most = std::max(most, speed); };
+  const int64_t strongest = most_impulse_ * clock.substeps;
+  for (uint8_t row = 0; row < count_; ++row) {
+    const Row& line = rows_[row];
+    if (row == angle_row_) {
+      expect(times(b.velocity.angular - a.velocity.angular, reach_));
+    } else {
+      expect(times(a.velocity.angular, abs64(line.arm_a)) + times(b.velocity.angular, abs64(line.arm_b)));
+    }
+    if (row >= locked_ && row != spring_row_) continue;
+    const int64_t pull = row == spring_row_ || soft_locks_ ? spring_.pull : clock.stiff.pull;
+    const int64_t mending = weighted(span(row, line.value - rest_length_), pull) * clock.substeps;
+    expect(drags_ ? std::min(mending, strongest) : mending);
+  }
+  if (motor_row_ != no_row) expect(std::min(span(motor_row_, motor_speed_), strongest));
+  if (has_lower_)
+    expect(weighted(span(limit_row_, std::max<int64_t>(lower_ - rows_[limit_row_].value, 0)), clock.stiff.pull));
+  if (has_upper_)
+    expect(weighted(span(limit_row_, std::max<int64_t>(rows_[limit_row_].value - upper_, 0)), clock.stiff.pull));
+  for (const int64_t impulse : impulse_) expect(abs64(impulse) / 8);
+  return std::min(std::max({most, max_norm(a.velocity.linear), max_norm(b.velocity.linear)}), joint_speed_limit);
+}
+
+void JointRows::store(Joint& joint, uint32_t tick_rate) const {
+  for (size_t slot = 0; slot < impulse_.size(); ++slot) joint.impulse[slot] = fixed(impulse_[slot]);
+  joint.angle = fixed(angle_);
+  const auto per_second = [&](int64_t impulse) { return fixed(saturate(mul_wide(impulse, tick_rate))); };
+  const Fixed mass = fixed(reduced_mass_);
+  joint.force = {per_second(reaction_.linear.x) * mass, per_second(reaction_.linear.y) * mass};
+  // The smaller factor goes first, so that only a torque that is too large saturates.
+  joint.torque = per_second(reaction_.angular) * min(mass, fixed(radius_)) * max(mass, fixed(radius_));
+}
+
+bool JointRows::is_driving(int64_t creep, uint32_t tick_rate) const {
+  // A drive at full strength may gain speed very slowly, so its headway is measured against that strength as well.
+  const auto makes_headway = [&](int64_t gained, bool straining, int64_t mass) {
+    const int64_t least = straining ? std::min(creep, quotient(most_impulse_, mass, joint_bits) / 4) : creep;
+    return mul_wide(gained, tick_rate) > static_cast<Int128>(least);
+  };
+  if (drags_) {
+    const bool straining = length({impulse_[0], impulse_[1]}) >= most_impulse_ - most_impulse_ / 16;
+    return makes_headway(start_value_ - length({rows_[0].value, rows_[1].value}), straining, joint_one);
+  }
+  if (motor_row_ == no_row || motor_speed_ == 0 || mass_[motor_row_] == 0) return false;
+  const bool straining = abs64(impulse_[Motor]) == most_impulse_;
+  if (!straining && last_goal_ == as_length(motor_row_, motor_speed_)) return true;
+  const int64_t gained = as_length(motor_row_, rows_[motor_row_].value - start_value_);
+  return makes_headway(motor_speed_ < 0 ? -gained : gained, straining, mass_[motor_row_]);
+}
+
+}  // namespace fixstep::detail

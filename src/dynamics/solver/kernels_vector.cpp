@@ -1,0 +1,150 @@
+// Compiles the step's kernels for each instruction set, and chooses among them.
+#include "base/simd/simd_targets.hpp"
+#include "dynamics/crowd/kernels_scalar.hpp"
+#include "dynamics/integrate/kernels.hpp"
+#include "dynamics/solver/kernels_scalar.hpp"
+#include "state/contacts/pairs.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "dynamics/solver/kernels_vector.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace fixstep::detail::HWY_NAMESPACE {
+
+inline int64_t own_target() { return HWY_TARGET; }
+
+// The kernels take the even 32-bit lane for the low half of a 64-bit one.
+#if HWY_TARGET == HWY_SCALAR || HWY_TARGET == HWY_EMU128 || (defined(HWY_IS_BIG_ENDIAN) && HWY_IS_BIG_ENDIAN)
+
+inline LaneKernels lane_kernels() { return scalar_lane_kernels(); }
+inline PushKernels push_kernels() { return scalar_push_kernels(); }
+inline const FlightKernels* flight_kernels() { return nullptr; }
+
+#elif HWY_TARGET == HWY_WASM
+
+#include "dynamics/solver/kernels_wasm.inl"
+
+// WebAssembly cannot shift each lane by its own count.
+inline PushKernels push_kernels() { return scalar_push_kernels(); }
+
+#else
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+using Narrow = hn::CappedTag<int32_t, size_t{2} * batch_width>;
+using Broad = hn::Repartition<uint64_t, Narrow>;
+/// A contact has two 32-bit lanes. Its value is in the first; the second is a twin's, or junk.
+using Lane = hn::Vec<Narrow>;
+using Wide = hn::Vec<Broad>;
+
+constexpr auto lane_count = static_cast<uint32_t>(hn::MaxLanes(Broad{}));
+
+struct Gathered {
+  Lane linear;
+  Lane spin;
+};
+
+HWY_INLINE Wide broad(Lane a) { return hn::BitCast(Broad{}, a); }
+HWY_INLINE Lane narrow(Wide a) { return hn::BitCast(Narrow{}, a); }
+
+HWY_INLINE Lane constant(int32_t value) { return hn::Set(Narrow{}, value); }
+HWY_INLINE Lane load(const Twins& twins, uint32_t lane) { return hn::Load(Narrow{}, &twins.values[size_t{2} * lane]); }
+HWY_INLINE void store(Twins& twins, uint32_t lane, Lane value) {
+  hn::Store(value, Narrow{}, &twins.values[size_t{2} * lane]);
+}
+HWY_INLINE Lane second(Lane a) { return hn::DupOdd(a); }
+HWY_INLINE Lane twin(Lane a, Lane b) { return hn::OddEven(hn::DupEven(b), a); }
+HWY_INLINE Lane plus(Lane a, Lane b) { return hn::Add(a, b); }
+HWY_INLINE Lane minus(Lane a, Lane b) { return hn::Sub(a, b); }
+HWY_INLINE Lane lesser(Lane a, Lane b) { return hn::Min(a, b); }
+HWY_INLINE Lane greater(Lane a, Lane b) { return hn::Max(a, b); }
+HWY_INLINE Lane if_positive(Lane test, Lane yes, Lane no) { return hn::IfThenElse(hn::Gt(test, constant(0)), yes, no); }
+HWY_INLINE Wide product(Lane a, Lane b) { return hn::BitCast(Broad{}, hn::MulEven(a, b)); }
+HWY_INLINE Wide plus(Wide a, Wide b) { return hn::Add(a, b); }
+HWY_INLINE Wide minus(Wide a, Wide b) { return hn::Sub(a, b); }
+
+/// Only the low half is kept, so the shift need not be arithmetic.
+template <int Bits>
+HWY_INLINE Lane narrowed(Wide a) {
+  return narrow(hn::ShiftRight<Bits>(hn::Add(a, hn::Set(Broad{}, uint64_t{1} << (Bits - 1)))));
+}
+
+/// Every other body, one to each 128 bits.
+template <class Tag>
+HWY_INLINE hn::Vec<Tag> load_blocks(Tag tag, const LaneBody* bodies, std::array<int32_t, 4> LaneBody::*member,
+                                    const uint32_t* index) {
+  if constexpr (hn::MaxLanes(Tag{}) == 4) {
+    return hn::Load(tag, (bodies[*index].*member).data());
+  } else {
+    const hn::Half<Tag> half;
+    return hn::Combine(tag, load_blocks(half, bodies, member, index + hn::MaxLanes(Tag{}) / 4),
+                       load_blocks(half, bodies, member, index));
+  }
+}
+
+template <class Tag>
+HWY_INLINE void store_blocks(Tag tag, hn::Vec<Tag> blocks, LaneBody* bodies, const uint32_t* index) {
+  if constexpr (hn::MaxLanes(Tag{}) == 4) {
+    hn::Store(blocks, tag, bodies[*index].velocity.data());
+  } else {
+    const hn::Half<Tag> half;
+    store_blocks(half, hn::LowerHalf(half, blocks), bodies, index);
+    store_blocks(half, hn::UpperHalf(half, blocks), bodies, index + hn::MaxLanes(Tag{}) / 4);
+  }
+}
+
+HWY_INLINE Gathered gather(const LaneBody* bodies, std::array<int32_t, 4> LaneBody::*member, const uint32_t* index) {
+  const Wide even = broad(load_blocks(Narrow{}, bodies, member, index));
+  const Wide odd = broad(load_blocks(Narrow{}, bodies, member, index + 1));
+  return {narrow(hn::InterleaveLower(Broad{}, even, odd)), narrow(hn::InterleaveUpper(Broad{}, even, odd))};
+}
+
+HWY_INLINE void scatter(LaneBody* bodies, const uint32_t* index, const Gathered& motion) {
+  store_blocks(Narrow{}, narrow(hn::InterleaveLower(Broad{}, broad(motion.linear), broad(motion.spin))), bodies, index);
+  store_blocks(Narrow{}, narrow(hn::InterleaveUpper(Broad{}, broad(motion.linear), broad(motion.spin))), bodies,
+               index + 1);
+}
+
+#define FIXSTEP_LANE_INLINE HWY_INLINE
+#include "base/simd/words.inl"
+#include "dynamics/solver/passes.inl"
+// These use the words.
+#include "dynamics/crowd/kernels_vector.inl"
+#include "dynamics/integrate/kernels_vector.inl"
+#undef FIXSTEP_LANE_INLINE
+
+#endif
+
+}  // namespace fixstep::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace fixstep::detail {
+
+HWY_EXPORT(lane_kernels);
+HWY_EXPORT(push_kernels);
+HWY_EXPORT(own_target);
+
+int64_t compiled_simd_targets() { return HWY_TARGETS; }
+int64_t running_simd_target() { return HWY_DYNAMIC_DISPATCH(own_target)(); }
+
+LaneKernels choose_lane_kernels(bool simd) {
+  return simd ? HWY_DYNAMIC_DISPATCH(lane_kernels)() : scalar_lane_kernels();
+}
+
+#ifndef __wasm__
+HWY_EXPORT(flight_kernels);
+
+const FlightKernels* choose_flight_kernels(bool simd) {
+  return simd ? HWY_DYNAMIC_DISPATCH(flight_kernels)() : nullptr;
+}
+#endif
+
+PushKernels choose_push_kernels(bool simd) {
+  return simd ? HWY_DYNAMIC_DISPATCH(push_kernels)() : scalar_push_kernels();
+}
+
+}  // namespace fixstep::detail
+#endif

@@ -1,0 +1,196 @@
+#include "dynamics/step/pair_lists.hpp"
+
+namespace fixstep::detail {
+namespace {
+
+/// The search stops to look for heaps when it has this many pairs a part.
+constexpr size_t pairs_per_proxy = 48;
+constexpr uint32_t proxies_per_batch = 64;
+
+size_t count_of(std::span<const std::vector<ProxyPair>> lists) {
+  size_t count = 0;
+  for (const std::vector<ProxyPair>& list : lists) count += list.size();
+  return count;
+}
+
+}  // namespace
+
+FIXSTEP_HOT PairKind PairLists::kind_by_rules(const Proxy& a, const Proxy& b) const {
+  const ConvexChild& first = *a.child;
+  const ConvexChild& second = *b.child;
+  if (a.slot == b.slot || !filters_pass(first, second)) return PairKind::None;
+  if (first.sensor || second.sensor)
+    return senses(first, second) || senses(second, first) ? PairKind::Sensor : PairKind::None;
+  const MotionType lesser = std::min(first.motion_type, second.motion_type);
+  const MotionType greater = std::max(first.motion_type, second.motion_type);
+  if (greater <= MotionType::Kinematic || (!joints_.empty() && joints_.exempts(a.slot, b.slot))) return PairKind::None;
+  if (greater == MotionType::Mover) return PairKind::Mover;
+  return lesser == MotionType::Push || greater == MotionType::Push ? PairKind::Push : PairKind::Impulse;
+}
+
+PairKind PairLists::kind_of(uint32_t a, uint32_t b) {
+  const PairKind kind = kind_by_rules(broadphase_[a], broadphase_[b]);
+  const bool filtered_out =
+      kind != PairKind::None && filters_.any() && filters_.excludes(bodies_, broadphase_[a].slot, broadphase_[b].slot);
+  return filtered_out ? PairKind::None : kind;
+}
+
+/// The kind of every pair of awake parts, if they all go by the same rules, as the units of a crowd do.
+std::optional<PairKind> PairLists::common_kind() const {
+  if (!joints_.empty() || broadphase_.sorted_count() < 2) return {};
+  const ConvexChild& first = *broadphase_[0].child;
+  if (!first.alone) return {};
+  const uint32_t doubtful = bodies_.archetypes.has_one_set_of_rules() ? 0 : broadphase_.sorted_count();
+  for (uint32_t proxy = 1; proxy < doubtful; ++proxy) {
+    const ConvexChild& child = *broadphase_[proxy].child;
+    if (&child != &first && (!child.alone || child.rules() != first.rules())) return {};
+  }
+  return kind_by_rules(broadphase_[0], broadphase_[1]);
+}
+
+void PairLists::sort_into(Lists& lists, FoundPairs& found, std::optional<PairKind> common) const {
+  if (common) {
+    const uint32_t count = std::exchange(found.count, 0);
+    if (*common == PairKind::None || count == 0) return;
+    ProxyPair* const added = extend(lists[static_cast<size_t>(*common)], count);
+    for (size_t i = 0; i < count; ++i) added[i] = {found.a[i], found.b[i]};
+    return;
+  }
+  // Most pairs are of the same two parts as the pair before, and then of the same kind.
+  const ConvexChild* last_a = nullptr;
+  const ConvexChild* last_b = nullptr;
+  std::vector<ProxyPair>* list = nullptr;
+  const bool by_children_alone = joints_.empty();
+  for (uint32_t i = 0, count = std::exchange(found.count, 0); i < count; ++i) {
+    const ProxyPair pair{found.a[i], found.b[i]};
+    const Proxy& a = broadphase_[pair.a];
+    const Proxy& b = broadphase_[pair.b];
+    if (a.slot == b.slot) continue;
+    if (a.child != last_a || b.child != last_b) {
+      const PairKind kind = kind_by_rules(a, b);
+      list = kind == PairKind::None ? nullptr : &lists[static_cast<size_t>(kind)];
+      last_a = by_children_alone ? a.child : nullptr;
+      last_b = b.child;
+    }
+    if (list != nullptr) append(*list, pair);
+  }
+}
+
+void PairLists::list_found() {
+  for (uint32_t i = 0; i < found_.count; ++i) {
+    const PairKind kind = kind_of(found_.a[i], found_.b[i]);
+    if (kind != PairKind::None) append(lists_[static_cast<size_t>(kind)], {found_.a[i], found_.b[i]});
+  }
+  found_.count = 0;
+}
+
+bool PairLists::find_awake_pairs(const Workers& workers, bool bounded) {
+  const uint32_t chunk_count = workers.chunks(broadphase_.sorted_count(), 1024, 1);
+  if (chunks_.size() < chunk_count) chunks_.resize(chunk_count);
+  const std::optional<PairKind> common = common_kind();
+  workers.split(broadphase_.sorted_count(), chunk_count, [&](uint32_t begin, uint32_t end, uint32_t number) {
+    Chunk& chunk = chunks_[number];
+    Lists& lists = number == 0 ? lists_ : chunk.lists;
+    for (auto& list : lists) list.clear();
+    chunk.overflowed = false;
+    for (uint32_t batch = begin; batch < end && !chunk.overflowed; batch += proxies_per_batch) {
+      broadphase_.find_awake_pairs(batch, std::min(batch + proxies_per_batch, end), chunk.found);
+      if (chunk.found.count == 0) continue;
+      sort_into(lists, chunk.found, common);
+      chunk.overflowed = bounded && count_of(lists) > pairs_per_proxy * (end - begin);
+    }
+  });
+  for (uint32_t number = 0; number < chunk_count; ++number) {
+    if (chunks_[number].overflowed) return false;
+    for (size_t kind = 0; number != 0 && kind < lists_.size(); ++kind) {
+      lists_[kind].insert(lists_[kind].end(), chunks_[number].lists[kind].begin(), chunks_[number].lists[kind].end());
+    }
+  }
+  return true;
+}
+
+/// The most pairs that `counts` for any one part.
+template <class Counts>
+uint32_t PairLists::most_neighbors(Counts counts) {
+  fit(neighbor_counts_, broadphase_.sorted_count());
+  std::fill(neighbor_counts_.begin(), neighbor_counts_.end(), 0);
+  uint32_t* neighbors = neighbor_counts_.data();
+  for (const std::vector<ProxyPair>& list : lists_) {
+    for (const ProxyPair pair : list) {
+      if (counts(pair.a, pair.b)) ++neighbors[pair.a];
+      if (counts(pair.b, pair.a)) ++neighbors[pair.b];
+    }
+  }
+  int32_t most = 0;
+  for (const uint32_t count : neighbor_counts_) most = std::max(most, static_cast<int32_t>(count));
+  return static_cast<uint32_t>(most);
+}
+
+void PairLists::note_boxes(std::span<const Motion> motions) {
+  fit(boxes_, broadphase_.sorted_count());
+  for (uint32_t number = 0; number < boxes_.size(); ++number) {
+    const Proxy& proxy = broadphase_[number];
+    boxes_[number] = swept_box(*proxy.child, bodies_.pose(proxy.slot), motions[proxy.slot], proxy.child->pad);
+  }
+}
+
+/// The lists hold every pair that the exact tests would count, so where this says no there is no heap.
+bool PairLists::may_hold_clusters(std::span<const Motion> motions) {
+  const uint32_t most = most_neighbors([](uint32_t /*self*/, uint32_t /*other*/) { return true; });
+  if (most >= cluster_overlaps) {
+    note_boxes(motions);
+    const auto comparable = [&](uint32_t self, uint32_t other) {
+      return OvercrowdingFinder::is_comparable(boxes_[other], boxes_[self]);
+    };
+    if (most_neighbors(comparable) >= cluster_overlaps) return true;
+    boxes_.clear();
+  }
+  const auto inside = [&](uint32_t self, uint32_t other) {
+    const Proxy& own = broadphase_[self];
+    const Vec apart =
+        OvercrowdingFinder::centroid_of(bodies_, own) - OvercrowdingFinder::centroid_of(bodies_, broadphase_[other]);
+    return max_norm(apart) <= own.child->hull.size && !own.child->sensor &&
+           own.child->motion_type != MotionType::Kinematic;
+  };
+  return most >= cluster_neighbors && most_neighbors(inside) >= cluster_neighbors;
+}
+
+void PairLists::find(const Workers& workers, std::span<Motion> motions) {
+  const bool whole = find_awake_pairs(workers, true);
+  boxes_.clear();
+  if (!whole) note_boxes(motions);
+  if (!whole || (count_of(lists_) >= cluster_neighbors && may_hold_clusters(motions))) {
+    overcrowding_.find(bodies_, broadphase_, boxes_,
+                       [this](const Proxy& a, const Proxy& b) { return kind_by_rules(a, b) != PairKind::None; });
+    // A sleeper is in no heap, so whatever woke among thousands of them would meet them all.
+    for (const uint32_t proxy : overcrowding_.overcrowded())
+      motions[broadphase_[proxy].slot].flags |= motion_flag::sleepless;
+    if (!overcrowding_.overcrowded().empty()) broadphase_.separate_overcrowded(overcrowding_.overcrowded());
+    if (!whole || !overcrowding_.overcrowded().empty()) find_awake_pairs(workers, false);
+    found_.make_room(overcrowding_.pairs().size());
+    for (const auto& [a, b] : overcrowding_.pairs()) {
+      found_.a[found_.count] = broadphase_.renumbered(a);
+      found_.b[found_.count++] = broadphase_.renumbered(b);
+    }
+  }
+  // The game's filter runs on this thread alone.
+  for (size_t kind = 0; filters_.any() && kind < lists_.size(); ++kind) {
+    std::erase_if(lists_[kind], [&](ProxyPair pair) {
+      return filters_.excludes(bodies_, broadphase_[pair.a].slot, broadphase_[pair.b].slot);
+    });
+  }
+  broadphase_.find_non_moving_pairs(found_);
+  list_found();
+}
+
+void PairLists::widen(uint32_t proxy, const Aabb& box) {
+  broadphase_.widen(proxy, box, &found_);
+  list_found();
+}
+
+void PairLists::awaken(uint32_t slot) {
+  broadphase_.awaken(slot, found_);
+  list_found();
+}
+
+}  // namespace fixstep::detail

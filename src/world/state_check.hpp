@@ -1,0 +1,14 @@
+#pragma once
+
+#include "state/state.hpp"
+
+namespace fixstep::detail {
+
+/// Throws Error, naming the field, unless the state keeps the rules that a step relies on. It reads no derived field,
+/// so it can check a state that was just loaded.
+void check_state(const State& state);
+
+/// The same for the pairs of sleeping bodies. It needs the derived fields.
+void check_parked_pairs(const State& state);
+
+}  // namespace fixstep::detail
