@@ -1,6 +1,6 @@
 #pragma once
 
-#include "dynamics/step/hpp"
+#include "dynamics/step/tick.hpp"
 
 namespace fixstep::detail {
 
