@@ -6,9 +6,9 @@ function(fixstep_find_sources result)
   set(${result} ${sources} PARENT_SCOPE)
 endfunction()
 
-# With FIXSTEP_UNITY, the files of a folder are compiled as one, in a third of the time. A folder of src/ takes its
-# subfolders with it, so that calls between them are inlined. Unlike CMake's own unity files, these name no absolute
-# path, so that ccache serves any checkout.
+# With FIXSTEP_UNITY, the files of a folder are compiled as one, in a third of the time. A folder of src/ or tests/
+# takes its subfolders with it, so that calls between them are inlined and GoogleTest is parsed once. Unlike CMake's own
+# unity files, these name no absolute path, so that ccache serves any checkout.
 function(fixstep_add_sources target)
   set(folders "")
   foreach(source IN LISTS ARGN)
@@ -19,7 +19,7 @@ function(fixstep_add_sources target)
     endif()
     file(RELATIVE_PATH path "${PROJECT_SOURCE_DIR}" "${source}")
     cmake_path(GET path PARENT_PATH folder)
-    string(REGEX REPLACE "^(src/[^/]+)/.*" "\\1" folder "${folder}")
+    string(REGEX REPLACE "^((src|tests)/[^/]+)/.*" "\\1" folder "${folder}")
     string(MAKE_C_IDENTIFIER "${folder}" folder)
     list(APPEND folders ${folder})
     string(APPEND text_of_${folder} "#include \"${path}\"  // NOLINT(bugprone-suspicious-include)\n")

@@ -1,4 +1,6 @@
-# Each folder's .cpp files make one GoogleTest program, FOLDER_tests, and each *_test.py in it is a test.
+# The folders mirror src/, and support/ has the helpers that they share. The .cpp files under each top-level folder make
+# one GoogleTest program, FOLDER_tests, and each *_test.py is a test. With FIXSTEP_UNITY a program is one translation
+# unit, so files in the same namespace need different names for their helpers.
 # The programs run in the root of the repository.
 include(GoogleTest)
 find_package(MPFR REQUIRED)
@@ -38,10 +40,10 @@ endfunction()
 
 function(fixstep_libraries_under_test result folder)
   set(io fixstep_io fixstep_core nlohmann_json::nlohmann_json)
-  if(folder IN_LIST FIXSTEP_CORE_FOLDERS)
-    set(${result} fixstep_core PARENT_SCOPE)
-  elseif(folder STREQUAL "io")
+  if(folder MATCHES "^(state|dynamics|world|io)$")  # Their tests save and replay worlds.
     set(${result} ${io} PARENT_SCOPE)
+  elseif(folder IN_LIST FIXSTEP_CORE_FOLDERS)
+    set(${result} fixstep_core PARENT_SCOPE)
   elseif(folder MATCHES "^(cli|net)$")
     set(${result} fixstep_net fixstep_tool_base PARENT_SCOPE)
   elseif(folder STREQUAL "capi")
@@ -74,7 +76,7 @@ function(fixstep_add_test_program folder)
 endfunction()
 
 function(fixstep_add_test_scripts folder)
-  file(GLOB scripts CONFIGURE_DEPENDS ${folder}/*_test.py)
+  file(GLOB_RECURSE scripts CONFIGURE_DEPENDS ${folder}/*_test.py)
   foreach(script IN LISTS scripts)
     cmake_path(GET script STEM name)
     add_test(NAME ${folder}.${name} COMMAND Python3::Interpreter -B "${script}")

@@ -56,6 +56,20 @@ inline BodyDef weighing(BodyDef def, double mass) {
 
 inline World side_view(double gravity = 10) { return World{{.gravity = xy(0, -gravity)}}; }
 
+inline std::vector<BodyId> add_stack(World& world, int height, double x = 0, double scale = 1) {
+  std::vector<BodyId> boxes;
+  boxes.reserve(static_cast<size_t>(height));
+  for (int i = 0; i < height; ++i) boxes.push_back(world.add(crate(x, (i + 0.5) * scale, scale, scale)));
+  return boxes;
+}
+
+inline void add_room(World& world, double half, double restitution, double friction = 0) {
+  for (const double side : {-half - 0.5, half + 0.5}) {
+    world.add(wall(side, 0, 1, 2 * half + 2, restitution, friction));
+    world.add(wall(0, side, 2 * half + 2, 1, restitution, friction));
+  }
+}
+
 struct Reading {
   double x, y, angle, vx, vy, spin;
   bool asleep;

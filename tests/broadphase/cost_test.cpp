@@ -1,0 +1,102 @@
+// Cost follows the job. These count pairs and bytes, which unlike time are the same on every machine.
+#include <gtest/gtest.h>
+#include "support/allocations.hpp"
+#include "support/scenery.hpp"
+#include "world/engine.hpp"
+
+namespace fixstep::test {
+namespace {
+
+constexpr size_t throng = 5000;
+
+/// Steps, and returns the most pairs that the stages of one step had to look at.
+size_t most_pairs(World& world, int ticks) {
+  using detail::PairKind;
+  size_t most = 0;
+  largest_allocation = 0;
+  for (int tick = 0; tick < ticks; ++tick) {
+    world.step();
+    size_t pairs = 0;
+    for (const PairKind kind : {PairKind::Impulse, PairKind::Push, PairKind::Mover, PairKind::Sensor})
+      pairs += detail::engine_of(world).tick.pair_lists.of(kind).size();
+    most = std::max(most, pairs);
+  }
+  // Only to list all the pairs of a throng takes 100 MB.
+  EXPECT_LT(largest_allocation, 32'000'000U);
+  return most;
+}
+
+TEST(Cost, ThousandsOnOnePointMeetOnlyTheirNearest) {
+  const Circle disc{1};
+  const std::vector<BodyDef> kinds{{.shape = disc},
+                                   {.shape = Box{1, 1}},
+                                   {.shape = disc, .response = Response::Push},
+                                   {.shape = Box{1, 1}, .response = Response::Slide},
+                                   {.shape = disc, .response = Response::Bounce},
+                                   {.shape = disc, .sensor = true, .senses_sensors = true}};
+  for (size_t kind = 0; kind < kinds.size(); ++kind) {
+    World world;
+    Random random{kind};
+    for (size_t i = 0; i < throng; ++i) world.set_velocity(world.add(kinds[kind]), random.next_unit_vector());
+    EXPECT_LE(most_pairs(world, 2), 12 * throng) << "kind " << kind;
+    EXPECT_LE(world.events().size(), 2 * 2 * 12 * throng) << "kind " << kind;
+  }
+}
+
+TEST(Cost, NeedlesThatAllCrossAreAHeapThoughTheirCentersAreApart) {
+  World world;
+  Random random{1};
+  for (size_t i = 0; i < throng; ++i) {
+    world.add({.position = {random.next_fixed(), random.next_fixed()},
+               .angle = random.next_fixed(0, 3),
+               .shape = Box{20, fx(0.002)},
+               .response = Response::Slide});
+  }
+  EXPECT_LE(most_pairs(world, 1), 12 * throng);
+}
+
+TEST(Cost, AHeapStaysAwakeSoThatWakingPartOfItCostsNoMore) {
+  World world{{.tick_rate = 2}};
+  const std::vector<BodyDef> movers(100, {.shape = Circle{1}, .response = Response::Slide});
+  const std::vector<BodyId> heap = world.add_all(movers);
+  const BodyId apart = world.add({.position = {9, 0}, .shape = Circle{1}, .response = Response::Slide});
+  play(world, 3);
+  EXPECT_TRUE(world.settled());
+  EXPECT_TRUE(world.state(apart).asleep);
+  EXPECT_FALSE(world.state(heap[50]).asleep);
+}
+
+TEST(Cost, SensorsOverAHeapStillSeeAllOfItAndChangeNothing) {
+  World plain;
+  const std::vector<BodyId> heap = plain.add_all(std::vector(200, ball(0, 0)));
+  World watched = plain.clone();
+  watched.add_all(std::vector<BodyDef>(20, {.shape = Circle{5}, .sensor = true}));
+  play(plain, 3);
+  EXPECT_EQ(count_of(play(watched, 3), EventType::SensorEnter), 20 * 200);
+  for (const BodyId body : heap) EXPECT_TRUE(plain.state(body) == watched.state(body));
+}
+
+TEST(Cost, OneHugeBodyMeetsEverySmallOneThatItTouchesAndNoMore) {
+  World world;
+  world.add(weighing(moving(crate(0, -50'000.5, 100'000, 100'000, 0), 0, 1), 1e8));
+  for (size_t i = 0; i < throng; ++i) world.add(ball(2.0 * static_cast<double>(i) - 5000, 0));
+  EXPECT_EQ(most_pairs(world, 1), throng);
+  EXPECT_EQ(count_of({world.events().begin(), world.events().end()}, EventType::ContactBegin), int{throng});
+}
+
+TEST(Cost, BodiesSpreadOverTheWholeRangeNeedMemoryByTheirNumber) {
+  World world;
+  Random random{1};
+  for (size_t i = 0; i < throng; ++i) {
+    const Vec2 place{random.next_fixed(-9'999'000, 9'999'000), random.next_fixed(-9'999'000, 9'999'000)};
+    world.add({.type = i % 2 == 0 ? BodyType::Static : BodyType::Dynamic,
+               .position = place,
+               .velocity = {1, 0},
+               .shape = Circle{limits::min_size * (1 << i % 16)}});
+  }
+  EXPECT_EQ(most_pairs(world, 2), 0U);
+  EXPECT_LT(largest_allocation, 200 * throng);
+}
+
+}  // namespace
+}  // namespace fixstep::test
