@@ -5,6 +5,7 @@
 #include "broadphase/proxy.hpp"
 #include "fixstep/character.hpp"
 #include "geometry/sweep.hpp"
+#include "state/bodies/bodies.hpp"
 
 namespace fixstep::detail {
 
