@@ -13,6 +13,8 @@ namespace {
   throw Error(code, std::string(field), "must be from " + low + " to " + high + ", not " + value);
 }
 
+}  // namespace
+
 bool is_utf8(std::string_view text) {
   for (size_t at = 0; at < text.size();) {
     const auto lead = static_cast<uint8_t>(text[at++]);
@@ -29,8 +31,6 @@ bool is_utf8(std::string_view text) {
   }
   return true;
 }
-
-}  // namespace
 
 void refuse_range(std::string_view field, Fixed value, Fixed low, Fixed high) {
   refuse(ErrorCode::OutOfRange, field, to_string(value), to_string(low), to_string(high));

@@ -24,6 +24,7 @@ inline void require_within(std::string_view field, Vec2 value, Fixed limit) {
 }
 
 void require_count(std::string_view field, size_t count, size_t low, size_t high);
+bool is_utf8(std::string_view text);
 /// Files hold names as JSON text, in which other bytes than UTF-8 would not survive.
 void require_name(std::string_view name);
 

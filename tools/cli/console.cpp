@@ -70,19 +70,6 @@ void set_quiet(bool quiet) {
   logger().set_level(quiet ? spdlog::level::warn : spdlog::level::info);
 }
 
-std::string printable(std::string_view text) {
-  std::string result;
-  for (const char character : text) {
-    const auto byte = static_cast<unsigned char>(character);
-    if (byte >= ' ' && byte != 0x7F) {
-      result += character;
-    } else {
-      result += {'\\', 'x', "0123456789abcdef"[byte >> 4], "0123456789abcdef"[byte & 15]};
-    }
-  }
-  return result;
-}
-
 void report_failed_writes() {
 #ifndef _WIN32
   std::signal(SIGPIPE, SIG_IGN);

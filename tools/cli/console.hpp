@@ -6,19 +6,21 @@
 #include <string>
 #include <string_view>
 
+#include "io/files/printable.hpp"
+
 // Results go to standard output; logs and progress go to standard error.
 namespace fixstep::cli {
 
-/// Throws Error if the text cannot be written.
+using detail::printable;
+
+/// Throws Error if the text cannot be written. Pass users' text through `printable` or the JSON writer first.
 void print(std::string_view text);
 
+/// These three escape control characters themselves.
 void log_info(std::string_view message);
 void log_warning(std::string_view message);
 void log_error(std::string_view message);
 void set_quiet(bool quiet);
-
-/// The text with its control characters spelled out, so that a name cannot drive the terminal.
-std::string printable(std::string_view text);
 
 /// Makes a closed pipe or a size limit fail the write instead of ending the process.
 void report_failed_writes();

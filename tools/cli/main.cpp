@@ -23,6 +23,9 @@ int dispatch(std::vector<std::string> words) {
   app.set_version_flag("--version", "fixstep " + release() + ", simulation " + std::to_string(simulation_number));
   app.footer("Exit status: 0 all well, 1 a desync or a difference, 2 bad input or usage, 130 interrupted.");
   app.require_subcommand(0, 1);
+  app.failure_message([](const CLI::App* /*app*/, const CLI::Error& error) {
+    return printable(error.what()) + "\nRun with --help for more information.\n";
+  });
 
   std::vector<Subcommand::Entry>& entries = Subcommand::all();
   std::sort(entries.begin(), entries.end(), [](const auto& a, const auto& b) { return a.name < b.name; });

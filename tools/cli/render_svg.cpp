@@ -9,6 +9,7 @@
 #include <string_view>
 
 #include "fixstep/debug_draw.hpp"
+#include "io/files/printable.hpp"
 
 namespace fixstep::cli {
 namespace {
@@ -19,36 +20,24 @@ constexpr std::array<std::string_view, 8> palette{"#1f6fb2", "#d9661f", "#2e8b57
 
 std::string_view color_of(uint32_t index) { return palette[index % palette.size()]; }
 
-/// The length of the character that `text` starts with, or 0 if it is not UTF-8 or XML forbids it.
-size_t xml_character_length(std::string_view text) {
-  const auto lead = static_cast<unsigned char>(text[0]);
-  if (lead < 0x80) return lead >= 0x20 || lead == '\t' || lead == '\n' ? 1 : 0;
-  const size_t length = lead >= 0xF0 ? 4 : lead >= 0xE0 ? 3 : 2;
-  if (lead < 0xC2 || lead > 0xF4 || text.size() < length) return 0;
-  uint32_t code = lead & (0x7FU >> length);
-  for (const char next : text.substr(1, length - 1)) {
-    if ((static_cast<unsigned char>(next) & 0xC0) != 0x80) return 0;
-    code = code << 6 | (static_cast<unsigned char>(next) & 0x3FU);
-  }
-  const bool allowed =
-      length == 2 || (length == 4 ? code >= 0x10000 && code <= 0x10FFFF
-                                  : (code >= 0x800 && code < 0xD800) || (code >= 0xE000 && code < 0xFFFE));
-  return allowed ? length : 0;
+bool xml_allows(std::string_view character) {
+  if (character < " ") return character == "\t" || character == "\n";
+  return character != "\xEF\xBF\xBE" && character != "\xEF\xBF\xBF";  // U+FFFE and U+FFFF.
 }
 
-/// Any bytes as the text of an element.
+/// Any bytes as the text of an XML element. The SVG may go to a terminal, so control characters are escaped too.
 std::string escaped(std::string_view text) {
   std::string out;
   while (!text.empty()) {
-    const size_t length = xml_character_length(text);
-    if (length == 0) {
+    const std::string_view character = detail::first_character(text);
+    if (!xml_allows(character)) {
       out += "&#xFFFD;";
-    } else if (text[0] == '&' || text[0] == '<' || text[0] == '>') {
-      out += fmt::format("&#{};", static_cast<int>(text[0]));
+    } else if (character == "&" || character == "<" || character == ">" || detail::printable(character) != character) {
+      out += fmt::format("&#{};", static_cast<uint8_t>(character.back()));  // Below U+00C0 that is the code point.
     } else {
-      out += text.substr(0, length);
+      out += character;
     }
-    text.remove_prefix(std::max<size_t>(length, 1));
+    text.remove_prefix(std::max<size_t>(character.size(), 1));
   }
   return out;
 }

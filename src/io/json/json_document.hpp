@@ -96,7 +96,7 @@ class Document {
   std::vector<std::string> unescaped_;
 };
 
-/// A JSON string literal. Bytes that are not UTF-8 become U+FFFD.
+/// A JSON string literal with every control character escaped. Bytes that are not UTF-8 become U+FFFD.
 std::string quote(std::string_view text);
 /// The same, cut to a length that suits a message.
 std::string quote_short(std::string_view text);
