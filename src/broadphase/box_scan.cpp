@@ -209,8 +209,6 @@ HWY_AFTER_NAMESPACE();
 namespace fixstep::detail {
 namespace {
 
-HWY_EXPORT(box_scan);
-
 void scan_run(const BoxColumns& boxes, const Run& run, const CoarseBox& box, uint32_t number, FoundPairs& found) {
   found.make_room(run.end - run.begin);
   for (uint32_t other = run.begin; other < run.end; ++other) {
@@ -241,7 +239,8 @@ void scalar_pairs_across(const BoxColumns& boxes, uint32_t count, const BoxColum
 }  // namespace
 
 BoxScan choose_box_scan(bool simd) {
-  return simd ? HWY_DYNAMIC_DISPATCH(box_scan)() : BoxScan{scalar_pairs_within, scalar_pairs_with, scalar_pairs_across};
+  return simd ? FIXSTEP_SIMD_DISPATCH(box_scan)()
+              : BoxScan{scalar_pairs_within, scalar_pairs_with, scalar_pairs_across};
 }
 
 }  // namespace fixstep::detail

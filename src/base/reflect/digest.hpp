@@ -13,6 +13,10 @@
 #include "fixstep/setting.hpp"
 #include "fixstep/vec2.hpp"
 
+#if XXH_VERSION_NUMBER < 800
+#error "Fixstep needs xxHash 0.8 or later: XXH3 gave other hashes before. An older xxhash.h is on the include path."
+#endif
+
 namespace fixstep::detail {
 
 /// XXH3 of little-endian words.

@@ -123,27 +123,21 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace fixstep::detail {
 
-HWY_EXPORT(lane_kernels);
-HWY_EXPORT(push_kernels);
-HWY_EXPORT(own_target);
-
 int64_t compiled_simd_targets() { return HWY_TARGETS; }
-int64_t running_simd_target() { return HWY_DYNAMIC_DISPATCH(own_target)(); }
+int64_t running_simd_target() { return FIXSTEP_SIMD_DISPATCH(own_target)(); }
 
 LaneKernels choose_lane_kernels(bool simd) {
-  return simd ? HWY_DYNAMIC_DISPATCH(lane_kernels)() : scalar_lane_kernels();
+  return simd ? FIXSTEP_SIMD_DISPATCH(lane_kernels)() : scalar_lane_kernels();
 }
 
 #ifndef __wasm__
-HWY_EXPORT(flight_kernels);
-
 const FlightKernels* choose_flight_kernels(bool simd) {
-  return simd ? HWY_DYNAMIC_DISPATCH(flight_kernels)() : nullptr;
+  return simd ? FIXSTEP_SIMD_DISPATCH(flight_kernels)() : nullptr;
 }
 #endif
 
 PushKernels choose_push_kernels(bool simd) {
-  return simd ? HWY_DYNAMIC_DISPATCH(push_kernels)() : scalar_push_kernels();
+  return simd ? FIXSTEP_SIMD_DISPATCH(push_kernels)() : scalar_push_kernels();
 }
 
 }  // namespace fixstep::detail

@@ -11,14 +11,7 @@
 namespace fixstep::platform {
 namespace {
 
-// A build without Highway's library has only the instruction set that the compiler's flags chose.
-#ifdef HWY_COMPILE_ONLY_STATIC
-int64_t supported_targets() { return detail::compiled_simd_targets(); }
-void allow_only(int64_t /*target*/) {}
-#else
-int64_t supported_targets() { return hwy::SupportedTargets() & detail::compiled_simd_targets(); }
-void allow_only(int64_t target) { hwy::DisableTargets(~target); }
-#endif
+int64_t supported_targets() { return detail::supported_simd_targets() & detail::compiled_simd_targets(); }
 
 /// Best first.
 std::string target_names(int64_t targets) {
@@ -116,7 +109,7 @@ void say_what_this_is() {
 
 void choose_simd(const std::string& name) {
   for (int64_t targets = supported_targets(); targets != 0; targets &= targets - 1) {
-    if (name == hwy::TargetName(targets & -targets)) allow_only(targets & -targets);
+    if (name == hwy::TargetName(targets & -targets)) detail::limit_simd_targets(targets & -targets);
   }
   const std::string running = hwy::TargetName(detail::running_simd_target());
   if (running != name) throw std::runtime_error("the engine runs " + running + ", not " + name);
