@@ -3,6 +3,25 @@ import { defineConfig, globalIgnores } from "eslint/config";
 import globals from "globals";
 import typescript from "typescript-eslint";
 
+// The viewer's folders and top-level modules, lowest first. Each may import only from those before it, so no cycle can
+// form between them.
+const viewerLayers = "geometry protocol games drawing skins demos sim playback panels stage main".split(" ");
+
+/** A module that is missing from the list can neither be imported nor import another. */
+function viewerLayer(files, parent, allowed) {
+  const regex = `^${parent}(?!(${allowed.join("|")})(/|$))`;
+  const message = "It is not below this module in viewerLayers (eslint.config.js).";
+  return {
+    files: [`tools/viewer/src/${files}.ts`],
+    rules: { "no-restricted-imports": ["error", { patterns: [{ regex, message }] }] },
+  };
+}
+
+const viewerRules = (name, allowed) => [
+  viewerLayer(name, "[.]/", allowed),
+  viewerLayer(`${name}/*`, "[.][.]/", allowed),
+];
+
 export default defineConfig(
   globalIgnores(["build*/", "**/dist/", ".deps/", ".cache/"]),
   js.configs.recommended,
@@ -13,4 +32,6 @@ export default defineConfig(
     extends: [typescript.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
   },
+  viewerRules("*", []),
+  viewerLayers.map((name, index) => viewerRules(name, viewerLayers.slice(0, index))),
 );

@@ -1,9 +1,9 @@
 /** Turns the engine's drawing, which is in the world's coordinates, into bodies that the page can move between ticks. */
 
 import { bodyTypes, figureFlags, figureKinds, type Body, type BodyState, type Drawing, type World } from "fixstep";
+import { reach } from "../drawing/figures";
 import { distance, length, toLocal, type Point, type Pose } from "../geometry";
 import type { Figure, Picture } from "../protocol";
-import { reach } from "../stage/figures";
 
 export type States = Map<Body, BodyState>;
 

@@ -1,8 +1,8 @@
+import { reach, type Placed } from "../drawing/figures";
+import type { Pen } from "../drawing/pen";
 import { board } from "../games/chapayev";
 import { range } from "../games/game";
 import { centeredBox } from "../geometry";
-import { reach, type Placed } from "../stage/figures";
-import type { Pen } from "../stage/pen";
 import { drawRoundShadow, grain, noise } from "./materials";
 import type { Skin } from "./skin";
 

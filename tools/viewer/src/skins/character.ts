@@ -1,7 +1,7 @@
+import { reach, type Placed } from "../drawing/figures";
+import type { Pen } from "../drawing/pen";
 import { room } from "../games/character";
 import { boxAround, centeredBox, clamp } from "../geometry";
-import { reach, type Placed } from "../stage/figures";
-import type { Pen } from "../stage/pen";
 import { grain, noise } from "./materials";
 import { drawLandscape } from "./side_view";
 import type { Moment, Skin } from "./skin";

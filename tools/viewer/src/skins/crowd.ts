@@ -1,7 +1,7 @@
+import { reach } from "../drawing/figures";
+import type { Pen } from "../drawing/pen";
 import { field, squads } from "../games/crowd";
 import { centeredBox, heading, length, minus, type Point } from "../geometry";
-import { reach } from "../stage/figures";
-import type { Pen } from "../stage/pen";
 import { cloth, noise } from "./materials";
 import type { Skin } from "./skin";
 

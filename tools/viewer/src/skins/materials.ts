@@ -1,7 +1,7 @@
 /** Wood, cloth and light, made from arithmetic so that the site needs no images. */
 
+import type { Pen } from "../drawing/pen";
 import { fullTurn, scaled, type Point } from "../geometry";
-import type { Pen } from "../stage/pen";
 
 const tileSize = 256;
 

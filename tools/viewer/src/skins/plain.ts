@@ -1,9 +1,9 @@
 /** The look of any world that is not a demo's. */
 
+import type { Placed } from "../drawing/figures";
+import type { Pen } from "../drawing/pen";
 import { minus, origin, plus, type Box, type Point } from "../geometry";
 import type { Picture } from "../protocol";
-import type { Placed } from "../stage/figures";
-import type { Pen } from "../stage/pen";
 import type { Skin } from "./skin";
 
 const colors = { static: "#7d8894", kinematic: "#b79cf2", dynamic: "#6cc7c0", sensor: "#e3cf6b" };

@@ -1,8 +1,8 @@
-import { ballName, footSpot, headSpot, table } from "../games/pool";
+import { reach, type Placed } from "../drawing/figures";
+import type { Pen } from "../drawing/pen";
 import { range } from "../games/game";
+import { ballName, footSpot, headSpot, table } from "../games/pool";
 import { centeredBox, fullTurn, heading, length, minus, rotated, toWorld, type Point } from "../geometry";
-import { reach, type Placed } from "../stage/figures";
-import type { Pen } from "../stage/pen";
 import { cloth, drawGloss, drawRoundShadow, grain } from "./materials";
 import { drawPlain } from "./plain";
 import type { Moment, Skin } from "./skin";

@@ -1,8 +1,8 @@
 /** The evening landscape behind the demos that are seen from the side. */
 
+import type { Pen } from "../drawing/pen";
 import { range } from "../games/game";
 import type { Point } from "../geometry";
-import type { Pen } from "../stage/pen";
 import { noise } from "./materials";
 
 /** Fills the whole canvas. The horizon is at the world's y = 0. */

@@ -1,8 +1,16 @@
-import type { Box } from "../geometry";
-import type { GameStatus } from "../protocol";
-import type { Placed } from "../stage/figures";
-import type { Pen } from "../stage/pen";
-import type { Aim } from "../stage/renderer";
+import type { Placed } from "../drawing/figures";
+import type { Pen } from "../drawing/pen";
+import type { Box, Point } from "../geometry";
+import type { AimPoint, BodyId, GameStatus } from "../protocol";
+
+/** A flick that the player is lining up. */
+export interface Aim {
+  body: BodyId;
+  velocity: Point;
+  /** From 0 to 1. */
+  power: number;
+  path: AimPoint[];
+}
 
 export interface Moment {
   fraction: number;

@@ -1,7 +1,7 @@
+import { reach, type Placed } from "../drawing/figures";
+import type { Pen } from "../drawing/pen";
 import { yard } from "../games/stack";
 import { boxAround, centeredBox } from "../geometry";
-import { reach, type Placed } from "../stage/figures";
-import type { Pen } from "../stage/pen";
 import { cloth, drawGloss, grain, noise } from "./materials";
 import { drawLandscape } from "./side_view";
 import type { Skin } from "./skin";

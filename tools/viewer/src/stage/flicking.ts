@@ -1,10 +1,10 @@
+import type { Camera } from "../drawing/camera";
+import { figureAt, reach } from "../drawing/figures";
 import { clamp, heading, length, minus, rotated, scaled, type Point } from "../geometry";
 import type { Playback } from "../playback";
 import type { BodyId, Figure } from "../protocol";
-import type { Camera } from "./camera";
-import { figureAt, reach } from "./figures";
+import type { Aim } from "../skins/skin";
 import type { Drag } from "./gestures";
-import type { Aim } from "./renderer";
 
 /** In CSS pixels past the body's edge. A narrow screen has less room to pull in. */
 const fullPull = (camera: Camera): number => Math.min(140, camera.width / 5);

@@ -1,5 +1,5 @@
+import type { Camera } from "../drawing/camera";
 import { between, distance, minus, type Point } from "../geometry";
-import type { Camera } from "./camera";
 
 /** A drag that belongs to a game. Its points are in the world. */
 export interface Drag {

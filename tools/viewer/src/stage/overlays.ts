@@ -1,9 +1,9 @@
 /** What is drawn over the bodies, whatever the skin. */
 
+import { reach, type Placed } from "../drawing/figures";
+import type { Pen } from "../drawing/pen";
 import { centeredBox, length, minus, origin, scaled, type Point } from "../geometry";
 import type { AimPoint, Picture } from "../protocol";
-import { reach, type Placed } from "./figures";
-import type { Pen } from "./pen";
 
 export const overlayColors = {
   contact: "#ff3b5c",

@@ -1,19 +1,11 @@
+import { Camera } from "../drawing/camera";
+import { placed, type Placed } from "../drawing/figures";
+import { Pen } from "../drawing/pen";
 import { between, type Point, type Pose } from "../geometry";
-import type { AimPoint, BodyId, Frame, Picture } from "../protocol";
+import type { BodyId, Frame, Picture } from "../protocol";
 import { drawBounds, drawParticles, drawSegments } from "../skins/plain";
-import type { Skin } from "../skins/skin";
-import { Camera } from "./camera";
-import { placed, type Placed } from "./figures";
+import type { Aim, Skin } from "../skins/skin";
 import * as overlays from "./overlays";
-import { Pen } from "./pen";
-
-export interface Aim {
-  body: BodyId;
-  velocity: Point;
-  /** From 0 to 1. */
-  power: number;
-  path: AimPoint[];
-}
 
 export interface View {
   skin: Skin;

@@ -1,10 +1,10 @@
 import { demos } from "../demos";
+import { extentOf, figureAt } from "../drawing/figures";
 import { clamp, distance, type Point } from "../geometry";
 import { element, input, setText } from "../panels/dom";
 import type { Opened, Playback } from "../playback";
 import type { Frame, Picture } from "../protocol";
 import { plain } from "../skins/plain";
-import { extentOf, figureAt } from "./figures";
 import { Flicking } from "./flicking";
 import { Gestures, type Drag, type GestureTarget } from "./gestures";
 import { Renderer } from "./renderer";
