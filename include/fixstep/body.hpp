@@ -17,76 +17,84 @@ struct BodyId {
   bool operator==(const BodyId&) const = default;
 };
 
-/// A body as the game knows it.
+/// A body's handle, with the game's key for it.
 struct BodyRef {
-  BodyId body{};
-  uint64_t key = 0;
+  BodyId body{};     ///< The handle.
+  uint64_t key = 0;  ///< The body's `key`.
   bool operator==(const BodyRef&) const = default;
 };
 
-enum class BodyType : uint8_t { Dynamic, Kinematic, Static };
+/// How a body moves.
+enum class BodyType : uint8_t {
+  Dynamic,    ///< Moved by gravity, forces and contacts.
+  Kinematic,  ///< Moves at the velocity that it is given, and nothing deflects it.
+  Static,     ///< Never moves by itself, and has no velocity.
+};
 
 /// What a dynamic body does when it meets another.
 enum class Response : uint8_t {
-  Impulse,  ///< Impacts at their true time, and resting contact.
+  Impulse,  ///< Bounces and stacks as a rigid body.
   Push,     ///< Overlapping bodies ease apart, as in a crowd.
   Slide,    ///< Stops at what blocks it and slides along.
   Bounce,   ///< Reflects off what blocks it at full speed.
 };
 
-/// Describes a new body, or a change to one. What is left out takes the world's default, or stays as it is.
+/// A new body, or a change to one. A new body takes defaults for what is left out; a change leaves that as it is.
 struct BodyDef {
-  Setting<std::string> name{};  ///< Unique unless empty. Not part of the hash.
-  Setting<uint64_t> key{};      ///< The game's own; unique unless 0.
-  Setting<BodyType> type{};
-  Setting<Vec2> position{};  ///< The origin of the shapes.
-  Setting<Fixed> angle{};
-  Setting<Vec2> velocity{};  ///< Of the center of mass.
-  Setting<Fixed> angular_velocity{};
-  Setting<Fixed> elevation{};
-  Setting<Fixed> vertical_velocity{};
-  Setting<Geometry> shape{};  ///< Short for `shapes` with one plain entry.
-  Setting<std::vector<Shape>> shapes{};
-  Setting<Fixed> mass{};
-  Setting<Fixed> inertia{};             ///< 0 locks rotation.
-  Setting<Fixed> gyration_radius{};     ///< sqrt(inertia / mass), for an inertia that Fixed cannot hold.
-  Setting<bool> inertia_from_shapes{};  ///< True drops an earlier `inertia` or `gyration_radius`.
-  Setting<Fixed> restitution{};
-  Setting<Fixed> friction{};
-  Setting<Fixed> linear_damping{};
-  Setting<Fixed> angular_damping{};
-  Setting<Fixed> ground_friction{};
-  Setting<Fixed> gravity_scale{};
-  Setting<Response> response{};
-  Setting<bool> enabled{};
-  Setting<bool> frozen{};  ///< Holds still and is immovable, then goes on with the velocities it had.
-  Setting<bool> sensor{};
-  Setting<bool> senses_sensors{};
-  Setting<bool> pocket{};   ///< A sensor that stops and disables a dynamic body as its center enters.
-  Setting<bool> one_way{};  ///< Blocks only what comes from the side of the shape's +y axis.
-  Setting<uint32_t> category{};
+  Setting<std::string> name{};           ///< Unique unless empty. Not part of the hash.
+  Setting<uint64_t> key{};               ///< The game's own 64-bit number for the body, unique unless 0.
+  Setting<BodyType> type{};              ///< How the body moves.
+  Setting<Vec2> position{};              ///< The origin of the shapes.
+  Setting<Fixed> angle{};                ///< In radians, counter-clockwise.
+  Setting<Vec2> velocity{};              ///< The velocity of the center of mass.
+  Setting<Fixed> angular_velocity{};     ///< In radians per second.
+  Setting<Fixed> elevation{};            ///< A third axis for 3D games, which contacts ignore.
+  Setting<Fixed> vertical_velocity{};    ///< The change of `elevation` per second.
+  Setting<Geometry> shape{};             ///< One shape: short for `shapes` with one entry.
+  Setting<std::vector<Shape>> shapes{};  ///< Several shapes, in place of `shape`.
+  Setting<Fixed> mass{};                 ///< Spread evenly over the shapes that are not sensors.
+  Setting<Fixed> inertia{};              ///< The moment of inertia; 0 locks rotation. Left out: from the shapes.
+  Setting<Fixed> gyration_radius{};      ///< sqrt(inertia / mass), in place of an `inertia` that is too large to write.
+  Setting<bool> inertia_from_shapes{};   ///< True drops an earlier `inertia` or `gyration_radius`.
+  Setting<Fixed> restitution{};          ///< The fraction of the closing speed that a bounce gives back.
+  Setting<Fixed> friction{};             ///< The coefficient of friction against other bodies.
+  Setting<Fixed> linear_damping{};       ///< Per second: speed falls as e^(-c t).
+  Setting<Fixed> angular_damping{};      ///< Per second: spin falls as e^(-c t).
+  Setting<Fixed> ground_friction{};      ///< A constant deceleration, as of a puck on a table. It slows spin too.
+  Setting<Fixed> gravity_scale{};        ///< Multiplies the world's gravity for this body.
+  Setting<Response> response{};          ///< What a dynamic body does when it meets another. Left out: the world's.
+  Setting<bool> enabled{};               ///< A disabled body holds still, meets nothing and is hidden from queries.
+  /// Holds still and cannot be moved. Once unfrozen, it goes on with the velocities it had.
+  Setting<bool> frozen{};
+  Setting<bool> sensor{};          ///< Reports what enters and leaves it, and blocks nothing.
+  Setting<bool> senses_sensors{};  ///< As a sensor, it reports other sensors too.
+  /// A sensor that stops and disables a dynamic body when that body's center enters.
+  Setting<bool> pocket{};
+  Setting<bool> one_way{};       ///< Blocks only what comes from the side of the shape's +y axis.
+  Setting<uint32_t> category{};  ///< Bits that say what the body is.
+  /// Two bodies meet when each one's `category` shares a bit with the other's `mask`.
   Setting<uint32_t> mask{};
-  Setting<uint32_t> group{};  ///< Bodies of one group other than 0 never meet.
-  Setting<uint32_t> scope{};  ///< Bodies meet if their scopes are equal, or if either is 0.
+  Setting<uint32_t> group{};  ///< Bodies in the same group never meet, unless the group is 0.
+  Setting<uint32_t> scope{};  ///< Bodies meet only if their scopes are equal, or if either is 0.
   bool operator==(const BodyDef&) const = default;
 };
 
-/// What a step changes about a body. The angle is within [-pi, pi].
+/// The values of a body that a step changes.
 struct BodyState {
-  Vec2 position{};
-  Fixed angle{};
-  Vec2 velocity{};
-  Fixed angular_velocity{};
-  Fixed elevation{};
-  Fixed vertical_velocity{};
-  bool enabled = true;
-  bool asleep = false;
+  Vec2 position{};            ///< The origin of the shapes.
+  Fixed angle{};              ///< In radians, within [-pi, pi].
+  Vec2 velocity{};            ///< The velocity of the center of mass.
+  Fixed angular_velocity{};   ///< In radians per second.
+  Fixed elevation{};          ///< The position on the third axis.
+  Fixed vertical_velocity{};  ///< The change of `elevation` per second.
+  bool enabled = true;        ///< False once the body is disabled, ejected or pocketed.
+  bool asleep = false;        ///< Whether steps skip it until something wakes it. False for a static body.
   bool operator==(const BodyState&) const = default;
 };
 
 /// The world's own arrays, indexed by BodyId::index and valid until it next changes. Unused entries hold zeros.
 struct BodyColumns {
-  std::span<const Vec2> center;  ///< Of mass: the position, unless the shapes are off-center.
+  std::span<const Vec2> center;  ///< The center of mass: the position, unless the shapes are off-center.
   std::span<const Fixed> angle;
   std::span<const Vec2> velocity;
   std::span<const Fixed> angular_velocity;

@@ -11,162 +11,177 @@
 
 namespace fixstep {
 
+/// Adds a body.
 struct AddBody {
-  BodyDef body{};
+  BodyDef body{};  ///< The new body.
   bool operator==(const AddBody&) const = default;
 };
 
-/// Also removes the body's joints.
+/// Removes a body and its joints.
 struct RemoveBody {
   BodyId body{};
   bool operator==(const RemoveBody&) const = default;
 };
 
-/// Changes what `value` sets.
+/// Changes the values that `value` gives, and leaves the rest.
 struct SetBody {
   BodyId body{};
-  BodyDef value{};
+  BodyDef value{};  ///< The values to change.
   bool operator==(const SetBody&) const = default;
 };
 
-/// A flick: also enables a body that was ejected or pocketed.
+/// Sets a body's velocity. It also enables a disabled body, such as one that was ejected or pocketed.
 struct SetVelocity {
   BodyId body{};
-  Vec2 value{};
+  Vec2 value{};  ///< The velocity of the center of mass.
   bool operator==(const SetVelocity&) const = default;
 };
 
+/// Applies an impulse, which changes the velocity at once.
 struct ApplyImpulse {
   BodyId body{};
-  Vec2 value{};
-  Setting<Vec2> point{};  ///< In the world. Left out: the center of mass.
+  Vec2 value{};           ///< The impulse.
+  Setting<Vec2> point{};  ///< The world point that it acts at. Left out: the center of mass.
   bool operator==(const ApplyImpulse&) const = default;
 };
 
-/// Acts for the whole of the next tick.
+/// Applies a force for the whole of the next tick.
 struct ApplyForce {
   BodyId body{};
-  Vec2 value{};
-  Setting<Vec2> point{};
+  Vec2 value{};           ///< The force.
+  Setting<Vec2> point{};  ///< The world point that it acts at. Left out: the center of mass.
   bool operator==(const ApplyForce&) const = default;
 };
 
+/// Applies an angular impulse, which changes the spin at once.
 struct ApplyAngularImpulse {
   BodyId body{};
-  Fixed value{};
+  Fixed value{};  ///< The angular impulse, counter-clockwise.
   bool operator==(const ApplyAngularImpulse&) const = default;
 };
 
-/// Acts for the whole of the next tick.
+/// Applies a torque for the whole of the next tick.
 struct ApplyTorque {
   BodyId body{};
-  Fixed value{};
+  Fixed value{};  ///< The torque, counter-clockwise.
   bool operator==(const ApplyTorque&) const = default;
 };
 
+/// Moves a body at once, and keeps its velocity.
 struct Teleport {
   BodyId body{};
-  Vec2 position{};
-  Setting<Fixed> angle{};
+  Vec2 position{};         ///< The new position.
+  Setting<Fixed> angle{};  ///< The new angle. Left out: unchanged.
   bool operator==(const Teleport&) const = default;
 };
 
+/// Changes which bodies a body meets.
 struct SetFilter {
   BodyId body{};
-  Setting<uint32_t> category{};
-  Setting<uint32_t> mask{};
+  Setting<uint32_t> category{};  ///< The new category. Left out: unchanged.
+  Setting<uint32_t> mask{};      ///< The new mask. Left out: unchanged.
   bool operator==(const SetFilter&) const = default;
 };
 
+/// Enables or disables a body.
 struct SetEnabled {
   BodyId body{};
-  bool value = true;
+  bool value = true;  ///< Whether it is enabled.
   bool operator==(const SetEnabled&) const = default;
 };
 
+/// Enables or disables one of a body's shapes, counted from 0.
 struct SetShapeEnabled {
   BodyId body{};
-  uint32_t shape = 0;
-  bool value = true;
+  uint32_t shape = 0;  ///< Its place among the body's shapes.
+  bool value = true;   ///< Whether it is enabled.
   bool operator==(const SetShapeEnabled&) const = default;
 };
 
+/// Sets the world's gravity.
 struct SetGravity {
-  Vec2 value{};
+  Vec2 value{};  ///< The acceleration.
   bool operator==(const SetGravity&) const = default;
 };
 
-/// Replaces every setting: start from `World::settings()`. Scheduled, it also replaces what has changed meanwhile.
+/// Sets the world's settings.
 struct SetWorld {
+  /// Replaces every setting, so start from `World::settings()`. If scheduled, it also undoes changes made meanwhile.
   WorldSettings value{};
   bool operator==(const SetWorld&) const = default;
 };
 
+/// Adds a joint.
 struct AddJoint {
-  JointDef joint{};
+  JointDef joint{};  ///< The new joint.
   bool operator==(const AddJoint&) const = default;
 };
 
+/// Removes a joint.
 struct RemoveJoint {
   JointId joint{};
   bool operator==(const RemoveJoint&) const = default;
 };
 
-/// Replaces the whole definition: start from `World::definition`.
+/// Sets a joint's definition.
 struct SetJoint {
   JointId joint{};
-  JointDef value{};
+  JointDef value{};  ///< Replaces the whole definition, so start from `World::definition`.
   bool operator==(const SetJoint&) const = default;
 };
 
-/// Two bodies do not meet in the next tick. A pair filter's decisions are recorded as these.
+/// Keeps two bodies from meeting in the next tick. A pair filter's decisions are recorded as these.
 struct IgnorePair {
   BodyId a{};
   BodyId b{};
   bool operator==(const IgnorePair&) const = default;
 };
 
+/// Adds a particle system.
 struct AddParticleSystem {
-  ParticleSystemDef system{};
+  ParticleSystemDef system{};  ///< The new system.
   bool operator==(const AddParticleSystem&) const = default;
 };
 
+/// Removes a particle system.
 struct RemoveParticleSystem {
   ParticleSystemId system{};
   bool operator==(const RemoveParticleSystem&) const = default;
 };
 
-/// Replaces every setting: start from `particle_settings`.
+/// Sets a particle system's settings.
 struct SetParticleSystem {
   ParticleSystemId system{};
-  ParticleSettings value{};
+  ParticleSettings value{};  ///< Replaces every setting, so start from `particle_settings`.
   bool operator==(const SetParticleSystem&) const = default;
 };
 
+/// Adds a particle to a system.
 struct AddParticle {
   ParticleSystemId system{};
-  ParticleDef particle{};
+  ParticleDef particle{};  ///< The new particle.
   bool operator==(const AddParticle&) const = default;
 };
 
-/// Also removes the particle's links.
+/// Removes a particle and its links.
 struct RemoveParticle {
   ParticleSystemId system{};
   ParticleId particle{};
   bool operator==(const RemoveParticle&) const = default;
 };
 
-/// Changes what `value` sets.
+/// Moves, pins or releases a particle: changes the values that `value` gives, and leaves the rest.
 struct SetParticle {
   ParticleSystemId system{};
   ParticleId particle{};
-  ParticleDef value{};
+  ParticleDef value{};  ///< The values to change.
   bool operator==(const SetParticle&) const = default;
 };
 
+/// Links two particles.
 struct AddLink {
   ParticleSystemId system{};
-  ParticleLink link{};
+  ParticleLink link{};  ///< The new link.
   bool operator==(const AddLink&) const = default;
 };
 
@@ -178,18 +193,18 @@ struct RemoveLink {
   bool operator==(const RemoveLink&) const = default;
 };
 
-/// Acts for the whole of the next tick. A behavior hook's decisions are recorded as these.
+/// Accelerates particles during the next tick. A behavior hook's decisions are recorded as these.
 struct AccelerateParticles {
   ParticleSystemId system{};
-  std::vector<ParticleVector> values{};
+  std::vector<ParticleVector> values{};  ///< An acceleration for each particle that is named.
   bool operator==(const AccelerateParticles&) const = default;
 };
 
 /// Pulls particles to positions in one pass of the next tick. A constraint hook's decisions are recorded as these.
 struct PlaceParticles {
   ParticleSystemId system{};
-  uint32_t pass = 0;
-  std::vector<ParticleVector> values{};
+  uint32_t pass = 0;                     ///< Which of the system's `iterations`, counted from 0.
+  std::vector<ParticleVector> values{};  ///< A position for each particle that is named.
   bool operator==(const PlaceParticles&) const = default;
 };
 

@@ -15,6 +15,7 @@ struct JointId {
   bool operator==(const JointId&) const = default;
 };
 
+/// What a joint holds.
 enum class JointType : uint8_t {
   Distance,   ///< Keeps the anchors `length` apart. With `frequency` it is a spring.
   Rope,       ///< Keeps the anchors at most `length` apart.
@@ -25,35 +26,39 @@ enum class JointType : uint8_t {
   Target,     ///< Drags `b`'s anchor to the world point `target`. Takes no `a`.
 };
 
+/// A joint, which ties a point of body `b` to a point of body `a`.
 struct JointDef {
-  std::string name{};  ///< Unique unless empty. Not part of the hash.
-  JointType type = JointType::Distance;
-  BodyId a{};
-  BodyId b{};
-  Vec2 anchor_a{};  ///< In the body's own frame.
-  Vec2 anchor_b{};
-  Setting<Fixed> length{};  ///< Left out: as the anchors stand.
-  Setting<Fixed>
-      reference_angle{};  ///< The angle of `b` less that of `a` which counts as zero. Left out: as they stand.
-  Vec2 axis{1, 0};        ///< In the frame of `a`.
-  Vec2 target{};
-  Fixed frequency{};  ///< Of the spring, in hertz. 0 means none.
-  Fixed damping_ratio{};
-  Setting<Fixed> lower{};
-  Setting<Fixed> upper{};
+  std::string name{};                    ///< Unique unless empty. Not part of the hash.
+  JointType type = JointType::Distance;  ///< What the joint holds.
+  BodyId a{};                            ///< The first body. A target joint takes none.
+  BodyId b{};                            ///< The second body.
+  Vec2 anchor_a{};                       ///< The point of `a`, in its own frame.
+  Vec2 anchor_b{};                       ///< The point of `b`, in its own frame.
+  /// The length of a distance or rope joint. Left out: the anchors' present distance.
+  Setting<Fixed> length{};
+  /// The angle of `b` minus that of `a` at which the joint's angle is 0. Left out: the present one.
+  Setting<Fixed> reference_angle{};
+  /// The direction in which a prismatic or wheel joint slides, in the frame of `a`.
+  Vec2 axis{1, 0};
+  Vec2 target{};           ///< The world point that a target joint pulls toward.
+  Fixed frequency{};       ///< The spring's frequency in hertz; 0 means no spring.
+  Fixed damping_ratio{};   ///< The spring's damping; 1 is critical.
+  Setting<Fixed> lower{};  ///< The lower limit of the angle, travel or length.
+  Setting<Fixed> upper{};  ///< The upper limit of the angle, travel or length.
+  /// The speed that the motor aims at. One that turns is limited to 10,000 radians per second.
   Fixed motor_speed{};
-  Fixed max_motor_force{};       ///< A torque where the motor turns. 0 means no motor.
-  Setting<Fixed> max_force{};    ///< The most that a target joint pulls with.
-  Setting<Fixed> break_force{};  ///< Past this the joint is removed, with a JointBreak event.
-  Setting<Fixed> break_torque{};
-  bool collide_connected = false;
+  Fixed max_motor_force{};         ///< The motor's greatest force or torque; 0 means no motor.
+  Setting<Fixed> max_force{};      ///< The greatest force that a target joint pulls with.
+  Setting<Fixed> break_force{};    ///< A greater force removes the joint and raises an event.
+  Setting<Fixed> break_torque{};   ///< A greater torque removes the joint and raises an event.
+  bool collide_connected = false;  ///< Whether the two bodies still collide with each other.
   bool operator==(const JointDef&) const = default;
 };
 
 /// What a joint applied to `b` in the last tick.
 struct JointReaction {
-  Vec2 force{};
-  Fixed torque{};
+  Vec2 force{};    ///< The mean force at the anchor.
+  Fixed torque{};  ///< The mean torque about the anchor.
 };
 
 }  // namespace fixstep

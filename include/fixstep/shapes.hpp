@@ -8,53 +8,56 @@
 
 namespace fixstep {
 
+/// A disc about the shape's origin.
 struct Circle {
-  Fixed radius{};
+  Fixed radius{};  ///< From the center to the edge.
   bool operator==(const Circle&) const = default;
 };
 
+/// A rectangle about the shape's origin.
 struct Box {
-  Fixed width{};
-  Fixed height{};
+  Fixed width{};   ///< The whole size along x.
+  Fixed height{};  ///< The whole size along y.
   bool operator==(const Box&) const = default;
 };
 
-/// Lies along x. The length includes the caps; a capsule no longer than it is thick is a circle.
+/// A rectangle with round caps, along x. One that is no longer than it is thick is a circle.
 struct Capsule {
-  Fixed length{};
-  Fixed radius{};
+  Fixed length{};  ///< The whole length, caps included.
+  Fixed radius{};  ///< The radius of the caps.
   bool operator==(const Capsule&) const = default;
 };
 
-/// Convex, in either winding. Points that repeat or lie on a line are dropped.
+/// A convex polygon of at most 32 corners.
 struct Polygon {
-  std::vector<Vec2> points{};
+  std::vector<Vec2> points{};  ///< In either winding. Points that repeat or lie on a line are dropped.
   bool operator==(const Polygon&) const = default;
 };
 
 /// A line of segments, solid on both sides, for static and kinematic bodies.
 struct Chain {
-  std::vector<Vec2> points{};
-  bool loop = false;
+  std::vector<Vec2> points{};  ///< The ends of the segments, in order.
+  bool loop = false;           ///< Whether a segment joins the last point to the first.
   bool operator==(const Chain&) const = default;
 };
 
+/// The form of a shape.
 using Geometry = std::variant<Circle, Box, Capsule, Polygon, Chain>;
 
-/// A geometry placed on a body. Settings that are left out follow the body's.
+/// A geometry placed on a body. It may override the body's material and filter.
 struct Shape {
-  Geometry geometry{};
-  Vec2 offset{};
-  Fixed angle{};
-  Setting<Fixed> restitution{};
-  Setting<Fixed> friction{};
-  Setting<uint32_t> category{};
-  Setting<uint32_t> mask{};
-  Setting<bool> sensor{};
-  Setting<bool> senses_sensors{};
-  Setting<bool> one_way{};
-  bool enabled = true;  ///< A shape that is off keeps its share of the mass.
-  uint32_t tag = 0;     ///< The game's own; events and queries report it.
+  Geometry geometry{};             ///< The form and size.
+  Vec2 offset{};                   ///< From the body's origin, in the body's frame.
+  Fixed angle{};                   ///< Relative to the body, in radians.
+  Setting<Fixed> restitution{};    ///< The shape's own restitution. Left out: the body's.
+  Setting<Fixed> friction{};       ///< The shape's own friction. Left out: the body's.
+  Setting<uint32_t> category{};    ///< The shape's own category. Left out: the body's.
+  Setting<uint32_t> mask{};        ///< The shape's own mask. Left out: the body's.
+  Setting<bool> sensor{};          ///< Whether this shape is a sensor. Left out: the body's.
+  Setting<bool> senses_sensors{};  ///< Whether it reports other sensors. Left out: the body's.
+  Setting<bool> one_way{};         ///< Whether it blocks from one side only. Left out: the body's.
+  bool enabled = true;             ///< A disabled shape meets nothing, but keeps its share of the mass.
+  uint32_t tag = 0;                ///< The game's own number, which events and queries report.
   bool operator==(const Shape&) const = default;
 };
 

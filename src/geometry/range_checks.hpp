@@ -38,4 +38,12 @@ decltype(auto) within_field(Path path, Check check) {
   }
 }
 
+/// Visits a list, and names the item in any Error.
+template <class List, class Visit>
+void for_each_named(std::string_view name, const List& list, Visit visit) {
+  for (size_t number = 0; number < list.size(); ++number) {
+    within_field([&] { return std::string(name) + "[" + std::to_string(number) + "]"; }, [&] { visit(list[number]); });
+  }
+}
+
 }  // namespace fixstep::detail

@@ -12,8 +12,8 @@ struct Describe<SeatSet> {
 };
 
 FIXSTEP_RECORD(PlayerInput, "input", FIXSTEP_FIELD(commands), FIXSTEP_FIELD(bytes));
-// The tick follows from a frame's place in its batch.
 FIXSTEP_RECORD(TickInputs, "inputs", FIXSTEP_FIELD(players), FIXSTEP_FIELD(present));
+FIXSTEP_DERIVED(TickInputs, FIXSTEP_FIELD(tick));  // It follows from a frame's place in its batch.
 FIXSTEP_RECORD(Directive, "directive", FIXSTEP_FIELD(command), FIXSTEP_FIELD(due));
 FIXSTEP_RECORD(Frame, "frame", FIXSTEP_FIELD(directives), FIXSTEP_FIELD(inputs), FIXSTEP_FIELD(hash));
 FIXSTEP_RECORD(Batch, "batch", FIXSTEP_FIELD(epoch), FIXSTEP_FIELD(received), FIXSTEP_FIELD(first),

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "fixstep/commands.hpp"
 #include "state/bodies/bodies.hpp"
 #include "state/contacts/pairs.hpp"
 #include "state/forces/pending_force.hpp"

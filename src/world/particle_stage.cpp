@@ -1,4 +1,4 @@
-#include "dynamics/particles/particle_checks.hpp"
+#include "geometry/range_checks.hpp"
 #include "world/engine.hpp"
 
 namespace fixstep::detail {

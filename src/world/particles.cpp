@@ -1,8 +1,9 @@
 #include "fixstep/particles.hpp"
 
-#include "dynamics/particles/particle_checks.hpp"
+#include "geometry/range_checks.hpp"
 #include "world/commands/execute.hpp"
 #include "world/commands/particle_edits.hpp"
+#include "world/commands/validate.hpp"
 
 namespace fixstep {
 namespace {

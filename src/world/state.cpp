@@ -1,6 +1,7 @@
 #include "world/state.hpp"
 
 #include "base/reflect/digest.hpp"
+#include "state/fields.hpp"
 #include "world/engine.hpp"
 
 namespace fixstep {
@@ -20,8 +21,13 @@ uint64_t tagged(uint64_t sum, uint64_t tag) { return sum == 0 ? 0 : digest_of(ta
 uint64_t digest_of_the_rest(const State& state) {
   const uint64_t scheduled = state.scheduled.empty() ? 0 : Digest::of(state.scheduled);
   const uint64_t particles = state.particles.systems.empty() ? 0 : Digest::of(state.particles, 6);
-  return Digest::of(state.settings, state.tick) + digest_of_set(state.pending_forces, 4) +
-         digest_of_set(state.ignored, 5) + scheduled + particles;
+  const uint64_t sum = Digest::of(state.settings, state.tick) + digest_of_set(state.pending_forces, 4) +
+                       digest_of_set(state.ignored, 5) + scheduled + particles;
+  // These are in `sum`, or World::hash adds them.
+  using PackedPairs = MemberSet<&Pairs::contacts, &Pairs::touches, &Pairs::sensed>;
+  using Packed = MemberSet<&State::settings, &State::tick, &State::bodies, &State::pairs, &State::joints,
+                           &State::pending_forces, &State::ignored, &State::scheduled, &State::particles>;
+  return Digest::with_other_fields<Packed>(Digest::with_other_fields<PackedPairs>(sum, state.pairs), state);
 }
 
 /// Whether a slot's entries in the resting index would be the same in both.

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "base/reflect/columns.hpp"
 #include "broadphase/non_moving_index.hpp"
 #include "dynamics/joints/joint_math.hpp"
 #include "world/commands/validate.hpp"
@@ -12,10 +13,6 @@ namespace {
 
 /// Counters stay far enough from the end of their type that no run can make them wrap.
 constexpr uint64_t counter_limit = uint64_t{1} << 62;
-
-/// A center of mass may lie an offset and a size from its body's origin. A body that is ejected at the edge, and then
-/// given other shapes, has that twice.
-constexpr Fixed center_limit = limits::coordinate + 6 * limits::max_size;
 
 /// The resting solver writes a 32-bit lane, scaled up by at most 30 bits.
 constexpr int64_t contact_impulse_limit = int64_t{1} << 61;
@@ -78,18 +75,20 @@ void mark(std::vector<Use>& uses, const std::vector<uint32_t>& slots, Use use, c
   }
 }
 
-void check_motion(const Bodies& bodies, uint32_t slot, const Place& body) {
-  body.require(within(bodies.center[slot], center_limit), "position");
-  body.require(within(bodies.angle[slot], Fixed::ratio(31416, 10000)), "angle");
-  body.require(within(bodies.velocity[slot], 2 * limits::speed), "velocity");
-  body.require(within(bodies.angular_velocity[slot], 2 * limits::spin), "angular_velocity");
-  body.require(within(bodies.elevation[slot], center_limit), "elevation");
-  body.require(within(bodies.vertical_velocity[slot], limits::speed), "vertical_velocity");
+/// Checks a value against the range, if any, in the field list entry `Each::field`.
+template <class Each, class T>
+void check_listed_range([[maybe_unused]] const T& value, [[maybe_unused]] const Place& place) {
+  if constexpr (Each::field.rules.range.bounded()) {
+    // A user knows the center of mass as the position.
+    const char* name = same_member(Each::field.member, &Bodies::center) ? "position" : Each::field.name.data();
+    place.require(Each::field.rules.range.contains(value), name);
+  }
 }
 
 void check_body(const Bodies& bodies, uint32_t slot, Use use) {
   const Place body{"bodies", slot};
-  check_motion(bodies, slot, body);
+  for_each_column<Bodies>(
+      [&]<class Each>(Each /*each*/) { check_listed_range<Each>((bodies.*Each::field.member)[slot], body); });
   body.require((bodies.archetype[slot] == none) == (use == Use::Free), "traits", "do not fit the slot's use");
   if (use == Use::Free) {
     body.require(bodies.flags[slot] == 0 && bodies.key[slot] == 0 && bodies.serial[slot] == 0, "",
@@ -104,20 +103,16 @@ void check_body(const Bodies& bodies, uint32_t slot, Use use) {
   body.require(bodies.generation[slot] != 0, "generation");
   body.require(bodies.has(slot, body_flag::alive) && bodies.flags[slot] < 2 * body_flag::speeding_up, "flags");
   const Traits& traits = bodies.archetype_of(slot).traits;
-  body.require(within(traits.held_velocity, 2 * limits::speed) &&
-                   within(traits.held_angular_velocity, 2 * limits::spin) &&
-                   within(traits.held_vertical_velocity, limits::speed),
-               "held_velocity");
+  for_each_constant<Traits>(
+      [&]<class Each>(Each /*each*/) { check_listed_range<Each>(traits.*Each::field.member, body); });
   const bool may_wake = bodies.has(slot, body_flag::enabled) && traits.type != BodyType::Static;
   body.require(may_wake || !bodies.has(slot, body_flag::awake), "flags", "a static or disabled body is awake");
 }
 
 void check_bodies(const Bodies& bodies) {
-  for_each_field<Bodies>([&](const auto& field) {
-    if constexpr (requires { (bodies.*field.member).size(); }) {
-      if (field.name.ends_with("_slots") || (bodies.*field.member).size() == bodies.slots()) return;
-      throw Error(ErrorCode::BadFile, "bodies." + std::string{field.name}, "has the wrong length");
-    }
+  for_each_column<Bodies>([&]<class Each>(Each /*each*/) {
+    if ((bodies.*Each::field.member).size() != bodies.slots())
+      throw Error(ErrorCode::BadFile, "bodies." + std::string{Each::field.name}, "has the wrong length");
   });
   require(bodies.next_serial != 0 && bodies.next_serial < counter_limit, "bodies.next_serial", "is out of range");
   std::vector<Use> uses(bodies.slots());

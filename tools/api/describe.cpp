@@ -7,7 +7,9 @@
 #include <string>
 #include <vector>
 
+#include "base/reflect/field_constants.hpp"
 #include "fixstep/decimal.hpp"
+#include "state/bodies/archetype.hpp"
 #include "state/fields/results.hpp"
 
 namespace fixstep::detail {
@@ -80,6 +82,34 @@ std::string default_of(const T& value) {
   }
 }
 
+/// What a new body or particle has for a Setting of its definition that is left out: the default of the field of the
+/// same name in the record that stores it.
+template <Record... Stores>
+std::string stored_default(std::string_view name) {
+  std::string found = "null";
+  const auto search = [&]<class Store>(const Store& initial) {
+    for_each_field<Store>([&](const auto& field) {
+      if (field.name == name) found = default_of(initial.*field.member);
+    });
+  };
+  (search(Stores{}), ...);
+  return found;
+}
+
+/// The members of a field's object that most fields lack.
+template <class T, class Value>
+void add_rules(const Field<T, Value>& field, std::vector<std::string>& members) {
+  const FieldRules& rules = field.rules;
+  if (rules.range.bounded())
+    members.push_back(member("range", list({to_string(rules.range.low), to_string(rules.range.high)})));
+  if (rules.required) members.push_back(member("required", "true"));
+  if (rules.inlined) members.push_back(member("inlined", "true"));
+  std::string fallback = "null";
+  if constexpr (std::same_as<T, BodyDef>) fallback = stored_default<Traits, BodyState>(field.name);
+  if constexpr (std::same_as<T, ParticleDef>) fallback = stored_default<Particle>(field.name);
+  if (fallback != "null") members.push_back(member("fallback", fallback));
+}
+
 /// Collects each named type once, after the types that it refers to.
 class Description {
  public:
@@ -138,9 +168,11 @@ class Description {
     static const T initial{};
     std::vector<std::string> fields;
     for_each_field<T>([&]<class Value>(const Field<T, Value>& field) {
-      fields.push_back(object({member("name", quoted(field.name)), member("type", add<Value>()),
-                               member("default", default_of(initial.*field.member)),
-                               member("hashed", flag(field.hashed == Hashed::Yes))}));
+      std::vector<std::string> members{member("name", quoted(field.name)), member("type", add<Value>()),
+                                       member("default", default_of(initial.*field.member)),
+                                       member("hashed", flag(field.hashed == Hashed::Yes))};
+      add_rules(field, members);
+      fields.push_back(object(members));
     });
     records_.push_back(object({name_of<T>(), member("key", quoted(Schema<T>::name)), member("fields", list(fields))}));
   }

@@ -14,7 +14,10 @@ from output import json_text
 
 # Modules of this folder. Each has `emit(api: model.Api) -> dict[str, str]`, which gives the whole text of its files by
 # their paths from the root of the repository.
-EMITTERS: list[str] = []
+EMITTERS = [
+    "emit_scene_schema",
+    "emit_manual",
+]
 
 
 def describe(program: str | None) -> str:

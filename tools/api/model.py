@@ -41,6 +41,11 @@ class Type:
         """The type itself or, for a setting, the type of its value."""
         return self.item if self.kind == "setting" else self
 
+    @property
+    def innermost(self) -> Type:
+        """The type under any settings and lists."""
+        return self.of.innermost if self.of else self
+
 
 @dataclass(frozen=True)
 class Field:
@@ -53,6 +58,9 @@ class Field:
     meaning: str = ""
     # The least and the most of a number, of each coordinate of a vector, or of a list's length.
     range: tuple[Number, Number] | None = None
+    required: bool = False  # A file must give it.
+    inlined: bool = False  # In a file, its keys stand directly in its owner's object.
+    fallback: Any = None  # What a new body or particle has for a setting that is left out, in the form of `default`.
 
 
 @dataclass(frozen=True)
@@ -102,6 +110,17 @@ class Api:
     records: dict[str, Record]
     variants: dict[str, Variant]
 
+    def reached_from(self, name: str) -> list[Record | Variant]:
+        """A record or variant, and then each one that it holds however deep, once."""
+        whole: Record | Variant = self.records[name] if name in self.records else self.variants[name]
+        if isinstance(whole, Variant):
+            held = [record.name for record in whole.alternatives]
+        else:
+            types = (field.type.innermost for field in whole.fields)
+            held = [each.name for each in types if each.kind in ("record", "variant")]
+        found = [whole, *(part for each in held for part in self.reached_from(each))]
+        return list({each.name: each for each in found}.values())
+
 
 def raw(number: Number) -> int:
     """The Q32.32 bits of a number: the nearest, with ties away from zero."""
@@ -114,27 +133,25 @@ def _type(data: dict[str, Any]) -> Type:
 
 
 def _field(data: dict[str, Any]) -> Field:
-    limits = data.get("range")
-    return Field(**{**data, "type": _type(data["type"]), "range": (limits[0], limits[1]) if limits else None})
+    data["type"] = _type(data["type"])
+    if "range" in data:
+        data["range"] = tuple(data["range"])
+    return Field(**data)
 
 
 def parse(text: str) -> Api:
     data = json.loads(text, parse_float=Decimal)
-    records = {
-        each["name"]: Record(**{**each, "fields": tuple(map(_field, each["fields"]))}) for each in data["records"]
-    }
-    return Api(
-        handles={each["name"]: Handle(**each) for each in data["handles"]},
-        enums={
-            each["name"]: Enum(**{**each, "values": tuple(Enumerator(**value) for value in each["values"])})
-            for each in data["enums"]
-        },
-        records=records,
-        variants={
-            each["name"]: Variant(**{**each, "alternatives": tuple(records[name] for name in each["alternatives"])})
-            for each in data["variants"]
-        },
-    )
+    api = Api({each["name"]: Handle(**each) for each in data["handles"]}, {}, {}, {})
+    for each in data["enums"]:
+        values = tuple(Enumerator(**value) for value in each["values"])
+        api.enums[each["name"]] = Enum(each["name"], each["meaning"], values)
+    for each in data["records"]:
+        fields = tuple(map(_field, each["fields"]))
+        api.records[each["name"]] = Record(each["name"], each["key"], each["meaning"], fields)
+    for each in data["variants"]:
+        alternatives = tuple(api.records[name] for name in each["alternatives"])
+        api.variants[each["name"]] = Variant(each["name"], each["tag"], each["meaning"], alternatives)
+    return api
 
 
 def load() -> Api:

@@ -9,7 +9,8 @@
 #include <variant>
 #include <vector>
 
-#include "base/reflect/schema.hpp"
+#include "base/inlining.hpp"
+#include "base/reflect/columns.hpp"
 #include "fixstep/setting.hpp"
 #include "fixstep/vec2.hpp"
 
@@ -45,10 +46,39 @@ class Digest {
     return digest.sum_;
   }
 
+  /// Completes a hand-written digest, `sum`, of the members in the MemberSet `Packed`: adds the record's other fields,
+  /// except its columns. While there are none, or they are at their defaults, it returns `sum`.
+  template <class Packed, Record T>
+  FIXSTEP_SHORT static uint64_t with_other_fields(uint64_t sum, const T& value) {
+    Digest digest{sum};
+    for_each_constant<T>([&]<class Each>(Each /*each*/) {
+      if constexpr (!Each::field.rules.column && !Packed::contains(Each::field.member)) {
+        static const T defaults{};
+        digest.add_field(Each::field, value, defaults);
+      }
+    });
+    return digest.sum_;
+  }
+
+  /// The same for one row of a table: adds its cells that are not zero, in the columns that are not in `Packed`.
+  template <class Packed, Record Table>
+  FIXSTEP_SHORT static uint64_t with_other_cells(uint64_t sum, const Table& table, size_t row) {
+    Digest digest{sum};
+    for_each_column<Table>([&]<class Each>(Each /*each*/) {
+      if constexpr (!Packed::contains(Each::field.member)) {
+        const auto& cell = (table.*Each::field.member)[row];
+        if (cell == std::remove_cvref_t<decltype(cell)>{}) return;
+        digest.add(digest_text(Each::field.name));
+        digest.add(cell);
+      }
+    });
+    return digest.sum_;
+  }
+
  private:
   explicit Digest(uint64_t seed) : sum_(seed) {}
 
-  /// Equal in all that is hashed: a record that has only a name is still at its default.
+  /// Compares only the hashed fields, so that a record with nothing but a name counts as a default one.
   template <class T>
   static bool alike(const T& a, const T& b) {
     if constexpr (Record<T>) {
@@ -94,12 +124,14 @@ class Digest {
   template <Record T>
   void add(const T& value) {
     [[maybe_unused]] static const T defaults{};
-    for_each_field<T>([&](const auto& field) {
-      if (field.hashed == Hashed::No || alike(value.*field.member, defaults.*field.member)) return;
-      this->add(digest_text(field.name));
-      this->add(value.*field.member);
-    });
+    for_each_field<T>([&](const auto& field) { this->add_field(field, value, defaults); });
     add(0);
+  }
+  template <class T, class Value>
+  FIXSTEP_SHORT void add_field(const Field<T, Value>& field, const T& value, const T& defaults) {
+    if (field.hashed == Hashed::No || alike(value.*field.member, defaults.*field.member)) return;
+    add(digest_text(field.name));
+    add(value.*field.member);
   }
 
   uint64_t sum_;

@@ -51,6 +51,11 @@ bool same_value(ConstRef a, ConstRef b) {
 }
 
 bool has_default_value(ConstRef record, const Layout::Member& field) {
+  if (field.column && !field.required) {
+    const ConstRef column = record.member(field);
+    const std::span bytes{static_cast<const uint8_t*>(column.data()), column.count() * column.layout.item->size};
+    return std::all_of(bytes.begin(), bytes.end(), [](uint8_t byte) { return byte == 0; });
+  }
   return same_value(record.member(field), ConstRef{record.layout, record.layout.initial}.member(field));
 }
 
@@ -76,9 +81,10 @@ Layout with_members(Layout layout, std::span<const Layout::Member> members) {
 }
 
 Layout::Member member_at(std::string_view name, const Layout& layout, const void* owner, const void* value,
-                         Hashed hashed) {
+                         Hashed hashed, const FieldRules& rules) {
   const auto offset = static_cast<const std::byte*>(value) - static_cast<const std::byte*>(owner);
-  return {name, &layout, static_cast<size_t>(offset), hashed, field_tag(name)};
+  return {name,          &layout,     static_cast<size_t>(offset), hashed, field_tag(name), rules.required,
+          rules.inlined, rules.column};
 }
 
 template const Layout& layout_of<Command>();

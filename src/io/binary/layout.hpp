@@ -9,8 +9,8 @@
 
 #include "state/fields.hpp"
 
-// The lists of bodies/fields.hpp as tables. The binary codec, JSON and diff walk these, and so are compiled once, not
-// once for each type.
+// The field lists as run-time tables. The binary codec, JSON and `diff` walk these, so that each is compiled once, and
+// not once for every type.
 namespace fixstep::detail {
 
 class ByteReader;
@@ -41,6 +41,9 @@ struct Layout {
     size_t offset = 0;
     Hashed hashed = Hashed::Yes;
     uint16_t tag = 0;
+    bool required = false;  ///< These three are as in FieldRules.
+    bool inlined = false;
+    bool column = false;
   };
 
   Form form = Form::Record;
@@ -121,7 +124,7 @@ ConstRef ref_to(const T& value) {
 }
 
 bool same_value(ConstRef a, ConstRef b);
-/// Whether a record's field is as in a new record.
+/// Whether a file may leave the field out: it is as in a new record, or is an optional column of zeros.
 bool has_default_value(ConstRef record, const Layout::Member& field);
 
 /// FNV-1a of a field's name, folded into 1..65535. Tag 0 ends a record.
@@ -141,7 +144,7 @@ concept Handle = !Record<T> && sizeof(T) == 8 && requires(T id) {
 Layout with_items(Layout layout, const Layout& item);
 Layout with_members(Layout layout, std::span<const Layout::Member> members);
 Layout::Member member_at(std::string_view name, const Layout& layout, const void* owner, const void* value,
-                         Hashed hashed);
+                         Hashed hashed, const FieldRules& rules);
 
 /// Each specialization has a static function `layout`.
 template <class T>
@@ -251,9 +254,9 @@ struct Describe<T> {
 
   static Layout layout() {
     static const T initial{};
-    static const auto members = Schema<T>::fields.apply([]<class... Values>(const Field<T, Values>&... each) {
+    static const auto members = fields_of<T>().apply([]<class... Values>(const Field<T, Values>&... each) {
       return std::array<Layout::Member, sizeof...(Values)>{
-          member_at(each.name, layout_of<Values>(), &initial, &(initial.*each.member), each.hashed)...};
+          member_at(each.name, layout_of<Values>(), &initial, &(initial.*each.member), each.hashed, each.rules)...};
     });
     return with_members(
         {.size = sizeof(T), .trivial = std::is_trivially_copyable_v<T>, .name = Schema<T>::name, .initial = &initial},

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <map>
 
+#include "base/reflect/columns.hpp"
 #include "fixstep/snapshot.hpp"
 #include "io/binary/codec_pairs.hpp"
 #include "io/json/json_document.hpp"
@@ -46,10 +47,9 @@ Found differing(std::string field, std::string a, std::string b) {
   return Difference{.field = std::move(field), .value_a = std::move(a), .value_b = std::move(b)};
 }
 
-/// Paths are built on the way out, so that equal values cost no text.
+/// Puts a name in front of a difference's path. Paths are built only once a difference is found, as the calls return.
 Found within(std::string_view name, Found found) {
-  // A scene writes these members' keys in the object that holds them.
-  if (!found || name == "geometry" || name == "def" || name == "settings") return found;
+  if (!found) return found;
   found->field.insert(0, found->field.empty() || found->field[0] == '[' ? "" : ".").insert(0, name);
   return found;
 }
@@ -74,12 +74,13 @@ Found compare_lists(ConstRef a, ConstRef b) {
 Found compare_records(ConstRef a, ConstRef b) {
   for (const Layout::Member& field : a.layout.members) {
     if (field.hashed == Hashed::No) continue;
-    if (Found found = compare_any(a.member(field), b.member(field))) return within(field.name, std::move(found));
+    Found found = compare_any(a.member(field), b.member(field));
+    if (found) return field.inlined ? found : within(field.name, std::move(found));
   }
   return {};
 }
 
-/// It passes over pair tables, whose rows must be matched by key.
+/// Skips pair tables: `compare_pairs` matches their rows by key.
 Found compare_any(ConstRef a, ConstRef b) {
   switch (a.layout.form) {
     case Form::Record:
@@ -125,63 +126,43 @@ Found compare_tables(const PairTable<Row>& a, const PairTable<Row>& b) {
   return {};
 }
 
-}  // namespace
-
-/// What a game sees of a body, causes before their effects: a velocity that differs moves the position too.
-struct Visible {
-  uint64_t key;
-  bool enabled;
-  Vec2 velocity;
-  Fixed angular_velocity;
-  Fixed vertical_velocity;
-  Vec2 position;
-  Fixed angle;
-  Fixed elevation;
-};
-
-/// What only the engine sees. It changes in the neighbors of a body that differs, so it is the less telling.
-struct Hidden {
-  bool asleep;
-  uint16_t calm_ticks;
-  uint8_t flags;
-  uint64_t serial;
-  uint32_t generation;
-};
-
-FIXSTEP_RECORD(Visible, "body", FIXSTEP_FIELD(key), FIXSTEP_FIELD(enabled), FIXSTEP_FIELD(velocity),
-               FIXSTEP_FIELD(angular_velocity), FIXSTEP_FIELD(vertical_velocity), FIXSTEP_FIELD(position),
-               FIXSTEP_FIELD(angle), FIXSTEP_FIELD(elevation));
-FIXSTEP_RECORD(Hidden, "body", FIXSTEP_FIELD(asleep), FIXSTEP_FIELD(calm_ticks), FIXSTEP_FIELD(flags),
-               FIXSTEP_FIELD(serial), FIXSTEP_FIELD(generation));
-
-namespace {
-
 bool alive(const Bodies& bodies, uint32_t slot) { return slot < bodies.slots() && bodies.has(slot, body_flag::alive); }
 
-Found compare_visible(const Bodies& a, const Bodies& b, uint32_t slot) {
-  if (alive(a, slot) != alive(b, slot)) return differing("exists", shown_as(alive(a, slot)), shown_as(alive(b, slot)));
-  if (a.archetype_of(slot).digest != b.archetype_of(slot).digest) {
-    if (Found found = compare(a.archetype_of(slot).traits, b.archetype_of(slot).traits)) return found;
-  }
-  const auto view = [slot](const Bodies& of) {
-    return Visible{of.key[slot],
-                   of.has(slot, body_flag::enabled),
-                   of.velocity[slot],
-                   of.angular_velocity[slot],
-                   of.vertical_velocity[slot],
-                   fixed(of.origin(slot)),
-                   of.angle[slot],
-                   of.elevation[slot]};
-  };
-  return compare(view(a), view(b));
+/// Compares one body's cell in each column for which `select(field)` is true.
+template <class Select>
+Found compare_cells(const Bodies& a, const Bodies& b, uint32_t slot, Select select) {
+  Found found;
+  for_each_column<Bodies>([&]<class Each>(Each /*each*/) {
+    const auto& in_a = (a.*Each::field.member)[slot];
+    const auto& in_b = (b.*Each::field.member)[slot];
+    if (!found && in_a != in_b && select(Each::field)) found = within(Each::field.name, compare(in_a, in_b));
+  });
+  return found;
 }
 
+template <auto... columns>
+constexpr auto only_columns = [](const auto& field) { return MemberSet<columns...>::contains(field.member); };
+
+/// What a game can see of a body. Causes come before their effects: a velocity that differs moves the position too.
+Found compare_visible(const Bodies& a, const Bodies& b, uint32_t slot) {
+  if (alive(a, slot) != alive(b, slot)) return differing("exists", shown_as(alive(a, slot)), shown_as(alive(b, slot)));
+  Found found;
+  if (a.archetype_of(slot).digest != b.archetype_of(slot).digest)
+    found = compare(a.archetype_of(slot).traits, b.archetype_of(slot).traits);
+  const auto is_pose = only_columns<&Bodies::angle, &Bodies::elevation>;
+  const auto is_velocity = [&](const auto& field) { return has_field<BodyState>(field.name) && !is_pose(field); };
+  if (!found) found = compare_cells(a, b, slot, only_columns<&Bodies::key>);
+  if (!found) found = within("enabled", compare(a.has(slot, body_flag::enabled), b.has(slot, body_flag::enabled)));
+  if (!found) found = compare_cells(a, b, slot, is_velocity);
+  if (!found) found = within("position", compare(fixed(a.origin(slot)), fixed(b.origin(slot))));
+  return found ? found : compare_cells(a, b, slot, is_pose);
+}
+
+/// What only the engine sees. It also changes in the neighbors of a body that differs, so it says less about the cause.
 Found compare_hidden(const Bodies& a, const Bodies& b, uint32_t slot) {
-  const auto view = [slot](const Bodies& of) {
-    return Hidden{of.is_static_or_sleeping(slot), of.calm_ticks[slot], of.flags[slot], of.serial[slot],
-                  of.generation[slot]};
-  };
-  return compare(view(a), view(b));
+  Found found = within("asleep", compare(a.is_static_or_sleeping(slot), b.is_static_or_sleeping(slot)));
+  if (!found) found = compare_cells(a, b, slot, only_columns<&Bodies::calm_ticks, &Bodies::flags>);
+  return found ? found : compare_cells(a, b, slot, [](const auto& /*field*/) { return true; });
 }
 
 Found about_body(const Bodies& bodies, uint32_t slot, Found found) {
@@ -232,7 +213,7 @@ Found compare_particles(const Particles& a, const Particles& b) {
   return {};
 }
 
-/// For the lists whose order affects nothing.
+/// Sorts a list whose order affects nothing, so that only its contents are compared.
 template <class T>
 std::vector<T> in_order(const std::vector<T>& list) {
   std::multimap<std::string, size_t> places;
@@ -269,7 +250,7 @@ std::optional<Difference> first_difference(const World& a, const World& b) {
   const State& first = state_of(a);
   const State& second = state_of(b);
   Found found = compare_bodies(first.bodies, second.bodies, compare_visible);
-  // A change of settings marks and wakes bodies, so it comes before those traces of it.
+  // A change of settings wakes bodies and sets their flags. Compare the settings first, to name the cause.
   if (!found) found = within("world", compare(first.settings, second.settings));
   if (!found) found = compare_bodies(first.bodies, second.bodies, compare_hidden);
   if (!found) found = compare_joints(first.joints, second.joints);

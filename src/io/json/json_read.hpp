@@ -30,6 +30,9 @@ std::string suggestion(std::string_view wrong, std::span<const std::string_view>
 /// An object whose keys are asked for one by one.
 class Object {
  public:
+  /// More than any valid object has. So if an object has more, one of its first `most_keys` is unknown or repeated.
+  static constexpr size_t most_keys = 64;
+
   explicit Object(Value value);
 
   std::optional<Value> take(std::string_view key);
@@ -43,8 +46,6 @@ class Object {
   [[nodiscard]] Value value() const { return value_; }
 
  private:
-  static constexpr size_t most_keys = 64;  ///< More than any object has, so a longer one has a bad key among these.
-
   Value value_;
   std::array<std::string_view, most_keys> names_;
   std::array<Value, most_keys> keys_;

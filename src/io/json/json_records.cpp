@@ -6,6 +6,8 @@
 namespace fixstep::detail::json {
 namespace {
 
+static_assert(Schema<BodyDef>::fields.size < Object::most_keys, "raise most_keys for the record that has the most");
+
 int64_t read_scalar(Value value, const Layout& layout) {
   if (layout.form == Form::Flag) return read_bool(value) ? 1 : 0;
   if (layout.form == Form::Number) return read_fixed(value).raw();
@@ -40,24 +42,22 @@ void RecordReader::read_any(Value value, Ref out) {
     for (const Value item : value) read_any(item, out.item(place++));
   } else {
     Object object{value};
-    read_members(object, out, out.is<Bounds>());
+    read_members(object, out);
     object.finish();
   }
 }
 
-void RecordReader::read_members(Object& object, Ref out, bool required) {
+void RecordReader::read_members(Object& object, Ref out) {
   if (out.layout.form == Form::Variant) {
     out.reset(object.take_tag(tag_key(out.layout), out.layout.names));
-    return read_members(object, out.held(), true);
+    return read_members(object, out.held());
   }
   for (const Layout::Member& field : out.layout.members) {
-    if (is_inlined(field)) {
-      read_members(object, out.member(field), false);
+    if (field.inlined) {
+      read_members(object, out.member(field));
       continue;
     }
-    const bool needed =
-        required && field.layout->form != Form::Optional && field.name != "loop" && field.name != "mode";
-    const std::optional<Value> value = needed ? object.need(field.name) : object.take(field.name);
+    const std::optional<Value> value = field.required ? object.need(field.name) : object.take(field.name);
     if (!value) continue;
     if (field.name == "shape" && out.is<BodyDef>()) {
       read_one_shape(object, *value, out.as<BodyDef>());

@@ -5,7 +5,7 @@
 
 namespace fixstep::detail::json {
 
-/// Reads any value that bodies/fields.hpp describes. What the text leaves out stays as it is.
+/// Reads any value that has a field list. What the text leaves out stays as it is.
 class RecordReader {
  public:
   virtual ~RecordReader() = default;
@@ -18,7 +18,7 @@ class RecordReader {
   /// Takes a record's or a variant's keys from an object that may have others.
   template <class T>
   void read_keys(Object& object, T& out) {
-    read_members(object, ref_to(out), false);
+    read_members(object, ref_to(out));
   }
 
  protected:
@@ -27,7 +27,7 @@ class RecordReader {
 
  private:
   void read_any(Value value, Ref out);
-  void read_members(Object& object, Ref out, bool required);
+  void read_members(Object& object, Ref out);
   void read_one_shape(const Object& body, Value value, BodyDef& out);
 };
 

@@ -87,7 +87,7 @@ void Writer::members_of(ConstRef content) {
   }
   for (const Layout::Member& field : layout.members) {
     const ConstRef part = content.member(field);
-    if (is_inlined(field)) {
+    if (field.inlined) {
       members_of(part);
     } else if (part.layout.form != Form::Optional || part.count() != 0) {
       key(field.name).any(part);

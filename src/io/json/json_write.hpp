@@ -10,7 +10,7 @@ namespace fixstep::detail::json {
 /// A hash as 16 hexadecimal digits.
 std::string hash_text(uint64_t hash);
 
-/// Builds compact JSON, with the commas seen to. It writes any value that bodies/fields.hpp describes.
+/// Builds compact JSON, and puts in the commas. It writes any value that has a field list.
 class Writer {
  public:
   Writer() = default;
@@ -48,7 +48,7 @@ class Writer {
   }
 
   [[nodiscard]] const std::string& str() const { return out_; }
-  /// Gives the text so far. What follows goes on from it, commas and all.
+  /// Moves the text so far out. Later output continues it, and begins with a comma if one is due.
   std::string take();
 
  private:

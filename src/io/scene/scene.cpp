@@ -1,12 +1,13 @@
 #include "fixstep/scene.hpp"
 
+#include "base/reflect/field_constants.hpp"
+#include "fixstep/particles.hpp"
 #include "geometry/range_checks.hpp"
 #include "io/files/input_file.hpp"
 #include "io/files/text_encoding.hpp"
 #include "io/json/json_records.hpp"
 #include "io/scene/scene_contents.hpp"
 #include "io/scene/scene_names.hpp"
-#include "io/scene/scene_particles.hpp"
 #include "io/snapshot/snapshot_state.hpp"
 #include "world/commands/body_edits.hpp"
 #include "world/commands/validate.hpp"
@@ -32,13 +33,15 @@ void check_at(Value value, Check check) {
 }
 
 void fill_in(BodyDef& body, const BodyDef& defaults) {
-  // Keys that are other ways to say one thing count as one.
+  // A body that gives one key of such a set takes no default for the others.
+  using ShapeKeys = MemberSet<&BodyDef::shape, &BodyDef::shapes>;
+  using InertiaKeys = MemberSet<&BodyDef::inertia, &BodyDef::gyration_radius, &BodyDef::inertia_from_shapes>;
   const bool has_shape = body.shape || body.shapes;
   const bool has_inertia = body.inertia || body.gyration_radius || body.inertia_from_shapes;
   for_each_field<BodyDef>([&](const auto& field) {
     if (body.*field.member || !(defaults.*field.member)) return;
-    if (has_shape && field.name.starts_with("shape")) return;
-    if (has_inertia && (field.name.starts_with("inertia") || field.name == "gyration_radius")) return;
+    if (has_shape && ShapeKeys::contains(field.member)) return;
+    if (has_inertia && InertiaKeys::contains(field.member)) return;
     body.*field.member = defaults.*field.member;
   });
 }
@@ -47,10 +50,11 @@ uint64_t vertices_of(const BodyDef& body) {
   return body.shape ? vertices_in(*body.shape) : body.shapes ? vertices_in(*body.shapes) : 0;
 }
 
-uint32_t given_fields(Value object, const Layout& record) {
-  uint32_t given = 0;
+/// A bit for each field of the record that the object gives.
+uint64_t given_fields(Value object, const Layout& record) {
+  uint64_t given = 0;
   for (size_t place = 0; place < record.members.size(); ++place) {
-    if (object.find(record.members[place].name)) given |= uint32_t{1} << place;
+    if (object.find(record.members[place].name)) given |= uint64_t{1} << place;
   }
   return given;
 }
@@ -61,7 +65,15 @@ void refuse_key(Value object, std::string_view key, const std::string& cause) {
 
 void refuse_inner_defaults(Value world) { refuse_key(world, "defaults", "belongs at the top of the scene"); }
 
-/// The engine names a field either from the command or from the body, joint or settings that it holds.
+/// The record that the command's `value` replaces whole, if it is such a command. In a scene it changes only given
+/// keys.
+const Layout* replaced_record(const Command& command) {
+  if (std::holds_alternative<SetWorld>(command)) return &layout_of<WorldSettings>();
+  if (std::holds_alternative<SetJoint>(command)) return &layout_of<JointDef>();
+  return std::holds_alternative<SetParticleSystem>(command) ? &layout_of<ParticleSettings>() : nullptr;
+}
+
+/// The object that an error's `field` starts from: the command, or the body, joint or settings that it holds.
 Value owner_of(std::string_view field, Value command) {
   if (field.empty() || command.find(field.substr(0, field.find_first_of(".[")))) return command;
   for (const Value key : command) {
@@ -155,7 +167,7 @@ class SceneReader : json::RecordReader {
     }
   }
 
-  /// Three bytes of text can stand for all the default shapes, so the count comes before any copy of them.
+  /// Counts vertices before the default shapes are copied into the body: a short file of `{}` bodies could fill memory.
   void add_vertices(const BodyDef& body, Value item) {
     vertices_ += body.shape || body.shapes ? vertices_of(body) : default_vertices_;
     if (vertices_ <= limits::vertices) return;
@@ -197,8 +209,8 @@ class SceneReader : json::RecordReader {
     joint_names_.check();
     system_names_.check();
     store.sort();
-    for (Command& command : store.large) {
-      if (auto* add = std::get_if<AddBody>(&command)) fill_in(add->body, scene_.settings.defaults);
+    for (CommandStore::Large& large : store.large) {
+      if (auto* add = std::get_if<AddBody>(&large.command)) fill_in(add->body, scene_.settings.defaults);
     }
 
     std::vector<BodyId> bodies(scene_.body_names.size());
@@ -219,23 +231,15 @@ class SceneReader : json::RecordReader {
     read_keys(object, command);
     object.finish();
 
-    uint32_t given = 0;
-    if (const auto* add = std::get_if<AddBody>(&command)) {
-      add_vertices(add->body, item);
-      body_names_.define(add->body.name.value_or(""));
-    }
-    if (const auto* set = std::get_if<SetBody>(&command)) body_names_.define(set->value.name.value_or(""));
-    if (const auto* add = std::get_if<AddJoint>(&command)) joint_names_.define(add->joint.name);
-    if (const auto* add = std::get_if<AddParticleSystem>(&command)) system_names_.define(add->system.settings.name);
-    if (const auto* set = std::get_if<SetJoint>(&command)) {
-      joint_names_.define(set->value.name);
-      given = given_fields(*item.find("value"), layout_of<JointDef>());
-    } else if (const auto* tune = std::get_if<SetParticleSystem>(&command)) {
-      system_names_.define(tune->value.name);
-      given = given_fields(*item.find("value"), layout_of<ParticleSettings>());
-    } else if (std::holds_alternative<SetWorld>(command)) {
-      refuse_inner_defaults(*item.find("value"));
-      given = given_fields(*item.find("value"), layout_of<WorldSettings>());
+    if (const auto* add = std::get_if<AddBody>(&command)) add_vertices(add->body, item);
+    const Ref held = ref_to(command).held();
+    for (const Layout::Member& field : held.layout.members) define_name(held.member(field));
+
+    uint64_t given = 0;
+    if (const Layout* record = replaced_record(command)) {
+      // It is not whole until the keys that it leaves out are filled in, so `try_command` checks it.
+      if (std::holds_alternative<SetWorld>(command)) refuse_inner_defaults(*item.find("value"));
+      given = given_fields(*item.find("value"), *record);
     } else {
       check_at(item, [&] { validate(command); });
     }
@@ -247,7 +251,17 @@ class SceneReader : json::RecordReader {
     }
   }
 
-  /// Applies a command to the trial world, less what only a step could decide.
+  /// If a command's field is a definition, other commands may refer to its name.
+  void define_name(ConstRef value) {
+    if (value.layout.form != Form::Record) return;
+    if (value.is<BodyDef>()) body_names_.define(value.as<BodyDef>().name.value_or(""));
+    if (value.is<JointDef>()) joint_names_.define(value.as<JointDef>().name);
+    if (value.is<ParticleSettings>()) system_names_.define(value.as<ParticleSettings>().name);
+    if (value.is<ParticleSystemDef>()) system_names_.define(value.as<ParticleSystemDef>().settings.name);
+  }
+
+  /// Applies a command to the trial world. That world never steps, so this skips the commands that would wait in it for
+  /// a step, and forgives errors that a step could remove: a joint may break, and bodies move.
   void try_command(const CommandStore::Entry& entry, std::vector<BodyId>& bodies, std::vector<JointId>& joints) {
     const Command command = scene_.commands.command(entry);
     const bool piles_up = std::holds_alternative<ApplyForce>(command) || std::holds_alternative<ApplyTorque>(command) ||
@@ -308,7 +322,7 @@ class SceneReader : json::RecordReader {
   SceneNames body_names_{"body", scene_.body_names};
   SceneNames joint_names_{"joint", scene_.joint_names};
   SceneNames system_names_{"particle system", scene_.particle_system_names};
-  /// Takes everything without stepping, so that whatever the engine would refuse is refused now, with its place.
+  /// Gets every body and command and never steps, so that what the engine refuses is found while its place is known.
   World trial_;
   std::vector<BodyId> trial_bodies_;
 };

@@ -3,14 +3,38 @@
 #include <algorithm>
 #include <cstring>
 
+#include "fixstep/particles.hpp"
 #include "io/binary/layout.hpp"
 #include "io/scene/scene_contents.hpp"
-#include "io/scene/scene_particles.hpp"
 
 namespace fixstep::detail {
 namespace {
 
 const Layout& layout_of_kind(uint32_t kind) { return *layout_of<Command>().members[kind].layout; }
+
+/// Calls `visit(Ref)` for each handle in a value, however deep.
+template <class Visit>
+void for_each_handle(Ref value, Visit& visit) {
+  const Form form = value.layout.form;
+  if (form == Form::Handle) {
+    visit(value);
+  } else if (form == Form::Optional || form == Form::List) {
+    for (size_t at = 0, count = value.count(); at < count; ++at) for_each_handle(value.item(at), visit);
+  } else if (form == Form::Variant) {
+    for_each_handle(value.held(), visit);
+  } else if (form == Form::Record) {
+    for (const Layout::Member& field : value.layout.members) for_each_handle(value.member(field), visit);
+  }
+}
+
+template <class Def>
+Def resolve_bodies(Def def, const std::vector<BodyId>& bodies) {
+  auto resolve = [&](Ref handle) {
+    if (handle.is<BodyId>() && handle.as<BodyId>()) handle.as<BodyId>() = bodies.at(handle.as<BodyId>().index);
+  };
+  for_each_handle(ref_to(def), resolve);
+  return def;
+}
 
 /// Swaps a scene's references for a world's handles. A name is looked up only when its last handle has gone stale.
 struct Resolver {
@@ -37,27 +61,21 @@ struct Resolver {
   }
 
   void operator()(ParticleSystemId& system) {
+    if (!system) return;
     system = find_particle_system(world, scene.particle_system_names[system.index]);
     complete = complete && system;
   }
 
-  void walk(Ref value) {
-    const Form form = value.layout.form;
-    if (form == Form::Handle) {
-      if (value.is<BodyId>()) (*this)(value.as<BodyId>());
-      if (value.is<JointId>()) (*this)(value.as<JointId>());
-      if (value.is<ParticleSystemId>()) (*this)(value.as<ParticleSystemId>());
-    } else if (form == Form::Optional || form == Form::List) {
-      for (size_t at = 0, count = value.count(); at < count; ++at) walk(value.item(at));
-    } else if (form == Form::Record) {
-      for (const Layout::Member& field : value.layout.members) walk(value.member(field));
-    }
+  void operator()(Ref handle) {
+    if (handle.is<BodyId>()) (*this)(handle.as<BodyId>());
+    if (handle.is<JointId>()) (*this)(handle.as<JointId>());
+    if (handle.is<ParticleSystemId>()) (*this)(handle.as<ParticleSystemId>());
   }
 };
 
 template <class T>
-void keep_ungiven(T& changed, const T& current, uint32_t given) {
-  static_assert(Schema<T>::fields.size <= 32);
+void keep_ungiven(T& changed, const T& current, uint64_t given) {
+  static_assert(Schema<T>::fields.size <= 64);
   for_each_field<T>([&](const auto& field) {
     if ((given & 1) == 0) changed.*field.member = current.*field.member;
     given >>= 1;
@@ -66,8 +84,8 @@ void keep_ungiven(T& changed, const T& current, uint32_t given) {
 
 }  // namespace
 
-void CommandStore::add(uint64_t tick, Command command, uint32_t given) {
-  Entry entry{tick, given, static_cast<uint32_t>(entries.size()), 0, static_cast<uint32_t>(command.index())};
+void CommandStore::add(uint64_t tick, Command command, uint64_t given) {
+  Entry entry{tick, static_cast<uint32_t>(entries.size()), 0, static_cast<uint32_t>(command.index())};
   const Ref held = ref_to(command).held();
   if (held.layout.trivial) {
     entry.index = static_cast<uint32_t>(packed.size());
@@ -75,7 +93,7 @@ void CommandStore::add(uint64_t tick, Command command, uint32_t given) {
     packed.insert(packed.end(), bytes, bytes + held.layout.size);
   } else {
     entry.index = static_cast<uint32_t>(large.size());
-    large.push_back(std::move(command));
+    large.push_back({std::move(command), given});
   }
   entries.push_back(entry);
 }
@@ -87,7 +105,7 @@ void CommandStore::sort() {
 
 Command CommandStore::command(const Entry& entry) const {
   const Layout& kind = layout_of_kind(entry.kind);
-  if (!kind.trivial) return large[entry.index];
+  if (!kind.trivial) return large[entry.index].command;
   Command unpacked;
   ref_to(unpacked).reset(entry.kind);
   std::memcpy(ref_to(unpacked).data(), &packed[entry.index], kind.size);
@@ -112,23 +130,25 @@ void play_entry(const SceneContents& scene, const CommandStore::Entry& entry, st
   }
 
   Resolver resolve{scene, world, bodies, joints};
-  resolve.walk(ref_to(next).held());
+  for_each_handle(ref_to(next), resolve);
   if (!resolve.complete) return;
-  if (auto* set = std::get_if<SetWorld>(&next)) keep_ungiven(set->value, world.settings(), entry.given);
+  const auto given = [&] { return scene.commands.large[entry.index].given; };
+  if (auto* set = std::get_if<SetWorld>(&next)) keep_ungiven(set->value, world.settings(), given());
   if (auto* set = std::get_if<SetJoint>(&next)) {
-    keep_ungiven(set->value, world.definition(set->joint), entry.given);
+    keep_ungiven(set->value, world.definition(set->joint), given());
     joints[std::get<SetJoint>(scene.commands.command(entry)).joint.index] = {};  // It may get another name.
   }
   if (auto* set = std::get_if<SetParticleSystem>(&next))
-    keep_ungiven(set->value, particle_settings(world, set->system), entry.given);
+    keep_ungiven(set->value, particle_settings(world, set->system), given());
   world.apply(next);
 }
 
 JointDef with_bodies(JointDef joint, const std::vector<BodyId>& bodies) {
-  for (BodyId* end : {&joint.a, &joint.b}) {
-    if (*end) *end = bodies.at(end->index);
-  }
-  return joint;
+  return resolve_bodies(std::move(joint), bodies);
+}
+
+ParticleSystemDef with_bodies(ParticleSystemDef system, const std::vector<BodyId>& bodies) {
+  return resolve_bodies(std::move(system), bodies);
 }
 
 }  // namespace fixstep::detail

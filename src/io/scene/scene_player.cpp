@@ -1,7 +1,7 @@
 #include <algorithm>
 
+#include "fixstep/particles.hpp"
 #include "io/scene/scene_contents.hpp"
-#include "io/scene/scene_particles.hpp"
 
 namespace fixstep {
 

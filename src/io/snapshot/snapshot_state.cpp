@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "base/reflect/columns.hpp"
 #include "io/binary/codec_pairs.hpp"
 #include "world/commands/body_edits.hpp"
 #include "world/commands/validate.hpp"
@@ -105,6 +106,7 @@ State decode_state(ByteReader& in, uint64_t most_vertices) {
   read_value(in, ref_to(state));
   read_value(in, ref_to(tables));
   in.finish();
+  fill_omitted_columns(state.bodies, state.bodies.slots());
   checking("settings", [&] { validate(state.settings); });
   check_traits_in_use(tables, state.bodies.slots(), most_vertices);
   install_traits(tables, Timing{state.settings}, state.bodies);

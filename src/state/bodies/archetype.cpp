@@ -3,6 +3,7 @@
 #include "base/reflect/digest.hpp"
 #include "geometry/mass.hpp"
 #include "geometry/range_checks.hpp"
+#include "state/fields/bodies.hpp"
 
 namespace fixstep::detail {
 namespace {

@@ -6,12 +6,15 @@
 #include <vector>
 
 #include "base/containers/slot_index.hpp"
+#include "base/reflect/schema.hpp"
+#include "fixstep/events.hpp"
+#include "fixstep/settings.hpp"
 #include "geometry/hull.hpp"
-#include "state/fields.hpp"
 
 namespace fixstep::detail {
 
-/// All that a step leaves alone about a body. Bodies that are alike share one copy.
+/// The properties of a body that a step never changes. Bodies with equal traits share one copy. A field that has the
+/// name of one in BodyDef is set from it and takes its range, and its initial value here is that key's default.
 struct Traits {
   std::vector<Shape> shapes;
   Fixed mass = 1;
@@ -23,7 +26,7 @@ struct Traits {
   Fixed angular_damping;
   Fixed ground_friction;
   Fixed gravity_scale = 1;
-  /// What a frozen body goes on with. Its columns hold zeros meanwhile.
+  /// The velocities that a frozen body gets back when it is unfrozen. Its columns hold zeros meanwhile.
   Vec2 held_velocity;
   Fixed held_angular_velocity;
   Fixed held_vertical_velocity;
@@ -41,14 +44,33 @@ struct Traits {
   bool operator==(const Traits&) const = default;
 };
 
-FIXSTEP_RECORD(Traits, "traits", FIXSTEP_FIELD(type), FIXSTEP_FIELD(shapes), FIXSTEP_FIELD(mass),
-               FIXSTEP_FIELD(inertia), FIXSTEP_FIELD(gyration_radius), FIXSTEP_FIELD(restitution),
-               FIXSTEP_FIELD(friction), FIXSTEP_FIELD(linear_damping), FIXSTEP_FIELD(angular_damping),
-               FIXSTEP_FIELD(ground_friction), FIXSTEP_FIELD(gravity_scale), FIXSTEP_FIELD(response),
-               FIXSTEP_FIELD(frozen), FIXSTEP_FIELD(held_velocity), FIXSTEP_FIELD(held_angular_velocity),
-               FIXSTEP_FIELD(held_vertical_velocity), FIXSTEP_FIELD(sensor), FIXSTEP_FIELD(senses_sensors),
-               FIXSTEP_FIELD(pocket), FIXSTEP_FIELD(one_way), FIXSTEP_FIELD(category), FIXSTEP_FIELD(mask),
-               FIXSTEP_FIELD(group), FIXSTEP_FIELD(scope));
+// clang-format off
+FIXSTEP_RECORD(Traits, "traits",
+  FIXSTEP_FIELD(type),
+  FIXSTEP_FIELD(shapes),
+  FIXSTEP_FIELD(mass),
+  FIXSTEP_FIELD(inertia),
+  FIXSTEP_FIELD(gyration_radius),
+  FIXSTEP_FIELD(restitution),
+  FIXSTEP_FIELD(friction),
+  FIXSTEP_FIELD(linear_damping),
+  FIXSTEP_FIELD(angular_damping),
+  FIXSTEP_FIELD(ground_friction),
+  FIXSTEP_FIELD(gravity_scale),
+  FIXSTEP_FIELD(response),
+  FIXSTEP_FIELD(frozen),
+  FIXSTEP_FIELD(held_velocity).within(2 * limits::speed),
+  FIXSTEP_FIELD(held_angular_velocity).within(2 * limits::spin),
+  FIXSTEP_FIELD(held_vertical_velocity).within(limits::speed),
+  FIXSTEP_FIELD(sensor),
+  FIXSTEP_FIELD(senses_sensors),
+  FIXSTEP_FIELD(pocket),
+  FIXSTEP_FIELD(one_way),
+  FIXSTEP_FIELD(category),
+  FIXSTEP_FIELD(mask),
+  FIXSTEP_FIELD(group),
+  FIXSTEP_FIELD(scope));
+// clang-format on
 
 /// Type, response and freezing as one choice.
 enum class MotionType : uint8_t { Static, Kinematic, Mover, Push, Impulse };

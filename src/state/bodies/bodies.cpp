@@ -1,24 +1,20 @@
 #include "state/bodies/bodies.hpp"
 
 #include "base/reflect/digest.hpp"
+#include "state/fields/bodies.hpp"
 
 namespace fixstep::detail {
 namespace {
 
-/// A small step, because the columns are most of a world's memory and doubling would waste up to half of it.
-template <class... Column>
-void grow(Column&... columns) {
-  const auto append = [](auto& column) {
-    if (column.size() == column.capacity()) column.reserve(column.size() + column.size() / 32 + 16);
-    column.emplace_back();
-  };
-  (append(columns), ...);
-}
-
-/// Its place in the free list decides which later body gets it.
+/// A free slot's place in the free list is hashed, since it decides which later body gets the slot.
 uint64_t identity_of_free(uint32_t slot, uint32_t generation, size_t place) {
   return digest_of(slot, generation, place);
 }
+
+/// The columns that `slot_digest` hashes by hand, for speed. The last three go in through `identity`.
+using PackedColumns = MemberSet<&Bodies::center, &Bodies::angle, &Bodies::velocity, &Bodies::angular_velocity,
+                                &Bodies::elevation, &Bodies::vertical_velocity, &Bodies::calm_ticks, &Bodies::flags,
+                                &Bodies::key, &Bodies::serial, &Bodies::generation>;
 
 FIXSTEP_HOT uint64_t slot_digest(const Bodies& bodies, uint32_t slot) {
   const uint64_t status = uint64_t{bodies.calm_ticks[slot]} << 8 | bodies.flags[slot];
@@ -29,21 +25,29 @@ FIXSTEP_HOT uint64_t slot_digest(const Bodies& bodies, uint32_t slot) {
   const int64_t spin = bodies.angular_velocity[slot].raw();
   const int64_t elevation = bodies.elevation[slot].raw();
   const int64_t climb = bodies.vertical_velocity[slot].raw();
-  return (angle | spin | elevation | climb) == 0 ? plain : digest_of(plain, angle, spin, elevation, climb);
+  const uint64_t packed =
+      (angle | spin | elevation | climb) == 0 ? plain : digest_of(plain, angle, spin, elevation, climb);
+  return Digest::with_other_cells<PackedColumns>(packed, bodies, slot);
 }
 
 }  // namespace
 
+static_assert(all_fields<BodyState>([](const auto& field) {
+                return has_field<Bodies>(field.name) ||
+                       MemberSet<&BodyState::position, &BodyState::enabled, &BodyState::asleep>::contains(field.member);
+              }),
+              "a field of BodyState needs a column of the same name in Bodies");
+
 BodyState Bodies::state(uint32_t slot) const {
   const Traits& traits = archetype_of(slot).traits;
-  return {fixed(origin(slot)),
-          angle[slot],
-          velocity[slot] + traits.held_velocity,
-          angular_velocity[slot] + traits.held_angular_velocity,
-          elevation[slot],
-          vertical_velocity[slot] + traits.held_vertical_velocity,
-          has(slot, body_flag::enabled),
-          is_static_or_sleeping(slot) && traits.type != BodyType::Static};
+  BodyState result{.position = fixed(origin(slot)),
+                   .enabled = has(slot, body_flag::enabled),
+                   .asleep = is_static_or_sleeping(slot) && traits.type != BodyType::Static};
+  for_each_shared_field(result, *this, [slot](auto& value, const auto& column) { value = column[slot]; });
+  result.velocity += traits.held_velocity;
+  result.angular_velocity += traits.held_angular_velocity;
+  result.vertical_velocity += traits.held_vertical_velocity;
+  return result;
 }
 
 uint32_t Bodies::tag_of(uint32_t slot, uint32_t shape) const {
@@ -113,8 +117,7 @@ void Bodies::refresh_identity(uint32_t slot) {
 uint32_t Bodies::allocate() {
   uint32_t slot = slots();
   if (free_slots.empty()) {
-    grow(center, angle, velocity, angular_velocity, elevation, vertical_velocity, key, serial, generation, calm_ticks,
-         flags, archetype, rotation, identity, awake_rank);
+    append_row(*this);
   } else {
     slot = free_slots.back();
     free_slots.pop_back();
@@ -128,12 +131,8 @@ uint32_t Bodies::allocate() {
 void Bodies::retire(uint32_t slot) {
   if (key[slot] != 0) by_key.erase(slot, [this](uint32_t row) { return spread(key[row]); });
   names.set(slot, {});
-  stop(slot);
-  center[slot] = {};
-  elevation[slot] = {};
+  clear_row<MemberSet<&Bodies::key, &Bodies::serial, &Bodies::generation>>(*this, slot);
   set_angle(slot, 0);
-  calm_ticks[slot] = 0;
-  flags[slot] = 0;
   close(slot, false);
   retired_slots.push_back(slot);
 }
@@ -157,7 +156,9 @@ uint64_t Bodies::digest(uint32_t slot) const { return slot_digest(*this, slot); 
 uint64_t Bodies::digest() const {
   uint64_t sum = dormant_digest;
   for (const uint32_t slot : awake) sum += slot_digest(*this, slot);
-  return sum + digest_of(0, next_serial, Digest::of(retired_slots));
+  sum += digest_of(0, next_serial, Digest::of(retired_slots));
+  using Packed = MemberSet<&Bodies::free_slots, &Bodies::retired_slots, &Bodies::next_serial>;
+  return Digest::with_other_fields<Packed>(sum, *this);
 }
 
 void Bodies::rebuild_derived() {

@@ -116,10 +116,40 @@ struct Bodies {
   void rebuild_derived();
 };
 
-FIXSTEP_RECORD(Bodies, "bodies", FIXSTEP_FIELD(center), FIXSTEP_FIELD(angle), FIXSTEP_FIELD(velocity),
-               FIXSTEP_FIELD(angular_velocity), FIXSTEP_FIELD(elevation), FIXSTEP_FIELD(vertical_velocity),
-               FIXSTEP_FIELD(key), FIXSTEP_FIELD(serial), FIXSTEP_FIELD(generation), FIXSTEP_FIELD(calm_ticks),
-               FIXSTEP_FIELD(flags), FIXSTEP_FIELD(free_slots), FIXSTEP_FIELD(retired_slots),
-               FIXSTEP_FIELD(next_serial));
+/// A center of mass may lie an offset and a size from its body's origin. For a body that is ejected at the edge of the
+/// world and then given other shapes, that distance counts twice.
+inline constexpr Fixed center_limit = limits::coordinate + 6 * limits::max_size;
+
+// A FIXSTEP_COLUMN is allocated, cleared, hashed, saved, range-checked and compared with no further code. A new one is
+// not `required`: while its cells are zero it adds nothing to the hash or to a snapshot.
+// clang-format off
+FIXSTEP_RECORD(Bodies, "bodies",
+  FIXSTEP_COLUMN(center).within(center_limit).required(),
+  FIXSTEP_COLUMN(angle).within(Fixed::ratio(31416, 10000)).required(),
+  FIXSTEP_COLUMN(velocity).within(2 * limits::speed).required(),
+  FIXSTEP_COLUMN(angular_velocity).within(2 * limits::spin).required(),
+  FIXSTEP_COLUMN(elevation).within(center_limit).required(),
+  FIXSTEP_COLUMN(vertical_velocity).within(limits::speed).required(),
+  FIXSTEP_COLUMN(key).required(),
+  FIXSTEP_COLUMN(serial).required(),
+  FIXSTEP_COLUMN(generation).required(),
+  FIXSTEP_COLUMN(calm_ticks).required(),
+  FIXSTEP_COLUMN(flags).required(),
+  FIXSTEP_FIELD(free_slots),
+  FIXSTEP_FIELD(retired_slots),
+  FIXSTEP_FIELD(next_serial));
+
+FIXSTEP_DERIVED(Bodies,
+  FIXSTEP_COLUMN(archetype),
+  FIXSTEP_FIELD(archetypes),
+  FIXSTEP_FIELD(names),
+  FIXSTEP_COLUMN(rotation),
+  FIXSTEP_COLUMN(identity),
+  FIXSTEP_FIELD(awake),
+  FIXSTEP_COLUMN(awake_rank),
+  FIXSTEP_FIELD(disturbed_statics),
+  FIXSTEP_FIELD(by_key),
+  FIXSTEP_FIELD(dormant_digest));
+// clang-format on
 
 }  // namespace fixstep::detail

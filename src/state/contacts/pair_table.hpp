@@ -8,7 +8,7 @@
 
 #include "base/containers/scratch.hpp"
 #include "base/containers/slot_index.hpp"
-#include "state/fields.hpp"
+#include "base/reflect/schema.hpp"
 
 namespace fixstep::detail {
 

@@ -17,6 +17,7 @@ struct Touch {
 };
 
 FIXSTEP_RECORD(Touch, "touch", FIXSTEP_FIELD(key));
+FIXSTEP_DERIVED(Touch, FIXSTEP_FIELD(seen));
 
 /// The fraction bits of the resting solver's coefficients.
 inline constexpr int lane_bits = 30;
@@ -55,6 +56,7 @@ FIXSTEP_RECORD(Contact, "contact", FIXSTEP_FIELD(key), FIXSTEP_FIELD(impulse), F
                FIXSTEP_FIELD(slack), FIXSTEP_FIELD(normal), FIXSTEP_FIELD(arm_a), FIXSTEP_FIELD(arm_b),
                FIXSTEP_FIELD(mass), FIXSTEP_FIELD(share_a), FIXSTEP_FIELD(friction), FIXSTEP_FIELD(feature),
                FIXSTEP_FIELD(points), FIXSTEP_FIELD(color), FIXSTEP_FIELD(embedded));
+FIXSTEP_DERIVED(Contact, FIXSTEP_FIELD(touch_hint));
 
 /// What is remembered about pairs from one tick to the next.
 struct Pairs {

@@ -7,19 +7,9 @@
 #include "fixstep/queries.hpp"
 #include "state/fields.hpp"
 
-// The fields of the public values that are in no command: what a game reads from a world, and what it asks with.
+// The field lists of queries, their answers and the character controller.
 namespace fixstep::detail {
 
-FIXSTEP_RECORD(BodyRef, "body_ref", FIXSTEP_FIELD(body), FIXSTEP_FIELD(key));
-FIXSTEP_RECORD(BodyState, "body_state", FIXSTEP_FIELD(position), FIXSTEP_FIELD(angle), FIXSTEP_FIELD(velocity),
-               FIXSTEP_FIELD(angular_velocity), FIXSTEP_FIELD(elevation), FIXSTEP_FIELD(vertical_velocity),
-               FIXSTEP_FIELD(enabled), FIXSTEP_FIELD(asleep));
-FIXSTEP_RECORD(JointReaction, "joint_reaction", FIXSTEP_FIELD(force), FIXSTEP_FIELD(torque));
-FIXSTEP_RECORD(ShapeRef, "shape_ref", FIXSTEP_FIELD(body), FIXSTEP_FIELD(key), FIXSTEP_FIELD(shape),
-               FIXSTEP_FIELD(tag));
-FIXSTEP_RECORD(Event, "event", FIXSTEP_FIELD(type), FIXSTEP_FIELD(time), FIXSTEP_FIELD(a), FIXSTEP_FIELD(b),
-               FIXSTEP_FIELD(joint), FIXSTEP_FIELD(point), FIXSTEP_FIELD(normal), FIXSTEP_FIELD(closing_speed),
-               FIXSTEP_FIELD(impulse));
 FIXSTEP_RECORD(Ray, "ray", FIXSTEP_FIELD(from), FIXSTEP_FIELD(to));
 FIXSTEP_RECORD(Hit, "hit", FIXSTEP_FIELD(shape), FIXSTEP_FIELD(fraction), FIXSTEP_FIELD(point), FIXSTEP_FIELD(normal));
 FIXSTEP_RECORD(Neighbor, "neighbor", FIXSTEP_FIELD(shape), FIXSTEP_FIELD(distance), FIXSTEP_FIELD(point));

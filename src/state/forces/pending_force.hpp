@@ -1,6 +1,7 @@
 #pragma once
 
-#include "state/fields.hpp"
+#include "base/reflect/schema.hpp"
+#include "fixstep/body.hpp"
 
 namespace fixstep::detail {
 

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/reflect/digest.hpp"
+#include "state/fields/joints.hpp"
 
 namespace fixstep::detail {
 
@@ -96,11 +97,15 @@ void Joints::refresh_digest(uint32_t slot) {
   digests[slot] =
       digest_of(identities[slot], first.raw(), second.raw(), third.raw(), motor.raw(), lower.raw(), upper.raw(),
                 joint.angle.raw(), joint.force.x.raw(), joint.force.y.raw(), joint.torque.raw());
+  using Packed = MemberSet<&Joint::def, &Joint::serial, &Joint::generation, &Joint::impulse, &Joint::angle,
+                           &Joint::force, &Joint::torque>;
+  digests[slot] = Digest::with_other_fields<Packed>(digests[slot], joint);
   digest_sum += digests[slot];
 }
 
 uint64_t Joints::digest() const {
-  return slots.empty() ? 0 : digest_sum + digest_of(1, next_serial, Digest::of(free_slots));
+  const uint64_t sum = slots.empty() ? 0 : digest_sum + digest_of(1, next_serial, Digest::of(free_slots));
+  return Digest::with_other_fields<MemberSet<&Joints::slots, &Joints::free_slots, &Joints::next_serial>>(sum, *this);
 }
 
 void Joints::rebuild_derived() {

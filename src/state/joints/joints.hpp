@@ -3,8 +3,9 @@
 #include <array>
 #include <vector>
 
+#include "base/reflect/schema.hpp"
+#include "fixstep/joint.hpp"
 #include "state/bodies/names.hpp"
-#include "state/fields.hpp"
 
 namespace fixstep::detail {
 
@@ -19,7 +20,7 @@ struct Joint {
   bool operator==(const Joint&) const = default;
 };
 
-FIXSTEP_RECORD(Joint, "joint", FIXSTEP_FIELD(def), FIXSTEP_FIELD(serial), FIXSTEP_FIELD(generation),
+FIXSTEP_RECORD(Joint, "joint", FIXSTEP_FIELD(def).inlined(), FIXSTEP_FIELD(serial), FIXSTEP_FIELD(generation),
                FIXSTEP_FIELD(impulse), FIXSTEP_FIELD(angle), FIXSTEP_FIELD(force), FIXSTEP_FIELD(torque));
 
 struct Joints {
@@ -70,5 +71,7 @@ struct Joints {
 };
 
 FIXSTEP_RECORD(Joints, "joints", FIXSTEP_FIELD(slots), FIXSTEP_FIELD(free_slots), FIXSTEP_FIELD(next_serial));
+FIXSTEP_DERIVED(Joints, FIXSTEP_FIELD(names), FIXSTEP_FIELD(first_end), FIXSTEP_FIELD(next_end),
+                FIXSTEP_FIELD(identities), FIXSTEP_FIELD(digests), FIXSTEP_FIELD(digest_sum));
 
 }  // namespace fixstep::detail

@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <vector>
 
+#include "base/reflect/schema.hpp"
+#include "fixstep/particle_defs.hpp"
 #include "math/unit.hpp"
-#include "state/fields.hpp"
 
 namespace fixstep::detail {
 
@@ -39,8 +40,8 @@ struct ParticleSystem {
 };
 
 FIXSTEP_RECORD(ParticleSystem, "particle_system", FIXSTEP_FIELD(alive), FIXSTEP_FIELD(generation),
-               FIXSTEP_FIELD(settings), FIXSTEP_FIELD(links), FIXSTEP_FIELD(particles), FIXSTEP_FIELD(free_slots),
-               FIXSTEP_FIELD(placements), FIXSTEP_FIELD(unrest));
+               FIXSTEP_FIELD(settings).inlined(), FIXSTEP_FIELD(links), FIXSTEP_FIELD(particles),
+               FIXSTEP_FIELD(free_slots), FIXSTEP_FIELD(placements), FIXSTEP_FIELD(unrest));
 
 struct Particles {
   std::vector<ParticleSystem> systems;  ///< A new one takes the first free slot.

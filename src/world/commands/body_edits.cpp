@@ -1,36 +1,28 @@
 #include "world/commands/body_edits.hpp"
 
+#include "base/reflect/field_constants.hpp"
 #include "dynamics/islands/waking.hpp"
+#include "state/fields/bodies.hpp"
 #include "world/commands/joint_edits.hpp"
 
 namespace fixstep::detail {
 namespace {
 
-/// Calls `visit(trait, setting)` for each value that the two hold alike.
-template <class TraitsOrConst, class Def, class Visit>
-void for_each_plain_trait(TraitsOrConst& traits, Def& def, Visit visit) {
-  visit(traits.type, def.type);
-  visit(traits.shapes, def.shapes);
-  visit(traits.mass, def.mass);
-  visit(traits.restitution, def.restitution);
-  visit(traits.friction, def.friction);
-  visit(traits.linear_damping, def.linear_damping);
-  visit(traits.angular_damping, def.angular_damping);
-  visit(traits.ground_friction, def.ground_friction);
-  visit(traits.gravity_scale, def.gravity_scale);
-  visit(traits.response, def.response);
-  visit(traits.frozen, def.frozen);
-  visit(traits.sensor, def.sensor);
-  visit(traits.senses_sensors, def.senses_sensors);
-  visit(traits.pocket, def.pocket);
-  visit(traits.one_way, def.one_way);
-  visit(traits.category, def.category);
-  visit(traits.mask, def.mask);
-  visit(traits.group, def.group);
-  visit(traits.scope, def.scope);
+/// The fields of BodyDef that the code below stores by hand. Every other is copied by name.
+using SpecialBodyFields = MemberSet<&BodyDef::name, &BodyDef::key, &BodyDef::shape, &BodyDef::inertia_from_shapes>;
+
+static_assert(all_fields<BodyDef>([](const auto& field) {
+                return has_field<Traits>(field.name) || has_field<BodyState>(field.name) ||
+                       SpecialBodyFields::contains(field.member);
+              }),
+              "a field of BodyDef needs one of the same name in Traits or, if a step changes it, in BodyState");
+
+template <class Values>
+void copy_to_definition(const Values& values, BodyDef& def) {
+  for_each_shared_field(values, def, [](const auto& value, auto& setting) { setting = value; });
 }
 
-/// A body as plain values, to be changed at leisure and then written at once.
+/// A copy of a body as plain values. Changes are made here and then written at once, so a refused one leaves no trace.
 struct Draft {
   Traits traits;
   BodyState state;
@@ -39,29 +31,25 @@ struct Draft {
     const auto overwrite = [](auto& value, const auto& setting) {
       if (setting) value = *setting;
     };
-    for_each_plain_trait(traits, def, overwrite);
+    for_each_shared_field(traits, def, overwrite);
+    for_each_shared_field(state, def, overwrite);
     if (def.shape) traits.shapes.assign(1, Shape{*def.shape});
     if (def.inertia || def.gyration_radius || def.inertia_from_shapes.value_or(false)) {
       traits.inertia = def.inertia;
       traits.gyration_radius = def.gyration_radius;
     }
-    overwrite(state.position, def.position);
-    overwrite(state.angle, def.angle);
-    overwrite(state.velocity, def.velocity);
-    overwrite(state.angular_velocity, def.angular_velocity);
-    overwrite(state.elevation, def.elevation);
-    overwrite(state.vertical_velocity, def.vertical_velocity);
-    overwrite(state.enabled, def.enabled);
   }
 
-  /// A static body has no velocities, and a frozen one keeps them aside.
+  /// Zeroes the velocities of a static or frozen body. A frozen one keeps them in its traits.
   void settle_velocities() {
     const bool holds = traits.frozen && traits.type != BodyType::Static;
     traits.held_velocity = holds ? state.velocity : Vec2{};
     traits.held_angular_velocity = holds ? state.angular_velocity : Fixed{};
     traits.held_vertical_velocity = holds ? state.vertical_velocity : Fixed{};
-    if (holds || traits.type == BodyType::Static)
-      state = {state.position, state.angle, {}, {}, state.elevation, {}, state.enabled};
+    if (!holds && traits.type != BodyType::Static) return;
+    state.velocity = {};
+    state.angular_velocity = {};
+    state.vertical_velocity = {};
   }
 };
 
@@ -117,13 +105,10 @@ void lift(Engine& engine, uint32_t slot) {
 /// Writes a draft into an open slot that has its archetype, and puts the body in play.
 void put_down(Engine& engine, uint32_t slot, const BodyState& state, uint8_t flags) {
   Bodies& bodies = engine.state.bodies;
+  for_each_shared_field(state, bodies, [slot](const auto& value, auto& column) { column[slot] = value; });
   bodies.set_angle(slot, state.angle.raw());
   bodies.center[slot] =
       fixed(raw(state.position) + rotate(bodies.rotation[slot], bodies.archetype_of(slot).local_center));
-  bodies.velocity[slot] = state.velocity;
-  bodies.angular_velocity[slot] = state.angular_velocity;
-  bodies.elevation[slot] = state.elevation;
-  bodies.vertical_velocity[slot] = state.vertical_velocity;
   bodies.calm_ticks[slot] = 0;
   bodies.flags[slot] = static_cast<uint8_t>(body_flag::alive | (state.enabled ? body_flag::enabled | flags : 0));
   bodies.refresh_identity(slot);
@@ -239,25 +224,16 @@ void remove_body(Engine& engine, uint32_t slot) {
 }
 
 BodyDef definition_of(const Traits& traits) {
-  BodyDef def{.inertia = traits.inertia,
-              .gyration_radius = traits.gyration_radius,
-              .inertia_from_shapes = !traits.inertia && !traits.gyration_radius};
-  for_each_plain_trait(traits, def, [](const auto& value, auto& setting) { setting = value; });
+  BodyDef def{.inertia_from_shapes = !traits.inertia && !traits.gyration_radius};
+  copy_to_definition(traits, def);
   return def;
 }
 
 BodyDef definition_of(const Bodies& bodies, uint32_t slot) {
-  const BodyState state = bodies.state(slot);
   BodyDef def = definition_of(bodies.archetype_of(slot).traits);
   def.name = std::string(bodies.names.of(slot));
   def.key = bodies.key[slot];
-  def.position = state.position;
-  def.angle = state.angle;
-  def.velocity = state.velocity;
-  def.angular_velocity = state.angular_velocity;
-  def.elevation = state.elevation;
-  def.vertical_velocity = state.vertical_velocity;
-  def.enabled = state.enabled;
+  copy_to_definition(bodies.state(slot), def);
   return def;
 }
 

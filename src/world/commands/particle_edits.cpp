@@ -1,7 +1,7 @@
 #include "world/commands/particle_edits.hpp"
 
-#include "dynamics/particles/particle_checks.hpp"
 #include "world/commands/body_edits.hpp"
+#include "world/commands/particle_checks.hpp"
 
 namespace fixstep::detail {
 namespace {
@@ -55,7 +55,7 @@ ParticleLink completed(const ParticleSystem& system, ParticleLink link) {
 }
 
 /// The part `step` / `steps` of a whole.
-int64_t child_of(Fixed whole, uint32_t step, uint32_t steps) {
+int64_t fraction_of(Fixed whole, uint32_t step, uint32_t steps) {
   return saturate(round_divide(mul_wide(whole.raw(), step), steps));
 }
 
@@ -68,7 +68,7 @@ void lay_rope(ParticleSystem& system, const ParticleRope& rope) {
   ParticleLink link{.frequency = rope.frequency};
   if (rope.length) link.length = *rope.length / rope.segments;
   for (uint32_t step = 0; step <= rope.segments; ++step) {
-    const Vec offset{child_of(span.x, step, rope.segments), child_of(span.y, step, rope.segments)};
+    const Vec offset{fraction_of(span.x, step, rope.segments), fraction_of(span.y, step, rope.segments)};
     link.a = std::exchange(link.b, place(system, raw(rope.from) + offset, rope.mass));
     if (step != 0) system.links.push_back(completed(system, link));
   }
@@ -80,7 +80,8 @@ void lay_cloth(ParticleSystem& system, const ParticleCloth& cloth) {
   };
   for (uint32_t row = 0; row < cloth.rows; ++row) {
     for (uint32_t column = 0; column < cloth.columns; ++column) {
-      const Vec offset{child_of(cloth.width, column, cloth.columns - 1), -child_of(cloth.height, row, cloth.rows - 1)};
+      const Vec offset{fraction_of(cloth.width, column, cloth.columns - 1),
+                       -fraction_of(cloth.height, row, cloth.rows - 1)};
       const uint32_t here = place(system, raw(cloth.top_left) + offset, cloth.mass).index;
       if (column != 0) join(here - 1, here);
       if (row != 0) join(here - cloth.columns, here);

@@ -8,6 +8,11 @@ namespace fixstep::detail {
 void validate(const WorldSettings& settings);
 void validate(const BodyDef& body);
 void validate(const JointDef& joint);
+void validate(const ParticleSystemDef& system);
+void validate(const ParticleSettings& settings);
+void validate(const ParticleDef& particle);
+void validate(const Particle& particle);
+void validate(const ParticleLink& link);
 void validate(const Command& command);
 
 }  // namespace fixstep::detail

@@ -1,0 +1,61 @@
+#pragma once
+
+#include "fixstep/body.hpp"
+#include "state/fields/shapes.hpp"
+
+// The field lists of fixstep/body.hpp. A field of BodyDef is copied to and from the field of the same name in Traits
+// (state/bodies/archetype.hpp) or in BodyState, and a field of BodyState to and from that column of Bodies.
+namespace fixstep::detail {
+
+// clang-format off
+FIXSTEP_ENUM(BodyType, "dynamic", "kinematic", "static");
+FIXSTEP_ENUM(Response, "impulse", "push", "slide", "bounce");
+
+FIXSTEP_RECORD(BodyDef, "body",
+  FIXSTEP_UNHASHED(name),
+  FIXSTEP_FIELD(key),
+  FIXSTEP_FIELD(type),
+  FIXSTEP_FIELD(position).within(limits::coordinate),
+  FIXSTEP_FIELD(angle),
+  FIXSTEP_FIELD(velocity).within(limits::speed),
+  FIXSTEP_FIELD(angular_velocity).within(limits::spin),
+  FIXSTEP_FIELD(elevation).within(limits::coordinate),
+  FIXSTEP_FIELD(vertical_velocity).within(limits::speed),
+  FIXSTEP_FIELD(shape),
+  FIXSTEP_FIELD(shapes).between(0, limits::shapes_per_body),
+  FIXSTEP_FIELD(mass).between(limits::min_mass, limits::max_mass),
+  FIXSTEP_FIELD(inertia).between(0, Fixed::max()),
+  FIXSTEP_FIELD(gyration_radius).between(0, limits::max_size),
+  FIXSTEP_FIELD(inertia_from_shapes),
+  FIXSTEP_FIELD(restitution).between(0, 1),
+  FIXSTEP_FIELD(friction).between(0, limits::friction),
+  FIXSTEP_FIELD(linear_damping).between(0, limits::damping),
+  FIXSTEP_FIELD(angular_damping).between(0, limits::damping),
+  FIXSTEP_FIELD(ground_friction).between(0, limits::acceleration),
+  FIXSTEP_FIELD(gravity_scale).within(limits::gravity_scale),
+  FIXSTEP_FIELD(response),
+  FIXSTEP_FIELD(enabled),
+  FIXSTEP_FIELD(frozen),
+  FIXSTEP_FIELD(sensor),
+  FIXSTEP_FIELD(senses_sensors),
+  FIXSTEP_FIELD(pocket),
+  FIXSTEP_FIELD(one_way),
+  FIXSTEP_FIELD(category),
+  FIXSTEP_FIELD(mask),
+  FIXSTEP_FIELD(group),
+  FIXSTEP_FIELD(scope));
+
+FIXSTEP_RECORD(BodyState, "body_state",
+  FIXSTEP_FIELD(position),
+  FIXSTEP_FIELD(angle),
+  FIXSTEP_FIELD(velocity),
+  FIXSTEP_FIELD(angular_velocity),
+  FIXSTEP_FIELD(elevation),
+  FIXSTEP_FIELD(vertical_velocity),
+  FIXSTEP_FIELD(enabled),
+  FIXSTEP_FIELD(asleep));
+
+FIXSTEP_RECORD(BodyRef, "body_ref", FIXSTEP_FIELD(body), FIXSTEP_FIELD(key));
+// clang-format on
+
+}  // namespace fixstep::detail
