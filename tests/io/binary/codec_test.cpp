@@ -25,6 +25,17 @@ struct Spark {
   bool operator==(const Spark&) const = default;
 };
 
+struct OldTable {
+  std::vector<Fixed> first;
+};
+
+struct NewTable {
+  std::vector<Fixed> first;
+  std::vector<Vec2> added;
+};
+
+FIXSTEP_RECORD(OldTable, "table", FIXSTEP_COLUMN(first).required());
+FIXSTEP_RECORD(NewTable, "table", FIXSTEP_COLUMN(first).required(), FIXSTEP_COLUMN(added));
 FIXSTEP_RECORD(Old, "thing", FIXSTEP_FIELD(count), FIXSTEP_FIELD(label));
 FIXSTEP_RECORD(New, "thing", FIXSTEP_FIELD(label), FIXSTEP_FIELD(added), FIXSTEP_FIELD(count));
 
@@ -45,6 +56,14 @@ std::optional<ErrorCode> refusal(const Bytes& bytes) {
   } catch (const Error& error) {
     return error.code();
   }
+}
+
+TEST(Codec, ALaterColumnIsLeftOutWhileItIsZero) {
+  NewTable table{{0, 0}, {{}, {}}};
+  EXPECT_EQ(encode(table), encode(OldTable{{0, 0}}));
+  EXPECT_EQ(decoded<NewTable>(encode(table)).first.size(), 2U);
+  table.added[1].y = 1;
+  EXPECT_EQ(decoded<NewTable>(encode(table)).added, table.added);
 }
 
 TEST(Codec, WritesTheDocumentedBytes) {
