@@ -76,7 +76,7 @@ class SchemaCheck {
     const Value properties = definition(record.name).find("properties").value();
     size_t count = tag_keys;
     for (const Layout::Member& field : record.members) {
-      if (is_inlined(field)) continue;
+      if (field.inlined) continue;
       const std::optional<Value> property = properties.find(field.name);
       ASSERT_TRUE(property) << field.name << " is not in the schema";
       check(*field.layout, *property);
