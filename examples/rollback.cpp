@@ -30,7 +30,7 @@ struct Bumpers : LockstepGame {
   void save(std::vector<uint8_t>& bytes) const override { bytes.push_back(bumps); }
   void load(std::span<const uint8_t> bytes) override { bumps = bytes.empty() ? 0 : bytes[0]; }
 
-  // A sound should not wait for the network, nor play again when its tick does.
+  // Play a sound when its tick is first predicted: it then comes at once, and a rollback does not repeat it.
   void on_events(uint64_t /*tick*/, std::span<const Event> events, Certainty certainty) override {
     if (certainty == Certainty::Predicted && !events.empty()) ++sounds;
   }
@@ -69,7 +69,7 @@ int main() {
   std::array players{Player{"left"}, Player{"right"}};
   Wire from_host;
 
-  const std::chrono::milliseconds tick_length{16};
+  const std::chrono::duration<double> tick_length{1.0 / 60};
   for (uint32_t frame = 0; frame < 400; ++frame) {
     for (uint32_t seat = 0; seat < 2; ++seat) {
       Player& player = players[seat];

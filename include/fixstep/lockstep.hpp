@@ -11,8 +11,8 @@
 #include "fixstep/snapshot.hpp"
 #include "fixstep/world.hpp"
 
-// Players who exchange only their inputs, through a host. Nothing here opens a socket, starts a thread or reads a
-// clock: the game carries the packets and says how much time has passed. docs/lockstep.md is the manual.
+// Lockstep and rollback: players exchange only their inputs, through a host. Nothing here opens a socket, starts a
+// thread or reads a clock: the game carries the packets and says how much time has passed. See docs/lockstep.md.
 namespace fixstep {
 
 namespace detail {
@@ -23,6 +23,9 @@ struct SeatSet {
   bool operator==(const SeatSet&) const = default;
 };
 }  // namespace detail
+
+/// The time since the last `update`. Any std::chrono::duration converts to it, integer or floating-point.
+using ElapsedTime = std::chrono::duration<double, std::nano>;
 
 /// What one player does in one tick.
 struct PlayerInput {
@@ -35,7 +38,7 @@ struct PlayerInput {
 struct TickInputs {
   uint64_t tick = 0;
   std::vector<PlayerInput> players{};  ///< By seat, which is the order that their commands are applied in.
-  detail::SeatSet present{};           ///< Not promised: ask `is_present`.
+  detail::SeatSet present{};           ///< Internal: use `is_present`.
 
   /// Whether the seat's player takes part in this tick.
   [[nodiscard]] bool is_present(uint32_t player) const { return present.contains(player); }
@@ -48,7 +51,8 @@ enum class Certainty : uint8_t {
   Repredicted,  ///< From a better guess, after a rollback. It replaces what was predicted for the tick.
 };
 
-/// The game's part in a tick. All but `on_events` must depend on nothing but their arguments and the saved state.
+/// The game's part in a tick. Every method but `on_events` must depend only on its arguments and the saved state.
+/// If one throws, the unfinished tick is undone and the exception passes to whoever called the host or the session.
 class LockstepGame {
  public:
   virtual ~LockstepGame() = default;
@@ -59,24 +63,25 @@ class LockstepGame {
   /// Appends all the game's own state to the empty `bytes`, in the same form on every platform.
   virtual void save(std::vector<uint8_t>& /*bytes*/) const {}
   virtual void load(std::span<const uint8_t> /*bytes*/) {}
-  /// For sound, pictures and records. `tick` is the count after the step; the world may be further on.
+  /// For sounds, effects and logs, once a tick is complete. `tick` is the count after its step; the world may be at a
+  /// later tick already.
   virtual void on_events(uint64_t /*tick*/, std::span<const Event> /*events*/, Certainty /*certainty*/) {}
 };
 
 /// A message for the game to deliver whole.
 struct Packet {
-  uint32_t connection = 0;  ///< From a host: whom it is for.
+  uint32_t connection = 0;  ///< From a host: the connection to send it on.
   std::vector<uint8_t> bytes{};
-  /// These must all arrive, once and in order. The rest only save time, and may be lost, repeated or late.
+  /// Reliable packets must arrive once and in order. The others may be lost, repeated or late.
   bool reliable = true;
   bool last = false;  ///< From a host: close the connection once this is delivered.
 };
 
-/// The two sides of the first tick on which a world went its own way.
+/// The expected and the actual state, at the first tick where they differ.
 struct Desync {
   uint64_t tick = 0;                       ///< The count after the step.
   std::optional<Difference> difference{};  ///< `a` is the expected side. Empty if the worlds agree or one is missing.
-  std::optional<size_t> game_byte{};       ///< The place of the first of the game's own bytes that differs.
+  std::optional<size_t> game_byte{};       ///< The offset of the first difference in the game's own bytes.
   std::vector<uint8_t> expected_snapshot{};
   std::vector<uint8_t> actual_snapshot{};
 };
@@ -96,21 +101,21 @@ struct LockstepNotice {
 };
 
 struct LockstepSessionOptions {
-  std::string token{};        ///< Claims its seat. With none the session asks for an open one.
-  uint64_t game_version = 0;  ///< The host refuses any but its own.
+  std::string token{};        ///< The seat's secret. If it is empty the session asks for an open seat.
+  uint64_t game_version = 0;  ///< The host refuses a player whose number is not its own.
 };
 
 /// One player's end of a match. The world and the game must outlive it; the host's state replaces theirs.
 class LockstepSession {
  public:
   enum class Status : uint8_t {
-    Joining,     ///< Waits for the state.
-    Waiting,     ///< Has the state, and waits to be let into play.
-    Playing,     ///< Its inputs count.
+    Joining,     ///< Waits for the host's state.
+    Waiting,     ///< Has the state, and waits for the host to ask for its inputs.
+    Playing,     ///< The host uses its inputs.
     Recovering,  ///< Fell out of step, and waits for the host's state.
-    Finished,    ///< The world is the match's last.
+    Finished,    ///< The match is over, and the world holds its final state.
     Lost,        ///< The host fell silent or dropped this player. `reconnect` may help.
-    Refused,     ///< See `reason`.
+    Refused,     ///< The host turned this player away, or abandoned the match. See `reason`.
   };
 
   LockstepSession(World& world, LockstepGame& game, LockstepSessionOptions options = {});
@@ -121,9 +126,10 @@ class LockstepSession {
   void receive(std::span<const uint8_t> bytes);
   /// Call it once for each tick of the game's clock. It takes in what has arrived, rolls back if it must, and steps.
   /// False means that it has to wait and has not taken the input. Throws Error for an input over the size limit.
+  /// After an exception from the game, the input was taken if `input_tick` has changed.
   bool advance(const PlayerInput& input);
   /// Makes the packets that are due and watches for silence. Call it after `advance`, or more often.
-  void update(std::chrono::milliseconds elapsed);
+  void update(ElapsedTime elapsed);
   /// Asks for the same seat again, on a new connection.
   void reconnect();
 
@@ -142,7 +148,7 @@ class LockstepSession {
   [[nodiscard]] uint64_t confirmed_tick() const;
   /// The tick that the next input will act in.
   [[nodiscard]] uint64_t input_tick() const;
-  /// How many of this player's inputs wait at the host for slower players'. Slow down a little while it is above 2.
+  /// How many ticks this player's inputs are ahead of the host's world. Slow down a little while it is above 2.
   [[nodiscard]] uint32_t lead() const;
   [[nodiscard]] uint64_t rollbacks() const;
 

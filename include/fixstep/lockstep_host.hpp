@@ -13,7 +13,7 @@ struct LockstepSeat {
 
 struct LockstepOptions {
   std::vector<LockstepSeat> seats{};     ///< From 1 to 64.
-  bool open_seats = false;               ///< Gives a seat that nobody has had yet, and its token, to whoever asks.
+  bool open_seats = false;               ///< Gives a free seat, and its token, to a player who has no token.
   Setting<uint32_t> players_to_start{};  ///< Left out: all.
   uint64_t game_version = 0;
 
@@ -26,13 +26,18 @@ struct LockstepOptions {
   uint32_t max_input_bytes = 4096;           ///< For one player and tick, as encoded. From 64 to 1,048,576.
   uint32_t max_recoveries = 3;               ///< A seat that falls out of step more often is closed.
 
-  /// Replaces the rule that a player may only set the velocity of, and apply forces and impulses to, `bodies`.
+  /// Decides which of a player's commands count. Without it, only velocities, forces and impulses on the seat's bodies.
   std::function<bool(const World& world, uint32_t player, const Command& command)> permit{};
   /// Runs on the host alone, first in each tick. The commands that it gives the world are sent to every player.
   std::function<void(World& world)> director{};
+
+  /// Refuses a player's velocity, force or impulse that would speed a body up past this, or spin its rim faster.
+  Setting<Fixed> max_speed{};
+  /// How many velocities, forces and impulses the players may give one body in one tick.
+  Setting<uint32_t> max_commands_per_body{};
 };
 
-/// The middle of a match: it orders the inputs, plays them, and judges the players' hashes by its own.
+/// The authority of a match: it orders the inputs, plays them, and checks the players' hashes against its own.
 /// The world and the game must outlive it. Connections are numbers of the caller's choice.
 class LockstepHost {
  public:
@@ -42,19 +47,23 @@ class LockstepHost {
   LockstepHost& operator=(LockstepHost&& other) noexcept;
   ~LockstepHost();
 
-  /// Takes any bytes. A connection that breaks the rules is refused, and the match goes on without it.
+  /// Safe for untrusted bytes. A connection that breaks the rules is refused, and the match goes on without it.
   void receive(uint32_t connection, std::span<const uint8_t> bytes);
   /// Tells the host that a connection has closed. Its seat can be claimed again.
   void disconnect(uint32_t connection);
   /// Drops players who have timed out, plays each tick whose inputs are in, and makes the packets that are due.
-  void update(std::chrono::milliseconds elapsed);
+  /// `may_play`, if given, is asked before each of those ticks; false leaves the rest for a later call.
+  /// If the game, `permit` or `director` throws, the unfinished tick is undone, and the next call tries it again.
+  void update(ElapsedTime elapsed, const std::function<bool()>& may_play = {});
   /// Ends the match at the present tick.
   void finish();
+  /// Ends a match that cannot go on. Each player's session becomes Refused, with this reason.
+  void abandon(const std::string& reason);
 
   std::vector<Packet> take_packets();
   std::vector<LockstepNotice> take_notices();
 
-  /// Whether a connection's first message asks for a seat of this match. It lets one server sort many matches.
+  /// Whether a connection's first message asks for a seat of this match. A server uses it to pick the match.
   [[nodiscard]] bool expects(std::span<const uint8_t> first_message) const;
   /// The longest message that the host would take now.
   [[nodiscard]] size_t max_message_bytes() const;

@@ -14,8 +14,9 @@ class SyncTest {
   SyncTest& operator=(SyncTest&& other) noexcept;
   ~SyncTest();
 
-  /// Plays one tick with an input for each player. Reports the first tick that came out otherwise when played again.
-  /// Either way, the world and the saved part of the game are left as the first playing left them.
+  /// Plays one tick with an input for each player. Reports the first tick whose hash differs when it is played again.
+  /// Either way, the world and the game's saved state are left as they were after the tick was first played.
+  /// If the game throws, they are left at a whole tick: this one if it had been played once, or else the one before.
   [[nodiscard]] std::optional<Desync> step(std::span<const PlayerInput> players = {});
 
  private:

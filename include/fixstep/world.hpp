@@ -37,6 +37,8 @@ class Observer {
   virtual void on_step(const World& /*world*/) {}
   /// After the whole state was replaced, as by a rollback.
   virtual void on_restore(const World& /*world*/) {}
+  /// Just before a restore that undoes a lockstep tick in which the game threw. That tick will be played again.
+  virtual void on_tick_failed(const World& /*world*/) {}
   /// Before the world is destroyed, assigned to or moved from, which detaches every observer. It must not throw.
   virtual void on_release(const World& /*world*/) {}
 };

@@ -3,6 +3,7 @@
 
 #include "lockstep/referee.hpp"
 #include "lockstep/stream.hpp"
+#include "lockstep/token.hpp"
 
 namespace fixstep {
 
@@ -11,10 +12,11 @@ using Kind = LockstepNotice::Kind;
 
 namespace {
 
-/// A session sends at most two messages every 4 ms, unless its inputs are long. A burst may be a backlog.
-constexpr int64_t messages_per_ms = 2;
-constexpr int64_t message_burst = 4000;
-/// A download takes longer than a tick's input.
+/// A session sends about two messages every 4 ms at most, or more if its inputs are long. The burst allows for a
+/// backlog that arrives all at once.
+constexpr uint32_t messages_per_second = 2000;
+constexpr uint32_t message_burst = 4000;
+/// A joining player gets this many timeouts to download and load the state.
 constexpr int loading_timeouts = 4;
 
 struct Seat {
@@ -27,35 +29,29 @@ struct Seat {
   uint64_t first_input = 0;
   Inbox<PlayerInput> inputs;
   Outbox frames;
-  milliseconds silence{};
-  milliseconds awaited{};  ///< How long the host has waited for its next input, or for it to load.
-  int64_t allowance = 0;   ///< Of messages.
+  nanoseconds silence{};
+  nanoseconds awaited{};  ///< How long the host has waited for its next input, or for it to load.
+  RateLimit messages{messages_per_second, message_burst};
+  /// Only the holder of its token may have it: the seat was first claimed by token, or its player has played a tick.
+  bool reserved = false;
 
   [[nodiscard]] bool connected() const { return phase == Phase::Loading || phase == Phase::Playing; }
   [[nodiscard]] bool plays(uint64_t tick) const { return phase == Phase::Playing && tick >= first_input; }
   [[nodiscard]] bool holds_up(uint64_t tick) const { return plays(tick) && !inputs.ready(); }
 };
 
-[[noreturn]] void object(const std::string& cause) { throw Error(ErrorCode::InvalidValue, "", cause); }
-
-/// Takes the same time wherever the first difference is.
-bool same_secret(const std::string& a, const std::string& b) {
-  if (a.size() != b.size()) return false;
-  int difference = 0;
-  for (size_t at = 0; at < a.size(); ++at) difference |= a[at] ^ b[at];
-  return difference == 0;
-}
+[[noreturn]] void refuse(const std::string& cause) { throw Error(ErrorCode::InvalidValue, "", cause); }
 
 Hello read_hello(std::span<const uint8_t> bytes) {
-  if (bytes.size() > max_token_bytes + envelope_bytes) object("the message is too long");
+  if (bytes.size() > max_token_bytes + envelope_bytes) refuse("the message is too long");
   Message message = decode_message(bytes);
-  if (!std::holds_alternative<Hello>(message)) object("the first message must ask for a seat");
+  if (!std::holds_alternative<Hello>(message)) refuse("the first message must ask for a seat");
   return std::get<Hello>(std::move(message));
 }
 
 void require_same(const char* what, uint64_t players, uint64_t hosts) {
   if (players == hosts) return;
-  object(std::string{what} + " " + std::to_string(players) + " cannot play with the host's " + std::to_string(hosts));
+  refuse(std::string{what} + " " + std::to_string(players) + " cannot play with the host's " + std::to_string(hosts));
 }
 
 }  // namespace
@@ -63,13 +59,18 @@ void require_same(const char* what, uint64_t players, uint64_t hosts) {
 class LockstepHost::Impl {
  public:
   Impl(World& world, LockstepGame& game, LockstepOptions options)
-      : world_(world), options_(std::move(options)), referee_(world, game, options_), seats_(options_.seats.size()) {
+      : world_(world),
+        game_(game),
+        options_(std::move(options)),
+        referee_(world, game, options_),
+        seats_(options_.seats.size()) {
+    if (const auto& rate = options_.max_ticks_per_second) pace_.emplace(*rate, *rate);
     measure_state(save_snapshot(world));
   }
 
   void receive(uint32_t connection, std::span<const uint8_t> bytes) {
     const Setting<uint32_t> player = player_at(connection);
-    // What a dismissed connection had already sent needs no second answer.
+    // Ignore messages that were already in flight when their connection was dismissed.
     if (!player && std::find(dismissed_.begin(), dismissed_.end(), connection) != dismissed_.end()) return;
     try {
       if (player) {
@@ -91,30 +92,22 @@ class LockstepHost::Impl {
     }
   }
 
-  void update(milliseconds elapsed) {
+  void update(ElapsedTime time, const std::function<bool()>& may_play) {
     if (finished_) return;
-    const milliseconds waited = counted(elapsed, options_.timeout);
+    const nanoseconds elapsed = round_(time);
+    if (pace_) pace_->refill(elapsed);
     for (uint32_t player = 0; player < seats_.size(); ++player) {
-      Seat& seat = seats_[player];
-      seat.allowance = std::min(message_burst, seat.allowance + waited.count() * messages_per_ms);
-      if (seat.connected()) watch(player, waited);
+      seats_[player].messages.refill(elapsed);
+      if (seats_[player].connected()) drop_if_timed_out(player, towards_timeout(elapsed, options_.timeout));
     }
     start_if_ready();
-    play_ready_ticks(waited);
+    while (tick_is_ready() && (!may_play || may_play())) play_tick();
     if (started_ && at_last_tick()) return finish();
-    for (Seat& seat : seats_) send_frames(seat, waited);
+    for (Seat& seat : seats_) send_frames(seat, elapsed);
   }
 
-  void finish() {
-    if (std::exchange(finished_, true)) return;
-    for (Seat& seat : seats_) {
-      if (!seat.connected()) continue;
-      seat.frames.hurry();
-      send_frames(seat, {});
-      dismiss(seat.connection, End{world_.tick()});
-    }
-    notices_.push_back({Kind::Finished, world_.tick()});
-  }
+  void finish() { end_match(End{world_.tick()}, {}); }
+  void abandon(const std::string& reason) { end_match(Goodbye{reason}, reason); }
 
  private:
   friend class LockstepHost;
@@ -127,11 +120,23 @@ class LockstepHost::Impl {
   }
 
   [[nodiscard]] Setting<uint32_t> seat_for(const std::string& token) const {
+    if (token.empty()) return open_seat();
     for (uint32_t player = 0; player < seats_.size(); ++player) {
-      const bool open = options_.open_seats && !finished_ && seats_[player].epoch == 0;
-      if (token.empty() ? open : same_secret(token, options_.seats[player].token)) return player;
+      if (same_token(token, options_.seats[player].token)) return player;
     }
     return {};
+  }
+
+  /// Seats that nobody has had go first, so that a player who left before the start has the longest time to return.
+  [[nodiscard]] Setting<uint32_t> open_seat() const {
+    if (!options_.open_seats || finished_) return {};
+    Setting<uint32_t> left_behind;
+    for (uint32_t player = 0; player < seats_.size(); ++player) {
+      const Seat& seat = seats_[player];
+      if (seat.epoch == 0) return player;
+      if (!left_behind && !seat.connected() && !seat.reserved) left_behind = player;
+    }
+    return left_behind;
   }
 
   [[nodiscard]] uint32_t count(Seat::Phase phase) const {
@@ -150,9 +155,9 @@ class LockstepHost::Impl {
     return max_inputs_bytes() + max_dump_bytes_ + size_t{512} * world_.body_count() + 2 * referee_.game_bytes().size();
   }
 
-  void dismiss(uint32_t connection, const Message& last_word) {
+  void dismiss(uint32_t connection, const Message& last_message) {
     if (const Setting<uint32_t> player = player_at(connection)) seats_[*player].phase = Seat::Phase::Vacant;
-    packets_.push_back({connection, encode_message(last_word), true, true});
+    packets_.push_back({connection, encode_message(last_message), true, true});
     dismissed_.push_back(connection);
     if (dismissed_.size() > 4 * max_players) dismissed_.pop_front();
   }
@@ -162,20 +167,40 @@ class LockstepHost::Impl {
     dismiss(seats_[player].connection, Goodbye{reason, may_return});
   }
 
+  void end_match(const Message& last_message, const std::string& reason) {
+    if (std::exchange(finished_, true)) return;
+    for (Seat& seat : seats_) {
+      if (!seat.connected()) continue;
+      seat.frames.hurry();
+      send_frames(seat, {});
+      dismiss(seat.connection, last_message);
+    }
+    notices_.push_back({Kind::Finished, world_.tick(), {}, reason});
+  }
+
   void admit(uint32_t connection, const Hello& hello) {
     require_same("protocol", hello.protocol, protocol_version);
     require_same("simulation", hello.simulation, simulation_number);
     require_same("game version", hello.game_version, options_.game_version);
     const Setting<uint32_t> player = seat_for(hello.token);
-    if (!player) object(hello.token.empty() ? "there is no open seat: a token is needed" : "no seat has this token");
-    if (finished_) object("the match is over");
+    if (!player) refuse(hello.token.empty() ? "there is no open seat: a token is needed" : "no seat has this token");
+    if (finished_) refuse("the match is over");
     Seat& seat = seats_[*player];
-    if (seat.phase == Seat::Phase::Closed) object("the seat fell out of step too often");
-    // The old connection is most likely dead, and its player back before the timeout.
+    const bool returning = seat.epoch != 0 && !hello.token.empty();
+    if (seat.epoch == 0) {
+      seat.reserved = !hello.token.empty();
+    } else if (!returning) {
+      // The seat's last player knows its token, and could use it to push the new player out.
+      options_.seats[*player].token = random_token();
+      seat.phase = Seat::Phase::Vacant;
+      seat.desyncs = 0;
+    }
+    if (seat.phase == Seat::Phase::Closed) refuse("the seat fell out of step too often");
+    // Most likely the player has reconnected before the old connection timed out.
     if (seat.connected()) drop(*player, "another connection claimed the seat", false);
-    notices_.push_back({Kind::Joined, world_.tick(), player, seat.epoch == 0 ? "" : "again"});
+    notices_.push_back({Kind::Joined, world_.tick(), player, returning ? "again" : ""});
     seat.connection = connection;
-    seat.allowance = message_burst;
+    seat.messages.fill();
     welcome(*player, {});
   }
 
@@ -203,9 +228,9 @@ class LockstepHost::Impl {
 
   void hear(uint32_t player, std::span<const uint8_t> bytes) {
     Seat& seat = seats_[player];
-    if (--seat.allowance < 0) object("too many messages");
+    if (!seat.messages.take()) refuse("too many messages");
     if (bytes.size() > (starts_as_dump(bytes) ? max_message_bytes() : max_inputs_bytes()))
-      object("the message is too long");
+      refuse("the message is too long");
     Message message = decode_message(bytes);
     seat.silence = {};
     if (const auto* inputs = std::get_if<Inputs>(&message)) {
@@ -213,7 +238,7 @@ class LockstepHost::Impl {
     } else if (auto* dump = std::get_if<Dump>(&message)) {
       if (dump->epoch == seat.epoch) recover(player, std::move(*dump));
     } else {
-      object("the message is out of place");
+      refuse("the message is out of place");
     }
   }
 
@@ -229,7 +254,7 @@ class LockstepHost::Impl {
     }
     seat.frames.acknowledge(message.batch.received);
     seat.inputs.accept(message.batch, options_.input_delay + options_.max_prediction + 1, [&](const Bytes& bytes) {
-      if (bytes.size() > options_.max_input_bytes) object("an input is too long");
+      if (bytes.size() > options_.max_input_bytes) refuse("an input is too long");
       decode_input(bytes);
     });
   }
@@ -243,11 +268,11 @@ class LockstepHost::Impl {
     seats_[player].phase = Seat::Phase::Closed;
   }
 
-  void watch(uint32_t player, milliseconds elapsed) {
+  void drop_if_timed_out(uint32_t player, nanoseconds elapsed) {
     Seat& seat = seats_[player];
     const bool loading = seat.phase == Seat::Phase::Loading;
-    seat.silence = loading ? milliseconds{} : seat.silence + elapsed;
-    seat.awaited = loading || (started_ && seat.holds_up(world_.tick())) ? seat.awaited + elapsed : milliseconds{};
+    seat.silence = loading ? nanoseconds{} : seat.silence + elapsed;
+    seat.awaited = loading || (started_ && seat.holds_up(world_.tick())) ? seat.awaited + elapsed : nanoseconds{};
     if (std::max(seat.silence, seat.awaited) > options_.timeout * (loading ? loading_timeouts : 1)) {
       drop(player, "timed out", true);
     }
@@ -263,31 +288,33 @@ class LockstepHost::Impl {
   /// With nobody in play the match stands still, so that those who come back have missed nothing.
   [[nodiscard]] bool tick_is_ready() const {
     const auto missing = [&](const Seat& seat) { return seat.holds_up(world_.tick()); };
-    return started_ && !at_last_tick() && count(Seat::Phase::Playing) > 0 &&
+    return started_ && !at_last_tick() && !(pace_ && pace_->empty()) && count(Seat::Phase::Playing) > 0 &&
            std::none_of(seats_.begin(), seats_.end(), missing);
   }
 
-  void play_ready_ticks(milliseconds elapsed) {
-    const int64_t rate = options_.max_ticks_per_second.value_or(0);
-    const int64_t cost = rate == 0 ? 0 : 1000;
-    tick_credit_ = std::min(tick_credit_ + elapsed.count() * rate, 1000 * rate);
-    for (; tick_credit_ >= cost && tick_is_ready(); tick_credit_ -= cost) play_tick();
-  }
-
+  /// Nothing of the host changes until the referee has played the whole tick, which may throw.
   void play_tick() {
     TickInputs inputs{world_.tick(), std::vector<PlayerInput>(seats_.size())};
     for (uint32_t player = 0; player < seats_.size(); ++player) {
       if (!seats_[player].plays(inputs.tick)) continue;
-      inputs.players[player] = seats_[player].inputs.take();
+      inputs.players[player] = seats_[player].inputs.front();
       inputs.present.add(player);
     }
-    const Bytes frame = encode_frame(referee_.play(std::move(inputs), notices_));
-    for (Seat& seat : seats_) {
-      if (seat.connected()) seat.frames.push(frame);
+    const Frame frame = referee_.play(std::move(inputs), notices_);
+
+    if (pace_) pace_->take();
+    const Bytes encoded = encode_frame(frame);
+    for (uint32_t player = 0; player < seats_.size(); ++player) {
+      Seat& seat = seats_[player];
+      if (seat.connected()) seat.frames.push(encoded);
+      if (!frame.inputs.is_present(player)) continue;
+      seat.inputs.pop();
+      seat.reserved = true;
     }
+    game_.on_events(world_.tick(), world_.events(), Certainty::Confirmed);
   }
 
-  void send_frames(Seat& seat, milliseconds elapsed) {
+  void send_frames(Seat& seat, nanoseconds elapsed) {
     if (!seat.connected()) return;
     for (auto& [batch, reliable] : seat.frames.take_due(elapsed)) {
       batch.epoch = seat.epoch;
@@ -299,12 +326,14 @@ class LockstepHost::Impl {
   }
 
   World& world_;
+  LockstepGame& game_;
   LockstepOptions options_;
   Referee referee_;
   std::vector<Seat> seats_;
   std::deque<uint32_t> dismissed_;
   size_t max_dump_bytes_ = 0;
-  int64_t tick_credit_ = 0;  ///< In thousandths of a tick.
+  ElapsedRounder round_;
+  std::optional<RateLimit> pace_;  ///< For `max_ticks_per_second`.
   bool started_ = false;
   bool finished_ = false;
   std::vector<Packet> packets_;
@@ -321,8 +350,11 @@ LockstepHost::~LockstepHost() = default;
 
 void LockstepHost::receive(uint32_t connection, std::span<const uint8_t> bytes) { impl_->receive(connection, bytes); }
 void LockstepHost::disconnect(uint32_t connection) { impl_->disconnect(connection); }
-void LockstepHost::update(std::chrono::milliseconds elapsed) { impl_->update(elapsed); }
+void LockstepHost::update(ElapsedTime elapsed, const std::function<bool()>& may_play) {
+  impl_->update(elapsed, may_play);
+}
 void LockstepHost::finish() { impl_->finish(); }
+void LockstepHost::abandon(const std::string& reason) { impl_->abandon(reason); }
 
 std::vector<Packet> LockstepHost::take_packets() { return std::exchange(impl_->packets_, {}); }
 std::vector<LockstepNotice> LockstepHost::take_notices() { return std::exchange(impl_->notices_, {}); }

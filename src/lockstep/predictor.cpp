@@ -5,10 +5,9 @@
 namespace fixstep::detail::lockstep {
 namespace {
 
-Frame take_frame(Inbox<Frame>& frames) {
-  const uint64_t tick = frames.next();
-  Frame frame = frames.take();
-  frame.inputs.tick = tick;
+Frame next_frame(const Inbox<Frame>& frames) {
+  Frame frame = frames.front();
+  frame.inputs.tick = frames.next();
   return frame;
 }
 
@@ -27,17 +26,19 @@ Predictor::Predictor(World& world, LockstepGame& game, const Welcome& welcome)
 }
 
 bool Predictor::reconcile(Inbox<Frame>& frames) {
+  timeline_.finish_rollback();
   while (!guesses_.empty() && frames.ready() && !out_of_step_) {
-    const Frame frame = take_frame(frames);
-    const Guess& guess = guesses_.front();
-    if (frame.directives.empty() && frame.inputs == guess.frame.inputs) {
-      confirm(frame, guess.frame.hash, guess.events);
+    const Frame frame = next_frame(frames);
+    if (frame.directives.empty() && frame.inputs == guesses_.front().frame.inputs) {
+      const Guess guess = std::move(guesses_.front());
       guesses_.pop_front();
+      frames.pop();
+      confirm(frame, guess.frame.hash, guess.events);
       continue;
     }
     const uint64_t reached = world_.tick();
     drop_guesses();
-    play_confirmed(frame);
+    play_confirmed(frames, frame);
     while (world_.tick() < reached && step(frames, true)) {
     }
     return true;
@@ -48,7 +49,7 @@ bool Predictor::reconcile(Inbox<Frame>& frames) {
 bool Predictor::step(Inbox<Frame>& frames, bool may_guess) {
   if (out_of_step_) return false;
   if (guesses_.empty() && frames.ready()) {
-    play_confirmed(take_frame(frames));
+    play_confirmed(frames, next_frame(frames));
   } else if (may_guess && guesses_.size() < max_prediction_) {
     play_guess();
   } else {
@@ -58,8 +59,9 @@ bool Predictor::step(Inbox<Frame>& frames, bool may_guess) {
 }
 
 void Predictor::drop_guesses() {
-  if (!guesses_.empty()) timeline_.roll_back(confirmed_);
+  if (guesses_.empty()) return;
   guesses_.clear();
+  timeline_.roll_back(confirmed_);
 }
 
 Dump Predictor::dump() const {
@@ -73,15 +75,14 @@ uint64_t Predictor::play(const Frame& frame) {
   if (world_.tick() != frame.inputs.tick) {
     throw Error(ErrorCode::InvalidState, "", "the world was stepped or restored outside its lockstep session");
   }
-  timeline_.apply(frame);
-  const uint64_t hash = timeline_.step(frame.inputs);
-  timeline_.keep();
+  const uint64_t hash = timeline_.play(frame);
   furthest_ = std::max(furthest_, world_.tick());
   return hash;
 }
 
-void Predictor::play_confirmed(const Frame& frame) {
+void Predictor::play_confirmed(Inbox<Frame>& frames, const Frame& frame) {
   const uint64_t hash = play(frame);
+  frames.pop();
   confirm(frame, hash, world_.events());
 }
 

@@ -7,6 +7,7 @@ namespace fixstep::detail::lockstep {
 
 /// A player's world: final up to the last frame that the host sent, and played on from there by guesses.
 /// With a `max_prediction` of 0 it never guesses, which is strict lockstep.
+/// When the game throws, the world is left at a whole tick, and the next call goes on from there.
 class Predictor {
  public:
   /// Starts from the present state of the world and the game.
@@ -14,16 +15,16 @@ class Predictor {
 
   /// Keeps the local player's input for the guesses. Ticks must come in order.
   void remember(uint64_t tick, const PlayerInput& input) { own_inputs_.emplace(tick, input); }
-  /// Confirms the guesses that the host's frames bear out. At a wrong one it rolls back and plays up to the same tick.
-  /// Returns whether it rolled back.
+  /// Confirms the guesses that match the host's frames. At the first wrong one it rolls back, and plays forward to the
+  /// tick that it had reached. Returns whether it rolled back.
   bool reconcile(Inbox<Frame>& frames);
-  /// One tick, by the host's frame or else by a guess. False if it can do neither.
+  /// Plays one tick, from the host's frame or else from a guess. False if it can do neither.
   bool step(Inbox<Frame>& frames, bool may_guess);
   void drop_guesses();
 
   [[nodiscard]] uint64_t confirmed() const { return confirmed_; }
   [[nodiscard]] uint64_t confirmed_hash() const { return confirmed_hash_; }
-  /// Once the host's frame for the tick after `confirmed` has given another hash here, nothing more is played.
+  /// True if the tick after `confirmed` gave a hash that differs from the host's. Nothing more is played then.
   [[nodiscard]] bool out_of_step() const { return out_of_step_; }
   /// The state that had the wrong hash.
   [[nodiscard]] Dump dump() const;
@@ -35,7 +36,7 @@ class Predictor {
   };
 
   uint64_t play(const Frame& frame);
-  void play_confirmed(const Frame& frame);
+  void play_confirmed(Inbox<Frame>& frames, const Frame& frame);
   void play_guess();
   void confirm(const Frame& frame, uint64_t own_hash, std::span<const Event> events);
 

@@ -5,29 +5,28 @@
 #include "fixstep/lockstep.hpp"
 #include "io/binary/layout.hpp"
 
-// What a host and its players say to each other. It is private: any change to it needs a new `protocol_version`.
+// The messages between a host and its players. The format is private, and any change needs a new `protocol_version`.
 namespace fixstep::detail::lockstep {
 
 using Bytes = std::vector<uint8_t>;
-using std::chrono::milliseconds;
 
 inline constexpr uint32_t protocol_version = 1;
 inline constexpr uint32_t max_players = 64;
 inline constexpr uint32_t max_token_bytes = 128;
 inline constexpr uint32_t max_ticks_ahead = 256;
-/// A batch holds this much, or one item, so that it fits one datagram on any path.
+/// The size limit of a batch, so that it fits one datagram. A single item that is larger is sent alone.
 inline constexpr size_t batch_bytes = 1000;
-/// More than a message adds to what it carries.
+/// An upper bound on the bytes that a message adds to its payload.
 inline constexpr size_t envelope_bytes = 256;
 
-/// A command of the host's own.
+/// A command from the host's director.
 struct Directive {
   Command command;
   Setting<uint64_t> due;
   bool operator==(const Directive&) const = default;
 };
 
-/// All that goes into one tick, and what came of it on the host.
+/// Everything that goes into one tick, and the hash that the host got from it.
 struct Frame {
   std::vector<Directive> directives;
   TickInputs inputs;
@@ -41,7 +40,8 @@ struct Hello {
   std::string token;
 };
 
-/// The state to go on from. It begins an epoch: what is still on its way from an earlier one is ignored.
+/// The host's state, for a player who joins or recovers. Each Welcome starts a new epoch for the seat, and messages
+/// that are still in flight from an earlier epoch are ignored.
 struct Welcome {
   uint32_t epoch = 0;
   uint32_t player = 0;
@@ -79,7 +79,7 @@ struct Frames {
   uint32_t lead = 0;
 };
 
-/// A player's state after the first tick whose hash was not the host's.
+/// A player's state after the first tick whose hash differed from the host's.
 struct Dump {
   uint32_t epoch = 0;
   uint64_t tick = 0;
@@ -103,12 +103,12 @@ Bytes encode_message(const Message& message);
 Bytes encode_input(const PlayerInput& input);
 Bytes encode_frame(const Frame& frame);
 
-/// These throw Error for bytes that are no such thing.
+/// These throw Error for malformed bytes.
 Message decode_message(std::span<const uint8_t> bytes);
 PlayerInput decode_input(std::span<const uint8_t> bytes);
 Frame decode_frame(std::span<const uint8_t> bytes);
 
-/// Tells the one long message that a player may send, without decoding it.
+/// Whether a message is a Dump, the only long message that a player may send. It reads only the first byte.
 bool starts_as_dump(std::span<const uint8_t> bytes);
 
 }  // namespace fixstep::detail::lockstep

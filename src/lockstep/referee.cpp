@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "state/fields.hpp"
 
@@ -14,27 +15,11 @@ void require(bool holds, const char* option, const char* cause) {
 
 uint64_t number_of(BodyId body) { return uint64_t{body.index} << 32 | body.generation; }
 
-template <class T, class... Choices>
-concept OneOf = (std::same_as<T, Choices> || ...);
-
-/// The body that a command does no more than push, or null.
-BodyId pushed_body(const Command& command) {
-  return std::visit(
-      []<class T>([[maybe_unused]] const T& held) {
-        if constexpr (OneOf<T, SetVelocity, ApplyImpulse, ApplyForce, ApplyAngularImpulse, ApplyTorque>) {
-          return held.body;
-        } else {
-          return BodyId{};
-        }
-      },
-      command);
-}
-
 std::string name_of(const Command& command) {
   return std::visit([]<class T>(const T&) { return std::string{Schema<T>::name}; }, command);
 }
 
-/// Collects the commands that a world is given while it lives.
+/// Collects the commands that are given to a world during the listener's lifetime.
 class Listener final : public Observer {
  public:
   explicit Listener(World& world) : world_(world) { world_.attach(*this); }
@@ -66,17 +51,19 @@ void check_options(const LockstepOptions& options) {
           "must be from 1 to the number of seats");
   require(options.input_delay <= max_ticks_ahead, "input_delay", "must be at most 256");
   require(options.max_prediction <= max_ticks_ahead, "max_prediction", "must be at most 256");
-  require(options.timeout >= milliseconds{250} && options.timeout <= std::chrono::hours{24}, "timeout",
+  require(options.timeout >= std::chrono::milliseconds{250} && options.timeout <= std::chrono::hours{24}, "timeout",
           "must be from 250 ms to a day");
   require(options.max_ticks_per_second.value_or(1) >= 1, "max_ticks_per_second", "must be at least 1");
   require(options.max_input_bytes >= 64 && options.max_input_bytes <= 1U << 20, "max_input_bytes",
           "must be from 64 to 1048576");
+  require(options.max_speed.value_or(0) >= 0, "max_speed", "must not be negative");
+  require(options.max_commands_per_body.value_or(1) >= 1, "max_commands_per_body", "must be at least 1");
 }
 
-// A player stops giving inputs at a bad tick, so the host gets no further past it than the inputs already given.
+// A player who finds a desync stops sending inputs, so the host plays at most input_delay + max_prediction ticks more.
+// With that many checkpoints it still has the bad tick when the player's dump arrives.
 Referee::Referee(World& world, LockstepGame& game, const LockstepOptions& options)
     : world_(world),
-      game_(game),
       options_(options),
       kept_ticks_(options.input_delay + options.max_prediction + 8),
       timeline_(world, game, kept_ticks_),
@@ -89,27 +76,22 @@ Referee::Referee(World& world, LockstepGame& game, const LockstepOptions& option
 }
 
 Frame Referee::play(TickInputs inputs, std::vector<LockstepNotice>& notices) {
-  Frame frame{direct(), std::move(inputs)};
-  for (uint32_t player = 0; player < frame.inputs.players.size(); ++player) {
-    std::vector<Command> counted;
-    std::string first_refusal;
-    for (Command& command : frame.inputs.players[player].commands) {
-      const std::string refusal = carry_out(player, command);
-      if (refusal.empty()) {
-        counted.push_back(std::move(command));
-      } else if (first_refusal.empty()) {
-        first_refusal = name_of(command) + ": " + refusal;
-        notices.push_back({LockstepNotice::Kind::CommandRefused, world_.tick(), player, first_refusal});
-      }
+  std::vector<LockstepNotice> refusals;
+  uint64_t hash = 0;
+  timeline_.all_or_nothing([&] {
+    direct();
+    CommandLimits limits{world_, options_};
+    for (uint32_t player = 0; player < inputs.players.size(); ++player) {
+      const std::string refusal = apply_commands(player, inputs.players[player].commands, limits);
+      if (!refusal.empty()) refusals.push_back({LockstepNotice::Kind::CommandRefused, world_.tick(), player, refusal});
     }
-    frame.inputs.players[player].commands = std::move(counted);
-  }
-  frame.hash = timeline_.step(frame.inputs);
-  timeline_.keep();
-  hashes_.push_front(frame.hash);
+    hash = timeline_.step(inputs);
+    timeline_.keep();
+  });
+  notices.insert(notices.end(), refusals.begin(), refusals.end());
+  hashes_.push_front(hash);
   if (hashes_.size() > kept_ticks_) hashes_.pop_back();
-  game_.on_events(world_.tick(), world_.events(), Certainty::Confirmed);
-  return frame;
+  return {*std::exchange(directives_, {}), std::move(inputs), hash};
 }
 
 bool Referee::contradicts(uint64_t tick, uint64_t hash) const {
@@ -123,21 +105,33 @@ Desync Referee::judge(Dump dump) const {
   return diagnose(expected, std::move(dump));
 }
 
-std::vector<Directive> Referee::direct() {
-  if (!options_.director) return {};
+// The director's own state is not rolled back, so it is not asked twice for one tick: it may have emptied a queue.
+void Referee::direct() {
+  if (directives_) return timeline_.apply({.directives = *directives_});
   Listener listener{world_};
-  options_.director(world_);
-  return listener.take();
+  if (options_.director) options_.director(world_);
+  directives_ = listener.take();
 }
 
-std::string Referee::carry_out(uint32_t player, const Command& command) {
-  try {
-    if (!permits(player, command)) return "not permitted";
-    world_.apply(command);
-    return {};
-  } catch (const Error& error) {
-    return error.what();
+std::string Referee::apply_commands(uint32_t player, std::vector<Command>& commands, CommandLimits& limits) {
+  std::string first_refusal;
+  const auto refuse = [&](const Command& command, const char* cause) {
+    if (first_refusal.empty()) first_refusal = name_of(command) + ": " + cause;
+  };
+  for (Command& command : std::exchange(commands, {})) {
+    try {
+      if (!permits(player, command)) {
+        refuse(command, "not permitted");
+        continue;
+      }
+      limits.admit(command);
+      world_.apply(command);
+      commands.push_back(std::move(command));
+    } catch (const Error& error) {
+      refuse(command, error.what());
+    }
   }
+  return first_refusal;
 }
 
 bool Referee::permits(uint32_t player, const Command& command) const {

@@ -8,10 +8,11 @@ using namespace detail::lockstep;
 
 namespace {
 
-/// How far a player may fall behind the frames that have arrived, and how many of them one call plays.
+/// The most frames that may wait to be played.
 constexpr uint64_t frame_window = 65'536;
+/// The most ticks that one `advance` plays to catch up.
 constexpr int catch_up_ticks = 128;
-/// Until the host names its own.
+/// The timeout until the host's Welcome gives the match's own.
 constexpr milliseconds first_timeout{10'000};
 
 void check(const Welcome& welcome) {
@@ -57,9 +58,10 @@ class LockstepSession::Impl {
     if (last_tick_) predictor_->drop_guesses();
     const bool playing = status_ == Status::Playing && !last_tick_;
 
-    // First come the ticks whose input is given already, or that need none.
+    // Catch up first, on ticks whose input was given earlier or that need none from this player.
     const auto owed = [&] { return !playing || world_.tick() + match_.input_delay < inputs_.end(); };
-    for (int count = 0; count < catch_up_ticks && owed() && predictor_->step(frames_, playing);) ++count;
+    int played = 0;
+    while (played < catch_up_ticks && owed() && predictor_->step(frames_, playing)) ++played;
     const bool taken = !owed() && !predictor_->out_of_step();
     if (taken) {
       submit(input);
@@ -75,11 +77,11 @@ class LockstepSession::Impl {
     return taken;
   }
 
-  void update(milliseconds elapsed) {
+  void update(ElapsedTime time) {
     if (over() || last_tick_) return;
     const milliseconds timeout = match_.timeout_ms == 0 ? first_timeout : milliseconds{match_.timeout_ms};
-    elapsed = counted(elapsed, timeout);
-    silence_ += elapsed;
+    const nanoseconds elapsed = round_(time);
+    silence_ += towards_timeout(elapsed, timeout);
     if (silence_ > timeout) return stop(Status::Lost, "the host is silent");
     if (status_ == Status::Joining) return;
     for (auto& [batch, reliable] : inputs_.take_due(elapsed)) {
@@ -133,14 +135,28 @@ class LockstepSession::Impl {
   void take(Welcome& welcome) {
     check(welcome);
     load_snapshot(std::exchange(welcome.snapshot, {}), world_);
-    game_.load(std::exchange(welcome.game_bytes, {}));
+    const Bytes game_bytes = std::exchange(welcome.game_bytes, {});
     match_ = std::move(welcome);
-    predictor_.emplace(world_, game_, match_);
+    load_game(game_bytes);
     frames_ = Inbox<Frame>{world_.tick()};
     inputs_ = Outbox{};
     lead_ = 0;
     notify(status_ == Status::Joining ? LockstepNotice::Kind::Joined : LockstepNotice::Kind::Recovered, match_.verdict);
     status_ = Status::Waiting;
+  }
+
+  /// The world is replaced already, so if the game throws the session can only start again. An Error means that the
+  /// bytes are bad, which `receive` reports.
+  void load_game(const Bytes& bytes) {
+    try {
+      game_.load(bytes);
+      predictor_.emplace(world_, game_, match_);
+    } catch (const Error&) {
+      throw;
+    } catch (...) {
+      stop(Status::Lost, "the game could not load the host's state");
+      throw;
+    }
   }
 
   void take(const Frames& message) {
@@ -180,7 +196,8 @@ class LockstepSession::Impl {
   Inbox<Frame> frames_;
   Outbox inputs_;
   std::optional<uint64_t> last_tick_;
-  milliseconds silence_{};
+  ElapsedRounder round_;
+  nanoseconds silence_{};
   uint32_t lead_ = 0;
   uint64_t rollbacks_ = 0;
   std::vector<Packet> packets_;
@@ -195,7 +212,7 @@ LockstepSession::~LockstepSession() = default;
 
 void LockstepSession::receive(std::span<const uint8_t> bytes) { impl_->receive(bytes); }
 bool LockstepSession::advance(const PlayerInput& input) { return impl_->advance(input); }
-void LockstepSession::update(std::chrono::milliseconds elapsed) { impl_->update(elapsed); }
+void LockstepSession::update(ElapsedTime elapsed) { impl_->update(elapsed); }
 void LockstepSession::reconnect() { impl_->say_hello(); }
 
 std::vector<Packet> LockstepSession::take_packets() { return std::exchange(impl_->packets_, {}); }

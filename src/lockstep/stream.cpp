@@ -8,7 +8,7 @@ namespace {
 constexpr milliseconds shortest_gap{4};
 constexpr milliseconds repeat_gap{25};
 constexpr milliseconds heartbeat_gap{100};
-/// Older items are left to their reliable copy, so that a side which never acknowledges costs no memory.
+/// Only this many of the newest items are kept for repeating, so a peer that never acknowledges cannot use up memory.
 constexpr uint64_t most_repeated = 64;
 
 }  // namespace
@@ -17,7 +17,7 @@ void Outbox::acknowledge(uint64_t tick) {
   for (; first_ < std::min(tick, unsent_); ++first_) items_.pop_front();
 }
 
-std::vector<Outbox::Sending> Outbox::take_due(milliseconds elapsed) {
+std::vector<Outbox::Sending> Outbox::take_due(nanoseconds elapsed) {
   quiet_ += elapsed;
   const bool news = hurried_ || unsent_ < end();
   if (quiet_ < (hurried_ ? milliseconds{} : news ? shortest_gap : items_.empty() ? heartbeat_gap : repeat_gap))
@@ -51,10 +51,6 @@ Batch Outbox::newest() const {
   }
   for (uint64_t tick = batch.first; tick < end(); ++tick) batch.items.push_back(item(tick));
   return batch;
-}
-
-milliseconds counted(milliseconds elapsed, milliseconds timeout) {
-  return std::clamp(elapsed, milliseconds{}, timeout / 4);
 }
 
 }  // namespace fixstep::detail::lockstep

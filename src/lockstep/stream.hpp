@@ -5,9 +5,10 @@
 
 #include "io/binary/codec.hpp"
 #include "lockstep/protocol.hpp"
+#include "lockstep/timing.hpp"
 
-// One item a tick, from one side to the other. Each is sent once reliably, which guarantees it, and is repeated in
-// unreliable batches until it is acknowledged, so that a lost datagram seldom costs a round trip.
+// A stream carries one item a tick: inputs from a player, or frames from the host. Each item is sent once reliably. It
+// is also repeated in unreliable batches until it is acknowledged, so that a lost datagram seldom costs a round trip.
 namespace fixstep::detail::lockstep {
 
 class Outbox {
@@ -22,10 +23,10 @@ class Outbox {
   void push(Bytes item) { items_.push_back(std::move(item)); }
   /// The other side has everything before `tick`.
   void acknowledge(uint64_t tick);
-  /// Makes the next `take_due` send something, as there is news beside the items.
+  /// Makes the next `take_due` return a batch even without new items, for the other fields of its message.
   void hurry() { hurried_ = true; }
-  /// What to send now. When there is nothing else, an empty batch now and then shows that this side is alive.
-  std::vector<Sending> take_due(milliseconds elapsed);
+  /// The batches to send now. An idle stream sends an empty one now and then as a heartbeat.
+  std::vector<Sending> take_due(nanoseconds elapsed);
 
   /// The tick of the next item to be pushed.
   [[nodiscard]] uint64_t end() const { return first_ + items_.size(); }
@@ -38,18 +39,18 @@ class Outbox {
   std::deque<Bytes> items_;
   uint64_t first_;
   uint64_t unsent_;
-  milliseconds quiet_{};
+  nanoseconds quiet_{};  ///< The time since the last batch.
   bool hurried_ = true;
 };
 
-/// Items wait as bytes, since a few bytes can stand for a large item.
+/// Items stay encoded until they are used, because a short encoding can decode to a large item.
 template <class Item>
 class Inbox {
  public:
   explicit Inbox(uint64_t first_tick = 0) : next_(first_tick), received_(first_tick) {}
 
-  /// Keeps the items that are new, once `check` has seen that they decode. Throws Error if one lies `window` or more
-  /// ticks past the next to take.
+  /// Stores the new items. `check` is called on each, and throws if it is malformed. Throws Error for an item that is
+  /// `window` or more ticks after `next()`.
   template <class Check>
   void accept(const Batch& batch, uint64_t window, Check check) {
     if (batch.items.empty()) return;
@@ -67,24 +68,23 @@ class Inbox {
     while (items_.contains(received_)) ++received_;
   }
 
-  /// The tick of the next item to take.
+  /// The tick of the item that `front` gives.
   [[nodiscard]] uint64_t next() const { return next_; }
   /// Everything before this tick has arrived.
   [[nodiscard]] uint64_t received() const { return received_; }
   [[nodiscard]] bool ready() const { return next_ < received_; }
-  Item take() {
+  /// The item stays until `pop`, so that a tick which fails can be played again.
+  [[nodiscard]] Item front() const {
     Item item;
-    decode(items_.extract(next_++).mapped(), item);
+    decode(items_.at(next_), item);
     return item;
   }
+  void pop() { items_.erase(next_++); }
 
  private:
   std::map<uint64_t, Bytes> items_;
   uint64_t next_;
   uint64_t received_;
 };
-
-/// The part of a pause that counts towards a timeout. After a long one it is this side that was away.
-milliseconds counted(milliseconds elapsed, milliseconds timeout);
 
 }  // namespace fixstep::detail::lockstep

@@ -16,17 +16,16 @@ class SyncTest::Impl {
 
   std::optional<Desync> step(std::span<const PlayerInput> players) {
     if (players.size() > max_players) throw Error(ErrorCode::LimitExceeded, "players", "must be at most 64");
-    if (frames_.size() == depth_) frames_.pop_front();
-    Frame& frame = frames_.emplace_back();
-    frame.inputs = {world_.tick(), {players.begin(), players.end()}};
+    Frame frame{.inputs = {world_.tick(), {players.begin(), players.end()}}};
     for (uint32_t seat = 0; seat < players.size(); ++seat) frame.inputs.present.add(seat);
-    timeline_.apply(frame);
-    frame.hash = timeline_.step(frame.inputs);
-    timeline_.keep();
+    frame.hash = timeline_.play(frame);
+    if (frames_.size() == depth_) frames_.pop_front();
+    frames_.push_back(std::move(frame));
     game_.on_events(world_.tick(), world_.events(), Certainty::Confirmed);
 
     const uint64_t tick = world_.tick();
-    std::optional<Desync> desync = world_.hash() == world_.audit_hash() ? play_again() : stale_hash();
+    std::optional<Desync> desync;
+    timeline_.all_or_nothing([&] { desync = world_.hash() == world_.audit_hash() ? play_again() : stale_hash(); });
     if (desync) timeline_.roll_back(tick);
     return desync;
   }
@@ -43,7 +42,7 @@ class SyncTest::Impl {
     return {};
   }
 
-  /// Something wrote to the world's memory without its knowing.
+  /// The incremental hash differs from a fresh one, so something wrote to the world's memory directly.
   [[nodiscard]] std::optional<Desync> stale_hash() const {
     return Desync{.tick = world_.tick(),
                   .difference = Difference{.field = "hash",

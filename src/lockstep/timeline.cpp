@@ -4,6 +4,7 @@
 
 #include "io/diff/difference_owner.hpp"
 #include "io/snapshot/snapshot_state.hpp"
+#include "world/state.hpp"
 
 namespace fixstep {
 namespace detail::lockstep {
@@ -36,6 +37,16 @@ uint64_t Timeline::restart() {
   return hash;
 }
 
+uint64_t Timeline::play(const Frame& frame) {
+  uint64_t hash = 0;
+  all_or_nothing([&] {
+    apply(frame);
+    hash = step(frame.inputs);
+    keep();
+  });
+  return hash;
+}
+
 void Timeline::apply(const Frame& frame) {
   for (const Directive& directive : frame.directives) apply_if_valid(*world_, directive.command, directive.due);
   for (const PlayerInput& input : frame.inputs.players) {
@@ -48,6 +59,27 @@ uint64_t Timeline::step(const TickInputs& inputs) {
   world_->step();
   game_->after_step(*world_);
   return save_and_hash();
+}
+
+void Timeline::roll_back(uint64_t tick) {
+  const std::span<const uint8_t> bytes = ring_.restore(tick, *world_).game_bytes();
+  game_bytes_.assign(bytes.begin(), bytes.end());
+  game_needs_load_ = true;
+  finish_rollback();
+}
+
+void Timeline::finish_rollback() {
+  if (game_needs_load_) game_->load(game_bytes_);
+  game_needs_load_ = false;
+}
+
+void Timeline::undo_to(uint64_t tick) noexcept {
+  try {
+    announce_failed_tick(*world_);
+    roll_back(tick);
+  } catch (...) {  // NOLINT(bugprone-empty-catch)
+    // The caller gets the first exception. `finish_rollback` calls `load` again before anything more is played.
+  }
 }
 
 uint64_t Timeline::save_and_hash() {
@@ -75,7 +107,7 @@ Desync diagnose(const Checkpoint* expected, Dump actual) {
     load_snapshot_within(desync.actual_snapshot, 2 * vertices_in(state_of(world)) + 4096, dumped);
     desync.difference = first_difference(world, dumped);
   } catch (const Error& error) {
-    // A state so broken that it does not load is named by the check that it fails.
+    // The dump does not load, so report the field that failed validation.
     desync.difference = Difference{
         .field = error.field().empty() ? "snapshot" : error.field(), .value_a = "\"valid\"", .value_b = "\"invalid\""};
   }

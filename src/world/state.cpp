@@ -62,6 +62,10 @@ void restore_state(World& world, const State& state) {
   notify(engine, [&](Observer& observer) { observer.on_restore(world); });
 }
 
+void announce_failed_tick(World& world) {
+  notify(engine_of(world), [&](Observer& observer) { observer.on_tick_failed(world); });
+}
+
 }  // namespace detail
 
 uint64_t World::hash() const {

@@ -144,11 +144,75 @@ TEST(Host, AnOpenSeatIsGivenOnceAndThenNeedsItsToken) {
   EXPECT_EQ(table.players[1].session.status(), Status::Finished);
 }
 
+TEST(Host, AnOpenSeatThatIsLeftBeforeTheStartIsGivenAgainWithANewToken) {
+  for (const bool closes : {true, false}) {
+    Table table{2, {.open_seats = true, .last_tick = 50, .timeout = 1s}};
+    Player& gone = table.join("");
+    ASSERT_TRUE(table.run_until([&] { return table.now >= 100; }));
+    gone.running = false;
+    if (closes) table.host.disconnect(gone.connection);
+    ASSERT_TRUE(table.run_until([&] { return table.host.connected_players() == 0; }));
+    EXPECT_TRUE(table.host.expects(hello("token0")));
+
+    const Player& second = table.join("");
+    Player& third = table.join("");
+    ASSERT_TRUE(table.run_to_tick(10));
+    EXPECT_EQ(second.session.player(), 1U);
+    EXPECT_EQ(third.session.player(), 0U);
+    EXPECT_FALSE(table.host.expects(hello("token0")));
+    table.reconnect(third);
+    ASSERT_TRUE(table.run_to_end());
+    EXPECT_EQ(third.session.status(), Status::Finished);
+  }
+}
+
+TEST(Host, AnOpenSeatIsFreedIfTheMatchStartsBeforeItsPlayerIsMissed) {
+  Table table{2, {.open_seats = true, .timeout = 1s}};
+  Player& gone = table.join("");
+  ASSERT_TRUE(table.run_until([&] { return table.now >= 100; }));
+  gone.running = false;
+  table.join("");
+  ASSERT_TRUE(table.run_to_tick(10));
+  EXPECT_TRUE(table.host.expects(hello("")));
+}
+
+TEST(Host, ASeatThatWasClaimedByItsTokenIsKeptForIt) {
+  Table table{2, {.open_seats = true}};
+  table.host.receive(1, hello("token0"));
+  table.host.disconnect(1);
+  table.host.receive(2, hello(""));
+  EXPECT_FALSE(table.host.expects(hello("")));
+}
+
 TEST(Host, KeepsToItsPace) {
   Table table{1, {.last_tick = 50, .max_ticks_per_second = 10}};
   table.join_all(1);
   ASSERT_TRUE(table.run_to_end());
   EXPECT_NEAR(static_cast<double>(table.now), 5000, 100);
+}
+
+TEST(Host, AnAbandonedMatchTellsItsPlayersWhy) {
+  Table table{2, {}};
+  table.join_all(2);
+  ASSERT_TRUE(table.run_to_tick(10));
+  table.host.abandon("out of chalk");
+  ASSERT_TRUE(table.run_to_end());
+  EXPECT_EQ(table.heard(Kind::Finished).at(0).text, "out of chalk");
+  for (const Player& player : table.players) {
+    EXPECT_EQ(player.session.status(), Status::Refused);
+    EXPECT_EQ(player.session.reason(), "out of chalk");
+  }
+}
+
+TEST(Host, TheGameMayFinishTheMatchFromOnEvents) {
+  Table table{1, {}};
+  table.game.on_call = [&](std::string_view method) {
+    if (method == "on_events" && table.world.tick() == 20) table.host.finish();
+  };
+  const Player& player = table.join("token0");
+  ASSERT_TRUE(table.run_to_end());
+  EXPECT_EQ(player.session.status(), Status::Finished) << player.session.reason();
+  EXPECT_EQ(player.world.tick(), 20U);
 }
 
 TEST(Host, RefusesOptionsOutOfRange) {

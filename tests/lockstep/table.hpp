@@ -30,10 +30,12 @@ inline World table_world(uint32_t players) {
   return world;
 }
 
-/// A player's byte is a button that thrusts their piece. The score counts the bounces.
+/// A player's byte is a button that thrusts their piece. The score counts the ticks and the bounces.
 struct TableGame : LockstepGame {
   uint8_t score = 0;
   std::function<void(World&, uint64_t tick)> tamper;
+  /// Told each method's name, at the point where an exception would do the most harm.
+  std::function<void(std::string_view method)> on_call = [](std::string_view) {};
   std::map<uint64_t, TickInputs> inputs;  ///< As last played.
   std::vector<std::pair<uint64_t, std::vector<Event>>> confirmed;
   std::map<Certainty, int> told;
@@ -44,13 +46,24 @@ struct TableGame : LockstepGame {
       if (tick.players[seat].bytes == Bytes{1}) world.apply(ApplyForce{world.find_by_key(seat + 1), {9, score % 5}});
     }
     if (tamper) tamper(world, tick.tick);
+    on_call("before_step");
   }
-  void after_step(const World& world) override { score += static_cast<uint8_t>(world.events().size()); }
-  void save(Bytes& bytes) const override { bytes.push_back(score); }
-  void load(std::span<const uint8_t> bytes) override { score = bytes[0]; }
+  void after_step(const World& world) override {
+    score += static_cast<uint8_t>(1 + world.events().size());
+    on_call("after_step");
+  }
+  void save(Bytes& bytes) const override {
+    bytes.push_back(score);
+    on_call("save");
+  }
+  void load(std::span<const uint8_t> bytes) override {
+    on_call("load");
+    score = bytes[0];
+  }
   void on_events(uint64_t tick, std::span<const Event> events, Certainty certainty) override {
     ++told[certainty];
     if (certainty == Certainty::Confirmed) confirmed.push_back({tick, {events.begin(), events.end()}});
+    on_call("on_events");
   }
 };
 

@@ -108,8 +108,10 @@ class Recorder::Impl : public Observer {
     if (!options_.hold_until_confirmed) confirm(world.tick());
   }
 
+  void on_tick_failed(const World& /*world*/) override { tick_failed_ = true; }
+
   void on_restore(const World& world) override {
-    if (!options_.hold_until_confirmed) {
+    if (!std::exchange(tick_failed_, false) && !options_.hold_until_confirmed) {
       return stop("the world was restored; to record through rollbacks, set hold_until_confirmed");
     }
     coming_ = {};
@@ -240,6 +242,7 @@ class Recorder::Impl : public Observer {
   Line coming_;
   std::optional<Error> error_;
   bool attached_ = true;
+  bool tick_failed_ = false;  ///< The coming restore only undoes one tick, so recording can go on.
 };
 
 Recorder::Recorder(World& world, const std::filesystem::path& file, const RecorderOptions& options)
