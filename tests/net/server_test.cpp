@@ -94,6 +94,39 @@ TEST(Server, RefusesBadConnectionsWhileAMatchGoesOn) {
   std::filesystem::remove_all(folder);
 }
 
+TEST(Client, ReconnectsWhileNamesCannotBeLookedUp) {
+  const Reporter reporter;
+  Endpoint server{Address{}, 4};
+  int look_ups = 0;
+  const ClientOptions options{.server = {"game.invalid", server.port()},
+                              .bot = seeded_bot(1, 5),
+                              .patience = patience,
+                              .resolver = [&](const Address& address) {
+                                if (++look_ups > 1) throw Error(ErrorCode::Io, address.host, "no such name");
+                                return Address{"127.0.0.1", address.port};
+                              }};
+  auto client = std::async(std::launch::async, [&] { return play_match(options, reporter); });
+  // The server drops the client twice, and then turns it away for good.
+  for (int hellos = 0; client.wait_for(0s) == std::future_status::timeout;) {
+    for (const Arrival& arrival : server.poll(5ms)) {
+      if (arrival.kind != Arrival::Kind::Message) continue;
+      server.send({arrival.connection, encode_message(Goodbye{"go home", ++hellos < 3}), true, true});
+    }
+  }
+  EXPECT_THAT([&] { client.get(); }, testing::ThrowsMessage<Error>(HasSubstr("refused: go home")));
+  EXPECT_GE(look_ups, 3);
+}
+
+TEST(Client, ReportsAnUnknownNameAtOnce) {
+  int look_ups = 0;
+  const ClientOptions options{.server = {"game.invalid", 1}, .resolver = [&](const Address& address) -> Address {
+                                ++look_ups;
+                                throw Error(ErrorCode::Io, address.host, "no such name");
+                              }};
+  EXPECT_THAT([&] { play_match(options, Reporter{}); }, testing::ThrowsMessage<Error>(HasSubstr("no such name")));
+  EXPECT_EQ(look_ups, 1);
+}
+
 TEST(Server, DealsBodiesByNameOrElseInTurn) {
   World world = make_world(parse_scene(three_pieces));
   const auto id = [&](const char* name) { return world.find_by_name(name); };
@@ -110,6 +143,7 @@ TEST(Address, IsAHostAndAPort) {
     EXPECT_THROW(parse_address(bad), Error) << bad;
   EXPECT_TRUE(is_loopback({"127.0.0.2"}));
   EXPECT_FALSE(is_loopback({"0.0.0.0"}));
+  EXPECT_EQ(look_up({"127.100.100.100", 5}).host, "127.100.100.100");
 }
 
 TEST(Reporter, NamesADesyncsOwnerByItsKindAndKeepsEveryDigit) {
@@ -121,6 +155,18 @@ TEST(Reporter, NamesADesyncsOwnerByItsKindAndKeepsEveryDigit) {
             R"({"event":"desync","tick":7,"joint":"rod","field":"joints[0].length",)"
             R"("expected":9999999.0000000002,"actual":null})"
             "\n");
+}
+
+TEST(Reporter, EscapesControlCharactersInBothFormats) {
+  const std::string name = "a\x1b\x7f\xc2\x9bz";
+  const Difference found{.name = name, .field = "mass", .value_a = "\"\xc2\x9b\"", .value_b = "null"};
+  for (const Reporter& reporter : {Reporter{}, Reporter{[](std::string_view) {}}}) {
+    testing::internal::CaptureStdout();
+    reporter.notice({.kind = LockstepNotice::Kind::Desync, .text = name, .desync = Desync{.difference = found}}, {});
+    const std::string line = testing::internal::GetCapturedStdout();
+    EXPECT_THAT(line, HasSubstr(R"("a\u001b\u007f\u009bz")"));
+    EXPECT_EQ(line.find_first_of("\x1b\x7f\x9b"), std::string::npos);
+  }
 }
 
 }  // namespace

@@ -205,6 +205,35 @@ class Matches(unittest.TestCase):
         self.assertEqual([each["tick"] for each in server.all("command_refused")], [11])
         self.assertEqual(server.status(), 0)
 
+    def test_a_scene_command_that_fails_ends_only_its_match(self) -> None:
+        # The rope cannot be pinned to a body that has drifted out of range.
+        rope = {"name": "r", "rope": {"from": [0, 0], "to": [0, -2]}, "pins": [{"particle": 0, "body": "player0"}]}
+        game = {"format": "fixstep-scene", "version": 1, "bodies": [{"name": "player0", "position": [-99995, 0]}]}
+        for name, commands in [
+            ("scene", [{"tick": 30, "do": "add_particle_system", "system": rope}]),
+            ("drift", [{"tick": 10, "do": "set_velocity", "body": "player0", "value": [-60, 0]}]),
+            ("idle", []),
+        ]:
+            (self.folder / f"{name}.json").write_text(json.dumps({**game, "commands": commands}))
+        server, port = self.serve("--players", 1, "--matches", 2, "--ticks", 40, "--timeout", 20)
+        tokens = [seat["token"] for seat in server.all("seat")]
+        drifter = self.join(port, "--token", tokens[0], "--script", "drift.json")
+        failure = server.wait_for("failed", match=0, tick=30)
+        self.assert_one_hash(server, [self.join(port, "--token", tokens[1], "--script", "idle.json")], 40, match=1)
+        self.assertEqual((drifter.status(), server.status()), (2, 2))
+        self.assertIn(failure["text"], drifter.output())
+        self.assert_one_hash(server, [], 30, match=0)
+
+    def test_a_bot_that_is_too_fast_is_refused_unless_the_limit_is_raised(self) -> None:
+        for options, limit in [([], 1000), (["--max-speed", 5000], 5000)]:
+            server, port = self.serve("--players", 1, "--ticks", 60, "--timeout", 20, *options)
+            self.assertEqual(server.wait_for("listening")["max_speed"], limit)
+            self.assert_one_hash(server, [self.join(port, "--speed", 4000)], 60)
+            reasons = {each["text"] for each in server.all("command_refused")}
+            self.assertEqual(
+                reasons, set() if options else {"set_velocity: the body would pass the speed limit of 1000"}
+            )
+
 
 if __name__ == "__main__":
     unittest.main()

@@ -1,7 +1,9 @@
 #include "cli/console.hpp"
 #include "cli/files.hpp"
 #include "cli/subcommand.hpp"
+#include "fixstep/decimal.hpp"
 #include "net/server.hpp"
+#include "net/speed_limit.hpp"
 
 namespace fixstep::cli {
 namespace {
@@ -10,6 +12,8 @@ struct ServeOptions {
   std::string scene;
   std::string listen = "127.0.0.1";
   std::string folder = "matches";
+  std::string max_speed;
+  std::optional<uint64_t> max_commands = 8;
   std::optional<uint64_t> players = 2;
   std::optional<uint64_t> players_to_start;
   std::optional<uint64_t> matches = 1;
@@ -35,6 +39,8 @@ struct ServeOptions {
     arguments.number("--input-delay", input_delay, 0, 256, "Input delay in ticks (3)");
     arguments.number("--max-prediction", max_prediction, 0, 256, "Ticks of prediction, or 0 for strict lockstep (8)");
     arguments.number("--timeout", timeout, 1, 86'400, "Seconds until a silent player is dropped (5)");
+    arguments.text("--max-speed", "V", max_speed, "The highest speed that a player may give a body (from the scene)");
+    arguments.number("--max-commands", max_commands, 1, 4096, "Players' commands for one body in one tick (8)");
     arguments.text("--folder", "DIR", folder, "Where replays and desync dumps go (matches)");
     arguments.flag("--json", json, "Print every event as a line of JSON");
   }
@@ -42,11 +48,19 @@ struct ServeOptions {
 
 uint32_t narrow(const std::optional<uint64_t>& number) { return static_cast<uint32_t>(*number); }
 
+Fixed max_speed(const ServeOptions& options, const Scene& scene) {
+  if (options.max_speed.empty()) return net::default_max_speed(scene, narrow(options.players));
+  const std::optional<Fixed> speed = try_parse_fixed(options.max_speed);
+  if (!speed || *speed < 0) throw Error(ErrorCode::OutOfRange, "--max-speed", "must be a number, 0 or more");
+  return *speed;
+}
+
 int serve(const ServeOptions& options) {
   if (options.open && options.tokens_only) throw Error(ErrorCode::InvalidValue, "--open", "cannot go with --private");
   if (options.players_to_start > options.players)
     throw Error(ErrorCode::OutOfRange, "--players-to-start", "is more than --players");
   const Scene scene = read_scene(options.scene);
+  const Fixed speed_limit = max_speed(options, scene);
   const net::Reporter reporter{options.json ? nullptr : log_info};
   const net::Address address{options.listen, static_cast<uint16_t>(*options.port)};
   const bool loopback = net::is_loopback(address);
@@ -62,10 +76,16 @@ int serve(const ServeOptions& options) {
                 .input_delay = narrow(options.input_delay),
                 .max_prediction = narrow(options.max_prediction),
                 .last_tick = options.ticks.value_or(scene.run().ticks),
-                .timeout = std::chrono::seconds{*options.timeout}},
-      .on_listening = [&](uint64_t port) {
-        reporter.result("listening", {{"host", address.host}, {"port", port}});
-      }};
+                .timeout = std::chrono::seconds{*options.timeout},
+                .max_speed = speed_limit,
+                .max_commands_per_body = narrow(options.max_commands)},
+      .on_listening =
+          [&](uint64_t port) {
+            reporter.result("listening", {{"host", address.host},
+                                          {"port", port},
+                                          {"max_speed", net::Reporter::RawJson{to_string(speed_limit)}}});
+          },
+      .on_warning = log_warning};
   catch_interrupts();
   const bool in_step = net::serve_matches(scene, server, reporter, interrupted);
   reporter.require_written();

@@ -35,7 +35,7 @@ std::optional<uint32_t> seat_in_name(std::string_view name) {
 Bot seeded_bot(uint64_t seed, Fixed speed) {
   return [seed, speed](const World& world, std::span<const BodyId> own_bodies, uint64_t tick) -> PlayerInput {
     if (own_bodies.empty()) return {};
-    // The choice follows from the tick, so a bot that has to wait, or comes back, plays as it would have.
+    // Seeded by the tick, so that waiting or reconnecting does not change the bot's moves.
     Random random{Random{seed + own_bodies[0].index}.next_bits() ^ Random{tick}.next_bits()};
     if (random.next_int(0, world.settings().tick_rate / 2) != 0) return {};
     const BodyId body = own_bodies[static_cast<size_t>(random.next_int(0, std::ssize(own_bodies) - 1))];

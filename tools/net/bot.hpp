@@ -16,8 +16,8 @@ Bot seeded_bot(uint64_t seed, Fixed speed);
 /// Gives a scene's commands at their ticks. Those that name no body of the world are left out.
 Bot scripted_bot(Scene script);
 
-/// Shares out the bodies. One whose name starts with "player" and a seat's number is that seat's. If there is none
-/// such, the dynamic bodies are dealt round in the order of creation.
+/// Each seat's bodies: those whose names start with "player" and its number. If no body has such a name, the dynamic
+/// bodies are dealt to the seats in turn, in the order of creation.
 std::vector<std::vector<BodyId>> deal_bodies(const World& world, uint32_t players);
 
 }  // namespace fixstep::net

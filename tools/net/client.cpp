@@ -6,14 +6,13 @@ namespace fixstep::net {
 namespace {
 
 using Status = LockstepSession::Status;
-using std::chrono::microseconds;
 
 constexpr milliseconds poll_wait{2};
-/// ENet waits twice as long after each try, so a new start finds a server sooner.
+/// ENet doubles its wait after each unanswered try, so starting afresh this often finds a server sooner.
 constexpr milliseconds connect_attempt{4000};
-/// Time for the server to learn that its last message arrived.
+/// How long the client stays after the end, to acknowledge the server's last message.
 constexpr milliseconds farewell{1000};
-/// Time lost to a stall is made up for only this far.
+/// After a stall the client catches up by at most this many ticks.
 constexpr int most_ticks_owed = 8;
 
 class Client final : public LockstepGame {
@@ -27,7 +26,7 @@ class Client final : public LockstepGame {
       converse();
       if (session_.status() == Status::Finished) return in_step_;
       if (session_.status() == Status::Refused) {
-        throw Error(ErrorCode::InvalidState, where(), "refused: " + printable(session_.reason()));
+        throw Error(ErrorCode::InvalidState, where(), "refused: " + session_.reason());
       }
       session_.reconnect();
     }
@@ -46,12 +45,6 @@ class Client final : public LockstepGame {
  private:
   [[nodiscard]] std::string where() const { return options_.server.host + ":" + std::to_string(options_.server.port); }
 
-  static std::string printable(std::string text) {
-    std::replace_if(
-        text.begin(), text.end(), [](char letter) { return static_cast<uint8_t>(letter) < ' '; }, '?');
-    return text;
-  }
-
   [[noreturn]] void give_up() {
     if (hashes_.empty()) throw Error(ErrorCode::Io, where(), "no server answers");
     const uint64_t tick = session_.confirmed_tick();
@@ -59,15 +52,27 @@ class Client final : public LockstepGame {
     throw Error(ErrorCode::Io, where(), "lost the server at tick " + std::to_string(tick));
   }
 
+  /// The first look-up must work, so that a mistyped name is reported at once. If a later one fails, as it will while
+  /// the network is down, the last known address is tried.
+  const Address& server_address() {
+    try {
+      address_ = options_.resolver(options_.server);
+    } catch (const Error&) {
+      if (!address_) throw;
+    }
+    return *address_;
+  }
+
   void connect() {
-    for (milliseconds attempt = connect_attempt; unseated_ < options_.patience;) {
+    for (nanoseconds attempt = connect_attempt; unseated_ < options_.patience;) {
       if (attempt >= connect_attempt) {
-        endpoint_.emplace(options_.server);
+        endpoint_.emplace(server_address());
+        unseated_ += stopwatch_.lap();  // A slow look-up must not use up the attempt.
         attempt = {};
       }
       endpoint_->poll(poll_wait);
       if (endpoint_->delivering(1)) return;
-      const milliseconds elapsed = lap_();
+      const nanoseconds elapsed = stopwatch_.lap();
       attempt += elapsed;
       unseated_ += elapsed;
     }
@@ -83,8 +88,8 @@ class Client final : public LockstepGame {
         open = open && arrival.kind != Arrival::Kind::Closed;
       }
       report_notices();
-      const milliseconds elapsed = lap_();
-      unseated_ = session_.status() == Status::Joining ? unseated_ + elapsed : milliseconds{};
+      const nanoseconds elapsed = stopwatch_.lap();
+      unseated_ = session_.status() == Status::Joining ? unseated_ + elapsed : nanoseconds{};
       const uint64_t confirmed = session_.confirmed_tick();
       keep_time(elapsed);
       session_.update(elapsed);
@@ -93,16 +98,16 @@ class Client final : public LockstepGame {
         endpoint_->send(packet);
       }
       report_notices();
-      // What had arrived before the close is still played, for it may be the end of the match.
+      // After a close, go on until the frames that had arrived are played: they may end the match.
       if (!open && session_.confirmed_tick() == confirmed) return;
     }
     if (session_.status() == Status::Lost) return;
-    for (milliseconds waited{}; waited < farewell && endpoint_->delivering(1); waited += lap_())
+    for (nanoseconds waited{}; waited < farewell && endpoint_->delivering(1); waited += stopwatch_.lap())
       endpoint_->poll(poll_wait);
   }
 
-  void keep_time(milliseconds elapsed) {
-    microseconds tick_length{1'000'000 / world_.settings().tick_rate};
+  void keep_time(nanoseconds elapsed) {
+    nanoseconds tick_length{1'000'000'000 / world_.settings().tick_rate};
     if (session_.lead() > 2) tick_length += tick_length / 8;
     owed_ = std::min(owed_ + elapsed, most_ticks_owed * tick_length + poll_wait);
     // A closed connection is drained without waiting for the clock.
@@ -131,11 +136,12 @@ class Client final : public LockstepGame {
   const Reporter& reporter_;
   World world_;
   LockstepSession session_;
+  std::optional<Address> address_;
   std::optional<Endpoint> endpoint_;
   std::map<uint64_t, uint64_t> hashes_;  ///< By tick, from the last confirmed one.
-  Lap lap_;
-  microseconds owed_{};
-  milliseconds unseated_{};
+  Stopwatch stopwatch_;
+  nanoseconds owed_{};      ///< Time that has passed and is not played yet.
+  nanoseconds unseated_{};  ///< How long it has been trying to join.
   bool in_step_ = true;
 };
 

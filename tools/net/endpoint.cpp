@@ -28,18 +28,17 @@ ENetAddress resolve(const Address& address) {
   return resolved;
 }
 
-/// Only for an open connection: ENet abandons a handshake if the throttle changes during it.
+/// Call it only once the connection is open: ENet abandons a handshake if the throttle changes during it.
 void tune(ENetPeer* peer) {
-  // The session has timeouts of its own, which must come first. ENet would also answer loss by dropping the very
-  // packets that make up for it.
-  enet_peer_timeout(peer, 0, 30'000, 60'000);
+  constexpr enet_uint32 never = UINT32_MAX;
+  enet_peer_timeout(peer, 0, never, never);
+  // ENet would answer loss by dropping unreliable packets, which are the copies that make up for loss.
   peer->packetThrottleDeceleration = 0;
 }
 
-/// ENet doubles its wait after each loss, and makes later packets wait behind the longest. A closing connection has
-/// only seconds left and no unreliable copies to fall back on, so its packets are repeated once a round trip.
-void hurry_last_words(ENetPeer& peer) {
-  constexpr enet_uint32 spare_ms = 50;
+/// ENet doubles its retransmission timeout after each loss, without limit, and later packets wait behind the lost one.
+/// This caps the timeout at a round trip plus `spare_ms`.
+void limit_backoff(ENetPeer& peer, enet_uint32 spare_ms) {
   ENetList& unanswered = peer.sentReliableCommands;
   for (ENetListIterator node = enet_list_begin(&unanswered); node != enet_list_end(&unanswered); node = node->next) {
     enet_uint32& wait = reinterpret_cast<ENetOutgoingCommand*>(node)->roundTripTimeout;
@@ -59,6 +58,13 @@ Address parse_address(const std::string& text) {
     if (error == std::errc{} && stop == end && address.port != 0) return address;
   }
   throw Error(ErrorCode::InvalidValue, text, "expected HOST:PORT, with a port from 1 to 65535");
+}
+
+Address look_up(const Address& address) {
+  const ENetAddress resolved = resolve(address);
+  std::array<char, sizeof "255.255.255.255"> host{};
+  enet_address_get_host_ip(&resolved, host.data(), host.size());
+  return {host.data(), address.port};
 }
 
 bool is_loopback(const Address& address) {
@@ -92,12 +98,16 @@ Endpoint::~Endpoint() {
 
 std::vector<Arrival> Endpoint::poll(milliseconds wait) {
   for (const auto& [number, peer] : peers_) {
-    if (peer->state == ENET_PEER_STATE_DISCONNECT_LATER) hurry_last_words(*peer);
+    if (peer->state == ENET_PEER_STATE_DISCONNECT_LATER) {
+      limit_backoff(*peer, 50);  // It has only seconds left, and no unreliable copies to fall back on.
+    } else if (peer->earliestTimeout != 0) {
+      limit_backoff(*peer, 1000);  // It is losing packets. Play should resume soon after even a long outage.
+    }
   }
   std::vector<Arrival> arrivals;
   for (int count = 0; count < most_events_per_poll; ++count) {
     ENetEvent event{};
-    // A result below zero is no reason to stop: anyone can cause one with a datagram that is too long.
+    // Errors are passed over, since anyone can cause one with a datagram that is too long.
     if (enet_host_service(host_, &event, static_cast<enet_uint32>(std::exchange(wait, {}).count())) == 0) break;
     if (event.type == ENET_EVENT_TYPE_CONNECT) {
       tune(event.peer);
@@ -122,12 +132,14 @@ void Endpoint::send(const Packet& packet) {
   const enet_uint32 flags = packet.reliable ? ENET_PACKET_FLAG_RELIABLE : ENET_PACKET_FLAG_UNSEQUENCED;
   ENetPacket* queued = enet_packet_create(packet.bytes.data(), packet.bytes.size(), flags);
   if (queued == nullptr) throw std::bad_alloc{};
-  // ENet has one limit for both directions, and ours is for what arrives.
+  // ENet applies its size limit in both directions, so lift it while sending.
   const size_t limit = std::exchange(host_->maximumPacketSize, packet.bytes.size());
   if (enet_peer_send(found->second, 0, queued) != 0) enet_packet_destroy(queued);
   host_->maximumPacketSize = limit;
   if (packet.last) enet_peer_disconnect_later(found->second, 0);
 }
+
+void Endpoint::flush() { enet_host_flush(host_); }
 
 void Endpoint::cut(uint32_t connection) {
   if (const auto entry = peers_.extract(connection)) {
@@ -139,6 +151,22 @@ void Endpoint::cut(uint32_t connection) {
 void Endpoint::limit_messages(size_t bytes) {
   host_->maximumPacketSize = bytes;
   host_->maximumWaitingData = 2 * bytes + (size_t{1} << 20);
+}
+
+size_t Endpoint::request_buffers(size_t bytes) {
+  for (const ENetSocketOption buffer : {ENET_SOCKOPT_RCVBUF, ENET_SOCKOPT_SNDBUF}) {
+    // Linux grants what it can of a large request, but macOS refuses it.
+    int size = static_cast<int>(bytes);
+    while (size > ENET_HOST_RECEIVE_BUFFER_SIZE && enet_socket_set_option(host_->socket, buffer, size) != 0) size /= 2;
+  }
+  int granted = 0;
+#ifdef _WIN32
+  int length = sizeof granted;
+#else
+  socklen_t length = sizeof granted;
+#endif
+  getsockopt(host_->socket, SOL_SOCKET, SO_RCVBUF, reinterpret_cast<char*>(&granted), &length);
+  return static_cast<size_t>(granted);
 }
 
 bool Endpoint::delivering(uint32_t connection) const {

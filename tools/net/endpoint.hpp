@@ -3,6 +3,7 @@
 #include <chrono>
 #include <map>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "fixstep/lockstep.hpp"
@@ -13,6 +14,7 @@ struct _ENetPeer;
 namespace fixstep::net {
 
 using std::chrono::milliseconds;
+using std::chrono::nanoseconds;
 
 /// An IPv4 address or a name, and a port.
 struct Address {
@@ -22,6 +24,8 @@ struct Address {
 
 /// Reads "HOST:PORT". Throws Error for anything else.
 Address parse_address(const std::string& text);
+/// The same address with a numeric host. Throws Error if the name cannot be looked up.
+Address look_up(const Address& address);
 bool is_loopback(const Address& address);
 
 struct Arrival {
@@ -32,7 +36,8 @@ struct Arrival {
   std::vector<uint8_t> bytes;
 };
 
-/// One UDP socket and its ENet connections. Both constructors throw Error if they cannot have it.
+/// One UDP socket and its ENet connections. Both constructors throw Error if the socket cannot be opened.
+/// An open connection never times out here: that is left to the host and the session, which know the match's timeout.
 class Endpoint {
  public:
   /// Listens. Port 0 takes any that is free.
@@ -47,12 +52,16 @@ class Endpoint {
   std::vector<Arrival> poll(milliseconds wait);
   /// Queues a packet for `packet.connection`, if that is open.
   void send(const Packet& packet);
+  /// Sends what is queued, without receiving.
+  void flush();
   /// Drops a connection at once, with no Closed arrival.
   void cut(uint32_t connection);
-  /// Longer messages are never put together, so they cost no memory.
+  /// Longer messages are dropped before they are reassembled, so they cost no memory.
   void limit_messages(size_t bytes);
+  /// Asks for socket buffers of this size. Returns the size of the receive buffer that the system granted.
+  size_t request_buffers(size_t bytes);
 
-  /// False once the connection is gone, or has had its last packet and all before it.
+  /// False once the connection is gone, or its last packet has been acknowledged.
   [[nodiscard]] bool delivering(uint32_t connection) const;
   [[nodiscard]] uint16_t port() const;
 
@@ -63,13 +72,12 @@ class Endpoint {
   uint32_t opened_ = 0;
 };
 
-/// Measures the time between calls, and loses none of it to rounding.
-class Lap {
+class Stopwatch {
  public:
-  milliseconds operator()() {
-    const auto elapsed = std::chrono::duration_cast<milliseconds>(std::chrono::steady_clock::now() - start_);
-    start_ += elapsed;
-    return elapsed;
+  /// The time since the last call, or since construction.
+  nanoseconds lap() {
+    const auto now = std::chrono::steady_clock::now();
+    return now - std::exchange(start_, now);
   }
 
  private:

@@ -1,9 +1,7 @@
 #include "net/match.hpp"
 
-#include <algorithm>
-#include <random>
-
-#include "io/files/output_file.hpp"
+#include "io/files/input_file.hpp"
+#include "lockstep/token.hpp"
 #include "net/bot.hpp"
 
 namespace fixstep::net {
@@ -13,50 +11,29 @@ using Kind = LockstepNotice::Kind;
 
 /// A match that everyone has left waits this many timeouts for someone to come back.
 constexpr int deserted_timeouts = 6;
-/// Anyone can cause refusals, so a match reports 20 at once and then 2 a second.
-constexpr int64_t refusal_cost_ms = 500;
-constexpr int64_t refusal_burst_ms = 20 * refusal_cost_ms;
-
-/// 128 bits from the system's source of secrets.
-std::string new_token() {
-  std::random_device source;
-  std::uniform_int_distribution<uint64_t> bits;
-  const std::string first_half = hex(bits(source));
-  return first_half + hex(bits(source));
-}
-
-/// Earlier matches' files are left alone.
-std::filesystem::path unused_replay_name(const std::filesystem::path& folder) {
-  std::error_code error;
-  std::filesystem::create_directories(folder, error);
-  if (error) throw Error(ErrorCode::Io, folder.string(), error.message());
-  for (uint64_t number = 1;; ++number) {
-    std::filesystem::path file = folder / ("match-" + std::to_string(number) + ".replay");
-    if (!std::filesystem::exists(file, error)) return file;
-  }
-}
 
 }  // namespace
 
-Match::Match(uint32_t number, const Scene& scene, const ServerOptions& options, const Reporter& reporter)
+Match::Match(uint32_t number, const Scene& scene, const ServerOptions& options, MatchFolder& folder,
+             const Reporter& reporter)
     : number_(number),
       options_(options),
+      folder_(folder),
       reporter_(reporter),
       world_(make_world(scene)),
       script_(scene),
       host_(world_, *this, rules()),
-      replay_(unused_replay_name(options.folder)),
-      recorder_(world_, replay_),
-      refusal_allowance_ms_(refusal_burst_ms) {
-  if (recorder_.failed()) recorder_.finish();
+      replay_(world_, folder),
+      desyncs_(options.players) {
+  refusal_reports_.fill();
 }
 
 LockstepOptions Match::rules() {
   LockstepOptions rules = options_.rules;
   for (std::vector<BodyId>& bodies : deal_bodies(world_, options_.players)) {
-    rules.seats.push_back({tokens_.emplace_back(new_token()), std::move(bodies)});
+    rules.seats.push_back({tokens_.emplace_back(detail::lockstep::random_token()), std::move(bodies)});
   }
-  // Twice the clock lets a match make up for a stall, and stops a lone player from spending the server's time.
+  // Twice real time lets a match catch up after a stall, but stops a lone player from running it flat out.
   rules.max_ticks_per_second = 2 * world_.settings().tick_rate;
   rules.director = [this](World& world) { script_.apply_due(world); };
   return rules;
@@ -68,67 +45,117 @@ void Match::announce_seats() const {
   }
 }
 
-void Match::update(milliseconds elapsed) {
-  deserted_ = host_.started() && host_.connected_players() == 0 ? deserted_ + elapsed : milliseconds{};
-  if (deserted_ > deserted_timeouts * options_.rules.timeout) host_.finish();
-  host_.update(elapsed);
-  if (recording_ && recorder_.failed()) finish_recording();
-  refusal_allowance_ms_ = std::min(refusal_burst_ms, refusal_allowance_ms_ + elapsed.count());
-  for (const LockstepNotice& notice : host_.take_notices()) report(notice);
+// The host has undone the tick that failed, so the replay ends at the last whole one.
+template <class Work>
+void Match::contain(Work work) {
+  try {
+    work();
+  } catch (const std::exception& error) {
+    report_failure("failed", error.what());
+    host_.abandon(std::string{"the match failed: "} + error.what());
+  }
 }
 
-void Match::before_step(World& /*world*/, const TickInputs& inputs) {
-  for (uint32_t player = 0; player < inputs.players.size(); ++player) {
-    const std::vector<uint8_t>& bytes = inputs.players[player].bytes;
-    if (!bytes.empty()) recorder_.add_input(inputs.tick + 1, player, bytes);
-  }
+void Match::receive(uint32_t connection, std::span<const uint8_t> bytes) {
+  contain([&] { host_.receive(connection, bytes); });
+}
+
+void Match::disconnect(uint32_t connection) {
+  contain([&] { host_.disconnect(connection); });
+}
+
+void Match::finish() {
+  contain([&] { host_.finish(); });
+}
+
+void Match::update(nanoseconds elapsed, const Scheduler::MayPlay& may_play) {
+  const bool deserted = host_.started() && host_.connected_players() == 0;
+  deserted_ = deserted ? deserted_ + detail::lockstep::towards_timeout(elapsed, options_.rules.timeout) : nanoseconds{};
+  if (deserted_ > deserted_timeouts * options_.rules.timeout) finish();
+  contain([&] { host_.update(elapsed, may_play); });
+  contain([&] { watch_replay(elapsed); });
+  refusal_reports_.refill(elapsed);
+  for (const LockstepNotice& notice : host_.take_notices()) contain([&] { report(notice); });
+}
+
+void Match::on_events(uint64_t tick, std::span<const Event> /*events*/, Certainty /*certainty*/) {
+  replay_.confirm(tick);
 }
 
 void Match::report(const LockstepNotice& notice) {
   Reporter::Fields fields{{"match", uint64_t{number_}}};
   if (notice.kind == Kind::Refused || notice.kind == Kind::CommandRefused) {
-    if (refusal_allowance_ms_ < refusal_cost_ms) return;
-    refusal_allowance_ms_ -= refusal_cost_ms;
+    if (!refusal_reports_.take()) return;
   } else if (notice.kind == Kind::Desync) {
     in_step_ = false;
+    ++desyncs_[*notice.player];
     fields.push_back({"host_dump", write_dump(notice, "host", notice.desync->expected_snapshot)});
     fields.push_back({"player_dump", write_dump(notice, "player", notice.desync->actual_snapshot)});
   } else if (notice.kind == Kind::Finished) {
+    over_ = true;
+    if (replay_state_ < ReplayState::Saved) close_replay();
     fields.push_back({"hash", hex(world_.hash())});
-    if (recording_) finish_recording();
-    if (!recorder_.failed()) fields.push_back({"replay", replay_.string()});
+    if (replay_state_ == ReplayState::Saved) fields.push_back({"replay", detail::path_text(replay_.file().path())});
   }
   reporter_.notice(notice, std::move(fields));
 }
 
 std::string Match::write_dump(const LockstepNotice& notice, const char* side, std::span<const uint8_t> snapshot) {
-  if (snapshot.empty()) return {};
-  std::filesystem::path file = replay_;
-  file.replace_extension("seat-" + std::to_string(*notice.player) + ".tick-" + std::to_string(notice.tick) + "." +
-                         side + ".snap");
+  // An open seat can pass from one stranger to the next, so the host's limit for each player does not bound the disk.
+  if (snapshot.empty() || desyncs_[*notice.player] > uint64_t{options_.rules.max_recoveries} + 1) return {};
   try {
-    detail::OutputFile out{file, detail::OutputFile::Kind::Whole};
-    out.write({reinterpret_cast<const char*>(snapshot.data()), snapshot.size()});
-    out.keep();
-    return out.location().string();
+    ExclusiveFile file =
+        folder_.create_dump(replay_.file().path().stem().string() + ".seat-" + std::to_string(*notice.player) +
+                            ".tick-" + std::to_string(notice.tick) + "." + side);
+    file.write({reinterpret_cast<const char*>(snapshot.data()), snapshot.size()});
+    file.close();
+    return detail::path_text(file.path());
   } catch (const Error& error) {
-    note_failure(error);
+    report_failure("write_failed", error.what());
     return {};
   }
 }
 
-void Match::finish_recording() {
-  recording_ = false;
+// A deleted replay is restored within a second, and not only at the end, so that a killed server still leaves it.
+void Match::watch_replay(nanoseconds elapsed) {
+  if (replay_state_ >= ReplayState::Saved) return;
+  if (replay_.failed()) return close_replay();
+  replay_checks_.refill(elapsed);
+  if (replay_state_ != ReplayState::Recording || !replay_checks_.take() || !replay_.file().deleted()) return;
   try {
-    recorder_.finish();
+    restore_replay();
   } catch (const Error& error) {
-    note_failure(error);
+    // Nothing is lost while the file is open. `close_replay` tries once more.
+    replay_state_ = ReplayState::AtRisk;
+    report_problem("replay_at_risk", error.what());
   }
 }
 
-void Match::note_failure(const Error& error) {
-  write_failure_ = error.what();
-  reporter_.result("write_failed", {{"match", uint64_t{number_}}, {"tick", world_.tick()}, {"text", write_failure_}});
+void Match::restore_replay() {
+  replay_.restore();
+  reporter_.result("replay_restored",
+                   {{"match", uint64_t{number_}}, {"replay", detail::path_text(replay_.file().path())}});
+}
+
+void Match::close_replay() {
+  replay_state_ = ReplayState::Failed;
+  try {
+    replay_.end();
+    if (!replay_.file().at_its_path()) restore_replay();
+    replay_.close();
+    replay_state_ = ReplayState::Saved;
+  } catch (const Error& error) {
+    report_failure("write_failed", error.what());
+  }
+}
+
+void Match::report_problem(const char* event, const std::string& text) const {
+  reporter_.result(event, {{"match", uint64_t{number_}}, {"tick", world_.tick()}, {"text", text}});
+}
+
+void Match::report_failure(const char* event, const std::string& text) {
+  if (failure_.empty()) failure_ = "match " + std::to_string(number_) + ": " + text;
+  report_problem(event, text);
 }
 
 }  // namespace fixstep::net

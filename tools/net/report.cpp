@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "io/diff/difference_owner.hpp"
+#include "io/files/printable.hpp"
 #include "io/json/json_write.hpp"
 
 namespace fixstep::net {
@@ -12,7 +13,7 @@ namespace {
 
 using Json = nlohmann::json;
 
-/// Text from the other end is quoted, so it cannot pass for a line of ours or steer a terminal.
+/// Text is quoted as JSON in both formats, so that text from the network cannot pass for another field or line.
 std::string dump(const Json& value) { return value.dump(-1, ' ', false, Json::error_handler_t::replace); }
 
 std::string json_of(const Reporter::Field& field) {
@@ -36,7 +37,8 @@ std::string as_object(const std::string& event, const Reporter::Fields& fields) 
 }  // namespace
 
 void Reporter::result(const std::string& event, const Fields& fields) const {
-  std::cout << (log_ == nullptr ? as_object(event, fields) : as_text(event, fields)) << '\n' << std::flush;
+  const std::string line = log_ == nullptr ? as_object(event, fields) : as_text(event, fields);
+  std::cout << detail::printable(line) << '\n' << std::flush;
 }
 
 void Reporter::progress(const std::string& event, const Fields& fields) const {

@@ -8,7 +8,8 @@
 
 namespace fixstep::net {
 
-/// Tells what happens in a match, a line at a time. As text, results go to standard output and the rest to the log.
+/// Prints a match's events, one on each line, with control characters escaped.
+/// As text, results go to standard output and the rest to the log.
 /// As JSON, everything goes to standard output.
 class Reporter {
  public:
@@ -22,6 +23,7 @@ class Reporter {
   };
   using Fields = std::vector<Field>;
 
+  /// It must escape control characters itself.
   using Log = void (*)(std::string_view line);
 
   /// With no log it prints JSON.
@@ -31,7 +33,7 @@ class Reporter {
   void progress(const std::string& event, const Fields& fields) const;
   /// Adds the notice's own fields. A desync is a result.
   void notice(const LockstepNotice& notice, Fields fields) const;
-  /// A match goes on when nobody reads its report. Afterwards this throws Error if a line was lost.
+  /// A failed write does not stop a match. Call this afterwards: it throws Error if a line was lost.
   void require_written() const;
 
  private:

@@ -1,7 +1,7 @@
 #include "net/server.hpp"
 
 #include <algorithm>
-#include <list>
+#include <deque>
 
 #include "net/match.hpp"
 
@@ -12,46 +12,83 @@ constexpr milliseconds server_poll_wait{2};
 /// How long the server stays for its last messages to be acknowledged.
 constexpr milliseconds server_farewell{10'000};
 constexpr uint32_t max_seats = 2000;
+/// Datagrams queue in the socket while ticks are played. With too little room they are dropped, and matches slow down.
+constexpr size_t buffer_bytes_per_seat = 10'000;
+constexpr size_t least_buffer_bytes = size_t{4} << 20;
 
 class Server {
  public:
-  // Players who come back hold two connections for a while, and strangers hold some until they are refused.
+  // There are spare connections for players who reconnect, and for strangers until they are refused.
   Server(const Scene& scene, const ServerOptions& options, const Reporter& reporter)
-      : options_(options), endpoint_(options.address, size_t{2} * options.players * options.matches + 64) {
+      : options_(options),
+        endpoint_(options.address, 2 * seats() + 64),
+        folder_(options.folder),
+        scheduler_(options.matches) {
+    enlarge_buffers();
     for (uint32_t number = 0; number < options.matches; ++number)
-      matches_.emplace_back(number, scene, options, reporter);
+      matches_.emplace_back(number, scene, options, folder_, reporter);
     for (const Match& match : matches_) match.announce_seats();
     if (options.on_listening) options.on_listening(endpoint_.port());
   }
 
   bool run(const std::function<bool()>& stopping) {
-    Lap lap;
-    while (!std::all_of(matches_.begin(), matches_.end(), [](Match& match) { return match.host().finished(); })) {
+    Stopwatch stopwatch;
+    for (bool behind = false; !all_matches(&Match::over);) {
       limit_messages();
-      for (const Arrival& arrival : endpoint_.poll(server_poll_wait)) route(arrival);
-      const milliseconds elapsed = lap();
+      for (const Arrival& arrival : endpoint_.poll(behind ? milliseconds{} : server_poll_wait)) route(arrival);
+      const nanoseconds elapsed = stopwatch.lap();
       expire_connections(elapsed);
-      for (Match& match : matches_) {
-        if (stopping()) match.host().finish();
-        match.update(elapsed);
-        deliver(match);
+      if (stopping()) {
+        for (Match& match : matches_) match.finish();
       }
+      behind = play_round(elapsed);
     }
-    for (milliseconds waited{}; waited < server_farewell && !leaving_.empty(); waited += lap()) {
+    for (nanoseconds waited{}; waited < server_farewell && !leaving_.empty(); waited += stopwatch.lap()) {
       endpoint_.poll(server_poll_wait);
       expire_connections({});
     }
-    for (const Match& match : matches_) {
-      if (!match.write_failure().empty()) throw Error(ErrorCode::Io, "", match.write_failure());
-    }
-    return std::all_of(matches_.begin(), matches_.end(), [](const Match& match) { return match.in_step(); });
+    throw_if_any_failed();
+    return all_matches(&Match::in_step);
   }
 
  private:
-  /// Twice the hosts' own limit, so that most messages that are too long get an answer.
+  [[nodiscard]] size_t seats() const { return size_t{options_.players} * options_.matches; }
+  [[nodiscard]] bool all_matches(bool (Match::*holds)() const) const {
+    return std::all_of(matches_.begin(), matches_.end(), std::mem_fn(holds));
+  }
+
+  void enlarge_buffers() {
+    const size_t needed = seats() * buffer_bytes_per_seat;
+    const size_t granted = endpoint_.request_buffers(std::max(needed, least_buffer_bytes));
+    if (granted >= needed || !options_.on_warning) return;
+    options_.on_warning("the system allows a UDP receive buffer of " + std::to_string(granted) + " bytes, and " +
+                        std::to_string(seats()) + " seats need " + std::to_string(needed) +
+                        ", so matches may run slowly; on Linux, raise net.core.rmem_max");
+  }
+
+  /// Returns true if ticks are left over for lack of time.
+  bool play_round(nanoseconds elapsed) {
+    return scheduler_.run_round([&](size_t number, const Scheduler::MayPlay& may_play) {
+      // Send the others' packets first, so that their players can answer during the long tick.
+      if (scheduler_.costly(number)) endpoint_.flush();
+      matches_[number].update(elapsed, may_play);
+      deliver(matches_[number]);
+    });
+  }
+
+  void throw_if_any_failed() const {
+    const auto failed = [](const Match& match) { return !match.failure().empty(); };
+    const auto first = std::find_if(matches_.begin(), matches_.end(), failed);
+    if (first == matches_.end()) return;
+    const auto count = std::count_if(first, matches_.end(), failed);
+    throw Error(ErrorCode::Io, "",
+                first->failure() + (count == 1 ? "" : "; " + std::to_string(count) + " matches failed"));
+  }
+
+  /// Twice the hosts' own limit, so that a message which is a little too long reaches its host and gets a reason.
   void limit_messages() {
     size_t longest = 0;
-    for (Match& match : matches_) longest = std::max(longest, match.host().max_message_bytes());
+    for (const Match& match : matches_) longest = std::max(longest, match.host().max_message_bytes());
     endpoint_.limit_messages(2 * longest);
   }
 
@@ -60,15 +97,15 @@ class Server {
     if (arrival.kind == Arrival::Kind::Opened) {
       strangers_[arrival.connection] = {};
     } else if (route != routes_.end() && arrival.kind == Arrival::Kind::Closed) {
-      route->second->host().disconnect(arrival.connection);
+      route->second->disconnect(arrival.connection);
       routes_.erase(route);
     } else if (route != routes_.end()) {
-      route->second->host().receive(arrival.connection, arrival.bytes);
+      route->second->receive(arrival.connection, arrival.bytes);
     } else if (arrival.kind == Arrival::Kind::Message && !dismissed_.contains(arrival.connection)) {
       strangers_.erase(arrival.connection);
       Match& match = match_for(arrival.bytes);
       routes_[arrival.connection] = &match;
-      match.host().receive(arrival.connection, arrival.bytes);
+      match.receive(arrival.connection, arrival.bytes);
     }
   }
 
@@ -80,21 +117,21 @@ class Server {
   }
 
   void deliver(Match& match) {
-    for (const Packet& packet : match.host().take_packets()) {
+    for (const Packet& packet : match.take_packets()) {
       endpoint_.send(packet);
       if (!packet.last) continue;
-      match.host().disconnect(packet.connection);
+      match.disconnect(packet.connection);
       routes_.erase(packet.connection);
       dismissed_[packet.connection] = {};
       if (match.host().finished()) leaving_.push_back(packet.connection);
     }
   }
 
-  /// A connection without a seat may not hold its place for long.
-  void expire_connections(milliseconds elapsed) {
-    const auto expire = [&](std::map<uint32_t, milliseconds>& ages, milliseconds limit) {
+  /// Cuts connections that stay without a seat, since the number of connections is limited.
+  void expire_connections(nanoseconds elapsed) {
+    const auto expire = [&](std::map<uint32_t, nanoseconds>& ages, nanoseconds limit) {
       for (auto entry = ages.begin(); entry != ages.end();) {
-        entry->second += std::min(elapsed, limit / 4);
+        entry->second += detail::lockstep::towards_timeout(elapsed, limit);
         const bool expired = entry->second > limit;
         if (expired) endpoint_.cut(entry->first);
         entry = expired ? ages.erase(entry) : std::next(entry);
@@ -107,11 +144,13 @@ class Server {
 
   const ServerOptions& options_;
   Endpoint endpoint_;
-  std::list<Match> matches_;
+  MatchFolder folder_;
+  Scheduler scheduler_;
+  std::deque<Match> matches_;
   std::map<uint32_t, Match*> routes_;
-  std::map<uint32_t, milliseconds> strangers_;  ///< By connection: how long it has said nothing.
-  std::map<uint32_t, milliseconds> dismissed_;  ///< How long ago it was told to go.
-  std::vector<uint32_t> leaving_;               ///< Those that were there as their match ended.
+  std::map<uint32_t, nanoseconds> strangers_;  ///< Connections that have sent nothing yet, with their ages.
+  std::map<uint32_t, nanoseconds> dismissed_;  ///< Connections that were sent a last packet, and how long ago.
+  std::vector<uint32_t> leaving_;              ///< Players who have yet to acknowledge their match's end.
 };
 
 }  // namespace

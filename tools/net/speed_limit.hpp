@@ -1,0 +1,11 @@
+#pragma once
+
+#include "fixstep/scene.hpp"
+
+namespace fixstep::net {
+
+/// A `max_speed` that ordinary play never reaches, in whatever units the scene uses. It is the largest of: 500 times
+/// the median diameter of the players' bodies, twice the highest velocity that the scene gives a body, and 10.
+Fixed default_max_speed(const Scene& scene, uint32_t players);
+
+}  // namespace fixstep::net
