@@ -19,15 +19,15 @@ struct ScheduledCommand {
 
 FIXSTEP_RECORD(ScheduledCommand, "scheduled", FIXSTEP_FIELD(tick), FIXSTEP_FIELD(command));
 
-/// Everything that the future of a world depends on. Copying it is a checkpoint; its Schema is a snapshot.
+/// Everything that the future of a world depends on. A checkpoint is a copy of it, and a snapshot saves its fields.
 struct State {
   WorldSettings settings;
   uint64_t tick = 0;
   Bodies bodies;
   Pairs pairs;
   Joints joints;
-  std::vector<PendingForce> pending_forces;  ///< For the next step. Their order affects nothing.
-  std::vector<IgnorePair> ignored;           ///< Likewise.
+  std::vector<PendingForce> pending_forces;  ///< For the next step. Their order never affects a result.
+  std::vector<IgnorePair> ignored;           ///< Also for the next step, and in any order.
   std::vector<ScheduledCommand> scheduled;   ///< By tick, and then in the order of scheduling.
   Particles particles;
 };

@@ -8,7 +8,7 @@
 namespace fixstep::detail {
 namespace {
 
-/// The same part of each of some values.
+/// One field of many values: the bytes at `offset` in each of `owners`.
 template <class Void>
 struct Column {
   const Layout& layout;
@@ -85,7 +85,7 @@ void read_scalars(ByteReader& in, const Read& values) {
   }
 }
 
-/// For what has a count: the counts, and then all the items.
+/// Writes lists, texts, optional values or variants: a column of their counts, and then all their items.
 void write_containers(ByteWriter& out, const Written& values) {
   const Layout& layout = values.layout;
   std::vector<int64_t> counts(values.size());

@@ -7,7 +7,7 @@
 namespace fixstep::detail {
 
 void write_value(ByteWriter& out, ConstRef value);
-/// Reads into a default value.
+/// `value` must be default-constructed, since the bytes leave out the fields that are at their defaults.
 void read_value(ByteReader& in, Ref value);
 
 template <class... T>

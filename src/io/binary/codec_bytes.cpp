@@ -7,8 +7,9 @@
 namespace fixstep::detail {
 namespace {
 
-// Runs let a few bytes stand for any number of values, so a small hostile input could claim all memory. Writers keep
-// to this ratio by padding. Readers allow more, so that old bytes still open after their records have gained fields.
+// Runs of zeros let a few bytes stand for any number of values, so a small hostile input could claim all memory.
+// Writers keep to this ratio by padding. Readers allow more, so that old bytes still open after their records have
+// gained fields.
 constexpr uint64_t free_words = 8192;
 constexpr uint64_t words_per_byte = 16;
 constexpr uint64_t reader_leeway = 2;

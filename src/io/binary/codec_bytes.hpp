@@ -16,9 +16,9 @@ class ByteWriter {
   void varint(uint64_t value);
   void little_endian(uint64_t value, size_t size);
   void raw(std::span<const uint8_t> bytes) { bytes_.insert(bytes_.end(), bytes.begin(), bytes.end()); }
-  /// The reader must know the count.
+  /// Does not write the number of values: the reader must know it.
   void column(std::span<const int64_t> values);
-  /// What is written between these two follows its size in bytes, so that a reader can pass over it.
+  /// What is written between these two calls is prefixed with its size in bytes, so that a reader can skip it.
   size_t begin_block();
   void end_block(size_t start);
   /// Notes that a reader will allocate about this many 64-bit words.
@@ -53,10 +53,10 @@ class ByteReader {
   }
   /// Call it before allocating `count` values: it refuses sizes out of proportion to the input.
   void charge(uint64_t count, uint64_t words_each);
-  /// Only padding may be left.
+  /// Throws Error if anything but padding is left unread.
   void finish();
 
-  /// Errors name the fields that were entered and not yet left.
+  /// These keep the path of the field that is being read, for error messages.
   void enter(std::string_view field) { path_.push_back(field); }
   void leave() { path_.pop_back(); }
   [[noreturn]] void damaged(const std::string& cause) const;

@@ -9,12 +9,12 @@ inline bool key_before(const PairKey& a, const PairKey& b) {
   return std::pair{a.slots(), a.items()} < std::pair{b.slots(), b.items()};
 }
 
-/// The order of a table's rows is arbitrary, so it is coded as its parked rows and its active rows, each by key.
+/// The order of a table's rows is arbitrary, so it is saved as two lists sorted by key: parked rows, and active ones.
 template <class Row>
 struct Describe<PairTable<Row>> {
   using Table = PairTable<Row>;
   using Halves = std::array<std::vector<Row>, 2>;
-  /// The solver's rows mean something only to the simulation that wrote them, so another must be able to skip them.
+  /// Only the simulation that wrote the contacts can use them, so they go in a block that another can skip.
   static constexpr bool in_a_block = std::same_as<Row, Contact>;
 
   static Layout layout() {

@@ -48,7 +48,7 @@ struct Layout {
 
   Form form = Form::Record;
   size_t size = 0;
-  uint64_t words = 1;                       ///< About the memory that a value takes, and the same on every platform.
+  uint64_t words = 1;                       ///< Its size in 64-bit words, estimated alike on every platform.
   bool trivial = false;                     ///< A record that may be copied as bytes.
   std::string_view name;                    ///< A record's.
   std::span<const std::string_view> names;  ///< An enum's choices, or a variant's alternatives.
@@ -140,7 +140,7 @@ concept Handle = !Record<T> && sizeof(T) == 8 && requires(T id) {
   id.generation;
 };
 
-/// Each of these completes a layout that has its form, its size and its functions.
+/// These two add the items or the members to a layout whose form, size and functions are set, and compute `words`.
 Layout with_items(Layout layout, const Layout& item);
 Layout with_members(Layout layout, std::span<const Layout::Member> members);
 Layout::Member member_at(std::string_view name, const Layout& layout, const void* owner, const void* value,
@@ -270,7 +270,7 @@ const Layout& layout_of() {
   return layout;
 }
 
-// These reach most of the others, so layout.cpp compiles them for everyone.
+// These hold most of the other types, so instantiating them once, in layout.cpp, saves compile time.
 extern template const Layout& layout_of<Command>();
 extern template const Layout& layout_of<BodyDef>();
 extern template const Layout& layout_of<JointDef>();

@@ -80,7 +80,7 @@ void Value::fail(const std::string& cause, ErrorCode code) const {
 
 std::optional<Value> Value::child(std::string_view step) const {
   if (step.front() != '[') {
-    // The engine sees one shape with settings of its own as a list of one.
+    // A "shape" with settings of its own is read as `shapes[0]`, so the engine's error names that.
     if (step == "shapes" && !find(step)) return find("shape");
     return step == "geometry" ? *this : find(step);
   }

@@ -44,7 +44,7 @@ class Value {
   [[nodiscard]] Kind kind() const;
   /// A string's characters, or a number or a literal as it was written.
   [[nodiscard]] std::string_view text() const;
-  /// For a key, what follows it.
+  /// The value of a key.
   [[nodiscard]] Value value() const { return {document_, index_ + 1}; }
   [[nodiscard]] Iterator begin() const { return {document_, index_ + 1, kind() == Kind::Object}; }
   [[nodiscard]] Iterator end() const;
@@ -55,7 +55,7 @@ class Value {
   void expect(Kind kind, std::string_view wanted) const;
   /// Throws Error with the file, the line, the column and the path.
   [[noreturn]] void fail(const std::string& cause, ErrorCode code = ErrorCode::BadFile) const;
-  /// Throws an Error from the engine again, placed at the field of this value that it names.
+  /// Rethrows an Error of the engine with the line and column of the field that it names, within this value.
   [[noreturn]] void fail(const Error& error) const;
 
  private:
@@ -72,7 +72,7 @@ class Document {
   Document(const Document&) = delete;
   Document& operator=(const Document&) = delete;
 
-  /// Takes comments and trailing commas too. Earlier values become invalid.
+  /// Accepts comments and trailing commas. Values from an earlier call become invalid.
   Value parse(std::string text, uint64_t first_line = 1);
 
  private:

@@ -50,7 +50,7 @@ void blank_extras(std::string& text) {
   }
 }
 
-/// The parser's message, less its own prefix and its copy of the input, which may be long or binary.
+/// The parser's message, without its prefix and its copy of the input, which may be long or binary.
 std::string syntax_cause(std::string message, const std::string& token) {
   const std::string echo = "; last read: '" + token + "'";
   if (const size_t at = message.find(echo); at != std::string::npos) message.erase(at, echo.size());

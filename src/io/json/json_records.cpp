@@ -15,7 +15,7 @@ int64_t read_scalar(Value value, const Layout& layout) {
   const uint64_t most = UINT64_MAX >> (64 - 8 * layout.size);
   const auto most_signed = static_cast<int64_t>(most / 2);
   if (layout.form == Form::Signed) return read_signed(value, -most_signed - 1, most_signed);
-  // Games whose keys are signed keep their bits.
+  // A negative 64-bit number is taken as its two's complement, for games whose keys are signed.
   const bool negative = value.kind() == Kind::Number && value.text().front() == '-';
   return negative && layout.size == 8 ? read_signed(value, INT64_MIN, 0)
                                       : static_cast<int64_t>(read_unsigned(value, most));
@@ -69,7 +69,7 @@ void RecordReader::read_members(Object& object, Ref out) {
 
 void RecordReader::read_handle(Value value, Ref out) {
   for (const size_t part : {0U, 1U}) out.item(part).as<uint32_t>() = 0;
-  // A particle of the first generation is just its number.
+  // A particle handle of generation 0 may be written as its index alone.
   if (out.is<ParticleId>() && value.kind() != Kind::Array) return read_any(value, out.item(0));
   if (value.kind() == Kind::Null) return;
   value.expect(Kind::Array, "a handle, [index, generation]");
@@ -78,7 +78,7 @@ void RecordReader::read_handle(Value value, Ref out) {
   for (const Value item : value) read_any(item, out.item(part++));
 }
 
-/// "shape" may have a shape's own settings too, and is then a list of one.
+/// BodyDef::shape holds only a geometry. So a "shape" with further keys, such as an offset, is stored in `shapes`.
 void RecordReader::read_one_shape(const Object& body, Value value, BodyDef& out) {
   if (value.kind() == Kind::Null) return;
   if (body.value().find("shapes")) value.fail(R"(give "shape" or "shapes", not both)", ErrorCode::InvalidValue);

@@ -22,7 +22,7 @@ class RecordReader {
   }
 
  protected:
-  /// A scene looks up a name here.
+  /// Reads [index, generation]. The scene reader overrides it to read names.
   virtual void read_handle(Value value, Ref out);
 
  private:

@@ -21,7 +21,7 @@ class Writer {
   Writer& open(char bracket) { return raw({&bracket, 1}); }
   Writer& close(char bracket);
   Writer& key(std::string_view name);
-  /// Text that is JSON already.
+  /// Appends text that is JSON already.
   Writer& raw(std::string_view text);
   Writer& null() { return raw("null"); }
 
@@ -41,7 +41,7 @@ class Writer {
 
   Writer& any(ConstRef content);
 
-  /// A record's or a variant's keys, into an object that is open. Settings that are left out stay out.
+  /// Writes a record's or a variant's keys into an object that is open. It skips a Setting that has no value.
   template <class T>
   void members(const T& content) {
     members_of(ref_to(content));

@@ -22,7 +22,7 @@ using json::Value;
 constexpr uint64_t scene_version = 1;
 constexpr uint64_t settle_ticks = 10'000;
 
-/// Runs a check of the engine's, and gives its Error the place of the value that it is about.
+/// Runs one of the engine's checks, and adds the file position of `value` to any Error.
 template <class Check>
 void check_at(Value value, Check check) {
   try {
@@ -65,8 +65,7 @@ void refuse_key(Value object, std::string_view key, const std::string& cause) {
 
 void refuse_inner_defaults(Value world) { refuse_key(world, "defaults", "belongs at the top of the scene"); }
 
-/// The record that the command's `value` replaces whole, if it is such a command. In a scene it changes only given
-/// keys.
+/// The record that a command replaces whole in C++, or null. In a scene, such a command changes only the given keys.
 const Layout* replaced_record(const Command& command) {
   if (std::holds_alternative<SetWorld>(command)) return &layout_of<WorldSettings>();
   if (std::holds_alternative<SetJoint>(command)) return &layout_of<JointDef>();

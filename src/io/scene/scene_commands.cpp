@@ -122,7 +122,7 @@ void play_entry(const SceneContents& scene, const CommandStore::Entry& entry, st
                 std::vector<JointId>& joints, World& world) {
   Command next = scene.commands.command(entry);
   if (const auto* set = std::get_if<SetBody>(&next); set != nullptr && set->value.name) {
-    // The old name must stop finding the body.
+    // This may rename the body, so forget the handle that is cached for its old name.
     const BodyId body = world.find_by_name(scene.body_names[set->body.index]);
     bodies[set->body.index] = {};
     if (!body) return;
@@ -136,7 +136,7 @@ void play_entry(const SceneContents& scene, const CommandStore::Entry& entry, st
   if (auto* set = std::get_if<SetWorld>(&next)) keep_ungiven(set->value, world.settings(), given());
   if (auto* set = std::get_if<SetJoint>(&next)) {
     keep_ungiven(set->value, world.definition(set->joint), given());
-    joints[std::get<SetJoint>(scene.commands.command(entry)).joint.index] = {};  // It may get another name.
+    joints[std::get<SetJoint>(scene.commands.command(entry)).joint.index] = {};  // It may be renamed.
   }
   if (auto* set = std::get_if<SetParticleSystem>(&next))
     keep_ungiven(set->value, particle_settings(world, set->system), given());

@@ -33,7 +33,7 @@ struct SceneContents {
   CommandStore commands;
   std::vector<SceneQuery> queries;
   SceneRun run;  ///< As the file gives it.
-  /// One for each of `bodies`, empty if it has none, and then the names that commands bring in.
+  /// The name of each of `bodies`, empty if it has none, and then the names that only commands give.
   std::vector<std::string> body_names;
   /// Likewise for `joints` and `particle_systems`.
   std::vector<std::string> joint_names;

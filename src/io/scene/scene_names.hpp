@@ -15,7 +15,7 @@ class SceneNames {
   /// `noun` is for messages, such as "body".
   SceneNames(std::string noun, std::vector<std::string>& names) : noun_(std::move(noun)), names_(names) {}
 
-  /// For each entry of the scene's own list in turn, named or not.
+  /// Call it for each entry of the scene's list in order, even one with no name. It refuses a repeated name.
   void add(const std::string& name, json::Value owner) {
     const auto index = static_cast<uint32_t>(names_.size());
     if (!name.empty()) {
@@ -29,7 +29,7 @@ class SceneNames {
     defined_.push_back(true);
   }
 
-  /// For a name that a command brings in.
+  /// Notes a name that a command gives to something.
   void define(const std::string& name) {
     if (!name.empty()) defined_[index_of(name)] = true;
   }

@@ -25,7 +25,7 @@ ScenePlayer::ScenePlayer(Scene scene)
 void ScenePlayer::apply_due(World& world) {
   const uint64_t tick = world.tick();
   if (tick != next_tick_) {
-    // After a restore a handle may be another body's.
+    // The world was restored to another tick, so a cached handle may now be another body's.
     std::fill(bodies_.begin(), bodies_.end(), BodyId{});
     std::fill(joints_.begin(), joints_.end(), JointId{});
   }

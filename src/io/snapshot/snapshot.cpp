@@ -72,7 +72,7 @@ std::vector<uint8_t> detail::frame_snapshot(std::span<const uint8_t> contents, u
   return std::move(out).finish();
 }
 
-// A conversion may change the first byte and the line break, and add a byte-order mark and zeros.
+// A conversion as text may change the first byte and the line break, and add a byte-order mark and zeros.
 bool detail::was_a_snapshot(std::span<const uint8_t> bytes) {
   std::string letters;
   for (const uint8_t byte : bytes.first(std::min<size_t>(bytes.size(), 24))) {
@@ -97,7 +97,8 @@ void detail::load_snapshot_within(std::span<const uint8_t> bytes, uint64_t most_
   in.skips_blocks = frame.simulation != simulation_number;
   const State state = decode_state(in, most_vertices);
   if (!in.skipped_a_block) return restore_state(world, state);
-  // A sleeper wakes through its contacts, so without them it could be left in the air.
+  // The contacts were skipped. A sleeping body is woken through its contacts, so wake them all, or one could stay in
+  // mid-air when its support moves.
   World woken;
   restore_state(woken, state);
   wake_all(engine_of(woken));

@@ -38,7 +38,7 @@ Tables list_tables(const State& state) {
   return tables;
 }
 
-/// Runs a check that was made for the API, and blames the file for what it finds.
+/// Runs one of the API's checks, and rethrows its Error as BadFile.
 template <class Check>
 void checking(const std::string& place, Check check) {
   try {
@@ -62,7 +62,7 @@ void check_traits_in_use(const Tables& tables, uint32_t slots, uint64_t most_ver
   }
 }
 
-/// Making an archetype trusts its traits, so they must first pass the checks that a definition does.
+/// An Archetype assumes valid traits, so they are first validated as a BodyDef.
 void install_traits(const Tables& tables, const Timing& timing, Bodies& bodies) {
   std::vector<bool> checked(tables.traits.size() + 1);
   for (const uint32_t place : tables.body_traits) {
@@ -119,7 +119,7 @@ State decode_state(ByteReader& in, uint64_t most_vertices) {
   install_names(tables.joint_names, "joint_names", joints.names,
                 [&](uint32_t slot) { return slot < joints.slots.size() && joints.slots[slot].serial != 0; });
 
-  // A member of the state that has a `check_loaded` or a `rebuild_derived` needs no mention here.
+  // Calls `check_loaded` and `rebuild_derived` on each member of the state that has them.
   for_each_field<State>([&](const auto& field) {
     auto& member = state.*field.member;
     if constexpr (requires { member.check_loaded(); })

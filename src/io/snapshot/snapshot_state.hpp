@@ -10,7 +10,7 @@
 // A snapshot's contents, without its frame.
 namespace fixstep::detail {
 
-/// The state that a world keeps in tables of its own, laid out by content. It follows the State.
+/// A snapshot's second record, after the State: the traits and names, free of the numbering that they have in memory.
 struct Tables {
   std::vector<Traits> traits;           ///< In the order of first use.
   std::vector<uint32_t> body_traits;    ///< By slot: a place in `traits`, from 1, or 0 for a free slot.
@@ -27,14 +27,14 @@ std::vector<uint8_t> encode_state(const State& state);
 /// Gives a checked state with all that is derived from it, or throws Error.
 State decode_state(ByteReader& in, uint64_t most_vertices);
 
-/// What counts toward limits::vertices. Bodies share traits, so a small file can stand for any number of vertices, and
-/// each costs a world memory.
+/// The number of vertices, as limits::vertices counts them. Bodies share traits in a file, but each body's vertices
+/// take memory in a world, so a small file could otherwise ask for any amount.
 uint64_t vertices_in(const State& state);
 
-/// Whether the bytes start as a snapshot does, or as one that something has taken for text and converted.
+/// Whether the bytes start as a snapshot does, even one that was damaged by a conversion as text.
 bool was_a_snapshot(std::span<const uint8_t> bytes);
 
-/// As `load_snapshot`, with a lower limit, for bytes that came from a stranger.
+/// As `load_snapshot`, with a lower limit, for bytes from an untrusted peer.
 void load_snapshot_within(std::span<const uint8_t> bytes, uint64_t most_vertices, World& world);
 
 /// Adds the frame: the header and the checksum.

@@ -97,7 +97,7 @@ void set_inertia(Archetype& body, int64_t from_shapes) {
 
 int64_t decay_over(Fixed damping, uint32_t per_second) { return exp(-damping / per_second).raw() << 30; }
 
-/// The mean of e^(-c t) over a tick, (1 - e^-x) / x. Its series is the more precise for small x.
+/// The mean of e^(-c t) over a tick: (1 - e^-x) / x, with x = c / rate. For small x its Taylor series is more precise.
 int64_t mean_decay(Fixed damping, uint32_t rate) {
   const Fixed x = damping / rate;
   return (x < Fixed::ratio(1, 64) ? 1 - x / 2 + x * x / 6 - x * x * x / 24 : (1 - exp(-x)) / x).raw() << 30;
@@ -112,7 +112,7 @@ void set_drag(Archetype& body, const Timing& timing) {
   body.angular_decay = decay_over(traits.angular_damping, timing.rate);
   body.mean_angular_decay = mean_decay(traits.angular_damping, timing.rate);
   body.speed_loss = timing.per_tick(traits.ground_friction.raw());
-  // The table's friction acts at about the radius of gyration.
+  // To slow the spin, ground friction is taken to act at the radius of gyration.
   body.spin_loss = std::min(quotient(body.speed_loss, body.spin_radius, 32), 4 * limits::spin.raw());
   body.dragged = body.linear_decay != unit_one || body.speed_loss != 0;
 }

@@ -72,17 +72,17 @@ FIXSTEP_RECORD(Traits, "traits",
   FIXSTEP_FIELD(scope));
 // clang-format on
 
-/// Type, response and freezing as one choice.
+/// How the step moves a body: its `type`, `response` and `frozen` combined. A Mover has the response slide or bounce.
 enum class MotionType : uint8_t { Static, Kinematic, Mover, Push, Impulse };
 
-/// Whether contacts can move it.
+/// Whether contacts can change the velocity of such a body.
 constexpr bool yields(MotionType motion_type) { return motion_type >= MotionType::Push; }
 
 /// The lengths of a tick and of a substep.
 struct Timing {
   uint32_t rate = 60;
   uint32_t substeps = 4;
-  int64_t tick_seconds = 0;  ///< Q2.62, and odd.
+  int64_t tick_seconds = 0;  ///< The length of a tick in Q2.62. It is odd, as `odd_portion` requires.
 
   Timing(uint32_t tick_rate, uint32_t substep_count)
       : rate(tick_rate), substeps(substep_count), tick_seconds((unit_one / tick_rate) | 1) {}
@@ -97,36 +97,36 @@ struct Timing {
 
 struct Archetype;
 
-/// One convex piece of a shape that is on, placed about the body's center of mass.
+/// One convex piece of an enabled shape, such as a segment of a chain. Its hull is relative to the center of mass.
 struct ConvexChild {
   MotionType motion_type = MotionType::Static;
   bool disc = false;          ///< A circle about the center of mass, and not one-way.
-  bool alone = false;         ///< Its body's only part.
-  bool pushing_disc = false;  ///< A disc that is alone, yields and is its body's first shape, as nearly all of a crowd.
+  bool alone = false;         ///< Whether its body has no other child.
+  bool pushing_disc = false;  ///< `disc`, `alone`, movable by contacts and shape 0: the crowd's fast path.
   bool sensor = false;
   bool senses_sensors = false;
   bool pocket = false;
   bool one_way = false;
   const Archetype* body = nullptr;
-  int64_t pad = 0;  ///< Its box is grown by this, so that boxes overlap whenever a pair is within its margin.
+  int64_t pad = 0;  ///< Added around its bounding box, so that the broadphase finds pairs within contact margin.
   Hull hull;
   int64_t restitution = 0;
   int64_t friction = 0;
-  uint32_t index = 0;  ///< Among the body's parts.
-  uint32_t shape = 0;  ///< Among the body's shapes.
+  uint32_t index = 0;  ///< Its place in the archetype's `children`.
+  uint32_t shape = 0;  ///< The place of its shape in the traits' `shapes`.
   uint32_t category = 0;
   uint32_t mask = 0;
   uint32_t group = 0;
   uint32_t scope = 0;
-  Unit up;  ///< The side that a one-way part blocks from.
+  Unit up;  ///< If one-way, it blocks only what comes from this direction.
 
-  /// All that decides what it meets, and by which response.
+  /// The values that decide which other children it meets, and with which response.
   [[nodiscard]] auto rules() const {
     return std::tuple{category, mask, group, scope, motion_type, sensor, senses_sensors};
   }
 };
 
-/// Traits, and all that follows from them. It never changes, so clones and checkpoints share it.
+/// A body's traits, and the values computed from them. It never changes, so clones and checkpoints share it.
 struct Archetype {
   /// Throws Error, naming the field, for traits that are impossible or out of range.
   Archetype(Traits traits, const Timing& timing);
@@ -141,14 +141,15 @@ struct Archetype {
   bool has_sensor = false;
   int64_t mass = 0;
   int64_t gyration = 0;             ///< The radius of gyration; 0 if nothing can turn it.
-  int64_t spin_radius = 0;          ///< The same, but never 0: the length that makes a speed of its spin.
-  int64_t inverse_spin_radius = 0;  ///< Q16.48.
-  int64_t size = 0;                 ///< Of its smallest solid part.
-  int64_t extent = 0;               ///< From the center of mass to the farthest point.
+  int64_t spin_radius = 0;          ///< `gyration`, but never 0. Spin times this is compared with speeds.
+  int64_t inverse_spin_radius = 0;  ///< 1 / `spin_radius`, in Q16.48.
+  int64_t size = 0;                 ///< The `Hull::size` of its smallest solid child.
+  int64_t extent = 0;               ///< From the center of mass to the farthest solid point.
   int64_t reach = 0;                ///< The same, but counting sensors, and never 0.
   int64_t max_spin = 0;             ///< The spin limit, or less for a body so large that its rim would overflow.
-  Vec local_center;                 ///< Of mass, from the origin.
-  /// Over one tick: the part of a velocity that is left, at the end and on average (Q2.62), and what friction takes.
+  Vec local_center;                 ///< The center of mass, relative to the body's origin.
+  /// A decay is the fraction of a velocity that damping leaves after a tick or a substep, in Q2.62. A mean decay is its
+  /// average over the tick. A loss is what ground friction subtracts in a tick.
   int64_t linear_decay = unit_one;
   int64_t mean_linear_decay = unit_one;
   int64_t substep_decay = unit_one;
@@ -160,27 +161,27 @@ struct Archetype {
   Traits traits;
 };
 
-/// What every tick reads of an awake body's archetype. Gists lie side by side, so that a world of unlike bodies does
-/// not wait for memory at each of them.
+/// The few values of an archetype that every tick reads for each awake body. They are kept in one array, which saves a
+/// cache miss for each body in a world of many different archetypes.
 struct HotData {
   const ConvexChild* children = nullptr;
-  int64_t disc_reach = 0;  ///< If it is one disc, the radius and the pad of that; else 0.
-  int64_t speed_loss = 0;  ///< Or -1 if it is damped. The vector kernels load it with `disc_reach`.
-  uint32_t free_spin = 0;  ///< A spin of fewer whole radians a second than this goes on unchanged.
+  int64_t disc_reach = 0;  ///< The radius plus `pad` if the body is one disc, or else 0.
+  int64_t speed_loss = 0;  ///< The archetype's, or -1 if damped. SIMD kernels load it together with `disc_reach`.
+  uint32_t free_spin = 0;  ///< A spin below this many radians per second needs no damping and no limit.
   bool oriented = false;
   bool tagged = false;  ///< Whether any shape has a tag.
 
   static HotData of(const Archetype& archetype);
 };
 
-/// Whether the filters of two parts of different bodies let them meet.
+/// Whether the filters of two children of different bodies let them meet.
 FIXSTEP_HOT bool filters_pass(const ConvexChild& a, const ConvexChild& b) {
   if ((a.category & b.mask) == 0 || (b.category & a.mask) == 0) return false;
   if (a.group != 0 && a.group == b.group) return false;
   return a.scope == b.scope || a.scope == 0 || b.scope == 0;
 }
 
-/// The archetypes in use, each once. Their numbers affect nothing.
+/// The archetypes in use, without duplicates and with reference counts. Their numbers never affect a result.
 class ArchetypeTable {
  public:
   const Archetype& operator[](uint32_t number) const { return *entries_[number]; }
@@ -193,7 +194,7 @@ class ArchetypeTable {
   /// Remakes every archetype for another tick length.
   void retime(const Timing& timing);
   [[nodiscard]] bool any_sensor() const { return with_sensors_ != 0; }
-  /// True only if every body that is not static is one part, and all of those go by the same rules.
+  /// True only if every body that is not static has one child, and all those children have equal `rules()`.
   [[nodiscard]] bool has_one_set_of_rules() const { return one_set_of_rules_; }
 
  private:

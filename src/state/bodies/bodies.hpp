@@ -17,7 +17,7 @@ inline constexpr uint8_t disturbed = 32;    ///< Moved behind the resting solver
 inline constexpr uint8_t speeding_up = 64;  ///< Slow, but not at rest.
 }  // namespace body_flag
 
-/// The bodies as columns, indexed by slot. A free slot holds zeros, but for its generation.
+/// The bodies as columns, indexed by slot. A free slot holds zeros, except for its generation.
 struct Bodies {
   std::vector<Vec2> center;
   std::vector<Fixed> angle;
@@ -26,9 +26,9 @@ struct Bodies {
   std::vector<Fixed> elevation;
   std::vector<Fixed> vertical_velocity;
   std::vector<uint64_t> key;
-  std::vector<uint64_t> serial;  ///< The order of creation, from 1. Every tie goes by it.
+  std::vector<uint64_t> serial;  ///< The order of creation, from 1. It breaks every tie.
   std::vector<uint32_t> generation;
-  std::vector<uint16_t> calm_ticks;  ///< How long it has been slower than the settle speed.
+  std::vector<uint16_t> calm_ticks;  ///< For how many ticks it has been slower than the settle speed.
   std::vector<uint8_t> flags;
   /// Reused last in, first out.
   std::vector<uint32_t> free_slots;
@@ -36,15 +36,16 @@ struct Bodies {
   std::vector<uint32_t> retired_slots;
   uint64_t next_serial = 1;
 
-  /// State as well, but saved and compared by content. A free slot's archetype is `none`.
+  /// These three are state too, but their numbering is arbitrary, so a snapshot holds their contents as `Tables`.
+  /// A free slot's archetype is `none`.
   std::vector<uint32_t> archetype;
   ArchetypeTable archetypes;
   Names names;
 
-  /// The rest follows from the above; see `rebuild_derived`.
-  std::vector<Unit> rotation;        ///< No turn unless the archetype is oriented.
-  std::vector<uint64_t> identity;    ///< The digest of what a step leaves alone.
-  std::vector<uint32_t> awake;       ///< In no particular order.
+  /// The rest are caches, which `rebuild_derived` computes from the above.
+  std::vector<Unit> rotation;        ///< Of `angle`, or the identity if the archetype is not `oriented`.
+  std::vector<uint64_t> identity;    ///< The digest of the slot's generation, serial, key and archetype.
+  std::vector<uint32_t> awake;       ///< The awake slots, in no particular order.
   std::vector<uint32_t> awake_rank;  ///< Each awake slot's place in `awake`.
   std::vector<uint32_t> disturbed_statics;
   SlotIndex by_key;
@@ -59,7 +60,7 @@ struct Bodies {
   void lower(uint32_t slot, uint8_t flag) { flags[slot] &= static_cast<uint8_t>(~flag); }
 
   [[nodiscard]] const Archetype& archetype_of(uint32_t slot) const { return archetypes[archetype[slot]]; }
-  /// By slot, as a plain value that a loop can keep in registers.
+  /// Looks up a slot's HotData. It is two pointers, which a loop can keep in registers.
   struct HotDataBySlot {
     const HotData* entries;
     const uint32_t* numbers;
@@ -93,26 +94,26 @@ struct Bodies {
   void set_key(uint32_t slot, uint64_t new_key);
   [[nodiscard]] uint32_t find_key(uint64_t wanted) const;
 
-  /// A slot's columns may change only between `open` and `close`; an awake slot is open already. `close` leaves it open
-  /// if it is to be awake.
+  /// `dormant_digest` caches the hash of the slots that are not awake. So change such a slot only between `open`, which
+  /// takes it out of that sum, and `close`, which puts it back or makes it awake. An awake slot is always open.
   void open(uint32_t slot);
   void close(uint32_t slot, bool stay_awake);
-  /// Opens any slot and leaves it not awake.
+  /// Opens a slot, and takes it off the awake list if it is there.
   void open_dormant(uint32_t slot);
   /// Call it on an open slot after changing its key, serial, generation or archetype.
   void refresh_identity(uint32_t slot);
 
-  /// Gives an open slot with a new serial, all else zero.
+  /// Returns an open slot with a new generation and serial, and zeros in its other columns.
   uint32_t allocate();
   /// Removes the body in a slot that is open and not awake, and closes it.
   void retire(uint32_t slot);
   void free_retired();
-  /// A step never visits a static body, so its `disturbed` flag is lowered by this.
+  /// Clears the `disturbed` flag of static bodies. The step clears it only for awake ones.
   void calm_statics();
 
   [[nodiscard]] uint64_t digest(uint32_t slot) const;
   [[nodiscard]] uint64_t digest() const;
-  /// Works out everything that is not state.
+  /// Recomputes every cache from the state.
   void rebuild_derived();
 };
 

@@ -28,7 +28,8 @@ struct ParticleSystem {
   std::vector<Particle> particles;
   std::vector<uint32_t> free_slots;   ///< Reused last in, first out.
   std::vector<Placement> placements;  ///< By pass, and then in the order given.
-  /// The greatest speed, or change of velocity per second, in the last step. Every edit raises it to the top.
+  /// The greatest speed, or change of velocity per second, in the last step. An edit sets it to the maximum, so that
+  /// the world is not settled before its next step.
   Fixed unrest;
   bool operator==(const ParticleSystem&) const = default;
 
@@ -62,7 +63,7 @@ struct Particles {
     return std::all_of(systems.begin(), systems.end(), [&](const auto& each) { return each.unrest <= settle_speed; });
   }
 
-  /// Throws Error if a step could not rely on what a file gave.
+  /// Throws Error if a loaded state breaks a rule that the step relies on.
   void check_loaded() const;
 };
 

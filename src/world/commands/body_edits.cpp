@@ -86,14 +86,14 @@ void note_woken(Engine& engine) {
   engine.stages.woken.clear();
 }
 
-/// Only a sleeper can be woken, and a level being built has none.
+/// Wakes the sleeping bodies near a body. Before the first step nothing sleeps, so building a level skips the search.
 void disturb_surroundings(Engine& engine, uint32_t slot) {
   if (!engine.state.bodies.has(slot, body_flag::enabled) || engine.state.tick == 0) return;
   wake_surroundings(engine.tick, slot, engine.stages.woken);
   note_woken(engine);
 }
 
-/// Takes a body out of play and opens its slot.
+/// Prepares a body for a change or for removal: wakes its neighbors, takes it out of the indexes and opens its slot.
 void lift(Engine& engine, uint32_t slot) {
   wake_body(engine, slot);
   disturb_surroundings(engine, slot);
@@ -102,7 +102,7 @@ void lift(Engine& engine, uint32_t slot) {
   engine.query_cache.invalidate(slot);
 }
 
-/// Writes a draft into an open slot that has its archetype, and puts the body in play.
+/// The reverse of `lift`: writes the state into an open slot whose archetype is set, closes it and indexes the body.
 void put_down(Engine& engine, uint32_t slot, const BodyState& state, uint8_t flags) {
   Bodies& bodies = engine.state.bodies;
   for_each_shared_field(state, bodies, [slot](const auto& value, auto& column) { column[slot] = value; });
@@ -172,7 +172,7 @@ void require_room_for_vertices(Engine& engine, uint64_t more) {
 uint64_t check_new_body(const Engine& engine, const BodyDef& def) {
   require_unique(engine.state.bodies, def, none);
   const Draft draft = new_draft(engine.state.settings, def);
-  // Validation has seen each shape; only the whole can still be impossible, and only if it has a chain.
+  // Each shape is valid already. Only a chain can still be refused: on a dynamic body, or for too many segments.
   const auto is_chain = [](const Shape& shape) { return std::holds_alternative<Chain>(shape.geometry); };
   if (std::any_of(draft.traits.shapes.begin(), draft.traits.shapes.end(), is_chain)) {
     [[maybe_unused]] const Archetype trial{draft.traits, engine.timing};

@@ -10,10 +10,10 @@ uint32_t slot_of(const Bodies& bodies, BodyId id, std::string_view field = "body
 
 /// Throws whatever `add_body` would for the body itself, without adding. Returns the number of its vertices.
 uint64_t check_new_body(const Engine& engine, const BodyDef& def);
-/// What counts toward limits::vertices.
+/// The number of vertices, as limits::vertices counts them.
 uint64_t vertices_in(const Geometry& geometry);
 uint64_t vertices_in(const std::vector<Shape>& shapes);
-/// Throws Error if so many more would pass limits::vertices.
+/// Throws Error if `more` further vertices would take the world past limits::vertices.
 void require_room_for_vertices(Engine& engine, uint64_t more);
 BodyId add_body(Engine& engine, const BodyDef& def);
 void change_body(Engine& engine, uint32_t slot, const BodyDef& changes);

@@ -7,7 +7,7 @@
 namespace fixstep::detail {
 namespace {
 
-/// Any change of velocity past this ends at the speed limit all the same.
+/// A change of velocity is capped at this, since any larger one would also end at the speed limit.
 constexpr int64_t largest_change = 2 * limits::speed.raw();
 
 Vec velocity_change(Vec impulse, int64_t mass, uint32_t per_second) {
@@ -17,7 +17,8 @@ Vec velocity_change(Vec impulse, int64_t mass, uint32_t per_second) {
   return {divided(impulse.x), divided(impulse.y)};
 }
 
-/// moment / (mass gyration^2), for a moment that is a product of two Q32.32 values. The inertia itself may not fit.
+/// moment / (mass gyration^2), for a moment that is a product of two Q32.32 values. It divides in steps, since
+/// the inertia may not fit in 64 bits.
 int64_t spin_change(Int128 moment, const Archetype& archetype) {
   if (archetype.gyration == 0) return 0;
   const int spare = std::min(64, 125 - bit_width(magnitude(moment)));
@@ -67,12 +68,12 @@ class Executor {
     bodies_.velocity[slot] = command.value;
   }
 
-  void operator()(const ApplyImpulse& command) { strike(force_of(command.body, raw(command.value), command.point)); }
-  void operator()(const ApplyAngularImpulse& command) { strike(force_of(command.body, command.value)); }
+  void operator()(const ApplyImpulse& command) { apply_now(force_of(command.body, raw(command.value), command.point)); }
+  void operator()(const ApplyAngularImpulse& command) { apply_now(force_of(command.body, command.value)); }
   void operator()(const ApplyForce& command) {
-    press(force_of(command.body, raw(command.value), command.point, timing().rate));
+    apply_next_tick(force_of(command.body, raw(command.value), command.point, timing().rate));
   }
-  void operator()(const ApplyTorque& command) { press(force_of(command.body, command.value, timing().rate)); }
+  void operator()(const ApplyTorque& command) { apply_next_tick(force_of(command.body, command.value, timing().rate)); }
 
   void operator()(const SetGravity& command) {
     WorldSettings settings = engine_.state.settings;
@@ -119,7 +120,7 @@ class Executor {
   [[nodiscard]] const Timing& timing() const { return engine_.timing; }
   void change(BodyId body, const BodyDef& changes) { change_body(engine_, slot_of(bodies_, body), changes); }
 
-  /// A force is the impulse that it gives in one of `per_second` of a second.
+  /// The change of velocity from an impulse or, with the tick rate as `per_second`, from a force over one tick.
   [[nodiscard]] PendingForce force_of(BodyId body, Vec impulse, const Setting<Vec2>& point,
                                       uint32_t per_second = 1) const {
     const uint32_t slot = slot_of(bodies_, body);
@@ -141,7 +142,7 @@ class Executor {
            force != PendingForce{force.body};
   }
 
-  void strike(const PendingForce& force) {
+  void apply_now(const PendingForce& force) {
     if (!takes(force)) return;
     const uint32_t slot = force.body.index;
     const BodyState state = bodies_.state(slot);
@@ -154,7 +155,7 @@ class Executor {
     bodies_.angular_velocity[slot] = spin;
   }
 
-  void press(const PendingForce& force) {
+  void apply_next_tick(const PendingForce& force) {
     if (!takes(force) || bodies_.archetype_of(force.body.index).traits.frozen) return;
     wake_body(engine_, force.body.index);
     engine_.state.pending_forces.push_back(force);

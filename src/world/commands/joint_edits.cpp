@@ -9,7 +9,7 @@ Vec anchor_in_world(const Bodies& bodies, uint32_t slot, Vec2 anchor) {
   return bodies.origin(slot) + rotate(rotation_of(bodies.angle[slot].raw()), raw(anchor));
 }
 
-/// Checks a definition against the world, and fills in what it leaves to the bodies' present places.
+/// Checks a definition against the world, and fills in an omitted length or angle from the bodies' present poses.
 JointDef completed(const State& state, JointDef def, uint32_t slot) {
   const uint32_t holder = def.name.empty() ? none : state.joints.names.find(def.name);
   if (holder != none && holder != slot)
@@ -66,7 +66,7 @@ void remove_joint(Engine& engine, uint32_t slot) {
 }
 
 void remove_joints_of(Engine& engine, uint32_t body) {
-  // The order of a body's joints is a cache, and must not reach the free list.
+  // Sort them: their order in the body's list may differ between peers, and the order of the free list is hashed.
   std::vector<uint32_t> doomed;
   engine.state.joints.for_each_of(body, [&](uint32_t joint, BodyId /*other*/) { doomed.push_back(joint); });
   std::sort(doomed.rbegin(), doomed.rend());

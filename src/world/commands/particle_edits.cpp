@@ -16,7 +16,7 @@ const Particle& particle_of(const ParticleSystem& system, ParticleId id, const c
   return system.particles[id.index];
 }
 
-/// For the change itself, once nothing can be refused any more.
+/// Wakes a system and returns it for writing. Call it only after every check has passed.
 ParticleSystem& edited(Engine& engine, ParticleSystemId id) {
   ParticleSystem& system = engine.state.particles.systems[id.index];
   system.wake();
@@ -54,7 +54,7 @@ ParticleLink completed(const ParticleSystem& system, ParticleLink link) {
   return link;
 }
 
-/// The part `step` / `steps` of a whole.
+/// whole * step / steps, rounded once.
 int64_t fraction_of(Fixed whole, uint32_t step, uint32_t steps) {
   return saturate(round_divide(mul_wide(whole.raw(), step), steps));
 }
@@ -148,7 +148,7 @@ void edit_particles(Engine& engine, const SetParticleSystem& command) {
   system_of(engine.state.particles, command.system);
   require_free_name(engine.state.particles, command.value.name, command.system);
   ParticleSettings& settings = engine.state.particles.systems[command.system.index].settings;
-  // A name is no part of the hash, so changing it alone must not stir the system.
+  // A name is no part of the hash, so changing it alone must not wake the system.
   settings.name = command.value.name;
   if (settings != command.value) edited(engine, command.system).settings = command.value;
 }

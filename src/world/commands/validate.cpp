@@ -33,6 +33,12 @@ void check_before_ranges(const ParticleSettings& settings) {
   require_range("neighbor_radius", settings.neighbor_radius, limits::min_size, limits::max_size);
 }
 
+void check_before_ranges(const ParticleCloth& cloth) {
+  const uint32_t most_rows = cloth.columns < 2 ? 0 : limits::particles_per_system / cloth.columns;
+  // Otherwise `columns` is out of its own range, and is the field to name.
+  if (most_rows >= 2) require_count("rows", cloth.rows, 2, most_rows);
+}
+
 /// For rules between fields that are each in range.
 template <class T>
 void check_after_ranges(const T& /*value*/) {}
@@ -76,7 +82,6 @@ void check_after_ranges(const ParticleCloth& cloth) {
   const char* too_far = "takes the cloth past the largest coordinate";
   refuse_if(cloth.top_left.x + cloth.width > limits::coordinate, "width", too_far);
   refuse_if(cloth.top_left.y - cloth.height < -limits::coordinate, "height", too_far);
-  require_count("rows", cloth.rows, 2, limits::particles_per_system / cloth.columns);
 }
 
 void require_each_within(const std::vector<ParticleVector>& values, Fixed limit) {
