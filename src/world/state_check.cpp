@@ -3,6 +3,7 @@
 #include "base/reflect/columns.hpp"
 #include "broadphase/non_moving_index.hpp"
 #include "dynamics/joints/joint_math.hpp"
+#include "fixstep/error.hpp"
 #include "world/commands/validate.hpp"
 #include "world/state_check.hpp"
 
