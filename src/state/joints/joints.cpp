@@ -10,7 +10,7 @@ namespace fixstep::detail {
 
 bool Joints::exempts(uint32_t a, uint32_t b) const {
   if (std::max(a, b) >= first_end.size()) return false;
-  // Walking both lists together ends with the shorter, so an anchor that holds thousands of joints costs nothing.
+  // A joint between the two is in both lists. Walk them together and stop with the shorter, as one may be a hub's.
   for (uint32_t of_a = first_end[a], of_b = first_end[b]; of_a != none && of_b != none;
        of_a = next_end[of_a], of_b = next_end[of_b]) {
     for (const uint32_t end : {of_a, of_b}) {
@@ -26,7 +26,10 @@ void Joints::link(uint32_t slot) {
     const BodyId body = end % 2 == 0 ? slots[slot].def.a : slots[slot].def.b;
     if (!body) continue;
     if (body.index >= first_end.size()) first_end.resize(body.index + 1, none);
-    next_end[end] = std::exchange(first_end[body.index], end);
+    const uint32_t next = std::exchange(first_end[body.index], end);
+    next_end[end] = next;
+    previous_end[end] = none;
+    if (next != none) previous_end[next] = end;
   }
 }
 
@@ -34,9 +37,10 @@ void Joints::unlink(uint32_t slot) {
   for (const uint32_t end : {2 * slot, 2 * slot + 1}) {
     const BodyId body = end % 2 == 0 ? slots[slot].def.a : slots[slot].def.b;
     if (!body) continue;
-    uint32_t* link = &first_end[body.index];
-    while (*link != end) link = &next_end[*link];
-    *link = next_end[end];
+    const uint32_t next = next_end[end];
+    const uint32_t previous = previous_end[end];
+    (previous == none ? first_end[body.index] : next_end[previous]) = next;
+    if (next != none) previous_end[next] = previous;
   }
 }
 
@@ -49,6 +53,7 @@ uint32_t Joints::add(const JointDef& def) {
     // A joint that breaks must not make the step allocate.
     free_slots.reserve(slots.capacity());
     next_end.resize(2 * slots.size());
+    previous_end.resize(2 * slots.size());
   }
   const uint32_t slot = free_slots.back();
   free_slots.pop_back();
@@ -63,7 +68,7 @@ void Joints::replace(uint32_t slot, const JointDef& def) {
   unlink(slot);
   if (def.type != joint.def.type || def.a != joint.def.a || def.b != joint.def.b) {
     joint = {{}, joint.serial, joint.generation};
-    // Of the angles that the bodies stand at, a hinge starts at the one nearest to its range.
+    // The bodies' angle is known only up to whole turns. The solver picks the turn nearest to this, inside the limits.
     if (def.type == JointType::Revolute)
       joint.angle = clamp(0, def.lower.value_or(Fixed::min()), def.upper.value_or(Fixed::max()));
   } else {
@@ -111,6 +116,7 @@ uint64_t Joints::digest() const {
 void Joints::rebuild_derived() {
   first_end.clear();
   next_end.assign(2 * slots.size(), none);
+  previous_end.assign(2 * slots.size(), none);
   free_slots.reserve(slots.size());
   identities.assign(slots.size(), 0);
   digests.assign(slots.size(), 0);

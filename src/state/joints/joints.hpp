@@ -29,10 +29,12 @@ struct Joints {
   uint64_t next_serial = 1;
   Names names;  ///< State as well, but not hashed.
 
-  /// The rest follows from the above. An end is 2 * slot for body a, and one more for body b.
+  /// The rest is derived from the above. Each body has a doubly linked list of its joints' ends, so that a joint is
+  /// removed in constant time. An end is numbered 2 * slot for body a, and 2 * slot + 1 for body b.
   std::vector<uint32_t> first_end;  ///< By body slot, up to the last one that ever had a joint.
   std::vector<uint32_t> next_end;
-  std::vector<uint64_t> identities;  ///< The digest of what a step leaves alone.
+  std::vector<uint32_t> previous_end;
+  std::vector<uint64_t> identities;  ///< By slot: the digest of the fields that a step does not change.
   std::vector<uint64_t> digests;
   uint64_t digest_sum = 0;
 
@@ -51,7 +53,7 @@ struct Joints {
       visit(end / 2, end % 2 == 0 ? def.b : def.a);
     }
   }
-  /// Whether a joint stops two bodies from meeting.
+  /// Whether a joint between two bodies turns their collisions off.
   [[nodiscard]] bool exempts(uint32_t a, uint32_t b) const;
 
   /// These three take a definition that is checked already.
@@ -72,6 +74,7 @@ struct Joints {
 
 FIXSTEP_RECORD(Joints, "joints", FIXSTEP_FIELD(slots), FIXSTEP_FIELD(free_slots), FIXSTEP_FIELD(next_serial));
 FIXSTEP_DERIVED(Joints, FIXSTEP_FIELD(names), FIXSTEP_FIELD(first_end), FIXSTEP_FIELD(next_end),
-                FIXSTEP_FIELD(identities), FIXSTEP_FIELD(digests), FIXSTEP_FIELD(digest_sum));
+                FIXSTEP_FIELD(previous_end), FIXSTEP_FIELD(identities), FIXSTEP_FIELD(digests),
+                FIXSTEP_FIELD(digest_sum));
 
 }  // namespace fixstep::detail
