@@ -136,6 +136,7 @@ int inspect(const InspectOptions& options) {
   }
   if (!options.save.empty()) {
     detail::OutputFile file{options.save, detail::OutputFile::Kind::Whole};
+    file.refuse_terminal();
     write_snapshot(world, file);
     file.commit();
   }

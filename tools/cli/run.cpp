@@ -1,3 +1,5 @@
+#include <spdlog/fmt/fmt.h>
+
 #include <chrono>
 
 #include "cli/console.hpp"
@@ -9,6 +11,7 @@
 #include "fixstep/limits.hpp"
 #include "fixstep/replay.hpp"
 #include "fixstep/scene.hpp"
+#include "io/files/descriptors.hpp"
 #include "io/files/input_file.hpp"
 
 namespace fixstep::cli {
@@ -51,14 +54,14 @@ struct RunOptions {
 
 std::string seconds_text(std::chrono::nanoseconds time) {
   constexpr int64_t second = 1'000'000'000;
-  return std::to_string(time.count() / second) + "." + std::to_string(second + time.count() % second).substr(1);
+  return fmt::format("{}.{:09}", time.count() / second, time.count() % second);
 }
 
-/// The files that a run writes. All are opened before the first tick, so that a bad path costs no play.
+/// The files that a run writes. All are opened before the first tick, so that a bad path fails at once.
 class Outputs {
  public:
   Outputs(const RunOptions& options, World& world) : world_(world) {
-    if (!options.save.empty()) snapshot_.emplace(options.save, OutputFile::Kind::Whole);
+    if (!options.save.empty()) snapshot_.emplace(options.save, OutputFile::Kind::Whole).refuse_terminal();
     if (!options.trace.empty()) trace_.emplace(options.trace, OutputFile::Kind::Growing);
     if (!options.record.empty()) {
       const auto interval = static_cast<uint32_t>(options.keyframes.value_or(0));
@@ -120,7 +123,13 @@ void check_usage(const RunOptions& options) {
   if (options.keyframes && options.record.empty()) {
     throw Error(ErrorCode::InvalidValue, "", "--keyframes needs --record");
   }
-  // Saving over the snapshot that was loaded is how a game goes on.
+  // A descriptor that is closed now would come to mean one of the run's other files.
+  for (const std::string& file : {options.save, options.trace, options.record}) {
+    std::error_code ignored;
+    if (detail::names_descriptor(file) && !std::filesystem::exists(file, ignored))
+      throw Error(ErrorCode::Io, file, "cannot be written: the descriptor is not open");
+  }
+  // --save and --load may name one file, to continue a game, so they are not checked against each other.
   for (const auto& snapshot : {std::pair{"--save", options.save}, std::pair{"--load", options.load}}) {
     require_distinct(
         {{"the scene", options.scene}, {"--trace", options.trace}, {"--record", options.record}, snapshot});

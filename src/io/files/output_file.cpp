@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "fixstep/error.hpp"
+#include "io/files/descriptors.hpp"
 #include "io/files/input_file.hpp"
 
 #ifdef _WIN32
@@ -28,10 +29,12 @@ std::FILE* create_new(const fs::path& path) {
   return fs::exists(path, ignored) ? nullptr : open_to_write(path);
 }
 bool reach_disk(std::FILE* file) { return _commit(_fileno(file)) == 0; }
+bool is_console(std::FILE* /*file*/) { return false; }  // _isatty is true for NUL as well.
 #else
 std::FILE* open_to_write(const fs::path& path) { return std::fopen(path.c_str(), "wb"); }
 std::FILE* create_new(const fs::path& path) { return std::fopen(path.c_str(), "wbx"); }
 bool reach_disk(std::FILE* file) { return fsync(fileno(file)) == 0 || errno == EINVAL; }
+bool is_console(std::FILE* file) { return isatty(fileno(file)) != 0; }
 #endif
 
 }  // namespace
@@ -39,18 +42,21 @@ bool reach_disk(std::FILE* file) { return fsync(fileno(file)) == 0 || errno == E
 OutputFile::OutputFile(const fs::path& path, Kind kind) : name_(path), target_(path), location_(path) {
   std::error_code error;
   const fs::file_status status = fs::status(path, error);
-  if (fs::exists(status) && !fs::is_regular_file(status)) {
+  if (!fs::status_known(status)) fail(error);
+  if (names_descriptor(path)) {
+    file_ = share_descriptor(path);
+  } else if (fs::exists(status) && !fs::is_regular_file(status)) {
     file_ = open_to_write(path);  // A pipe or a device cannot be replaced.
   } else if (!fs::exists(status) && kind == Kind::Growing) {
     file_ = open_to_write(path);
   } else {
-    if (fs::exists(status) && fs::is_symlink(path, error)) target_ = fs::canonical(path, error);
+    target_ = follow_links(path);
     if (target_.empty()) fail(std::make_error_code(std::errc::no_such_file_or_directory));
     open_side_file();
     remove_ = kind == Kind::Whole;
   }
   if (file_ == nullptr) fail(last_error());
-  if (fs::is_regular_file(status)) fs::permissions(location_, status.permissions(), error);
+  if (location_ != target_ && fs::exists(status)) fs::permissions(location_, status.permissions(), error);
 }
 
 // An earlier side file may be all that is left of a game, so it is never written over.
@@ -94,6 +100,10 @@ void OutputFile::keep() {
   if (!fs::exists(target_, ignored)) return commit();
   close();
   remove_ = false;
+}
+
+void OutputFile::refuse_terminal() const {
+  if (is_console(file_)) throw Error(ErrorCode::Io, path_text(name_), "is a terminal, which cannot take binary data");
 }
 
 void OutputFile::fail(const std::error_code& cause) const {

@@ -7,12 +7,13 @@
 namespace fixstep::detail {
 
 /// A file that replaces an older one only when it is finished. Until then it is a side file, NAME.partial.
+/// A pipe, a device or an open descriptor, such as /dev/stdout, is written to directly and never replaced.
 /// Every failure throws Error, naming the file.
 class OutputFile {
  public:
   enum class Kind {
-    Growing,  ///< Of use unfinished: written straight to the path if nothing is there, and never removed.
-    Whole,    ///< Of no use unfinished: removed unless `commit` or `keep` is called.
+    Growing,  ///< Useful even if unfinished. Written straight to the path if nothing is there; never removed.
+    Whole,    ///< Useless if unfinished. Removed unless `commit` or `keep` is called.
   };
 
   OutputFile(const std::filesystem::path& path, Kind kind);
@@ -24,8 +25,10 @@ class OutputFile {
   void write(std::string_view bytes);
   /// Closes the file and puts it at its path.
   void commit();
-  /// As `commit`, but replaces nothing.
+  /// As `commit`, but stays a side file if the path is taken.
   void keep();
+  /// Throws if the file is a terminal, which would obey control characters among the bytes.
+  void refuse_terminal() const;
   /// Where the bytes are now.
   [[nodiscard]] const std::filesystem::path& location() const { return location_; }
 
