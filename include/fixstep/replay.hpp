@@ -18,7 +18,7 @@
 namespace fixstep {
 
 struct RecorderOptions {
-  /// Adds a snapshot every so many ticks, for seeking; 0 adds none. With 1 the recording is detailed: a diff can name
+  /// Adds a snapshot every so many ticks, for seeking; 0 adds none. With 1, a diff can name
   /// the body and field even where the commands were equal.
   uint32_t keyframe_interval = 0;
   /// Holds each tick back until `confirm`, and lets a restore take back those that are held.
@@ -30,7 +30,8 @@ struct RecorderOptions {
 /// A failure never interrupts the game: recording stops, `failed()` turns true and `finish()` throws.
 class Recorder {
  public:
-  /// Writes straight to `file` if nothing is there, and otherwise to a side file that replaces it on `finish`.
+  /// Writes straight to `file` if nothing is there, and otherwise to a side file that replaces it on `finish`. A pipe
+  /// or an open descriptor, such as /dev/stdout, is written to directly.
   Recorder(World& world, const std::filesystem::path& file, const RecorderOptions& options = {});
   Recorder(World& world, std::ostream& out, const RecorderOptions& options = {});
   /// Gives `sink` each line, with its line break. An exception from it counts as a failed write.
@@ -40,8 +41,9 @@ class Recorder {
   /// Without `finish` the replay is left incomplete, with every tick that was written.
   ~Recorder();
 
-  /// These two add the game's own data to the line of `tick`: the count after the coming step, or a tick that is held.
-  /// They do nothing for a tick that is written, and a restore takes them back with their tick.
+  /// These two add the game's own data to a tick: `world.tick() + 1` before a step, `world.tick()` after it, or a tick
+  /// that is held. A restore takes the data back with its tick. They throw Error for any other tick, unless a rollback
+  /// is playing it again.
   void add_input(uint64_t tick, uint32_t player, std::span<const uint8_t> bytes);
   void set_game_hash(uint64_t tick, uint64_t hash);
 
@@ -128,7 +130,7 @@ class ReplayPlayer {
   /// Goes forward or back to a tick, through the nearest keyframe. False if the replay does not hold it.
   bool seek(uint64_t tick);
 
-  /// Attach observers and set threads as you like. Any other change leaves the recording behind.
+  /// Attach observers and set threads as you like. After any other change it no longer matches the recording.
   [[nodiscard]] World& world() { return world_; }
   [[nodiscard]] const World& world() const { return world_; }
   [[nodiscard]] const ReplayReader& reader() const { return reader_; }
@@ -149,7 +151,7 @@ class ReplayPlayer {
 enum class ReplayStatus : uint8_t {
   Ok,
   Desync,
-  Incomplete,  ///< Cut short, and right as far as it goes.
+  Incomplete,  ///< The file is cut short, and every tick that it holds is right.
   OtherSimulation,
   Unreadable,
 };
@@ -175,7 +177,8 @@ struct ReplayDifference {
   std::string command_b{};
 };
 
-/// The first tick at which the recorded hashes differ, or one replay stops. It starts at the later of their starts.
+/// The first tick at which the recorded hashes, commands or game hashes differ, or that only one replay has. It starts
+/// at the later of their starts.
 /// Throws Error for a bad file, and for two replays of different simulations.
 std::optional<ReplayDifference> first_difference(ReplayReader a, ReplayReader b);
 

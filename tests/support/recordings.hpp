@@ -1,6 +1,8 @@
 // Replays of a small game, as text.
 #pragma once
 
+#include <gtest/gtest.h>
+
 #include <functional>
 #include <sstream>
 #include <string>
@@ -36,6 +38,27 @@ inline std::string record(const std::function<void(Game&, Recorder&)>& play, con
 
 inline std::string record_ticks(int ticks, const RecorderOptions& options = {}) {
   return record([&](Game& game, Recorder& /*recorder*/) { game.steps(ticks); }, options);
+}
+
+inline Verdict verdict_of(const std::string& text) {
+  std::istringstream in{text};
+  return verify_replay(in);
+}
+
+inline void expect_ok(const std::string& text, uint64_t ticks) {
+  const Verdict verdict = verdict_of(text);
+  EXPECT_EQ(verdict.status, ReplayStatus::Ok) << verdict.message;
+  EXPECT_EQ(verdict.ticks, ticks);
+}
+
+inline std::string replaced(std::string text, const std::string& old, const std::string& with) {
+  return text.replace(text.find(old), old.size(), with);
+}
+
+inline std::optional<ReplayDifference> difference_of(const std::string& a, const std::string& b) {
+  std::istringstream in_a{a};
+  std::istringstream in_b{b};
+  return first_difference(ReplayReader{in_a, "left"}, ReplayReader{in_b, "right"});
 }
 
 }  // namespace fixstep::recordings

@@ -35,21 +35,29 @@ struct Changes {
   }
 };
 
+void copy_game_data(const ReplayTick& line, uint64_t tick, Recorder& recorder, const Changes& changes) {
+  for (const RecordedInput& input : line.inputs) recorder.add_input(tick, input.player, input.bytes);
+  // Once the world differs from the old recording, the game's old hashes no longer describe it.
+  if (line.game_hash && !changes.first_tick) recorder.set_game_hash(tick, *line.game_hash);
+}
+
 /// False if it was interrupted.
 bool record_again(ReplayPlayer& player, Recorder& recorder, Changes& changes) {
   const ReplayReader& old = player.reader();
   changes.note(player);
+  copy_game_data(old.start(), old.start().tick, recorder, changes);
   for (Progress progress{"ticks", 0}; !recorder.failed() && !interrupted() && player.step();
        progress.update(old.current().tick)) {
     const ReplayTick& line = old.current();
     changes.note(player);
-    for (const RecordedInput& input : line.inputs) recorder.add_input(line.tick, input.player, input.bytes);
-    // Once the world goes another way, so may the game.
-    if (line.game_hash && !changes.first_tick) recorder.set_game_hash(line.tick, *line.game_hash);
+    copy_game_data(line, line.tick, recorder, changes);
     recorder.confirm(line.tick);
   }
   if (interrupted()) return false;
-  if (old.end() != nullptr) changes.note(player);
+  if (old.end() != nullptr) {
+    changes.note(player);
+    copy_game_data(*old.end(), old.end()->tick + 1, recorder, changes);
+  }
   recorder.finish();
   return true;
 }
@@ -59,7 +67,7 @@ int upgrade(const UpgradeOptions& options) {
   ReplayPlayer player{ReplayReader{options.from}};
   const ReplayReader& old = player.reader();
   catch_interrupts();
-  // Holding each tick back for a moment lets its inputs be added after the step that read them.
+  // Each tick is held until its inputs are copied, so that they go on the tick's own line.
   Recorder recorder{player.world(), options.to, {static_cast<uint32_t>(options.keyframes.value_or(0)), true}};
 
   Changes changes;

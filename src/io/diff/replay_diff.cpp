@@ -13,6 +13,7 @@ using detail::json::hash_text;
 /// All that one replay can tell about the tick that differs.
 struct Side {
   std::string source;
+  uint64_t hash = 0;
   std::vector<RecordedCommand> commands;
   std::optional<World> before_commands;
   std::optional<World> before_step;
@@ -22,7 +23,7 @@ struct Side {
 /// Takes the recorded state from a snapshot, or else from a simulation that comes to the recorded hash.
 Side examine(ReplayReader reader, bool at_end) {
   const ReplayTick line = at_end ? *reader.end() : reader.current();
-  Side side{reader.source(), line.commands};
+  Side side{reader.source(), line.hash, line.commands};
   if (!line.snapshot.empty()) detail::load_keyframe(line, side.source, side.recorded.emplace());
   if (!at_end && line.tick == reader.start().tick) return side;
 
@@ -82,10 +83,11 @@ std::string describe(const Side& side, const Commands& suspects, const std::opti
 }
 
 std::string reason_for(const Side& a, const Side& b, bool other_commands) {
+  if (a.hash == b.hash) return "the commands differ, though the recorded hashes are equal";
   if (!a.recorded || !b.recorded) {
     const std::string which = a.recorded ? b.source : b.recorded ? a.source : a.source + " or of " + b.source;
     return "the hashes differ, and playing the commands does not give the hash of " + which +
-           "; a detailed recording would hold its state";
+           "; a recording with a keyframe on every tick would hold its state";
   }
   if (other_commands) return "the commands differ";
   return a.before_step && b.before_step ? "the commands are equal, but the states are not"
@@ -111,7 +113,9 @@ ReplayDifference explain(ReplayReader reader_a, ReplayReader reader_b, bool at_e
     result.reason = "the commands come in another order";
   }
   // The step may have spread the difference to an older body. The one that the command changed is the better lead.
-  if (result.state && aimed_at(only_a, result.state) == nullptr && aimed_at(only_b, result.state) == nullptr) {
+  const bool spread =
+      result.state && aimed_at(only_a, result.state) == nullptr && aimed_at(only_b, result.state) == nullptr;
+  if (spread || a.hash == b.hash) {
     std::optional<Difference> direct = first_difference(*a.before_step, *b.before_step);
     if (direct && direct->body) result.state = std::move(direct);
   }
@@ -126,10 +130,25 @@ ReplayDifference stops_first(const ReplayReader& shorter) {
                         std::to_string(last)};
 }
 
-ReplayDifference other_game_hashes(const ReplayTick& a, const ReplayTick& b) {
+/// Game hashes are compared where both have one: a server that runs no game code records none.
+std::optional<ReplayDifference> compare_game_hashes(const ReplayTick& a, const ReplayTick& b) {
+  if (!a.game_hash || !b.game_hash || a.game_hash == b.game_hash) return {};
   const auto text = [](const ReplayTick& line) { return '"' + hash_text(*line.game_hash) + '"'; };
-  return {a.tick, "the worlds agree, but the game's own state differs",
-          Difference{.field = "game_hash", .value_a = text(a), .value_b = text(b)}};
+  return ReplayDifference{a.tick, "the worlds agree, but the game's own state differs",
+                          Difference{.field = "game_hash", .value_a = text(a), .value_b = text(b)}};
+}
+
+/// For two replays that have stopped after the same tick.
+std::optional<ReplayDifference> compare_ends(ReplayReader a, ReplayReader b) {
+  if (a.end() == nullptr || b.end() == nullptr) {
+    const ReplayTick* only_end = a.end() != nullptr ? a.end() : b.end();
+    if (only_end == nullptr || only_end->commands.empty()) return {};
+    return stops_first(a.end() == nullptr ? a : b);
+  }
+  if (a.end()->hash != b.end()->hash || a.end()->commands != b.end()->commands) {
+    return explain(std::move(a), std::move(b), true);
+  }
+  return compare_game_hashes(*a.end(), *b.end());
 }
 
 }  // namespace
@@ -144,22 +163,19 @@ std::optional<ReplayDifference> first_difference(ReplayReader a, ReplayReader b)
     ReplayReader& earlier = a.current().tick < b.current().tick ? a : b;
     if (!earlier.next()) return stops_first(earlier);
   }
-  while (true) {
+  // The commands that led to a replay's start are not in it, so those of the first shared tick are not compared.
+  for (bool first = true;; first = false) {
     const ReplayTick& line_a = a.current();
     const ReplayTick& line_b = b.current();
-    if (line_a.hash != line_b.hash) return explain(std::move(a), std::move(b), false);
-    if (line_a.game_hash && line_b.game_hash && *line_a.game_hash != *line_b.game_hash) {
-      return other_game_hashes(line_a, line_b);
+    if (line_a.hash != line_b.hash || (!first && line_a.commands != line_b.commands)) {
+      return explain(std::move(a), std::move(b), false);
     }
+    if (auto found = compare_game_hashes(line_a, line_b)) return found;
     const bool more_a = a.next();
     const bool more_b = b.next();
     if (more_a != more_b) return stops_first(more_a ? b : a);
-    if (!more_a) break;
+    if (!more_a) return compare_ends(std::move(a), std::move(b));
   }
-  if (a.end() != nullptr && b.end() != nullptr && a.end()->hash != b.end()->hash) {
-    return explain(std::move(a), std::move(b), true);
-  }
-  return {};
 }
 
 }  // namespace fixstep

@@ -18,7 +18,7 @@ bool append_block(std::istream& in, std::string& out, const std::string& source)
   std::string block(block_size, '\0');
   try {
     in.read(block.data(), block_size);
-  } catch (const std::ios::failure&) {  // NOLINT(bugprone-empty-catch): the stream's state says the same.
+  } catch (const std::ios::failure&) {  // NOLINT(bugprone-empty-catch): the stream's state is checked below.
   }
   if (in.bad()) throw Error(ErrorCode::Io, source, "cannot be read");
   const auto count = static_cast<size_t>(in.gcount());
@@ -120,9 +120,11 @@ bool LineReader::next_raw(std::string& line) {
 bool LineReader::next(std::string& line) {
   while (next_raw(line)) {
     const size_t last = line.find_last_not_of(" \t\r");
-    if (last == std::string::npos || line.compare(line.find_first_not_of(" \t\r"), 2, "//") == 0) continue;
+    if (last == std::string::npos) continue;
     line.resize(last + 1);
-    return true;
+    // A comment ends at a lone CR, and what follows it must not be skipped unread.
+    const size_t first = line.find_first_not_of(" \t\r");
+    if (line.compare(first, 2, "//") != 0 || line.find('\r', first) != std::string::npos) return true;
   }
   return false;
 }

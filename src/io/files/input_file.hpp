@@ -27,18 +27,18 @@ std::unique_ptr<std::istream> open_input(const std::filesystem::path& path);
 /// All of a file. Throws Error past limits::file_bytes.
 std::string read_file(const std::filesystem::path& path);
 
-/// The lines of a text of any length, less the blank ones and the comments.
+/// Reads a text of any length line by line, and skips blank lines and // comments.
 class LineReader {
  public:
   struct Place {
     uint64_t offset = 0;
-    uint64_t line = 0;  ///< The lines before it.
+    uint64_t line = 0;  ///< How many lines come before `offset`.
   };
 
   explicit LineReader(const std::filesystem::path& file);
   /// The stream must outlive the reader.
   LineReader(std::istream& in, std::string source);
-  /// A text in memory. A program that reads no other links no streams.
+  /// Reads a text in memory. A program that uses only this constructor does not link iostreams.
   LineReader(std::string text, std::string source);
 
   bool next(std::string& line);

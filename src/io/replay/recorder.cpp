@@ -24,7 +24,7 @@ std::string detail::command_json(const Command& command, std::optional<uint64_t>
 
 namespace {
 
-/// Where the lines go. Only the kinds that a program uses are linked into it.
+/// Where the lines go. It is an interface so that a program that records to memory links no file code.
 class ReplaySink {
  public:
   virtual ~ReplaySink() = default;
@@ -97,7 +97,7 @@ class Recorder::Impl : public Observer {
   void on_step(const World& world) override {
     if (error_) return;
     if (world.tick() <= written_tick_) {
-      coming_.commands.clear();  // What hooks decided in this step is shown after it, and is written already.
+      coming_.commands.clear();  // This tick is being played again, and its pair filter's commands are written.
       return check_rejoined(world);
     }
     coming_.tick = world.tick();
@@ -115,6 +115,7 @@ class Recorder::Impl : public Observer {
       return stop("the world was restored; to record through rollbacks, set hold_until_confirmed");
     }
     coming_ = {};
+    if (world.tick() < written_tick_) playing_again_ = true;
     while (!held_.empty() && held_.back().tick > world.tick()) held_.pop_back();
     if (held_.empty() && world.tick() <= written_tick_) return check_rejoined(world);
     if (held_.empty() || held_.back().tick != world.tick() || held_.back().hash != world.hash()) stop_astray(world);
@@ -126,15 +127,15 @@ class Recorder::Impl : public Observer {
   }
 
   void add_input(uint64_t tick, uint32_t player, std::span<const uint8_t> bytes) {
-    Line* line = line_of(tick);
-    if (line == nullptr) return;
     Writer out;
-    out.open('{').member("player", player).member("bytes", detail::to_base64(bytes));
-    append(line->inputs, out.close('}').str());
+    out.open('{').member("player", player).member("bytes", detail::to_base64(bytes)).close('}');
+    // Unlike a hash, an input that is given twice would be kept twice.
+    if (!playing_again_ || tick > written_tick_) add_game_data(tick, {out.take(), {}});
   }
 
   void set_game_hash(uint64_t tick, uint64_t hash) {
-    if (Line* line = line_of(tick)) line->game_hash = hash;
+    if (tick == written_tick_ ? hash == written_game_hash_ : playing_again_ && tick < written_tick_) return;
+    add_game_data(tick, {{}, hash});
   }
 
   void confirm(uint64_t tick) {
@@ -161,13 +162,18 @@ class Recorder::Impl : public Observer {
   [[nodiscard]] const ReplaySink& sink() const { return *sink_; }
 
  private:
-  /// A tick that is not written yet. The lists are JSON without their brackets.
+  /// What the game adds to a tick. Here and in Line, a list is JSON without its brackets.
+  struct GameData {
+    std::string inputs;
+    std::optional<uint64_t> hash;
+  };
+
+  /// A tick that is not written yet.
   struct Line {
     uint64_t tick = 0;
     uint64_t hash = 0;
     std::string commands;
-    std::string inputs;
-    std::optional<uint64_t> game_hash;
+    GameData game;
     std::vector<uint8_t> snapshot;
   };
 
@@ -177,14 +183,29 @@ class Recorder::Impl : public Observer {
     if (!list.empty()) out.key(key).open('[').raw(list).close(']');
   }
 
-  Line* line_of(uint64_t tick) {
-    if (error_ || !attached_ || tick <= written_tick_) return nullptr;
-    const uint64_t ahead = tick - written_tick_ - 1;
-    if (ahead > held_.size()) throw Error(ErrorCode::InvalidValue, "tick", "is later than the coming step");
-    return ahead == held_.size() ? &coming_ : &held_[static_cast<size_t>(ahead)];
+  static void add_members(Writer& out, const GameData& game) {
+    add_list(out, "inputs", game.inputs);
+    if (game.hash) out.member("game_hash", hash_text(*game.hash));
   }
 
-  /// A rollback may go back past written ticks, as long as it comes to the same state again.
+  void add_game_data(uint64_t tick, const GameData& game) {
+    if (error_ || (!attached_ && tick > written_tick_)) return;
+    if (!attached_) throw Error(ErrorCode::InvalidState, "", "the recording is finished");
+    if (in_sink_ && tick <= written_tick_ + 1)
+      throw Error(ErrorCode::InvalidState, "tick", "is being written to the sink");
+    if (tick < written_tick_) {
+      throw Error(ErrorCode::InvalidValue, "tick",
+                  "is too early: the replay is written up to tick " + std::to_string(written_tick_));
+    }
+    if (tick == written_tick_) return write_addendum(game);
+    const uint64_t ahead = tick - written_tick_ - 1;
+    if (ahead > held_.size()) throw Error(ErrorCode::InvalidValue, "tick", "is later than the coming step");
+    GameData& kept = (ahead == held_.size() ? coming_ : held_[static_cast<size_t>(ahead)]).game;
+    if (!game.inputs.empty()) append(kept.inputs, game.inputs);
+    if (game.hash) kept.hash = game.hash;
+  }
+
+  /// After a rollback past written ticks, play must arrive at the recorded state again.
   void check_rejoined(const World& world) {
     if (world.tick() == written_tick_ && world.hash() != written_hash_) stop_astray(world);
   }
@@ -204,12 +225,26 @@ class Recorder::Impl : public Observer {
     Writer out;
     out.open('{').member("tick", line.tick).member("hash", hash_text(line.hash));
     add_list(out, "commands", line.commands);
-    add_list(out, "inputs", line.inputs);
-    if (line.game_hash) out.member("game_hash", hash_text(*line.game_hash));
+    add_members(out, line.game);
     if (!line.snapshot.empty()) out.member("snapshot", detail::to_base64(line.snapshot));
     write(out.close('}').take());
     written_tick_ = line.tick;
     written_hash_ = line.hash;
+    written_game_hash_ = line.game.hash;
+    playing_again_ = false;
+  }
+
+  /// A tick's line is written within its step, so that a killed process keeps it. What the game adds after the step
+  /// therefore needs a line of its own.
+  void write_addendum(const GameData& game) {
+    Writer out;
+    add_members(out.open('{').member("after_tick", written_tick_), game);
+    if (game.hash) written_game_hash_ = game.hash;
+    try {
+      write(out.close('}').take());
+    } catch (const Error& error) {
+      error_ = error;
+    }
   }
 
   void write_end() {
@@ -218,6 +253,7 @@ class Recorder::Impl : public Observer {
     out.open('{').member("end_tick", written_tick_);
     out.member("end_hash", hash_text(up_to_date ? world_.hash() : written_hash_));
     if (up_to_date) add_list(out, "commands", coming_.commands);
+    if (up_to_date && coming_.game.hash) out.member("game_hash", hash_text(*coming_.game.hash));
     write(out.close('}').take());
     sink_->commit();
   }
@@ -226,7 +262,9 @@ class Recorder::Impl : public Observer {
     if (line.size() > limits::file_bytes)
       throw Error(ErrorCode::LimitExceeded, sink_->name(), "a line is past the size limit");
     line += '\n';
+    in_sink_ = true;  // If the sink throws, the recording has failed and this no longer matters.
     sink_->write(line);
+    in_sink_ = false;
   }
 
   void detach() {
@@ -238,11 +276,14 @@ class Recorder::Impl : public Observer {
   std::unique_ptr<ReplaySink> sink_;
   uint64_t written_tick_;
   uint64_t written_hash_;
+  std::optional<uint64_t> written_game_hash_;
   std::deque<Line> held_;
   Line coming_;
   std::optional<Error> error_;
   bool attached_ = true;
-  bool tick_failed_ = false;  ///< The coming restore only undoes one tick, so recording can go on.
+  bool tick_failed_ = false;    ///< The coming restore only undoes one tick, so recording can go on.
+  bool playing_again_ = false;  ///< A rollback went back past written ticks, whose game data is in the replay already.
+  bool in_sink_ = false;
 };
 
 Recorder::Recorder(World& world, const std::filesystem::path& file, const RecorderOptions& options)

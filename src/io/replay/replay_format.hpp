@@ -10,7 +10,7 @@ namespace fixstep::detail {
 inline constexpr std::string_view replay_format = "fixstep-replay";
 inline constexpr uint32_t replay_version = 1;
 
-/// A command as a replay spells it, or, given a world, with the names that it has for the handles.
+/// A command as JSON. With `names`, bodies and joints are given by their names in that world, not by handle.
 std::string command_json(const Command& command, std::optional<uint64_t> due, const World* names = nullptr);
 
 /// Applies or schedules each in turn, and skips those that the world refuses. Returns why it refused the first.

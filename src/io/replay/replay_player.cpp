@@ -81,7 +81,8 @@ std::string find_fault(const ReplayPlayer& player, const ReplayTick& line, bool 
   if (!player.refusal().empty()) return "the world refused a recorded command, " + player.refusal();
   const uint64_t hash = player.world().hash();
   if (hash != line.hash) return "the recorded hash is " + hash_text(line.hash) + ", the simulated " + hash_text(hash);
-  if (audit && player.world().audit_hash() != hash) return "the hash worked out from nothing is not the running one";
+  if (audit && player.world().audit_hash() != hash)
+    return "the hash recomputed from the whole state is not the incremental one";
   if (!line.snapshot.empty() && &line != &player.reader().start()) {
     World keyframe;
     detail::load_keyframe(line, player.reader().source(), keyframe);

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <charconv>
+#include <utility>
 
 #include "fixstep/replay.hpp"
 #include "io/binary/base64.hpp"
@@ -66,14 +67,21 @@ void finish_line(Object& line) {
   line.finish();
 }
 
+/// Adds a line's inputs and game hash to those that `out` has.
+void read_game_data(Object& line, ReplayTick& out) {
+  if (const auto inputs = line.take("inputs")) {
+    for (RecordedInput& input : read_inputs(*inputs)) out.inputs.push_back(std::move(input));
+  }
+  if (const auto hash = line.take("game_hash")) out.game_hash = read_hash(*hash);
+}
+
 ReplayTick read_tick(Value line) {
   Object object{line};
   ReplayTick out;
   if (const auto tick = object.need("tick")) out.tick = json::read_unsigned(*tick, INT64_MAX);
   if (const auto hash = object.need("hash")) out.hash = read_hash(*hash);
   if (const auto commands = object.take("commands")) out.commands = read_commands(*commands);
-  if (const auto inputs = object.take("inputs")) out.inputs = read_inputs(*inputs);
-  if (const auto hash = object.take("game_hash")) out.game_hash = read_hash(*hash);
+  read_game_data(object, out);
   if (const auto snapshot = object.take("snapshot")) out.snapshot = read_bytes(*snapshot);
   finish_line(object);
   return out;
@@ -85,8 +93,18 @@ ReplayTick read_end(Value line) {
   if (const auto tick = object.need("end_tick")) out.tick = json::read_unsigned(*tick);
   if (const auto hash = object.need("end_hash")) out.hash = read_hash(*hash);
   if (const auto commands = object.take("commands")) out.commands = read_commands(*commands);
+  if (const auto hash = object.take("game_hash")) out.game_hash = read_hash(*hash);
   finish_line(object);
   return out;
+}
+
+bool mentions(const std::string& text, std::string_view part) { return text.find(part) != std::string::npos; }
+
+/// For a line that does not parse: what joined it to the next, if that is the fault, or else null.
+const char* joined_lines_cause(const std::string& text) {
+  if (mentions(text, "\r{")) return "has lines that end in CR alone: save it with LF or CRLF";
+  if (mentions(text, "}{")) return "has lost its line ends: several lines are joined into one";
+  return nullptr;
 }
 
 }  // namespace
@@ -95,27 +113,27 @@ class ReplayReader::Impl {
  public:
   Impl(LineReader lines, const std::string& name) : source(name), lines_(std::move(lines)), document_(name) {
     read_header();
-    after_header_ = lines_.place();
+    read_addenda(start);
+    after_header_ = ahead_ ? ahead_->start : lines_.place();
     indexed_to_ = after_header_;
     indexed_tick_ = start.tick;
   }
 
   bool next() {
     if (stopped_) return false;
-    const std::optional<Value> line = next_line();
+    const std::optional<Value> line = parse(ahead_ ? std::exchange(ahead_, {}) : read_line());
     if (line && !line->find("end_tick")) {
       ReplayTick read = read_tick(*line);
       expect_tick(*line, "tick", read.tick, current().tick + 1);
+      read_addenda(read);
       tick_ = std::move(read);
       return true;
     }
     if (line) {
       ReplayTick read = read_end(*line);
       expect_tick(*line, "end_tick", read.tick, current().tick);
-      if (std::string rest; lines_.next(rest)) {
-        throw Error(ErrorCode::BadFile, source + ":" + std::to_string(lines_.place().line),
-                    "text follows the last line");
-      }
+      if (const std::optional<Line> rest = read_line())
+        throw Error(ErrorCode::BadFile, place_of(*rest), "text follows the last line");
       end = std::move(read);
     }
     stopped_ = true;
@@ -142,8 +160,9 @@ class ReplayReader::Impl {
     stopped_ = false;
     end.reset();
     tick_.reset();
+    ahead_.reset();
     if (keyframe == nullptr) return;
-    if (const std::optional<Value> line = next_line()) tick_ = read_tick(*line);
+    if (const std::optional<Value> line = parse(read_line())) read_addenda(tick_.emplace(read_tick(*line)));
   }
 
   std::string source;
@@ -152,16 +171,31 @@ class ReplayReader::Impl {
   std::optional<ReplayTick> end;
 
  private:
+  struct Line {
+    std::string text{};
+    LineReader::Place start{};
+    uint64_t number = 0;
+    bool terminated = false;
+  };
+
+  std::optional<Line> read_line() {
+    Line line{.start = lines_.place()};
+    if (!lines_.next(line.text)) return {};
+    line.number = lines_.place().line;
+    line.terminated = lines_.terminated();
+    return line;
+  }
+
+  [[nodiscard]] std::string place_of(const Line& line) const { return source + ":" + std::to_string(line.number); }
+
   void read_header() {
-    std::string text;
-    if (!lines_.next(text)) throw Error(ErrorCode::BadFile, source, "is empty");
-    if (text.front() == '\x89')
+    std::optional<Line> first = read_line();
+    if (!first) throw Error(ErrorCode::BadFile, source, "is empty");
+    if (first->text.front() == '\x89')
       throw Error(ErrorCode::BadFile, source, "is not a replay, but a snapshot or other binary file");
-    if (text == "{" || text == "[")
+    if (first->text == "{" || first->text == "[")
       throw Error(ErrorCode::BadFile, source, "is not a replay, whose first line is a whole JSON object");
-    if (text.find("}\r{") != std::string::npos)
-      throw Error(ErrorCode::BadFile, source, "has lines that end in CR alone: save it with LF or CRLF");
-    const Value line = document_.parse(std::move(text), lines_.place().line);
+    const Value line = parse_whole(std::move(*first));
     json::check_format(line, detail::replay_format, detail::replay_version);
     Object object{line};
     object.take("format");
@@ -175,18 +209,45 @@ class ReplayReader::Impl {
     finish_line(object);
   }
 
-  /// Empty at the end of the file, and for a last line that its writer did not live to finish.
-  std::optional<Value> next_line() {
-    std::string text;
-    if (!lines_.next(text)) return {};
+  Value parse_whole(Line line) {
+    const char* cause = joined_lines_cause(line.text);
     try {
-      return document_.parse(std::move(text), lines_.place().line);
+      return document_.parse(std::move(line.text), line.number);
     } catch (const json::CutShort&) {
-      if (std::string rest; lines_.next(rest)) throw;
+      throw;
     } catch (const Error&) {
-      if (lines_.terminated()) throw;
+      if (cause == nullptr) throw;
+      throw Error(ErrorCode::BadFile, place_of(line), cause);
+    }
+  }
+
+  /// Empty at the end of the file, and for a last line that was cut: the start of a JSON object, valid as far as it
+  /// goes. Any other damage is an Error, since it may hide ticks that were never checked.
+  std::optional<Value> parse(std::optional<Line> line) {
+    if (!line) return {};
+    std::string& text = line->text;
+    // After a power cut, some file systems fill the unwritten end of a file with zeros.
+    if (!line->terminated) text.erase(text.find_last_not_of('\0') + 1);
+    if (text.empty()) return {};
+    const bool starts_as_object = text.find('{') == text.find_first_not_of(" \t\r");
+    try {
+      return parse_whole(std::move(*line));
+    } catch (const json::CutShort&) {
+      if (!starts_as_object || read_line()) throw;
     }
     return {};
+  }
+
+  /// Merges the "after_tick" lines that follow a tick into it. The first other line waits in `ahead_`.
+  void read_addenda(ReplayTick& tick) {
+    for (ahead_ = read_line(); ahead_ && mentions(ahead_->text, "\"after_tick\""); ahead_ = read_line()) {
+      const std::optional<Value> line = parse(ahead_);
+      if (!line || !line->find("after_tick")) return;
+      Object object{*line};
+      expect_tick(*line, "after_tick", json::read_unsigned(*object.take("after_tick")), tick.tick);
+      read_game_data(object, tick);
+      finish_line(object);
+    }
   }
 
   static void expect_tick(Value line, std::string_view key, uint64_t found, uint64_t wanted) {
@@ -195,16 +256,18 @@ class ReplayReader::Impl {
                          ": a line is missing, repeated or out of order");
   }
 
-  /// Skims on as far as `tick`, and parses only the lines that may hold a snapshot.
+  /// Finds the keyframes up to `tick`. For speed it counts lines, and parses only those that may be no plain tick.
   void index_keyframes(uint64_t tick) {
     if (indexed_tick_ >= tick) return;
     const LineReader::Place resume = lines_.place();
     lines_.seek(indexed_to_);
-    for (std::string text; indexed_tick_ < tick && lines_.next(text); indexed_to_ = lines_.place()) {
+    for (; indexed_tick_ < tick; indexed_to_ = lines_.place()) {
+      std::optional<Line> raw = read_line();
+      if (!raw) break;
+      const bool plain = !mentions(raw->text, "\"snapshot\"") && !mentions(raw->text, "\"after_tick\"");
+      const std::optional<Value> line = plain ? std::nullopt : parse(std::move(raw));
+      if (line && line->find("after_tick")) continue;
       ++indexed_tick_;
-      if (text.find("\"snapshot\"") == std::string::npos) continue;
-      lines_.seek(indexed_to_);
-      const std::optional<Value> line = next_line();
       if (!line || !line->find("snapshot") || !line->find("tick")) continue;
       expect_tick(*line, "tick", json::read_unsigned(*line->find("tick")), indexed_tick_);
       keyframes_.push_back({indexed_tick_, indexed_to_});
@@ -213,6 +276,7 @@ class ReplayReader::Impl {
   }
 
   LineReader lines_;
+  std::optional<Line> ahead_;  ///< Read from `lines_`, but not used yet.
   json::Document document_;
   std::optional<ReplayTick> tick_;
   bool stopped_ = false;

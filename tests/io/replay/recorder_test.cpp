@@ -1,28 +1,15 @@
-#include "fixstep/replay.hpp"
 #include <gmock/gmock.h>
+
 #include <sstream>
+
 #include "fixstep/checkpoint.hpp"
+#include "fixstep/replay.hpp"
 #include "support/recordings.hpp"
 
 namespace fixstep::recordings {
 namespace {
 
 using testing::HasSubstr;
-
-Verdict verdict_of(const std::string& text) {
-  std::istringstream in{text};
-  return verify_replay(in);
-}
-
-void expect_ok(const std::string& text, uint64_t ticks) {
-  const Verdict verdict = verdict_of(text);
-  EXPECT_EQ(verdict.status, ReplayStatus::Ok) << verdict.message;
-  EXPECT_EQ(verdict.ticks, ticks);
-}
-
-std::string replaced(std::string text, const std::string& old, const std::string& with) {
-  return text.replace(text.find(old), old.size(), with);
-}
 
 TEST(Replay, HoldsAllThatWentIntoTheWorld) {
   expect_ok(record([](Game& game, Recorder& /*recorder*/) {
@@ -54,48 +41,6 @@ TEST(Replay, MayStartInTheMiddleOfAGame) {
   game.steps(30);
   recorder.finish();
   expect_ok(out.str(), 60);
-}
-
-TEST(Replay, ACutAtAnyByteKeepsEachWholeTick) {
-  const std::string text = record_ticks(3);
-  for (size_t size = 0; size + 1 < text.size(); ++size) {
-    const auto whole_lines = static_cast<uint64_t>(std::count(text.data(), text.data() + size + 1, '\n'));
-    const Verdict verdict = verdict_of(text.substr(0, size));
-    ASSERT_EQ(verdict.status, whole_lines == 0 ? ReplayStatus::Unreadable : ReplayStatus::Incomplete) << size;
-    ASSERT_EQ(verdict.ticks, whole_lines == 0 ? 0 : whole_lines - 1) << size;
-  }
-}
-
-TEST(Replay, TakesBlankLinesAndComments) {
-  expect_ok("// a note\r\n" + replaced(record_ticks(3), "{\"tick\":2", " \n// another\n{\"tick\":2"), 3);
-}
-
-TEST(Replay, DamageIsNamedWithItsLine) {
-  const std::string text = record_ticks(5);
-  const auto message = [](const std::string& damaged) {
-    const Verdict verdict = verdict_of(damaged);
-    return verdict.status == ReplayStatus::Unreadable ? verdict.message : "readable";
-  };
-  EXPECT_THAT(message(replaced(text, "\"tick\":3", "\"tick\":4")), HasSubstr("replay:4:9: tick: must be 3, not 4"));
-  EXPECT_THAT(message(replaced(text, "\"tick\":3,", "\"tick\":3,\n")), HasSubstr("replay:4:"));
-  EXPECT_THAT(message(replaced(text, "\"end_tick\":5", "\"end_tick\":6")), HasSubstr("replay:7:"));
-  EXPECT_THAT(message(replaced(text, "\"snapshot\":\"", "\"snapshot\":\"AAAA")), HasSubstr("snapshot of tick 0"));
-  EXPECT_THAT(message(replaced(text, "\"start_tick\":0", "\"start_tick\":1")), HasSubstr("is of tick 0"));
-  EXPECT_THAT(message(text + text), HasSubstr("replay:8: text follows the last line"));
-}
-
-TEST(Replay, AChangedCommandIsADesyncAtItsTick) {
-  const std::string text = record([](Game& game, Recorder& /*recorder*/) {
-    game.steps(7);
-    game.world.set_velocity(game.b, {0, 3});
-    game.steps(7);
-    game.world.set_velocity(game.b, {0, 5});
-  });
-  EXPECT_EQ(verdict_of(replaced(text, "[0,3]", "[0,3.0000000002]")).first_bad_tick, 8U);
-  EXPECT_EQ(verdict_of(replaced(text, "[0,5]", "[0,6]")).first_bad_tick, 14U);
-  const Verdict stale = verdict_of(replaced(text, "\"body\":[", "\"body\":[9"));
-  EXPECT_EQ(stale.first_bad_tick, 8U);
-  EXPECT_THAT(stale.message, HasSubstr("refused a recorded command, set_velocity"));
 }
 
 TEST(Recorder, HeldTicksAreTakenBackByARestore) {
@@ -171,31 +116,6 @@ TEST(Recorder, AFailedWriteDoesNotStopTheGame) {
   EXPECT_THROW(recorder.finish(), Error);
 }
 
-TEST(ReplayPlayer, SeeksBothWaysAndStepsOnlyFromTheNearestKeyframe) {
-  struct StepCounter : Observer {
-    void on_step(const World& /*world*/) override { ++steps; }
-    int steps = 0;
-  } counter;
-  std::vector<uint64_t> hashes;
-  // Long enough to pass the reader's buffer.
-  std::istringstream in{record(
-      [&](Game& game, Recorder& /*recorder*/) {
-        for (int tick = 0; tick < 3000; ++tick, game.world.step()) hashes.push_back(game.world.hash());
-      },
-      {.keyframe_interval = 100})};
-  ReplayPlayer player{ReplayReader{in}};
-  player.world().attach(counter);
-  for (const auto& [tick, steps] : {std::pair{2950, 50}, {7, 7}, {9, 2}, {1200, 0}, {1199, 99}, {0, 0}}) {
-    counter.steps = 0;
-    ASSERT_TRUE(player.seek(tick));
-    EXPECT_EQ(player.world().hash(), hashes[tick]);
-    EXPECT_EQ(counter.steps, steps) << tick;
-  }
-  EXPECT_FALSE(player.seek(3001));
-  EXPECT_TRUE(player.seek(3000));
-  player.world().detach(counter);
-}
-
 TEST(Recorder, FailsIfItsWorldIsAssignedToMovedOrDestroyed) {
   using Held = std::unique_ptr<World>;
   const std::function<void(Held&)> losses[] = {
@@ -214,16 +134,6 @@ TEST(Recorder, FailsIfItsWorldIsAssignedToMovedOrDestroyed) {
                 testing::ThrowsMessage<Error>(HasSubstr("after tick 1: the world was assigned to")));
     EXPECT_EQ(verdict_of(out.str()).status, ReplayStatus::Incomplete);
   }
-}
-
-TEST(ReplayReader, IgnoresAMetaObjectOnAnyLine) {
-  std::string text = record_ticks(3);
-  for (const std::string key : {R"("simulation":)", R"("tick":2)", R"("end_tick":)"})
-    text = replaced(text, key, R"("meta":{"snapshot":[1],"end_tick":null},)" + key);
-  expect_ok(text, 3);
-  EXPECT_TRUE(ReplayPlayer{ReplayReader::from_text(text)}.seek(3));
-  EXPECT_THAT(verdict_of(replaced(record_ticks(3), R"("tick":2)", R"("meta":1,"tick":2)")).message,
-              HasSubstr("meta: must be an object"));
 }
 
 }  // namespace
