@@ -1,6 +1,8 @@
 """What the tests of the command share. FIXSTEP names the program."""
 import json
 import os
+import resource
+import signal
 import subprocess
 import tempfile
 import time
@@ -13,6 +15,13 @@ ROOT = Path(__file__).resolve().parents[2]
 SCENES = ROOT / "examples" / "scenes"
 DISC = {"type": "circle", "radius": 0.5}
 ENDLESS = 10**9
+OLDER = b"an older file"
+STOPS = (signal.SIGINT, signal.SIGTERM)
+
+
+def disk_of(size: int) -> dict[str, Any]:
+    """Options for a process that can write files of at most this size."""
+    return {"preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))}
 
 
 class Case(unittest.TestCase):
@@ -71,3 +80,29 @@ class Case(unittest.TestCase):
     def verdict(self, name: str) -> tuple[str, int]:
         [row] = self.report(0, "verify", name)["replays"]
         return row["status"], row["ticks"]
+
+    def put_older(self, *names: str) -> None:
+        for path in self.dir.glob("*.partial*"):
+            path.unlink()
+        for name in names:
+            (self.dir / name).write_bytes(OLDER)
+
+    def assert_spared(self, *names: str) -> None:
+        self.assertEqual([(self.dir / name).read_bytes() for name in names], [OLDER] * len(names))
+
+    def into_closed_pipe(self, *words: Any) -> "subprocess.Popen[bytes]":
+        reader, writer = os.pipe()
+        os.close(reader)
+        self.addCleanup(os.close, writer)
+        return self.start(*words, stdout=writer)
+
+    def assert_fails(self, process: "subprocess.Popen[bytes]", message: str) -> str:
+        log = process.communicate(timeout=120)[1].decode()
+        self.assertEqual(process.returncode, 2, log)
+        self.assertIn(message, log)
+        return log
+
+    def edit_replay(self, source: str, target: str, old: str, new: str) -> None:
+        text = (self.dir / source).read_text()
+        self.assertIn(old, text)
+        (self.dir / target).write_text(text.replace(old, new))

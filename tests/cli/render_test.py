@@ -3,10 +3,13 @@ import json
 import os
 import subprocess
 import tempfile
+import time
 import unittest
 from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
+
+from case import ENDLESS, STOPS, Case, disk_of
 
 SVG = "{http://www.w3.org/2000/svg}"
 # Ten pixels a unit, with the origin at pixel (100, 100).
@@ -103,6 +106,28 @@ class Render(unittest.TestCase):
         self.assertEqual((self.folder / "old.svg").read_text(), "kept")
         self.fixstep("render", scene, "-o", "old.svg")
         self.assertEqual(ElementTree.parse(self.folder / "old.svg").getroot().tag, SVG + "svg")
+
+
+class StoppedEarly(Case):
+    def test_a_signal(self) -> None:
+        for number in STOPS:
+            self.put_older("p")
+            process = self.start("render", "game.json", "--ticks", ENDLESS, "-o", "p")
+            while not (self.dir / "p.partial").exists() and process.poll() is None:
+                time.sleep(0.01)
+            process.send_signal(number)
+            self.assertEqual(process.wait(60), 130)
+            self.assertRegex((self.dir / "p.partial").read_text(), r"game.json, tick \d+(.|\n)*</svg>")
+            self.assert_spared("p")
+
+    def test_a_full_disk(self) -> None:
+        self.put_older("p")
+        self.assert_fails(self.start("render", "game.json", "-o", "p", **disk_of(40)), "p: cannot be written")
+        self.assert_spared("p")
+        self.assertEqual(list(self.dir.glob("*.partial")), [])
+
+    def test_a_closed_pipe(self) -> None:
+        self.assert_fails(self.into_closed_pipe("render", "game.json"), "standard output")
 
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@
 
 namespace fixstep::cli {
 
-/// The arguments of `main`, less the program's name. On Windows they are fetched anew as UTF-8, and from then on the
+/// The arguments of `main`, without the program's name. On Windows they are read again as UTF-8, and from then on the
 /// console and the paths that are made from text take UTF-8 too.
 std::vector<std::string> utf8_arguments(int count, char** words);
 

@@ -12,7 +12,7 @@ namespace fixstep::cli {
 
 enum class FileKind { Scene, Replay, Snapshot };
 
-/// Goes by the contents. What is neither of the other two counts as a scene.
+/// Tells the kind from the file's contents. Anything but a replay or a snapshot counts as a scene.
 FileKind kind_of(const std::string& file);
 
 /// As `load_scene`, but a lack of memory is an Error that names the file.
@@ -27,11 +27,11 @@ struct SnapshotFile {
 SnapshotFile read_snapshot(const std::string& file);
 void write_snapshot(const World& world, detail::OutputFile& file);
 
-/// For a recording that could not be finished.
+/// Logs which file holds a recording that could not be finished.
 void tell_where_recording_is(const Recorder& recorder);
 void warn_if_other_simulation(const std::string& file, uint32_t simulation);
 
-/// Refuses two roles, such as "--record" and "the scene", that name one file. Empty names are passed over.
+/// Refuses two roles, such as "--record" and "the scene", that name one file. Empty names are skipped.
 void require_distinct(const std::vector<std::pair<std::string, std::string>>& roles_and_files);
 
 }  // namespace fixstep::cli

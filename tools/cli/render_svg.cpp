@@ -30,14 +30,15 @@ std::string escaped(std::string_view text) {
   std::string out;
   while (!text.empty()) {
     const std::string_view character = detail::first_character(text);
-    if (!xml_allows(character)) {
+    const bool allowed = xml_allows(character);
+    if (!allowed) {
       out += "&#xFFFD;";
     } else if (character == "&" || character == "<" || character == ">" || detail::printable(character) != character) {
       out += fmt::format("&#{};", static_cast<uint8_t>(character.back()));  // Below U+00C0 that is the code point.
     } else {
       out += character;
     }
-    text.remove_prefix(std::max<size_t>(character.size(), 1));
+    text.remove_prefix(allowed ? character.size() : 1);
   }
   return out;
 }

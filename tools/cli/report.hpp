@@ -17,7 +17,7 @@ void print_report(std::string json, bool as_json);
 
 /// A name, or null for an empty one.
 void write_name(Writer& out, std::string_view name);
-/// The list of all bodies' states. `most` cuts it short, and then leaves out the static ones.
+/// The list of all bodies' states. With `most`, it lists at most that many, and no static body.
 void write_bodies(Writer& out, const World& world, size_t most = SIZE_MAX);
 
 /// Collects a world's events as JSON. It remembers names, since an event may be about what has been removed.
@@ -30,7 +30,7 @@ class EventLog : Observer {
 
   /// Adds the last step's events.
   void collect();
-  /// The list.
+  /// Returns the JSON list of all the events.
   std::string finish() { return out_.close(']').take(); }
 
  private:

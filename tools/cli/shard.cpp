@@ -22,6 +22,22 @@ Shard from_variables(const char* index, const char* count) {
   return parse_shard(variable(index) + "/" + variable(count), std::string(index) + "/" + count);
 }
 
+Shard mpi_shard(const char* rank, const char* size, const char* local_size) {
+  Shard shard = from_variables(rank, size);
+  shard.on_this_machine = std::max<uint64_t>(1, parse_count(variable(local_size)).value_or(1));
+  return shard;
+}
+
+/// Whether `srun` started this process. A batch script or an interactive shell has a rank and a task count too, but
+/// runs alone: as a shard it would skip most of the files.
+bool is_slurm_task() {
+  if (!is_set("SLURM_PROCID")) return false;
+  if (!is_set("SLURM_STEP_ID")) return is_set("SLURM_STEP_NUM_TASKS") || !is_set("SLURM_JOB_ID");
+  // Slurm keeps the highest 32-bit ids for its batch, extern and interactive steps, and may print them as negative.
+  constexpr uint64_t first_special_step = 0xFFFF'FFF0;
+  return parse_count(variable("SLURM_STEP_ID")).value_or(first_special_step) < first_special_step;
+}
+
 }  // namespace
 
 Shard parse_shard(const std::string& text, const std::string& source) {
@@ -35,17 +51,13 @@ Shard parse_shard(const std::string& text, const std::string& source) {
   return {*index, *count};
 }
 
+// MPI comes first: inside a Slurm job, its ranks inherit the Slurm variables of the process that launched them.
 Shard launcher_shard() {
-  if (is_set("OMPI_COMM_WORLD_RANK")) {
-    Shard shard = from_variables("OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE");
-    shard.on_this_machine = std::max<uint64_t>(1, parse_count(variable("OMPI_COMM_WORLD_LOCAL_SIZE")).value_or(1));
-    return shard;
-  }
-  if (!is_set("SLURM_PROCID")) return {};
-  if (is_set("SLURM_STEP_NUM_TASKS")) return from_variables("SLURM_PROCID", "SLURM_STEP_NUM_TASKS");
-  // A batch script has a rank and a task count too, but runs alone: as a shard it would skip most of the files.
-  const bool batch_script = is_set("SLURM_JOB_ID") && !is_set("SLURM_STEP_ID");
-  return batch_script || !is_set("SLURM_NTASKS") ? Shard{} : from_variables("SLURM_PROCID", "SLURM_NTASKS");
+  if (is_set("OMPI_COMM_WORLD_RANK"))
+    return mpi_shard("OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE", "OMPI_COMM_WORLD_LOCAL_SIZE");
+  if (is_set("PMI_RANK") && is_set("PMI_SIZE")) return mpi_shard("PMI_RANK", "PMI_SIZE", "MPI_LOCALNRANKS");
+  const char* tasks = is_set("SLURM_STEP_NUM_TASKS") ? "SLURM_STEP_NUM_TASKS" : "SLURM_NTASKS";
+  return is_slurm_task() && is_set(tasks) ? from_variables("SLURM_PROCID", tasks) : Shard{};
 }
 
 }  // namespace fixstep::cli

@@ -1,11 +1,15 @@
 #include "cli/verify_report.hpp"
 
+#include <spdlog/fmt/fmt.h>
+
 #include <algorithm>
 #include <array>
 #include <istream>
 
 #include "cli/console.hpp"
 #include "cli/subcommand.hpp"
+#include "geometry/range_checks.hpp"
+#include "io/binary/base64.hpp"
 #include "io/files/input_file.hpp"
 #include "io/json/json_read.hpp"
 #include "io/json/json_write.hpp"
@@ -25,6 +29,11 @@ VerifyReport::Row read_row(json::Value value) {
   VerifyReport::Row row;
   const auto is_given = [](const std::optional<json::Value>& each) { return each && each->kind() != json::Kind::Null; };
   if (const auto file = object.need("file")) row.file = json::read_text(*file);
+  if (const auto exact = object.take("file_bytes")) {
+    const auto bytes = detail::from_base64(json::read_text(*exact));
+    if (!bytes) exact->fail("is not base64");
+    row.file.assign(bytes->begin(), bytes->end());
+  }
   if (const auto status = object.need("status")) {
     row.verdict.status = static_cast<ReplayStatus>(json::read_choice(*status, status_names));
   }
@@ -41,6 +50,7 @@ void merge_one(json::Value value, VerifyReport& merged, std::vector<bool>& seen)
   json::Object object{value};
   const auto label = object.need("shard");
   const auto replays = object.need("replays");
+  const auto total = object.take("total_replays");
   object.finish();
 
   const std::string text{json::read_text(*label)};
@@ -55,6 +65,14 @@ void merge_one(json::Value value, VerifyReport& merged, std::vector<bool>& seen)
   if (seen[static_cast<size_t>(shard.index)]) label->fail("shard " + text + " is given twice");
   seen[static_cast<size_t>(shard.index)] = true;
 
+  // Shards that saw different lists split them differently, and so may have skipped a replay between them.
+  if (total) {
+    const uint64_t count = json::read_unsigned(*total);
+    if (merged.total_replays != 0 && merged.total_replays != count) {
+      total->fail("another shard found " + std::to_string(merged.total_replays) + ": all must see the same files");
+    }
+    merged.total_replays = count;
+  }
   json::read_list_size(*replays, SIZE_MAX);
   for (const json::Value row : *replays) merged.rows.push_back(read_row(row));
 }
@@ -63,9 +81,11 @@ void merge_one(json::Value value, VerifyReport& merged, std::vector<bool>& seen)
 
 std::string VerifyReport::json() const {
   json::Writer out;
-  out.open('{').member("shard", shard.text()).key("replays").open('[');
+  out.open('{').member("shard", shard.text()).member("total_replays", total_replays).key("replays").open('[');
   for (const auto& [file, verdict] : rows) {
-    out.open('{').member("file", file).member("status", name_of(verdict.status)).member("ticks", verdict.ticks);
+    out.open('{').member("file", file);
+    if (!detail::is_utf8(file)) out.member("file_bytes", detail::to_base64(detail::as_bytes(file)));
+    out.member("status", name_of(verdict.status)).member("ticks", verdict.ticks);
     out.member("first_bad_tick", Setting<uint64_t>{verdict.first_bad_tick});
     if (!verdict.message.empty()) out.member("message", verdict.message);
     out.close('}');
@@ -86,21 +106,27 @@ std::string VerifyReport::summary() const {
     }
     text += '\n';
   }
-  if (rows.size() == 1) return text;
-  text += std::to_string(rows.size()) + " replays";
+  if (shard.count > 1) {
+    text += fmt::format("shard {} checked {} of {} replays", shard.text(), rows.size(), total_replays);
+  } else if (rows.size() == 1) {
+    return text;
+  } else {
+    text += std::to_string(rows.size()) + " replays";
+  }
   for (size_t i = 0; i < counts.size(); ++i) {
     if (counts[i] != 0) text += ", " + std::to_string(counts[i]) + " " + std::string(status_names[i]);
   }
   return text + '\n';
 }
 
-int VerifyReport::exit_status() const {
+int exit_status_of(ReplayStatus status, bool require_complete) {
+  if (status == ReplayStatus::Ok || (status == ReplayStatus::Incomplete && !require_complete)) return exit_ok;
+  return status == ReplayStatus::Desync ? exit_differs : exit_bad_input;
+}
+
+int VerifyReport::exit_status(bool require_complete) const {
   int worst = exit_ok;
-  for (const Row& row : rows) {
-    const ReplayStatus status = row.verdict.status;
-    if (status == ReplayStatus::Unreadable || status == ReplayStatus::OtherSimulation) return exit_bad_input;
-    if (status == ReplayStatus::Desync) worst = exit_differs;
-  }
+  for (const Row& row : rows) worst = std::max(worst, exit_status_of(row.verdict.status, require_complete));
   return worst;
 }
 
@@ -121,6 +147,7 @@ VerifyReport merge_reports(const std::vector<std::string>& files) {
     const Shard shard{static_cast<uint64_t>(missing - seen.begin()), seen.size()};
     throw Error(ErrorCode::BadFile, "", "the report of shard " + shard.text() + " is missing");
   }
+  merged.total_replays = merged.rows.size();
   std::stable_sort(merged.rows.begin(), merged.rows.end(),
                    [](const auto& a, const auto& b) { return a.file < b.file; });
   return merged;
