@@ -652,7 +652,7 @@ typedef struct fxs_recorder_options {
 fxs_status fxs_record_to_file(fxs_world world, const char* path, const fxs_recorder_options* options,
                               fxs_recorder* out);
 fxs_status fxs_record_to_memory(fxs_world world, const fxs_recorder_options* options, fxs_recorder* out);
-/* These two add the game's own data to `tick`: the count after the coming step, or a tick that is held. */
+/* These two add the game's own data to `tick`: the count after the coming step or the last, or a held tick. */
 fxs_status fxs_recorder_add_input(fxs_recorder recorder, uint64_t tick, uint32_t player, const void* bytes,
                                   size_t size);
 fxs_status fxs_recorder_set_game_hash(fxs_recorder recorder, uint64_t tick, uint64_t hash);

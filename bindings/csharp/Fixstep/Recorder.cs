@@ -34,7 +34,7 @@ namespace Fixstep
             Handle = made;
         }
 
-        /// <summary>Adds a player's input to a tick: the count after the coming step, or one that is held.</summary>
+        /// <summary>Adds a player's input to a tick: the count after the coming or last step, or a held one.</summary>
         public void AddInput(ulong tick, uint player, ReadOnlySpan<byte> input)
         {
             fixed (byte* bytes = &Native.Start(input))

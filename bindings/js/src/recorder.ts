@@ -22,7 +22,7 @@ export class Recorder extends Resource {
     super("recorder", ask(8, create, getU64));
   }
 
-  /** Adds the game's own data to `tick`: the count after the coming step, or a tick that is held. */
+  /** Adds the game's own data to `tick`: the count after the coming step or the last, or a tick that is held. */
   addInput(tick: number, player: number, bytes: Bytes): void {
     scoped(() => {
       const input = [toTick(tick), toInteger(player, "player"), ...putBytes(bytes, "bytes")] as const;
