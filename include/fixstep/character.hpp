@@ -2,10 +2,10 @@
 
 #include "fixstep/world.hpp"
 
-// A side-view character on top of a `slide` body. Up is against the body's gravity. See docs/movers.md.
+// A side-view character on top of a `slide` body. Up is the opposite of the body's gravity. See docs/movers.md.
 namespace fixstep {
 
-/// All that the controller knows. It is game state: copy it to roll it back. Its bytes are not promised, so to
+/// The controller's whole state. The world does not save it, so keep a copy for a rollback. Its layout may change: to
 /// send or hash it, write out its fields.
 struct Character {
   BodyId body{};
@@ -19,14 +19,14 @@ struct Character {
 };
 
 struct CharacterInput {
-  Fixed walk{};       ///< The level speed, positive to the right of up.
-  Fixed jump{};       ///< If above 0 and on the ground, the speed to leave it with.
+  Fixed walk{};       ///< The horizontal speed, positive to the right.
+  Fixed jump{};       ///< If above 0 and on the ground, the upward speed of a jump.
   bool drop = false;  ///< Falls through one-way ground.
   bool operator==(const CharacterInput&) const = default;
 };
 
-/// Steers the body for the coming step, with commands alone. Call it once before each step. It leaves a frozen or
-/// disabled body be. Throws Error for a body that is gone or is no slider, and for a value out of range.
+/// Steers the body for the coming step, with commands alone. Call it once before each step. It does nothing to a frozen
+/// or disabled body. Throws Error if the body is gone or is not a dynamic `slide` body, and for a value out of range.
 void drive_character(World& world, Character& character, const CharacterInput& input);
 
 /// Brings `ground` and `ground_normal` up to date, as after a step. `drive_character` begins with it.

@@ -27,7 +27,7 @@ class Checkpoint {
   ~Checkpoint();
 
   void save(const World& world, std::span<const uint8_t> game_bytes = {});
-  /// Into any world, which keeps its observers, hooks and threads. Throws Error if nothing was saved.
+  /// Restores into any world, which keeps its observers, hooks and threads. Throws Error if nothing was saved.
   void restore(World& world) const;
 
   [[nodiscard]] bool empty() const { return state_ == nullptr; }
@@ -43,13 +43,13 @@ class Checkpoint {
   std::vector<uint8_t> game_bytes_;
 };
 
-/// The latest checkpoints of one line of play, found by tick.
+/// A ring buffer of a game's latest checkpoints, found by tick.
 class CheckpointRing {
  public:
   /// Throws Error for a capacity of 0 or above 65,536.
   explicit CheckpointRing(uint32_t capacity);
 
-  /// Forgets those of this tick and later, which a rollback has undone, and when full the oldest.
+  /// Drops any checkpoints of this tick or later, which a rollback has undone. If the ring is full, drops the oldest.
   const Checkpoint& save(const World& world, std::span<const uint8_t> game_bytes = {});
   /// Returns the checkpoint, for its game bytes. Throws Error if the ring does not hold the tick.
   const Checkpoint& restore(uint64_t tick, World& world) const;

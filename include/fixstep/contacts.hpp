@@ -8,7 +8,7 @@ namespace fixstep {
 
 /// A place where a body touches another.
 struct BodyContact {
-  uint32_t shape = 0;  ///< The body's own.
+  uint32_t shape = 0;  ///< Which of the body's own shapes touches.
   ShapeRef other{};
   Vec2 point{};
   Vec2 normal{};  ///< Out of `other`, toward the body.
@@ -16,7 +16,8 @@ struct BodyContact {
 };
 
 /// What a body touches now: the pairs between their ContactBegin and ContactEnd events that are still close, in the
-/// order of creation. A chain that wedges the body comes once for each side. It is a query like those of queries.hpp.
+/// order of creation. A chain that wedges the body is listed once for each side. It is a query like those of
+/// queries.hpp.
 Found contacts_of(const World& world, BodyId body, std::span<BodyContact> out);
 
 }  // namespace fixstep

@@ -23,7 +23,7 @@ class DebugDraw {
   virtual ~DebugDraw() = default;
 
   virtual void bounds(const Bounds& /*bounds*/) {}
-  /// `angle` is for a spoke that shows the turn.
+  /// `angle` is for a spoke that shows the rotation.
   virtual void circle(Vec2 /*center*/, Fixed /*radius*/, Fixed /*angle*/, const DrawnShape& /*shape*/) {}
   /// `a` and `b` are the centers of the caps.
   virtual void capsule(Vec2 /*a*/, Vec2 /*b*/, Fixed /*radius*/, const DrawnShape& /*shape*/) {}
@@ -36,8 +36,8 @@ class DebugDraw {
   virtual void particle(ParticleSystemId /*system*/, Vec2 /*center*/, Fixed /*radius*/, bool /*pinned*/) {}
   /// A point where two shapes touch, or where they bounced in the last tick. The normal points from `a` to `b`.
   virtual void contact(Vec2 /*point*/, Vec2 /*normal*/, const ShapeRef& /*a*/, const ShapeRef& /*b*/) {}
-  /// A cell that the last step sorted awake parts into, by their low corners. The grid is a cache and no part of the
-  /// state.
+  /// A cell of the broadphase's grid in the last step. An awake shape counts in the cell of its bounding box's lower
+  /// corner. The grid is a cache, not state.
   virtual void cell(Vec2 /*min*/, Vec2 /*max*/, uint32_t /*parts*/) {}
 };
 

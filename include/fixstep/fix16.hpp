@@ -17,7 +17,7 @@ constexpr std::optional<Fixed> try_from_fix16(std::int32_t value) {
   return Fixed::from_raw(std::int64_t{value} << 16);
 }
 
-/// To nearest, ties away from zero. Empty if that has a size of 32768 or more.
+/// To nearest, ties away from zero. Empty if that has a magnitude of 32768 or more.
 constexpr std::optional<std::int32_t> try_to_fix16(Fixed value) {
   const detail::Int128 rounded = detail::round_shift(value.raw(), 16);
   if (detail::magnitude(rounded) > INT32_MAX) return std::nullopt;

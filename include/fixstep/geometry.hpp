@@ -16,16 +16,16 @@ struct Ray {
 
 /// Where a ray or a moving shape first meets a target.
 struct GeometryHit {
-  Fixed fraction{};  ///< Of the way, from 0 to 1.
+  Fixed fraction{};  ///< Of the path's length, from 0 to 1.
   Vec2 point{};      ///< On the target's surface.
   Vec2 normal{};     ///< Out of the target.
   bool operator==(const GeometryHit&) const = default;
 };
 
-/// How two shapes lie to each other.
+/// The distance between two shapes, and their nearest points.
 struct Separation {
-  Fixed distance{};  ///< Between their surfaces. If they overlap, minus the shortest move that parts them.
-  Vec2 normal{};     ///< From `a` to `b`: the way to move `b` to part them.
+  Fixed distance{};  ///< Between their surfaces. If they overlap, minus the penetration depth.
+  Vec2 normal{};     ///< From `a` to `b`: the direction in which to move `b` to separate them.
   Vec2 point_a{};    ///< The nearest or deepest point of each.
   Vec2 point_b{};
   bool operator==(const Separation&) const = default;
@@ -42,7 +42,7 @@ Aabb bounding_box(const Geometry& shape, const Transform& at);
 /// A ray of no length, or one that starts inside the shape, misses.
 std::optional<GeometryHit> ray_cast(const Ray& ray, const Geometry& target, const Transform& at);
 /// Moves `shape` from `from` to `to` without turning it. A start in overlap hits at 0; a start that only touches hits
-/// only when driving in.
+/// only if it moves inward.
 std::optional<GeometryHit> shape_cast(const Geometry& shape, const Transform& from, Vec2 to, const Geometry& target,
                                       const Transform& at);
 

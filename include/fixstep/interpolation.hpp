@@ -6,7 +6,7 @@
 
 #include "fixstep/world.hpp"
 
-// Floats leave the simulation here, and nothing that is worked out here goes back in.
+// Poses for drawing. They are floats and depend on the frame, so never feed them back into the simulation.
 namespace fixstep {
 
 /// Where to draw a body's origin. The angle is within a whole turn of zero.
@@ -37,36 +37,36 @@ class Frame {
   [[nodiscard]] uint64_t key(uint32_t index) const;
   [[nodiscard]] bool enabled(uint32_t index) const;
 
-  /// Fills `out` with `size()` poses. The fraction is held between 0, the tick before, and 1, the last.
+  /// Fills `out` with `size()` poses. The fraction is clamped: 0 is the previous tick, and 1 the latest.
   void sample(Fixed fraction, std::vector<Pose2D>& out) const;
   void sample(Fixed fraction, std::vector<Pose3D>& out) const;
   /// These throw Error if `out` is shorter than `size()`.
   void sample(Fixed fraction, std::span<Pose2D> out) const;
   void sample(Fixed fraction, std::span<Pose3D> out) const;
-  /// One body's. Throws Error if the frame does not hold it.
+  /// One body's pose. Throws Error if the frame does not hold it.
   [[nodiscard]] Pose2D pose(BodyId body, Fixed fraction) const;
 
  private:
   friend class Interpolator;
 
   /// The center of mass of a body whose origin lies elsewhere, in the body's own frame.
-  struct Lever {
+  struct LocalCenter {
     uint32_t index = 0;
     float x = 0;
     float y = 0;
     [[nodiscard]] Pose2D origin_of(Pose2D center) const;
-    bool operator==(const Lever&) const = default;
+    bool operator==(const LocalCenter&) const = default;
   };
 
   template <class Pose>
   void sample_into(Fixed fraction, std::span<Pose> out) const;
-  [[nodiscard]] std::vector<Lever>::const_iterator lever_from(uint32_t index) const;
+  [[nodiscard]] std::vector<LocalCenter>::const_iterator local_center_from(uint32_t index) const;
 
   uint64_t tick_ = 0;
   /// Of the centers of mass, which move in straight lines while the origins swing round them.
   std::vector<Pose2D> from_;
   std::vector<Pose2D> to_;
-  std::vector<Lever> levers_;  ///< By index.
+  std::vector<LocalCenter> local_centers_;  ///< By index.
   std::vector<uint64_t> keys_;
   std::vector<uint32_t> generations_;
   std::vector<uint8_t> flags_;
@@ -105,16 +105,16 @@ class Interpolator final : private Observer {
   void adopt_added();
   void adopt_scheduled();
   void refresh(uint32_t index, Jump jump);
-  bool refresh_lever(uint32_t index);
+  bool refresh_local_center(uint32_t index);
   void look_ahead();
 
   World& world_;
   Vec2 origin_;
   Frame frame_;
-  /// The world's, as last seen. What changes in them tells which bodies are new.
+  /// Copies of the world's values. Comparing them with the world shows which bodies are new.
   std::vector<uint32_t> free_slots_;
   uint64_t next_serial_ = 0;
-  std::vector<Jump> scheduled_jumps_;  ///< For the coming step, which shows its scheduled commands to no observer.
+  std::vector<Jump> scheduled_jumps_;  ///< For the next step: observers do not see scheduled commands run.
 };
 
 }  // namespace fixstep

@@ -34,7 +34,7 @@ Fixed pow(Fixed base, Fixed exponent);
 /// a + (b - a) * t, rounded once: exactly `a` at 0 and `b` at 1.
 constexpr Fixed lerp(Fixed a, Fixed b, Fixed t) {
   const detail::Int128 step = detail::mul_wide(b.raw(), t.raw()) - detail::mul_wide(a.raw(), t.raw());
-  // So long a step saturates from any start, and adding to it could overflow.
+  // A step this large saturates whatever the start, and the sum could overflow.
   if (detail::bit_width(detail::magnitude(step)) > 100) return step < 0 ? Fixed::min() : Fixed::max();
   return detail::narrow_product(detail::mul_wide(a.raw(), Fixed::raw_one) + step);
 }

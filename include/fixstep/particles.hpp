@@ -7,7 +7,8 @@
 
 #include "fixstep/world.hpp"
 
-// Verlet particles for ropes and cloth. Changes other than these two additions are commands; see docs/particles.md.
+// Verlet particles for ropes and cloth. The two `add_` functions return handles, and every other change is a command;
+// see docs/particles.md.
 namespace fixstep {
 
 ParticleSystemId add_particle_system(World& world, const ParticleSystemDef& system);
@@ -20,11 +21,11 @@ ParticleId add_particle(World& world, ParticleSystemId system, const ParticleDef
 /// The null handle if there is no such system.
 [[nodiscard]] ParticleSystemId find_particle_system(const World& world, std::string_view name);
 
-/// These three are the world's own memory, valid until it next changes.
+/// These three return views of the world's memory, valid until it next changes.
 [[nodiscard]] const ParticleSettings& particle_settings(const World& world, ParticleSystemId system);
 /// Indexed by ParticleId::index.
 [[nodiscard]] std::span<const Particle> particles(const World& world, ParticleSystemId system);
-/// In the order of creation, which is the order of relaxation.
+/// In the order of creation, which is the order in which they are solved.
 [[nodiscard]] std::span<const ParticleLink> particle_links(const World& world, ParticleSystemId system);
 
 /// Fills `out` with the particles whose centers are within `radius` of `center`, by index.
@@ -32,7 +33,7 @@ void particles_near(const World& world, ParticleSystemId system, Vec2 center, Fi
                     std::vector<ParticleId>& out);
 
 /// The game's own rules. Either may be empty. Each is called for every system, with a span indexed by
-/// ParticleId::index, and what it decides is shown to the observers as commands.
+/// ParticleId::index, and its results reach the observers as commands, so that they are recorded.
 struct ParticleHooks {
   /// At the start of each step. The accelerations start as zeros.
   std::function<void(const World& world, ParticleSystemId system, std::span<Vec2> accelerations)> behavior{};

@@ -25,14 +25,14 @@ struct QueryFilter {
 
 struct Hit {
   ShapeRef shape{};
-  Fixed fraction{};  ///< Of the way, from 0 to 1.
+  Fixed fraction{};  ///< Of the path's length, from 0 to 1.
   Vec2 point{};      ///< On the surface of `shape`.
   Vec2 normal{};     ///< Out of `shape`.
   bool operator==(const Hit&) const = default;
 };
 
 struct Neighbor {
-  ShapeRef shape{};  ///< The body's nearest.
+  ShapeRef shape{};  ///< The body's nearest shape.
   Fixed distance{};  ///< To its surface; 0 from inside.
   Vec2 point{};      ///< Its nearest point.
   bool operator==(const Neighbor&) const = default;
@@ -47,7 +47,7 @@ struct ShapePair {
 /// How a query filled the caller's buffer. One that is too small gets the first answers.
 struct Found {
   size_t count = 0;  ///< The answers written.
-  size_t total = 0;  ///< The answers that there are.
+  size_t total = 0;  ///< All the answers, including those that did not fit.
   [[nodiscard]] bool truncated() const { return total > count; }
   bool operator==(const Found&) const = default;
 };
@@ -63,7 +63,7 @@ void ray_cast_batch(const World& world, std::span<const Ray> rays, std::span<std
                     const QueryFilter& filter = {});
 
 /// Moves `shape` from `from` to `to` without turning it, and gives the first hit. A start in overlap hits at 0; a start
-/// that only touches hits only when driving in.
+/// that only touches hits only if it moves inward.
 std::optional<Hit> shape_cast(const World& world, const Geometry& shape, const Transform& from, Vec2 to,
                               const QueryFilter& filter = {});
 

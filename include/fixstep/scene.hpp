@@ -8,7 +8,7 @@
 
 #include "fixstep/world.hpp"
 
-// Scenes: a world, dated commands and queries, read from JSON. docs/scenes.md describes the format.
+// Scenes: a world, with commands and queries for given ticks, read from JSON. docs/scenes.md describes the format.
 namespace fixstep {
 
 namespace detail {
@@ -23,10 +23,10 @@ struct SceneRun {
 /// A scene that was read and checked. Copies are cheap. To see its bodies, make its world.
 class Scene {
  public:
-  /// The preset, then `world`. Its `defaults` include the scene's.
+  /// The scene's preset, overridden by its `world` object. The `defaults` include the scene's.
   [[nodiscard]] const WorldSettings& settings() const;
   [[nodiscard]] const SceneRun& run() const { return run_; }
-  /// For the players that are made afterwards.
+  /// Affects only the ScenePlayers that are made afterwards.
   void set_run(const SceneRun& run) { run_ = run; }
 
  private:
@@ -49,10 +49,10 @@ class ScenePlayer {
  public:
   explicit ScenePlayer(Scene scene);
 
-  /// Applies the commands dated `world.tick()`. Call it once before each step. A command whose body or joint is gone is
+  /// Applies the commands for `world.tick()`. Call it once before each step. A command whose body or joint is gone is
   /// skipped.
   void apply_due(World& world);
-  /// True while commands are dated `world.tick()` or later.
+  /// True while there are commands for `world.tick()` or later.
   [[nodiscard]] bool pending(const World& world) const;
   /// True when the scene's `run` says to stop.
   [[nodiscard]] bool finished(const World& world) const;

@@ -13,7 +13,7 @@ namespace fixstep {
 struct Shot {
   BodyId body{};
   Vec2 velocity{};
-  Setting<Fixed> angular_velocity{};  ///< Left out: as it is.
+  Setting<Fixed> angular_velocity{};  ///< If left out, the body keeps its spin.
   bool operator==(const Shot&) const = default;
 };
 
@@ -35,7 +35,7 @@ struct ShotOptions {
   SettleOptions settle{};
   TickFunction tick{};          ///< For a game with rules of its own within a shot.
   uint32_t threads = 1;         ///< From 1 to 256.
-  TaskSystem* tasks = nullptr;  ///< The host's own, in place of `threads`.
+  TaskSystem* tasks = nullptr;  ///< Your own job system, in place of `threads`.
 };
 
 struct ShotScores {

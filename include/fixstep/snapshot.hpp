@@ -10,10 +10,10 @@
 
 namespace fixstep {
 
-/// The whole state as compact, checked bytes that are the same on every platform.
+/// The whole state as compact, checksummed bytes that are the same on every platform.
 std::vector<uint8_t> save_snapshot(const World& world);
 
-/// Throws Error for bytes that are cut, damaged or of a newer format. A snapshot from another simulation opens
+/// Throws Error for bytes that are truncated, damaged or of a newer format. A snapshot from another simulation opens
 /// without its resting contacts, and if it had any its sleepers wake to find them again.
 World load_snapshot(std::span<const uint8_t> bytes);
 
@@ -25,7 +25,7 @@ uint32_t snapshot_simulation(std::span<const uint8_t> bytes);
 
 /// The first hashed value in which two worlds differ.
 struct Difference {
-  BodyId body{};  ///< Null if the value is no body's.
+  BodyId body{};  ///< Null if the value does not belong to a body.
   uint64_t key = 0;
   std::string name{};     ///< Of the body, joint or particle system, if it has one.
   std::string field{};    ///< As a scene spells it: "velocity", "shapes[0].radius", "world.gravity".

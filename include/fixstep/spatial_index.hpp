@@ -11,14 +11,15 @@ namespace fixstep {
 /// The engine's spatial hash, for a game's own objects. It holds boxes of any mix of sizes under keys of the game's
 /// choosing, and needs no tuning.
 ///
-/// Answers depend only on what it holds, not on how it came to. Each query replaces the contents of `out`, and const
+/// Answers depend only on what it holds, not on the order of the edits. Each query replaces the contents of `out`, and
+/// const
 /// calls are safe from many threads at once. A call that throws Error leaves it unchanged.
 class SpatialIndex {
  public:
   SpatialIndex();
   SpatialIndex(const SpatialIndex& other);
   SpatialIndex& operator=(const SpatialIndex& other);
-  /// What is moved from is left empty.
+  /// A moved-from index is empty.
   SpatialIndex(SpatialIndex&& other) noexcept;
   SpatialIndex& operator=(SpatialIndex&& other) noexcept;
   ~SpatialIndex();

@@ -37,7 +37,7 @@ class EventDispatcher {
  public:
   using Handler = std::function<void(const Event& event)>;
 
-  /// A handler that is added during a dispatch first hears the next one.
+  /// A handler that is added during a dispatch gets events from the next dispatch on.
   Subscription subscribe(EventType type, Handler handler);
 
   /// Goes through the events in order, and for each through its handlers in the order of subscription.

@@ -12,14 +12,15 @@ namespace fixstep {
 
 namespace detail {
 class Pacer;
-class RestJudge;
+class SettleCheck;
 }  // namespace detail
 
 /// One tick of a game: give the commands, call `world.step()` once, read the events. Empty means just the step.
 /// If it returns without stepping, as when a peer's input is late, the tick stays due.
 using TickFunction = std::function<void(World& world)>;
 
-/// Decides when a world steps, never how: every provider gives the same bits. The world must outlive it.
+/// Decides when a world steps. It has no effect on the step, so every provider gives the same bits. The world must
+/// outlive it.
 class TickProvider {
  public:
   TickProvider(const TickProvider&) = delete;
@@ -64,14 +65,14 @@ class ExternalTicker final : public TickProvider {
   uint64_t granted_ = 0;
 };
 
-/// Gives the time since any fixed moment. Time that it takes back is not counted again.
+/// Gives the time since any fixed moment. If it goes back, no tick comes due until it passes its old reading.
 using TickClock = std::function<std::chrono::nanoseconds()>;
 
 struct FixedRateOptions {
   TickClock clock{};            ///< Empty means std::chrono::steady_clock.
   Fixed time_scale = 1;         ///< From 0 to 1000.
   uint32_t catch_up_limit = 8;  ///< The most ticks in one update, at least 1. The rest stay due.
-  bool drop_excess = false;     ///< Forgets the rest instead, so the game slows down where it would hurry later.
+  bool drop_excess = false;     ///< Drops the rest instead, so the game does not fast-forward after a stall.
   bool paused = false;
 };
 
@@ -109,10 +110,11 @@ struct SettleResult {
   bool operator==(const SettleResult&) const = default;
 };
 
-/// When a run ends. It is judged after each tick, by World::settled unless one of the last two is given.
+/// When a run ends. The test runs after each tick. It is World::settled, unless `settle_speed` or `is_settled` is
+/// given.
 struct SettleOptions {
   uint64_t max_ticks = 10'000;
-  Setting<Fixed> settle_speed{};  ///< In place of the world's, which is part of its hash. It changes no bit.
+  Setting<Fixed> settle_speed{};  ///< A threshold for this run only. Unlike the world's, it is not hashed.
   std::function<bool(const World& world)> is_settled{};  ///< In place of any test of speed.
 };
 
@@ -146,7 +148,7 @@ class AutonomousTicker final : public TickProvider {
   SettleResult end(SettleOutcome outcome);
 
   uint64_t max_ticks_;
-  std::unique_ptr<detail::RestJudge> judge_;
+  std::unique_ptr<detail::SettleCheck> settle_check_;
   Callback on_end_;
   uint64_t slice_ = 16;
   uint64_t first_tick_ = 0;

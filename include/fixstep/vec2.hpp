@@ -59,7 +59,7 @@ struct Rotation {
   constexpr Vec2 rotate(Vec2 v) const { return {dot({cos, -sin}, v), dot({sin, cos}, v)}; }
   constexpr Vec2 unrotate(Vec2 v) const { return inverse().rotate(v); }
 
-  /// One turn after the other. Rounding adds up, so keep an angle instead of a long product.
+  /// Composes two rotations. Rounding adds up, so keep an angle instead of a long product.
   friend constexpr Rotation operator*(Rotation a, Rotation b) {
     const Vec2 turned = a.rotate({b.cos, b.sin});
     return {turned.x, turned.y};

@@ -40,19 +40,21 @@ class WorkerTicker final : public TickProvider {
   /// Takes the newest frame. If an exception ended the worker, throws it, once.
   uint64_t update() override;
   [[nodiscard]] Fixed fraction() const override;
-  /// These three stay as they are until the next `update`. The events and receipts are all since the one before.
+  /// These three stay as they are until the next `update`. The events and receipts are all those since the previous
+  /// `update`.
   [[nodiscard]] const Frame& frame() const;
   [[nodiscard]] std::span<const Event> events() const;
   [[nodiscard]] std::span<const Receipt> receipts() const;
 
-  /// Queues a command, to be applied before the next tick, or at once while time stands still. Returns its ticket.
-  /// Throws Error for a command that no world would take, or if the worker has ended.
+  /// Queues a command, to be applied before the next tick, or at once if the worker is paused or its time scale is 0.
+  /// Returns its ticket.
+  /// Throws Error for a command whose values are invalid in any world, or if the worker has ended.
   uint64_t send(Command command);
   void set_paused(bool paused);
   void set_time_scale(Fixed scale);
 
   /// Waits for the tick in progress, applies the commands still queued and gives the world back.
-  /// One more `update` takes the last frame. Not for the worker's own thread.
+  /// One more `update` takes the last frame. Do not call it from the worker's own thread.
   void stop();
 
  private:

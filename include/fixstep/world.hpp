@@ -17,7 +17,7 @@
 
 namespace fixstep {
 
-/// The number of the rules that make the bits. Hashes compare only within one number.
+/// The version of the simulation's rules. Hashes are comparable only between builds with the same number.
 inline constexpr uint32_t simulation_number = 1;
 
 class World;
@@ -28,7 +28,7 @@ Engine& engine_of(World& world);
 const Engine& engine_of(const World& world);
 }  // namespace detail
 
-/// Sees all that goes into a world, as a recorder must. It may read the world but not change it.
+/// Is told of every command, step and restore of a world, as a recorder is. It may read the world but not change it.
 class Observer {
  public:
   virtual ~Observer() = default;
@@ -81,9 +81,10 @@ class World {
   void set_velocities(std::span<const BodyId> bodies, std::span<const Vec2> velocities);
 
   [[nodiscard]] uint64_t tick() const;
-  /// Covers all the state but names and hints. Its cost follows the awake bodies.
+  /// Covers all the state except names, `cell_size` and `defaults`. Its cost is proportional to the awake bodies.
   [[nodiscard]] uint64_t hash() const;
-  /// The same value, worked out from nothing. It differs only if memory was changed behind the world's back.
+  /// The same value, recomputed from the whole state without cached sums. It differs only if the world's memory was
+  /// corrupted.
   [[nodiscard]] uint64_t audit_hash() const;
   /// True if in the last step nothing moved faster than `settle_speed` or gained speed, and nothing is pending.
   [[nodiscard]] bool settled() const;
@@ -102,7 +103,7 @@ class World {
   [[nodiscard]] BodyId find_by_name(std::string_view name) const;
   [[nodiscard]] BodyId find_by_index(uint32_t index) const;
   [[nodiscard]] BodyState state(BodyId body) const;
-  /// Everything about a body, such that `add` would make its like.
+  /// Everything about a body, such that `add` would make a copy of it.
   [[nodiscard]] BodyDef definition(BodyId body) const;
   [[nodiscard]] std::string_view name(BodyId body) const;
   [[nodiscard]] uint64_t key(BodyId body) const;

@@ -1,6 +1,6 @@
 #include <utility>
 
-#include "drivers/rest_judge.hpp"
+#include "drivers/settle_check.hpp"
 #include "fixstep/tick.hpp"
 
 namespace fixstep {
@@ -8,7 +8,7 @@ namespace fixstep {
 AutonomousTicker::AutonomousTicker(World& world, SettleOptions options, TickFunction tick)
     : TickProvider(world, std::move(tick)),
       max_ticks_(options.max_ticks),
-      judge_(std::make_unique<detail::RestJudge>(std::move(options))) {}
+      settle_check_(std::make_unique<detail::SettleCheck>(std::move(options))) {}
 
 AutonomousTicker::~AutonomousTicker() = default;
 
@@ -53,9 +53,9 @@ std::optional<SettleResult> AutonomousTicker::advance(uint64_t slice) {
     if (stop_requested_) return end(SettleOutcome::Stopped);
     if (ticks_run() - first_tick_ >= max_ticks_) return end(SettleOutcome::LimitReached);
     if (count == slice) return {};
-    judge_->before_tick(world());
+    settle_check_->before_tick(world());
     if (!run_tick()) return {};
-    if (judge_->settled(world())) return end(SettleOutcome::Settled);
+    if (settle_check_->settled(world())) return end(SettleOutcome::Settled);
   }
 }
 

@@ -8,7 +8,8 @@
 namespace fixstep {
 namespace {
 
-/// Exactly `to` when nothing is left of the way. The clamp keeps rounding from passing either end.
+/// `left` is 1 minus the fraction, so the result is exactly `to` at the end of a tick. The clamp keeps rounding from
+/// passing either end.
 inline float blend(float from, float to, float left) {
   const float low = from < to ? from : to;
   const float high = from > to ? from : to;
@@ -35,7 +36,7 @@ Pose convert(Pose2D pose) {
 
 }  // namespace
 
-Pose2D Frame::Lever::origin_of(Pose2D center) const {
+Pose2D Frame::LocalCenter::origin_of(Pose2D center) const {
   const float cos = std::cos(center.angle);
   const float sin = std::sin(center.angle);
   return {center.x - (cos * x - sin * y), center.y - (sin * x + cos * y), center.angle, center.elevation};
@@ -50,8 +51,9 @@ uint64_t Frame::key(uint32_t index) const { return body(index) ? keys_[index] : 
 
 bool Frame::enabled(uint32_t index) const { return body(index) && (flags_[index] & detail::body_flag::enabled) != 0; }
 
-std::vector<Frame::Lever>::const_iterator Frame::lever_from(uint32_t index) const {
-  return std::partition_point(levers_.begin(), levers_.end(), [&](const Lever& lever) { return lever.index < index; });
+std::vector<Frame::LocalCenter>::const_iterator Frame::local_center_from(uint32_t index) const {
+  return std::partition_point(local_centers_.begin(), local_centers_.end(),
+                              [&](const LocalCenter& local) { return local.index < index; });
 }
 
 template <class Pose>
@@ -64,8 +66,8 @@ void Frame::sample_into(Fixed fraction, std::span<Pose> out) const {
   const Pose2D* from = from_.data();
   const Pose2D* to = to_.data();
   for (size_t i = 0; i < count; ++i) out[i] = convert<Pose>(blend(from[i], to[i], left));
-  for (const Lever& lever : levers_) {
-    out[lever.index] = convert<Pose>(lever.origin_of(blend(from[lever.index], to[lever.index], left)));
+  for (const LocalCenter& local : local_centers_) {
+    out[local.index] = convert<Pose>(local.origin_of(blend(from[local.index], to[local.index], left)));
   }
 }
 
@@ -86,8 +88,8 @@ void Frame::sample(Fixed fraction, std::vector<Pose3D>& out) const {
 Pose2D Frame::pose(BodyId body, Fixed fraction) const {
   if (!body || this->body(body.index) != body) throw Error(ErrorCode::StaleHandle, "body", "is not in this frame");
   const Pose2D center = blend(from_[body.index], to_[body.index], way_left(fraction));
-  const auto lever = lever_from(body.index);
-  return lever != levers_.end() && lever->index == body.index ? lever->origin_of(center) : center;
+  const auto local = local_center_from(body.index);
+  return local != local_centers_.end() && local->index == body.index ? local->origin_of(center) : center;
 }
 
 }  // namespace fixstep

@@ -41,7 +41,7 @@ Interpolator::~Interpolator() { world_.detach(*this); }
 
 void Interpolator::set_origin(Vec2 origin) {
   origin_ = checked_origin(origin);
-  // The ends are worked out afresh, so that the old origin's rounding is not carried over.
+  // The latest pose is recomputed from the world, so that the old origin's rounding is not carried over.
   for (uint32_t index = 0; index < frame_.size(); ++index) {
     const Pose2D now = center_pose(bodies_of(world_), index, origin_);
     Pose2D& from = frame_.from_[index];
@@ -94,8 +94,8 @@ void Interpolator::on_restore(const World& /*world*/) {
   // Only commands change these two, so a step need not copy them.
   frame_.keys_ = bodies_of(world_).key;
   frame_.generations_ = bodies_of(world_).generation;
-  frame_.levers_.clear();
-  for (uint32_t index = 0; index < frame_.size(); ++index) refresh_lever(index);
+  frame_.local_centers_.clear();
+  for (uint32_t index = 0; index < frame_.size(); ++index) refresh_local_center(index);
   look_ahead();
 }
 
@@ -134,7 +134,7 @@ void Interpolator::adopt_added() {
   next_serial_ = bodies.next_serial;
 }
 
-// A body that the step itself added is first seen a tick old, so it starts from where its velocity says it was.
+// A body that a scheduled command added has already moved for a tick. Estimate its first pose from its velocity.
 void Interpolator::adopt_scheduled() {
   const Bodies& bodies = bodies_of(world_);
   const auto rate = static_cast<float>(world_.settings().tick_rate);
@@ -154,7 +154,7 @@ void Interpolator::refresh(uint32_t index, Jump jump) {
   frame_.keys_[index] = bodies.key[index];
   frame_.generations_[index] = bodies.generation[index];
   frame_.flags_[index] = bodies.flags[index];
-  const bool reshaped = refresh_lever(index);
+  const bool reshaped = refresh_local_center(index);
   const bool swung = jump.angle && frame_.body(index) && !is_zero(bodies.archetype_of(index).local_center);
   const Pose2D now = center_pose(bodies, index, origin_);
   for (Pose2D* pose : {&frame_.from_[index], &frame_.to_[index]}) {
@@ -167,18 +167,18 @@ void Interpolator::refresh(uint32_t index, Jump jump) {
   }
 }
 
-// Returns whether the lever changed, which moves the center of mass.
-bool Interpolator::refresh_lever(uint32_t index) {
-  Frame::Lever lever{index};
+// Returns whether the center of mass moved within the body, as when its shapes change.
+bool Interpolator::refresh_local_center(uint32_t index) {
+  Frame::LocalCenter local{index};
   if (frame_.body(index)) {
     const Vec2 center = detail::fixed(bodies_of(world_).archetype_of(index).local_center);
-    lever = {index, center.x.to_float(), center.y.to_float()};
+    local = {index, center.x.to_float(), center.y.to_float()};
   }
-  auto place = frame_.lever_from(index);
-  const bool had = place != frame_.levers_.end() && place->index == index;
-  if (lever == (had ? *place : Frame::Lever{index})) return false;
-  if (had) place = frame_.levers_.erase(place);
-  if (lever != Frame::Lever{index}) frame_.levers_.insert(place, lever);
+  auto place = frame_.local_center_from(index);
+  const bool had = place != frame_.local_centers_.end() && place->index == index;
+  if (local == (had ? *place : Frame::LocalCenter{index})) return false;
+  if (had) place = frame_.local_centers_.erase(place);
+  if (local != Frame::LocalCenter{index}) frame_.local_centers_.insert(place, local);
   return true;
 }
 

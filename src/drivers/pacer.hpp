@@ -10,7 +10,7 @@ TickClock or_steady(TickClock clock);
 /// Throws Error if the scale is out of range.
 void validate_time_scale(Fixed scale);
 
-/// Turns readings of a clock into due ticks. It keeps the part of a tick exactly, so no rounding ever adds up.
+/// Turns readings of a clock into due ticks. It keeps the remainder exactly, so the tick count never drifts.
 class Pacer {
  public:
   /// Throws Error for options that are out of range.
@@ -25,7 +25,7 @@ class Pacer {
   [[nodiscard]] bool ready() const { return due_ != 0 && !paused; }
   /// The part of the next tick that has passed: 1 if it is due.
   [[nodiscard]] Fixed fraction() const;
-  /// From the last reading until the next tick is due. Empty if time stands still.
+  /// From the last reading until the next tick is due. Empty if paused, or if the time scale is 0.
   [[nodiscard]] std::optional<std::chrono::nanoseconds> time_to_next(uint32_t tick_rate) const;
 
   /// Call `advance` before changing these.

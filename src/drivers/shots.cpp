@@ -36,8 +36,8 @@ class Search {
   }
 
  private:
-  // Shots differ tenfold in length, so threads claim them one at a time. They go in order, so when one fails all those
-  // before it are under way, and the first failure is always found.
+  // Shots differ tenfold in length, so threads claim them one at a time. They are claimed in order, so when one fails
+  // all earlier ones have started, and the lowest failing index is found on any number of threads.
   void work() {
     size_t index = next_++;
     if (index >= candidates_.size()) return;
@@ -115,7 +115,7 @@ void extend_path(std::vector<PathPoint>& points, const World& world, BodyId body
 }  // namespace
 
 void apply_shot(World& world, const Shot& shot) {
-  // Checked as a body's, so that an error names the shot's own field.
+  // Validate it as a BodyDef first, so that an error names the shot's own field.
   detail::validate(BodyDef{.velocity = shot.velocity, .angular_velocity = shot.angular_velocity});
   world.set_velocity(shot.body, shot.velocity);
   if (shot.angular_velocity) world.set(shot.body, {.angular_velocity = shot.angular_velocity});

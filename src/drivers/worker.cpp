@@ -24,7 +24,7 @@ constexpr nanoseconds longest_nap = std::chrono::seconds(1);
 /// What the worker shows the renderer.
 struct Report {
   Frame frame;
-  detail::Pacer pacer;  ///< The renderer runs a copy on, to see how far into the tick it is.
+  detail::Pacer pacer;  ///< The renderer advances a copy, to get the interpolation fraction.
   uint32_t tick_rate = 0;
   uint64_t ticks_run = 0;
   std::vector<Event> events;
@@ -39,7 +39,7 @@ struct Requests {
   Fixed time_scale;
   bool paused = false;
   bool closed = false;
-  bool urgent = false;  ///< Worth waking for.
+  bool urgent = false;  ///< Wake the worker now, without waiting for a tick.
 };
 
 /// Moves `fresh` to `out`, after what the renderer has not seen yet.
@@ -62,7 +62,7 @@ Receipt carry_out(World& world, const Command& command, uint64_t ticket) {
       world.apply(command);
     }
   } catch (const Error& error) {
-    // A recorder that cannot write is no fault of the command's.
+    // An I/O error comes from a recorder, not from the command, so it does not belong in the receipt.
     if (error.code() == ErrorCode::Io) throw;
     receipt.error = error;
   }
@@ -129,7 +129,7 @@ class WorkerTicker::Worker {
     if (fresh_ && report.failure) std::rethrow_exception(report.failure);
     detail::Pacer pacer = report.pacer;
     pacer.advance(clock_(), report.tick_rate);
-    // The worker may hear of a pause later than the renderer has drawn.
+    // The worker may see a pause late. Never let the fraction go back within one tick.
     fraction_ = report.ticks_run == before ? max(fraction_, pacer.fraction()) : pacer.fraction();
     return report.ticks_run - before;
   }
@@ -220,7 +220,7 @@ class WorkerTicker::Worker {
   const TickClock clock_;
   const bool keep_events_;
 
-  // The worker's.
+  // Used by the worker thread only.
   detail::Pacer pacer_;
   std::optional<Interpolator> interpolator_;
   std::vector<Command> commands_;
@@ -236,7 +236,7 @@ class WorkerTicker::Worker {
   detail::TripleBuffer<Report> reports_;
   std::atomic<std::thread::id> worker_id_;
 
-  // The renderer's.
+  // Used by the render thread only.
   Fixed fraction_;
   bool fresh_ = false;
   std::thread thread_;

@@ -2,8 +2,8 @@
 
 #include <utility>
 
-// Everything is measured along the path and across it. Unlike the quadratic formula, that loses nothing to a long path
-// or a small shape.
+// Casts work with distances along the path and across it. Unlike the quadratic formula, that keeps its precision for a
+// long path or a small shape.
 namespace fixstep::detail {
 namespace {
 
@@ -24,13 +24,15 @@ struct Offsets {
   }
 };
 
-/// A graze is a miss. A bare segment has no inside, and takes its ends so that nothing slips through a chain's joints.
+/// Whether the path's infinite line enters the shape. A graze is a miss, except that a segment counts its end points,
+/// so that no ray slips between two segments of a chain.
 bool line_enters(const Convex& shape, const Offsets& offsets) {
   const int64_t reach = shape.count() == 2 && shape.radius == 0 ? 0 : shape.radius - touch_slack - 1;
   return offsets.least <= reach && offsets.most >= -reach;
 }
 
-/// An edge that faces the path runs from its left to its right.
+/// The edge by which the line enters, or `no_corner`. Corners go counter-clockwise, so such an edge starts to the left
+/// of the path and ends to its right.
 uint32_t entry_edge(const Convex& shape, const CastPath& path, const Offsets& offsets, int64_t& left_of_path) {
   uint32_t edge = no_corner;
   for (uint32_t i = 0; i < shape.count(); ++i) {
@@ -47,9 +49,9 @@ uint32_t entry_edge(const Convex& shape, const CastPath& path, const Offsets& of
   return edge;
 }
 
-SurfacePoint entry_by_edge(const Convex& shape, const CastPath& path, uint32_t edge, int64_t share) {
+SurfacePoint entry_by_edge(const Convex& shape, const CastPath& path, uint32_t edge, int64_t fraction) {
   const Corner& corner = shape.corners[edge];
-  const Vec point = corner.point + portion(shape.corners[shape.next(edge)].point - corner.point, share);
+  const Vec point = corner.point + portion(shape.corners[shape.next(edge)].point - corner.point, fraction);
   const Vec rounding = shape.radius == 0 ? Vec{} : along(corner.normal, shape.radius);
   return {dot(point + rounding - path.from, path.direction), corner.normal, point, edge};
 }
@@ -94,25 +96,26 @@ SurfacePoint entry_of_line(const Convex& shape, const CastPath& path) {
   return entry_by_edge(shape, path, edge, quotient(left, offsets.of[edge] - offsets.of[shape.next(edge)], unit_bits));
 }
 
-/// Whether a path that starts `height` over a plane touches it there, and never gets beneath it.
-bool skims(const CastPath& path, Unit normal, int64_t height) {
+/// Whether a path that starts `height` above a plane starts on it, within rounding, and never goes below it.
+bool grazes(const CastPath& path, Unit normal, int64_t height) {
   return abs64(height) <= touch_slack && !is_overlap(height + portion(path.length, dot(path.direction, normal)));
 }
 
-bool skims_an_edge(const Convex& shape, const CastPath& path) {
+bool grazes_an_edge(const Convex& shape, const CastPath& path) {
   if (shape.count() == 1) return false;
   for (const Corner& corner : shape.corners) {
     const Int128 height = dot_wide(path.from - corner.point, components(corner.normal));
-    // The high half rules out nearly every edge.
+    // A cheap test on the product's high half rejects nearly every edge.
     if (abs64(static_cast<int64_t>(height >> 64) - shape.radius / 4) > touch_slack) continue;
-    if (skims(path, corner.normal, narrow<unit_bits>(height) - shape.radius)) return true;
+    if (grazes(path, corner.normal, narrow<unit_bits>(height) - shape.radius)) return true;
   }
   return false;
 }
 
-/// Turns the entry of the path's line into that of the path, and returns whether there is one.
-bool confine(const Convex& shape, const CastPath& path, SurfacePoint& entry) {
-  if (entry.distance > path.length + touch_slack || path.length == 0 || skims_an_edge(shape, path)) return false;
+/// Takes the point where the infinite line enters, and returns whether the finite path hits. If so, `entry` becomes the
+/// hit.
+bool clip_to_path(const Convex& shape, const CastPath& path, SurfacePoint& entry) {
+  if (entry.distance > path.length + touch_slack || path.length == 0 || grazes_an_edge(shape, path)) return false;
   if (entry.distance > touch_slack) {
     entry.distance = std::min(entry.distance, path.length);
     return true;
@@ -121,17 +124,17 @@ bool confine(const Convex& shape, const CastPath& path, SurfacePoint& entry) {
   entry = nearest_on(shape, path.from);
   const int64_t height = std::exchange(entry.distance, 0);
   if (entered_before && abs64(height) > touch_slack) return false;
-  return !skims(path, entry.normal, clamp_abs(height, touch_slack));
+  return !grazes(path, entry.normal, clamp_abs(height, touch_slack));
 }
 
-/// A circle needs no frame of its own.
+/// A circle looks the same at any angle, so this skips the change to its local frame.
 std::optional<TargetPoint> cast_ray_at_circle(const CastPath& path, Vec center, int64_t radius) {
   const int64_t offset = cross(path.from - center, path.direction);
   if (abs64(offset) >= radius - touch_slack) return {};
   const Chord chord(path, center, radius, offset);
   const Corner core{center, {}};
   SurfacePoint entry{chord.start, chord.normal(path)};
-  if (!confine({{&core, 1}, radius}, path, entry)) return {};
+  if (!clip_to_path({{&core, 1}, radius}, path, entry)) return {};
   return TargetPoint{entry.distance, entry.normal, path.at(entry.distance)};
 }
 
@@ -145,7 +148,7 @@ std::optional<TargetPoint> cast_ray(const CastPath& path, const Convex& target, 
   }
   const CastPath local = path.in_frame_of(pose);
   SurfacePoint entry = entry_of_line(target, local);
-  if (!confine(target, local, entry)) return {};
+  if (!clip_to_path(target, local, entry)) return {};
   return TargetPoint{entry.distance, rotate(pose.rotation, entry.normal), path.at(entry.distance)};
 }
 
@@ -159,7 +162,7 @@ std::optional<TargetPoint> cast_probe(const Convex& probe, Unit rotation, const 
     return difference.contact(start);
   }
   SurfacePoint entry = entry_of_line(difference.shape(), local);
-  if (!confine(difference.shape(), local, entry)) return {};
+  if (!clip_to_path(difference.shape(), local, entry)) return {};
   return difference.contact(entry);
 }
 

@@ -6,7 +6,7 @@
 
 namespace fixstep::detail {
 
-/// A straight way from a point.
+/// The line segment that a ray or a cast shape follows.
 struct CastPath {
   Vec from;
   Unit direction;
@@ -21,7 +21,7 @@ struct CastPath {
     return {to_local(frame, from), unrotate(frame.rotation, direction), length};
   }
   [[nodiscard]] Vec at(int64_t distance) const { return from + along(direction, distance); }
-  /// Q32.32.
+  /// A distance along the path as a Q32.32 fraction of its length.
   [[nodiscard]] int64_t fraction(int64_t distance) const {
     return distance == 0 ? 0 : quotient(distance, length, Fixed::fraction_bits);
   }
@@ -30,7 +30,7 @@ struct CastPath {
 /// Where a ray enters a target. The contact's distance is along the path.
 std::optional<TargetPoint> cast_ray(const CastPath& path, const Convex& target, const Pose& pose);
 
-/// The same for a probe whose position follows the path. A start in overlap hits at once.
+/// The same for a shape, `probe`, that moves along the path without rotating. If it starts in overlap, it hits at 0.
 std::optional<TargetPoint> cast_probe(const Convex& probe, Unit rotation, const CastPath& path, const Convex& target,
                                       const Pose& pose);
 

@@ -24,7 +24,7 @@ bool lies_over(const Convex& shape, uint32_t edge, Vec point) {
 }
 
 /// Orders directions by their angle from +x, counter-clockwise.
-bool turns_less(Unit a, Unit b) {
+bool angle_less(Unit a, Unit b) {
   const auto in_lower_half = [](Unit u) { return u.y < 0 || (u.y == 0 && u.x < 0); };
   if (in_lower_half(a) != in_lower_half(b)) return in_lower_half(b);
   return cross_wide(components(a), components(b)) > 0;
@@ -35,7 +35,7 @@ class EdgeWalk {
  public:
   explicit EdgeWalk(const Convex& shape) : shape_(shape), left_(shape.count() == 1 ? 0 : shape.count()) {
     for (uint32_t i = 1; i < left_; ++i) {
-      if (turns_less(shape.corners[i].normal, corner().normal)) at_ = i;
+      if (angle_less(shape.corners[i].normal, corner().normal)) at_ = i;
     }
   }
 
@@ -68,11 +68,11 @@ SurfacePoint nearest_on(const Convex& shape, Vec point) {
     if (height > any.height) any = {height, i};
     if (height > beneath.height && lies_over(shape, i, point)) beneath = {height, i};
   }
-  // Of edges that are in line, rounding picks the highest; the one under the point has the right place.
+  // Collinear edges tie but for rounding. Prefer the one that the point lies over, as only it holds the nearest point.
   if (beneath.height >= any.height - touch_slack / 4) return on_edge(shape, beneath.edge, beneath.height, point);
   if (any.height < -touch_slack / 4) return on_edge(shape, any.edge, any.height, point);
   SurfacePoint place = on_nearest_corner(shape, point);
-  // So short a line has no direction to speak of.
+  // The point is all but on the corner, so the direction to it is rounding noise. Use the edge's normal.
   if (place.distance + shape.radius <= touch_slack) place.normal = shape.corners[any.edge].normal;
   return place;
 }
@@ -89,7 +89,7 @@ Minkowski::Minkowski(const Convex& target, const Pose& target_pose, const Convex
   EdgeWalk second(Convex({turned.corners.data(), probe.count()}, 0));
   do {
     const bool from_probe =
-        first.done() || (!second.done() && turns_less(second.corner().normal, first.corner().normal));
+        first.done() || (!second.done() && angle_less(second.corner().normal, first.corner().normal));
     EdgeWalk& walk = from_probe ? second : first;
     add(first.at(), second.corner().point, walk.corner().normal);
     if (!walk.done()) walk.advance();

@@ -8,10 +8,10 @@
 
 namespace fixstep::detail {
 
-/// Surfaces this close, in raw steps, touch and do not overlap. It covers the rounding of decimal input and of turns.
+/// Surfaces this close, in raw steps, touch and do not overlap. It covers the rounding of decimals and rotations.
 inline constexpr int64_t touch_slack = 16;
 
-/// A view of a hull's core and radius. Unlike a hull's, its edges may be in line or of no length.
+/// A view of a hull's core and radius. Unlike a hull's, its edges may be collinear or of zero length.
 struct Convex {
   std::span<const Corner> corners;
   int64_t radius = 0;
@@ -25,18 +25,18 @@ struct Convex {
 
 inline Vec to_local(const Pose& frame, Vec point) { return unrotate(frame.rotation, point - frame.position); }
 
-/// A place on a surface, and how far off it is.
+/// A point on a shape's surface, and its distance from the point that was asked about.
 struct SurfacePoint {
   int64_t distance = 0;
   Unit normal;
-  Vec on_core;          ///< The radius lies between it and the surface.
+  Vec on_core;          ///< The surface is one radius from here, along the normal.
   uint32_t corner = 0;  ///< It is at this corner, or on the edge that starts there.
 };
 
-/// The nearest place on the surface. The distance is negative from inside.
+/// The nearest point on the surface. The distance is negative from inside.
 SurfacePoint nearest_on(const Convex& shape, Vec point);
 
-/// A place on a target's surface, in the world.
+/// A point on a target's surface, in world coordinates.
 struct TargetPoint {
   int64_t distance = 0;
   Unit normal;  ///< Out of the target.
@@ -50,7 +50,7 @@ class Minkowski {
   Minkowski(const Convex& target, const Pose& target_pose, const Convex& probe, Unit probe_rotation);
 
   [[nodiscard]] Convex shape() const { return {{store_.corners.data(), count_}, radius_}; }
-  /// The place on the target that a place on the difference stands for.
+  /// Maps a point on the difference's surface back to the target's.
   [[nodiscard]] TargetPoint contact(const SurfacePoint& place) const;
 
  private:
@@ -72,7 +72,7 @@ class Minkowski {
   std::array<uint8_t, capacity> target_corners_{};
 };
 
-/// The target's nearest place to the probe, or its deepest.
+/// The target's nearest point to the probe, or its deepest if they overlap.
 TargetPoint nearest_contact(const Convex& target, const Pose& target_pose, const Convex& probe, const Pose& probe_pose);
 
 inline bool is_overlap(int64_t distance) { return distance < -touch_slack; }

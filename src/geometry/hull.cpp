@@ -13,14 +13,14 @@ int64_t checked_size(std::string_view field, Fixed size) {
   return size.raw();
 }
 
-/// Normals and size come from the shape as given, so that turning it costs them no precision.
+/// Normals and size are computed before `pose` is applied, so that its rounding does not affect them.
 Hull make_hull(const std::vector<Vec>& points, int64_t radius, const Pose& pose) {
   Hull hull;
   hull.radius = radius;
   for (size_t i = 0; i < points.size(); ++i) {
     hull.corners.push_back({points[i], -perp(polar(points[(i + 1) % points.size()] - points[i]).direction)});
   }
-  hull.centroid = spread_of(hull).center;
+  hull.centroid = mass_data_of(hull).center;
   hull.size = radius > 0 ? radius : limits::max_size.raw();
   for (Corner& corner : hull.corners) {
     if (points.size() > 2) hull.size = std::min(hull.size, dot(corner.point - hull.centroid, corner.normal));

@@ -12,12 +12,12 @@ struct Corner {
   Unit normal;  ///< Outward, of the edge to the next corner.
 };
 
-/// Every convex shape: a core of corners, counter-clockwise, grown by a radius.
+/// Any convex shape, as a rounded polygon: a core of corners, counter-clockwise, grown by a radius.
 /// One corner is a circle; two are a capsule, or with no radius a chain's segment.
 struct Hull {
   int64_t radius = 0;
-  int64_t size = 0;   ///< The radius that fits inside; margins scale with it. A segment, having none, has the largest.
-  int64_t swing = 0;  ///< From the origin to the farthest corner: how fast a turn can move the surface.
+  int64_t size = 0;   ///< Inner radius, which scales the tolerances. `max_size` for a segment, which has none.
+  int64_t swing = 0;  ///< From the origin to the farthest corner: the most that the surface moves per radian.
   std::vector<Corner> corners;
   Vec centroid;
 
@@ -29,7 +29,7 @@ struct Pose {
   Unit rotation;
 };
 
-/// The convex pieces of a geometry placed at `pose`: one for each segment of a chain, or else one.
+/// The convex children of a geometry placed at `pose`: one for each segment of a chain, or else one.
 /// Throws Error, naming the field, if the geometry is impossible or out of range.
 std::vector<Hull> make_hulls(const Geometry& geometry, const Pose& pose = {});
 
@@ -46,7 +46,8 @@ struct CoreBounds {
   Vec high;
 };
 
-/// Bounds on the core, from the hull's origin and to within a few steps, as it turns by up to `turn` from `rotation`.
+/// A box that holds the core while it rotates from `rotation` by up to the angle `turn`. It is relative to the hull's
+/// origin, and good to a few raw steps.
 CoreBounds turning_bounds(const Hull& hull, Unit rotation, int64_t turn);
 
 /// The least of dot(corner, direction) over the core, in the hull's own frame.
@@ -56,7 +57,7 @@ inline int64_t lowest_along(const Hull& hull, Unit direction) {
   return lowest;
 }
 
-/// The lengths by which a pair of hulls is judged, all in proportion to the smaller one.
+/// The collision tolerances of a pair of hulls. All scale with the smaller hull, so none depends on the unit of length.
 struct Tolerances {
   int64_t size;
 
@@ -64,7 +65,7 @@ struct Tolerances {
   Tolerances(const Hull& a, const Hull& b) : size(std::min(a.size, b.size)) {}
   [[nodiscard]] int64_t touch() const { return (size >> 19) + 4; }  ///< Closer than this is touching.
   [[nodiscard]] int64_t slop() const { return size >> 6; }          ///< A lasting contact survives this gap or overlap.
-  [[nodiscard]] int64_t margin() const { return size >> 3; }        ///< The resting solver looks this far ahead.
+  [[nodiscard]] int64_t margin() const { return size >> 3; }        ///< Speculative distance of the contact solver.
   [[nodiscard]] int64_t crush() const { return size >> 1; }         ///< No load presses a pair deeper than this.
 };
 

@@ -85,7 +85,7 @@ struct Axis {
 };
 
 Axis axis_of_face(const Corner& face, uint32_t number, const Core& other) {
-  // The products' high halves give quarter steps.
+  // Only the high half of each product is kept. The factor of 16 makes its unit a quarter of a raw step.
   const auto height_of = [normal = face.normal](Vec point) {
     return static_cast<int64_t>(mul_wide(16 * point.x, normal.x) >> 64) +
            static_cast<int64_t>(mul_wide(16 * point.y, normal.y) >> 64);
@@ -115,7 +115,8 @@ uint32_t incident_face(const Core& core, uint32_t deepest, Unit normal) {
   return dot(core.corners[before].normal, normal) < dot(core.corners[deepest].normal, normal) ? before : deepest;
 }
 
-/// Clips the incident edge to the reference face. It runs against the face, so its end comes first.
+/// Clips the incident edge to the reference face. The two run in opposite directions, so the edge's end is the first
+/// point.
 Manifold clip(const Core& reference, const Axis& axis, const Core& incident, int64_t margin) {
   const Unit normal = reference.corners[axis.face].normal;
   const Unit tangent = perp(normal);
@@ -175,7 +176,7 @@ Manifold between_cores(const Core& a, const Core& b, const Tolerances& tolerance
     manifold = clip(reference, axis, incident, margin);
   }
   if (!flipped) return manifold;
-  // Name the features as the other choice would have, so that a flip keeps the warm start.
+  // Number the features as if `a` were the reference, so that warm starting survives a change of reference face.
   for (ContactPoint& point : manifold.points) {
     const uint32_t feature = point.feature;
     if (feature != 0x7FFF)

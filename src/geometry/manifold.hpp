@@ -9,7 +9,7 @@ namespace fixstep::detail {
 struct ContactPoint {
   Vec point;  ///< Midway between the surfaces, from the first hull's position, on the world's axes.
   int64_t separation = 0;
-  uint16_t feature = 0;  ///< Stays the same while the same edges meet.
+  uint16_t feature = 0;  ///< Identifies the edges that touch, to match points for warm starting.
 };
 
 struct Manifold {
@@ -23,11 +23,12 @@ struct Manifold {
   }
 };
 
-/// The direction and the distance from a hull's core to a point: negative inside it. For a circle about that point,
-/// `collide` gives this normal, and this less both radii as the gap.
+/// The direction and the distance from a hull's core to a point: negative inside it. For a circle centered there,
+/// `collide` gives the same normal, and this distance minus both radii as the gap.
 Polar away_from_core(const Hull& hull, const Pose& pose, Vec point);
 
-/// Always gives a normal and a gap, and also the points whose separation is at most `margin`.
+/// The contact manifold, by the separating axis test and clipping. Always gives a normal and a gap, and also the points
+/// whose separation is at most `margin`.
 Manifold collide(const Hull& a, const Pose& pose_a, const Hull& b, const Pose& pose_b, int64_t margin);
 
 /// The same, with the normal of one face of `a`, and only where `b` lies over that face.

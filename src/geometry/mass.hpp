@@ -6,16 +6,17 @@
 
 namespace fixstep::detail {
 
-/// How an even sheet's mass is spread. Lengths stand in for area and inertia, which can leave Q32.32.
-struct Spread {
+/// The mass properties of a shape of uniform density. Area and inertia can overflow Q32.32, so it holds two lengths
+/// instead: the square root of the area, and the radius of gyration.
+struct MassData {
   Vec center;
   int64_t root_area = 0;
   int64_t gyration = 0;  ///< About the center.
 };
 
-Spread spread_of(const Hull& hull);
+MassData mass_data_of(const Hull& hull);
 
-/// The sum of sheets of one density. With no area at all it is zero.
-Spread combine(std::span<const Spread> sheets);
+/// The mass properties of several shapes of equal density. All zero if they have no area.
+MassData combine(std::span<const MassData> shapes);
 
 }  // namespace fixstep::detail

@@ -16,7 +16,8 @@ struct Numbered {
 
 std::string point_field(size_t number) { return "points[" + std::to_string(number) + "]"; }
 
-/// Points this close are one, and a point this close to a line is on it: rounding of decimal input is no corner.
+/// Points this close are merged, and a point this close to a line counts as on it, so that the rounding of decimal
+/// input makes no false corners.
 constexpr int64_t weld_distance = 16;
 
 std::vector<Numbered> distinct_points(const std::vector<Vec2>& points, bool closed) {

@@ -18,15 +18,15 @@ PlacedShape::PlacedShape(std::string_view shape_field, const Geometry& geometry,
 
 namespace {
 
-/// Never more than the distance between what the boxes hold, be that negative.
+/// A lower bound on the signed distance between any two shapes inside these boxes.
 int64_t box_gap(const Aabb& a, const Aabb& b) {
   const Vec ahead = raw(b.min) - raw(a.max);
   const Vec behind = raw(a.min) - raw(b.max);
   return std::max({ahead.x, ahead.y, behind.x, behind.y});
 }
 
-/// The boxes of a shape's hulls, swept by a motion, and those of runs of them. They let a pair of long chains skip
-/// nearly all of their pairs of segments.
+/// A bounding volume hierarchy over a shape's hulls, each swept by a motion. It lets two long chains skip nearly all of
+/// their pairs of segments.
 class Runs {
  public:
   explicit Runs(const PlacedShape& shape, Vec motion = {})
@@ -98,7 +98,7 @@ bool overlaps(const Geometry& a, const Transform& at_a, const Geometry& b, const
 bool contains(const Geometry& shape, const Transform& at, Vec2 point) {
   const PlacedShape placed("shape", shape, "at", at);
   const Vec local = to_local(placed.pose, checked_point("point", point));
-  // Only a chain has more hulls, and it has no inside.
+  // The first hull is enough: only a chain has several, and a chain contains no point.
   return is_overlap(nearest_on(placed.hulls.front(), local).distance);
 }
 

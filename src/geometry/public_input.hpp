@@ -20,10 +20,10 @@ inline CastPath checked_path(const Ray& ray) {
   return CastPath::between(from, checked_point("to", ray.to));
 }
 
-/// Throws Error if the box is inside out.
+/// Throws Error if the box's `min` exceeds its `max`.
 void require_ordered(std::string_view field, const Aabb& box);
 
-/// A geometry in its place.
+/// A checked geometry, as hulls with their pose.
 struct PlacedShape {
   PlacedShape(std::string_view shape_field, const Geometry& geometry, std::string_view place_field,
               const Transform& at);

@@ -63,7 +63,7 @@ void require_simple(const Ring& ring) {
   }
 }
 
-/// Counter-clockwise, with true corners only.
+/// Counter-clockwise, without repeated or collinear points.
 Ring checked_ring(const std::vector<Vec2>& outline) {
   require_count("outline", outline.size(), 3, most_points);
   Ring ring;
@@ -84,7 +84,7 @@ Ring checked_ring(const std::vector<Vec2>& outline) {
 /// How a diagonal leaves a corner.
 struct Departure {
   bool inward;
-  bool mends;      ///< The corner is reflex, and neither of its parts will be.
+  bool resolves;   ///< The corner is reflex, and the cut leaves two convex angles.
   int64_t cosine;  ///< Of the narrower angle that it makes with the corner's edges.
 
   Departure(const Ring& ring, size_t i, Vec toward) {
@@ -92,7 +92,7 @@ struct Departure {
     const int from_next = side(ring[i], after(ring, i), toward);
     const bool reflex = is_reflex(ring, i);
     inward = reflex ? from_last > 0 || from_next > 0 : from_last > 0 && from_next > 0;
-    mends = reflex && from_last >= 0 && from_next >= 0;
+    resolves = reflex && from_last >= 0 && from_next >= 0;
     const auto heading = [&](Vec point) { return polar(point - ring[i]).direction; };
     const Unit way = heading(toward);
     cosine = std::max(dot(way, heading(before(ring, i))), dot(way, heading(after(ring, i))));
@@ -116,8 +116,8 @@ std::vector<size_t> ranked_ends(const Ring& ring, size_t from) {
     const Departure start(ring, from, ring[to]);
     const Departure end(ring, to, ring[from]);
     if (!start.inward || !end.inward) continue;
-    ranked.emplace_back(std::max({start.cosine, end.cosine, narrow_cosine}), -2 * int{start.mends} - int{end.mends},
-                        square(ring[to] - ring[from]), to);
+    ranked.emplace_back(std::max({start.cosine, end.cosine, narrow_cosine}),
+                        -2 * int{start.resolves} - int{end.resolves}, square(ring[to] - ring[from]), to);
   }
   std::sort(ranked.begin(), ranked.end());
   std::vector<size_t> ends;

@@ -21,19 +21,19 @@ int64_t time_of_circles(Vec apart, Vec relative_displacement, int64_t reach, int
   if (square(apart) <= square(reach + touch)) {
     return -dot(relative_displacement, polar(apart).direction) > closing_noise(relative_displacement) ? 0 : never;
   }
-  // Measuring along and across the line of travel keeps full precision for a small, fast body.
+  // Measuring along and across the displacement keeps full precision for a small, fast body.
   const Polar path = polar(relative_displacement);
   const int64_t miss = abs64(cross(apart, path.direction));
   if (miss >= reach) return never;
   const int64_t distance = -dot(apart, path.direction) - root(mul_wide(reach - miss, reach + miss));
-  // What touches as the span ends belongs to it, or a wave at that instant would miss some of its contacts.
+  // Count a touch just past the end of the span as at its end, so that simultaneous impacts there are solved together.
   if (distance > after(path.length, span) + touch / 2) return never;
   return std::min(quotient(std::max<int64_t>(distance, 0), path.length, time_bits), span);
 }
 
-// Conservative advancement. The gap along any fixed axis cannot shrink faster than the closing along it plus both
-// swings, so stepping by their ratio is safe. A pair that touches without closing, as when a box pivots on a corner,
-// would never step; it may sink by the slop between looks.
+// Conservative advancement. Along a fixed axis, the gap cannot shrink faster than the approach speed plus the speed
+// that rotation gives both surfaces. So it is safe to advance by the gap over that sum. A pair that touches without
+// approaching, as when a box pivots on a corner, would never advance, so it may sink by the slop in each iteration.
 int64_t time_of_touch(const Sweep& a, const Sweep& b, int64_t span, int64_t depth, const ManifoldFilter* filter,
                       uint32_t* iterations) {
   const Tolerances tolerances{*a.hull, *b.hull};

@@ -4,7 +4,7 @@
 
 namespace fixstep::detail {
 
-/// Times within a tick are fractions of it.
+/// A time within a tick is a fraction of the tick, with 48 fraction bits.
 inline constexpr int time_bits = 48;
 inline constexpr int64_t whole_tick = int64_t{1} << time_bits;
 inline constexpr int64_t never = INT64_MAX;
@@ -14,14 +14,14 @@ FIXSTEP_SHORT T after(T per_tick, int64_t time) {
   return scale<time_bits>(per_tick, time);
 }
 
-/// A hull that moves and turns evenly about its position, from time 0.
+/// A hull that moves, and rotates about its position, at constant rates from time 0.
 struct Sweep {
   const Hull* hull = nullptr;
   Pose start;
   Vec displacement;  ///< In a whole tick.
   int64_t rotation = 0;
 
-  /// The most that turning moves its surface in a whole tick.
+  /// An upper bound on how far rotation moves its surface in a whole tick.
   [[nodiscard]] int64_t swing() const { return mul_magnitude(rotation, hull->swing); }
 
   [[nodiscard]] Pose at(int64_t time) const {
@@ -32,13 +32,14 @@ struct Sweep {
   }
 };
 
-/// Closing by less than this in a tick is rounding.
+/// A pair that approaches by less than this in a tick counts as not approaching: it is rounding error.
 inline int64_t closing_noise(Vec relative_displacement) { return 8 + (sum_norm(relative_displacement) >> 36); }
 
-/// When circles `apart` from each other, whose radii sum to `reach`, first touch while closing; or `never`.
+/// The time of impact of two circles, in closed form, or `never` if there is none up to `span`. `apart` goes from one
+/// center to the other, `reach` is the sum of the radii, and `touch` is the gap that counts as touching.
 int64_t time_of_circles(Vec apart, Vec relative_displacement, int64_t reach, int64_t touch, int64_t span);
 
-/// A cheap test that most pairs fail: they draw nearer, and at their present rate close the gap within a tick.
+/// A cheap early out: whether the circles approach each other fast enough to close the gap within a tick.
 FIXSTEP_HOT bool circles_may_meet(Vec apart, Vec relative_displacement, int64_t reach) {
   const Int128 closing = -dot_wide(apart, relative_displacement);
   // The test that nearly always fails comes first, to spare a mispredicted branch.
@@ -58,9 +59,10 @@ class ManifoldFilter {
   ~ManifoldFilter() = default;
 };
 
-/// The first time, up to `span`, when a point of the pair is `depth` deep and closing; or `never`.
-/// If the search tires, it gives a time up to which they certainly do not meet.
-/// It adds to `iterations` the number of times that it looked at the pair within a tick's reach of each other.
+/// The time of impact (TOI): the first time, up to `span`, at which a contact point is `depth` deep and approaching; or
+/// `never`. If the search runs out of iterations, it returns a safe time, before which the hulls certainly do not meet.
+/// For the caller's budget, it adds to `iterations` those in which the hulls were within one tick's motion of each
+/// other.
 int64_t time_of_touch(const Sweep& a, const Sweep& b, int64_t span, int64_t depth = 0,
                       const ManifoldFilter* filter = nullptr, uint32_t* iterations = nullptr);
 

@@ -63,7 +63,7 @@ Int128 wide_log(Fixed x) {
   const int zeros = std::countl_zero(raw);
   const std::uint64_t mantissa_q63 = raw << zeros;
   const auto step = static_cast<std::size_t>((mantissa_q63 >> 58) - 32);
-  // The product is just above 1, and keeping its low half takes that 1 away.
+  // The product is just above 1, so its low half is the product minus 1.
   const std::uint64_t excess = detail::low_half(detail::umul_wide(mantissa_q63, detail::log_reciprocals[step]) >> 15);
   return times_ln2(31 - zeros) + detail::log_table[step] + small_log1p(excess);
 }
@@ -92,7 +92,8 @@ struct Scaled {
   }
 };
 
-/// By squaring, which is exact wherever the result is: pow(10, 9) is 10^9. The base is positive.
+/// Exponentiation by squaring, which is exact whenever the result is representable: pow(10, 9) is 10^9. The base is
+/// positive.
 Fixed whole_power(Fixed base, std::int32_t exponent) {
   Scaled factor = Scaled::from(static_cast<UInt128>(base.raw()), -Fixed::fraction_bits);
   Scaled power = Scaled::from(1, 0);

@@ -26,7 +26,7 @@ inline Word spare_bits(Word a) { return static_cast<Word>(std::countl_zero(a | 1
 
 }  // namespace one_lane
 
-/// A vector of this length in the direction of `v`, with the bits that the vector kernels give it.
+/// A vector of this length in the direction of `v`, bit for bit as the SIMD kernels compute it.
 FIXSTEP_SHORT Vec roughly_resized(Vec v, int64_t length) {
   const auto [x, y] = one_lane::resized({static_cast<uint64_t>(abs64(v.x)), static_cast<uint64_t>(abs64(v.y))},
                                         static_cast<uint64_t>(length));

@@ -11,8 +11,8 @@ std::int64_t Random::next_int(std::int64_t low, std::int64_t high) {
   const std::uint64_t count = static_cast<std::uint64_t>(high) - static_cast<std::uint64_t>(low) + 1;
   if (count == 0) return static_cast<std::int64_t>(next_bits());  // All 2^64 values.
 
-  // The high half of bits * count is the choice. Refusing the 2^64 mod count smallest low halves leaves every
-  // choice the same number of draws, and the first test spares nearly all calls the division.
+  // Lemire's method: the result is the high half of bits * count. Rejecting the (2^64 mod count) smallest low halves
+  // removes the bias, and the first test lets nearly all calls skip the division.
   detail::UInt128 scaled = detail::umul_wide(next_bits(), count);
   if (detail::low_half(scaled) < count) {
     const std::uint64_t surplus = (0 - count) % count;

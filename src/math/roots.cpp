@@ -25,7 +25,7 @@ constexpr std::array<std::uint16_t, 192> inverse_root_seeds = [] {
 /// 1 / sqrt(x) in Q2.62 for x in [1/4, 1) as Q0.64: good to 30 bits, and never too large.
 std::uint64_t precise_inverse_root(std::uint64_t x) {
   std::uint64_t y = std::uint64_t{inverse_root_seeds[static_cast<std::size_t>(x >> 56) - 64]} << 47;
-  // Newton's step y (3 - x y^2) / 2 doubles the correct bits, and comes from below but for rounding.
+  // Newton's step y (3 - x y^2) / 2 doubles the correct bits, and never overshoots except by rounding.
   for (int step = 0; step < 2; ++step) y = umul_high(y, (std::uint64_t{3} << 60) - umul_high(x, umul_high(y, y))) << 3;
   constexpr std::uint64_t rounding_margin = 64;
   return y - rounding_margin;
@@ -85,11 +85,11 @@ Vec2 normalize(Vec2 v) {
   const int shift = std::countl_zero(bits) - 1;
   const Vec2 scaled = {Fixed::from_raw(v.x.raw() << shift), Fixed::from_raw(v.y.raw() << shift)};
   const detail::Int128 size = raw_length(scaled);
-  const auto share = [size](Fixed part) {
+  const auto divided = [size](Fixed part) {
     return Fixed::from_raw(
         static_cast<std::int64_t>(detail::round_divide(detail::mul_wide(part.raw(), Fixed::raw_one), size)));
   };
-  return {share(scaled.x), share(scaled.y)};
+  return {divided(scaled.x), divided(scaled.y)};
 }
 
 }  // namespace fixstep

@@ -43,7 +43,7 @@ inline constexpr std::array<std::uint64_t, 23> exp_table = {
     0x99163AD4B1DCC137, 0xA61298E1E069BC97, 0xB3787DC80F95EA2F, 0xC14B431256446443, 0xCF8E5D84758A8B7F,
     0xDE455DF80E3C05CB, 0xED73F240DC141F87, 0xFD1DE6182F8C89D3};
 
-/// 2^16 / (1 + i / 32), rounded up so that it takes no number of [1 + i / 32, 2) below 1.
+/// 2^16 / (1 + i / 32), rounded up so that its product with any number in [1 + i / 32, 2) is at least 1.
 inline constexpr std::array<std::uint32_t, 32> log_reciprocals = [] {
   std::array<std::uint32_t, 32> table{};
   for (std::uint32_t i = 0; i < table.size(); ++i) table[i] = ((1U << 21) + 31 + i) / (32 + i);

@@ -33,7 +33,8 @@ std::int64_t alternating_series(std::int64_t x) {
   }
 }
 
-/// The fraction of a turn in Q0.64. With 128 bits of 1 / (2 pi), the largest angle is reduced as well as the smallest.
+/// Range reduction: the angle as a fraction of a turn, in Q0.64. 128 bits of 1 / (2 pi) keep it accurate for the
+/// largest angles too.
 std::uint64_t to_turns(std::uint64_t raw_angle) {
   const UInt128 turns_q96 = detail::umul_wide(raw_angle, detail::high_half(detail::turns_per_radian_q128)) +
                             detail::umul_high(raw_angle, detail::low_half(detail::turns_per_radian_q128));

@@ -39,7 +39,7 @@ constexpr Unit rotation_of_row(size_t row) {
   return series(static_cast<int64_t>(row) << (unit_bits - table_bits), 24);
 }
 
-/// A constant for each row, since the whole table takes more steps than MSVC allows one constant.
+/// A constant for each row, since the whole table would pass MSVC's limit on the steps of one constant expression.
 template <size_t Row>
 constexpr Unit row_rotation = rotation_of_row(Row);
 

@@ -9,8 +9,8 @@
 #include "base/inlining.hpp"
 #include "fixstep/vec2.hpp"
 
-// The engine's own arithmetic. The operating range rules out overflow, so nothing here saturates, and every rounding is
-// odd, so a mirrored input gives the mirrored bits.
+// The step's arithmetic, on raw integers. Unlike `Fixed` it does not saturate, since the operating range rules out
+// overflow. Rounding is symmetric about zero, so a mirrored input gives the mirrored bits.
 namespace fixstep::detail {
 
 /// A Q32.32 vector as plain integers.
@@ -28,7 +28,7 @@ struct Vec {
   constexpr Vec& operator-=(Vec other) { return *this = *this - other; }
 };
 
-/// Shares, directions and rotations are Q2.62, so that they lose nothing on the longest lever.
+/// Ratios, directions and rotations are Q2.62, so that multiplying even the longest length by one keeps its precision.
 inline constexpr int unit_bits = 62;
 inline constexpr int64_t unit_one = int64_t{1} << unit_bits;
 
@@ -59,7 +59,7 @@ constexpr int64_t shift_round(int64_t value, int bits) {
 }
 
 #if defined(__x86_64__) && defined(__SIZEOF_INT128__) && !defined(__clang__) && !defined(FIXSTEP_NO_INT128)
-/// GCC makes twice as many instructions of this, however it is put.
+/// Assembly, because GCC compiles every C++ form of this to twice as many instructions.
 template <int Bits>
 FIXSTEP_HOT uint64_t add_and_shift(uint64_t high, uint64_t low, uint64_t added) {
   __asm__("addq %2, %0; adcq $0, %1; shrdq %3, %1, %0" : "+r"(low), "+r"(high) : "r"(added), "J"(Bits) : "cc");
@@ -95,22 +95,24 @@ FIXSTEP_SHORT constexpr Vec scale(Vec v, int64_t factor) {
 }
 
 FIXSTEP_SHORT constexpr int64_t mul(int64_t a, int64_t b) { return scale<32>(a, b); }
-/// |a| b for b >= 0, rounded down: quicker, for bounds.
+/// |a| * b for b >= 0, rounded down. Faster than `mul`, and enough for a bound.
 constexpr int64_t mul_magnitude(int64_t a, int64_t b) { return static_cast<int64_t>(mul_wide(abs64(a), b) >> 32); }
-FIXSTEP_SHORT constexpr int64_t portion(int64_t value, int64_t share) { return scale<unit_bits>(value, share); }
-FIXSTEP_SHORT constexpr Vec portion(Vec v, int64_t share) { return scale<unit_bits>(v, share); }
+/// Multiplies by a Q2.62 ratio.
+FIXSTEP_SHORT constexpr int64_t portion(int64_t value, int64_t ratio) { return scale<unit_bits>(value, ratio); }
+FIXSTEP_SHORT constexpr Vec portion(Vec v, int64_t ratio) { return scale<unit_bits>(v, ratio); }
 
-/// As `portion`, for an odd share and a value below 2^61. Such a product is never a tie, so rounding needs no sign.
-FIXSTEP_SHORT constexpr int64_t odd_portion(int64_t value, int64_t share) {
+/// A faster `portion`, for a ratio whose lowest bit is set and a value below 2^61. Such a product never lies halfway
+/// between two results, so the rounding need not look at the sign.
+FIXSTEP_SHORT constexpr int64_t odd_portion(int64_t value, int64_t ratio) {
 #ifdef __wasm__
-  return portion(value, share);
+  return portion(value, ratio);
 #else
-  const auto product = static_cast<UInt128>(mul_wide(4 * value, share));
+  const auto product = static_cast<UInt128>(mul_wide(4 * value, ratio));
   return static_cast<int64_t>(high_half(product) + (low_half(product) >> 63));
 #endif
 }
-FIXSTEP_SHORT constexpr Vec odd_portion(Vec v, int64_t share) {
-  return {odd_portion(v.x, share), odd_portion(v.y, share)};
+FIXSTEP_SHORT constexpr Vec odd_portion(Vec v, int64_t ratio) {
+  return {odd_portion(v.x, ratio), odd_portion(v.y, ratio)};
 }
 
 constexpr Int128 dot_wide(Vec a, Vec b) { return mul_wide(a.x, b.x) + mul_wide(a.y, b.y); }
@@ -176,7 +178,7 @@ inline Polar polar(Vec v) {
           static_cast<int64_t>(halved(length, up + more - 1))};
 }
 
-/// Rounded to nearest, for a product of two Q32.32 values.
+/// The square root of a Q64.64 value, as Q32.32 rounded to nearest.
 inline int64_t root(Int128 squared) {
   const int down = (bit_width(static_cast<UInt128>(squared)) + 1) / 2;
   if (down == 0) return 0;
@@ -195,7 +197,7 @@ FIXSTEP_HOT Vec capped(Vec v, int64_t limit) { return sum_norm(v) <= limit ? v :
 /// A positive divisor's reciprocal. Dividing by it is good to 55 bits, and quicker than a division.
 class Divisor {
  public:
-  /// A short division gives 15 bits of 2^127 / d, and each of two Newton steps doubles them. All are too small.
+  /// A short division gives 15 bits of 2^127 / d, and each of two Newton steps doubles them. Each estimate errs low.
   FIXSTEP_SHORT explicit Divisor(int64_t divisor) : up_(64 - bits_of(divisor)) {
     const uint64_t d = static_cast<uint64_t>(divisor) << up_;
     const uint64_t first = UINT32_MAX / (static_cast<uint32_t>(d >> 48) + 1);
@@ -219,7 +221,7 @@ class Divisor {
 
 inline int64_t quotient(int64_t value, int64_t divisor, int bits) { return Divisor{divisor}.into(value, bits); }
 
-/// The same for two products, whose low bits are dropped alike.
+/// `quotient` for 128-bit values. Both are shifted down by the same amount until they fit 64 bits.
 inline int64_t wide_quotient(Int128 value, Int128 divisor, int bits) {
   const int down = bit_width(magnitude(value) | magnitude(divisor)) - 62;
   if (down <= 0) return quotient(static_cast<int64_t>(value), static_cast<int64_t>(divisor), bits);
@@ -227,13 +229,14 @@ inline int64_t wide_quotient(Int128 value, Int128 divisor, int bits) {
                   std::max<int64_t>(static_cast<int64_t>(round_shift(divisor, down)), 1), bits);
 }
 
+/// Pi in Q32.32.
 inline constexpr int64_t half_turn = 13'493'037'705;
 
 /// The same angle within [-pi, pi].
 int64_t wrap_far_angle(int64_t angle);
 inline int64_t wrap_angle(int64_t angle) { return abs64(angle) <= half_turn ? angle : wrap_far_angle(angle); }
 
-/// Good to 2^-58 within a half turn.
+/// The cosine and sine, good to 2^-58 for an angle within [-pi, pi].
 Unit rotation_of(int64_t angle);
 
 }  // namespace fixstep::detail

@@ -31,7 +31,7 @@ class Trial {
     broadphase_.find_non_moving_pairs(found_);
   }
 
-  /// Wakes a resting body, or widens an awake one.
+  /// Wakes a sleeping body, or widens an awake one.
   void disturb(Random& random) {
     const auto slot = static_cast<uint32_t>(random.next_int(0, bodies_.slots() - 1));
     if (!awake_[slot]) {

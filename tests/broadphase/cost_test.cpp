@@ -7,7 +7,7 @@
 namespace fixstep::test {
 namespace {
 
-constexpr size_t throng = 5000;
+constexpr size_t many = 5000;
 
 /// Steps, and returns the most pairs that the stages of one step had to look at.
 size_t most_pairs(World& world, int ticks) {
@@ -21,7 +21,7 @@ size_t most_pairs(World& world, int ticks) {
       pairs += detail::engine_of(world).tick.pair_lists.of(kind).size();
     most = std::max(most, pairs);
   }
-  // Only to list all the pairs of a throng takes 100 MB.
+  // Merely listing all pairs of so many bodies would take 100 MB.
   EXPECT_LT(largest_allocation, 32'000'000U);
   return most;
 }
@@ -37,57 +37,57 @@ TEST(Cost, ThousandsOnOnePointMeetOnlyTheirNearest) {
   for (size_t kind = 0; kind < kinds.size(); ++kind) {
     World world;
     Random random{kind};
-    for (size_t i = 0; i < throng; ++i) world.set_velocity(world.add(kinds[kind]), random.next_unit_vector());
-    EXPECT_LE(most_pairs(world, 2), 12 * throng) << "kind " << kind;
-    EXPECT_LE(world.events().size(), 2 * 2 * 12 * throng) << "kind " << kind;
+    for (size_t i = 0; i < many; ++i) world.set_velocity(world.add(kinds[kind]), random.next_unit_vector());
+    EXPECT_LE(most_pairs(world, 2), 12 * many) << "kind " << kind;
+    EXPECT_LE(world.events().size(), 2 * 2 * 12 * many) << "kind " << kind;
   }
 }
 
-TEST(Cost, NeedlesThatAllCrossAreAHeapThoughTheirCentersAreApart) {
+TEST(Cost, NeedlesThatAllCrossAreOvercrowdedThoughTheirCentersAreApart) {
   World world;
   Random random{1};
-  for (size_t i = 0; i < throng; ++i) {
+  for (size_t i = 0; i < many; ++i) {
     world.add({.position = {random.next_fixed(), random.next_fixed()},
                .angle = random.next_fixed(0, 3),
                .shape = Box{20, fx(0.002)},
                .response = Response::Slide});
   }
-  EXPECT_LE(most_pairs(world, 1), 12 * throng);
+  EXPECT_LE(most_pairs(world, 1), 12 * many);
 }
 
-TEST(Cost, AHeapStaysAwakeSoThatWakingPartOfItCostsNoMore) {
+TEST(Cost, AnOvercrowdedClusterStaysAwakeSoThatWakingPartOfItCostsNoMore) {
   World world{{.tick_rate = 2}};
   const std::vector<BodyDef> movers(100, {.shape = Circle{1}, .response = Response::Slide});
-  const std::vector<BodyId> heap = world.add_all(movers);
+  const std::vector<BodyId> cluster = world.add_all(movers);
   const BodyId apart = world.add({.position = {9, 0}, .shape = Circle{1}, .response = Response::Slide});
   play(world, 3);
   EXPECT_TRUE(world.settled());
   EXPECT_TRUE(world.state(apart).asleep);
-  EXPECT_FALSE(world.state(heap[50]).asleep);
+  EXPECT_FALSE(world.state(cluster[50]).asleep);
 }
 
-TEST(Cost, SensorsOverAHeapStillSeeAllOfItAndChangeNothing) {
+TEST(Cost, SensorsOverAnOvercrowdedClusterStillSeeAllOfItAndChangeNothing) {
   World plain;
-  const std::vector<BodyId> heap = plain.add_all(std::vector(200, ball(0, 0)));
+  const std::vector<BodyId> cluster = plain.add_all(std::vector(200, ball(0, 0)));
   World watched = plain.clone();
   watched.add_all(std::vector<BodyDef>(20, {.shape = Circle{5}, .sensor = true}));
   play(plain, 3);
   EXPECT_EQ(count_of(play(watched, 3), EventType::SensorEnter), 20 * 200);
-  for (const BodyId body : heap) EXPECT_TRUE(plain.state(body) == watched.state(body));
+  for (const BodyId body : cluster) EXPECT_TRUE(plain.state(body) == watched.state(body));
 }
 
 TEST(Cost, OneHugeBodyMeetsEverySmallOneThatItTouchesAndNoMore) {
   World world;
   world.add(weighing(moving(crate(0, -50'000.5, 100'000, 100'000, 0), 0, 1), 1e8));
-  for (size_t i = 0; i < throng; ++i) world.add(ball(2.0 * static_cast<double>(i) - 5000, 0));
-  EXPECT_EQ(most_pairs(world, 1), throng);
-  EXPECT_EQ(count_of({world.events().begin(), world.events().end()}, EventType::ContactBegin), int{throng});
+  for (size_t i = 0; i < many; ++i) world.add(ball(2.0 * static_cast<double>(i) - 5000, 0));
+  EXPECT_EQ(most_pairs(world, 1), many);
+  EXPECT_EQ(count_of({world.events().begin(), world.events().end()}, EventType::ContactBegin), int{many});
 }
 
 TEST(Cost, BodiesSpreadOverTheWholeRangeNeedMemoryByTheirNumber) {
   World world;
   Random random{1};
-  for (size_t i = 0; i < throng; ++i) {
+  for (size_t i = 0; i < many; ++i) {
     const Vec2 place{random.next_fixed(-9'999'000, 9'999'000), random.next_fixed(-9'999'000, 9'999'000)};
     world.add({.type = i % 2 == 0 ? BodyType::Static : BodyType::Dynamic,
                .position = place,
@@ -95,7 +95,7 @@ TEST(Cost, BodiesSpreadOverTheWholeRangeNeedMemoryByTheirNumber) {
                .shape = Circle{limits::min_size * (1 << i % 16)}});
   }
   EXPECT_EQ(most_pairs(world, 2), 0U);
-  EXPECT_LT(largest_allocation, 200 * throng);
+  EXPECT_LT(largest_allocation, 200 * many);
 }
 
 }  // namespace

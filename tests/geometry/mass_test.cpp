@@ -24,7 +24,7 @@ TEST(Mass, CenterAndInertiaAgreeWithAGridOfSpecks) {
       moment += place * cover;
       inertia += std::norm(place) * cover;
     }
-    const Spread found = spread_of(shape.hull);
+    const MassData found = mass_data_of(shape.hull);
     EXPECT_NEAR(real(found.root_area), std::sqrt(area), 2e-3) << kind;
     EXPECT_NEAR(std::abs(point_of(found.center) - moment / area), 0, 2e-3) << kind;
     EXPECT_NEAR(real(found.gyration), std::sqrt(inertia / area - std::norm(moment / area)), 2e-3) << kind;

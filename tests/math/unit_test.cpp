@@ -28,9 +28,9 @@ TEST(Unit, AnOddPortionIsTheNearestAndIsOdd) {
   Random random{2};
   for (int i = 0; i < 10'000; ++i) {
     const int64_t value = of_up_to(random, 61);
-    const int64_t share = (unit_one / random.next_int(1, i % 2 == 0 ? 4 : 10'000)) | 1;
-    ASSERT_EQ(odd_portion(value, share), saturate(round_divide(mul_wide(value, share), unit_one)));
-    ASSERT_EQ(odd_portion(-value, share), -odd_portion(value, share));
+    const int64_t ratio = (unit_one / random.next_int(1, i % 2 == 0 ? 4 : 10'000)) | 1;
+    ASSERT_EQ(odd_portion(value, ratio), saturate(round_divide(mul_wide(value, ratio), unit_one)));
+    ASSERT_EQ(odd_portion(-value, ratio), -odd_portion(value, ratio));
   }
 }
 

@@ -35,7 +35,7 @@ TEST(RandomWorlds, AStepLeavesNoBodyPastTheLimits) {
       for (const BodyId body : world.bodies()) {
         const BodyDef def = world.definition(body);
         if (def.type != BodyType::Dynamic || def.frozen == true || def.enabled == false) continue;
-        // Cutting a velocity to length rounds each of its parts, and so does each reflection.
+        // Cutting a velocity to length rounds each of its components, and so does each reflection.
         const bool too_fast = length(def.velocity.value()) > world.settings().max_speed + Fixed::from_raw(16);
         if (too_fast || abs(def.angular_velocity.value()) > limits::spin)
           return at_tick(world, "body " + std::to_string(body.index) + " is too fast");
@@ -100,7 +100,7 @@ class EnergyAccount {
   }
 
   /// The root of twice the energy is a length in the space of all velocities, so errors in them add to it at most their
-  /// own length. The coarsest rounding is the resting solver's: a lane holds 29 bits, less 4 of headroom and up to 6
+  /// own length. The coarsest rounding is the contact solver's: a lane holds 29 bits, less 4 of headroom and up to 6
   /// for the substeps, of the fastest speed or of three widths a second. Allow one such step a substep, for every body.
   [[nodiscard]] double rounding(const World& world) const {
     double fastest = 6 * (room_.max.x - room_.min.x).to_double();
@@ -108,7 +108,7 @@ class EnergyAccount {
     const double substeps = world.settings().substeps;
     double sum = 0;
     for (const Member& member : members_) {
-      // Velocities and spins are also stored in steps of 2^-32 of their travel in a tick.
+      // Velocities and spins are also stored in steps of 2^-32 of their displacement in a tick.
       const double stored = 0x1p-32 * world.settings().tick_rate * (1 + member.gyration);
       const double error = substeps * (fastest * substeps * 0x1p-24 + stored);
       sum += member.mass * error * error;

@@ -38,7 +38,7 @@ void Palette::choose_features() {
   if (plot_ == Plot::Weightless) drop({Feature::Gravity});
   if (!passive()) return;
   drop({Feature::Kinematics, Feature::Pushes, Feature::Movers, Feature::OneWay, Feature::Joints, Feature::Particles,
-        Feature::Heaps, Feature::Hooks, Feature::Sensors});
+        Feature::Overcrowding, Feature::Hooks, Feature::Sensors});
 }
 
 uint32_t Palette::tick_rate() {
@@ -69,7 +69,7 @@ Vec2 Palette::place() {
     const Fixed farthest = plot_ == Plot::Anything ? limits::coordinate : 2'000'000;
     return {signed_at_random(anywhere(0, farthest)), signed_at_random(anywhere(0, farthest))};
   }
-  if (sometimes(Feature::Heaps, body_count_ >= many_bodies ? 20 : 2)) return center_;
+  if (sometimes(Feature::Overcrowding, body_count_ >= many_bodies ? 20 : 2)) return center_;
   const Vec2 spot = within(half_ - unit_ - unit_ / 64);
   // Whole units make shapes touch exactly, and line up.
   const Vec2 snapped = Vec2{(spot.x / unit_).to_int(), (spot.y / unit_).to_int()} * unit_;

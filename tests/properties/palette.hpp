@@ -22,7 +22,7 @@ enum class Feature : uint8_t {
   Drag,
   Friction,
   Restitution,
-  Heaps,
+  Overcrowding,
   Hooks,
   Count
 };

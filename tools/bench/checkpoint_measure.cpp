@@ -39,7 +39,8 @@ struct Costs {
   double rollback = plain;
 };
 
-// The plain ticks come from runs that never restore, so they keep whatever caches a restore would cost. Each save and
+// The plain ticks come from runs that never restore, so they do not pay for caches that a restore invalidates. Each
+// save and
 // restore follows other work on the world, as in a game.
 Row describe(const Entrant& engine, const Model& model, const Setup& setup, uint64_t tick) {
   const Stopwatch watch(setup.clock);

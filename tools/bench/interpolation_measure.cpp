@@ -10,7 +10,7 @@
 namespace fixstep::bench {
 namespace {
 
-/// Notes the time when the world reaches it among its observers.
+/// An observer that notes the time at which it is called. Two of them time the observer that is attached between.
 class Mark final : public Observer {
  public:
   void on_step(const World& /*world*/) override { time = std::chrono::steady_clock::now(); }
@@ -27,7 +27,7 @@ struct FrameCosts {
 
 // The poses are sampled straight after a tick, so the caches are as cold as in a game.
 std::vector<FrameCosts> play(const Workload& workload, const Setup& setup) {
-  // The capture happens inside the step, where only the wall clock is at hand, so that times the rest too.
+  // The capture happens inside the step, where only the wall clock is available, so everything here uses that clock.
   const Stopwatch watch(Clock::Wall);
   Mark before;
   Mark after;

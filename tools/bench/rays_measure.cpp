@@ -1,4 +1,4 @@
-// The time that a scene's rays take in its starting world, and as many that cross all of it.
+// Times a scene's rays in its starting world, and then as many rays that cross the whole world.
 #include <limits>
 #include <numbers>
 #include <random>

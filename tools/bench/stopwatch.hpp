@@ -9,7 +9,7 @@ enum class Clock {
   ThreadCpu,  ///< Leaves out the time that other programs take, and the work of other threads.
 };
 
-/// Times calls, less the cost of reading the clock, which rivals a small world's tick.
+/// Times calls, minus the cost of reading the clock, which can be as much as a small world's tick.
 class Stopwatch {
  public:
   explicit Stopwatch(Clock clock);

@@ -19,7 +19,7 @@ struct Trial {
 
 struct TrialPlan {
   uint64_t warm_up = 0;  ///< Ticks that are played but not timed.
-  bool judged = true;    ///< Judging disturbs the caches, so repeats go without.
+  bool judged = true;    ///< Whether to measure quality. That disturbs the caches, so repeats do not.
 };
 
 /// Gives the tick's orders, then steps.

@@ -46,7 +46,8 @@ T take(Setting<T>& setting, const std::type_identity_t<T>& fallback = {}) {
   return std::exchange(setting, {}).value_or(fallback);
 }
 
-// Takes from `def` each setting that the model has a place for. If any is left, there is no like body for the peers.
+// Moves each setting that the model supports out of `def`. Empty if any is left, since the peers could not build the
+// same body.
 std::optional<ModelBody> to_model_body(BodyDef def, Response world_response) {
   const auto outline = def.shape ? to_outline(take(def.shape)) : std::nullopt;
   const BodyType type = take(def.type, BodyType::Dynamic);

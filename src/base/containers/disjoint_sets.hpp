@@ -17,7 +17,7 @@ class DisjointSets {
     std::iota(parents_.begin(), parents_.end(), 0U);
   }
   [[nodiscard]] size_t size() const { return parents_.size(); }
-  /// Undoes the joins of a set, once it is called for all of its items.
+  /// Makes an item its own set again. Call it for every item of a set, or for none.
   void isolate(uint32_t item) { parents_[item] = item; }
   FIXSTEP_SHORT void add() { append(parents_, static_cast<uint32_t>(parents_.size())); }
 
@@ -26,7 +26,7 @@ class DisjointSets {
     return item;
   }
 
-  /// Until the next join, `flat_root` is then the root.
+  /// Points every item straight at its root, so that `flat_root` is valid until the next join.
   void flatten() {
     for (uint32_t& parent : parents_) parent = parents_[parent];
   }

@@ -7,14 +7,14 @@
 
 namespace fixstep::detail {
 
-/// A warm step never calls it, so it is kept out of the loops that might.
+/// Kept out of line, so that hot loops stay small: once the arrays have grown, a step never calls it.
 template <class T>
 FIXSTEP_RARE void reserve(std::vector<T>& array, size_t size) {
   array.reserve(size);
 }
 
-/// Resizes a working array. It grows by little, where std::vector would double, as these arrays follow the world's
-/// size.
+/// Resizes a working array. The capacity grows by a 32nd where std::vector would double it, since these arrays are as
+/// large as the world.
 template <class T>
 FIXSTEP_SHORT void fit(std::vector<T>& array, size_t size) {
   if (size == array.size()) return;
@@ -42,7 +42,7 @@ FIXSTEP_HOT T& append(std::vector<T>& array, const T& value) {
     grow_for_appending(array);
   }
 #ifdef __GNUC__
-  // Without this the compiler keeps push_back's own way to grow, and then will not inline it.
+  // Tells the compiler that emplace_back cannot reallocate, so that it is small enough to inline.
   if (array.size() == array.capacity()) __builtin_unreachable();
 #endif
   return array.emplace_back(value);

@@ -12,18 +12,18 @@ namespace fixstep::detail {
 /// Bodies and pairs go through a stage's loops this many at a time, so that they stay in the cache between them.
 inline constexpr uint32_t batch_length = 128;
 
-/// Those of a batch that need more than its first loop gave them.
+/// The items of a batch that a first, cheap loop sets aside for a second, slower one.
 class ShortList {
  public:
   FIXSTEP_HOT void add(size_t item) { add_if(true, item); }
-  /// For a condition that is a coin toss: it does not branch.
+  /// Branchless, for conditions that the processor cannot predict.
   FIXSTEP_HOT void add_if(bool condition, size_t item) {
     *end_ = static_cast<uint32_t>(item);
     end_ += condition ? 1 : 0;
   }
   [[nodiscard]] std::span<const uint32_t> items() const { return {begin_, end_}; }
 
-  /// Apart from the list, so that a loop can keep that in registers.
+  /// The storage. It is a separate object, so that the compiler can keep the list's two pointers in registers.
   using Room = std::array<uint32_t, batch_length + 1>;
   explicit ShortList(Room& room) : begin_(room.data()), end_(begin_) {}
 

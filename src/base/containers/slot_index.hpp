@@ -12,7 +12,8 @@ constexpr uint32_t spread(uint64_t value) {
   return static_cast<uint32_t>(((value ^ (value >> 29)) * 0x9E3779B97F4A7C15ULL) >> 32);
 }
 
-/// Finds rows of another array by their content. It holds only row numbers, in one flat array, so that a checkpoint
+/// A hash table with linear probing that finds rows of another array by their content. It holds only row numbers, in
+/// one flat array, so that a checkpoint
 /// copies it without allocating. `hash_of(row)` must give the hash that the row was inserted with.
 class SlotIndex {
  public:
@@ -25,7 +26,7 @@ class SlotIndex {
     }
   }
 
-  /// A power of two of them. A search starts at the hash's low bits.
+  /// The table, whose size is a power of two. A search starts at the hash's low bits.
   [[nodiscard]] std::span<const uint32_t> cells() const {
     return cells_.empty() ? std::span<const uint32_t>{&none, 1} : std::span{cells_};
   }

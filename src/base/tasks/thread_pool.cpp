@@ -27,7 +27,7 @@ void pause_processor() {
 #endif
 }
 
-/// Waits a moment: on the core at first, then by offering the core to a thread that may need it.
+/// Spins for the first attempts, and then yields to other threads.
 void back_off(uint64_t attempt, uint32_t pauses) {
   if (attempt < pauses) {
     pause_processor();
@@ -39,22 +39,22 @@ void back_off(uint64_t attempt, uint32_t pauses) {
 }  // namespace
 
 ThreadPool::ThreadPool(uint32_t threads)
-    : lanes_(std::max(threads, 1U)),
+    : queues_(std::max(threads, 1U)),
       pauses_before_yield_(threads <= std::thread::hardware_concurrency() ? pauses_with_own_core
                                                                           : pauses_with_shared_core) {
-  workers_.reserve(lanes_.size() - 1);
-  for (uint32_t lane = 1; lane < lanes_.size(); ++lane) {
+  workers_.reserve(queues_.size() - 1);
+  for (uint32_t queue = 1; queue < queues_.size(); ++queue) {
     try {
-      workers_.emplace_back([this, lane] { serve(lane); });
+      workers_.emplace_back([this, queue] { serve(queue); });
     } catch (const std::exception&) {
-      break;  // The platform has no more threads to give. The others take the lanes that are left without one.
+      break;  // The platform has no more threads to give. The others steal from the queues that have none.
     }
   }
 }
 
 ThreadPool::~ThreadPool() {
   stopping_.store(true);
-  for (Lane& lane : lanes_) wake(lane);
+  for (Queue& queue : queues_) wake(queue);
   for (std::thread& worker : workers_) worker.join();
 }
 
@@ -63,10 +63,10 @@ void ThreadPool::run(uint32_t count, Task task, void* context) {
     run_alone(count, task, context);
     return;
   }
-  deal(count, task, context);
+  distribute(count, task, context);
   drain_all_from(0);
-  for (const Lane& lane : lanes_) {
-    for (uint64_t attempt = 0; lane.unfinished.load(std::memory_order_acquire) != 0; ++attempt) {
+  for (const Queue& queue : queues_) {
+    for (uint64_t attempt = 0; queue.unfinished.load(std::memory_order_acquire) != 0; ++attempt) {
       back_off(attempt, pauses_before_yield_);
     }
   }
@@ -87,51 +87,51 @@ void ThreadPool::run_alone(uint32_t count, Task task, void* context) {
   if (error) std::rethrow_exception(error);
 }
 
-void ThreadPool::deal(uint32_t count, Task task, void* context) {
+void ThreadPool::distribute(uint32_t count, Task task, void* context) {
   const uint32_t threads = concurrency();
-  // The caller's own lane comes last, so the workers start sooner.
+  // The caller's own queue comes last, so the workers start sooner.
   for (uint32_t index = std::min(count, threads); index-- > 0;) {
-    Lane& lane = lanes_[index];
+    Queue& queue = queues_[index];
     const uint32_t size = (count - index - 1) / threads + 1;
-    lane.size = size;
-    lane.task = task;
-    lane.context = context;
-    lane.unfinished.store(size, std::memory_order_relaxed);
-    lane.unclaimed.store(size, std::memory_order_release);
+    queue.size = size;
+    queue.task = task;
+    queue.context = context;
+    queue.unfinished.store(size, std::memory_order_relaxed);
+    queue.unclaimed.store(size, std::memory_order_release);
     // A worker that falls asleep just now misses this run, which is harmless, and is woken by the next.
-    if (lane.asleep.load(std::memory_order_relaxed)) wake(lane);
+    if (queue.asleep.load(std::memory_order_relaxed)) wake(queue);
   }
 }
 
-void ThreadPool::wake(Lane& lane) {
+void ThreadPool::wake(Queue& queue) {
   {
-    const std::lock_guard lock(lane.mutex);
-    lane.asleep.store(false, std::memory_order_relaxed);
+    const std::lock_guard lock(queue.mutex);
+    queue.asleep.store(false, std::memory_order_relaxed);
   }
-  lane.woken.notify_one();
+  queue.woken.notify_one();
 }
 
-void ThreadPool::drain(uint32_t lane_index) {
-  Lane& lane = lanes_[lane_index];
-  uint32_t left = lane.unclaimed.load(std::memory_order_relaxed);
+void ThreadPool::drain(uint32_t queue_index) {
+  Queue& queue = queues_[queue_index];
+  uint32_t left = queue.unclaimed.load(std::memory_order_relaxed);
   while (left != 0) {
-    if (!lane.unclaimed.compare_exchange_weak(left, left - 1, std::memory_order_acquire, std::memory_order_relaxed)) {
+    if (!queue.unclaimed.compare_exchange_weak(left, left - 1, std::memory_order_acquire, std::memory_order_relaxed)) {
       continue;
     }
-    const uint32_t index = lane_index + (lane.size - left) * concurrency();
+    const uint32_t index = queue_index + (queue.size - left) * concurrency();
     try {
-      lane.task(lane.context, index);
+      queue.task(queue.context, index);
     } catch (...) {
       keep_failure(index);
     }
-    lane.unfinished.fetch_sub(1, std::memory_order_release);
+    queue.unfinished.fetch_sub(1, std::memory_order_release);
     --left;
   }
 }
 
-void ThreadPool::drain_all_from(uint32_t lane_index) {
-  for (uint32_t index = lane_index; index < concurrency(); ++index) drain(index);
-  for (uint32_t index = 0; index < lane_index; ++index) drain(index);
+void ThreadPool::drain_all_from(uint32_t queue_index) {
+  for (uint32_t index = queue_index; index < concurrency(); ++index) drain(index);
+  for (uint32_t index = 0; index < queue_index; ++index) drain(index);
 }
 
 void ThreadPool::keep_failure(uint32_t index) {
@@ -139,19 +139,19 @@ void ThreadPool::keep_failure(uint32_t index) {
   if (!failure_.error || index < failure_.index) failure_ = {std::current_exception(), index};
 }
 
-void ThreadPool::serve(uint32_t lane_index) {
-  while (await_work(lanes_[lane_index])) drain_all_from(lane_index);
+void ThreadPool::serve(uint32_t queue_index) {
+  while (await_work(queues_[queue_index])) drain_all_from(queue_index);
 }
 
-bool ThreadPool::await_work(Lane& lane) {
+bool ThreadPool::await_work(Queue& queue) {
   for (uint32_t attempt = 0; attempt < pauses_before_yield_ + yields_before_sleep; ++attempt) {
-    if (lane.unclaimed.load(std::memory_order_relaxed) != 0) return true;
+    if (queue.unclaimed.load(std::memory_order_relaxed) != 0) return true;
     if (stopping_.load(std::memory_order_relaxed)) return false;
     back_off(attempt, pauses_before_yield_);
   }
-  std::unique_lock lock(lane.mutex);
-  lane.asleep.store(true, std::memory_order_relaxed);
-  lane.woken.wait(lock, [&] { return !lane.asleep.load(std::memory_order_relaxed) || stopping_.load(); });
+  std::unique_lock lock(queue.mutex);
+  queue.asleep.store(true, std::memory_order_relaxed);
+  queue.woken.wait(lock, [&] { return !queue.asleep.load(std::memory_order_relaxed) || stopping_.load(); });
   return !stopping_.load();
 }
 

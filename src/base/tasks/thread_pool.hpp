@@ -12,8 +12,9 @@
 
 namespace fixstep::detail {
 
-/// A fork-join pool for tasks of a few microseconds. Task i is dealt to thread i modulo the thread count, so that its
-/// data stays in one cache from run to run, but any thread that is free may take it: no run waits for a thread to wake.
+/// A fork-join pool for tasks of a few microseconds. Task i is queued for thread i modulo the thread count, so that its
+/// data stays in one cache from run to run. Any idle thread may steal it, so no run waits for a sleeping thread to
+/// wake.
 class ThreadPool final : public TaskSystem {
  public:
   /// `threads` counts the thread that calls `run`, which works too. Zero is taken as one.
@@ -22,16 +23,16 @@ class ThreadPool final : public TaskSystem {
   ThreadPool& operator=(const ThreadPool&) = delete;
   ~ThreadPool() override;
 
-  [[nodiscard]] uint32_t concurrency() const override { return static_cast<uint32_t>(lanes_.size()); }
+  [[nodiscard]] uint32_t concurrency() const override { return static_cast<uint32_t>(queues_.size()); }
 
   /// If tasks throw, the rest still run and the exception of the lowest index is rethrown.
   /// A call made while another is under way, as from inside a task, runs on its own thread alone.
   void run(uint32_t count, Task task, void* context) override;
 
  private:
-  /// One thread's share of a run. The plain fields change only while `unfinished` is zero, and are read only by a
+  /// One thread's tasks in a run. The plain fields change only while `unfinished` is zero, and are read only by a
   /// thread that holds a claim, so a late thread can never mix two runs.
-  struct alignas(128) Lane {
+  struct alignas(128) Queue {
     std::atomic<uint32_t> unclaimed{0};
     std::atomic<uint32_t> unfinished{0};
     std::atomic<bool> asleep{false};
@@ -49,15 +50,15 @@ class ThreadPool final : public TaskSystem {
   };
 
   static void run_alone(uint32_t count, Task task, void* context);
-  static void wake(Lane& lane);
-  void deal(uint32_t count, Task task, void* context);
-  void drain(uint32_t lane_index);
-  void drain_all_from(uint32_t lane_index);
+  static void wake(Queue& queue);
+  void distribute(uint32_t count, Task task, void* context);
+  void drain(uint32_t queue_index);
+  void drain_all_from(uint32_t queue_index);
   void keep_failure(uint32_t index);
-  void serve(uint32_t lane_index);
-  bool await_work(Lane& lane);
+  void serve(uint32_t queue_index);
+  bool await_work(Queue& queue);
 
-  std::vector<Lane> lanes_;
+  std::vector<Queue> queues_;
   std::vector<std::thread> workers_;
   uint32_t pauses_before_yield_;
   std::atomic<bool> stopping_{false};

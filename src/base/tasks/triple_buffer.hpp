@@ -13,7 +13,7 @@ class TripleBuffer {
  public:
   explicit TripleBuffer(const T& first) : buffers_{first, first, first} {}
 
-  /// The writer's.
+  /// The buffer that the writer fills.
   T& back() { return buffers_[back_]; }
   /// Takes back the last value if the reader has not seen it. The writer may then use it until it publishes.
   T* recall() {
@@ -22,7 +22,7 @@ class TripleBuffer {
   }
   void publish() { back_ = middle_.exchange(back_ | fresh, std::memory_order_acq_rel) & ~fresh; }
 
-  /// The reader's.
+  /// The buffer that the reader reads.
   [[nodiscard]] const T& front() const { return buffers_[front_]; }
   /// Brings the newest value to the front, and says whether there was a new one.
   bool take() {

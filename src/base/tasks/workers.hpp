@@ -7,10 +7,10 @@
 
 namespace fixstep::detail {
 
-/// A pass of a few nanoseconds a body is worth a thread from this many.
+/// The fewest bodies that are worth a thread, for a pass that takes a few nanoseconds a body.
 inline constexpr size_t bodies_per_thread = 2048;
 
-/// Where no second thread can exist, the code that shares work out would only take room.
+/// WebAssembly without atomics has one thread, so the code that splits work is compiled out.
 #if defined(__wasm__) && !defined(__wasm_atomics__)
 inline constexpr bool has_threads = false;
 #else
@@ -22,8 +22,8 @@ struct Workers {
   TaskSystem* tasks = nullptr;
   bool simd = true;
 
-  /// How many shares to cut `count` items into, when a share is worth a thread only from `grain` items. With several a
-  /// thread, one that is ahead can help the others; a pass that must then copy their output together asks for one.
+  /// How many chunks to cut `count` items into, each of at least `grain` items. Several chunks for each thread balance
+  /// the load. A pass that must concatenate the chunks' output sets `most_per_thread` to 1.
   [[nodiscard]] uint32_t chunks(size_t count, size_t grain, size_t most_per_thread = 4) const {
     if (!has_threads || tasks == nullptr || count < 2 * grain) return 1;
     const size_t threads = std::clamp<size_t>(tasks->concurrency(), 1, count / grain);
@@ -34,7 +34,7 @@ struct Workers {
     return static_cast<uint32_t>(uint64_t{count} * chunk / chunks);
   }
 
-  /// Calls `work(begin, end, share)` for each share of the items.
+  /// Calls `work(begin, end, chunk)` for each chunk of the items.
   template <class Work>
   void split(size_t count, uint32_t chunks, Work work) const {
     if (!has_threads || chunks == 1) return work(0U, static_cast<uint32_t>(count), 0U);

@@ -49,14 +49,14 @@ std::vector<ConvexChild> children_of(const Archetype& body, uint32_t number) {
 }
 
 /// Sensors weigh nothing, unless the body is all sensors.
-Spread spread_of_children(const std::vector<ConvexChild>& children) {
+MassData mass_data_of_children(const std::vector<ConvexChild>& children) {
   const bool any_solid =
       std::any_of(children.begin(), children.end(), [](const ConvexChild& child) { return !child.sensor; });
-  std::vector<Spread> sheets;
+  std::vector<MassData> shapes;
   for (const ConvexChild& child : children) {
-    if (!any_solid || !child.sensor) sheets.push_back(spread_of(child.hull));
+    if (!any_solid || !child.sensor) shapes.push_back(mass_data_of(child.hull));
   }
-  return combine(sheets);
+  return combine(shapes);
 }
 
 void place_children(Archetype& body, std::vector<ConvexChild> all) {
@@ -131,10 +131,10 @@ Archetype::Archetype(Traits given, const Timing& timing)
                   "a body has at most " + std::to_string(limits::chain_points) + " segments");
     }
   }
-  const Spread spread = traits.type == BodyType::Dynamic ? spread_of_children(all) : Spread{};
-  local_center = spread.center;
+  const MassData mass_data = traits.type == BodyType::Dynamic ? mass_data_of_children(all) : MassData{};
+  local_center = mass_data.center;
   place_children(*this, std::move(all));
-  set_inertia(*this, spread.gyration);
+  set_inertia(*this, mass_data.gyration);
   set_drag(*this, timing);
 }
 

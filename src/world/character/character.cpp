@@ -16,10 +16,11 @@ namespace {
 
 constexpr Fixed steepest_limit = Fixed::ratio(13, 10);
 constexpr int bends_per_stride = 4;
-/// In skins: deeper than a one-way part holds a mover.
+/// How far a drop moves the body down, in skin widths: deep enough that a one-way shape no longer blocks it.
 constexpr int64_t drop_depth = 32;
 
-/// Plans one tick's travel for a character on the ground. The mover stage carries it out, and adds a platform's.
+/// Plans one tick's displacement for a character on the ground. The mover stage carries it out, and adds the motion of
+/// any platform.
 class Walker {
  public:
   Walker(const CharacterProbe& probe, const Character& character, const Obstacle& ground)
@@ -29,16 +30,17 @@ class Walker {
         ground_(ground) {}
 
   [[nodiscard]] Vec displacement(int64_t distance) const {
-    const Stride level = stride(ground_.offset, ground_.walkable ? ground_.normal : probe_.up(), distance);
-    if (level.wall && step_height_ != 0) {
-      if (const std::optional<Vec> over = step_up(level, distance)) return *over;
+    const Stride flat = stride(ground_.offset, ground_.walkable ? ground_.normal : probe_.up(), distance);
+    if (flat.wall && step_height_ != 0) {
+      if (const std::optional<Vec> over = step_up(flat, distance)) return *over;
     }
-    // Leaning on the ground and on a wall keeps the contacts with them. Leaning before it is there would run it up.
-    const Vec lean = level.wall && level.offset == ground_.offset ? along(level.wall->normal, -probe_.skin()) : Vec{};
-    // Over a crest the ground falls away by twice the steepest slope.
-    const int64_t fall = step_height_ + probe_.skin() + (level.wall ? 0 : fall_over(distance));
-    const std::optional<Obstacle> below = probe_.cast(level.offset, along(probe_.up(), -fall));
-    if (!below || !below->footing) return level.offset + lean;
+    // Aim slightly into the ground and the wall, so that the contacts with them last. Do so for a wall only when
+    // already against it, or the mover would slide up it.
+    const Vec lean = flat.wall && flat.offset == ground_.offset ? along(flat.wall->normal, -probe_.skin()) : Vec{};
+    // Snap to the ground. Past a crest, it can be lower by twice the steepest slope times the distance.
+    const int64_t fall = step_height_ + probe_.skin() + (flat.wall ? 0 : fall_over(distance));
+    const std::optional<Obstacle> below = probe_.cast(flat.offset, along(probe_.up(), -fall));
+    if (!below || !below->footing) return flat.offset + lean;
     return below->offset + lean + along(below->normal, -probe_.skin());
   }
 
@@ -50,7 +52,7 @@ class Walker {
 
   [[nodiscard]] int64_t fall_over(int64_t distance) const { return 2 * mul(abs64(distance), steepness_); }
 
-  /// Follows walkable ground until it has gone `distance` on the level, or meets something else.
+  /// Follows walkable ground for a horizontal `distance`, or until it hits something that is not walkable.
   [[nodiscard]] Stride stride(Vec offset, Unit normal, int64_t distance) const {
     for (int bend = 0; bend < bends_per_stride; ++bend) {
       const int64_t left = distance - dot(offset, probe_.right());
@@ -64,14 +66,15 @@ class Walker {
     return {offset};
   }
 
-  /// Up, forward and down again, if that gets farther and ends on a footing that is low enough.
-  [[nodiscard]] std::optional<Vec> step_up(const Stride& level, int64_t distance) const {
+  /// Climbs a step by casting up, forward and down. Empty unless that gains ground and ends on a footing no higher than
+  /// `step_height`.
+  [[nodiscard]] std::optional<Vec> step_up(const Stride& flat, int64_t distance) const {
     const Unit up = probe_.up();
     const Vec lift = along(up, step_height_ + probe_.skin());
-    const std::optional<Obstacle> ceiling = probe_.cast(level.offset, lift);
-    const Vec raised = ceiling ? ceiling->offset : level.offset + lift;
+    const std::optional<Obstacle> ceiling = probe_.cast(flat.offset, lift);
+    const Vec raised = ceiling ? ceiling->offset : flat.offset + lift;
     const Vec ahead = stride(raised, up, distance).offset;
-    if (abs64(dot(ahead - level.offset, probe_.right())) <= probe_.skin() / 16) return {};
+    if (abs64(dot(ahead - flat.offset, probe_.right())) <= probe_.skin() / 16) return {};
     const std::optional<Obstacle> tread = probe_.cast(ahead, -lift);
     if (!tread || !tread->footing || dot(tread->point - ground_.point, up) > step_height_ + probe_.skin()) return {};
     // The mover slides up the riser, and must end just clear of it.
@@ -84,7 +87,7 @@ class Walker {
   Obstacle ground_;
 };
 
-/// Returns whether the body is in play.
+/// Throws Error for a bad character. Returns false if its body is disabled or frozen.
 bool check(const Bodies& bodies, const Character& character) {
   const Traits& traits = bodies.archetype_of(slot_of(bodies, character.body)).traits;
   if (traits.type != BodyType::Dynamic || traits.response != Response::Slide)
@@ -94,7 +97,8 @@ bool check(const Bodies& bodies, const Character& character) {
   return bodies.has(character.body.index, body_flag::enabled) && !traits.frozen;
 }
 
-/// One that was on the ground keeps to it over a step down and an edge. One in the air must land on it.
+/// A character that was grounded stays so over a step down or on an edge. One in the air needs walkable ground right
+/// under it, and must not be moving away from it.
 std::optional<Obstacle> update_ground(const Bodies& bodies, const CharacterProbe& probe, Character& character) {
   const int64_t reach = 4 * probe.skin() + (character.grounded() ? character.step_height.raw() : 0);
   std::optional<Obstacle> ground = probe.cast({}, along(probe.up(), -reach));
@@ -107,7 +111,8 @@ std::optional<Obstacle> update_ground(const Bodies& bodies, const CharacterProbe
   return holds ? ground : std::nullopt;
 }
 
-/// A slope that is too steep to stand on is not climbed, and it carries the character off as it slides down.
+/// The velocity of a character that is not grounded. It cannot walk up a slope that is too steep, nor hold its place
+/// while sliding down one.
 Vec air_velocity(const CharacterProbe& probe, const Timing& timing, Vec velocity, int64_t walk) {
   const auto is_steep = [&](const std::optional<Obstacle>& hit) {
     return hit && !hit->walkable && dot(hit->normal, probe.up()) > unit_one / 64;
@@ -149,8 +154,8 @@ void drive(World& world, Character& character, const CharacterInput& input) {
     const Vec displacement = Walker{probe, character, *ground}.displacement(timing.per_tick(input.walk.raw()));
     // The step adds half of the tick's gravity to the mean velocity, which would slide the body down a slope.
     const Fixed gravity_scale = bodies.archetype_of(character.body.index).traits.gravity_scale;
-    const Vec kick = scale<32>(timing.per_tick(raw(engine.state.settings.gravity)), gravity_scale.raw());
-    velocity = capped(displacement, timing.per_tick(limits::speed.raw())) * timing.rate - kick / 2;
+    const Vec from_gravity = scale<32>(timing.per_tick(raw(engine.state.settings.gravity)), gravity_scale.raw());
+    velocity = capped(displacement, timing.per_tick(limits::speed.raw())) * timing.rate - from_gravity / 2;
   } else {
     velocity = air_velocity(probe, timing, velocity, input.walk.raw());
   }

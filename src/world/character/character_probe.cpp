@@ -9,7 +9,8 @@
 namespace fixstep::detail {
 namespace {
 
-/// A search that tires, as on a long way through a one-way part, is taken up again this often.
+/// A time-of-impact search can run out of iterations, as on a long path through a one-way shape. It is resumed at most
+/// this many times.
 constexpr int most_searches = 16;
 
 }  // namespace
@@ -92,7 +93,8 @@ std::optional<Obstacle> CharacterProbe::cast(Vec from, Vec displacement, OneWay 
     time = std::min(time, time_of_hit(own, other, from, displacement));
   });
   if (time == never) return {};
-  // Of all that it touches there, what faces the move most squarely. At a chain's corner, the tread and not the riser.
+  // Of all that the body touches there, pick the surface most opposed to the move. In a tie prefer a footing, so that
+  // at a chain's corner it is the tread and not the riser.
   const Vec offset = from + after(displacement, time);
   const Unit heading = polar(displacement).direction;
   std::optional<Obstacle> best;

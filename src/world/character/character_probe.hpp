@@ -13,7 +13,7 @@ struct Engine;
 
 /// What stopped a trial move.
 struct Obstacle {
-  Vec offset;  ///< Of the character from where it really is.
+  Vec offset;  ///< The character's position at the hit, relative to its present one.
   Vec point;
   Unit normal;  ///< Toward the character.
   uint32_t slot = 0;
@@ -21,19 +21,20 @@ struct Obstacle {
   bool footing = false;   ///< Walkable, or the edge of something that is.
 };
 
-/// Tries moves of a character's body through the world as it stands, by the rules that the mover stage has.
+/// Casts a character's body through the world without moving it, under the same rules as the mover stage.
 class CharacterProbe {
  public:
   enum class OneWay : uint8_t { Blocks, Ignored };
 
   CharacterProbe(const World& world, const Character& character);
 
-  /// What the body, shifted by `from`, meets first on its way by `displacement`.
+  /// The first hit of the body when it starts at the offset `from` and moves by `displacement`.
   [[nodiscard]] std::optional<Obstacle> cast(Vec from, Vec displacement, OneWay one_way = OneWay::Blocks) const;
 
   [[nodiscard]] Unit up() const { return up_; }
   [[nodiscard]] Unit right() const { return -perp(up_); }
-  /// A length too small to see, and within which the mover stage takes the body to stand on a platform.
+  /// The skin width: too small to see, and small enough that the mover stage counts the body as standing on a platform
+  /// across such a gap.
   [[nodiscard]] int64_t skin() const { return skin_; }
 
  private:

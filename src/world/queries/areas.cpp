@@ -4,7 +4,7 @@ namespace fixstep {
 namespace detail {
 namespace {
 
-/// No part of any body gets this far from the origin, and nothing is farther than this from a point in range.
+/// No point of any body gets this far from the origin, and nothing is farther than this from a point in range.
 constexpr Fixed beyond_everything = 4 * limits::coordinate;
 
 void add_overlaps(const ChildSearch& search, const Convex& probe, const Pose& pose, const Aabb& box,
@@ -33,8 +33,8 @@ Aabb box_around(Vec point, int64_t radius) {
   return {fixed(point - reach), fixed(point + reach)};
 }
 
-/// Fills `all` with the nearest part of each body within the radius, nearest first.
-void find_neighbors(const ChildSearch& search, Vec point, int64_t radius, std::vector<MeasuredPart>& all) {
+/// Fills `all` with the nearest convex child of each body within the radius, nearest first.
+void find_neighbors(const ChildSearch& search, Vec point, int64_t radius, std::vector<MeasuredChild>& all) {
   all.clear();
   search.near(box_around(point, radius), [&](const FoundChild& found) {
     const Pose pose = search.pose(found);
@@ -48,14 +48,14 @@ void find_neighbors(const ChildSearch& search, Vec point, int64_t radius, std::v
   keep_first_of_each(all, search, [](const FoundChild& found) { return found.slot; });
 }
 
-/// A surface that is at the radius but for rounding counts as within it.
+/// Pads the radius, so that rounding cannot exclude a surface that lies exactly at it.
 int64_t checked_radius(Fixed radius) {
   require_range("radius", radius, 0, Fixed::max());
   return min(radius, beyond_everything).raw() + touch_slack;
 }
 
-Found deliver_neighbors(const ChildSearch& search, const std::vector<MeasuredPart>& all, std::span<Neighbor> out) {
-  return deliver(all, out, [&](const MeasuredPart& each) {
+Found deliver_neighbors(const ChildSearch& search, const std::vector<MeasuredChild>& all, std::span<Neighbor> out) {
+  return deliver(all, out, [&](const MeasuredChild& each) {
     return Neighbor{search.ref(each.found), fixed(each.measure), fixed(each.point)};
   });
 }
@@ -67,7 +67,7 @@ void add_pairs_with(const ChildSearch& search, const FoundChild& own, std::vecto
   search.near(box, [&](const FoundChild& other) {
     if (other.slot == own.slot || !filters_pass(*own.child, *other.child)) return;
     const bool older = search.bodies().older(own.slot, other.slot);
-    // The older finds the pair, unless it is static and so does not look.
+    // Report each pair once, from the older body. Static bodies do not search, so their pairs come from the other body.
     if (!older && other.child->body->traits.type != BodyType::Static) return;
     if (!box.overlaps(bounding_box(other.child->hull, search.pose(other)))) return;
     all.emplace_back(older ? own : other, older ? other : own);
@@ -112,12 +112,12 @@ Found overlap_point(const World& world, Vec2 point, std::span<ShapeRef> out, con
   return deliver_shapes(search, all, out);
 }
 
-// Looks in ever wider circles, so that a generous radius costs nothing.
+// Searches in growing circles and stops once it has enough, so a large radius costs nothing extra.
 size_t nearest(const World& world, Vec2 point, Fixed radius, std::span<Neighbor> out, const QueryFilter& filter) {
   const ChildSearch search(world, filter, ChildSearch::Sensors::Reported);
   const Vec at = checked_point("position", point);
   const int64_t limit = checked_radius(radius);
-  std::vector<MeasuredPart> all;
+  std::vector<MeasuredChild> all;
   for (int64_t reach = search.spacing(); all.size() < out.size(); reach *= 2) {
     if (reach > limit || search.lies_within(box_around(at, reach))) reach = limit;
     find_neighbors(search, at, reach, all);
@@ -129,7 +129,7 @@ size_t nearest(const World& world, Vec2 point, Fixed radius, std::span<Neighbor>
 Found within_radius(const World& world, Vec2 point, Fixed radius, std::span<Neighbor> out, const QueryFilter& filter) {
   const ChildSearch search(world, filter, ChildSearch::Sensors::Reported);
   const Vec at = checked_point("position", point);
-  std::vector<MeasuredPart> all;
+  std::vector<MeasuredChild> all;
   find_neighbors(search, at, checked_radius(radius), all);
   return deliver_neighbors(search, all, out);
 }

@@ -4,23 +4,23 @@ namespace fixstep {
 namespace detail {
 namespace {
 
-Hit to_hit(const ChildSearch& search, const MeasuredPart& hit) {
+Hit to_hit(const ChildSearch& search, const MeasuredChild& hit) {
   return {search.ref(hit.found), fixed(hit.measure), fixed(hit.point), fixed(hit.normal)};
 }
 
-MeasuredPart measured(const FoundChild& found, const CastPath& path, const TargetPoint& contact) {
+MeasuredChild measured(const FoundChild& found, const CastPath& path, const TargetPoint& contact) {
   return {found, path.fraction(contact.distance), contact.point, contact.normal};
 }
 
 /// Lowers `first` to the earliest hit that `cast(candidate)` finds along a beam.
 template <class Cast>
-void find_first(const ChildSearch& search, Beam beam, const CastPath& path, std::optional<MeasuredPart>& first,
+void find_first(const ChildSearch& search, Beam beam, const CastPath& path, std::optional<MeasuredChild>& first,
                 Cast cast) {
   if (first) beam.shorten(first->measure);
   search.along(beam, [&](const FoundChild& found) {
     const std::optional<TargetPoint> contact = cast(found);
     if (!contact) return true;
-    const MeasuredPart hit = measured(found, path, *contact);
+    const MeasuredChild hit = measured(found, path, *contact);
     if (!first || hit.precedes(*first, search)) {
       first = hit;
       beam.shorten(hit.measure);
@@ -33,7 +33,7 @@ Beam beam_of(const Ray& ray) { return {raw(ray.from), raw(ray.to) - raw(ray.from
 
 std::optional<Hit> closest_hit(const ChildSearch& search, const Ray& ray) {
   const CastPath path = checked_path(ray);
-  std::optional<MeasuredPart> first;
+  std::optional<MeasuredChild> first;
   find_first(search, beam_of(ray), path, first,
              [&](const FoundChild& found) { return cast_ray(path, found.child->hull, search.pose(found)); });
   if (!first) return {};
@@ -63,7 +63,7 @@ bool ray_cast_any(const World& world, const Ray& ray, const QueryFilter& filter)
 Found ray_cast_all(const World& world, const Ray& ray, std::span<Hit> out, const QueryFilter& filter) {
   const ChildSearch search(world, filter, ChildSearch::Sensors::Skipped);
   const CastPath path = checked_path(ray);
-  std::vector<MeasuredPart> hits;
+  std::vector<MeasuredChild> hits;
   search.along(beam_of(ray), [&](const FoundChild& found) {
     if (const auto contact = cast_ray(path, found.child->hull, search.pose(found))) {
       hits.push_back(measured(found, path, *contact));
@@ -71,7 +71,7 @@ Found ray_cast_all(const World& world, const Ray& ray, std::span<Hit> out, const
     return true;
   });
   keep_first_of_each(hits, search, [&](const FoundChild& found) { return search.shape_rank(found); });
-  return deliver(hits, out, [&](const MeasuredPart& hit) { return to_hit(search, hit); });
+  return deliver(hits, out, [&](const MeasuredChild& hit) { return to_hit(search, hit); });
 }
 
 void ray_cast_batch(const World& world, std::span<const Ray> rays, std::span<std::optional<Hit>> out,
@@ -93,7 +93,7 @@ std::optional<Hit> shape_cast(const World& world, const Geometry& shape, const T
   const ChildSearch search(world, filter, ChildSearch::Sensors::Reported);
   const PlacedShape probe("shape", shape, "from", from);
   const CastPath path = checked_path({from.position, to});
-  std::optional<MeasuredPart> first;
+  std::optional<MeasuredChild> first;
   for (const Hull& hull : probe.hulls) {
     const Aabb box = bounding_box(hull, probe.pose);
     const Vec half_size = (raw(box.max) - raw(box.min)) / 2;

@@ -13,7 +13,7 @@ namespace {
 struct ChildContact {
   Proxy own;
   Proxy other;
-  Manifold manifold;  ///< From the other.
+  Manifold manifold;  ///< Its normal points out of the other shape.
 };
 
 std::vector<ChildContact> touching_children(const World& world, BodyId body) {
@@ -39,7 +39,7 @@ std::vector<ChildContact> touching_children(const World& world, BodyId body) {
   return all;
 }
 
-/// Of one pair of shapes, keeps the nearest parts, and those as near that face another way.
+/// For each pair of shapes, keeps the nearest convex child, and any other within the slop whose normal differs.
 std::vector<ChildContact> distinct(std::vector<ChildContact> all, const Bodies& bodies) {
   const auto rank = [&](const ChildContact& contact) {
     return std::tuple{bodies.serial[contact.other.slot], shapes_of(contact.other, contact.own).items(),

@@ -9,14 +9,14 @@
 
 namespace fixstep::detail {
 
-/// The boxes of the awake bodies' parts, for queries. The first query after a change brings it up to date.
+/// The boxes of the awake bodies' convex children, for queries. The first query after a change brings it up to date.
 class QueryCache {
  public:
-  /// After an edit of one body. Like `invalidate_all`, it must not run beside a query.
+  /// After an edit of one body. Like `invalidate_all`, it must not run concurrently with a query.
   void invalidate(uint32_t slot) {
     if (all_stale_) return;
     current_.store(false, std::memory_order_relaxed);
-    // Past this many, starting afresh costs no more.
+    // With this many stale bodies, a full rebuild is as cheap.
     all_stale_ = stale_slots_.size() > index_.size() + 16;
     stale_slots_.push_back(slot);
   }
@@ -26,8 +26,8 @@ class QueryCache {
     all_stale_ = true;
   }
 
-  /// Payloads are slot << 32 | part index. Safe from many threads at once.
-  const BoxIndex& awake_parts(const Bodies& bodies) {
+  /// Payloads are slot << 32 | child index. Safe from many threads at once.
+  const BoxIndex& awake_children(const Bodies& bodies) {
     if (!current_.load(std::memory_order_acquire)) refresh(bodies);
     return index_;
   }

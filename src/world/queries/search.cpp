@@ -7,7 +7,7 @@ namespace fixstep::detail {
 ChildSearch::ChildSearch(const World& world, const QueryFilter& filter, Sensors usual)
     : bodies_(engine_of(world).state.bodies),
       filter_(filter),
-      indexes_{&engine_of(world).non_moving.boxes(), &engine_of(world).query_cache.awake_parts(bodies_)},
+      indexes_{&engine_of(world).non_moving.boxes(), &engine_of(world).query_cache.awake_children(bodies_)},
       sensors_(filter.sensors.value_or(usual == Sensors::Reported)) {
   if (!filter.ignore) return;
   if (!bodies_.contains(filter.ignore)) throw Error(ErrorCode::StaleHandle, "filter.ignore", "there is no such body");

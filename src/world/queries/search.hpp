@@ -12,21 +12,21 @@
 
 namespace fixstep::detail {
 
-/// A part that passed a query's filter and lies near what it asks about.
+/// A convex child that passed a query's filter and its broadphase test.
 struct FoundChild {
   uint32_t slot = 0;
   const ConvexChild* child = nullptr;
 };
 
-/// One query's view of a world: the parts that its filter lets through, by place.
+/// The broadphase of one query: finds the convex children, awake or not, that its filter accepts.
 class ChildSearch {
  public:
   enum class Sensors { Skipped, Reported };
 
-  /// `usual` holds unless the filter says otherwise. Throws Error if the filter names a body that is gone.
+  /// `usual` applies if the filter leaves `sensors` out. Throws Error if the filter names a body that is gone.
   ChildSearch(const World& world, const QueryFilter& filter, Sensors usual);
 
-  /// Calls `visit(candidate)` for the parts whose boxes may meet `area`.
+  /// Calls `visit(candidate)` for the children whose boxes may meet `area`.
   template <class Visit>
   void near(const Aabb& area, Visit visit) const {
     for (const BoxIndex* index : indexes_) {
@@ -71,12 +71,12 @@ class ChildSearch {
   [[nodiscard]] std::pair<uint64_t, uint32_t> shape_rank(const FoundChild& found) const {
     return {bodies_.serial[found.slot], found.child->shape};
   }
-  [[nodiscard]] std::pair<uint64_t, uint32_t> part_rank(const FoundChild& found) const {
+  [[nodiscard]] std::pair<uint64_t, uint32_t> child_rank(const FoundChild& found) const {
     return {bodies_.serial[found.slot], found.child->index};
   }
 
  private:
-  /// A hit reads five columns. Asking for all at once makes five waits one.
+  /// A hit reads several columns. Prefetching them overlaps the cache misses.
   void prefetch([[maybe_unused]] uint32_t slot) const {
 #ifdef __GNUC__
     __builtin_prefetch(&bodies_.center[slot]);
@@ -99,25 +99,26 @@ class ChildSearch {
 };
 
 /// A candidate with its distance or fraction.
-struct MeasuredPart {
+struct MeasuredChild {
   FoundChild found;
   int64_t measure = 0;
   Vec point;
   Unit normal;
 
-  [[nodiscard]] bool precedes(const MeasuredPart& other, const ChildSearch& search) const {
-    return measure != other.measure ? measure < other.measure : search.part_rank(found) < search.part_rank(other.found);
+  [[nodiscard]] bool precedes(const MeasuredChild& other, const ChildSearch& search) const {
+    return measure != other.measure ? measure < other.measure
+                                    : search.child_rank(found) < search.child_rank(other.found);
   }
 };
 
 /// Keeps the first of all those for which `group` gives the same value, and sorts what is left.
 template <class Group>
-void keep_first_of_each(std::vector<MeasuredPart>& all, const ChildSearch& search, Group group) {
-  const auto precedes = [&](const MeasuredPart& a, const MeasuredPart& b) { return a.precedes(b, search); };
-  std::sort(all.begin(), all.end(), [&](const MeasuredPart& a, const MeasuredPart& b) {
+void keep_first_of_each(std::vector<MeasuredChild>& all, const ChildSearch& search, Group group) {
+  const auto precedes = [&](const MeasuredChild& a, const MeasuredChild& b) { return a.precedes(b, search); };
+  std::sort(all.begin(), all.end(), [&](const MeasuredChild& a, const MeasuredChild& b) {
     return group(a.found) != group(b.found) ? group(a.found) < group(b.found) : precedes(a, b);
   });
-  const auto alike = [&](const MeasuredPart& a, const MeasuredPart& b) { return group(a.found) == group(b.found); };
+  const auto alike = [&](const MeasuredChild& a, const MeasuredChild& b) { return group(a.found) == group(b.found); };
   all.erase(std::unique(all.begin(), all.end(), alike), all.end());
   std::sort(all.begin(), all.end(), precedes);
 }

@@ -29,7 +29,7 @@ TEST(Impacts, FollowNewtonAtTheTrueTime) {
   }
 }
 
-TEST(Impacts, ACradlePassesTheBlowToItsLastBall) {
+TEST(Impacts, ACradlePassesTheHitToItsLastBall) {
   for (const int count : {4, 300}) {
     World world;
     std::vector<BodyId> balls{world.add(moving(ball(-1.2, 0, 0.5, 1), 5, 0))};
@@ -218,7 +218,7 @@ TEST(Impacts, BodiesAtTheEndsOfTheRangeBounceTrue) {
   }
 }
 
-TEST(Impacts, AHardBlowDoesNotStretchAJoint) {
+TEST(Impacts, AHardHitDoesNotStretchAJoint) {
   World world;
   const BodyId anchor = world.add({.type = BodyType::Static});
   const BodyId bob = world.add(ball(2, 0, 0.25, 1));

@@ -4,11 +4,11 @@ namespace fixstep::test {
 namespace {
 
 TEST(Filters, FiltersDecideWhoMeets) {
-  const auto meet = [](const BodyDef& first, const BodyDef& second, bool vetoed = false) {
+  const auto meet = [](const BodyDef& first, const BodyDef& second, bool filtered_out = false) {
     World world;
     world.set(world.add(moving(ball(0, 0), 9, 0)), first);
     world.set(world.add(ball(2, 0)), second);
-    if (vetoed) world.set_pair_filter([](const BodyRef&, const BodyRef&) { return false; });
+    if (filtered_out) world.set_pair_filter([](const BodyRef&, const BodyRef&) { return false; });
     return !play(world, 30).empty();
   };
   EXPECT_TRUE(meet({.category = 2U}, {.mask = 6U}));

@@ -91,8 +91,8 @@ TEST(Presets, ACrowdIsDampedAndCapped) {
   EXPECT_LE(look(world, runner).y, 9 + 15.0 / 20 + 1e-6);
 }
 
-// The count of pushers decides how many threads share them, and a sleeper that wakes adds to it in mid-tick.
-TEST(Push, ThreadsAgreeWhenWakingAddsAShare) {
+// The number of push bodies decides how many chunks the threads get, and a sleeper that wakes in mid-tick changes it.
+TEST(Push, ThreadsAgreeWhenWakingAddsAChunk) {
   const auto hash_on = [](uint32_t threads) {
     World world{{.tick_rate = 10, .response = Response::Push}};
     for (int row = 0, count = 0; count < 4093; ++row) {

@@ -110,7 +110,7 @@ TEST(Commands, ImpulsesActAtOnceAndForcesForOneTick) {
   EXPECT_NEAR(look(world, body).spin, 2 + 1 + 2, 1e-8);
 }
 
-TEST(Commands, TheLargestLoadsStopAtTheSpeedLimits) {
+TEST(Commands, TheLargestForcesStopAtTheSpeedLimits) {
   World world;
   const BodyId body = world.add({.shape = Circle{limits::min_size}, .mass = limits::min_mass});
   world.apply(ApplyImpulse{body, {limits::force, 0}, xy(0, -2e7)});

@@ -56,7 +56,8 @@ cpShape* make_shape(cpBody* body, const ModelBody& model) {
                    : core.size() == 2
                        ? cpSegmentShapeNew(body, core[0], core[1], radius)
                        : cpPolyShapeNew(body, static_cast<int>(core.size()), core.data(), cpTransformIdentity, radius);
-  // Chipmunk multiplies a pair's two values, so with one material roots spare it a callback.
+  // Chipmunk multiplies a pair's two values, so in a scene of one material their square roots give the right result
+  // without a callback.
   cpShapeSetElasticity(shape, std::sqrt(model.restitution));
   cpShapeSetFriction(shape, std::sqrt(model.friction));
   return shape;

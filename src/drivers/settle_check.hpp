@@ -6,11 +6,11 @@
 
 namespace fixstep::detail {
 
-/// Says after each tick whether a world has settled, in the sense that SettleOptions give.
-class RestJudge {
+/// Says after each tick whether a world has settled, by the test that SettleOptions choose.
+class SettleCheck {
  public:
   /// Throws Error for a speed that is out of range.
-  explicit RestJudge(SettleOptions options);
+  explicit SettleCheck(SettleOptions options);
 
   void before_tick(const World& world);
   [[nodiscard]] bool settled(const World& world) const;

@@ -1,4 +1,4 @@
-#include "drivers/rest_judge.hpp"
+#include "drivers/settle_check.hpp"
 
 #include <algorithm>
 
@@ -6,13 +6,13 @@
 
 namespace fixstep::detail {
 
-RestJudge::RestJudge(SettleOptions options) : options_(std::move(options)) {
+SettleCheck::SettleCheck(SettleOptions options) : options_(std::move(options)) {
   if (options_.settle_speed && (*options_.settle_speed < 0 || *options_.settle_speed > limits::speed)) {
     throw Error(ErrorCode::OutOfRange, "settle_speed", "must be from 0 to 100000");
   }
 }
 
-void RestJudge::before_tick(const World& world) {
+void SettleCheck::before_tick(const World& world) {
   if (options_.is_settled || !options_.settle_speed) return;
   const Bodies& bodies = state_of(world).bodies;
   center_ = bodies.center;
@@ -20,7 +20,7 @@ void RestJudge::before_tick(const World& world) {
   angular_velocity_ = bodies.angular_velocity;
 }
 
-bool RestJudge::settled(const World& world) const {
+bool SettleCheck::settled(const World& world) const {
   if (options_.is_settled) return options_.is_settled(world);
   if (!options_.settle_speed) return world.settled();
   if (*options_.settle_speed >= world.settings().settle_speed && world.settled()) return true;
@@ -30,7 +30,7 @@ bool RestJudge::settled(const World& world) const {
                      [&](uint32_t slot) { return calm(world, slot); });
 }
 
-bool RestJudge::calm(const World& world, uint32_t slot) const {
+bool SettleCheck::calm(const World& world, uint32_t slot) const {
   if (slot >= center_.size()) return false;
   const Bodies& bodies = state_of(world).bodies;
   const Fixed threshold = *options_.settle_speed;
