@@ -10,6 +10,7 @@
 #include "fixstep/geometry.hpp"
 #include "fixstep/interpolation.hpp"
 #include "fixstep/particles.hpp"
+#include "fixstep/profile.hpp"
 #include "fixstep/queries.hpp"
 #include "fixstep/random.hpp"
 #include "fixstep/shots.hpp"

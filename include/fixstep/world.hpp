@@ -11,6 +11,7 @@
 #include "fixstep/commands.hpp"
 #include "fixstep/error.hpp"
 #include "fixstep/events.hpp"
+#include "fixstep/profile.hpp"
 #include "fixstep/settings.hpp"
 #include "fixstep/tasks.hpp"
 #include "fixstep/version.h"
@@ -129,6 +130,11 @@ class World {
   void set_threads(uint32_t count);
   void set_task_system(TaskSystem* tasks);
   void set_simd(bool enabled);
+
+  /// While profiling is on, each step times its stages and counts its work. It is off in a new world and in a clone.
+  void set_profiling(bool enabled);
+  /// Of the last step. All zeros while profiling is off.
+  [[nodiscard]] StepProfile profile() const;
 
  private:
   friend detail::Engine& detail::engine_of(World& world);

@@ -45,6 +45,10 @@ class Broadphase {
   [[nodiscard]] uint32_t first_of(uint32_t slot) const { return first_of_[slot]; }
   [[nodiscard]] bool is_awake(uint32_t proxy) const { return proxy < sorted_count() || homes_[proxy] != dormant; }
 
+  [[nodiscard]] FIXSTEP_SHORT ProxyPair older_first(ProxyPair pair) const {
+    return bodies_.older(proxies_[pair.a].slot, proxies_[pair.b].slot) ? pair : ProxyPair{pair.b, pair.a};
+  }
+
   /// Pairs of awake parts, the first from `begin` to `end`. Safe from many threads.
   void find_awake_pairs(uint32_t begin, uint32_t end, FoundPairs& found) const;
   /// Pairs of an awake part and a resting one.

@@ -6,6 +6,7 @@
 #include "base/containers/scratch.hpp"
 #include "broadphase/coarse_boxes.hpp"
 #include "state/bodies/archetype.hpp"
+#include "state/contacts/pair_table.hpp"
 
 namespace fixstep::detail {
 
@@ -15,6 +16,9 @@ struct Proxy {
   uint32_t slot = 0;
   uint32_t next = none;  ///< Of the same awake body.
 };
+
+inline PairKey shapes_of(const Proxy& a, const Proxy& b) { return {a.slot, b.slot, a.child->shape, b.child->shape}; }
+inline PairKey children_of(const Proxy& a, const Proxy& b) { return {a.slot, b.slot, a.child->index, b.child->index}; }
 
 /// A part that waits to be sorted into the grid.
 struct UnsortedProxy {

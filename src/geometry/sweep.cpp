@@ -34,8 +34,8 @@ int64_t time_of_circles(Vec apart, Vec relative_displacement, int64_t reach, int
 // Conservative advancement. Along a fixed axis, the gap cannot shrink faster than the approach speed plus the speed
 // that rotation gives both surfaces. So it is safe to advance by the gap over that sum. A pair that touches without
 // approaching, as when a box pivots on a corner, would never advance, so it may sink by the slop in each iteration.
-int64_t time_of_touch(const Sweep& a, const Sweep& b, int64_t span, int64_t depth, const ManifoldFilter* filter,
-                      uint32_t* iterations) {
+int64_t time_of_impact(const Sweep& a, const Sweep& b, int64_t span, int64_t depth, const ManifoldFilter* filter,
+                       uint32_t* iterations) {
   const Tolerances tolerances{*a.hull, *b.hull};
   const Vec relative = b.displacement - a.displacement;
   const int64_t swing = a.swing() + b.swing();

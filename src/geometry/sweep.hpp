@@ -63,7 +63,7 @@ class ManifoldFilter {
 /// `never`. If the search runs out of iterations, it returns a safe time, before which the hulls certainly do not meet.
 /// For the caller's budget, it adds to `iterations` those in which the hulls were within one tick's motion of each
 /// other.
-int64_t time_of_touch(const Sweep& a, const Sweep& b, int64_t span, int64_t depth = 0,
-                      const ManifoldFilter* filter = nullptr, uint32_t* iterations = nullptr);
+int64_t time_of_impact(const Sweep& a, const Sweep& b, int64_t span, int64_t depth = 0,
+                       const ManifoldFilter* filter = nullptr, uint32_t* iterations = nullptr);
 
 }  // namespace fixstep::detail

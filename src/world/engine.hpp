@@ -4,32 +4,23 @@
 #include <utility>
 #include <vector>
 
-#include "dynamics/step/tick.hpp"
+#include "base/tasks/workers.hpp"
+#include "dynamics/islands/waking.hpp"
 #include "world/particle_stage.hpp"
 #include "world/queries/query_cache.hpp"
 #include "world/state.hpp"
 
 namespace fixstep::detail {
 
-struct BodyStages;
-
-/// Working memory, kept so that a warm step allocates nothing. None of it outlives a tick.
-struct Stages {
-  Stages();
-  ~Stages();
-
-  std::unique_ptr<BodyStages> bodies;
-  ParticleStage particles;
-  std::vector<uint32_t> woken;
-  std::vector<Command> commands;
-};
+class Pipeline;
+class Profiler;
 
 /// What a World is made of: its state, the caches that follow from it, and the game's hooks.
 struct Engine {
-  explicit Engine(const WorldSettings& settings)
-      : state{settings},
-        timing(settings),
-        tick(state.settings, state.bodies, state.pairs, state.joints, non_moving, timing, workers) {}
+  explicit Engine(const WorldSettings& settings);
+  Engine(const Engine&) = delete;
+  Engine& operator=(const Engine&) = delete;
+  ~Engine();
 
   State state;
   Timing timing;
@@ -37,8 +28,11 @@ struct Engine {
   NonMovingIndex non_moving;
   mutable QueryCache query_cache;
   mutable ParticleQueryCache particle_queries;
-  Tick tick;
-  Stages stages;
+  Waker waker;  ///< For commands.
+  std::unique_ptr<Pipeline> pipeline;
+  ParticleStage particle_stage;
+  std::unique_ptr<Profiler> profiler;  ///< Null unless the world is being profiled.
+  std::vector<Command> produced_forces;
   uint64_t vertex_ceiling = 0;  ///< Never fewer than the bodies have. They are counted only when it nears the limit.
 
   std::vector<Observer*> observers;

@@ -58,7 +58,7 @@ void ParticleStage::begin(Engine& engine) {
   const std::vector<ParticleSystem>& systems = engine.state.particles.systems;
   if (std::none_of(systems.begin(), systems.end(), [](const ParticleSystem& system) { return system.alive; }))
     return solver_.reset();
-  if (!solver_) solver_.emplace(engine.tick);
+  if (!solver_) solver_.emplace(engine.state.settings, engine.timing, engine.state.bodies, engine.non_moving);
   solver_->collider().note_starts();
 }
 

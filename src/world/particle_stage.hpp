@@ -34,7 +34,7 @@ class ParticleQueryCache {
   std::vector<Entry> entries_;
 };
 
-/// Moves the particles once the bodies have landed, and turns what the game's hooks decide into commands.
+/// Moves the particles once the bodies have moved, and turns what the game's hooks decide into commands.
 class ParticleStage {
  public:
   /// Asks the behavior hook, and changes nothing. The commands are validated, and last until the next call.

@@ -1,6 +1,7 @@
 #include "world/state.hpp"
 
 #include "base/reflect/digest.hpp"
+#include "dynamics/pipeline.hpp"
 #include "state/fields.hpp"
 #include "world/engine.hpp"
 
@@ -30,7 +31,7 @@ uint64_t digest_of_the_rest(const State& state) {
   return Digest::with_other_fields<Packed>(Digest::with_other_fields<PackedPairs>(sum, state.pairs), state);
 }
 
-/// Whether a slot's entries in the resting index would be the same in both.
+/// Whether a slot's entries in the index of non-moving bodies would be the same in both.
 bool same_index_entries(const Bodies& a, const Bodies& b, uint32_t slot) {
   return slot < a.slots() && slot < b.slots() && a.is_static_or_sleeping(slot) && b.is_static_or_sleeping(slot) &&
          a.identity[slot] == b.identity[slot] && a.center[slot] == b.center[slot] && a.angle[slot] == b.angle[slot];
@@ -51,12 +52,10 @@ void restore_state(World& world, const State& state) {
     if (state.bodies.is_static_or_sleeping(slot) && !same_index_entries(old, state.bodies, slot))
       engine.non_moving.add(state.bodies, slot);
   }
-  for (const uint32_t slot : engine.tick.flown) engine.tick.motions[slot] = {};
-  engine.tick.flown.clear();
+  engine.pipeline->clear();
   engine.state = state;
   engine.vertex_ceiling = limits::vertices;
   engine.timing = Timing{state.settings};
-  engine.tick.events.clear();
   engine.query_cache.invalidate_all();
   engine.particle_queries.invalidate_all();
   notify(engine, [&](Observer& observer) { observer.on_restore(world); });

@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "base/reflect/columns.hpp"
-#include "broadphase/non_moving_index.hpp"
+#include "dynamics/islands/parking.hpp"
 #include "dynamics/joints/joint_math.hpp"
 #include "fixstep/error.hpp"
 #include "world/commands/validate.hpp"
@@ -15,7 +15,7 @@ namespace {
 /// Counters stay far enough from the end of their type that no run can make them wrap.
 constexpr uint64_t counter_limit = uint64_t{1} << 62;
 
-/// The resting solver writes a 32-bit lane, scaled up by at most 30 bits.
+/// The contact solver writes a 32-bit lane, scaled up by at most 30 bits.
 constexpr int64_t contact_impulse_limit = int64_t{1} << 61;
 
 /// A joint keeps under 2^21 radians of whole turns, and each of its ends adds at most 2^24 in a tick.
@@ -161,11 +161,9 @@ void check_joints(const Joints& joints, const Bodies& bodies) {
   require_unique(std::move(serials), "joints.serial");
 }
 
-enum class Items : bool { Shapes, Children };
-
 /// An active row may name a removed body or item, for the next step ends it. A parked row is trusted as it is.
 template <class Row>
-void check_keys(const PairTable<Row>& table, const char* name, Items items, const Bodies& bodies) {
+void check_keys(const PairTable<Row>& table, const char* name, PairItems items, const Bodies& bodies) {
   for (uint32_t row = 0; row < table.size(); ++row) {
     const Place place{name, row};
     const PairKey& key = table[row].key;
@@ -175,7 +173,7 @@ void check_keys(const PairTable<Row>& table, const char* name, Items items, cons
       if (row >= table.first_active()) continue;
       const Archetype& archetype = bodies.archetype_of(slot);
       place.require(bodies.is_static_or_sleeping(slot), "key", "is parked, but its body is not at rest");
-      place.require(item < (items == Items::Children ? archetype.children.size() : archetype.traits.shapes.size()),
+      place.require(item < (items == PairItems::Children ? archetype.children.size() : archetype.traits.shapes.size()),
                     "key", "names no shape");
     }
   }
@@ -197,25 +195,13 @@ void check_contact(const Contact& contact, const Place& place) {
   place.require(all_between(contact.impulse, -contact_impulse_limit, contact_impulse_limit), "impulse");
 }
 
-/// Waking a body finds its parked rows through the boxes of resting parts, and must miss none.
+/// Waking a body finds its parked rows through the boxes of the non-moving bodies, and must miss none.
 template <class Row>
-void check_parked(const PairTable<Row>& table, const char* name, Items items, const Bodies& bodies,
+void check_parked(const PairTable<Row>& table, const char* name, PairItems items, const Bodies& bodies,
                   const NonMovingIndex& non_moving) {
-  const auto item_of = [&](const ConvexChild& child) { return items == Items::Children ? child.index : child.shape; };
   for (uint32_t row = 0; row < table.first_active(); ++row) {
-    // Search from the body with fewer parts, as the other may be a long chain.
-    const PairKey& key = table[row].key;
-    const PairKey ends =
-        bodies.archetype_of(key.a).children.size() <= bodies.archetype_of(key.b).children.size() ? key : key.flipped();
-    bool found = false;
-    for (const ConvexChild& child : bodies.archetype_of(ends.a).children) {
-      if (item_of(child) != ends.item_a) continue;
-      non_moving.for_each_near(bodies, NonMovingIndex::box_of(bodies, ends.a, child),
-                               [&](uint32_t slot, const ConvexChild& other) {
-                                 found = found || (slot == ends.b && item_of(other) == ends.item_b);
-                               });
-    }
-    Place{name, row}.require(found, "key", "is parked, but its bodies are apart");
+    Place{name, row}.require(can_be_parked(bodies, non_moving, table[row].key, items), "key",
+                             "is parked, but its bodies are apart");
   }
 }
 
@@ -234,9 +220,9 @@ void claim_color(const Contact& contact, const Bodies& bodies, std::vector<uint3
 }
 
 void check_pairs(const Pairs& pairs, const Bodies& bodies) {
-  check_keys(pairs.contacts, "pairs.contacts", Items::Children, bodies);
-  check_keys(pairs.touches, "pairs.touches", Items::Shapes, bodies);
-  check_keys(pairs.sensed, "pairs.sensed", Items::Shapes, bodies);
+  check_keys(pairs.contacts, "pairs.contacts", PairItems::Children, bodies);
+  check_keys(pairs.touches, "pairs.touches", PairItems::Shapes, bodies);
+  check_keys(pairs.sensed, "pairs.sensed", PairItems::Shapes, bodies);
   std::vector<uint32_t> used_colors(bodies.slots());
   for (uint32_t row = 0; row < pairs.contacts.size(); ++row) {
     const Place place{"pairs.contacts", row};
@@ -277,16 +263,20 @@ void check_state(const State& state) {
   check_waiting(state);
 }
 
+void check_parked_pairs(const State& state, const NonMovingIndex& non_moving) {
+  check_parked(state.pairs.contacts, "pairs.contacts", PairItems::Children, state.bodies, non_moving);
+  check_parked(state.pairs.touches, "pairs.touches", PairItems::Shapes, state.bodies, non_moving);
+  check_parked(state.pairs.sensed, "pairs.sensed", PairItems::Shapes, state.bodies, non_moving);
+}
+
 void check_parked_pairs(const State& state) {
-  const auto& [contacts, touches, sensed] = state.pairs;
-  if (contacts.first_active() + touches.first_active() + sensed.first_active() == 0) return;
+  const Pairs& pairs = state.pairs;
+  if (pairs.contacts.first_active() + pairs.touches.first_active() + pairs.sensed.first_active() == 0) return;
   NonMovingIndex non_moving;
   for (uint32_t slot = 0; slot < state.bodies.slots(); ++slot) {
     if (state.bodies.is_static_or_sleeping(slot)) non_moving.add(state.bodies, slot);
   }
-  check_parked(contacts, "pairs.contacts", Items::Children, state.bodies, non_moving);
-  check_parked(touches, "pairs.touches", Items::Shapes, state.bodies, non_moving);
-  check_parked(sensed, "pairs.sensed", Items::Shapes, state.bodies, non_moving);
+  check_parked_pairs(state, non_moving);
 }
 
 }  // namespace fixstep::detail

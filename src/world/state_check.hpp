@@ -1,5 +1,6 @@
 #pragma once
 
+#include "broadphase/non_moving_index.hpp"
 #include "state/state.hpp"
 
 namespace fixstep::detail {
@@ -10,5 +11,7 @@ void check_state(const State& state);
 
 /// The same for the pairs of sleeping bodies. It needs the derived fields.
 void check_parked_pairs(const State& state);
+/// With an index of the state's static and sleeping bodies that the caller already has.
+void check_parked_pairs(const State& state, const NonMovingIndex& non_moving);
 
 }  // namespace fixstep::detail

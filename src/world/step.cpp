@@ -1,71 +1,14 @@
-#include "dynamics/ccd/continuous_collision.hpp"
-#include "dynamics/crowd/crowd_stage.hpp"
-#include "dynamics/integrate/positions.hpp"
-#include "dynamics/integrate/velocities.hpp"
-#include "dynamics/islands/sleep.hpp"
-#include "dynamics/islands/waking.hpp"
-#include "dynamics/movers/mover_stage.hpp"
-#include "dynamics/sensors/sensor_stage.hpp"
-#include "dynamics/solver/contact_solver.hpp"
+#include "dynamics/pipeline.hpp"
 #include "world/engine.hpp"
 
 namespace fixstep::detail {
-
-struct BodyStages {
-  MoverStage movers;
-  NarrowPhase narrow_phase;
-  RestingSolver resting_solver;
-  PushStage push;
-  ImpactStage impacts;
-  SensorStage sensors;
-  LandingStage landing;
-  SleepStage sleep;
-};
-
-Stages::Stages() : bodies(std::make_unique<BodyStages>()) {}
-Stages::~Stages() = default;
-
 namespace {
 
-void run_stages(Engine& engine) {
-  State& state = engine.state;
-  Tick& tick = engine.tick;
-  BodyStages& stages = *engine.stages.bodies;
-  tick.events.clear();
-  tick.pair_lists.filters().begin(state.bodies, state.ignored, engine.pair_filter);
-
-  launch_all(tick, state.pending_forces);
-  tick.pair_lists.find(tick.workers, tick.motions);
-  stages.movers.run(tick);
-  stages.narrow_phase.run(tick);
-  stages.resting_solver.run(tick, stages.narrow_phase);
-  stages.push.run(tick);
-  end_touches(state.pairs.touches, EventType::ContactEnd, {}, tick.events, unseen);
-  stages.impacts.run(tick, stages.narrow_phase);
-  stages.sensors.run(tick);
-  stages.resting_solver.remove_broken_joints(tick);
-  stages.landing.run(tick);
-  wake_stirred(tick, engine.stages.woken);
-  stages.landing.disable_taken(tick);
-  stages.sleep.run(tick, stages.landing.drowsy(), stages.narrow_phase.solved(), stages.resting_solver.bodies());
-  tick.events.finish(state.bodies, tick.workers);
-  engine.query_cache.invalidate_all();
-  engine.stages.particles.run(engine);
-
-  state.bodies.free_retired();
-  engine.stages.woken.clear();
-  forget_loads(tick, state.pending_forces);
-  state.pending_forces.clear();
-  state.ignored.clear();
-  ++state.tick;
-}
-
-/// The stages count on having cleaned up after themselves, and a restore on an index that matches the bodies.
+/// A step that was cut short leaves the pipeline's working memory in any state, and may have woken bodies that are
+/// still in the index. Both are made anew, so that the world can be restored and stepped again.
 FIXSTEP_RARE void drop_unfinished_work(Engine& engine) {
-  engine.tick.abandon();
-  engine.stages.woken.clear();
+  engine.pipeline = std::make_unique<Pipeline>(engine.state, engine.non_moving);
   engine.query_cache.invalidate_all();
-  engine.stages.bodies = std::make_unique<BodyStages>();
   const Bodies& bodies = engine.state.bodies;
   for (uint32_t slot = 0; slot < bodies.slots(); ++slot) {
     engine.non_moving.remove(slot);
@@ -75,13 +18,30 @@ FIXSTEP_RARE void drop_unfinished_work(Engine& engine) {
 
 }  // namespace
 
+Engine::Engine(const WorldSettings& settings)
+    : state{settings},
+      timing(settings),
+      waker(state.bodies, state.pairs, state.joints, non_moving),
+      pipeline(std::make_unique<Pipeline>(state, non_moving)) {}
+
+Engine::~Engine() = default;
+
 void simulate(Engine& engine) {
+  Profiler* const profiler = engine.profiler.get();
   try {
-    run_stages(engine);
+    engine.pipeline->step(engine.timing, engine.workers, engine.pair_filter, profiler);
+    engine.query_cache.invalidate_all();
+    engine.particle_stage.run(engine);
+    lap(profiler, &StepProfile::particles_ns);
   } catch (...) {
     drop_unfinished_work(engine);
     throw;
   }
+  State& state = engine.state;
+  state.bodies.free_retired();
+  state.pending_forces.clear();
+  state.ignored.clear();
+  ++state.tick;
 }
 
 }  // namespace fixstep::detail

@@ -1,10 +1,12 @@
 #include "fixstep/world.hpp"
 
 #include "base/tasks/thread_pool.hpp"
+#include "dynamics/pipeline.hpp"
 #include "geometry/range_checks.hpp"
 #include "world/commands/body_edits.hpp"
 #include "world/commands/execute.hpp"
 #include "world/commands/validate.hpp"
+#include "world/validator.hpp"
 
 namespace fixstep {
 namespace detail {
@@ -50,7 +52,7 @@ void require_distinct(std::vector<Value>& values, const char* field) {
 
 void produce_forces(World& world) {
   Engine& engine = engine_of(world);
-  std::vector<Command>& forces = engine.stages.commands;
+  std::vector<Command>& forces = engine.produced_forces;
   forces.clear();
   for (const auto& [number, producer] : engine.producers) {
     const Callback callback{engine};
@@ -120,19 +122,22 @@ World World::clone() const {
 void World::step() {
   detail::Engine& engine = *engine_;
   detail::require_idle(engine);
-  detail::ParticleStage& particles = engine.stages.particles;
+  if (engine.profiler) engine.profiler->start();
+  detail::ParticleStage& particles = engine.particle_stage;
   const std::span<const Command> accelerations = particles.ask_behavior(*this);
   detail::produce_forces(*this);
   for (const Command& command : accelerations) detail::submit(*this, command);
   detail::run_scheduled(engine);
+  detail::lap(engine.profiler.get(), &StepProfile::commands_ns);
   particles.begin(engine);
+  detail::lap(engine.profiler.get(), &StepProfile::particles_ns);
   {
     const detail::Callback callback{engine};
     detail::simulate(engine);
   }
+  if (detail::validates_steps.load(std::memory_order_relaxed)) detail::validate_after_step(*this);
   detail::notify(engine, [&](Observer& observer) {
-    for (const IgnorePair& pair : engine.tick.pair_lists.filters().refusals())
-      observer.on_command(*this, pair, tick() - 1);
+    for (const IgnorePair& pair : engine.pipeline->refused_pairs()) observer.on_command(*this, pair, tick() - 1);
     particles.show_constraints(*this, observer);
     observer.on_step(*this);
   });
@@ -245,6 +250,12 @@ void World::set_task_system(TaskSystem* tasks) {
   detail::require_idle(*engine_);
   engine_->own_threads.reset();
   engine_->workers.tasks = tasks;
+}
+
+void World::set_profiling(bool enabled) {
+  detail::require_idle(*engine_);
+  if (!enabled) return engine_->profiler.reset();
+  if (!engine_->profiler) engine_->profiler = std::make_unique<detail::Profiler>();
 }
 
 void World::set_simd(bool enabled) { engine_->workers.simd = enabled; }

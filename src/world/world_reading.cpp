@@ -1,3 +1,4 @@
+#include "dynamics/pipeline.hpp"
 #include "world/commands/body_edits.hpp"
 #include "world/commands/joint_edits.hpp"
 
@@ -9,7 +10,9 @@ namespace body_flag = detail::body_flag;
 
 uint64_t World::tick() const { return engine_->state.tick; }
 const WorldSettings& World::settings() const { return engine_->state.settings; }
-std::span<const Event> World::events() const { return engine_->tick.events.events(); }
+std::span<const Event> World::events() const { return engine_->pipeline->events(); }
+
+StepProfile World::profile() const { return engine_->profiler ? engine_->profiler->profile() : StepProfile{}; }
 
 bool World::settled() const {
   const detail::State& state = engine_->state;
@@ -39,8 +42,9 @@ std::vector<BodyId> World::bodies() const {
 void World::moved_bodies(std::vector<BodyId>& out) const {
   const detail::Bodies& all = engine_->state.bodies;
   out.clear();
-  for (const uint32_t slot : engine_->tick.flown) {
-    const detail::Motion& motion = engine_->tick.motions[slot];
+  const detail::Motions& motions = engine_->pipeline->motions();
+  for (const uint32_t slot : motions.in_last_step()) {
+    const detail::Motion& motion = motions[slot];
     if (all.has(slot, body_flag::alive) && (motion.moves() || motion.has(detail::motion_flag::moved)))
       out.push_back(all.id(slot));
   }

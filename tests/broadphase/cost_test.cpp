@@ -1,5 +1,6 @@
 // Cost follows the job. These count pairs and bytes, which unlike time are the same on every machine.
 #include <gtest/gtest.h>
+#include "dynamics/pipeline.hpp"
 #include "support/allocations.hpp"
 #include "support/scenery.hpp"
 #include "world/engine.hpp"
@@ -18,7 +19,7 @@ size_t most_pairs(World& world, int ticks) {
     world.step();
     size_t pairs = 0;
     for (const PairKind kind : {PairKind::Impulse, PairKind::Push, PairKind::Mover, PairKind::Sensor})
-      pairs += detail::engine_of(world).tick.pair_lists.of(kind).size();
+      pairs += detail::engine_of(world).pipeline->pair_lists().of(kind).size();
     most = std::max(most, pairs);
   }
   // Merely listing all pairs of so many bodies would take 100 MB.

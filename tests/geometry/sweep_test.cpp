@@ -29,7 +29,7 @@ TEST(TimesOfImpact, AreNeitherEarlyNorLate) {
     const int64_t found = a.hull.is_circle() && b.hull.is_circle()
                               ? time_of_circles(second.start.position - first.start.position, second.displacement,
                                                 a.hull.radius + b.hull.radius, tolerances.touch(), whole_tick)
-                              : time_of_touch(first, second, whole_tick);
+                              : time_of_impact(first, second, whole_tick);
     const auto gap_at = [&](double time) {
       return true_gap(later(a, {}, rotation / 2, time), later(b, displacement, rotation, time));
     };

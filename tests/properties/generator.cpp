@@ -1,5 +1,6 @@
 #include "properties/generator.hpp"
 
+#include "dynamics/pipeline.hpp"
 #include "fixstep/particles.hpp"
 #include "properties/palette.hpp"
 #include "world/engine.hpp"
@@ -12,9 +13,9 @@ namespace {
 constexpr size_t most_strain = 4;
 
 size_t strain_of(const World& world) {
-  const detail::Tick& tick = detail::engine_of(world).tick;
+  const detail::Motions& motions = detail::engine_of(world).pipeline->motions();
   size_t strain = world.events().size() / 500;
-  for (const uint32_t slot : tick.flown) strain += tick.motions[slot].has(detail::motion_flag::halted) ? 1 : 0;
+  for (const uint32_t slot : motions.in_last_step()) strain += motions[slot].has(detail::motion_flag::halted) ? 1 : 0;
   return strain;
 }
 

@@ -35,6 +35,12 @@
   ::fixstep::detail::best_simd_version(&HWY_STATIC_DISPATCH(name), HWY_CHOOSE_AVX2(name), HWY_CHOOSE_SSE4(name), \
                                        HWY_CHOOSE_NEON(name))
 
+/// Whether the instruction set that is being compiled can run the kernels. They take the even 32-bit lane for the low
+/// half of a 64-bit one.
+#define FIXSTEP_SIMD_HAS_LANES (HWY_TARGET != HWY_SCALAR && HWY_TARGET != HWY_EMU128 && !HWY_IS_BIG_ENDIAN)
+/// The same for those that use words.inl. WebAssembly cannot shift each lane by its own count.
+#define FIXSTEP_SIMD_HAS_WORDS (FIXSTEP_SIMD_HAS_LANES && HWY_TARGET != HWY_WASM)
+
 namespace fixstep::detail {
 
 // Sets of instruction sets are given as Highway's bits, such as HWY_AVX2.

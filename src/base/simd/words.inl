@@ -1,4 +1,6 @@
-// Vectors of 64-bit words, for the kernels in lanes_vector.cpp. one_lane.hpp has the same for the scalar path.
+// Vectors of 64-bit words, included once for each instruction set. math/lane_roots.hpp has the scalar versions.
+
+namespace hn = hwy::HWY_NAMESPACE;
 
 using Words = hn::CappedTag<uint64_t, 8>;
 using SignedWords = hn::RebindToSigned<Words>;
@@ -84,5 +86,3 @@ HWY_INLINE void store_vecs(const Vecs& vecs, At at) {
   store_twos<2>(Words{}, hn::InterleaveLower(Words{}, vecs.x, vecs.y), at, 0);
   store_twos<2>(Words{}, hn::InterleaveUpper(Words{}, vecs.x, vecs.y), at, 1);
 }
-
-#include "math/lane_roots.inl"

@@ -1,165 +1,174 @@
+#include "dynamics/ccd/continuous_collision.hpp"
+
 #include <tuple>
 
-#include "dynamics/ccd/continuous_collision.hpp"
 #include "dynamics/collide/surface_filter.hpp"
-#include "dynamics/islands/waking.hpp"
 
 namespace fixstep::detail {
 namespace {
 
-/// What a body's velocity gains over the whole tick, as far as its flight shows it.
-Vec slope_of(const Tick& tick, uint32_t slot, const Archetype& kind) {
-  const Motion& motion = tick.motions[slot];
-  if (motion.has(motion_flag::stirred)) return {};
-  const Vec end = raw(tick.bodies.velocity[slot]);
-  const Vec kick = tick.kick_of(slot, kind);
-  // Pushes can give a flight far more than the speed limit.
-  const Vec displacement = capped(motion.displacement, tick.timing.per_tick(4 * limits::speed.raw()));
-  const Vec twice_lead = (end - displacement * tick.timing.rate) * 2;
-  if (!motion.has(motion_flag::steered)) {
-    const int64_t nearly_capped = tick.settings.max_speed.raw() - 16;
-    return !kind.dragged && (sum_norm(end) < nearly_capped || square(end) < square(nearly_capped)) ? kick : twice_lead;
+/// What a body's velocity gains over the whole tick. A motion does not store that, so it is worked out again from the
+/// forces, or from how far the end velocity is ahead of the mean one.
+Vec acceleration_of(const CcdData& data, uint32_t slot, const Archetype& archetype) {
+  const Motion& motion = data.motions[slot];
+  if (motion.has(motion_flag::woken_late)) return {};
+  const Vec end = raw(data.bodies.velocity[slot]);
+  const Vec change = data.forces.velocity_change(slot, archetype);
+  // Pushes can give a motion far more than the speed limit.
+  const Vec displacement = capped(motion.displacement, data.timing.per_tick(4 * limits::speed.raw()));
+  const Vec twice_lead = (end - displacement * data.timing.rate) * 2;
+  if (!motion.has(motion_flag::constrained)) {
+    const int64_t nearly_capped = data.settings.max_speed.raw() - 16;
+    const bool only_forces =
+        !archetype.dragged && (sum_norm(end) < nearly_capped || square(end) < square(nearly_capped));
+    return only_forces ? change : twice_lead;
   }
-  // Its supports leave it a part of the kick, as on a ramp. Any more than that part was a blow, and does not go on.
-  const int64_t substeps = tick.timing.substeps;
-  if (!motion.has(motion_flag::solved) || is_zero(kick) || substeps == 1) return {};
+  // Its contacts take up some of the force, as on a ramp. A gain of more than the force gives came from a hit, and does
+  // not go on.
+  const int64_t substeps = data.timing.substeps;
+  if (!motion.has(motion_flag::solved) || is_zero(change) || substeps == 1) return {};
   const Polar gain = polar(twice_lead + twice_lead / (substeps - 1));
-  return along(gain.direction, std::clamp<int64_t>(dot(kick, gain.direction), 0, gain.length));
+  return along(gain.direction, std::clamp<int64_t>(dot(change, gain.direction), 0, gain.length));
 }
 
 }  // namespace
 
-void ImpactStage::take_pocketed(Tick& tick) {
+void ContinuousCollision::pocket_bodies(const CcdData& data) {
   for (const uint32_t number : due_) {
-    const Appointment& appointment = queue_.appointment(number);
-    const uint32_t slot = tick.broadphase[appointment.pair.b].slot;
-    if (!appointment.pocket || tick.motions[slot].has(motion_flag::taken)) continue;
-    if (!tick.bodies.has(slot, body_flag::awake)) stir(tick, slot);
-    tick.advance(slot, now_.time);
-    tick.bodies.stop(slot);
-    Motion& motion = tick.motions[slot];
-    motion = {{}, 0, motion.local_time, motion.record, static_cast<uint16_t>(motion.flags | motion_flag::taken)};
-    ++queue_.party(appointment.party[1]).course;
+    const ToiEvent& event = queue_.event(number);
+    if (!event.pocket) continue;
+    const uint32_t slot = data.broadphase[event.pair.b].slot;
+    if (data.motions[slot].has(motion_flag::out_of_play)) continue;
+    if (!data.bodies.has(slot, body_flag::awake)) data.waker.wake_late(slot, data.motions, data.pair_lists);
+    data.motions.redirect(slot, now_.time, {}, 0);
+    data.motions.raise(slot, motion_flag::out_of_play);
+    data.bodies.stop(slot);
+    ++queue_.body(event.body[1]).version;
   }
 }
 
-/// A body's stored velocity is the one that it will end the tick with.
-Vec ImpactStage::velocity_now(const Tick& tick, Party& party, const Archetype& kind) const {
-  const Vec end = raw(tick.bodies.velocity[party.slot]);
-  if (!std::exchange(party.has_slope, true)) party.slope = slope_of(tick, party.slot, kind);
-  return is_zero(party.slope) ? end : end - after(party.slope, whole_tick - now_.time);
+/// A body's stored velocity is the one that it will end the tick with, so this takes off what it has yet to gain.
+Vec ContinuousCollision::velocity_now(const CcdData& data, ToiBody& body, const Archetype& archetype) const {
+  const Vec end = raw(data.bodies.velocity[body.slot]);
+  if (!std::exchange(body.has_acceleration, true)) body.acceleration = acceleration_of(data, body.slot, archetype);
+  return is_zero(body.acceleration) ? end : end - after(body.acceleration, whole_tick - now_.time);
 }
 
-uint32_t ImpactStage::member_of(Tick& tick, uint32_t number) {
-  Party& party = queue_.party(number);
-  const Archetype& kind = tick.bodies.archetype_of(party.slot);
-  if (party.member != none) return party.member;
+uint32_t ContinuousCollision::member_of(const CcdData& data, uint32_t number) {
+  ToiBody& body = queue_.body(number);
+  if (body.member != none) return body.member;
+  const Archetype& archetype = data.bodies.archetype_of(body.slot);
   const auto member = static_cast<uint32_t>(members_.size());
   groups_.add();
-  if (!yields(kind.motion_type)) {
-    // It passes nothing on, so each contact gets its own copy and it joins no groups.
-    append(members_, {number, party.slot, &kind, mean_velocity(tick, party.slot), true});
+  if (!yields(archetype.motion_type)) {
+    // No impulse passes through it, so each contact gets its own copy and it joins no groups.
+    append(members_, {number, body.slot, &archetype, mean_velocity(data.timing, data.motions[body.slot]), true});
     return member;
   }
-  if (!tick.bodies.has(party.slot, body_flag::awake)) stir(tick, party.slot);
-  const Vec velocity = velocity_now(tick, party, kind);
-  append(members_, {number, party.slot, &kind, {velocity, tick.bodies.angular_velocity[party.slot].raw()}, false});
-  return party.member = member;
+  if (!data.bodies.has(body.slot, body_flag::awake)) data.waker.wake_late(body.slot, data.motions, data.pair_lists);
+  const Twist velocity{velocity_now(data, body, archetype), data.bodies.angular_velocity[body.slot].raw()};
+  append(members_, {number, body.slot, &archetype, velocity, false});
+  return body.member = member;
 }
 
-/// Adds a pair to the wave if it touches now. One that is due joins even if it does not, so that it is predicted again.
-void ImpactStage::consider(Tick& tick, uint32_t number, bool due) {
-  Appointment& appointment = queue_.appointment(number);
-  if (appointment.pocket || std::exchange(appointment.wave, wave_number_) == wave_number_) return;
-  const Proxy a = tick.broadphase[appointment.pair.a];
-  const Proxy b = tick.broadphase[appointment.pair.b];
-  if (tick.motions[a.slot].has(motion_flag::taken) || tick.motions[b.slot].has(motion_flag::taken)) return;
+/// Adds an event's pair to the wave if it touches now. A `due` one is added even if not, so that it is predicted again.
+void ContinuousCollision::add_if_touching(const CcdData& data, uint32_t number, bool due) {
+  ToiEvent& event = queue_.event(number);
+  if (event.pocket || std::exchange(event.wave, wave_number_) == wave_number_) return;
+  const Motions& motions = data.motions;
+  const Proxy a = data.broadphase[event.pair.a];
+  const Proxy b = data.broadphase[event.pair.b];
+  if (motions[a.slot].has(motion_flag::out_of_play) || motions[b.slot].has(motion_flag::out_of_play)) return;
   const Tolerances tolerances{a.child->hull, b.child->hull};
-  const int64_t reach = appointment.kept ? tolerances.slop() : 2 * tolerances.touch() - appointment.depth;
-  // A face that lands all but flat lands on both its ends, or it would rock from one to the other.
+  const int64_t reach = event.happened ? tolerances.slop() : 2 * tolerances.touch() - event.depth;
+  // A face that lands almost flat gets both of its points, or it would rock from one to the other.
   const int64_t flat = reach + tolerances.slop() / 8;
-  Manifold manifold = surface_manifold(tick.bodies, tick.non_moving, a, tick.pose_at(a, now_.time), b,
-                                       tick.pose_at(b, now_.time), flat);
+  Manifold manifold = surface_manifold(data.bodies, data.non_moving, a, motions.pose_at(a, now_.time), b,
+                                       motions.pose_at(b, now_.time), flat);
   if (manifold.count != 0 && manifold.least_separation() > reach) manifold.count = 0;
-  // A revised manifold looks as far as the margin.
+  // A manifold that the surface filter replaced has points as far out as the margin.
   if (manifold.count == 2 && manifold.points[1].separation > flat) manifold.count = 1;
   if (manifold.count == 2 && manifold.points[0].separation > flat)
     manifold.points[0] = manifold.points[--manifold.count];
   if (manifold.count == 0 && !due) return;
-  const uint32_t first = member_of(tick, appointment.party[0]);
-  const uint32_t second = member_of(tick, appointment.party[1]);
+  const uint32_t first = member_of(data, event.body[0]);
+  const uint32_t second = member_of(data, event.body[1]);
   groups_.join(first, second);
-  append(hits_, {number, {first, second}, manifold, 0, 0});
+  append(contacts_, {number, {first, second}, manifold, 0, 0});
 }
 
-void ImpactStage::gather(Tick& tick) {
-  hits_.clear();
+/// Starts from the due events, and spreads to the other events of their bodies that touch at this instant.
+void ContinuousCollision::gather_wave(const CcdData& data) {
+  contacts_.clear();
   members_.clear();
   groups_.reset(0);
   for (const uint32_t number : due_) {
-    if (queue_.stands(queue_.appointment(number))) consider(tick, number, true);
+    if (queue_.is_current(queue_.event(number))) add_if_touching(data, number, true);
   }
   for (size_t member = 0; member < members_.size(); ++member) {
-    if (!yields(members_[member].kind->motion_type)) continue;
-    const uint32_t own = members_[member].party;
-    const Party party = queue_.party(own);
-    // A body that jams takes up again what it has been rattling between, to stop against all of it at once.
-    const bool jams = party.fatigue >= jamming_fatigue;
-    for (uint32_t number = party.latest; number != none;) {
-      const Appointment& appointment = queue_.appointment(number);
-      const size_t side = appointment.party[0] == own ? 0 : 1;
-      if (!jams && appointment.course[side] != party.course) break;
-      const uint32_t next = appointment.next[side];
-      if (appointment.kept ? jams : queue_.stands(appointment)) consider(tick, number, false);
+    if (!yields(members_[member].archetype->motion_type)) continue;
+    const uint32_t own = members_[member].body;
+    const ToiBody body = queue_.body(own);
+    // A jammed body also takes in the pairs that it hit earlier in the tick, so that it stops against all at once.
+    const bool jammed = body.budget.is_jammed();
+    for (uint32_t number = body.latest; number != none;) {
+      const ToiEvent& event = queue_.event(number);
+      const size_t side = event.body[0] == own ? 0 : 1;
+      if (!jammed && event.version[side] != body.version) break;
+      const uint32_t next = event.next[side];
+      if (event.happened ? jammed : queue_.is_current(event)) add_if_touching(data, number, false);
       number = next;
     }
   }
-  if (hits_.size() == 1) return;
-  // Sorting also puts a pair that came twice together, and chooses between the two by nothing but their content.
-  const auto rank = [&](const Hit& hit) {
-    const Appointment& appointment = queue_.appointment(hit.appointment);
-    const PairKey children = children_of(tick.broadphase[appointment.pair.a], tick.broadphase[appointment.pair.b]);
-    return std::tuple{hit.group, children.slots(), children.items(), -static_cast<int>(hit.manifold.count)};
+  if (contacts_.size() == 1) return;
+  for (WaveContact& contact : contacts_) {
+    contact.group = groups_.root(contact.members[0]);
+    queue_.event(contact.event).happened = false;
+  }
+  // A pair may have come twice. Sorting puts the two together, and chooses between them by content alone.
+  const auto pair_of = [&](const WaveContact& contact) { return queue_.event(contact.event).pair; };
+  const auto rank = [&](const WaveContact& contact) {
+    const ProxyPair pair = pair_of(contact);
+    const PairKey children = children_of(data.broadphase[pair.a], data.broadphase[pair.b]);
+    return std::tuple{contact.group, children.slots(), children.items(), -static_cast<int>(contact.manifold.count)};
   };
-  for (Hit& hit : hits_) {
-    hit.group = groups_.root(hit.members[0]);
-    Appointment& appointment = queue_.appointment(hit.appointment);
-    appointment.kept = false;
-  }
-  std::sort(hits_.begin(), hits_.end(), [&](const Hit& a, const Hit& b) { return rank(a) < rank(b); });
-  hits_.erase(std::unique(hits_.begin(), hits_.end(),
-                          [&](const Hit& a, const Hit& b) {
-                            const ProxyPair first = queue_.appointment(a.appointment).pair;
-                            const ProxyPair second = queue_.appointment(b.appointment).pair;
-                            return first.a == second.a && first.b == second.b;
-                          }),
-              hits_.end());
+  const auto same_pair = [&](const WaveContact& x, const WaveContact& y) {
+    return pair_of(x).a == pair_of(y).a && pair_of(x).b == pair_of(y).b;
+  };
+  std::sort(contacts_.begin(), contacts_.end(),
+            [&](const WaveContact& x, const WaveContact& y) { return rank(x) < rank(y); });
+  contacts_.erase(std::unique(contacts_.begin(), contacts_.end(), same_pair), contacts_.end());
 }
 
-void ImpactStage::solve_wave(Tick& tick) {
-  gather(tick);
-  velocities_.resize(members_.size());
-  for (size_t begin = 0, end = 0; begin < hits_.size(); begin = end) {
-    while (end < hits_.size() && hits_[end].group == hits_[begin].group) ++end;
-    solve(tick, {hits_.data() + begin, end - begin});
+void ContinuousCollision::solve_wave(const CcdData& data) {
+  gather_wave(data);
+  twists_.resize(members_.size());
+  for (size_t begin = 0, end = 0; begin < contacts_.size(); begin = end) {
+    while (end < contacts_.size() && contacts_[end].group == contacts_[begin].group) ++end;
+    solve_group(data, {contacts_.data() + begin, end - begin});
   }
-  for (const Member& member : members_) queue_.party(member.party).member = none;
+  for (const Member& member : members_) queue_.body(member.body).member = none;
 }
 
-void ImpactStage::run(Tick& tick, const NarrowPhase& narrow) {
-  if (tick.pair_lists.of(PairKind::Impulse).empty() && tick.pair_lists.of(PairKind::Sensor).empty()) return;
-  queue_.begin(tick, narrow);
+void ContinuousCollision::run(const CcdData& data) {
+  queue_.begin(data);
   now_ = {never, 0};
   wave_number_ = 0;
+  impact_count_ = 0;
   for (int64_t time = queue_.take_next(due_); time != never; time = queue_.take_next(due_), ++wave_number_) {
+    FIXSTEP_ASSERT(now_.time == never || time >= now_.time);
     now_ = {time, time == now_.time ? now_.wave + 1 : 1};
-    queue_.prefetch_next(tick);
-    take_pocketed(tick);
-    std::erase_if(due_, [&](uint32_t number) { return bounce_lone_discs(tick, number); });
-    if (!due_.empty()) solve_wave(tick);
-    queue_.predict_anew(tick, time);
+    queue_.prefetch_next(data);
+    pocket_bodies(data);
+    std::erase_if(due_, [&](uint32_t number) { return bounce_two_discs(data, number); });
+    if (!due_.empty()) solve_wave(data);
+    queue_.predict_redirected(data, time);
   }
-  queue_.end(tick);
+}
+
+uint64_t ContinuousCollision::count_out_of_budget() const {
+  const std::span<const ToiBody> bodies = queue_.bodies();
+  return std::count_if(bodies.begin(), bodies.end(), [](const ToiBody& body) { return body.budget.is_jammed(); });
 }
 
 }  // namespace fixstep::detail

@@ -4,59 +4,72 @@
 
 #include "dynamics/ccd/impact_solver.hpp"
 #include "dynamics/ccd/toi_queue.hpp"
-#include "dynamics/integrate/velocities.hpp"
+#include "dynamics/integrate/damping.hpp"
 
 namespace fixstep::detail {
 
-/// Advances bodies through their impacts in time order. Each body has its own clock, and only those that are hit move.
+/// Takes `impulse` bodies through their impacts in time order, so that nothing tunnels. Each body has a local time, and
+/// only those that are hit are advanced.
 ///
-/// The contacts that close in one instant are a wave, and are solved together; those that then close are the next wave.
-/// That gives both a Newton's cradle and the even split of a rack.
-class ImpactStage {
+/// The contacts that close in one instant are a wave, and are solved together. Those that this makes close are the next
+/// wave. That gives both a Newton's cradle and the even split of a rack.
+class ContinuousCollision {
  public:
-  void run(Tick& tick, const NarrowPhase& narrow);
+  void run(const CcdData& data);
+
+  /// These two are of the last run.
+  [[nodiscard]] uint64_t impact_count() const { return impact_count_; }
+  [[nodiscard]] uint64_t count_out_of_budget() const;
 
  private:
-  /// A pair of the running wave, and its manifold.
-  struct Hit {
-    uint32_t appointment;
+  /// A pair of the running wave.
+  struct WaveContact {
+    uint32_t event;
     std::array<uint32_t, 2> members;
     Manifold manifold;
-    uint32_t group;
+    uint32_t group;  ///< Contacts that are connected through bodies that yield are solved as one group.
     uint32_t first_row;
   };
+  /// A body of the running wave.
   struct Member {
-    uint32_t party;
+    uint32_t body;  ///< Among the TOI bodies.
     uint32_t slot;
-    const Archetype* kind;
-    Twist before;
-    bool listed;  ///< Among its group's members, or never to be.
+    const Archetype* archetype;
+    Twist before;  ///< Its velocities as the wave begins.
+    bool listed;   ///< Whether it is in `group_members_`. True from the start for a body that does not yield.
   };
 
-  void take_pocketed(Tick& tick);
-  bool bounce_lone_discs(Tick& tick, uint32_t appointment);
-  [[nodiscard]] Vec velocity_now(const Tick& tick, Party& party, const Archetype& kind) const;
-  void gather(Tick& tick);
-  uint32_t member_of(Tick& tick, uint32_t party);
-  void consider(Tick& tick, uint32_t appointment, bool due);
-  void make_rows(const Tick& tick, std::span<Hit> hits, bool dead);
-  void apply_friction(const Tick& tick, std::span<const Hit> hits);
-  void change_course(Tick& tick, uint32_t member);
-  void glide_on(Tick& tick, Party& party, const Archetype& kind, Vec velocity, Vec kick, const Glide& path) const;
-  void halt(Tick& tick, const Member& member);
-  bool correct_paths(Tick& tick);
-  void report(Tick& tick, const Hit& hit, bool pressed);
-  void solve(Tick& tick, std::span<Hit> hits);
-  void solve_wave(Tick& tick);
+  // continuous_collision.cpp: the order of events, and which pairs make up a wave.
+  void pocket_bodies(const CcdData& data);
+  [[nodiscard]] Vec velocity_now(const CcdData& data, ToiBody& body, const Archetype& archetype) const;
+  uint32_t member_of(const CcdData& data, uint32_t number);
+  void add_if_touching(const CcdData& data, uint32_t number, bool due);
+  void gather_wave(const CcdData& data);
+  void solve_wave(const CcdData& data);
 
-  ImpactQueue queue_;
-  GroupSolver solver_;
+  // impact_response.cpp: what an impact does to a group of bodies.
+  void solve_group(const CcdData& data, std::span<WaveContact> contacts);
+  void make_rows(const CcdData& data, std::span<WaveContact> contacts, bool jammed);
+  void apply_friction(const CcdData& data, std::span<const WaveContact> contacts);
+  void leave_impact(const CcdData& data, uint32_t number);
+  void continue_freely(const CcdData& data, ToiBody& body, const Archetype& archetype, Vec velocity, Vec change,
+                       const VelocityStep& step, int64_t rotation) const;
+  void halt(const CcdData& data, const Member& member);
+  bool stop_paths_closing(const CcdData& data);
+  void report(const CcdData& data, const WaveContact& contact, bool pressed);
+
+  // two_disc_bounce.cpp: a fast path.
+  bool bounce_two_discs(const CcdData& data, uint32_t number);
+
+  ToiQueue queue_;
+  ImpactSolver solver_;
   Moment now_;
-  uint32_t wave_number_ = 0;
+  uint32_t wave_number_ = 0;  ///< Counts all the waves of the tick.
+  uint64_t impact_count_ = 0;
   std::vector<uint32_t> due_;
-  std::vector<Hit> hits_;
+  std::vector<WaveContact> contacts_;
   std::vector<Member> members_;
-  std::vector<Twist> velocities_;  ///< Beside the members.
+  std::vector<Twist> twists_;  ///< Beside the members: what the solver works on.
   std::vector<uint32_t> group_members_;
   std::vector<ImpactRow> rows_;
   std::vector<ImpactRow> other_rows_;

@@ -49,25 +49,26 @@ void measure(std::span<ImpactRow> rows, std::span<const Twist> members) {
 
 }  // namespace
 
-ImpactRow make_row(uint32_t a, const Archetype& kind_a, int64_t lever_a, uint32_t b, const Archetype& kind_b,
+ImpactRow make_row(uint32_t a, const Archetype& archetype_a, int64_t lever_a, uint32_t b, const Archetype& archetype_b,
                    int64_t lever_b, Unit direction) {
-  ImpactRow row{a, b, direction, lever_a, lever_b, share_of(kind_a, kind_b), share_of(kind_b, kind_a)};
+  ImpactRow row{
+      a, b, direction, lever_a, lever_b, share_of(archetype_a, archetype_b), share_of(archetype_b, archetype_a)};
   int64_t turning = 0;
-  const auto turn_of = [&](const Archetype& kind, int64_t lever, int64_t share) -> int64_t {
-    if (lever == 0 || kind.gyration == 0) return 0;
-    const int64_t turn = scale<48>(scale<48>(lever, kind.inverse_spin_radius), kind.inverse_spin_radius);
+  const auto turn_of = [&](const Archetype& archetype, int64_t lever, int64_t share) -> int64_t {
+    if (lever == 0 || archetype.gyration == 0) return 0;
+    const int64_t turn = scale<48>(scale<48>(lever, archetype.inverse_spin_radius), archetype.inverse_spin_radius);
     turning += portion(mul(turn, lever), share);
     return turn;
   };
-  row.turn_a = turn_of(kind_a, lever_a, row.share_a);
-  row.turn_b = turn_of(kind_b, lever_b, row.share_b);
+  row.turn_a = turn_of(archetype_a, lever_a, row.share_a);
+  row.turn_b = turn_of(archetype_b, lever_b, row.share_b);
   row.mass = turning == 0 ? unit_one : quotient(Fixed::raw_one, Fixed::raw_one + turning, unit_bits);
-  row.weight = reduced_mass(kind_a, kind_b);
+  row.weight = reduced_mass(archetype_a, archetype_b);
   return row;
 }
 
 /// Returns the shift to the working scale.
-int GroupSolver::start(std::span<ImpactRow> rows) {
+int ImpactSolver::start(std::span<ImpactRow> rows) {
   int64_t fastest = 0;
   int64_t heaviest = 0;
   for (const ImpactRow& row : rows) {
@@ -84,18 +85,19 @@ int GroupSolver::start(std::span<ImpactRow> rows) {
   return shift;
 }
 
-/// How much each row's closing falls if every row takes its heading as an impulse.
-void GroupSolver::respond(std::span<const ImpactRow> rows, size_t member_count) {
+/// How much each row's closing falls if every row takes its search direction as an impulse.
+void ImpactSolver::respond(std::span<const ImpactRow> rows, size_t member_count) {
   if (changes_.size() < member_count) changes_.resize(member_count);
   for (const ImpactRow& row : rows) changes_[row.a] = changes_[row.b] = {};
-  for (size_t i = 0; i < rows.size(); ++i) apply(rows[i], work_[i].heading, changes_[rows[i].a], changes_[rows[i].b]);
+  for (size_t i = 0; i < rows.size(); ++i)
+    apply(rows[i], work_[i].search_direction, changes_[rows[i].a], changes_[rows[i].b]);
   for (size_t i = 0; i < rows.size(); ++i)
     work_[i].response = -closing_of(rows[i], changes_[rows[i].a], changes_[rows[i].b]);
 }
 
 // Conjugate gradients on the rows that are free to push, weighted by mass. It restarts whenever a row's impulse reaches
-// zero. Unlike relaxation, it passes a heavy blow through a light body in a few steps.
-void GroupSolver::conjugate_gradients(std::span<ImpactRow> rows, size_t member_count) {
+// zero. Unlike Gauss-Seidel, it passes a heavy body's impulse through a light body in a few steps.
+void ImpactSolver::conjugate_gradients(std::span<ImpactRow> rows, size_t member_count) {
   Int128 previous = 0;
   for (size_t iteration = 0; iteration < std::min(most_iterations, 2 * rows.size() + 2); ++iteration) {
     Int128 current = 0;
@@ -108,27 +110,28 @@ void GroupSolver::conjugate_gradients(std::span<ImpactRow> rows, size_t member_c
       worst = std::max(worst, abs64(descent(i)));
     }
     if (worst < 256 || current <= 0) return;
-    const int64_t memory = previous == 0 ? 0 : std::min(wide_quotient(current, previous, 32), int64_t{1} << 48);
+    const int64_t beta = previous == 0 ? 0 : std::min(wide_quotient(current, previous, 32), int64_t{1} << 48);
     for (size_t i = 0; i < rows.size(); ++i) {
-      const int64_t heading = descent(i) + bounded(round_shift(mul_wide(work_[i].heading, memory), 32));
-      work_[i].heading = rows[i].impulse == 0 ? std::max<int64_t>(heading, 0) : heading;
+      const int64_t search_direction = descent(i) + bounded(round_shift(mul_wide(work_[i].search_direction, beta), 32));
+      work_[i].search_direction = rows[i].impulse == 0 ? std::max<int64_t>(search_direction, 0) : search_direction;
     }
     respond(rows, member_count);
     Int128 gain = 0;
     Int128 curvature = 0;
     int64_t room = int64_t{1} << 50;
     for (size_t i = 0; i < rows.size(); ++i) {
-      const int64_t weighted = portion(work_[i].heading, work_[i].weight);
+      const int64_t weighted = portion(work_[i].search_direction, work_[i].weight);
       gain += mul_wide(weighted, work_[i].residual);
       curvature += mul_wide(weighted, work_[i].response);
-      if (work_[i].heading < 0) room = std::min(room - 1, quotient(rows[i].impulse, -work_[i].heading, 32)) + 1;
+      if (work_[i].search_direction < 0)
+        room = std::min(room - 1, quotient(rows[i].impulse, -work_[i].search_direction, 32)) + 1;
     }
-    // A wedged body's rows ask for the impossible, and pushing on them changes nothing.
+    // The rows of a wedged body conflict, and more impulse would change nothing.
     if (gain <= 0 || curvature <= gain >> 18) return;
     const int64_t step = std::min(wide_quotient(gain, curvature, 32), room);
     for (size_t i = 0; i < rows.size(); ++i) {
       rows[i].impulse =
-          std::max<int64_t>(bounded(rows[i].impulse + round_shift(mul_wide(work_[i].heading, step), 32)), 0);
+          std::max<int64_t>(bounded(rows[i].impulse + round_shift(mul_wide(work_[i].search_direction, step), 32)), 0);
       work_[i].residual = bounded(work_[i].residual - round_shift(mul_wide(work_[i].response, step), 32));
     }
     previous = step == room ? 0 : current;
@@ -138,9 +141,9 @@ void GroupSolver::conjugate_gradients(std::span<ImpactRow> rows, size_t member_c
 // Impulses j, scaled by s, change the energy by s^2 jAj / 2 - s jc, where c is the closing and Aj the response. So the
 // scale is cut to 2 jc / jAj, at which the change is zero; and to jb / jAj, at which the targets b are met on the
 // whole.
-void GroupSolver::finish(std::span<ImpactRow> rows, std::span<Twist> members, int shift) {
+void ImpactSolver::finish(std::span<ImpactRow> rows, std::span<Twist> members, int shift) {
   const int spare = spare_bits(rows);
-  for (size_t i = 0; i < rows.size(); ++i) work_[i].heading = scaled(rows[i].impulse, -spare);
+  for (size_t i = 0; i < rows.size(); ++i) work_[i].search_direction = scaled(rows[i].impulse, -spare);
   respond(rows, members.size());
   Int128 wanted = 0;
   Int128 allowed = 0;
@@ -156,7 +159,7 @@ void GroupSolver::finish(std::span<ImpactRow> rows, std::span<Twist> members, in
   const Int128 least = std::min(wanted, allowed) >> spare;
   int64_t factor =
       least <= 0 || done <= 0 ? 0 : std::min(wide_quotient(least, done, 60), (int64_t{1} << 60) + (int64_t{1} << 40));
-  // A wedge's impulses all but cancel, and would not if the largest were cut short alone.
+  // In a wedge the impulses nearly cancel. If the largest would saturate, scale them all, so that they still do.
   if (const int excess = bits_of(strongest) - shift - 53; excess > 0) factor >>= excess;
   for (ImpactRow& row : rows) {
     row.impulse = bounded(round_shift(mul_wide(row.impulse, factor), 60 + shift));
@@ -164,7 +167,7 @@ void GroupSolver::finish(std::span<ImpactRow> rows, std::span<Twist> members, in
   }
 }
 
-void GroupSolver::bounce(std::span<ImpactRow> rows, std::span<Twist> members) {
+void ImpactSolver::solve_normals(std::span<ImpactRow> rows, std::span<Twist> members) {
   measure(rows, members);
   if (rows.size() == 1) {
     ImpactRow& row = rows[0];
@@ -176,7 +179,7 @@ void GroupSolver::bounce(std::span<ImpactRow> rows, std::span<Twist> members) {
   finish(rows, members, shift);
 }
 
-void GroupSolver::rub(std::span<ImpactRow> rows, std::span<Twist> members) {
+void ImpactSolver::solve_friction(std::span<ImpactRow> rows, std::span<Twist> members) {
   measure(rows, members);
   const auto alone = [](const ImpactRow& row) { return clamp_abs(portion(row.closing, row.mass), row.limit); };
   if (rows.size() == 1) return apply(rows[0], alone(rows[0]), members[rows[0].a], members[rows[0].b]);

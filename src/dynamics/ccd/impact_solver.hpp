@@ -3,13 +3,13 @@
 #include <span>
 #include <vector>
 
-#include "dynamics/solver/solver_bodies.hpp"
+#include "dynamics/step/motions.hpp"
 
 namespace fixstep::detail {
 
 /// One direction at one point of a contact between two members of a group.
 ///
-/// Its impulse is kept as the relative speed that it gives the two centers, so that no mass enters but by ratio.
+/// Its impulse is kept as the relative speed that it gives the two centers, so that masses enter only as ratios.
 struct ImpactRow {
   uint32_t a = 0;  ///< Members.
   uint32_t b = 0;
@@ -18,7 +18,7 @@ struct ImpactRow {
   int64_t lever_b = 0;
   int64_t share_a = 0;  ///< Q2.62.
   int64_t share_b = 0;
-  int64_t turn_a = 0;  ///< The spin that a unit of the body's part of the impulse gives it.
+  int64_t turn_a = 0;  ///< The spin that the body gains for each unit of its share of the impulse.
   int64_t turn_b = 0;
   int64_t mass = 0;    ///< The impulse that changes the row's own speed by one; Q2.62.
   int64_t weight = 0;  ///< The reduced mass.
@@ -28,7 +28,7 @@ struct ImpactRow {
   int64_t impulse = 0;
 };
 
-ImpactRow make_row(uint32_t a, const Archetype& kind_a, int64_t lever_a, uint32_t b, const Archetype& kind_b,
+ImpactRow make_row(uint32_t a, const Archetype& archetype_a, int64_t lever_a, uint32_t b, const Archetype& archetype_b,
                    int64_t lever_b, Unit direction);
 
 inline int64_t closing_of(const ImpactRow& row, const Twist& a, const Twist& b) {
@@ -40,18 +40,18 @@ inline int64_t closing_of(const ImpactRow& row, const Twist& a, const Twist& b) 
 
 /// Solves contacts that happen in one instant. All its sums are exact, so the order of the rows affects nothing.
 /// Whether or not it converges, it adds no energy, and with restitution 1 it takes none.
-class GroupSolver {
+class ImpactSolver {
  public:
   /// Newton's law: each row that closes leaves at its restitution times that speed, unless others part it faster.
-  void bounce(std::span<ImpactRow> rows, std::span<Twist> members);
+  void solve_normals(std::span<ImpactRow> rows, std::span<Twist> members);
   /// Coulomb's law: each row is slowed as far as its limit allows.
-  void rub(std::span<ImpactRow> rows, std::span<Twist> members);
+  void solve_friction(std::span<ImpactRow> rows, std::span<Twist> members);
 
  private:
   struct Work {
     int64_t target;
     int64_t residual;
-    int64_t heading;
+    int64_t search_direction;
     int64_t response;
     int64_t weight;
   };

@@ -2,102 +2,84 @@
 
 #include <vector>
 
-#include "dynamics/collide/narrow_phase.hpp"
+#include "dynamics/ccd/ccd_data.hpp"
+#include "dynamics/ccd/toi_budget.hpp"
+#include "dynamics/ccd/toi_search.hpp"
+#include "dynamics/table/pockets.hpp"
 
 namespace fixstep::detail {
 
-/// A pair that will touch, unless either body changes course first.
-struct Appointment {
-  ProxyPair pair;  ///< The older body first; for a pocket, the pocket first.
-  int64_t depth = 0;
-  std::array<uint32_t, 2> party{};
-  std::array<uint32_t, 2> next{};  ///< Each party's previous appointment.
-  std::array<uint16_t, 2> course{};
+/// A pair that will touch, unless either body is redirected first.
+struct ToiEvent {
+  ProxyPair pair;                     ///< The older body first; for a pocket, the pocket first.
+  int64_t depth = 0;                  ///< The overlap at which it counts as an impact.
+  std::array<uint32_t, 2> body{};     ///< The TOI bodies.
+  std::array<uint32_t, 2> next{};     ///< Each body's previous event.
+  std::array<uint16_t, 2> version{};  ///< Of each body, when the event was predicted.
   bool pocket = false;
-  bool kept = false;
-  uint32_t wave = none;  ///< The last wave that looked at it.
+  bool happened = false;  ///< The pair did touch, and was solved.
+  uint32_t wave = none;   ///< The last wave that tested it.
 };
 
-/// Past this fatigue a body stops bouncing, and the resting solver has it in the next tick.
-inline constexpr uint16_t jamming_fatigue = 1024;
-/// Past this it also stands still for the rest of the tick.
-inline constexpr uint16_t halting_fatigue = 3 * jamming_fatigue;
-
-/// A body that has had an appointment in this tick.
-struct Party {
+/// A body that has had a TOI event in this tick.
+struct ToiBody {
   uint32_t slot = 0;
-  uint32_t latest = none;  ///< Its appointments, newest first.
-  uint16_t course = 0;     ///< Counts its changes of course.
-  uint16_t fatigue = 0;    ///< Grows with long searches and with each impact, the more the deader it is.
+  uint32_t latest = none;  ///< Its events, as a list from the newest.
+  uint16_t version = 0;    ///< Goes up each time that it is redirected, which makes its events stale.
+  ToiBudget budget;
   uint32_t member = none;  ///< Its place in the running wave.
-  bool has_slope = false;
-  bool turned = false;  ///< Its course changed in the running wave.
-  bool unpredicted = false;
-  Vec slope;  ///< What its velocity gains over a whole tick.
-
-  void tire(uint16_t more) { fatigue = std::min<uint16_t>(fatigue + more, halting_fatigue); }
+  bool has_acceleration = false;
+  bool redirected = false;  ///< In the running wave.
+  bool awaits_prediction = false;
+  Vec acceleration;  ///< As what its velocity gains over a whole tick.
 };
 
-/// A light ball between a wall and a heavy one takes hundreds of honest hits in a tick, while dead bodies that hit
-/// again and again are collapsing. So an elastic hit costs a thousandth of the budget and a dead one a quarter.
-inline uint16_t fatigue_of(int64_t restitution) {
-  const int64_t loss = Fixed::raw_one - restitution;
-  return static_cast<uint16_t>(1 + ((255 * mul(loss, loss)) >> 32));
-}
-
-/// Predicts when pairs touch, and hands them out in time order. A time comes from the pair's own state alone.
-class ImpactQueue {
+/// Predicts the time of impact (TOI) of pairs, and hands them out in time order.
+/// Stale events stay in the queue, and are passed over when they come up.
+class ToiQueue {
  public:
-  /// Predicts every impulse pair and pocket from the start of the tick.
-  void begin(Tick& tick, const NarrowPhase& narrow);
-  void note_change_of_course(uint32_t party) {
-    if (!std::exchange(parties_[party].turned, true)) append(turned_, party);
-  }
-  /// Predicts anew for the bodies whose courses changed, at `time`.
-  void predict_anew(Tick& tick, int64_t time);
-  /// Takes the appointments of the earliest time that still stand. Returns that time, or `never`.
+  /// Forgets the last tick, and predicts every `impulse` pair and pocket from the start of this one.
+  void begin(const CcdData& data);
+  /// Takes the events of the earliest time that are not stale. Returns that time, or `never`.
   int64_t take_next(std::vector<uint32_t>& due);
-  /// Asks for the memory that the next appointment will read, while this one is solved.
-  void prefetch_next(const Tick& tick) const;
-  void end(Tick& tick);
-
-  Appointment& appointment(uint32_t number) { return appointments_[number]; }
-  Party& party(uint32_t number) { return parties_[number]; }
-  [[nodiscard]] bool stands(const Appointment& appointment) const {
-    return parties_[appointment.party[0]].course == appointment.course[0] &&
-           parties_[appointment.party[1]].course == appointment.course[1];
+  void note_redirected(uint32_t body) {
+    if (!std::exchange(bodies_[body].redirected, true)) append(redirected_, body);
   }
-  /// Whether no other appointment of either party stands.
+  /// Replaces the events of the bodies that were redirected at `time`.
+  void predict_redirected(const CcdData& data, int64_t time);
+  /// Prefetches what the next event will read, while this one is solved.
+  void prefetch_next(const CcdData& data) const;
+
+  ToiEvent& event(uint32_t number) { return events_[number]; }
+  ToiBody& body(uint32_t number) { return bodies_[number]; }
+  [[nodiscard]] std::span<const ToiBody> bodies() const { return bodies_; }
+  [[nodiscard]] bool is_current(const ToiEvent& event) const {
+    return bodies_[event.body[0]].version == event.version[0] && bodies_[event.body[1]].version == event.version[1];
+  }
+  /// Whether neither body has another current event.
   [[nodiscard]] bool is_alone(uint32_t number) const;
 
  private:
-  struct Due {
+  struct Entry {
     int64_t time;
-    uint32_t appointment;
-    bool operator<(const Due& other) const { return time > other.time; }
-  };
-  struct Forecast {
-    ProxyPair pair;
-    int64_t time;
-    int64_t depth;
-    uint16_t fatigue = 0;  ///< For the search, if it was a long one.
+    uint32_t event;
+    bool operator<(const Entry& other) const { return time > other.time; }
   };
 
-  void drop_earliest();
-  uint32_t party_of(Tick& tick, uint32_t slot);
-  void book(Tick& tick, const Forecast& forecast, bool pocket);
-  static Forecast forecast(const Tick& tick, ProxyPair pair, int64_t time, const Contact* contact);
-  static Forecast first_forecast(const Tick& tick, ProxyPair pair, const Sighting* sighting);
-  void predict_pockets(Tick& tick, ProxyPair pair, int64_t time);
-  void predict_near(Tick& tick, uint32_t proxy, int64_t time);
+  void pop_earliest();
+  uint32_t body_of(uint32_t slot);
+  void push(const CcdData& data, const ToiResult& result, bool pocket);
+  void predict_pocket(const CcdData& data, ProxyPair pair, int64_t time);
+  void predict_near(const CcdData& data, uint32_t proxy, int64_t time);
 
-  std::vector<Appointment> appointments_;
-  std::vector<Party> parties_;
-  std::vector<uint32_t> turned_;
-  std::vector<Due> heap_;
-  std::vector<std::vector<Forecast>> forecasts_;
+  std::vector<ToiEvent> events_;
+  std::vector<ToiBody> bodies_;
+  SlotNumbers body_numbers_;
+  std::vector<uint32_t> redirected_;
+  std::vector<Entry> heap_;
+  std::vector<std::vector<ToiResult>> results_;  ///< By chunk.
   FoundPairs near_;
-  Hull point_ = make_circle({}, 0);
+  PocketSearch pockets_;
 };
 
 }  // namespace fixstep::detail

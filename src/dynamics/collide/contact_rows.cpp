@@ -25,6 +25,7 @@ int32_t mass_of_row(int64_t share_a, int64_t arm_a, int64_t share_b, int64_t arm
   return static_cast<int32_t>((UINT32_MAX / (one + static_cast<uint32_t>(turning))) << (lane_bits - 15));
 }
 
+/// For warm starting: each new point takes the impulse of the old point that has the same features.
 void carry_impulses(const Manifold& manifold, Contact& contact) {
   const std::array<int64_t, 3> old = contact.impulse;
   contact.impulse[0] = contact.impulse[1] = 0;
@@ -43,11 +44,12 @@ void carry_impulses(const Manifold& manifold, Contact& contact) {
 
 }  // namespace
 
-void prepare_contact(const Tick& tick, const Proxy& a, const Proxy& b, const Manifold& manifold, Contact& contact) {
+void prepare_contact(const WorldSettings& settings, const Bodies& bodies, const Proxy& a, const Proxy& b,
+                     const Manifold& manifold, Contact& contact) {
   const Archetype& body_a = *a.child->body;
   const Archetype& body_b = *b.child->body;
   const Tolerances tolerances{a.child->hull, b.child->hull};
-  const Vec offset = raw(tick.bodies.center[b.slot]) - raw(tick.bodies.center[a.slot]);
+  const Vec offset = raw(bodies.center[b.slot]) - raw(bodies.center[a.slot]);
   const bool too_deep =
       manifold.least_separation() < -tolerances.crush() - (contact.embedded ? 0 : tolerances.margin());
   contact.embedded = too_deep && (contact.embedded || contact.points == 0);
@@ -55,14 +57,15 @@ void prepare_contact(const Tick& tick, const Proxy& a, const Proxy& b, const Man
   contact.points = static_cast<uint8_t>(manifold.count);
   contact.normal = {to_lane(manifold.normal.x), to_lane(manifold.normal.y)};
   contact.share_a = to_lane(share_of(body_a, body_b));
-  contact.friction = static_cast<int32_t>(friction_of(tick.settings, *a.child, *b.child) >> (32 - arm_bits));
+  contact.friction = static_cast<int32_t>(friction_of(settings, *a.child, *b.child) >> (32 - arm_bits));
   // A one-way pair must notice at once that it has started to pass through.
   contact.slack = a.child->one_way || b.child->one_way ? 0 : 2 * tolerances.slop();
 
-  // The lanes turn whatever has an arm. One that is locked but spins needs its arm, and gets its spin back afterwards.
+  // The solver turns any body that has an arm, so one with locked rotation gets none. But if it spins it needs its
+  // arm, for the speed of its surface; the solver then leaves its spin as it was.
   const auto is_locked = [&](const Proxy& proxy) {
     const Archetype& body = *proxy.child->body;
-    return body.gyration == 0 && yields(body.motion_type) && tick.bodies.angular_velocity[proxy.slot] == 0;
+    return body.gyration == 0 && yields(body.motion_type) && bodies.angular_velocity[proxy.slot] == 0;
   };
   const bool locked_a = is_locked(a);
   const bool locked_b = is_locked(b);
@@ -101,19 +104,10 @@ int64_t closing_between(const Bodies& bodies, const Contact& contact, const Twis
   return dot(a.linear - b.linear, normal_of(contact)) + turning;
 }
 
-Blow blow_of(const Tick& tick, const Contact& contact, int64_t closing_speed, int64_t peak_impulse) {
-  const Bodies& bodies = tick.bodies;
-  const Archetype& a = bodies.archetype_of(contact.key.a);
-  const Archetype& b = bodies.archetype_of(contact.key.b);
-  const Pose pose = bodies.pose(contact.key.a);
-  const Manifold manifold = collide(a.children[contact.key.item_a].hull, pose, b.children[contact.key.item_b].hull,
-                                    bodies.pose(contact.key.b), INT64_MAX);
-  const Vec point =
-      manifold.count == 2 ? (manifold.points[0].point + manifold.points[1].point) / 2 : manifold.points[0].point;
-  // The last substep's impulse shows a steady load, and the largest shows a blow that is already spent.
-  const int64_t change =
-      std::max(saturate(mul_wide(contact.impulse[0] + contact.impulse[1], tick.timing.substeps)), peak_impulse);
-  return {pose.position + point, normal_of(contact), closing_speed, (fixed(change) * fixed(reduced_mass(a, b))).raw()};
+int64_t bounce_threshold(const Timing& timing, const ExternalForces& forces, const Proxy& a, const Proxy& b,
+                         bool existing) {
+  const int64_t change = std::max(sum_norm(forces.velocity_change(a)), sum_norm(forces.velocity_change(b)));
+  return 2 * timing.per_tick(change) + (existing ? Tolerances{a.child->hull, b.child->hull}.slop() : 0);
 }
 
 }  // namespace fixstep::detail

@@ -1,11 +1,13 @@
 #pragma once
 
-#include "dynamics/solver/solver_bodies.hpp"
+#include "dynamics/step/external_forces.hpp"
+#include "state/contacts/pairs.hpp"
 
 namespace fixstep::detail {
 
 /// Fills a contact's geometry and coefficients from a manifold, keeping the impulses of the points that it had.
-void prepare_contact(const Tick& tick, const Proxy& a, const Proxy& b, const Manifold& manifold, Contact& contact);
+void prepare_contact(const WorldSettings& settings, const Bodies& bodies, const Proxy& a, const Proxy& b,
+                     const Manifold& manifold, Contact& contact);
 
 inline Unit normal_of(const Contact& contact) {
   constexpr int64_t widen = int64_t{1} << (unit_bits - lane_bits);
@@ -19,15 +21,17 @@ inline int64_t least_separation(const Contact& contact) {
 /// How fast a contact's fastest point closes.
 int64_t closing_between(const Bodies& bodies, const Contact& contact, const Twist& a, const Twist& b);
 
-/// How much a contact's fastest point closes along the bodies' flights, in a whole tick.
-FIXSTEP_SHORT int64_t closing_travel(const Tick& tick, const Contact& contact) {
-  const Motion& a = tick.motions[contact.key.a];
-  const Motion& b = tick.motions[contact.key.b];
+/// How much a contact's fastest point closes along the bodies' motions, in a whole tick.
+FIXSTEP_SHORT int64_t closing_displacement(const Motions& motions, const Contact& contact) {
+  const Motion& a = motions[contact.key.a];
+  const Motion& b = motions[contact.key.b];
   if ((a.rotation | b.rotation) == 0) return dot(a.displacement - b.displacement, normal_of(contact));
-  return closing_between(tick.bodies, contact, {a.displacement, a.rotation}, {b.displacement, b.rotation});
+  return closing_between(motions.bodies(), contact, {a.displacement, a.rotation}, {b.displacement, b.rotation});
 }
 
-/// What the event of a resting contact's begin reports, after the solver has run.
-Blow blow_of(const Tick& tick, const Contact& contact, int64_t closing_speed, int64_t peak_impulse);
+/// A pair bounces only if its closing displacement, times its restitution, is more than this. A slower one would not
+/// get clear before forces brought it back. `existing` says that it has a contact.
+int64_t bounce_threshold(const Timing& timing, const ExternalForces& forces, const Proxy& a, const Proxy& b,
+                         bool existing);
 
 }  // namespace fixstep::detail

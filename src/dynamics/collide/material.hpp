@@ -19,7 +19,7 @@ inline int64_t friction_of(const WorldSettings& settings, const ConvexChild& a, 
   return std::min(mix(settings.friction_mixing, a.friction, b.friction), limits::friction.raw());
 }
 
-/// The part of a relative change that falls to `self`, in Q2.62: the other's part of their summed mass.
+/// The fraction of a change of relative velocity that falls to `self`: m_other / (m_self + m_other), in Q2.62.
 inline int64_t share_of(const Archetype& self, const Archetype& other) {
   if (!yields(self.motion_type)) return 0;
   if (!yields(other.motion_type)) return unit_one;
@@ -32,7 +32,7 @@ inline int64_t reduced_mass(const Archetype& a, const Archetype& b) {
   return a_is_lighter ? portion(a.mass, share_of(a, b)) : portion(b.mass, share_of(b, a));
 }
 
-/// Which way two bodies on one point part. It differs from pair to pair, so that a heap spreads over the plane.
+/// The normal of two discs that have the same center. It differs from pair to pair, so that a cluster spreads out.
 inline Unit parting_direction(uint64_t older_serial, uint64_t younger_serial) {
   return rotation_of(static_cast<int64_t>(spread(uint64_t{spread(older_serial)} << 32 ^ younger_serial)) * 25 / 4);
 }

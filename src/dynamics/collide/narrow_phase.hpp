@@ -2,82 +2,85 @@
 
 #include <vector>
 
-#include "base/containers/disjoint_sets.hpp"
 #include "base/containers/short_list.hpp"
-#include "dynamics/step/tick.hpp"
+#include "dynamics/islands/waking.hpp"
+#include "dynamics/step/contact_reports.hpp"
+#include "dynamics/step/external_forces.hpp"
+#include "dynamics/step/pair_lists.hpp"
+#include "dynamics/step/solver_set.hpp"
 
 namespace fixstep::detail {
 
-/// What is known of an impulse pair as the tick starts. The list runs beside Candidates::of(PairKind::Impulse).
-struct Sighting {
-  int64_t gap = 0;  ///< A lower bound.
-  uint32_t contact = none;
-  bool taken = false;  ///< By the resting solver.
-  bool clear = false;  ///< It has no impact in this tick, unless a body leaves the flight that it now has.
-  bool aloof = false;  ///< Two discs that will not touch along the flights that they were launched with.
+/// What the narrow phase reads (const) and writes.
+struct CollideData {
+  const WorldSettings& settings;
+  const Timing& timing;
+  const Workers& workers;
+  const ExternalForces& forces;
+  const Joints& joints;
+  const NonMovingIndex& non_moving;
+  const Broadphase& broadphase;
+  PairTable<Contact>& contacts;
+  PairCache& pair_cache;
+  SolverSet& solver_set;
+  ContactReports& reports;
+  /// These four are for the islands that it wakes, whose bodies need motions and pairs.
+  Waker& waker;
+  Bodies& bodies;
+  Motions& motions;
+  PairLists& pair_lists;
 };
 
-/// Decides which impulse pairs the resting solver takes, and brings their Contact rows up to date.
+/// Decides which pairs of `impulse` bodies the contact solver gets, and brings their contacts up to date.
+/// The other pairs are left to continuous collision.
 ///
-/// A pair rests if it is within its margin, would not bounce, and one of its bodies is under load. Load starts where a
-/// pair is pressed together or overlaps, and it spreads through whatever touches.
+/// The solver gets a pair that is within its margin, would not bounce, and has a body under load. Load starts where a
+/// pair is pressed together or overlaps, and spreads through whatever touches.
 class NarrowPhase {
  public:
-  void run(Tick& tick);
-
-  [[nodiscard]] std::vector<Sighting>& sightings() { return sightings_; }
-  [[nodiscard]] const std::vector<Sighting>& sightings() const { return sightings_; }
-  /// The bodies for the resting solver. Each one's Flight::record is its place here.
-  [[nodiscard]] const std::vector<uint32_t>& solved() const { return solved_; }
-  /// The joints that act in this tick, oldest first.
-  [[nodiscard]] const std::vector<uint32_t>& joints() const { return joints_; }
+  void run(const CollideData& data);
 
  private:
-  /// A pair within its margin.
-  struct Near {
-    uint32_t candidate;
-    std::array<uint32_t, 2> slots;  ///< If only one yields, its slot twice.
-    bool bouncy;
-    bool seed;
-    bool touch_kept;
+  /// A pair that is within its margin.
+  struct NearPair {
+    uint32_t pair;                  ///< Its number in the pair list.
+    std::array<uint32_t, 2> slots;  ///< If only one body yields, its slot twice.
+    bool bounces;
+    bool loaded;
+    bool reported;  ///< Whether its touching pair has been kept already.
   };
 
   struct alignas(64) Chunk {
-    std::vector<Near> near;
-    std::vector<Contact> fresh;
-    std::vector<uint32_t> fresh_candidates;
-    Contact newcomer;  ///< Stands in for a pair that has no row.
-    Contact blank;     ///< GCC clears a row with an instruction that is slow to start; a copy is quicker.
+    std::vector<NearPair> near;
+    std::vector<Contact> new_contacts;
+    std::vector<uint32_t> new_contact_pairs;
+    Contact trial;  ///< Stands in for the contact of a pair that has none.
+    Contact blank;  ///< New contacts are copied from it: GCC would clear them with `rep stos`, which is slow to start.
   };
 
-  ShortList sift(const Tick& tick, Run candidates, ShortList near);
-  void look(Tick& tick, std::span<const uint32_t> candidates, Chunk& chunk);
-  void look_closely(Tick& tick, uint32_t candidate, Contact& contact, Chunk& chunk);
-  void keep_shared_touch(Tick& tick, const Near& near);
-  void order_rows(Tick& tick);
-  void look_at_new_candidates(Tick& tick);
-  void spread_load(Tick& tick);
-  void add_contact(Tick& tick, const Near& near);
-  void take(Tick& tick, const Near& near);
-  void enroll(const Tick& tick, uint32_t slot);
-  void gather_joints(Tick& tick);
-  bool wake_sleepers(Tick& tick);
-  void drop_untaken_contacts(Tick& tick);
+  // narrow_phase_pairs.cpp: testing pairs, on any thread.
+  static ShortList cull_discs(const CollideData& data, Run pairs, ShortList near);
+  static void test_pairs(const CollideData& data, std::span<const uint32_t> numbers, Chunk& chunk);
+  static void test_pair(const CollideData& data, uint32_t number, Contact& contact, Chunk& chunk);
+  static void keep_touching(const CollideData& data, const NearPair& near);
+  void add_contact(const CollideData& data, const NearPair& near);
 
-  std::vector<Sighting> sightings_;
+  // narrow_phase.cpp: choosing what is solved.
+  void test_new_pairs(const CollideData& data);
+  void add_pair_to_solver(const CollideData& data, const NearPair& near);
+  void add_body_to_solver(const CollideData& data, uint32_t slot);
+  void add_joints_to_solver(const CollideData& data);
+  void spread_load(const CollideData& data);
+  bool wake_sleepers(const CollideData& data);
+  void drop_unsolved_contacts(const CollideData& data);
+  void sort_contacts(const CollideData& data);
+
   std::vector<Chunk> chunks_;
-  std::vector<Near> undecided_;
-  std::vector<uint32_t> solved_;
-  std::vector<uint32_t> joints_;
-  std::vector<uint32_t> sleepers_;
-  std::vector<uint32_t> woken_;
-  std::vector<uint32_t> owners_;  ///< The candidate of each active Contact row, and a spare.
+  std::vector<NearPair> undecided_;        ///< They touch, but no load has reached them yet.
+  std::vector<uint32_t> sleepers_;         ///< That the solver needs.
+  std::vector<uint32_t> pair_of_contact_;  ///< By active contact, and one spare.
   uint32_t runs_ = 0;
-  std::vector<uint8_t> enrolled_;  ///< By slot: whether it is among the solved. All zeros between steps.
-  DisjointSets groups_;            ///< The solved bodies as 0, then each slot. All apart between uses.
+  DisjointSets groups_;  ///< All the solver's bodies as 0, and then each slot + 1. No two are joined between uses.
 };
-
-/// Below this much closing travel, times the restitution, a pair is too slow to get clear and does not bounce.
-int64_t bounce_threshold(const Tick& tick, const Proxy& a, const Proxy& b, bool resting);
 
 }  // namespace fixstep::detail

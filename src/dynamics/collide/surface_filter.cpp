@@ -3,10 +3,10 @@
 namespace fixstep::detail {
 namespace {
 
-/// A kinematic body with more parts than this is taken for a chain, whose seams are with the parts on either side.
+/// A kinematic body with more children than this is treated as a chain: only the two on either side are neighbors.
 constexpr uint32_t children_worth_scanning = 32;
 
-/// A part of the level, against which `visitor` has a manifold.
+/// A static or kinematic child, against which `visitor` has a manifold.
 class Ground {
  public:
   Ground(const Bodies& bodies, const NonMovingIndex& non_moving, const Proxy& ground, const Pose& pose,
@@ -53,7 +53,7 @@ class Ground {
   }
 
  private:
-  /// A circle meets one point of the ground, and most often no other static part is near that.
+  /// A circle meets one point of the ground, and most often no other static child is near that.
   [[nodiscard]] bool is_plainly_exposed(const Manifold& manifold) const {
     if (!visitor_.hull.is_circle() || proxy_.child->motion_type != MotionType::Static) return false;
     const Vec point = pose_.position + manifold.points[0].point;
@@ -129,7 +129,7 @@ bool may_have_seams(const ConvexChild& child) {
          (child.motion_type == MotionType::Kinematic && child.body->children.size() > 1);
 }
 
-/// `normal` points out of the part. What is already deep inside is passing through.
+/// `normal` points out of the child. What is already deep inside is passing through.
 bool lets_through(const ConvexChild& child, const Pose& pose, Unit normal, int64_t separation,
                   const Tolerances& tolerances) {
   if (!child.one_way) return false;

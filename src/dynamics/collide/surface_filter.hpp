@@ -1,11 +1,13 @@
 #pragma once
 
-#include "dynamics/step/tick.hpp"
+#include "broadphase/non_moving_index.hpp"
+#include "broadphase/proxy.hpp"
+#include "geometry/sweep.hpp"
 
 namespace fixstep::detail {
 
-/// Revises a pair's manifold to follow the level's outer surface: the inner seams of tiles and chains give no normals,
-/// and a one-way part blocks only from its own side.
+/// Corrects a pair's manifold for the shape of the level. The inner seams of tiles and chains give no normals (no ghost
+/// collisions), and a one-way platform blocks only from its own side.
 class SurfaceFilter final : public ManifoldFilter {
  public:
   SurfaceFilter(const Bodies& bodies, const NonMovingIndex& non_moving, const Proxy& a, const Proxy& b)
@@ -20,7 +22,7 @@ class SurfaceFilter final : public ManifoldFilter {
   Proxy b_;
 };
 
-/// Whether the box of no other static part is within `room` of a point. Then there is no seam there.
+/// Whether the box of no other static child is within `room` of a point. Then there is no seam there.
 bool is_only_static_near(const Bodies& bodies, const NonMovingIndex& non_moving, const Proxy& own, Vec point,
                          int64_t room);
 

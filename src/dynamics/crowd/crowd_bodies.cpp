@@ -15,18 +15,18 @@ constexpr int64_t spare_room = 128;
 
 }  // namespace
 
-void Pushers::clear() {
+void CrowdBodies::clear() {
   count = 0;
   rebounds.clear();
 }
 
-Pushers::Variety Pushers::take_in(Tick& tick, Run run) {
-  const int64_t substep = (unit_one / tick.timing.substeps) | 1;
-  const Proxy* const proxies = &tick.broadphase[0];
-  const PusherColumns own = columns_from(0);
+CrowdBodies::Variety CrowdBodies::take_in(const CrowdData& data, Run run) {
+  const int64_t substep = (unit_one / data.timing.substeps) | 1;
+  const Proxy* const proxies = &data.broadphase[0];
+  const CrowdColumns own = columns_from(0);
   const ConvexChild** const own_discs = discs.data();
-  const Motion* const motions = tick.motions.data();
-  const Vec2* const starts = tick.bodies.center.data();
+  const Motion* const motions = data.motions.data();
+  const Vec2* const starts = data.bodies.center.data();
   for (size_t number = run.begin; number < run.end;) {
     const size_t next = run.end < worth_prefetching ? run.end : std::min<size_t>(number + lookahead, run.end);
     for (size_t coming = next; coming < std::min<size_t>(next + lookahead, run.end); ++coming) {
@@ -36,8 +36,8 @@ Pushers::Variety Pushers::take_in(Tick& tick, Run run) {
     }
     for (; number < next; ++number) {
       const Proxy proxy = proxies[number];
-      // A flight that an earlier stage changed may have used up the box's padding.
-      const int64_t room = motions[proxy.slot].has(motion_flag::steered) ? -1 : proxy.child->pad - spare_room;
+      // A motion that an earlier stage changed may have used up the box's padding.
+      const int64_t room = motions[proxy.slot].has(motion_flag::constrained) ? -1 : proxy.child->pad - spare_room;
       own.steps[number] = odd_portion(motions[proxy.slot].displacement, substep);
       own.centers[number] = raw(starts[proxy.slot]);
       own.rooms[number] = {room, room};
@@ -48,24 +48,24 @@ Pushers::Variety Pushers::take_in(Tick& tick, Run run) {
 
   Variety variety{false, proxies[0].child->restitution != 0};
   const ConvexChild* const first = proxies[0].child->pushing_disc ? proxies[0].child : nullptr;
-  const uint32_t sorted_count = tick.broadphase.sorted_count();
+  const uint32_t sorted_count = data.broadphase.sorted_count();
   for (uint32_t number = run.begin; number < run.end; ++number) {
     const ConvexChild* const child = own_discs[number] = proxies[number].child;
     if (child == first && number < sorted_count) continue;
     variety = {variety.unlike || number < sorted_count, variety.springy || child->restitution != 0};
     if (!child->alone || number >= sorted_count) {
       own.rooms[number] = no_room;
-      active[number] = tick.broadphase.is_awake(number) && number_of(tick, number) == number ? 1 : 0;
+      active[number] = data.broadphase.is_awake(number) && number_of(data, number) == number ? 1 : 0;
     }
     if (!child->pushing_disc || active[number] == 0) own_discs[number] = nullptr;
   }
   return variety;
 }
 
-void Pushers::add_new(Tick& tick) {
-  const uint32_t first = std::exchange(count, tick.broadphase.size());
+void CrowdBodies::add_new(const CrowdData& data) {
+  const uint32_t first = std::exchange(count, data.broadphase.size());
   if (first == count) return;
-  const size_t padded = (size_t{count} + push_block - 1) / push_block * push_block;
+  const size_t padded = (size_t{count} + crowd_block - 1) / crowd_block * crowd_block;
   if (centers.size() < padded) {
     for (std::vector<Vec>* column : {&centers, &sums, &steps, &rooms}) fit(*column, padded);
     fit(discs, padded);
@@ -73,51 +73,51 @@ void Pushers::add_new(Tick& tick) {
   }
   for (size_t spare = count; spare < padded; ++spare) centers[spare] = sums[spare] = steps[spare] = rooms[spare] = {};
 
-  std::atomic<bool> springy = !rebounds.empty() || tick.settings.restitution_override.value_or(0) != 0;
+  std::atomic<bool> springy = !rebounds.empty() || data.settings.restitution_override.value_or(0) != 0;
   std::atomic<bool> unlike = false;
-  const uint32_t chunks = tick.workers.chunks(count - first, bodies_per_thread);
-  tick.workers.split(count - first, chunks, [&](uint32_t begin, uint32_t end, uint32_t /*chunk*/) {
-    const Variety variety = take_in(tick, {first + begin, first + end});
+  const uint32_t chunks = data.workers.chunks(count - first, bodies_per_thread);
+  data.workers.split(count - first, chunks, [&](uint32_t begin, uint32_t end, uint32_t /*chunk*/) {
+    const Variety variety = take_in(data, {first + begin, first + end});
     if (variety.unlike) unlike.store(true, std::memory_order_relaxed);
     if (variety.springy) springy.store(true, std::memory_order_relaxed);
   });
-  if (first == 0) alike = unlike.load(std::memory_order_relaxed) ? 0 : tick.broadphase.sorted_count();
+  if (first == 0) alike = unlike.load(std::memory_order_relaxed) ? 0 : data.broadphase.sorted_count();
   if (springy.load(std::memory_order_relaxed)) fit(rebounds, count);
 }
 
-void Pushers::activate(Tick& tick, uint32_t slot) {
-  add_new(tick);
-  const uint32_t number = tick.broadphase.first_of(slot);
-  const ConvexChild& child = *tick.broadphase[number].child;
+void CrowdBodies::activate(const CrowdData& data, uint32_t slot) {
+  add_new(data);
+  const uint32_t number = data.broadphase.first_of(slot);
+  const ConvexChild& child = *data.broadphase[number].child;
   active[number] = 1;
   discs[number] = child.pushing_disc ? &child : nullptr;
 }
 
-// In the order of the bodies: the pushers' centers are still in the cache, and the bodies' columns are not.
-void Pushers::finish(Tick& tick) const {
-  const std::span<const uint32_t> awake = tick.bodies.awake;
-  const uint32_t chunks = tick.workers.chunks(awake.size(), bodies_per_thread);
-  tick.workers.split(awake.size(), chunks, [&](uint32_t begin, uint32_t end, uint32_t /*chunk*/) {
-    const int64_t substeps = tick.timing.substeps;
+// In the order of the bodies: the crowd's centers are still in the cache, and the bodies' columns are not.
+void CrowdBodies::finish(const CrowdData& data) const {
+  const std::span<const uint32_t> awake = data.bodies.awake;
+  const uint32_t chunks = data.workers.chunks(awake.size(), bodies_per_thread);
+  data.workers.split(awake.size(), chunks, [&](uint32_t begin, uint32_t end, uint32_t /*chunk*/) {
+    const int64_t substeps = data.timing.substeps;
     const int64_t substep = (unit_one / substeps) | 1;
     const Vec* const ends = centers.data();
-    const Vec2* const starts = tick.bodies.center.data();
-    Motion* const motions = tick.motions.data();
+    const Vec2* const starts = data.bodies.center.data();
+    Motions& motions = data.motions;
     for (const uint32_t slot : awake.subspan(begin, end - begin)) {
-      const uint32_t number = tick.broadphase.first_of(slot);
+      const uint32_t number = data.broadphase.first_of(slot);
       if (number == none) continue;
-      Motion& motion = motions[slot];
+      const Motion& motion = motions[slot];
       const Vec displacement = ends[number] - raw(starts[slot]);
       // Capping twice can round twice, so it must not matter whether some other pair has restitution.
       if (!rebounds.empty() && !is_zero(rebounds[number].velocity)) {
-        Vec2& velocity = tick.bodies.velocity[slot];
-        velocity = fixed(capped(raw(velocity) + rebounds[number].velocity, tick.settings.max_speed.raw()));
+        Vec2& velocity = data.bodies.velocity[slot];
+        velocity = fixed(capped(raw(velocity) + rebounds[number].velocity, data.settings.max_speed.raw()));
       } else if (sum_norm(displacement - motion.displacement) <= 2 * substeps &&
                  displacement == odd_portion(motion.displacement, substep) * substeps) {
         continue;
       }
-      motion.displacement = displacement;
-      motion.flags |= motion_flag::steered | motion_flag::disturbed;
+      motions.redirect(slot, 0, displacement, motion.rotation);
+      motions.raise(slot, motion_flag::constrained | motion_flag::disturbed);
     }
   });
 }

@@ -2,49 +2,49 @@
 
 #include <vector>
 
+#include "dynamics/crowd/crowd_data.hpp"
 #include "dynamics/crowd/kernels.hpp"
-#include "dynamics/step/tick.hpp"
 
 namespace fixstep::detail {
 
 /// The speed that pushes with restitution give a body.
 struct Rebound {
-  Vec overlaps;  ///< As Pushers::sums, times restitution.
+  Vec overlaps;  ///< As CrowdBodies::sums, times restitution.
   Vec velocity;
 };
 
-/// The bodies in the push stage, as columns. Each is kept at the number of its first proxy, so neighbors are near in
-/// memory. The columns run on to a whole block.
-struct Pushers {
+/// The bodies in the crowd stage, as columns. Each is kept at the number of its first proxy, so neighbors are near in
+/// memory. The columns are padded to a whole block.
+struct CrowdBodies {
   static constexpr Vec no_room{-1, -1};
 
   std::vector<Vec> centers;
   /// Over this substep's pairs: overlap times twice the body's share, along the way out.
   std::vector<Vec> sums;
   std::vector<Vec> steps;  ///< How far it goes in a substep.
-  /// How far it may yet stray from its flight, along each axis, and surely stay in its box and clear of walls.
+  /// How far it may yet stray from its motion, along each axis, and surely stay in its box and clear of walls.
   std::vector<Vec> rooms;
-  /// Its part, if it is awake and a `pushing_disc`; else null.
+  /// Its child, if it is awake and a `pushing_disc`; else null.
   std::vector<const ConvexChild*> discs;
-  std::vector<uint8_t> active;    ///< Not for a body's other proxies, nor for a resting body.
+  std::vector<uint8_t> active;    ///< Not for a body's other proxies, nor for a static or sleeping body.
   std::vector<Rebound> rebounds;  ///< Empty until a pair may have restitution.
   uint32_t count = 0;
-  uint32_t alike = 0;  ///< At least this many of the first `discs` are one and the same part.
+  uint32_t alike = 0;  ///< At least this many of the first `discs` are the same child.
 
   /// Starts a tick.
   void clear();
   /// Takes in the proxies that are new since the last call.
-  void add_new(Tick& tick);
+  void add_new(const CrowdData& data);
   /// For a sleeper that has been woken.
-  void activate(Tick& tick, uint32_t slot);
-  /// Gives the bodies the flights and the velocities that their pushes come to.
-  void finish(Tick& tick) const;
+  void activate(const CrowdData& data, uint32_t slot);
+  /// Redirects the bodies to where their pushes took them, and adds their rebounds to their velocities.
+  void finish(const CrowdData& data) const;
 
-  [[nodiscard]] uint32_t number_of(const Tick& tick, uint32_t proxy) const {
-    const Proxy& own = tick.broadphase[proxy];
-    return own.child->alone || !tick.broadphase.is_awake(proxy) ? proxy : tick.broadphase.first_of(own.slot);
+  [[nodiscard]] uint32_t number_of(const CrowdData& data, uint32_t proxy) const {
+    const Proxy& own = data.broadphase[proxy];
+    return own.child->alone || !data.broadphase.is_awake(proxy) ? proxy : data.broadphase.first_of(own.slot);
   }
-  PusherColumns columns_from(size_t first) { return {&centers[first], &sums[first], &rooms[first], &steps[first]}; }
+  CrowdColumns columns_from(size_t first) { return {&centers[first], &sums[first], &rooms[first], &steps[first]}; }
 
  private:
   struct Variety {
@@ -52,7 +52,7 @@ struct Pushers {
     bool springy = false;
   };
 
-  Variety take_in(Tick& tick, Run run);
+  Variety take_in(const CrowdData& data, Run run);
 };
 
 }  // namespace fixstep::detail

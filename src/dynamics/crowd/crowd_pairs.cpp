@@ -15,7 +15,8 @@ FIXSTEP_HOT uint32_t lane_share(const Archetype& self, const Archetype& other) {
   return heavier ? less : 2 * even_share - less;
 }
 
-/// The reaches and shares of the last pairs of parts that were asked for. A crowd has few kinds of unit.
+/// The reaches and shares of the recent pairs of convex children. A crowd has few kinds of unit, so this cache nearly
+/// always hits.
 class PairTerms {
  public:
   struct Entry {
@@ -37,14 +38,14 @@ class PairTerms {
   std::array<Entry, 64> entries_;
 };
 
-/// Takes in the candidates of `run`, which lie in one block.
-void describe(PushPairs& own, const ProxyPair* pairs, const Pushers& pushers, Run run, PairTerms& terms) {
+/// Takes in the pairs of `run`, which lie in one block.
+void describe(CrowdPairs& own, const ProxyPair* pairs, const CrowdBodies& crowd, Run run, PairTerms& terms) {
   uint64_t* const reaches = own.reaches.data();
   uint32_t* const shares = own.shares.data();
-  const ConvexChild* const* const discs = pushers.discs.data();
-  PushPairs::Block& block = own.blocks[run.begin / push_block];
-  block.usual |= UINT64_MAX >> (push_block - (run.end - run.begin)) << run.begin % push_block;
-  if (pushers.alike != 0 && all_within({0, pushers.alike}, {pairs + run.begin, pairs + run.end})) {
+  const ConvexChild* const* const discs = crowd.discs.data();
+  CrowdPairs::Block& block = own.blocks[run.begin / crowd_block];
+  block.in_lanes |= UINT64_MAX >> (crowd_block - (run.end - run.begin)) << run.begin % crowd_block;
+  if (crowd.alike != 0 && all_within({0, crowd.alike}, {pairs + run.begin, pairs + run.end})) {
     std::fill(reaches + run.begin, reaches + run.end, terms.of(discs[0], discs[0]).reach);
     return std::fill(shares + run.begin, shares + run.end, even_share);
   }
@@ -53,7 +54,7 @@ void describe(PushPairs& own, const ProxyPair* pairs, const Pushers& pushers, Ru
     const ConvexChild* a = discs[pairs[number].a];
     const ConvexChild* b = discs[pairs[number].b];
     if (a == nullptr || b == nullptr) [[unlikely]] {
-      block.usual &= ~(uint64_t{1} << number % push_block);
+      block.in_lanes &= ~(uint64_t{1} << number % crowd_block);
       reaches[number] = lane_reach(Fixed::raw_one);
       continue;
     }
@@ -67,12 +68,12 @@ void describe(PushPairs& own, const ProxyPair* pairs, const Pushers& pushers, Ru
 
 }  // namespace
 
-void PushPairs::add_new(const Tick& tick, const Pushers& pushers, std::vector<uint32_t>& unusual) {
-  const std::vector<ProxyPair>& pairs = tick.pair_lists.of(PairKind::Push);
+void CrowdPairs::add_new(const CrowdData& data, const CrowdBodies& crowd, std::vector<uint32_t>& scalar_pairs) {
+  const std::vector<ProxyPair>& pairs = data.pair_lists.of(PairKind::Push);
   const uint32_t first = std::exchange(count, static_cast<uint32_t>(pairs.size()));
   if (first == count) return;
-  fit(blocks, (count + push_block - 1) / push_block);
-  const size_t padded = blocks.size() * push_block;
+  fit(blocks, (count + crowd_block - 1) / crowd_block);
+  const size_t padded = blocks.size() * crowd_block;
   if (reaches.size() < padded) {
     fit(reaches, padded);
     fit(shares, padded);
@@ -80,32 +81,32 @@ void PushPairs::add_new(const Tick& tick, const Pushers& pushers, std::vector<ui
   }
   std::fill(reaches.data() + count, reaches.data() + padded, lane_reach(Fixed::raw_one));
   std::fill(first_substeps.data() + first, first_substeps.data() + count, 0);
-  const uint32_t first_block = first / push_block;
+  const uint32_t first_block = first / crowd_block;
   const auto run_of = [&](uint32_t block) {
-    return Run{std::max(first, block * push_block), std::min(count, (block + 1) * push_block)};
+    return Run{std::max(first, block * crowd_block), std::min(count, (block + 1) * crowd_block)};
   };
   const size_t new_blocks = blocks.size() - first_block;
-  tick.workers.split(new_blocks, tick.workers.chunks(new_blocks, blocks_per_thread),
+  data.workers.split(new_blocks, data.workers.chunks(new_blocks, blocks_per_thread),
                      [&](uint32_t begin, uint32_t end, uint32_t /*chunk*/) {
                        PairTerms terms;
                        for (uint32_t block = first_block + begin; block < first_block + end; ++block)
-                         describe(*this, pairs.data(), pushers, run_of(block), terms);
+                         describe(*this, pairs.data(), crowd, run_of(block), terms);
                      });
   for (uint32_t block = first_block; block < blocks.size(); ++block) {
     const Run run = run_of(block);
-    for_each_bit(~blocks[block].usual, [&](uint32_t i) {
-      const uint32_t number = block * push_block + i;
-      if (number >= run.begin && number < run.end) append(unusual, number);
+    for_each_bit(~blocks[block].in_lanes, [&](uint32_t i) {
+      const uint32_t number = block * crowd_block + i;
+      if (number >= run.begin && number < run.end) append(scalar_pairs, number);
     });
   }
 }
 
-void PushPairs::make_usual(uint32_t number, const ConvexChild& a, const ConvexChild& b) {
-  Block& block = blocks[number / push_block];
+void CrowdPairs::put_in_lanes(uint32_t number, const ConvexChild& a, const ConvexChild& b) {
+  Block& block = blocks[number / crowd_block];
   reaches[number] = lane_reach(a.hull.radius + b.hull.radius);
   shares[number] = lane_share(*a.body, *b.body);
   block.uneven = block.uneven || shares[number] != even_share;
-  block.usual |= uint64_t{1} << number % push_block;
+  block.in_lanes |= uint64_t{1} << number % crowd_block;
 }
 
 }  // namespace fixstep::detail

@@ -16,17 +16,17 @@ inline bool all_within(Run proxies, std::span<const ProxyPair> pairs) {
   return outside >> 31 == 0;
 }
 
-/// What the push stage keeps beside its candidates. A pair is **usual** if the lanes take it: two awake discs that
-/// yield.
-struct PushPairs {
+/// What the crowd stage keeps beside the list of `push` pairs. A pair of two awake discs that yield is in the lanes: a
+/// SIMD kernel solves it. Any other pair is solved alone.
+struct CrowdPairs {
   struct Block {
-    uint64_t usual = 0;
+    uint64_t in_lanes = 0;
     uint64_t touched = 0;  ///< In any substep so far.
     bool uneven = false;   ///< Whether any masses differ.
   };
 
   std::vector<Block> blocks;
-  /// These run on to a whole block.
+  /// These are padded to a whole block.
   std::vector<uint64_t> reaches;
   std::vector<uint32_t> shares;
   std::vector<uint8_t> first_substeps;  ///< In which a touched pair first overlapped.
@@ -36,16 +36,16 @@ struct PushPairs {
     blocks.clear();
     count = 0;
   }
-  /// Takes in the candidates that are new since the last call, and appends those that are not usual to `unusual`.
-  void add_new(const Tick& tick, const Pushers& pushers, std::vector<uint32_t>& unusual);
-  void make_usual(uint32_t number, const ConvexChild& a, const ConvexChild& b);
+  /// Takes in the pairs that are new since the last call. Those that are not in the lanes go to `scalar_pairs`.
+  void add_new(const CrowdData& data, const CrowdBodies& crowd, std::vector<uint32_t>& scalar_pairs);
+  void put_in_lanes(uint32_t number, const ConvexChild& a, const ConvexChild& b);
 
   /// Notes the overlaps of one block in one substep.
   FIXSTEP_HOT void touch(size_t block, uint64_t bits, uint32_t substep) {
     const uint64_t fresh = bits & ~blocks[block].touched;
     blocks[block].touched |= bits;
     if (substep == 0) return;
-    for_each_bit(fresh, [&](uint32_t i) { first_substeps[block * push_block + i] = static_cast<uint8_t>(substep); });
+    for_each_bit(fresh, [&](uint32_t i) { first_substeps[block * crowd_block + i] = static_cast<uint8_t>(substep); });
   }
 };
 

@@ -4,15 +4,16 @@
 
 namespace fixstep::detail {
 
-/// Keeps the touches of a block's usual pairs, which no other pair shares, and leaves the rest to one thread.
-/// A look-up waits for memory twice, so the block's look-ups go a stage at a time.
-void PushStage::keep_touches(Tick& tick, uint32_t block, Chunk& chunk) const {
-  PairTable<Touch>& touches = tick.pairs.touches;
-  const PushPairs::Block& kinds = pairs_.blocks[block];
-  const uint32_t first = block * push_block;
-  const uint64_t quick = kinds.touched & kinds.usual;
-  for_each_bit(kinds.touched & ~quick, [&](uint32_t i) { append(chunk.pairs, first + i); });
-  if (touches.size() == 0) return for_each_bit(quick, [&](uint32_t i) { append(chunk.untouched, first + i); });
+/// Keeps the touching pairs of one block. Pairs outside the lanes may share their shapes, so they are left to one
+/// thread. A look-up misses the cache twice, so the block's look-ups are done together, one step at a time.
+void CrowdStage::keep_touching(const CrowdData& data, uint32_t block, Chunk& chunk) const {
+  ContactReports& reports = data.reports;
+  const PairTable<Touch>& touches = reports.touching();
+  const CrowdPairs::Block& bits = pairs_.blocks[block];
+  const uint32_t first = block * crowd_block;
+  const uint64_t quick = bits.touched & bits.in_lanes;
+  for_each_bit(bits.touched & ~quick, [&](uint32_t i) { append(chunk.pairs, first + i); });
+  if (touches.size() == 0) return for_each_bit(quick, [&](uint32_t i) { append(chunk.not_touching, first + i); });
 
   struct Search {
     uint32_t slot_a;
@@ -20,14 +21,13 @@ void PushStage::keep_touches(Tick& tick, uint32_t block, Chunk& chunk) const {
     uint32_t place;
     uint32_t guess;
   };
-  std::array<Search, push_block> searches;
+  std::array<Search, crowd_block> searches;
   Search* end = searches.data();
-  const ProxyPair* const pairs = tick.pair_lists.of(PairKind::Push).data() + first;
-  const Proxy* const proxies = &tick.broadphase[0];
+  const ProxyPair* const pairs = data.pair_lists.of(PairKind::Push).data() + first;
+  const Proxy* const proxies = &data.broadphase[0];
   const PairTable<Touch>::Guesser guesser = touches.guesser();
-  Touch* const rows = &touches[0];
+  const Touch* const rows = &touches[0];
   const uint32_t last_row = touches.size() - 1;
-  const uint32_t first_active = touches.first_active();
   for_each_bit(quick, [&](uint32_t i) {
     const PairKey key{proxies[pairs[i].a].slot, proxies[pairs[i].b].slot};
     *end++ = {key.a, key.b, i, guesser.row_of(key)};
@@ -38,65 +38,62 @@ void PushStage::keep_touches(Tick& tick, uint32_t block, Chunk& chunk) const {
     uint32_t row = search.guess;
     if (row != none && !rows[row].key.is_either_way(key)) row = touches.find_either_way(key);
     if (row == none) {
-      append(chunk.untouched, first + search.place);
-    } else if (row >= first_active) {
-      rows[row].seen = true;
+      append(chunk.not_touching, first + search.place);
+    } else {
+      reports.keep_row(row);
     }
   }
 }
 
-PushStage::Beginning PushStage::beginning_of(const Tick& tick, uint32_t number) const {
-  const ProxyPair pair = tick.by_age(tick.pair_lists.of(PairKind::Push)[number]);
-  const Proxy& a = tick.broadphase[pair.a];
-  const Proxy& b = tick.broadphase[pair.b];
+CrowdStage::NewContact CrowdStage::new_contact_of(const CrowdData& data, uint32_t number) const {
+  const ProxyPair pair = data.broadphase.older_first(data.pair_lists.of(PairKind::Push)[number]);
+  const Proxy& a = data.broadphase[pair.a];
+  const Proxy& b = data.broadphase[pair.b];
   const uint32_t substep = pairs_.first_substeps[number];
-  const Vec closing = raw(tick.bodies.velocity[a.slot]) - raw(tick.bodies.velocity[b.slot]);
-  const Pose pose = pose_of(tick, pair.a, substep);
-  const Manifold manifold = collide(a.child->hull, pose, b.child->hull, pose_of(tick, pair.b, substep), INT64_MAX);
+  const Vec closing = raw(data.bodies.velocity[a.slot]) - raw(data.bodies.velocity[b.slot]);
+  const Pose pose = pose_of(data, pair.a, substep);
+  const Manifold manifold = collide(a.child->hull, pose, b.child->hull, pose_of(data, pair.b, substep), INT64_MAX);
   return {shapes_of(a, b),
           {pose.position + manifold.points[0].point, manifold.normal, dot(closing, manifold.normal)},
           children_of(a, b).items(),
           substep};
 }
 
-void PushStage::report_touches(Tick& tick) {
-  tick.workers.split(pairs_.blocks.size(), chunk_count_of(tick), [&](uint32_t begin, uint32_t end, uint32_t number) {
+void CrowdStage::report_contacts(const CrowdData& data) {
+  data.workers.split(pairs_.blocks.size(), chunk_count_of(data), [&](uint32_t begin, uint32_t end, uint32_t number) {
     Chunk& chunk = chunks_[number];
-    for (uint32_t block = begin; block < end; ++block) keep_touches(tick, block, chunk);
-    for (const uint32_t pair : chunk.untouched) {
+    for (uint32_t block = begin; block < end; ++block) keep_touching(data, block, chunk);
+    for (const uint32_t pair : chunk.not_touching) {
       for (const uint32_t proxy :
-           {tick.pair_lists.of(PairKind::Push)[pair].a, tick.pair_lists.of(PairKind::Push)[pair].b}) {
-        hwy::Prefetch(&tick.bodies.serial[tick.broadphase[proxy].slot]);
-        hwy::Prefetch(&tick.bodies.velocity[tick.broadphase[proxy].slot]);
-        hwy::Prefetch(&pushers_.centers[proxy]);
+           {data.pair_lists.of(PairKind::Push)[pair].a, data.pair_lists.of(PairKind::Push)[pair].b}) {
+        hwy::Prefetch(&data.bodies.serial[data.broadphase[proxy].slot]);
+        hwy::Prefetch(&data.bodies.velocity[data.broadphase[proxy].slot]);
+        hwy::Prefetch(&crowd_.centers[proxy]);
       }
     }
-    for (const uint32_t pair : chunk.untouched) append(chunk.beginnings, beginning_of(tick, pair));
-    chunk.untouched.clear();
+    for (const uint32_t pair : chunk.not_touching) append(chunk.new_contacts, new_contact_of(data, pair));
+    chunk.not_touching.clear();
   });
-  const int64_t substep_span = whole_tick / tick.timing.substeps;
-  const auto begin = [&](const Beginning& beginning) {
-    tick.pairs.touches.add({beginning.shapes, true});
-    tick.events.add_begin({substep_span * (beginning.substep + 1)}, beginning.shapes, beginning.blow);
+  const int64_t substep_span = whole_tick / data.timing.substeps;
+  const auto begin = [&](const NewContact& contact) {
+    data.reports.add({contact.shapes, {substep_span * (contact.substep + 1)}, contact.hit});
   };
   for (Chunk& chunk : chunks_) {
-    for (const Beginning& beginning : chunk.beginnings) begin(beginning);
+    for (const NewContact& contact : chunk.new_contacts) begin(contact);
     for (const uint32_t number : chunk.pairs) {
-      const ProxyPair pair = tick.by_age(tick.pair_lists.of(PairKind::Push)[number]);
-      if (!keep_touch(tick.pairs.touches, shapes_of(tick.broadphase[pair.a], tick.broadphase[pair.b])))
-        append(beginnings_, beginning_of(tick, number));
+      const ProxyPair pair = data.broadphase.older_first(data.pair_lists.of(PairKind::Push)[number]);
+      if (!data.reports.keep(shapes_of(data.broadphase[pair.a], data.broadphase[pair.b])))
+        append(new_contacts_, new_contact_of(data, number));
     }
-    chunk.beginnings.clear();
+    chunk.new_contacts.clear();
     chunk.pairs.clear();
   }
-  // Several parts of one chain may start to touch a body; the first of them speaks for the shape.
-  std::sort(beginnings_.begin(), beginnings_.end(), [](const Beginning& a, const Beginning& b) {
+  // Several children of one chain may start to touch a body. The first report makes the event, so sort them.
+  std::sort(new_contacts_.begin(), new_contacts_.end(), [](const NewContact& a, const NewContact& b) {
     return std::pair{a.substep, a.children} < std::pair{b.substep, b.children};
   });
-  for (const Beginning& beginning : beginnings_) {
-    if (tick.pairs.touches.find(beginning.shapes) == none) begin(beginning);
-  }
-  beginnings_.clear();
+  for (const NewContact& contact : new_contacts_) begin(contact);
+  new_contacts_.clear();
 }
 
 }  // namespace fixstep::detail

@@ -30,8 +30,8 @@ FIXSTEP_LANE_INLINE Word stretch_of(Word squared, Word reach) {
   return at_least_zero(ratio - word(uint64_t{1} << 30));
 }
 
-/// One axis of a body's part of the overlap, where `portion` is the stretch times its share.
-FIXSTEP_LANE_INLINE Word part_along(Word length, Word sign, Word portion, Word reach) {
+/// One axis of a body's correction, where `portion` is the stretch times its share.
+FIXSTEP_LANE_INLINE Word correction_along(Word length, Word sign, Word portion, Word reach) {
   return (shifted_down(low_product(length, portion), down<32>(reach) - word(3)) ^ sign) - sign;
 }
 

@@ -5,11 +5,11 @@
 
 #include "broadphase/coarse_boxes.hpp"
 
-// The push stage's loops over discs, which run on vectors. Every product has factors of 32 bits.
+// The crowd stage's loops over discs, which run on vectors. Every product has factors of 32 bits.
 namespace fixstep::detail {
 
-/// Pairs and pushers are taken this many at a time, so that one word has a bit for each.
-inline constexpr uint32_t push_block = 64;
+/// Pairs and bodies are taken this many at a time, so that one word has a bit for each.
+inline constexpr uint32_t crowd_block = 64;
 
 /// Calls `visit(place)` for each bit that is set, lowest first.
 template <class Visit>
@@ -26,40 +26,40 @@ inline uint64_t lane_reach(int64_t reach) {
   return static_cast<uint64_t>(up) << 32 | static_cast<uint64_t>(reach) << up >> 32;
 }
 
-/// Half of each overlap, from the sum of a body's parts.
+/// Half of each overlap, from the sum of a body's corrections.
 FIXSTEP_HOT Vec correction_of(Vec sum) { return {shift_round(sum.x / 2, 1), shift_round(sum.y / 2, 1)}; }
 
 struct DiscPairs {
   const ProxyPair* pairs;
   const uint64_t* reaches;
-  const uint32_t* shares;  ///< The part of each overlap that falls to `a`, in Q31; null if all are even.
+  const uint32_t* shares;  ///< The fraction of each overlap that falls to `a`, in Q31; null if all are even.
   uint32_t count;          ///< A multiple of 8, up to a block.
 };
 
-/// A body's part is the overlap times twice its share, from `a` to `b`.
+/// A body's correction is the overlap times twice its share, from `a` to `b`.
 struct alignas(64) DiscOverlaps {
-  std::array<Vec, push_block> part_of_a;
-  std::array<Vec, push_block> part_of_b;  ///< Not filled in if the shares are even.
+  std::array<Vec, crowd_block> correction_a;
+  std::array<Vec, crowd_block> correction_b;  ///< Not filled in if the shares are even.
   uint64_t overlapping;
   uint64_t too_deep;  ///< Overlapping pairs whose centers are too close for the lanes, within about half the reach.
 };
 
-/// The columns of some pushers; see Pushers.
-struct PusherColumns {
+/// The columns of some bodies; see CrowdBodies.
+struct CrowdColumns {
   Vec* centers;
   Vec* sums;
   Vec* rooms;
   Vec* steps;
 };
 
-struct PushKernels {
+struct CrowdKernels {
   void (*find_overlaps)(const DiscPairs& discs, const Vec* centers, DiscOverlaps& found);
-  /// Adds the parts of the `chosen` pairs to their pushers' sums, each along its own way out.
-  void (*add_parts)(const ProxyPair* pairs, uint64_t chosen, const Vec* of_a, const Vec* of_b, Vec* sums);
-  /// Moves those of a whole block of pushers that have room for their corrections, and returns the others.
-  uint64_t (*move)(const PusherColumns& block, bool drifts);
+  /// Adds the corrections of the `chosen` pairs to their bodies' sums.
+  void (*add_corrections)(const ProxyPair* pairs, uint64_t chosen, const Vec* of_a, const Vec* of_b, Vec* sums);
+  /// Moves those of a whole block of bodies that have room for their corrections, and returns the others.
+  uint64_t (*move)(const CrowdColumns& block, bool drifts);
 };
 
-PushKernels choose_push_kernels(bool simd);
+CrowdKernels choose_crowd_kernels(bool simd);
 
 }  // namespace fixstep::detail

@@ -18,7 +18,7 @@ void find_overlaps(const DiscPairs& discs, const Vec* centers, DiscOverlaps& fou
     uint32_t pair;
   };
   // About half of the pairs overlap, so they are picked out without a branch.
-  std::array<Overlap, push_block> overlaps;
+  std::array<Overlap, crowd_block> overlaps;
   uint32_t count = 0;
   for (uint32_t pair = 0; pair < discs.count; ++pair) {
     const Vec apart = centers[discs.pairs[pair].b] - centers[discs.pairs[pair].a];
@@ -34,32 +34,33 @@ void find_overlaps(const DiscPairs& discs, const Vec* centers, DiscOverlaps& fou
     found.too_deep |= is_too_deep(overlap.scaled.squared) >> 63 << overlap.pair;
     const Word stretch = stretch_of(overlap.scaled.squared, reach);
     const auto correction = [&](Word share) {
-      return Vec{static_cast<int64_t>(part_along(overlap.scaled.x, overlap.x_sign, shared(stretch, share), reach)),
-                 static_cast<int64_t>(part_along(overlap.scaled.y, overlap.y_sign, shared(stretch, share), reach))};
+      return Vec{
+          static_cast<int64_t>(correction_along(overlap.scaled.x, overlap.x_sign, shared(stretch, share), reach)),
+          static_cast<int64_t>(correction_along(overlap.scaled.y, overlap.y_sign, shared(stretch, share), reach))};
     };
-    found.part_of_a[overlap.pair] = correction(discs.shares == nullptr ? even_share : discs.shares[overlap.pair]);
+    found.correction_a[overlap.pair] = correction(discs.shares == nullptr ? even_share : discs.shares[overlap.pair]);
     if (discs.shares != nullptr)
-      found.part_of_b[overlap.pair] = correction(2 * even_share - discs.shares[overlap.pair]);
+      found.correction_b[overlap.pair] = correction(2 * even_share - discs.shares[overlap.pair]);
   }
 }
 
-void add_parts(const ProxyPair* pairs, uint64_t chosen, const Vec* of_a, const Vec* of_b, Vec* sums) {
+void add_corrections(const ProxyPair* pairs, uint64_t chosen, const Vec* of_a, const Vec* of_b, Vec* sums) {
   for_each_bit(chosen, [&](uint32_t i) {
     sums[pairs[i].a] -= of_a[i];
     sums[pairs[i].b] += of_b[i];
   });
 }
 
-uint64_t move(const PusherColumns& block, bool drifts) {
+uint64_t move(const CrowdColumns& block, bool drifts) {
   uint64_t left = 0;
-  for (uint32_t i = 0; i < push_block; ++i) {
-    const Vec stray = correction_of(block.sums[i]);
-    const Vec room = block.rooms[i] - Vec{abs64(stray.x), abs64(stray.y)};
+  for (uint32_t i = 0; i < crowd_block; ++i) {
+    const Vec offset = correction_of(block.sums[i]);
+    const Vec room = block.rooms[i] - Vec{abs64(offset.x), abs64(offset.y)};
     if ((room.x | room.y) < 0) {
       left |= uint64_t{1} << i;
       continue;
     }
-    block.centers[i] += drifts ? stray + block.steps[i] : stray;
+    block.centers[i] += drifts ? offset + block.steps[i] : offset;
     block.sums[i] = {};
     block.rooms[i] = room;
   }
@@ -69,6 +70,6 @@ uint64_t move(const PusherColumns& block, bool drifts) {
 }  // namespace
 }  // namespace one_lane
 
-PushKernels scalar_push_kernels() { return {one_lane::find_overlaps, one_lane::add_parts, one_lane::move}; }
+CrowdKernels scalar_crowd_kernels() { return {one_lane::find_overlaps, one_lane::add_corrections, one_lane::move}; }
 
 }  // namespace fixstep::detail

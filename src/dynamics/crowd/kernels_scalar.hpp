@@ -4,6 +4,6 @@
 
 namespace fixstep::detail {
 
-PushKernels scalar_push_kernels();
+CrowdKernels scalar_crowd_kernels();
 
 }  // namespace fixstep::detail

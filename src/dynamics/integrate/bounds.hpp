@@ -1,8 +1,8 @@
 #pragma once
 
-#include "dynamics/step/tick.hpp"
+#include "dynamics/step/motions.hpp"
 
-// What the world's bounds mean to the stages of a step.
+// The world's bounds, which clamp or eject the centers of bodies.
 namespace fixstep::detail {
 
 inline bool clamps(const WorldSettings& settings) {
@@ -20,24 +20,26 @@ FIXSTEP_HOT Vec clamped(Vec point, const Bounds& bounds) {
           std::clamp(point.y, bounds.min.y.raw(), bounds.max.y.raw())};
 }
 
-/// Whether a body at `center` has crossed bounds that eject it. It is taken only as the tick ends, but from the
-/// crossing on it meets nothing, so that it flies straight on and cannot come back.
-inline bool is_gone(const Tick& tick, uint32_t slot, Vec center) {
-  return ejects(tick.settings) && tick.bodies.has(slot, body_flag::awake) &&
-         clamped(center, *tick.settings.bounds) != center;
+/// Whether a body at `center` has crossed bounds that eject it. It is disabled only as the tick ends, but from the
+/// crossing on it must meet nothing, or it could bounce back in.
+inline bool is_ejected(const WorldSettings& settings, const Bodies& bodies, uint32_t slot, Vec center) {
+  return ejects(settings) && bodies.has(slot, body_flag::awake) && clamped(center, *settings.bounds) != center;
 }
-inline bool is_gone_at(const Tick& tick, uint32_t slot, int64_t time) {
-  return ejects(tick.settings) && is_gone(tick, slot, tick.center_at(slot, time));
+inline bool is_ejected_at(const WorldSettings& settings, const Motions& motions, uint32_t slot, int64_t time) {
+  return ejects(settings) && is_ejected(settings, motions.bodies(), slot, motions.center_at(slot, time));
 }
 
-/// When a body that ends the tick beyond bounds which eject it crosses them; or `never`.
-int64_t time_of_ejection(const Tick& tick, uint32_t slot);
+/// When a body's motion takes it across bounds that eject it; or `never`.
+int64_t time_of_ejection(const WorldSettings& settings, const Motions& motions, uint32_t slot);
 
-/// Shortens a flight that would leave bounds which clamp, and drops the outward velocity. Clamping only as the tick
-/// ends would let the body go round the end of a wall. Returns whether it changed anything.
-bool keep_within_bounds(Tick& tick, uint32_t slot);
+/// Shortens a motion that would leave bounds which clamp, and drops the outward velocity. Clamping only as the tick
+/// ends would let the body go round the end of a wall. Returns whether it changed the motion.
+bool keep_within_bounds(const WorldSettings& settings, Bodies& bodies, Motions& motions, uint32_t slot);
 
-/// Clamps or ejects a body whose last stretch, from `start`, has taken it out.
-void enforce_bounds(Tick& tick, uint32_t slot, Vec start, const Bounds& bounds);
+/// These two are for a body that has ended the tick outside the bounds.
+/// Puts it on the bound and drops its outward velocity.
+void clamp_to_bounds(const Bounds& bounds, Bodies& bodies, Motions& motions, uint32_t slot);
+/// Stops it where its last segment, from `start`, crossed the bounds, and takes it out of play. Returns that time.
+int64_t eject(const Bounds& bounds, Bodies& bodies, Motions& motions, uint32_t slot, Vec start);
 
 }  // namespace fixstep::detail

@@ -2,67 +2,37 @@
 
 #include "dynamics/integrate/bounds.hpp"
 #include "dynamics/integrate/kernels.hpp"
+#include "dynamics/islands/sleep_threshold.hpp"
 
 namespace fixstep::detail {
 namespace {
 
-void climb(Tick& tick, uint32_t slot) {
-  Bodies& bodies = tick.bodies;
-  const int64_t elevation = bodies.elevation[slot].raw() + tick.timing.per_tick(bodies.vertical_velocity[slot].raw());
+void integrate_elevation(const PositionData& data, uint32_t slot) {
+  Bodies& bodies = data.bodies;
+  const int64_t elevation = bodies.elevation[slot].raw() + data.timing.per_tick(bodies.vertical_velocity[slot].raw());
   bodies.elevation[slot] = fixed(clamp_abs(elevation, limits::coordinate.raw()));
   if (bodies.elevation[slot].raw() != elevation) bodies.vertical_velocity[slot] = {};
-  tick.motions[slot].flags |= motion_flag::moved;
-}
-
-FIXSTEP_SHORT bool is_calm(const Tick& tick, uint32_t slot, int64_t settle_travel) {
-  const Bodies& bodies = tick.bodies;
-  const Motion& motion = tick.motions[slot];
-  if (max_norm(motion.displacement) > settle_travel) return false;
-  const int64_t limit = tick.settings.settle_speed.raw();
-  const Archetype& kind = bodies.archetype_of(slot);
-  const auto slow = [&](Vec linear, int64_t angular, int64_t most) {
-    const int64_t room = most - (angular == 0 ? 0 : mul_magnitude(angular, kind.reach));
-    return sum_norm(linear) <= room || (room >= 0 && square(linear) <= square(room));
-  };
-  // A blocked mover keeps its velocity, but goes nowhere.
-  const bool slides = kind.motion_type == MotionType::Mover && kind.traits.response == Response::Slide;
-  return slow(slides ? Vec{} : raw(bodies.velocity[slot]), bodies.angular_velocity[slot].raw(), limit) &&
-         slow(motion.displacement, motion.rotation, settle_travel) &&
-         abs64(bodies.vertical_velocity[slot].raw()) <= limit;
-}
-
-/// Sleep stops a body, so only one that would stop anyway may fall asleep while it still moves.
-bool may_sleep(const Tick& tick, uint32_t slot) {
-  const Bodies& bodies = tick.bodies;
-  const Motion& motion = tick.motions[slot];
-  const Archetype& kind = bodies.archetype_of(slot);
-  const bool still = bodies.velocity[slot] == Vec2{} && bodies.angular_velocity[slot] == 0;
-  if (bodies.vertical_velocity[slot] != 0 || motion.has(motion_flag::sleepless | motion_flag::taken)) return false;
-  if (kind.motion_type == MotionType::Kinematic) return still && !motion.moves();
-  if (2U * bodies.calm_ticks[slot] < tick.timing.rate) return false;
-  return motion.has(motion_flag::solved) ||
-         ((still || (kind.dragged && kind.motion_type != MotionType::Mover)) && !motion.has(motion_flag::speeding_up));
+  data.motions.raise(slot, motion_flag::moved);
 }
 
 }  // namespace
 
-/// Notes what follows from where and how a body has landed.
-FIXSTEP_SHORT void LandingStage::judge(Tick& tick, uint32_t slot, Chunk& chunk) const {
-  Bodies& bodies = tick.bodies;
-  const Motion& motion = tick.motions[slot];
-  if (motion.has(motion_flag::taken)) append(chunk.taken, slot);
-  if (is_calm(tick, slot, settle_travel_)) {
-    if (2U * bodies.calm_ticks[slot] < tick.timing.rate) ++bodies.calm_ticks[slot];
-    if (tick.settings.sleep && may_sleep(tick, slot)) append(chunk.drowsy, slot);
+FIXSTEP_SHORT void PositionStage::finish_body(const PositionData& data, uint32_t slot, StoppedBodies& found) const {
+  Bodies& bodies = data.bodies;
+  const Motion& motion = data.motions[slot];
+  if (motion.has(motion_flag::out_of_play)) append(found.out_of_play, slot);
+  if (is_calm(data.settings, settle_displacement_, bodies, slot, motion)) {
+    if (!is_calm_long_enough(data.timing, bodies, slot)) ++bodies.calm_ticks[slot];
+    if (data.settings.sleep && is_ready_to_sleep(data.timing, bodies, slot, motion)) append(found.ready_to_sleep, slot);
   } else {
     bodies.calm_ticks[slot] = 0;
   }
-  bodies.flags[slot] = landed_flags(bodies.flags[slot], motion.flags);
+  bodies.flags[slot] = flags_after_tick(bodies.flags[slot], motion.flags);
 }
 
-FIXSTEP_SHORT void LandingStage::land(Tick& tick, uint32_t slot, Chunk& chunk) const {
-  Bodies& bodies = tick.bodies;
-  const Motion& motion = tick.motions[slot];
+FIXSTEP_SHORT void PositionStage::integrate_body(const PositionData& data, uint32_t slot, Chunk& chunk) const {
+  Bodies& bodies = data.bodies;
+  const Motion& motion = data.motions[slot];
   const auto rest_of = [&](auto whole) {
     return motion.local_time == 0 ? whole : after(whole, whole_tick - motion.local_time);
   };
@@ -70,72 +40,74 @@ FIXSTEP_SHORT void LandingStage::land(Tick& tick, uint32_t slot, Chunk& chunk) c
   const Vec end = start + rest_of(motion.displacement);
   bodies.center[slot] = fixed(end);
   if (motion.rotation != 0) bodies.set_angle(slot, bodies.angle[slot].raw() + rest_of(motion.rotation));
-  if (bodies.vertical_velocity[slot].raw() != 0) climb(tick, slot);
+  if (bodies.vertical_velocity[slot].raw() != 0) integrate_elevation(data, slot);
   const Vec above = end - raw(bounds_.min);
   const Vec below = raw(bounds_.max) - end;
-  if ((above.x | above.y | below.x | below.y) >= 0 || motion.has(motion_flag::taken)) {
-    judge(tick, slot, chunk);
+  if ((above.x | above.y | below.x | below.y) >= 0 || motion.has(motion_flag::out_of_play)) {
+    finish_body(data, slot, chunk.found);
   } else {
     append(chunk.outside, {slot, start});
   }
 }
 
-void LandingStage::land_share(Tick& tick, std::span<const uint32_t> slots, Chunk& chunk) const {
-  const FlightKernels* const kernels = choose_flight_kernels(tick.workers.simd);
+void PositionStage::integrate_chunk(const PositionData& data, std::span<const uint32_t> slots, Chunk& chunk) const {
+  const IntegrationKernels* const kernels = choose_integration_kernels(data.workers.simd);
+  Bodies& bodies = data.bodies;
+  const Motion* const motions = data.motions.data();
   std::array<ShortList::Room, 2> rooms;
   for_each_batch(slots, [&](std::span<const uint32_t> batch) {
     if (kernels != nullptr) {
       ShortList others{rooms[0]};
       ShortList turning{rooms[1]};
-      kernels->fly_on({tick.bodies, tick.motions}, batch, bounds_, settle_travel_, others, turning);
+      kernels->integrate_positions(BodyPointers{bodies}, motions, batch, bounds_, settle_displacement_, others, turning);
       for (const uint32_t slot : turning.items())
-        tick.bodies.set_angle(slot, tick.bodies.angle[slot].raw() + tick.motions[slot].rotation);
+        bodies.set_angle(slot, bodies.angle[slot].raw() + motions[slot].rotation);
       batch = others.items();
     }
-    for (const uint32_t slot : batch) land(tick, slot, chunk);
+    for (const uint32_t slot : batch) integrate_body(data, slot, chunk);
   });
 }
 
-void LandingStage::run(Tick& tick) {
-  bounds_ = bounds_of(tick.settings);
-  settle_travel_ = tick.timing.per_tick(tick.settings.settle_speed.raw());
-  const std::span<const uint32_t> awake = tick.bodies.awake;
-  const uint32_t chunk_count = tick.workers.chunks(awake.size(), bodies_per_thread);
+void PositionStage::enforce_bounds(const PositionData& data, const OutOfBounds& body) const {
+  if (bounds_.mode == BoundsMode::Clamp) return clamp_to_bounds(bounds_, data.bodies, data.motions, body.slot);
+  const int64_t time = eject(bounds_, data.bodies, data.motions, body.slot, body.start);
+  data.events.add(EventType::BoundsExit, {time, UINT32_MAX}, {body.slot, none}).point = data.bodies.center[body.slot];
+}
+
+const StoppedBodies& PositionStage::run(const PositionData& data) {
+  bounds_ = bounds_of(data.settings);
+  settle_displacement_ = data.timing.per_tick(data.settings.settle_speed.raw());
+  const std::span<const uint32_t> awake = data.bodies.awake;
+  const uint32_t chunk_count = data.workers.chunks(awake.size(), bodies_per_thread);
   if (chunks_.size() < chunk_count) chunks_.resize(chunk_count);
-  tick.workers.split(awake.size(), chunk_count, [&](uint32_t begin, uint32_t end, uint32_t number) {
+  data.workers.split(awake.size(), chunk_count, [&](uint32_t begin, uint32_t end, uint32_t number) {
     Chunk& chunk = chunks_[number];
-    chunk.taken.clear();
-    chunk.drowsy.clear();
+    chunk.found.out_of_play.clear();
+    chunk.found.ready_to_sleep.clear();
     chunk.outside.clear();
-    land_share(tick, awake.subspan(begin, end - begin), chunk);
+    integrate_chunk(data, awake.subspan(begin, end - begin), chunk);
   });
-  Chunk& all = chunks_[0];
+  StoppedBodies& all = chunks_[0].found;
   for (const Chunk& chunk : std::span{chunks_}.first(chunk_count)) {
-    for (const auto& [slot, start] : chunk.outside) {
-      enforce_bounds(tick, slot, start, bounds_);
-      judge(tick, slot, all);
+    for (const OutOfBounds& body : chunk.outside) {
+      enforce_bounds(data, body);
+      finish_body(data, body.slot, all);
     }
-    if (&chunk == &all) continue;
-    all.taken.insert(all.taken.end(), chunk.taken.begin(), chunk.taken.end());
-    all.drowsy.insert(all.drowsy.end(), chunk.drowsy.begin(), chunk.drowsy.end());
+    const StoppedBodies& own = chunk.found;
+    if (&own == &all) continue;
+    all.out_of_play.insert(all.out_of_play.end(), own.out_of_play.begin(), own.out_of_play.end());
+    all.ready_to_sleep.insert(all.ready_to_sleep.end(), own.ready_to_sleep.begin(), own.ready_to_sleep.end());
   }
-  tick.flown = tick.bodies.awake;
+  data.motions.end_tick();
+  return all;
 }
 
-void LandingStage::disable_taken(Tick& tick) {
-  const std::vector<uint32_t>& taken = chunks_[0].taken;
-  if (taken.empty()) return;
-  Bodies& bodies = tick.bodies;
-  for (const uint32_t slot : taken) {
+void disable_bodies(Bodies& bodies, std::span<const uint32_t> slots) {
+  for (const uint32_t slot : slots) {
     bodies.open_dormant(slot);
     bodies.flags[slot] = body_flag::alive;
     bodies.close(slot, false);
   }
-  const auto gone = [&](const Touch& touch) {
-    return !bodies.has(touch.key.a, body_flag::enabled) || !bodies.has(touch.key.b, body_flag::enabled);
-  };
-  end_touches(tick.pairs.touches, EventType::ContactEnd, {whole_tick, UINT32_MAX}, tick.events, gone);
-  end_touches(tick.pairs.sensed, EventType::SensorExit, {whole_tick, UINT32_MAX}, tick.events, gone);
 }
 
 }  // namespace fixstep::detail

@@ -1,37 +1,56 @@
 #pragma once
 
-#include "dynamics/step/tick.hpp"
+#include <span>
+#include <vector>
+
+#include "dynamics/step/event_log.hpp"
+#include "dynamics/step/motions.hpp"
 
 namespace fixstep::detail {
 
-/// Moves every awake body to the end of its flight, applies the bounds, and counts how long each has been calm.
-class LandingStage {
- public:
-  void run(Tick& tick);
-  /// Disables the bodies that were pocketed or ejected, and ends their contacts.
-  void disable_taken(Tick& tick);
+/// What integrating positions reads (const) and writes.
+struct PositionData {
+  const WorldSettings& settings;
+  const Timing& timing;
+  const Workers& workers;
+  Bodies& bodies;
+  Motions& motions;  ///< Only their flags, and the paths that the bounds cut short.
+  EventLog& events;  ///< BoundsExit.
+};
 
-  /// The bodies that would fall asleep, if their islands let them.
-  [[nodiscard]] std::span<const uint32_t> drowsy() const { return chunks_[0].drowsy; }
+/// The bodies that may leave the set of awake ones as the tick ends.
+struct StoppedBodies {
+  std::vector<uint32_t> out_of_play;     ///< Pocketed or ejected.
+  std::vector<uint32_t> ready_to_sleep;  ///< Each sleeps if the rest of its island is ready too.
+};
+
+/// Moves every awake body to the end of its motion, applies the bounds, and counts how long each body has been calm.
+class PositionStage {
+ public:
+  /// The result lasts until the next run.
+  const StoppedBodies& run(const PositionData& data);
 
  private:
-  struct Departure {
+  struct OutOfBounds {
     uint32_t slot;
-    Vec start;
+    Vec start;  ///< Of its last segment.
   };
   struct alignas(64) Chunk {
-    std::vector<uint32_t> taken;
-    std::vector<uint32_t> drowsy;
-    std::vector<Departure> outside;  ///< These wait for one thread, since they may raise events.
+    StoppedBodies found;
+    std::vector<OutOfBounds> outside;  ///< These are left to one thread, since they may raise events.
   };
 
-  void land_share(Tick& tick, std::span<const uint32_t> slots, Chunk& chunk) const;
-  void land(Tick& tick, uint32_t slot, Chunk& chunk) const;
-  void judge(Tick& tick, uint32_t slot, Chunk& chunk) const;
+  void integrate_chunk(const PositionData& data, std::span<const uint32_t> slots, Chunk& chunk) const;
+  void integrate_body(const PositionData& data, uint32_t slot, Chunk& chunk) const;
+  void enforce_bounds(const PositionData& data, const OutOfBounds& body) const;
+  void finish_body(const PositionData& data, uint32_t slot, StoppedBodies& found) const;
 
   Bounds bounds_;
-  int64_t settle_travel_ = 0;
-  std::vector<Chunk> chunks_{1};  ///< The others are merged into the first.
+  int64_t settle_displacement_ = 0;  ///< `settle_speed` over a tick.
+  std::vector<Chunk> chunks_{1};     ///< The others are merged into the first.
 };
+
+/// Disables bodies that were pocketed or ejected.
+void disable_bodies(Bodies& bodies, std::span<const uint32_t> slots);
 
 }  // namespace fixstep::detail

@@ -1,35 +1,36 @@
 #pragma once
 
-#include <span>
+#include <vector>
 
-#include "dynamics/step/tick.hpp"
-#include "state/forces/pending_force.hpp"
+#include "broadphase/broadphase.hpp"
+#include "dynamics/step/external_forces.hpp"
 
 namespace fixstep::detail {
 
-/// A velocity at the end of a stretch of time, and its mean over it.
-struct Glide {
-  Vec end;
-  Vec mean;
+/// What integrating velocities reads (const) and writes.
+struct VelocityData {
+  const WorldSettings& settings;
+  const Timing& timing;
+  const ExternalForces& forces;
+  Bodies& bodies;  ///< Their velocities.
+  Motions& motions;
 };
 
-Glide glide_with_drag(const Archetype& kind, Vec velocity, Vec kick, int64_t span);
+/// Applies gravity, forces and drag to the awake bodies, and gives each the motion that it has if it meets nothing.
+class VelocityStage {
+ public:
+  /// It also hands each body's swept box to the broadphase, while the motion is still in the processor's cache.
+  void run(const VelocityData& data, const Workers& workers, Broadphase& broadphase);
 
-/// Applies gravity and forces (`kick`, per whole tick), drag and the speed cap over `span` of a tick.
-FIXSTEP_HOT Glide glide(const Archetype& kind, Vec velocity, Vec kick, int64_t span, int64_t max_speed) {
-  if (span != whole_tick && !is_zero(kick)) kick = after(kick, span);
-  const Glide free =
-      kind.dragged ? glide_with_drag(kind, velocity, kick, span) : Glide{velocity + kick, velocity + kick / 2};
-  return {capped(free.end, max_speed), capped(free.mean, max_speed)};
-}
+ private:
+  struct alignas(64) Chunk {
+    std::vector<UnclampedMotion> unclamped;
+  };
 
-/// Gives an awake body the flight that it would have if it met nothing.
-void launch(Tick& tick, uint32_t slot);
+  std::vector<Chunk> chunks_;  ///< The first chunk needs none: it writes straight to the motions.
+};
 
-/// Clears the sums of a tick's forces, at a cost that follows their number and not the world's size.
-void forget_loads(Tick& tick, std::span<const PendingForce> pending_forces);
-
-/// Starts a tick: sums the forces, launches every awake body and fills the broadphase.
-void launch_all(Tick& tick, std::span<const PendingForce> pending_forces);
+/// The same for one body that has woken during the step.
+void integrate_velocity(const VelocityData& data, uint32_t slot);
 
 }  // namespace fixstep::detail

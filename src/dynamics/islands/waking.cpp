@@ -1,115 +1,118 @@
 #include "dynamics/islands/waking.hpp"
 
+#include "dynamics/step/pair_lists.hpp"
+
 namespace fixstep::detail {
-namespace {
 
-/// Calls `visit(own proxy, other proxy)` for each resting part near one of the body's.
+/// Calls `visit(key)` for each static or sleeping child near one of the body's. The key's `a` is the body.
 template <class Visit>
-void for_each_non_moving_neighbor(const Tick& tick, uint32_t slot, Visit visit) {
-  for (const ConvexChild& child : tick.bodies.archetype_of(slot).children) {
-    tick.non_moving.for_each_near(tick.bodies, NonMovingIndex::box_of(tick.bodies, slot, child),
-                                  [&](uint32_t other, const ConvexChild& other_child) {
-                                    if (other != slot) visit(Proxy{&child, slot}, Proxy{&other_child, other});
-                                  });
+void Waker::for_each_non_moving_neighbor(uint32_t slot, Visit visit) const {
+  for (const ConvexChild& child : bodies_.archetype_of(slot).children) {
+    non_moving_.for_each_near(bodies_, NonMovingIndex::box_of(bodies_, slot, child),
+                              [&](uint32_t other, const ConvexChild& other_child) {
+                                if (other != slot) visit(PairKey{slot, other, child.index, other_child.index});
+                              });
   }
 }
 
-/// Unparks all that is kept about two parts. Returns whether they are in resting contact.
-bool unpark(Tick& tick, PairKey children) {
-  const Bodies& bodies = tick.bodies;
-  if (bodies.older(children.b, children.a)) children = children.flipped();
-  const PairKey shapes{children.a, children.b, bodies.archetype_of(children.a).children[children.item_a].shape,
-                       bodies.archetype_of(children.b).children[children.item_b].shape};
-  tick.pairs.touches.unpark(shapes);
-  tick.pairs.sensed.unpark(shapes);
-  tick.pairs.sensed.unpark(shapes.flipped());
-  tick.pairs.contacts.unpark(children);
-  return tick.pairs.contacts.find(children) != none;
+/// Unparks every row about two convex children. Returns whether they have a contact.
+bool Waker::unpark(PairKey children) {
+  if (bodies_.older(children.b, children.a)) children = children.flipped();
+  const PairKey shapes{children.a, children.b, bodies_.archetype_of(children.a).children[children.item_a].shape,
+                       bodies_.archetype_of(children.b).children[children.item_b].shape};
+  pairs_.touches.unpark(shapes);
+  pairs_.sensed.unpark(shapes);
+  pairs_.sensed.unpark(shapes.flipped());
+  pairs_.contacts.unpark(children);
+  return pairs_.contacts.find(children) != none;
 }
 
-void rouse(Bodies& bodies, uint32_t slot) {
-  bodies.open(slot);
-  bodies.close(slot, true);
+void Waker::mark_awake(uint32_t slot) {
+  FIXSTEP_ASSERT(bodies_.is_static_or_sleeping(slot) && bodies_.archetype_of(slot).motion_type != MotionType::Static);
+  bodies_.open(slot);
+  bodies_.close(slot, true);
 }
 
-void enlist(Bodies& bodies, uint32_t slot, std::vector<uint32_t>& woken) {
-  if (!bodies.is_static_or_sleeping(slot) || bodies.archetype_of(slot).motion_type == MotionType::Static) return;
-  rouse(bodies, slot);
-  bodies.calm_ticks[slot] = 0;
-  woken.push_back(slot);
+void Waker::add(uint32_t slot) {
+  if (!bodies_.is_static_or_sleeping(slot) || bodies_.archetype_of(slot).motion_type == MotionType::Static) return;
+  mark_awake(slot);
+  bodies_.calm_ticks[slot] = 0;
+  woken_.push_back(slot);
 }
 
-void enlist_if_it_yields(Bodies& bodies, uint32_t slot, std::vector<uint32_t>& woken) {
-  if (yields(bodies.archetype_of(slot).motion_type)) enlist(bodies, slot, woken);
+/// An island does not reach through a body that contacts cannot move.
+void Waker::add_if_it_yields(uint32_t slot) {
+  if (yields(bodies_.archetype_of(slot).motion_type)) add(slot);
 }
 
-void enlist_joined(Tick& tick, uint32_t slot, std::vector<uint32_t>& woken) {
-  tick.joints.for_each_of(slot, [&](uint32_t /*joint*/, BodyId other) {
-    if (other) enlist_if_it_yields(tick.bodies, other.index, woken);
+void Waker::add_joined(uint32_t slot) {
+  joints_.for_each_of(slot, [&](uint32_t /*joint*/, BodyId other) {
+    if (other) add_if_it_yields(other.index);
   });
 }
 
-/// Spreads from the bodies that are listed from `next` on.
-void flood(Tick& tick, size_t next, std::vector<uint32_t>& woken) {
-  for (; next < woken.size(); ++next) {
-    const uint32_t slot = woken[next];
-    for_each_non_moving_neighbor(tick, slot, [&](const Proxy& own, const Proxy& other) {
-      if (unpark(tick, children_of(own, other))) enlist_if_it_yields(tick.bodies, other.slot, woken);
+/// Spreads along contacts and joints, from the woken bodies that are listed from `first` on.
+void Waker::flood_fill(size_t first) {
+  for (size_t next = first; next < woken_.size(); ++next) {
+    const uint32_t slot = woken_[next];
+    for_each_non_moving_neighbor(slot, [&](const PairKey& children) {
+      if (unpark(children)) add_if_it_yields(children.b);
     });
-    enlist_joined(tick, slot, woken);
+    add_joined(slot);
   }
 }
 
-void flood_between_steps(Tick& tick, size_t first, std::vector<uint32_t>& woken) {
-  flood(tick, first, woken);
-  for (size_t i = first; i < woken.size(); ++i) tick.non_moving.remove(woken[i]);
+std::span<const uint32_t> Waker::flood_fill_and_unindex() {
+  flood_fill(0);
+  for (const uint32_t slot : woken_) non_moving_.remove(slot);
+  return woken_;
 }
 
-}  // namespace
-
-void wake_island(Tick& tick, uint32_t slot, std::vector<uint32_t>& woken) {
-  const size_t first = woken.size();
-  enlist(tick.bodies, slot, woken);
-  flood(tick, first, woken);
+std::span<const uint32_t> Waker::wake(uint32_t slot) {
+  woken_.clear();
+  add(slot);
+  return flood_fill_and_unindex();
 }
 
-void wake(Tick& tick, uint32_t slot, std::vector<uint32_t>& woken) {
-  const size_t first = woken.size();
-  enlist(tick.bodies, slot, woken);
-  flood_between_steps(tick, first, woken);
-}
-
-void wake_surroundings(Tick& tick, uint32_t slot, std::vector<uint32_t>& woken) {
-  const size_t first = woken.size();
-  for_each_non_moving_neighbor(tick, slot, [&](const Proxy& own, const Proxy& other) {
-    unpark(tick, children_of(own, other));
-    enlist(tick.bodies, other.slot, woken);
+std::span<const uint32_t> Waker::wake_surroundings(uint32_t slot) {
+  woken_.clear();
+  for_each_non_moving_neighbor(slot, [&](const PairKey& children) {
+    unpark(children);
+    add(children.b);
   });
-  enlist_joined(tick, slot, woken);
-  flood_between_steps(tick, first, woken);
+  add_joined(slot);
+  return flood_fill_and_unindex();
 }
 
-void stir(Tick& tick, uint32_t slot) {
-  // Unparked now, its touches would end for not having been seen.
-  for_each_non_moving_neighbor(
-      tick, slot, [&](const Proxy& own, const Proxy& other) { tick.stirred_pairs.push_back(children_of(own, other)); });
-  rouse(tick.bodies, slot);
-  tick.stirred.push_back(slot);
-  const bool loaded = tick.bodies.has(slot, body_flag::loaded);
-  tick.motions[slot].flags |= motion_flag::stirred | (loaded ? motion_flag::loaded | motion_flag::steered : 0);
-  tick.pair_lists.awaken(slot);
-}
-
-void wake_stirred(Tick& tick, std::vector<uint32_t>& woken) {
-  if (tick.stirred.empty()) return;
-  const size_t first = woken.size();
-  for (const PairKey& children : tick.stirred_pairs) {
-    if (unpark(tick, children)) enlist_if_it_yields(tick.bodies, children.b, woken);
+std::span<const uint32_t> Waker::wake_islands(std::span<const uint32_t> slots) {
+  woken_.clear();
+  for (const uint32_t slot : slots) {
+    const size_t first = woken_.size();
+    add(slot);
+    flood_fill(first);
   }
-  for (const uint32_t slot : tick.stirred) enlist_joined(tick, slot, woken);
-  tick.stirred_pairs.clear();
-  tick.stirred.clear();
-  flood_between_steps(tick, first, woken);
+  return woken_;
+}
+
+void Waker::wake_late(uint32_t slot, Motions& motions, PairLists& pair_lists) {
+  // Its rows stay parked for now. The narrow phase is over, so no stage would keep them, and its contacts would end.
+  for_each_non_moving_neighbor(slot, [&](const PairKey& children) { late_pairs_.push_back(children); });
+  mark_awake(slot);
+  late_.push_back(slot);
+  const bool loaded = bodies_.has(slot, body_flag::loaded);
+  motions.raise(slot, motion_flag::woken_late | (loaded ? motion_flag::loaded | motion_flag::constrained : 0));
+  pair_lists.awaken(slot);
+}
+
+void Waker::spread_from_late() {
+  woken_.clear();
+  for (const PairKey& children : late_pairs_) {
+    if (unpark(children)) add_if_it_yields(children.b);
+  }
+  for (const uint32_t slot : late_) add_joined(slot);
+  late_pairs_.clear();
+  late_.clear();
+  flood_fill_and_unindex();
 }
 
 }  // namespace fixstep::detail

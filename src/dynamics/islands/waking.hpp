@@ -1,25 +1,62 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
-#include "dynamics/step/tick.hpp"
+#include "broadphase/non_moving_index.hpp"
+#include "state/contacts/pairs.hpp"
+#include "state/joints/joints.hpp"
 
-// Islands are not stored. A sleeper has not moved, so the resting index finds its neighbors, and its parked contacts
-// and its joints say which of them it holds up.
 namespace fixstep::detail {
 
-/// Wakes a sleeper, and all that rests on it or is joined to it; `woken` gets each, still in the resting index.
-/// For a static body it wakes the rest alone.
-void wake_island(Tick& tick, uint32_t slot, std::vector<uint32_t>& woken);
+class Motions;
+class PairLists;
 
-/// Wakes, between steps, the island of a sleeper. Does nothing to any other body.
-void wake(Tick& tick, uint32_t slot, std::vector<uint32_t>& woken);
+/// Wakes sleeping bodies, and unparks their pairs.
+///
+/// Sleeping islands are not stored. A sleeper has not moved, so the index of non-moving bodies finds its neighbors, and
+/// its parked contacts and its joints say which of them are in its island.
+/// Each result lists the bodies that woke, and lasts until the next call.
+class Waker {
+ public:
+  Waker(Bodies& bodies, Pairs& pairs, const Joints& joints, NonMovingIndex& non_moving)
+      : bodies_(bodies), pairs_(pairs), joints_(joints), non_moving_(non_moving) {}
 
-/// Wakes, between steps, the sleepers whose boxes overlap a body's, as when it comes, goes or changes.
-void wake_surroundings(Tick& tick, uint32_t slot, std::vector<uint32_t>& woken);
+  /// Between steps: wakes the island of a sleeper. It does nothing to any other body.
+  std::span<const uint32_t> wake(uint32_t slot);
+  /// Between steps: wakes the sleepers that a body's boxes overlap or that are joined to it, as when it changes.
+  std::span<const uint32_t> wake_surroundings(uint32_t slot);
 
-/// Wakes one sleeper in mid-tick, with no motion of its own. Its island follows in `wake_stirred`.
-void stir(Tick& tick, uint32_t slot);
-void wake_stirred(Tick& tick, std::vector<uint32_t>& woken);
+  /// In a step, before the solver: wakes the islands of these sleepers. The caller must pass each body that woke to
+  /// PairLists::awaken, which takes it out of the index.
+  std::span<const uint32_t> wake_islands(std::span<const uint32_t> slots);
+
+  /// In a step, after the solver: wakes one sleeper that is hit or pushed, with no motion of its own.
+  /// It is too late to solve its island, so that sleeps on until `wake_islands_of_late`, as the tick ends.
+  void wake_late(uint32_t slot, Motions& motions, PairLists& pair_lists);
+  void wake_islands_of_late() {
+    if (!late_.empty()) spread_from_late();
+  }
+
+ private:
+  template <class Visit>
+  void for_each_non_moving_neighbor(uint32_t slot, Visit visit) const;
+  bool unpark(PairKey children);
+  void mark_awake(uint32_t slot);
+  void add(uint32_t slot);
+  void add_if_it_yields(uint32_t slot);
+  void add_joined(uint32_t slot);
+  void flood_fill(size_t first);
+  std::span<const uint32_t> flood_fill_and_unindex();
+  void spread_from_late();
+
+  Bodies& bodies_;
+  Pairs& pairs_;
+  const Joints& joints_;
+  NonMovingIndex& non_moving_;
+  std::vector<uint32_t> woken_;
+  std::vector<uint32_t> late_;
+  std::vector<PairKey> late_pairs_;  ///< Each child of those with its neighbors, as it lay while it slept.
+};
 
 }  // namespace fixstep::detail

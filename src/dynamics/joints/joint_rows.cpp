@@ -20,20 +20,20 @@ int64_t demand(const JointSoftness& softness, int64_t speed, int64_t error) {
 }
 
 /// The speed that closes a gap in one substep.
-int64_t closing_speed(int64_t gap, const JointClock& clock) {
-  return joint_speed<32>(mul_wide(gap, clock.per_second * Fixed::raw_one));
+int64_t closing_speed(int64_t gap, const JointTiming& timing) {
+  return joint_speed<32>(mul_wide(gap, timing.per_second * Fixed::raw_one));
 }
 
-void kick(JointBody& body, Vec velocity, int64_t twirl, int64_t inverse_radius) {
+void change_velocity(JointBody& body, Vec velocity, int64_t angular, int64_t inverse_radius) {
   const Vec sum = body.velocity.linear + velocity;
   body.velocity.linear = {clamp_abs(sum.x, body_speed_limit), clamp_abs(sum.y, body_speed_limit)};
   body.velocity.angular =
-      clamp_abs(body.velocity.angular + joint_speed<48>(mul_wide(twirl, inverse_radius)), body.spin_limit);
+      clamp_abs(body.velocity.angular + joint_speed<48>(mul_wide(angular, inverse_radius)), body.spin_limit);
 }
 
 }  // namespace
 
-void JointRows::aim(const JointBody& a, const JointBody& b) {
+void JointRows::update_rows(const JointBody& a, const JointBody& b) {
   Vec arm_a = rotate(a.rotation, a_.anchor);
   const Vec arm_b = rotate(b.rotation, b_.anchor);
   const Vec gap = apart_ + b.motion.linear - a.motion.linear + arm_b - arm_a;
@@ -56,9 +56,9 @@ void JointRows::aim(const JointBody& a, const JointBody& b) {
                                       : std::array{toward(perp(axis)), toward(axis), turn};
   }
   factor();
-  if (std::exchange(aimed_, true)) return;
+  if (std::exchange(has_start_value_, true)) return;
   if (motor_row_ != no_row) start_value_ = rows_[motor_row_].value;
-  if (drags_) start_value_ = length(gap);
+  if (is_target_) start_value_ = length(gap);
 }
 
 // A unit impulse on row j changes the speed of row i by K_ij = n_i . n_j + the products of their levers on a and on b,
@@ -96,8 +96,8 @@ int64_t JointRows::speed(uint8_t row, const JointBody& a, const JointBody& b) co
 
 int64_t JointRows::error(uint8_t row) const { return as_length(row, rows_[row].value - rest_length_); }
 
-// What the locks bear for a free row is not kept with their own impulses. If it were, they would yield to it as springs
-// do, and a torque on a long lever would twist the body about itself.
+// An impulse on a free row needs impulses on the locked rows to keep them still. Those are worked out here and not
+// stored. The locks are soft, so they would give way to stored ones, and a torque on a long lever would twist the body.
 JointRows::Impulses JointRows::totals() const {
   Impulses sum{};
   if (count_ > locked_) {
@@ -112,15 +112,17 @@ JointRows::Impulses JointRows::totals() const {
 
 void JointRows::apply(const Impulses& impulses, JointBody& a, JointBody& b) const {
   Vec linear;
-  Int128 twirl_a = 0;
-  Int128 twirl_b = 0;
+  Int128 angular_a = 0;
+  Int128 angular_b = 0;
   for (uint8_t row = 0; row < count_; ++row) {
     linear += along(rows_[row].direction, impulses[row]);
-    twirl_a = twirl_a + mul_wide(impulses[row], rows_[row].lever_a);
-    twirl_b = twirl_b + mul_wide(impulses[row], rows_[row].lever_b);
+    angular_a = angular_a + mul_wide(impulses[row], rows_[row].lever_a);
+    angular_b = angular_b + mul_wide(impulses[row], rows_[row].lever_b);
   }
-  if (a_.share != 0) kick(a, -portion(linear, a_.share), -joint_speed<joint_bits>(twirl_a), a_.inverse_radius);
-  if (b_.share != 0) kick(b, portion(linear, b_.share), joint_speed<joint_bits>(twirl_b), b_.inverse_radius);
+  if (a_.share != 0)
+    change_velocity(a, -portion(linear, a_.share), -joint_speed<joint_bits>(angular_a), a_.inverse_radius);
+  if (b_.share != 0)
+    change_velocity(b, portion(linear, b_.share), joint_speed<joint_bits>(angular_b), b_.inverse_radius);
 }
 
 void JointRows::substitute_back(Impulses& change) const {
@@ -137,14 +139,14 @@ void JointRows::push_free_row(uint8_t row, int64_t impulse, JointBody& a, JointB
   apply(change, a, b);
 }
 
-/// A target without a spring comes no faster than half its strength could stop, or it would overshoot for ever.
-JointRows::Impulses JointRows::lock_errors(const JointClock& clock) const {
+/// A target joint without a spring approaches no faster than half of its `max_force` can stop, or it would overshoot.
+JointRows::Impulses JointRows::lock_errors(const JointTiming& timing) const {
   Impulses errors{};
   for (uint8_t row = 0; row < locked_; ++row) errors[row] = error(row);
-  if (!drags_ || soft_locks_) return errors;
+  if (!is_target_ || soft_locks_) return errors;
   const Vec gap{errors[0], errors[1]};
-  const int64_t fastest = root(mul_wide(saturate(mul_wide(most_impulse_, clock.per_second)), length(gap)));
-  const Vec near = capped(gap, quotient(fastest, clock.stiff.pull, joint_bits));
+  const int64_t fastest = root(mul_wide(saturate(mul_wide(most_impulse_, timing.per_second)), length(gap)));
+  const Vec near = capped(gap, quotient(fastest, timing.stiff.pull, joint_bits));
   return {near.x, near.y, 0};
 }
 
@@ -161,7 +163,7 @@ void JointRows::solve_locks(JointBody& a, JointBody& b, const JointSoftness& sof
   Impulses next{};
   for (uint8_t i = 0; i < locked_; ++i)
     next[i] = bounded(impulse_[i] + change[i] - scale<joint_bits>(impulse_[i], softness.forget));
-  if (drags_) {
+  if (is_target_) {
     const Vec pull = capped({next[0], next[1]}, most_impulse_);
     next = {pull.x, pull.y, 0};
   }
@@ -181,31 +183,31 @@ void JointRows::solve_spring(JointBody& a, JointBody& b) {
 }
 
 /// A motor stops at a limit of its own accord. If it drove on, a strong one would force the limit's spring.
-int64_t JointRows::motor_goal(const JointClock& clock) const {
+int64_t JointRows::motor_goal(const JointTiming& timing) const {
   const uint8_t row = motor_row_;
   const int64_t goal = as_length(row, motor_speed_);
   if (row != limit_row_) return goal;
-  const auto room = [&](int64_t gap) { return closing_speed(as_length(row, std::max<int64_t>(gap, 0)), clock); };
+  const auto room = [&](int64_t gap) { return closing_speed(as_length(row, std::max<int64_t>(gap, 0)), timing); };
   if (goal > 0) return has_upper_ ? std::min(goal, room(upper_ - rows_[row].value)) : goal;
   return has_lower_ ? std::max(goal, -room(rows_[row].value - lower_)) : goal;
 }
 
-void JointRows::solve_motor(JointBody& a, JointBody& b, const JointClock& clock) {
-  last_goal_ = motor_goal(clock);
+void JointRows::solve_motor(JointBody& a, JointBody& b, const JointTiming& timing) {
+  last_goal_ = motor_goal(timing);
   const int64_t before = impulse_[Motor];
   impulse_[Motor] =
       clamp_abs(before + weighted(last_goal_ - speed(motor_row_, a, b), mass_[motor_row_]), most_impulse_);
   push_free_row(motor_row_, impulse_[Motor] - before, a, b);
 }
 
-void JointRows::solve_limits(JointBody& a, JointBody& b, const JointClock& clock, const JointSoftness& softness) {
+void JointRows::solve_limits(JointBody& a, JointBody& b, const JointTiming& timing, const JointSoftness& softness) {
   const uint8_t row = limit_row_;
   const auto hold = [&](int64_t& impulse, int64_t sign, int64_t limit) {
     const int64_t gap = as_length(row, sign * (rows_[row].value - limit));
     const int64_t opening = sign * speed(row, a, b);
     // Short of the limit, it allows just the speed that gets there.
     const int64_t change =
-        gap > 0 ? -weighted(opening + closing_speed(gap, clock), mass_[row])
+        gap > 0 ? -weighted(opening + closing_speed(gap, timing), mass_[row])
                 : weighted(demand(softness, opening, gap), mass_[row]) - scale<joint_bits>(impulse, softness.forget);
     const int64_t next = std::clamp<int64_t>(impulse + change, 0, joint_speed_limit);
     push_free_row(row, sign * (next - std::exchange(impulse, next)), a, b);
@@ -216,18 +218,18 @@ void JointRows::solve_limits(JointBody& a, JointBody& b, const JointClock& clock
 
 void JointRows::warm_start(JointBody& a, JointBody& b) const { apply(totals(), a, b); }
 
-void JointRows::solve(JointBody& a, JointBody& b, const JointClock& clock) {
-  solve_locks(a, b, soft_locks_ ? spring_ : clock.stiff, lock_errors(clock));
+void JointRows::solve(JointBody& a, JointBody& b, const JointTiming& timing) {
+  solve_locks(a, b, soft_locks_ ? spring_ : timing.stiff, lock_errors(timing));
   if (spring_row_ != no_row) solve_spring(a, b);
-  if (motor_row_ != no_row) solve_motor(a, b, clock);
-  if (limit_row_ != no_row) solve_limits(a, b, clock, clock.stiff);
+  if (motor_row_ != no_row) solve_motor(a, b, timing);
+  if (limit_row_ != no_row) solve_limits(a, b, timing, timing.stiff);
 }
 
-void JointRows::relax(JointBody& a, JointBody& b, const JointClock& clock) {
+void JointRows::relax(JointBody& a, JointBody& b, const JointTiming& timing) {
   // The speed that a spring or a target gives is real, and stays.
-  if (!drags_) solve_locks(a, b, rigid, {});
-  if (motor_row_ != no_row) solve_motor(a, b, clock);
-  if (limit_row_ != no_row) solve_limits(a, b, clock, rigid);
+  if (!is_target_) solve_locks(a, b, rigid, {});
+  if (motor_row_ != no_row) solve_motor(a, b, timing);
+  if (limit_row_ != no_row) solve_limits(a, b, timing, rigid);
   const Impulses sum = totals();
   for (uint8_t row = 0; row < count_; ++row) reaction_.linear += along(rows_[row].direction, sum[row]);
   if (angle_row_ < count_) reaction_.angular += sum[angle_row_];

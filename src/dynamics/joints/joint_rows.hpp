@@ -2,7 +2,8 @@
 
 #include <array>
 
-#include "dynamics/solver/solver_bodies.hpp"
+#include "dynamics/step/motions.hpp"
+#include "state/joints/joints.hpp"
 
 namespace fixstep::detail {
 
@@ -22,9 +23,9 @@ struct JointSoftness {
 };
 
 /// What all joints of a tick share.
-struct JointClock {
-  JointClock() = default;
-  explicit JointClock(const Timing& timing);
+struct JointTiming {
+  JointTiming() = default;
+  explicit JointTiming(const Timing& timing);
 
   int64_t substeps = 1;
   int64_t per_second = 1;  ///< Substeps.
@@ -43,22 +44,22 @@ struct JointClock {
 class JointRows {
  public:
   /// `apart` runs from a's center to b's as the tick begins, and `angle` is the joint's own.
-  void begin(const Joint& joint, const Archetype* kind_a, const Archetype& kind_b, Vec apart, int64_t angle,
-             const JointClock& clock);
+  void begin(const Joint& joint, const Archetype* archetype_a, const Archetype& archetype_b, Vec apart, int64_t angle,
+             const JointTiming& timing);
   /// Sets the rows up for where the bodies are now.
-  void aim(const JointBody& a, const JointBody& b);
-  /// The order of the speeds that the joint may give its bodies in this tick.
-  [[nodiscard]] int64_t expected_speed(const JointBody& a, const JointBody& b, const JointClock& clock) const;
+  void update_rows(const JointBody& a, const JointBody& b);
+  /// The order of magnitude of the speeds that the joint may give its bodies in this tick.
+  [[nodiscard]] int64_t expected_speed(const JointBody& a, const JointBody& b, const JointTiming& timing) const;
 
   void warm_start(JointBody& a, JointBody& b) const;
-  void solve(JointBody& a, JointBody& b, const JointClock& clock);
-  /// Takes back the speed that mending errors added, and adds the substep to the reaction.
-  void relax(JointBody& a, JointBody& b, const JointClock& clock);
+  void solve(JointBody& a, JointBody& b, const JointTiming& timing);
+  /// Takes back the speed that correcting position errors added, and adds the substep to the reaction.
+  void relax(JointBody& a, JointBody& b, const JointTiming& timing);
 
   /// Writes the impulses, the angle and the reaction.
   void store(Joint& joint, uint32_t tick_rate) const;
-  /// Whether a motor or a target is still getting somewhere. A headway of `creep` a second does not count.
-  [[nodiscard]] bool is_driving(int64_t creep, uint32_t tick_rate) const;
+  /// Whether a motor or a target joint is still making progress, at more than `negligible_speed`.
+  [[nodiscard]] bool is_driving(int64_t negligible_speed, uint32_t tick_rate) const;
 
  private:
   /// Which rows there are, in order.
@@ -89,23 +90,23 @@ class JointRows {
   using Impulses = std::array<int64_t, 3>;
 
   void choose_rows(const JointDef& def);
-  void set_ends(const JointDef& def, const Archetype* kind_a, const Archetype& kind_b);
-  void set_drives(const JointDef& def, const JointClock& clock);
+  void set_ends(const JointDef& def, const Archetype* archetype_a, const Archetype& archetype_b);
+  void set_drives(const JointDef& def, const JointTiming& timing);
   void factor();
 
   [[nodiscard]] int64_t as_length(uint8_t row, int64_t value) const;
   [[nodiscard]] int64_t speed(uint8_t row, const JointBody& a, const JointBody& b) const;
   [[nodiscard]] int64_t error(uint8_t row) const;
-  [[nodiscard]] int64_t motor_goal(const JointClock& clock) const;
+  [[nodiscard]] int64_t motor_goal(const JointTiming& timing) const;
   [[nodiscard]] Impulses totals() const;
-  [[nodiscard]] Impulses lock_errors(const JointClock& clock) const;
+  [[nodiscard]] Impulses lock_errors(const JointTiming& timing) const;
   void apply(const Impulses& impulses, JointBody& a, JointBody& b) const;
   void substitute_back(Impulses& change) const;
   void push_free_row(uint8_t row, int64_t impulse, JointBody& a, JointBody& b) const;
   void solve_locks(JointBody& a, JointBody& b, const JointSoftness& softness, const Impulses& errors);
   void solve_spring(JointBody& a, JointBody& b);
-  void solve_motor(JointBody& a, JointBody& b, const JointClock& clock);
-  void solve_limits(JointBody& a, JointBody& b, const JointClock& clock, const JointSoftness& softness);
+  void solve_motor(JointBody& a, JointBody& b, const JointTiming& timing);
+  void solve_limits(JointBody& a, JointBody& b, const JointTiming& timing, const JointSoftness& softness);
 
   std::array<Row, 3> rows_;
   std::array<int64_t, 3> mass_{};                     ///< With the locks before it holding, in Q22.42.
@@ -139,9 +140,9 @@ class JointRows {
   bool has_lower_ = false;
   bool has_upper_ = false;
   bool pulls_only_ = false;  ///< A rope.
-  bool drags_ = false;       ///< A target.
+  bool is_target_ = false;   ///< A target.
   bool soft_locks_ = false;  ///< A target on a spring.
-  bool aimed_ = false;
+  bool has_start_value_ = false;
 };
 
 }  // namespace fixstep::detail

@@ -23,8 +23,8 @@ constexpr int64_t joint_half_turn = half_turn << (joint_bits - 32);
 constexpr int64_t largest_radius = Fixed::raw_one << 18;
 
 /// The impulse that a force gives in a substep. `arm` is 1, or the radius at which a torque acts.
-int64_t impulse_of(Fixed force, int64_t mass, int64_t arm, const JointClock& clock) {
-  return std::min(wide_quotient(mul_wide(force.raw(), clock.seconds) >> 30, mul_wide(mass, arm), 32),
+int64_t impulse_of(Fixed force, int64_t mass, int64_t arm, const JointTiming& timing) {
+  return std::min(wide_quotient(mul_wide(force.raw(), timing.seconds) >> 30, mul_wide(mass, arm), 32),
                   joint_speed_limit);
 }
 
@@ -38,7 +38,7 @@ int64_t without_excess_turns(int64_t angle) {
 }  // namespace
 
 // A lock is a spring that is tied to the substep, and so as stiff as is stable at any tick rate.
-JointClock::JointClock(const Timing& timing)
+JointTiming::JointTiming(const Timing& timing)
     : substeps(timing.substeps),
       per_second(substeps * timing.rate),
       seconds(timing.tick_seconds / substeps),
@@ -75,33 +75,35 @@ void JointRows::choose_rows(const JointDef& def) {
       motor_row_ = 2;
       return set(Layout::Axle, 1, 2);
     case JointType::Target:
-      drags_ = true;
+      is_target_ = true;
       soft_locks_ = springy;
       return set(Layout::Pin, 2, no_row);
   }
 }
 
-void JointRows::set_ends(const JointDef& def, const Archetype* kind_a, const Archetype& kind_b) {
-  const auto end_of = [this](Vec2 anchor, const Archetype& kind, int64_t share) {
-    End end{raw(anchor) - kind.local_center, share};
+void JointRows::set_ends(const JointDef& def, const Archetype* archetype_a, const Archetype& archetype_b) {
+  const auto end_of = [this](Vec2 anchor, const Archetype& archetype, int64_t share) {
+    End end{raw(anchor) - archetype.local_center, share};
     if (share == 0) return end;
-    reach_ = std::max({reach_, kind.spin_radius, sum_norm(end.anchor)});
-    if (kind.gyration == 0) return end;
-    end.inverse_radius = portion(kind.inverse_spin_radius, root(mul_wide(share, unit_one)));
+    reach_ = std::max({reach_, archetype.spin_radius, sum_norm(end.anchor)});
+    if (archetype.gyration == 0) return end;
+    end.inverse_radius = portion(archetype.inverse_spin_radius, root(mul_wide(share, unit_one)));
     end.inverse_radius = shortened_lever(end.inverse_radius, sum_norm(end.anchor));
     return end;
   };
-  if (kind_a != nullptr) a_ = end_of(def.anchor_a, *kind_a, share_of(*kind_a, kind_b));
-  b_ = end_of(def.anchor_b, kind_b, kind_a != nullptr ? share_of(kind_b, *kind_a) : unit_one);
-  reduced_mass_ = kind_a != nullptr ? reduced_mass(*kind_a, kind_b) : kind_b.mass;
-  const int64_t nimblest = std::max(a_.inverse_radius, b_.inverse_radius);
-  radius_ = nimblest == 0 ? Fixed::raw_one : std::min(quotient(Fixed::raw_one, nimblest, 48), largest_radius);
+  if (archetype_a != nullptr) a_ = end_of(def.anchor_a, *archetype_a, share_of(*archetype_a, archetype_b));
+  b_ = end_of(def.anchor_b, archetype_b, archetype_a != nullptr ? share_of(archetype_b, *archetype_a) : unit_one);
+  reduced_mass_ = archetype_a != nullptr ? reduced_mass(*archetype_a, archetype_b) : archetype_b.mass;
+  const int64_t largest_inverse_radius = std::max(a_.inverse_radius, b_.inverse_radius);
+  radius_ = largest_inverse_radius == 0
+                ? Fixed::raw_one
+                : std::min(quotient(Fixed::raw_one, largest_inverse_radius, 48), largest_radius);
 }
 
-void JointRows::set_drives(const JointDef& def, const JointClock& clock) {
+void JointRows::set_drives(const JointDef& def, const JointTiming& timing) {
   if (def.frequency > 0) {
-    const int64_t step_angle = portion(mul(def.frequency.raw(), 2 * joint_half_turn), clock.seconds);
-    spring_ = softness(step_angle, def.damping_ratio, clock.per_second);
+    const int64_t step_angle = portion(mul(def.frequency.raw(), 2 * joint_half_turn), timing.seconds);
+    spring_ = softness(step_angle, def.damping_ratio, timing.per_second);
   } else {
     spring_row_ = no_row;
   }
@@ -117,18 +119,18 @@ void JointRows::set_drives(const JointDef& def, const JointClock& clock) {
   if (motor_row_ != no_row) {
     motor_speed_ = def.motor_speed.raw();
     const int64_t arm = motor_row_ == angle_row_ ? radius_ : Fixed::raw_one;
-    most_impulse_ = impulse_of(def.max_motor_force, reduced_mass_, arm, clock);
-  } else if (drags_) {
+    most_impulse_ = impulse_of(def.max_motor_force, reduced_mass_, arm, timing);
+  } else if (is_target_) {
     most_impulse_ =
-        def.max_force ? impulse_of(*def.max_force, reduced_mass_, Fixed::raw_one, clock) : joint_speed_limit;
+        def.max_force ? impulse_of(*def.max_force, reduced_mass_, Fixed::raw_one, timing) : joint_speed_limit;
   }
 }
 
-void JointRows::begin(const Joint& joint, const Archetype* kind_a, const Archetype& kind_b, Vec apart, int64_t angle,
-                      const JointClock& clock) {
+void JointRows::begin(const Joint& joint, const Archetype* archetype_a, const Archetype& archetype_b, Vec apart,
+                      int64_t angle, const JointTiming& timing) {
   choose_rows(joint.def);
-  set_ends(joint.def, kind_a, kind_b);
-  set_drives(joint.def, clock);
+  set_ends(joint.def, archetype_a, archetype_b);
+  set_drives(joint.def, timing);
   apart_ = apart;
   if (layout_ == Layout::Slider || layout_ == Layout::Axle) axis_ = polar(raw(joint.def.axis)).direction;
   // The bodies' angles wrap, so the whole turns come from the last tick. A lock goes back the short way.
@@ -148,12 +150,12 @@ void JointRows::begin(const Joint& joint, const Archetype* kind_a, const Archety
   if (has_upper_) load(Upper);
 }
 
-int64_t JointRows::expected_speed(const JointBody& a, const JointBody& b, const JointClock& clock) const {
+int64_t JointRows::expected_speed(const JointBody& a, const JointBody& b, const JointTiming& timing) const {
   const auto times = [](int64_t value, int64_t factor) { return joint_speed<32>(mul_wide(abs64(value), factor)); };
   const auto span = [&](uint8_t row, int64_t value) { return row == angle_row_ ? times(value, reach_) : abs64(value); };
   int64_t most = 0;
   const auto expect = [&](int64_t speed) { most = std::max(most, speed); };
-  const int64_t strongest = most_impulse_ * clock.substeps;
+  const int64_t strongest = most_impulse_ * timing.substeps;
   for (uint8_t row = 0; row < count_; ++row) {
     const Row& line = rows_[row];
     if (row == angle_row_) {
@@ -162,15 +164,15 @@ int64_t JointRows::expected_speed(const JointBody& a, const JointBody& b, const 
       expect(times(a.velocity.angular, abs64(line.arm_a)) + times(b.velocity.angular, abs64(line.arm_b)));
     }
     if (row >= locked_ && row != spring_row_) continue;
-    const int64_t pull = row == spring_row_ || soft_locks_ ? spring_.pull : clock.stiff.pull;
-    const int64_t mending = weighted(span(row, line.value - rest_length_), pull) * clock.substeps;
-    expect(drags_ ? std::min(mending, strongest) : mending);
+    const int64_t pull = row == spring_row_ || soft_locks_ ? spring_.pull : timing.stiff.pull;
+    const int64_t mending = weighted(span(row, line.value - rest_length_), pull) * timing.substeps;
+    expect(is_target_ ? std::min(mending, strongest) : mending);
   }
   if (motor_row_ != no_row) expect(std::min(span(motor_row_, motor_speed_), strongest));
   if (has_lower_)
-    expect(weighted(span(limit_row_, std::max<int64_t>(lower_ - rows_[limit_row_].value, 0)), clock.stiff.pull));
+    expect(weighted(span(limit_row_, std::max<int64_t>(lower_ - rows_[limit_row_].value, 0)), timing.stiff.pull));
   if (has_upper_)
-    expect(weighted(span(limit_row_, std::max<int64_t>(rows_[limit_row_].value - upper_, 0)), clock.stiff.pull));
+    expect(weighted(span(limit_row_, std::max<int64_t>(rows_[limit_row_].value - upper_, 0)), timing.stiff.pull));
   for (const int64_t impulse : impulse_) expect(abs64(impulse) / 8);
   return std::min(std::max({most, max_norm(a.velocity.linear), max_norm(b.velocity.linear)}), joint_speed_limit);
 }
@@ -185,13 +187,14 @@ void JointRows::store(Joint& joint, uint32_t tick_rate) const {
   joint.torque = per_second(reaction_.angular) * min(mass, fixed(radius_)) * max(mass, fixed(radius_));
 }
 
-bool JointRows::is_driving(int64_t creep, uint32_t tick_rate) const {
+bool JointRows::is_driving(int64_t negligible_speed, uint32_t tick_rate) const {
   // A drive at full strength may gain speed very slowly, so its headway is measured against that strength as well.
   const auto makes_headway = [&](int64_t gained, bool straining, int64_t mass) {
-    const int64_t least = straining ? std::min(creep, quotient(most_impulse_, mass, joint_bits) / 4) : creep;
+    const int64_t least =
+        straining ? std::min(negligible_speed, quotient(most_impulse_, mass, joint_bits) / 4) : negligible_speed;
     return mul_wide(gained, tick_rate) > static_cast<Int128>(least);
   };
-  if (drags_) {
+  if (is_target_) {
     const bool straining = length({impulse_[0], impulse_[1]}) >= most_impulse_ - most_impulse_ / 16;
     return makes_headway(start_value_ - length({rows_[0].value, rows_[1].value}), straining, joint_one);
   }

@@ -1,27 +1,24 @@
 #pragma once
 
-#include <span>
 #include <vector>
 
 #include "dynamics/joints/joint_rows.hpp"
+#include "dynamics/solver/solver_bodies.hpp"
 
 namespace fixstep::detail {
 
-/// Solves the joints within the resting solver's substeps. Each pass works on 64-bit copies of the velocities and hands
+/// Solves the joints within the contact solver's substeps. Each pass works on 64-bit copies of the velocities and hands
 /// back only the net change, so a tension far above the bodies' speeds never has to fit a lane.
 class JointSolver {
  public:
-  /// Takes the joints that act, oldest first. Joins their bodies' islands and states the speeds that they may cause.
-  void begin(Tick& tick, std::span<const uint32_t> joints, SolverBodies& bodies);
-  void warm_start(SolverBodies& bodies, uint32_t substep);
-  void solve(SolverBodies& bodies, uint32_t substep);
+  /// Sets up the joints of the solver set, joins their bodies' islands, and tells `bodies` what speeds they may cause.
+  void begin(const SolverData& data, SolverBodies& bodies);
+  void warm_start(SolverBodies& bodies);
+  void solve(SolverBodies& bodies);
   /// Runs after the bodies have moved.
   void relax(SolverBodies& bodies, uint32_t substep);
-  /// Stores impulses and reactions, marks the bodies as loaded, and breaks the joints that are overloaded.
-  void finish(Tick& tick);
-  /// Until the last pair is listed a broken joint must still keep its bodies from meeting, since when a pair is listed
-  /// depends on the grid.
-  void remove_broken(Joints& joints);
+  /// Stores impulses and reactions, and flags the bodies as loaded.
+  void finish(const SolverData& data);
 
  private:
   /// A body that joints can move. `end` is its place in `ends_`.
@@ -31,8 +28,8 @@ class JointSolver {
     int64_t start_angle;
     Twist before;  ///< Its velocities as the pass began.
   };
-  /// A body that moves along its flight whatever the joints do.
-  struct Driver {
+  /// A body that follows its own motion whatever the joints do.
+  struct Kinematic {
     uint32_t end;
     int64_t start_angle;
     Twist motion;
@@ -44,17 +41,17 @@ class JointSolver {
     uint32_t b = 0;
   };
 
-  uint32_t add_end(const Tick& tick, uint32_t slot);
-  void add_joint(Tick& tick, uint32_t slot, SolverBodies& bodies);
+  uint32_t add_end(const SolverData& data, uint32_t slot);
+  void add_joint(const SolverData& data, uint32_t slot, SolverBodies& bodies);
   void read_velocities(const SolverBodies& bodies);
   void write_velocities(SolverBodies& bodies) const;
   void follow_motion(const SolverBodies& bodies, uint32_t substeps_done);
 
-  JointClock clock_;
+  JointTiming timing_;
   std::vector<Active> active_;
   std::vector<JointBody> ends_;  ///< The first stands still, for targets.
   std::vector<Member> members_;
-  std::vector<Driver> drivers_;
+  std::vector<Kinematic> kinematics_;
   std::vector<uint32_t> end_of_number_;
 };
 

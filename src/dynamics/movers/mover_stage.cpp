@@ -4,94 +4,90 @@
 
 #include "dynamics/integrate/bounds.hpp"
 #include "dynamics/integrate/velocities.hpp"
-#include "dynamics/islands/waking.hpp"
 #include "dynamics/movers/mover_surface.hpp"
 
 namespace fixstep::detail {
 namespace {
 
-/// A deflected mover looks this often in a tick, at most, for the end of what deflects it.
-constexpr int64_t most_looks = 16;
+/// A mover that slides along an obstacle checks at most this often in a tick whether it has passed it.
+constexpr int64_t most_rechecks = 16;
 
-/// The candidates are a superset that depends on the grid. This test does not.
-bool may_meet(const Tick& tick, const Proxy& a, const Proxy& b, int64_t reach) {
-  return swept_box(*a.child, tick.bodies.pose(a.slot), tick.motions[a.slot], reach)
-      .overlaps(swept_box(*b.child, tick.bodies.pose(b.slot), tick.motions[b.slot], 0));
+/// The pair lists hold extra pairs that depend on the grid. This exact test does not.
+bool may_meet(const Motions& motions, const Proxy& a, const Proxy& b, int64_t reach) {
+  return motions.box_of(a, reach).overlaps(motions.box_of(b, 0));
 }
 
+/// A touching pair is kept across this gap.
 int64_t lasting_gap(const Proxy& a, const Proxy& b) { return Tolerances{a.child->hull, b.child->hull}.slop() / 2; }
 
 }  // namespace
 
-uint32_t MoverStage::mover_of(Tick& tick, uint32_t proxy) {
-  if (tick.broadphase[proxy].child->motion_type != MotionType::Mover) return none;
-  const uint32_t slot = tick.broadphase[proxy].slot;
-  uint32_t& number = mover_of_slot_[slot];
-  if (number != none) return number;
-  number = static_cast<uint32_t>(movers_.size());
-  const Motion& motion = tick.motions[slot];
+uint32_t MoverStage::mover_of(const MoverData& data, uint32_t proxy) {
+  if (data.broadphase[proxy].child->motion_type != MotionType::Mover) return none;
+  const uint32_t slot = data.broadphase[proxy].slot;
+  if (mover_numbers_.contains(slot)) return mover_numbers_[slot];
+  const Motion& motion = data.motions[slot];
   append(movers_, {.slot = slot,
-                   .start = tick.bodies.pose(slot),
-                   .start_angle = tick.bodies.angle[slot],
-                   .wish = motion.displacement,
-                   .course = {motion.displacement, motion.rotation}});
-  return number;
+                   .start = data.bodies.pose(slot),
+                   .start_angle = data.bodies.angle[slot],
+                   .desired = motion.displacement,
+                   .plan = {motion.displacement, motion.rotation}});
+  return mover_numbers_.add(slot);
 }
 
-void MoverStage::link_new_pairs(Tick& tick) {
-  const std::vector<ProxyPair>& pairs = tick.pair_lists.of(PairKind::Mover);
-  for (auto number = static_cast<uint32_t>(links_.size()); number < pairs.size(); ++number) {
-    const ProxyPair pair = tick.by_age(pairs[number]);
-    Link link{{pair.a, pair.b}};
+void MoverStage::add_new_pairs(const MoverData& data) {
+  const std::vector<ProxyPair>& pairs = data.pair_lists.of(PairKind::Mover);
+  for (auto number = static_cast<uint32_t>(pairs_.size()); number < pairs.size(); ++number) {
+    const ProxyPair proxies = data.broadphase.older_first(pairs[number]);
+    MoverPair pair{{proxies.a, proxies.b}};
     for (size_t side = 0; side < 2; ++side) {
-      link.mover[side] = mover_of(tick, link.proxy[side]);
-      if (link.mover[side] != none) link.next[side] = std::exchange(movers_[link.mover[side]].first_link, number);
+      pair.mover[side] = mover_of(data, pair.proxy[side]);
+      if (pair.mover[side] != none) pair.next[side] = std::exchange(movers_[pair.mover[side]].first_pair, number);
     }
-    append(links_, link);
+    append(pairs_, pair);
   }
 }
 
 /// What rests on the mover wakes with it.
-void MoverStage::wake(Tick& tick, uint32_t slot, bool with_forces) {
-  woken_.clear();
-  wake_island(tick, slot, woken_);
-  for (const uint32_t each : woken_) {
-    if (with_forces || each != slot) launch(tick, each);
-    tick.pair_lists.awaken(each);
-    tick.cover_flight(each);
+void MoverStage::wake(const MoverData& data, uint32_t slot, bool with_forces) {
+  for (const uint32_t each : data.waker.wake_islands({&slot, 1})) {
+    if (with_forces || each != slot)
+      integrate_velocity({data.settings, data.timing, data.forces, data.bodies, data.motions}, each);
+    data.pair_lists.awaken(each);
+    data.pair_lists.cover(data.motions, each);
   }
 }
 
 /// A kinematic body that moves near a sleeping mover may push it, carry it or leave it in the air.
-void MoverStage::wake_the_approached(Tick& tick) {
-  for (size_t number = 0, count = links_.size(); number < count; ++number) {
-    const size_t side = links_[number].mover[0] == none ? 1 : 0;
-    const Proxy own = tick.broadphase[links_[number].proxy[side]];
-    const Proxy other = tick.broadphase[links_[number].proxy[1 - side]];
-    if (other.child->motion_type != MotionType::Kinematic || !tick.bodies.is_static_or_sleeping(own.slot)) continue;
-    if (!tick.motions[other.slot].moves() || !may_meet(tick, own, other, own.child->pad)) continue;
-    wake(tick, own.slot, true);
-    Mover& mover = movers_[links_[number].mover[side]];
-    mover.course.displacement = mover.wish = tick.motions[own.slot].displacement;
+void MoverStage::wake_near_kinematics(const MoverData& data) {
+  for (size_t number = 0, count = pairs_.size(); number < count; ++number) {
+    const size_t side = pairs_[number].mover[0] == none ? 1 : 0;
+    const Proxy own = data.broadphase[pairs_[number].proxy[side]];
+    const Proxy other = data.broadphase[pairs_[number].proxy[1 - side]];
+    if (other.child->motion_type != MotionType::Kinematic || !data.bodies.is_static_or_sleeping(own.slot)) continue;
+    if (!data.motions[other.slot].moves() || !may_meet(data.motions, own, other, own.child->pad)) continue;
+    wake(data, own.slot, true);
+    Mover& mover = movers_[pairs_[number].mover[side]];
+    mover.plan.displacement = mover.desired = data.motions[own.slot].displacement;
   }
-  link_new_pairs(tick);
+  add_new_pairs(data);
 }
 
 /// A mover rides on the moving kinematic body that forces press it onto most squarely.
-void MoverStage::board_platform(Tick& tick, Mover& mover) {
-  const Vec kick = tick.kick_of(mover.slot, tick.bodies.archetype_of(mover.slot));
-  if (is_zero(kick)) return;
+void MoverStage::board_platform(const MoverData& data, Mover& mover) {
+  const Vec change = data.forces.velocity_change(mover.slot, data.bodies.archetype_of(mover.slot));
+  if (is_zero(change)) return;
   std::tuple<int64_t, uint64_t, uint64_t> best{-unit_one / 4, 0, 0};
-  for_each_link(mover_of_slot_[mover.slot], [&](uint32_t link, size_t side) {
-    const Proxy& own = tick.broadphase[links_[link].proxy[side]];
-    const Proxy& other = tick.broadphase[links_[link].proxy[1 - side]];
-    const Motion& motion = tick.motions[other.slot];
+  for_each_pair(mover_numbers_[mover.slot], [&](uint32_t pair, size_t side) {
+    const Proxy& own = data.broadphase[pairs_[pair].proxy[side]];
+    const Proxy& other = data.broadphase[pairs_[pair].proxy[1 - side]];
+    const Motion& motion = data.motions[other.slot];
     if (other.child->motion_type != MotionType::Kinematic || !motion.moves() ||
-        !tick.bodies.has(own.slot, body_flag::awake))
+        !data.bodies.has(own.slot, body_flag::awake))
       return;
-    const Manifold manifold = MoverSurface{tick.bodies, tick.non_moving, other, own}.within(
-        tick.bodies.pose(other.slot), mover.start, 2 * lasting_gap(own, other));
-    const std::tuple rank{dot(polar(kick).direction, manifold.normal), tick.bodies.serial[other.slot],
+    const Manifold manifold = MoverSurface{data.bodies, data.non_moving, other, own}.within(
+        data.bodies.pose(other.slot), mover.start, 2 * lasting_gap(own, other));
+    const std::tuple rank{dot(polar(change).direction, manifold.normal), data.bodies.serial[other.slot],
                           children_of(own, other).items()};
     if (manifold.count == 0 || rank >= best) return;
     best = rank;
@@ -101,31 +97,34 @@ void MoverStage::board_platform(Tick& tick, Mover& mover) {
                   (motion.rotation == 0 ? Vec{} : rotate(rotation_of(wrap_angle(motion.rotation)), arm) - arm);
   });
   if (mover.platform == none) return;
-  tick.motions[mover.slot].displacement = mover.course.displacement = mover.wish + mover.carry;
-  tick.motions[mover.slot].flags |= motion_flag::sleepless;
-  tick.cover_flight(mover.slot);
+  mover.plan.displacement = mover.desired + mover.carry;
+  data.motions.redirect(mover.slot, 0, mover.plan.displacement, data.motions[mover.slot].rotation);
+  data.motions.raise(mover.slot, motion_flag::kept_awake);
+  data.pair_lists.cover(data.motions, mover.slot);
 }
 
-void MoverStage::predict(Tick& tick, uint32_t number) {
-  Link& link = links_[number];
-  if (std::exchange(link.wave, wave_) == wave_) return;
-  link.time = never;
+void MoverStage::predict(const MoverData& data, uint32_t number) {
+  MoverPair& pair = pairs_[number];
+  if (std::exchange(pair.wave, wave_) == wave_) return;
+  pair.time = never;
   const auto is_free = [&](uint32_t mover) { return mover != none && !movers_[mover].halted; };
-  if (link.crushing || link.leaving || (!is_free(link.mover[0]) && !is_free(link.mover[1]))) return;
-  const Proxy& a = tick.broadphase[link.proxy[0]];
-  const Proxy& b = tick.broadphase[link.proxy[1]];
-  if (!tick.motions[a.slot].moves() && !tick.motions[b.slot].moves()) return;
-  if (!may_meet(tick, a, b, Tolerances{a.child->hull, b.child->hull}.touch())) return;
-  const MoverSurface surface{tick.bodies, tick.non_moving, a, b};
-  uint32_t looks = 0;
-  const int64_t wait =
-      time_of_touch(tick.sweep(a, now_.time), tick.sweep(b, now_.time), whole_tick - now_.time, 0, &surface, &looks);
-  for (const uint32_t mover : link.mover) {
-    if (mover != none && movers_[mover].wave == wave_) movers_[mover].fatigue += looks / looks_of_a_bounce;
+  if (pair.crushing || pair.leaving || (!is_free(pair.mover[0]) && !is_free(pair.mover[1]))) return;
+  const Proxy& a = data.broadphase[pair.proxy[0]];
+  const Proxy& b = data.broadphase[pair.proxy[1]];
+  if (!data.motions[a.slot].moves() && !data.motions[b.slot].moves()) return;
+  if (!may_meet(data.motions, a, b, Tolerances{a.child->hull, b.child->hull}.touch())) return;
+  const MoverSurface surface{data.bodies, data.non_moving, a, b};
+  uint32_t iterations = 0;
+  const int64_t wait = time_of_impact(data.motions.sweep(a, now_.time), data.motions.sweep(b, now_.time),
+                                      whole_tick - now_.time, 0, &surface, &iterations);
+  for (const uint32_t mover : pair.mover) {
+    if (mover != none && movers_[mover].wave == wave_) movers_[mover].budget_used += iterations / iterations_per_cost;
   }
-  if (wait == never || is_gone_at(tick, a.slot, now_.time + wait) || is_gone_at(tick, b.slot, now_.time + wait)) return;
-  link.time = now_.time + wait;
-  heap_.push_back({link.time, number, none});
+  if (wait == never || is_ejected_at(data.settings, data.motions, a.slot, now_.time + wait) ||
+      is_ejected_at(data.settings, data.motions, b.slot, now_.time + wait))
+    return;
+  pair.time = now_.time + wait;
+  heap_.push_back({pair.time, number, none});
   std::push_heap(heap_.begin(), heap_.end());
 }
 
@@ -138,9 +137,9 @@ bool MoverStage::take_due() {
     const Due first = heap_.front();
     std::pop_heap(heap_.begin(), heap_.end());
     heap_.pop_back();
-    if (first.time != (first.link == none ? movers_[first.mover].next_look : links_[first.link].time)) continue;
+    if (first.time != (first.pair == none ? movers_[first.mover].next_recheck : pairs_[first.pair].time)) continue;
     time = first.time;
-    for (const uint32_t mover : first.link == none ? std::array{first.mover, none} : links_[first.link].mover) {
+    for (const uint32_t mover : first.pair == none ? std::array{first.mover, none} : pairs_[first.pair].mover) {
       if (mover == none || movers_[mover].halted || std::exchange(movers_[mover].wave, wave_) == wave_) continue;
       due_.push_back(mover);
     }
@@ -149,96 +148,103 @@ bool MoverStage::take_due() {
   return time != never;
 }
 
-/// Puts a mover on the course that it chose.
-void MoverStage::set_out(Tick& tick, uint32_t number) {
+/// Redirects a mover as it chose.
+void MoverStage::follow_plan(const MoverData& data, uint32_t number) {
   Mover& mover = movers_[number];
-  const Course course = mover.course = mover.next;
-  mover.next_look = never;
-  if (!is_zero(course.displacement) && course.displacement != mover.wish + mover.carry) {
+  const Plan plan = mover.plan = mover.next;
+  mover.next_recheck = never;
+  if (!is_zero(plan.displacement) && plan.displacement != mover.desired + mover.carry) {
     const int64_t stride =
-        quotient(tick.bodies.archetype_of(mover.slot).extent / 4, sum_norm(course.displacement), time_bits);
-    if (const int64_t wait = std::max(stride, whole_tick / most_looks); wait < whole_tick - now_.time) {
-      mover.next_look = now_.time + wait;
-      heap_.push_back({mover.next_look, none, number});
+        quotient(data.bodies.archetype_of(mover.slot).extent / 4, sum_norm(plan.displacement), time_bits);
+    if (const int64_t wait = std::max(stride, whole_tick / most_rechecks); wait < whole_tick - now_.time) {
+      mover.next_recheck = now_.time + wait;
+      heap_.push_back({mover.next_recheck, none, number});
       std::push_heap(heap_.begin(), heap_.end());
     }
   }
-  Motion& motion = tick.motions[mover.slot];
-  if (course.displacement == motion.displacement && course.rotation == motion.rotation) return;
-  if (!tick.bodies.has(mover.slot, body_flag::awake)) wake(tick, mover.slot, false);
-  mover.turned += after(motion.rotation, now_.time - motion.local_time);
-  tick.advance(mover.slot, now_.time);
-  motion.displacement = course.displacement;
-  motion.rotation = course.rotation;
-  tick.cover_flight(mover.slot);
+  const Motion& motion = data.motions[mover.slot];
+  if (plan.displacement == motion.displacement && plan.rotation == motion.rotation) return;
+  if (!data.bodies.has(mover.slot, body_flag::awake)) wake(data, mover.slot, false);
+  mover.rotated += after(motion.rotation, now_.time - motion.local_time);
+  data.motions.redirect(mover.slot, now_.time, plan.displacement, plan.rotation);
+  data.pair_lists.cover(data.motions, mover.slot);
 }
 
-void MoverStage::play_wave(Tick& tick) {
+void MoverStage::play_wave(const MoverData& data) {
   meetings_.clear();
-  for (const uint32_t mover : due_) choose(tick, mover);
-  for (const uint32_t mover : due_) set_out(tick, mover);
-  report(tick);
-  link_new_pairs(tick);
-  for (const uint32_t mover : due_) for_each_link(mover, [&](uint32_t link, size_t /*side*/) { predict(tick, link); });
+  for (const uint32_t mover : due_) choose(data, mover);
+  for (const uint32_t mover : due_) follow_plan(data, mover);
+  report(data);
+  add_new_pairs(data);
+  for (const uint32_t mover : due_) for_each_pair(mover, [&](uint32_t pair, size_t /*side*/) { predict(data, pair); });
 }
 
-void MoverStage::straighten(Tick& tick, const Mover& mover) {
-  Motion& motion = tick.motions[mover.slot];
+void MoverStage::straighten(const MoverData& data, const Mover& mover) {
+  const Motion& motion = data.motions[mover.slot];
   if (motion.local_time != 0) {
-    const int64_t turned = mover.turned + after(motion.rotation, whole_tick - motion.local_time);
-    tick.advance(mover.slot, whole_tick);
-    motion = {raw(tick.bodies.center[mover.slot]) - mover.start.position, turned, 0, none,
-              static_cast<uint16_t>(motion.flags & ~motion_flag::moved)};
-    tick.bodies.center[mover.slot] = fixed(mover.start.position);
-    tick.bodies.angle[mover.slot] = mover.start_angle;
-    tick.bodies.rotation[mover.slot] = mover.start.rotation;
-    tick.cover_flight(mover.slot);
+    const int64_t rotated = mover.rotated + after(motion.rotation, whole_tick - motion.local_time);
+    data.motions.straighten(mover.slot, mover.start, mover.start_angle, rotated);
+    data.pair_lists.cover(data.motions, mover.slot);
   }
-  if (mover.braced && !motion.moves()) motion.flags &= static_cast<uint16_t>(~motion_flag::speeding_up);
+  if (mover.supported && !motion.moves()) data.motions.lower(mover.slot, motion_flag::speeding_up);
 }
 
-/// A touch lasts while the pair stays together. A sleeper wakes when the mover that it touches moves.
-void MoverStage::keep_touches(Tick& tick) {
+/// Goes by the pair's last report in this tick, or else by whether it has a `row` among the touching pairs.
+bool MoverStage::is_touching(const PairKey& shapes, uint32_t row) const {
+  const Outcome last{shapes, SIZE_MAX, false};
+  const auto next = std::partition_point(outcomes_.begin(), outcomes_.end(),
+                                         [&](const Outcome& outcome) { return outcome.rank() < last.rank(); });
+  const bool reported = next != outcomes_.begin() && std::prev(next)->shapes == shapes;
+  return reported ? std::prev(next)->touching : row != none;
+}
+
+/// Keeps the touching pairs that end the tick together. Lists in `due_` the sleeping movers that touch a moving body.
+void MoverStage::keep_touching(const MoverData& data) {
   due_.clear();
-  for (const Link& link : links_) {
-    const Proxy& a = tick.broadphase[link.proxy[0]];
-    const Proxy& b = tick.broadphase[link.proxy[1]];
-    const uint32_t row = tick.pairs.touches.find(shapes_of(a, b));
-    if (row == none) continue;
+  for (const MoverPair& pair : pairs_) {
+    const Proxy& a = data.broadphase[pair.proxy[0]];
+    const Proxy& b = data.broadphase[pair.proxy[1]];
+    const uint32_t row = data.reports.touching().find(shapes_of(a, b));
     for (size_t side = 0; side < 2; ++side) {
-      const uint32_t mover = link.mover[side];
-      const bool left = mover != none && tick.motions[side == 0 ? b.slot : a.slot].moves();
-      if (left && tick.bodies.is_static_or_sleeping(movers_[mover].slot)) due_.push_back(movers_[mover].slot);
+      const uint32_t mover = pair.mover[side];
+      if (mover != none && data.motions[side == 0 ? b.slot : a.slot].moves() &&
+          data.bodies.is_static_or_sleeping(movers_[mover].slot) && is_touching(shapes_of(a, b), row))
+        due_.push_back(movers_[mover].slot);
     }
-    if (tick.pairs.touches[row].seen || !may_meet(tick, a, b, lasting_gap(a, b))) continue;
-    const Manifold manifold = MoverSurface{tick.bodies, tick.non_moving, a, b}.within(
-        tick.sweep(a, whole_tick).start, tick.sweep(b, whole_tick).start, lasting_gap(a, b));
-    if (manifold.count != 0) keep_touch(tick.pairs.touches, shapes_of(a, b));
+    if (row == none || data.reports.is_kept(row) || !may_meet(data.motions, a, b, lasting_gap(a, b))) continue;
+    const Manifold manifold = MoverSurface{data.bodies, data.non_moving, a, b}.within(
+        data.motions.sweep(a, whole_tick).start, data.motions.sweep(b, whole_tick).start, lasting_gap(a, b));
+    if (manifold.count != 0) data.reports.keep_row(row);
   }
 }
 
-void MoverStage::sweep(Tick& tick) {
-  if (mover_of_slot_.size() < tick.bodies.slots()) mover_of_slot_.resize(tick.motions.size(), none);
+void MoverStage::run(const MoverData& data) {
+  FIXSTEP_ASSERT(heap_.empty());
+  mover_numbers_.reset(data.bodies.slots());
+  movers_.clear();
+  pairs_.clear();
+  outcomes_.clear();
   now_ = {};
   wave_ = 1;
-  link_new_pairs(tick);
-  wake_the_approached(tick);
-  for (Mover& mover : movers_) board_platform(tick, mover);
-  link_new_pairs(tick);
-  for (uint32_t link = 0; link < links_.size(); ++link) predict(tick, link);
-  while (take_due()) play_wave(tick);
-  for (const Mover& mover : movers_) straighten(tick, mover);
-  link_new_pairs(tick);
-  keep_touches(tick);
-  if (!due_.empty()) {
-    for (const uint32_t slot : due_) wake(tick, slot, false);
-    // Their other touches are active now. Those that wake from here on wait for the next tick.
-    link_new_pairs(tick);
-    keep_touches(tick);
-  }
-  for (const Mover& mover : movers_) mover_of_slot_[mover.slot] = none;
-  movers_.clear();
-  links_.clear();
+  add_new_pairs(data);
+  wake_near_kinematics(data);
+  for (Mover& mover : movers_) board_platform(data, mover);
+  add_new_pairs(data);
+  for (uint32_t pair = 0; pair < pairs_.size(); ++pair) predict(data, pair);
+  while (take_due()) play_wave(data);
+  for (const Mover& mover : movers_) straighten(data, mover);
+  add_new_pairs(data);
+  std::sort(outcomes_.begin(), outcomes_.end(), [](const Outcome& a, const Outcome& b) { return a.rank() < b.rank(); });
+  keep_touching(data);
+  if (due_.empty()) return;
+  for (const uint32_t slot : due_) wake(data, slot, false);
+  // Their parked pairs are active now, and must be kept too. Any sleepers that this finds wait for the next tick.
+  add_new_pairs(data);
+  keep_touching(data);
+}
+
+uint64_t MoverStage::count_out_of_budget() const {
+  return std::count_if(movers_.begin(), movers_.end(), [](const Mover& mover) { return mover.budget_used > budget; });
 }
 
 }  // namespace fixstep::detail

@@ -1,33 +1,54 @@
 #pragma once
 
+#include <tuple>
 #include <vector>
 
+#include "base/containers/slot_numbers.hpp"
+#include "dynamics/islands/waking.hpp"
 #include "dynamics/movers/plane_solver.hpp"
-#include "dynamics/step/tick.hpp"
+#include "dynamics/step/contact_reports.hpp"
+#include "dynamics/step/external_forces.hpp"
+#include "dynamics/step/pair_lists.hpp"
 
 namespace fixstep::detail {
 
-/// Sweeps the `slide` and `bounce` bodies through the tick in time order. At each hit a mover takes the allowed course
-/// nearest to its wish. All that are due at one time choose from the same state, so no order favors any of them.
+/// What the mover stage reads (const) and writes.
+struct MoverData {
+  const WorldSettings& settings;
+  const Timing& timing;
+  const ExternalForces& forces;
+  const NonMovingIndex& non_moving;
+  const Broadphase& broadphase;
+  Bodies& bodies;  ///< Their velocities.
+  Motions& motions;
+  ContactReports& reports;
+  Waker& waker;
+  PairLists& pair_lists;  ///< They grow where a mover leaves its box, or wakes.
+};
+
+/// Collide and slide: sweeps the `slide` and `bounce` bodies through the tick in time order. At each hit a mover
+/// chooses the allowed motion that is nearest to its desired one. All that are hit at one time choose from the same
+/// state, so no order favors any of them.
 ///
-/// It leaves each mover one straight flight from clock 0, and its bends in Tick::legs.
+/// Each mover ends with one straight motion from the start of the tick. Its real path is in the motions' segments.
 class MoverStage {
  public:
-  void run(Tick& tick) {
-    if (!tick.pair_lists.of(PairKind::Mover).empty()) sweep(tick);
-  }
+  void run(const MoverData& data);
+
+  /// In the last run.
+  [[nodiscard]] uint64_t count_out_of_budget() const;
 
  private:
   /// After this many choices in a tick a mover no longer follows or shoves others.
-  static constexpr uint32_t wary_choices = 24;
-  /// Past this it stands still. A clean bounce after a free flight costs 1, and any other choice far more.
-  static constexpr uint32_t most_fatigue = 2048;
-  static constexpr uint32_t fatigue_of_choice = 16;
-  /// A search that looks at a pair this often costs as much as a clean bounce.
-  static constexpr uint32_t looks_of_a_bounce = 8;
+  static constexpr uint32_t most_shoving_choices = 24;
+  /// A mover that spends more than this stands still for the rest of the tick. A plain bounce costs 1, any other choice
+  /// `choice_cost`, and a search 1 for every `iterations_per_cost`.
+  static constexpr uint32_t budget = 2048;
+  static constexpr uint32_t choice_cost = 16;
+  static constexpr uint32_t iterations_per_cost = 8;
 
   /// What a mover does until its next choice.
-  struct Course {
+  struct Plan {
     Vec displacement;
     int64_t rotation = 0;
     bool shoves = false;  ///< A kinematic body drives it into other movers, which must give way.
@@ -36,26 +57,26 @@ class MoverStage {
 
   struct Mover {
     uint32_t slot = 0;
-    uint32_t first_link = none;
+    uint32_t first_pair = none;
     Pose start;
     Fixed start_angle;
-    Vec wish;   ///< Its own travel, were nothing in the way.
-    Vec carry;  ///< What its platform adds.
+    Vec desired;  ///< Its own displacement, if nothing were in the way.
+    Vec carry;    ///< What its platform adds.
     uint32_t platform = none;
-    Course course;
-    Course next;
-    int64_t turned = 0;
-    int64_t next_look = never;
+    Plan plan;
+    Plan next;
+    int64_t rotated = 0;
+    int64_t next_recheck = never;
     int64_t last_choice = never;
     uint32_t choices = 0;
-    uint32_t fatigue = 0;
+    uint32_t budget_used = 0;
     uint32_t wave = 0;  ///< The last in which it chose.
     bool halted = false;
-    bool braced = false;  ///< A surface took up a force on it.
+    bool supported = false;  ///< A surface took up a force on it.
   };
 
-  /// A candidate pair, with the same number as in the list, and the older body first.
-  struct Link {
+  /// A pair, with the same number as in the pair list, and the older body first.
+  struct MoverPair {
     std::array<uint32_t, 2> proxy{};
     std::array<uint32_t, 2> mover{none, none};
     std::array<uint32_t, 2> next{none, none};
@@ -67,21 +88,21 @@ class MoverStage {
 
   struct Due {
     int64_t time;
-    uint32_t link;  ///< Or `none`, for a mover's look round a corner.
+    uint32_t pair;  ///< Or `none`, when a sliding mover checks whether it has passed the obstacle.
     uint32_t mover;
     bool operator<(const Due& other) const { return time > other.time; }
   };
 
   /// A point at which the choosing mover touches something.
-  struct Block {
+  struct Obstacle {
     std::array<uint64_t, 2> rank;
-    uint32_t link = 0;
+    uint32_t pair = 0;
     uint32_t other = none;  ///< If that is a mover too.
     uint32_t slot = 0;
     Unit normal;  ///< Toward the mover.
     Vec point;
     int64_t advance = 0;  ///< Of the other's surface along the normal, per tick.
-    int64_t spin = 0;     ///< What the mover's own turning takes of its travel along the normal.
+    int64_t spin = 0;     ///< What the mover's own turning takes of its displacement along the normal.
     int64_t closing = 0;
     bool bounced = false;
     bool overlaps = false;
@@ -89,59 +110,68 @@ class MoverStage {
 
   /// What a wave did to a pair of shapes.
   struct Meeting {
-    uint32_t link;
-    Blow blow;
+    uint32_t pair;
+    ContactHit hit;
     bool bounced;
   };
 
-  /// How much a mover heeds, from all that it touches down to only what stands in its way.
-  enum class Heed : uint8_t { All, AllButMovers, NoPushes };
+  /// Whether a pair of shapes was left touching by a report. `order` counts the reports.
+  struct Outcome {
+    PairKey shapes;
+    size_t order;
+    bool touching;
 
-  // movers.cpp: the order of events.
-  void sweep(Tick& tick);
-  uint32_t mover_of(Tick& tick, uint32_t proxy);
-  void link_new_pairs(Tick& tick);
-  void wake(Tick& tick, uint32_t slot, bool with_forces);
-  void wake_the_approached(Tick& tick);
-  void board_platform(Tick& tick, Mover& mover);
-  void predict(Tick& tick, uint32_t number);
+    [[nodiscard]] auto rank() const { return std::tuple{shapes.slots(), shapes.items(), order}; }
+  };
+
+  /// Which obstacles a mover obeys. If their planes conflict it tries the next, which asks less.
+  enum class Obey : uint8_t { All, AllButMovers, NoPushes };
+
+  // mover_stage.cpp: the order of events.
+  uint32_t mover_of(const MoverData& data, uint32_t proxy);
+  void add_new_pairs(const MoverData& data);
+  void wake(const MoverData& data, uint32_t slot, bool with_forces);
+  void wake_near_kinematics(const MoverData& data);
+  void board_platform(const MoverData& data, Mover& mover);
+  void predict(const MoverData& data, uint32_t number);
   bool take_due();
-  void set_out(Tick& tick, uint32_t number);
-  void play_wave(Tick& tick);
-  void straighten(Tick& tick, const Mover& mover);
-  void keep_touches(Tick& tick);
+  void follow_plan(const MoverData& data, uint32_t number);
+  void play_wave(const MoverData& data);
+  void straighten(const MoverData& data, const Mover& mover);
+  [[nodiscard]] bool is_touching(const PairKey& shapes, uint32_t row) const;
+  void keep_touching(const MoverData& data);
 
-  // movers_choice.cpp: one mover's choice.
-  void choose(Tick& tick, uint32_t number);
-  void gather_blocks(Tick& tick, uint32_t number);
-  void add_blocks(Tick& tick, const Mover& mover, uint32_t link, size_t side);
-  void bounce(Tick& tick, Mover& mover);
-  void brace(Tick& tick, Mover& mover);
-  std::optional<Vec> travel_heeding(const Mover& mover, Heed heed, bool turning);
-  Course find_course(const Mover& mover);
-  void report(Tick& tick);
+  // slide_and_bounce.cpp: one mover's choice.
+  void choose(const MoverData& data, uint32_t number);
+  void gather_obstacles(const MoverData& data, uint32_t number);
+  void add_obstacles(const MoverData& data, const Mover& mover, uint32_t pair, size_t side);
+  void bounce(const MoverData& data, Mover& mover);
+  void clip_velocity(const MoverData& data, Mover& mover);
+  std::optional<Vec> allowed_displacement(const Mover& mover, Obey obey, bool turning);
+  Plan find_plan(const Mover& mover);
+  void report(const MoverData& data);
 
-  /// Calls `visit(link number, the mover's side of it)`.
+  /// Calls `visit(pair number, the mover's side of it)`.
   template <class Visit>
-  void for_each_link(uint32_t mover, Visit visit) const {
-    for (uint32_t link = movers_[mover].first_link; link != none;) {
-      const size_t side = links_[link].mover[0] == mover ? 0 : 1;
-      visit(link, side);
-      link = links_[link].next[side];
+  void for_each_pair(uint32_t mover, Visit visit) const {
+    for (uint32_t pair = movers_[mover].first_pair; pair != none;) {
+      const size_t side = pairs_[pair].mover[0] == mover ? 0 : 1;
+      visit(pair, side);
+      pair = pairs_[pair].next[side];
     }
   }
 
   Moment now_;
   uint32_t wave_ = 0;
   std::vector<Mover> movers_;
-  std::vector<uint32_t> mover_of_slot_;
-  std::vector<Link> links_;
+  SlotNumbers mover_numbers_;
+  std::vector<MoverPair> pairs_;
   std::vector<Due> heap_;
   std::vector<uint32_t> due_;
-  std::vector<uint32_t> woken_;
-  std::vector<Block> blocks_;
-  std::vector<Limit> limits_;
+  std::vector<Obstacle> obstacles_;
+  std::vector<Plane> planes_;
   std::vector<Meeting> meetings_;
+  std::vector<Outcome> outcomes_;
 };
 
 }  // namespace fixstep::detail

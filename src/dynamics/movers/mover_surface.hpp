@@ -4,8 +4,8 @@
 
 namespace fixstep::detail {
 
-/// The level's surface as a mover meets it. A mover is never pressed into anything, so one that is in a one-way part at
-/// all is passing through.
+/// The level's surface as a mover meets it. A mover is never pressed into anything, so one that is in a one-way shape
+/// at all is passing through.
 class MoverSurface final : public ManifoldFilter {
  public:
   MoverSurface(const Bodies& bodies, const NonMovingIndex& non_moving, const Proxy& a, const Proxy& b)
@@ -21,7 +21,7 @@ class MoverSurface final : public ManifoldFilter {
 
   /// The revised manifold, with only the points that are within `reach`.
   [[nodiscard]] Manifold within(const Pose& pose_a, const Pose& pose_b, int64_t reach) const {
-    // Seams are judged at the middle of the points, so look as far as time_of_touch does, to agree with it.
+    // Seams are judged at the middle of the points, so look as far as time_of_impact does, to agree with it.
     Manifold manifold = collide(a_.hull, pose_a, b_.hull, pose_b, Tolerances{a_.hull, b_.hull}.margin());
     if (manifold.gap > reach) manifold.count = 0;
     revise(manifold, pose_a, pose_b);

@@ -5,22 +5,22 @@
 namespace fixstep::detail {
 namespace {
 
-constexpr int64_t most_squirt = 16;
-/// Less than the closing that time_of_touch takes for rounding, so that an allowed motion never hits again.
+constexpr int64_t most_wedge_gain = 16;
+/// Less than the closing that time_of_impact takes for rounding, so that an allowed motion never hits again.
 constexpr int64_t rounding_slack = 4;
 
-int64_t shortfall(Vec v, const Limit& limit) { return limit.least - dot(v, limit.normal); }
-bool breaks(Vec v, const Limit& limit) { return shortfall(v, limit) > rounding_slack; }
-bool breaks_any(Vec v, std::span<const Limit> limits) {
-  return std::any_of(limits.begin(), limits.end(), [&](const Limit& limit) { return breaks(v, limit); });
+int64_t shortfall(Vec v, const Plane& plane) { return plane.least - dot(v, plane.normal); }
+bool breaks(Vec v, const Plane& plane) { return shortfall(v, plane) > rounding_slack; }
+bool breaks_any(Vec v, std::span<const Plane> planes) {
+  return std::any_of(planes.begin(), planes.end(), [&](const Plane& plane) { return breaks(v, plane); });
 }
 
-/// The nearest motion on the edge of one limit that the others allow.
-std::optional<Vec> along_edge(Vec wish, const Limit& edge, std::span<const Limit> others, int64_t fastest) {
+/// The nearest motion on the edge of one plane that the others allow.
+std::optional<Vec> along_edge(Vec desired, const Plane& edge, std::span<const Plane> others, int64_t fastest) {
   const Unit tangent = perp(edge.normal);
   const Vec foot = along(edge.normal, edge.least);
-  Vec v = foot + along(tangent, dot(wish, tangent));
-  for (const Limit& other : others) {
+  Vec v = foot + along(tangent, dot(desired, tangent));
+  for (const Plane& other : others) {
     if (!breaks(v, other)) continue;
     const int64_t slope = dot(tangent, other.normal);
     if (slope == 0) return {};
@@ -34,20 +34,20 @@ std::optional<Vec> along_edge(Vec wish, const Limit& edge, std::span<const Limit
 
 }  // namespace
 
-// The limits are taken one by one. When the best motion so far breaks the next, the new best lies on that one's edge.
-std::optional<Vec> nearest_allowed(Vec wish, std::span<const Limit> limits) {
+// The planes are taken one by one. When the best motion so far breaks the next, the new best lies on that one's edge.
+std::optional<Vec> nearest_allowed(Vec desired, std::span<const Plane> planes) {
   int64_t pace = 0;
-  for (const Limit& limit : limits) pace = std::max(pace, abs64(limit.least));
+  for (const Plane& plane : planes) pace = std::max(pace, abs64(plane.least));
   const int64_t fastest =
-      std::min(sum_norm(wish) + most_squirt * std::min(pace, 4 * limits::speed.raw()), 4 * limits::speed.raw());
-  std::optional<Vec> best = wish;
-  for (size_t i = 0; best && i < limits.size(); ++i) {
-    if (breaks(*best, limits[i])) best = along_edge(wish, limits[i], limits.first(i), fastest);
+      std::min(sum_norm(desired) + most_wedge_gain * std::min(pace, 4 * limits::speed.raw()), 4 * limits::speed.raw());
+  std::optional<Vec> best = desired;
+  for (size_t i = 0; best && i < planes.size(); ++i) {
+    if (breaks(*best, planes[i])) best = along_edge(desired, planes[i], planes.first(i), fastest);
   }
-  if (best == wish) return best;
-  // What rounding leaves of a head-on wish would make a blocked mover creep.
-  const bool crumb = !best || sum_norm(*best) <= 16 + (sum_norm(wish) >> 26);
-  return crumb && !breaks_any({}, limits) ? Vec{} : best;
+  if (best == desired) return best;
+  // Head on, rounding leaves a few raw units of motion, which would make a blocked mover creep.
+  const bool negligible = !best || sum_norm(*best) <= 16 + (sum_norm(desired) >> 26);
+  return negligible && !breaks_any({}, planes) ? Vec{} : best;
 }
 
 }  // namespace fixstep::detail

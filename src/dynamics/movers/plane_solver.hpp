@@ -7,15 +7,15 @@
 
 namespace fixstep::detail {
 
-/// Allows the motions v with dot(v, normal) >= least.
-struct Limit {
+/// A half-plane: it allows the motions v with dot(v, normal) >= least.
+struct Plane {
   Unit normal;
   int64_t least = 0;
 };
 
-/// The allowed motion that is nearest to `wish`. There is none if the limits conflict, or if they would squirt the
-/// mover out of a narrow wedge at many times their own speed. The order of the limits affects only rounding.
-std::optional<Vec> nearest_allowed(Vec wish, std::span<const Limit> limits);
+/// The allowed motion that is nearest to `desired`. There is none if the planes conflict, or if they would squeeze the
+/// mover out of a narrow wedge at many times their own speed. The order of the planes affects only rounding.
+std::optional<Vec> nearest_allowed(Vec desired, std::span<const Plane> planes);
 
 inline Vec reflected(Vec v, Unit normal) { return v - along(normal, 2 * dot(v, normal)); }
 

@@ -162,7 +162,7 @@ void ParticleCollider::lift(Track& track) {
 
 // A moving body is met in its own frame, which bends the particle's aim. The still ones then have the last word, so
 // nothing is pressed through a wall.
-Vec ParticleCollider::launch(uint32_t particle, Vec start, Vec displacement) {
+Vec ParticleCollider::first_move(uint32_t particle, Vec start, Vec displacement) {
   Track& track = tracks_[particle];
   track = {start, start, {{1, 1}, {0, 0}}};
   cover(track, start + displacement);

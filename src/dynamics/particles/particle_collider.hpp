@@ -23,7 +23,7 @@ class ParticleCollider {
   void begin(const ParticleSystem& system);
 
   /// A particle's first move of the tick, during which the bodies move too. Both give where it ends.
-  Vec launch(uint32_t particle, Vec start, Vec displacement);
+  Vec first_move(uint32_t particle, Vec start, Vec displacement);
   Vec move(uint32_t particle, Vec target);
   /// Where its travel counts from: being lifted out of an overlap gives no speed.
   [[nodiscard]] Vec start(uint32_t particle) const { return tracks_[particle].start; }

@@ -92,7 +92,7 @@ Vec ParticleSolver::neighbors_pull(const ParticleSystem& system, const Particle&
 
 Vec ParticleSolver::acceleration_of(const ParticleSystem& system, const Particle& particle) {
   const ParticleSettings& settings = system.settings;
-  Vec sum = scale<32>(raw(tick_.settings.gravity), settings.gravity_scale.raw()) + raw(settings.acceleration) +
+  Vec sum = scale<32>(raw(settings_.gravity), settings.gravity_scale.raw()) + raw(settings.acceleration) +
             raw(particle.acceleration);
   for (const Attractor& attractor : settings.attractors) sum += pull_of(attractor, particle.position);
   return settings.neighbor_strength == 0 ? sum : sum + neighbors_pull(system, particle);
@@ -100,15 +100,15 @@ Vec ParticleSolver::acceleration_of(const ParticleSystem& system, const Particle
 
 // Verlet's rule is x' = x + (x - x_before) + a h^2. The state keeps (x - x_before) / h, which outlasts a change of h.
 void ParticleSolver::integrate(ParticleSystem& system) {
-  const Timing& timing = tick_.timing;
+  const Timing& timing = timing_;
   const Fixed decay = exp(-system.settings.linear_damping / timing.rate);
-  const int64_t farthest = timing.per_tick(tick_.settings.max_speed.raw());
+  const int64_t farthest = timing.per_tick(settings_.max_speed.raw());
   if (system.settings.neighbor_strength != 0) neighbors_.rebuild(system);
   crowd_.clear();
   collider_.begin(system);
   fit(positions_, system.slots());
   for (Particle& particle : system.particles) {
-    if (particle.body && !tick_.bodies.contains(particle.body)) {
+    if (particle.body && !bodies_.contains(particle.body)) {
       particle.pinned = false;
       particle.body = {};
       particle.anchor = {};
@@ -117,10 +117,10 @@ void ParticleSolver::integrate(ParticleSystem& system) {
     if (is_free(particle)) {
       const Vec displacement = dragged(timing.per_tick(raw(particle.velocity)), decay) +
                                timing.per_tick(timing.per_tick(acceleration_of(system, particle)));
-      position = fixed(collider_.launch(particle.id.index, raw(particle.position), capped(displacement, farthest)));
+      position = fixed(collider_.first_move(particle.id.index, raw(particle.position), capped(displacement, farthest)));
     } else {
-      position = particle.body ? fixed(anchor_to_world(tick_.bodies, particle.body.index, particle.anchor))
-                               : particle.position;
+      position =
+          particle.body ? fixed(anchor_to_world(bodies_, particle.body.index, particle.anchor)) : particle.position;
     }
   }
   make_rows(system);
@@ -132,7 +132,7 @@ void ParticleSolver::integrate(ParticleSystem& system) {
 // anew by that share, so the number of passes does not change how stiff it is.
 int64_t ParticleSolver::stiffness_of(Fixed frequency) const {
   if (frequency == 0) return unit_one;
-  const Int128 squared = square(tick_.timing.per_tick((two_pi * frequency).raw()));
+  const Int128 squared = square(timing_.per_tick((two_pi * frequency).raw()));
   return std::min(wide_quotient(squared, squared + square(Fixed::raw_one), unit_bits), unit_one);
 }
 
@@ -180,8 +180,8 @@ void ParticleSolver::collide(const ParticleSystem& system) {
 }
 
 void ParticleSolver::finish(ParticleSystem& system) {
-  const Timing& timing = tick_.timing;
-  const int64_t farthest = timing.per_tick(tick_.settings.max_speed.raw());
+  const Timing& timing = timing_;
+  const int64_t farthest = timing.per_tick(settings_.max_speed.raw());
   Int128 fastest = 0;
   Int128 sharpest = 0;
   for (Particle& particle : system.particles) {

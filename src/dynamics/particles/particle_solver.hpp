@@ -6,7 +6,6 @@
 #include "broadphase/nearest_tree.hpp"
 #include "dynamics/particles/particle_collider.hpp"
 #include "dynamics/particles/particle_index.hpp"
-#include "dynamics/step/tick.hpp"
 
 namespace fixstep::detail {
 
@@ -22,7 +21,9 @@ Vec world_to_anchor(const Bodies& bodies, uint32_t slot, Vec2 point);
 /// Takes one system at a time through a tick: `integrate`, then `relax` and `collide` for each pass, then `finish`.
 class ParticleSolver {
  public:
-  explicit ParticleSolver(const Tick& tick) : tick_(tick), collider_(tick.settings, tick.bodies, tick.non_moving) {}
+  ParticleSolver(const WorldSettings& settings, const Timing& timing, const Bodies& bodies,
+                 const NonMovingIndex& non_moving)
+      : settings_(settings), timing_(timing), bodies_(bodies), collider_(settings, bodies, non_moving) {}
 
   [[nodiscard]] ParticleCollider& collider() { return collider_; }
   /// By slot: where the particles are just now.
@@ -52,7 +53,9 @@ class ParticleSolver {
   void make_rows(const ParticleSystem& system);
   void relax(Row& row);
 
-  const Tick& tick_;
+  const WorldSettings& settings_;
+  const Timing& timing_;
+  const Bodies& bodies_;
   ParticleCollider collider_;
   ParticleIndex neighbors_;
   NearestTree crowd_;  ///< Empty until a particle has too many neighbors.

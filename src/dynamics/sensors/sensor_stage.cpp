@@ -8,114 +8,126 @@
 namespace fixstep::detail {
 namespace {
 
-/// A body's path through the tick: its finished legs, and then its flight.
+/// A body's path through the tick: its finished segments, and then its motion.
 class Path {
  public:
-  Path(const Tick& tick, const Proxy& proxy, std::span<const uint64_t> legs)
-      : tick_(tick), proxy_(proxy), legs_(legs), ejection_(time_of_ejection(tick, proxy.slot)) {}
+  Path(const SensorData& data, const Proxy& proxy, std::span<const uint64_t> segments)
+      : motions_(data.motions),
+        proxy_(proxy),
+        segments_(segments),
+        ejection_(time_of_ejection(data.settings, data.motions, proxy.slot)) {}
 
   /// The motion from `time` on, which must not go back. Lowers `end` to the next bend.
   Sweep from(int64_t time, int64_t& end) {
-    if (time >= ejection_) return {&proxy_.child->hull, tick_.sweep(proxy_, ejection_).start};
+    if (time >= ejection_) return {&proxy_.child->hull, motions_.sweep(proxy_, ejection_).start};
     end = std::min(end, ejection_);
-    for (; !legs_.empty(); legs_ = legs_.subspan(1)) {
-      const Leg& leg = tick_.legs[static_cast<uint32_t>(legs_.front())];
-      if (leg.end <= time) continue;
-      end = std::min(end, leg.end);
-      return sweep_of(*proxy_.child, leg.start, leg.motion, time);
+    for (; !segments_.empty(); segments_ = segments_.subspan(1)) {
+      const Segment& segment = motions_.segments()[static_cast<uint32_t>(segments_.front())];
+      if (segment.end <= time) continue;
+      end = std::min(end, segment.end);
+      return sweep_of(*proxy_.child, segment.start, segment.motion, time);
     }
-    return tick_.sweep(proxy_, time);
+    return motions_.sweep(proxy_, time);
   }
 
  private:
-  const Tick& tick_;
+  const Motions& motions_;
   const Proxy& proxy_;
-  std::span<const uint64_t> legs_;
+  std::span<const uint64_t> segments_;
   int64_t ejection_;  ///< From then on it stands on the bound.
 };
 
 }  // namespace
 
-void SensorStage::sort_legs(const Tick& tick) {
-  fit(legs_, tick.legs.size());
-  for (uint32_t leg = 0; leg < legs_.size(); ++leg) legs_[leg] = uint64_t{tick.legs[leg].slot} << 32 | leg;
-  std::sort(legs_.begin(), legs_.end());
+void SensorStage::sort_segments(const SensorData& data) {
+  fit(segments_, data.motions.segments().size());
+  for (uint32_t segment = 0; segment < segments_.size(); ++segment)
+    segments_[segment] = uint64_t{data.motions.segments()[segment].slot} << 32 | segment;
+  std::sort(segments_.begin(), segments_.end());
 }
 
-std::span<const uint64_t> SensorStage::legs_of(const Tick& tick, uint32_t slot) const {
-  auto first = std::lower_bound(legs_.begin(), legs_.end(), uint64_t{slot} << 32);
+std::span<const uint64_t> SensorStage::segments_of(const SensorData& data, uint32_t slot) const {
+  auto first = std::lower_bound(segments_.begin(), segments_.end(), uint64_t{slot} << 32);
   auto last = first;
-  for (; last != legs_.end() && *last >> 32 == slot; ++last) {
-    // A mover's bends are void once a pocket has stopped it on its straight flight.
-    if (tick.legs[static_cast<uint32_t>(*last)].motion.local_time == 0) first = last;
+  for (; last != segments_.end() && *last >> 32 == slot; ++last) {
+    // A pocket stops a mover on its straightened motion, which starts again at time 0 and replaces its segments.
+    if (data.motions.segments()[static_cast<uint32_t>(*last)].motion.local_time == 0) first = last;
   }
-  return {legs_.data() + (first - legs_.begin()), static_cast<size_t>(last - first)};
+  return {segments_.data() + (first - segments_.begin()), static_cast<size_t>(last - first)};
 }
 
-void SensorStage::follow(const Tick& tick, ProxyPair pair) {
-  pair = tick.by_age(pair);
-  const Proxy& a = tick.broadphase[pair.a];
-  const Proxy& b = tick.broadphase[pair.b];
-  Path path_a{tick, a, legs_of(tick, a.slot)};
-  Path path_b{tick, b, legs_of(tick, b.slot)};
+void SensorStage::follow(const SensorData& data, ProxyPair pair) {
+  pair = data.broadphase.older_first(pair);
+  const Proxy& a = data.broadphase[pair.a];
+  const Proxy& b = data.broadphase[pair.b];
+  Path path_a{data, a, segments_of(data, a.slot)};
+  Path path_b{data, b, segments_of(data, b.slot)};
   for (int64_t time = 0, end = 0; time < whole_tick; time = end) {
     end = whole_tick;
     const OverlapSearch search{path_a.from(time, end), path_b.from(time, end)};
     const int64_t piece = search.longest_piece();
     for (int64_t start = 0; start < end - time; start += piece) {
-      const std::optional<Interval> overlap = search.within({start, std::min(start + piece, end - time)});
-      if (!overlap) continue;
-      if (senses(*a.child, *b.child)) append(visits_, {shapes_of(a, b), time + overlap->first, time + overlap->last});
-      if (senses(*b.child, *a.child)) append(visits_, {shapes_of(b, a), time + overlap->first, time + overlap->last});
+      const std::optional<Interval> interval = search.within({start, std::min(start + piece, end - time)});
+      if (!interval) continue;
+      if (senses(*a.child, *b.child))
+        append(overlaps_, {shapes_of(a, b), time + interval->first, time + interval->last});
+      if (senses(*b.child, *a.child))
+        append(overlaps_, {shapes_of(b, a), time + interval->first, time + interval->last});
     }
   }
 }
 
-/// Joins the visits of a shape's parts and of a path's legs.
-void SensorStage::merge_visits() {
-  const auto rank = [](const Visit& visit) {
-    return std::tuple{visit.shapes.slots(), visit.shapes.items(), visit.first};
+/// Sorts the overlaps by shapes and time, and joins those of a shape's children and of a path's segments.
+void SensorStage::merge_overlaps() {
+  const auto rank = [](const Overlap& overlap) {
+    return std::tuple{overlap.shapes.slots(), overlap.shapes.items(), overlap.first};
   };
-  std::sort(visits_.begin(), visits_.end(), [&](const Visit& a, const Visit& b) { return rank(a) < rank(b); });
+  std::sort(overlaps_.begin(), overlaps_.end(), [&](const Overlap& a, const Overlap& b) { return rank(a) < rank(b); });
   size_t count = 0;
-  for (const Visit& visit : visits_) {
-    if (count != 0 && visits_[count - 1].shapes == visit.shapes && visit.first <= visits_[count - 1].last) {
-      visits_[count - 1].last = std::max(visits_[count - 1].last, visit.last);
+  for (const Overlap& overlap : overlaps_) {
+    if (count != 0 && overlaps_[count - 1].shapes == overlap.shapes && overlap.first <= overlaps_[count - 1].last) {
+      overlaps_[count - 1].last = std::max(overlaps_[count - 1].last, overlap.last);
     } else {
-      visits_[count++] = visit;
+      overlaps_[count++] = overlap;
     }
   }
-  visits_.resize(count);
+  overlaps_.resize(count);
 }
 
-void SensorStage::report(Tick& tick, std::span<const Visit> visits) {
-  const PairKey shapes = visits.front().shapes;
-  const auto raise = [&](EventType type, int64_t time) { tick.events.add(type, {time}, shapes); };
-  PairTable<Touch>& sensed = tick.pairs.sensed;
-  const bool was_inside = keep_touch(sensed, shapes);
-  if (was_inside && visits.front().first != 0) raise(EventType::SensorExit, 0);
-  for (const Visit& visit : visits) {
-    if (!was_inside || visit.first != 0) raise(EventType::SensorEnter, visit.first);
-    if (visit.last != whole_tick) raise(EventType::SensorExit, visit.last);
+void SensorStage::raise_events(const SensorData& data, std::span<const Overlap> overlaps) {
+  const PairKey shapes = overlaps.front().shapes;
+  const auto raise = [&](EventType type, int64_t time) { data.events.add(type, {time}, shapes); };
+  PairTable<Touch>& sensed = data.sensed;
+  const uint32_t row = sensed.find(shapes);
+  const bool was_inside = row != none;
+  if (was_inside && overlaps.front().first != 0) raise(EventType::SensorExit, 0);
+  for (const Overlap& overlap : overlaps) {
+    if (!was_inside || overlap.first != 0) raise(EventType::SensorEnter, overlap.first);
+    if (overlap.last != whole_tick) raise(EventType::SensorExit, overlap.last);
   }
-  const bool is_inside = visits.back().last == whole_tick;
-  if (is_inside && !was_inside) sensed.add({shapes, true});
-  if (was_inside && !is_inside) sensed.erase(sensed.find(shapes));
+  const bool is_inside = overlaps.back().last == whole_tick;
+  if (is_inside && !was_inside) sensed.add({shapes});
+  if (was_inside && !is_inside) sensed.erase(row);
 }
 
-void SensorStage::run(Tick& tick) {
-  const std::vector<ProxyPair>& pairs = tick.pair_lists.of(PairKind::Sensor);
-  if (!pairs.empty()) {
-    sort_legs(tick);
-    visits_.clear();
-    for (const ProxyPair& pair : pairs) follow(tick, pair);
-    merge_visits();
-    for (size_t begin = 0, end = 0; begin < visits_.size(); begin = end) {
-      while (end < visits_.size() && visits_[end].shapes == visits_[begin].shapes) ++end;
-      report(tick, {visits_.data() + begin, end - begin});
-    }
+bool SensorStage::has_overlap(const PairKey& shapes) const {
+  const auto first = std::partition_point(overlaps_.begin(), overlaps_.end(), [&](const Overlap& overlap) {
+    return std::pair{overlap.shapes.slots(), overlap.shapes.items()} < std::pair{shapes.slots(), shapes.items()};
+  });
+  return first != overlaps_.end() && first->shapes == shapes;
+}
+
+void SensorStage::run(const SensorData& data) {
+  sort_segments(data);
+  overlaps_.clear();
+  for (const ProxyPair& pair : data.pair_lists.of(PairKind::Sensor)) follow(data, pair);
+  merge_overlaps();
+  end_pairs(data.sensed, EventType::SensorExit, {}, data.events,
+            [&](uint32_t row) { return !has_overlap(data.sensed[row].key); });
+  for (size_t begin = 0, end = 0; begin < overlaps_.size(); begin = end) {
+    while (end < overlaps_.size() && overlaps_[end].shapes == overlaps_[begin].shapes) ++end;
+    raise_events(data, {overlaps_.data() + begin, end - begin});
   }
-  end_touches(tick.pairs.sensed, EventType::SensorExit, {}, tick.events, unseen);
 }
 
 }  // namespace fixstep::detail

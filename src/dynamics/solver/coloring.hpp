@@ -3,12 +3,13 @@
 #include <span>
 #include <vector>
 
-#include "dynamics/step/tick.hpp"
+#include "state/bodies/bodies.hpp"
+#include "state/contacts/pairs.hpp"
 
 namespace fixstep::detail {
 
-/// All that the passes on one thread need of a contact, so that they read little memory.
-struct Link {
+/// A contact as an edge of the solver's graph. It is small, because the passes that cannot use threads read only this.
+struct Edge {
   uint32_t a;  ///< The bodies by their numbers in the solver; `none` for one that does not yield.
   uint32_t b;
   uint32_t lane;  ///< Counted over all batches.
@@ -20,18 +21,19 @@ struct Link {
   bool begins : 1;  ///< It has just taken up a load.
 };
 
-/// Gives each active contact a color that no other contact of its bodies has. Contacts keep their colors, and new ones
-/// choose in the order of their bodies' ages, so the result owes nothing to the grid or to far bodies.
+/// Graph coloring: gives each active contact a color that no other contact of its bodies has, so that one color can be
+/// solved in parallel. Contacts keep their colors, and new ones choose in the order of their bodies' ages. So the
+/// result does not depend on the grid or on far bodies.
 class Coloring {
  public:
-  /// `links` runs beside the active rows.
-  void run(const Bodies& bodies, PairTable<Contact>& contacts, std::span<Link> links, uint32_t body_count);
+  /// `edges` runs beside the active rows.
+  void run(const Bodies& bodies, PairTable<Contact>& contacts, std::span<Edge> edges, uint32_t body_count);
 
-  /// The contacts that fit no color, as places in `links`, in a fixed order.
-  [[nodiscard]] std::span<const uint32_t> leftovers() const { return leftovers_; }
+  /// The contacts that fit no color, as places in `edges`, in a fixed order.
+  [[nodiscard]] std::span<const uint32_t> overflow() const { return overflow_; }
 
  private:
-  struct Newcomer {
+  struct NewContact {
     uint64_t serial_a;
     uint64_t serial_b;
     uint64_t items;
@@ -39,8 +41,8 @@ class Coloring {
   };
 
   std::vector<uint32_t> used_;
-  std::vector<Newcomer> newcomers_;
-  std::vector<uint32_t> leftovers_;
+  std::vector<NewContact> new_contacts_;
+  std::vector<uint32_t> overflow_;
 };
 
 }  // namespace fixstep::detail

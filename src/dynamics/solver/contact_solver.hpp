@@ -2,22 +2,17 @@
 
 #include <vector>
 
-#include "dynamics/collide/narrow_phase.hpp"
 #include "dynamics/joints/joint_solver.hpp"
 #include "dynamics/solver/coloring.hpp"
 #include "dynamics/solver/solver_bodies.hpp"
 
 namespace fixstep::detail {
 
-/// Solves resting contacts and joints over a tick's substeps: soft constraints with warm starting and a relax pass.
-/// It replaces the flights and the velocities of the bodies that it is given.
-class RestingSolver {
+/// Solves the contacts and joints of the solver set by the soft step method: substeps of soft constraints, with warm
+/// starting and a relax pass. It redirects the bodies that it is given, and replaces their velocities.
+class ContactSolver {
  public:
-  void run(Tick& tick, NarrowPhase& narrow);
-  void remove_broken_joints(Tick& tick) { joints_.remove_broken(tick.joints); }
-
-  /// The bodies and their islands, until the next run.
-  [[nodiscard]] const SolverBodies& bodies() const { return bodies_; }
+  void run(const SolverData& data);
 
  private:
   /// What packing a contact needs to know of its pair.
@@ -25,33 +20,33 @@ class RestingSolver {
     int64_t size;  ///< The pair's.
     int64_t swing_a;
     int64_t swing_b;
-    uint32_t candidate;
-    uint32_t level;  ///< Among the lanes' bodies, the one that does not yield, if there is one.
+    uint32_t pair_number;
+    uint32_t non_yielding;  ///< The SIMD body that stands for a static or kinematic one, if the pair has one.
   };
 
-  void describe(const Tick& tick, uint32_t candidate, uint32_t row);
-  void link_contacts(Tick& tick, NarrowPhase& narrow);
-  void assign_lanes(const Tick& tick);
-  void pack(const Tick& tick, uint32_t place);
+  void describe(const SolverData& data, uint32_t pair_number, uint32_t row);
+  void make_edges(const SolverData& data);
+  void assign_lanes(const SolverData& data);
+  void pack(const SolverData& data, uint32_t place);
   [[nodiscard]] int64_t push_limit(int64_t size) const;
-  void run_pass(const Tick& tick, LaneKernels::Pass pass);
-  void unpack(Tick& tick, NarrowPhase& narrow, uint32_t place);
-  void note_loads(Tick& tick, const NarrowPhase& narrow);
-  void begin_touches(Tick& tick);
+  void run_pass(const SolverData& data, SolverKernels::Pass pass);
+  void unpack(const SolverData& data, uint32_t place);
+  void flag_loaded_bodies(const SolverData& data);
+  void report_new_contacts(const SolverData& data);
 
   SolverBodies bodies_;
   JointSolver joints_;
   Coloring coloring_;
-  std::vector<Link> links_;
+  std::vector<Edge> edges_;
   std::vector<Terms> terms_;
   std::vector<uint32_t> beginnings_;   ///< Places among the links.
   std::vector<uint8_t> loaded_;        ///< By body, and a spare for those that do not yield.
   std::vector<uint32_t> group_lanes_;  ///< By color, region and class of rows: how many lanes, and then the next one.
   std::vector<Batch> batches_;
   std::vector<BatchRows> batch_rows_;
-  /// The batches of each color that is in use. Those before the first hold one leftover each.
+  /// The batches of each color that is in use. Those before the first hold one overflow contact each.
   std::vector<Run> colors_;
-  uint32_t leftover_batches_ = 0;
+  uint32_t overflow_batches_ = 0;
   int64_t least_push_limit_ = 0;
   int64_t substeps_per_second_ = 0;
   int64_t largest_separation_ = 0;

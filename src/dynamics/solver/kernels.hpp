@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
-// The resting solver's data. Speeds are 32-bit integers under a power-of-two scale that each island takes from its own
+// The contact solver's data. Speeds are 32-bit integers under a power-of-two scale that each island takes from its own
 // state. Spin is kept as a speed, times the body's spin radius; distance as the speed that covers it in one substep.
 namespace fixstep::detail {
 
@@ -57,7 +57,7 @@ struct BatchRows {
 inline constexpr int32_t lane_impulse_limit = 1 << 29;
 
 /// The passes over batches and over bodies, for one instruction set.
-struct LaneKernels {
+struct SolverKernels {
   using Pass = void (*)(Batch* batches, const BatchRows* rows, uint32_t count, LaneBody* bodies);
 
   Pass warm_start;
@@ -68,6 +68,6 @@ struct LaneKernels {
   void (*move)(LaneBody* bodies, uint32_t count, int32_t speed_limit);
 };
 
-LaneKernels choose_lane_kernels(bool simd);
+SolverKernels choose_solver_kernels(bool simd);
 
 }  // namespace fixstep::detail

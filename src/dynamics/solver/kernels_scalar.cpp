@@ -60,6 +60,6 @@ void scatter(LaneBody* bodies, const uint32_t* index, const Gathered& motion) {
 
 }  // namespace
 
-LaneKernels scalar_lane_kernels() { return lane_kernels(); }
+SolverKernels scalar_solver_kernels() { return solver_kernels(); }
 
 }  // namespace fixstep::detail

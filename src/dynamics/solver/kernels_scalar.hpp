@@ -5,6 +5,6 @@
 namespace fixstep::detail {
 
 /// The lane passes one contact at a time: the reference for the vector ones.
-LaneKernels scalar_lane_kernels();
+SolverKernels scalar_solver_kernels();
 
 }  // namespace fixstep::detail

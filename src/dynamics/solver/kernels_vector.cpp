@@ -1,7 +1,6 @@
-// Compiles the step's kernels for each instruction set, and chooses among them.
+// The contact solver's kernels, compiled for each instruction set.
+
 #include "base/simd/simd_targets.hpp"
-#include "dynamics/crowd/kernels_scalar.hpp"
-#include "dynamics/integrate/kernels.hpp"
 #include "dynamics/solver/kernels_scalar.hpp"
 #include "state/contacts/pairs.hpp"
 
@@ -15,19 +14,13 @@ namespace fixstep::detail::HWY_NAMESPACE {
 
 inline int64_t own_target() { return HWY_TARGET; }
 
-// The kernels take the even 32-bit lane for the low half of a 64-bit one.
-#if HWY_TARGET == HWY_SCALAR || HWY_TARGET == HWY_EMU128 || (defined(HWY_IS_BIG_ENDIAN) && HWY_IS_BIG_ENDIAN)
+#if !FIXSTEP_SIMD_HAS_LANES
 
-inline LaneKernels lane_kernels() { return scalar_lane_kernels(); }
-inline PushKernels push_kernels() { return scalar_push_kernels(); }
-inline const FlightKernels* flight_kernels() { return nullptr; }
+inline SolverKernels solver_kernels() { return scalar_solver_kernels(); }
 
 #elif HWY_TARGET == HWY_WASM
 
 #include "dynamics/solver/kernels_wasm.inl"
-
-// WebAssembly cannot shift each lane by its own count.
-inline PushKernels push_kernels() { return scalar_push_kernels(); }
 
 #else
 
@@ -108,11 +101,7 @@ HWY_INLINE void scatter(LaneBody* bodies, const uint32_t* index, const Gathered&
 }
 
 #define FIXSTEP_LANE_INLINE HWY_INLINE
-#include "base/simd/words.inl"
 #include "dynamics/solver/passes.inl"
-// These use the words.
-#include "dynamics/crowd/kernels_vector.inl"
-#include "dynamics/integrate/kernels_vector.inl"
 #undef FIXSTEP_LANE_INLINE
 
 #endif
@@ -126,18 +115,8 @@ namespace fixstep::detail {
 int64_t compiled_simd_targets() { return HWY_TARGETS; }
 int64_t running_simd_target() { return FIXSTEP_SIMD_DISPATCH(own_target)(); }
 
-LaneKernels choose_lane_kernels(bool simd) {
-  return simd ? FIXSTEP_SIMD_DISPATCH(lane_kernels)() : scalar_lane_kernels();
-}
-
-#ifndef __wasm__
-const FlightKernels* choose_flight_kernels(bool simd) {
-  return simd ? FIXSTEP_SIMD_DISPATCH(flight_kernels)() : nullptr;
-}
-#endif
-
-PushKernels choose_push_kernels(bool simd) {
-  return simd ? FIXSTEP_SIMD_DISPATCH(push_kernels)() : scalar_push_kernels();
+SolverKernels choose_solver_kernels(bool simd) {
+  return simd ? FIXSTEP_SIMD_DISPATCH(solver_kernels)() : scalar_solver_kernels();
 }
 
 }  // namespace fixstep::detail

@@ -1,4 +1,4 @@
-// The resting solver's lanes for WebAssembly, included by lanes_vector.cpp. WebAssembly has no multiply of every other
+// The contact solver's lanes for WebAssembly, included by kernels_vector.cpp. WebAssembly has no multiply of every other
 // lane, and its 64-bit one takes three on most processors. It does widen neighboring lanes, so twins are parted here.
 
 constexpr uint32_t lane_count = 4;

@@ -1,4 +1,4 @@
-// The resting solver's arithmetic, written once. It is included for each instruction set, and for the scalar path,
+// The contact solver's arithmetic, written once. It is included for each instruction set, and for the scalar path,
 // after that set's `Lane`, `Wide` and their operations, so all of them give the same bits.
 //
 // A row's impulse j is the relative speed that it gives the two centers along its direction. Body a takes its share of
@@ -114,10 +114,10 @@ FIXSTEP_LANE_INLINE void run_lanes(Batch& batch, uint32_t lane, BatchRows rows, 
               arms, share);
   }
 
-  const Lane rubbing = load(batch.friction_impulse_and_peak, lane);
-  const bool rubs = rows.friction && Kind != Pass::Solve;
-  Lane friction = rubbing;
-  if (rubs) {
+  const Lane old_friction = load(batch.friction_impulse_and_peak, lane);
+  const bool has_friction = rows.friction && Kind != Pass::Solve;
+  Lane friction = old_friction;
+  if (has_friction) {
     const Lane arms = load(batch.arms[2], lane);
     if constexpr (Kind == Pass::Relax) {
       const Lane limit =
@@ -126,17 +126,17 @@ FIXSTEP_LANE_INLINE void run_lanes(Batch& batch, uint32_t lane, BatchRows rows, 
       friction = minus(friction, times<lane_bits>(speed, load(batch.friction_mass_and_limit, lane)));
       friction = lesser(greater(friction, minus(constant(0), limit)), limit);
     }
-    apply_row(motion, motion.tangent_a, motion.tangent_b, Kind == Pass::WarmStart ? friction : minus(friction, rubbing),
+    apply_row(motion, motion.tangent_a, motion.tangent_b, Kind == Pass::WarmStart ? friction : minus(friction, old_friction),
               arms, share);
   }
   if constexpr (Kind != Pass::WarmStart) {
     store(batch.impulses, lane, twin(first, other));
-    store(batch.friction_impulse_and_peak, lane, twin(friction, greater(second(rubbing), plus(first, other))));
+    store(batch.friction_impulse_and_peak, lane, twin(friction, greater(second(old_friction), plus(first, other))));
   }
   scatter(bodies, &batch.a[lane],
-          {minus(a.linear, on_axes(motion.normal_a, motion.tangent_a, normal, rubs)), motion.spin_a});
+          {minus(a.linear, on_axes(motion.normal_a, motion.tangent_a, normal, has_friction)), motion.spin_a});
   scatter(bodies, &batch.b[lane],
-          {plus(b.linear, on_axes(motion.normal_b, motion.tangent_b, normal, rubs)), motion.spin_b});
+          {plus(b.linear, on_axes(motion.normal_b, motion.tangent_b, normal, has_friction)), motion.spin_b});
 }
 
 template <Pass Kind>
@@ -174,6 +174,6 @@ inline void move_bodies(LaneBody* bodies, uint32_t count, int32_t speed_limit) {
   }
 }
 
-inline LaneKernels lane_kernels() {
+inline SolverKernels solver_kernels() {
   return {run_pass<Pass::WarmStart>, run_pass<Pass::Solve>, run_pass<Pass::Relax>, accelerate_bodies, move_bodies};
 }

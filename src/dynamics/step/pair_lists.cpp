@@ -3,7 +3,7 @@
 namespace fixstep::detail {
 namespace {
 
-/// The search stops to look for heaps when it has this many pairs a part.
+/// With more pairs than this for each proxy, the search stops and looks for overcrowded clusters first.
 constexpr size_t pairs_per_proxy = 48;
 constexpr uint32_t proxies_per_batch = 64;
 
@@ -14,6 +14,20 @@ size_t count_of(std::span<const std::vector<ProxyPair>> lists) {
 }
 
 }  // namespace
+
+void add_swept_boxes(const Motions& motions, std::span<const uint32_t> slots, Broadphase& broadphase,
+                     ProxyBuffer& buffer) {
+  const Bodies& bodies = motions.bodies();
+  const Lattice lattice = broadphase.lattice();
+  for (const uint32_t slot : slots) {
+    const Archetype& archetype = bodies.archetype_of(slot);
+    if (archetype.children.size() != 1) broadphase.add_compound(slot, buffer);
+    for (const ConvexChild& child : archetype.children) {
+      const Pose pose{raw(bodies.center[slot]), child.disc ? Unit{} : bodies.rotation[slot]};
+      buffer.add(slot, child, lattice.coarse(swept_box(child, pose, motions[slot], child.pad)));
+    }
+  }
+}
 
 FIXSTEP_HOT PairKind PairLists::kind_by_rules(const Proxy& a, const Proxy& b) const {
   const ConvexChild& first = *a.child;
@@ -35,7 +49,7 @@ PairKind PairLists::kind_of(uint32_t a, uint32_t b) {
   return filtered_out ? PairKind::None : kind;
 }
 
-/// The kind of every pair of awake parts, if they all go by the same rules, as the units of a crowd do.
+/// If all awake proxies have the same filter and response, as in a crowd, every pair of them is of this kind.
 std::optional<PairKind> PairLists::common_kind() const {
   if (!joints_.empty() || broadphase_.sorted_count() < 2) return {};
   const ConvexChild& first = *broadphase_[0].child;
@@ -56,7 +70,7 @@ void PairLists::sort_into(Lists& lists, FoundPairs& found, std::optional<PairKin
     for (size_t i = 0; i < count; ++i) added[i] = {found.a[i], found.b[i]};
     return;
   }
-  // Most pairs are of the same two parts as the pair before, and then of the same kind.
+  // Bodies that are alike share their convex children, so most pairs are of the same kind as the one before.
   const ConvexChild* last_a = nullptr;
   const ConvexChild* last_b = nullptr;
   std::vector<ProxyPair>* list = nullptr;
@@ -109,7 +123,7 @@ bool PairLists::find_awake_pairs(const Workers& workers, bool bounded) {
   return true;
 }
 
-/// The most pairs that `counts` for any one part.
+/// The most neighbors that any proxy has in the lists, of those for which `counts(self, other)` is true.
 template <class Counts>
 uint32_t PairLists::most_neighbors(Counts counts) {
   fit(neighbor_counts_, broadphase_.sorted_count());
@@ -126,16 +140,16 @@ uint32_t PairLists::most_neighbors(Counts counts) {
   return static_cast<uint32_t>(most);
 }
 
-void PairLists::note_boxes(std::span<const Motion> motions) {
+void PairLists::note_boxes(const Motions& motions) {
   fit(boxes_, broadphase_.sorted_count());
   for (uint32_t number = 0; number < boxes_.size(); ++number) {
     const Proxy& proxy = broadphase_[number];
-    boxes_[number] = swept_box(*proxy.child, bodies_.pose(proxy.slot), motions[proxy.slot], proxy.child->pad);
+    boxes_[number] = motions.box_of(proxy, proxy.child->pad);
   }
 }
 
-/// The lists hold every pair that the exact tests would count, so where this says no there is no heap.
-bool PairLists::may_hold_clusters(std::span<const Motion> motions) {
+/// A quick test. The lists hold every pair that the exact one counts, so if this says no there is no cluster.
+bool PairLists::may_hold_clusters(const Motions& motions) {
   const uint32_t most = most_neighbors([](uint32_t /*self*/, uint32_t /*other*/) { return true; });
   if (most >= cluster_overlaps) {
     note_boxes(motions);
@@ -155,25 +169,29 @@ bool PairLists::may_hold_clusters(std::span<const Motion> motions) {
   return most >= cluster_neighbors && most_neighbors(inside) >= cluster_neighbors;
 }
 
-void PairLists::find(const Workers& workers, std::span<Motion> motions) {
-  const bool whole = find_awake_pairs(workers, true);
+void PairLists::find(const WorldSettings& settings, const Workers& workers, Motions& motions) {
+  while (!broadphase_.sort(workers)) {
+    broadphase_.begin(workers, settings.cell_size, 1);
+    add_swept_boxes(motions, bodies_.awake, broadphase_, broadphase_.buffer(0));
+  }
+  const bool complete = find_awake_pairs(workers, true);
   boxes_.clear();
-  if (!whole) note_boxes(motions);
-  if (!whole || (count_of(lists_) >= cluster_neighbors && may_hold_clusters(motions))) {
+  if (!complete) note_boxes(motions);
+  if (!complete || (count_of(lists_) >= cluster_neighbors && may_hold_clusters(motions))) {
     overcrowding_.find(bodies_, broadphase_, boxes_,
                        [this](const Proxy& a, const Proxy& b) { return kind_by_rules(a, b) != PairKind::None; });
-    // A sleeper is in no heap, so whatever woke among thousands of them would meet them all.
+    // Only awake bodies are found to be overcrowded. If a cluster slept, a body that woke in it would meet all of it.
     for (const uint32_t proxy : overcrowding_.overcrowded())
-      motions[broadphase_[proxy].slot].flags |= motion_flag::sleepless;
+      motions.raise(broadphase_[proxy].slot, motion_flag::kept_awake);
     if (!overcrowding_.overcrowded().empty()) broadphase_.separate_overcrowded(overcrowding_.overcrowded());
-    if (!whole || !overcrowding_.overcrowded().empty()) find_awake_pairs(workers, false);
+    if (!complete || !overcrowding_.overcrowded().empty()) find_awake_pairs(workers, false);
     found_.make_room(overcrowding_.pairs().size());
     for (const auto& [a, b] : overcrowding_.pairs()) {
       found_.a[found_.count] = broadphase_.renumbered(a);
       found_.b[found_.count++] = broadphase_.renumbered(b);
     }
   }
-  // The game's filter runs on this thread alone.
+  // The game's filter need not be thread safe, so it runs here.
   for (size_t kind = 0; filters_.any() && kind < lists_.size(); ++kind) {
     std::erase_if(lists_[kind], [&](ProxyPair pair) {
       return filters_.excludes(bodies_, broadphase_[pair.a].slot, broadphase_[pair.b].slot);
@@ -186,6 +204,14 @@ void PairLists::find(const Workers& workers, std::span<Motion> motions) {
 void PairLists::widen(uint32_t proxy, const Aabb& box) {
   broadphase_.widen(proxy, box, &found_);
   list_found();
+}
+
+void PairLists::cover(const Motions& motions, uint32_t slot) {
+  FIXSTEP_ASSERT(bodies_.has(slot, body_flag::awake));
+  for (uint32_t proxy = broadphase_.first_of(slot); proxy != none; proxy = broadphase_[proxy].next) {
+    const Aabb box = motions.box_of(broadphase_[proxy], broadphase_[proxy].child->pad / 8 + 16);
+    if (!broadphase_.covers(proxy, box)) widen(proxy, box);
+  }
 }
 
 void PairLists::awaken(uint32_t slot) {

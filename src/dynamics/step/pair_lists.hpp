@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "broadphase/overcrowding.hpp"
-#include "dynamics/step/motion.hpp"
+#include "dynamics/step/motions.hpp"
 #include "dynamics/step/pair_filters.hpp"
 #include "state/joints/joints.hpp"
 
@@ -19,30 +19,31 @@ inline bool senses(const ConvexChild& sensor, const ConvexChild& other) {
   return sensor.sensor && (!other.sensor || sensor.senses_sensors);
 }
 
-/// Whether `pocket` can take `other`'s body.
-inline bool pockets(const ConvexChild& pocket, const ConvexChild& other) {
-  return pocket.pocket && !other.sensor && other.motion_type >= MotionType::Mover;
-}
+/// Gives the broadphase the swept boxes of some awake bodies.
+void add_swept_boxes(const Motions& motions, std::span<const uint32_t> slots, Broadphase& broadphase,
+                     ProxyBuffer& buffer);
 
 /// The pairs that may meet in this tick, by the stage that handles them. Their order depends on the grid, and so must
 /// affect nothing. The lists grow as stages widen and wake bodies.
 class PairLists {
  public:
-  PairLists(const Bodies& bodies, const Joints& joints, Broadphase& broadphase)
-      : bodies_(bodies), joints_(joints), broadphase_(broadphase) {}
+  PairLists(const Bodies& bodies, const Joints& joints, Broadphase& broadphase, PairFilters& filters)
+      : bodies_(bodies), joints_(joints), broadphase_(broadphase), filters_(filters) {}
 
-  /// Fills the lists from the sorted broadphase.
-  void find(const Workers& workers, std::span<Motion> motions);
-  /// Grows an awake proxy's box, and lists the new pairs.
+  /// Sorts the boxes that the broadphase was given, and fills the lists. Of the motions it changes only the flag that
+  /// keeps an overcrowded cluster awake.
+  void find(const WorldSettings& settings, const Workers& workers, Motions& motions);
+
+  /// Grows an awake proxy's box. This and the next two also list the pairs that are new.
   void widen(uint32_t proxy, const Aabb& box);
-  /// Makes a resting body's proxies awake, and lists the new pairs.
+  /// Grows the boxes of an awake body to hold the rest of its motion.
+  void cover(const Motions& motions, uint32_t slot);
+  /// Gives a body that has just woken its proxies.
   void awaken(uint32_t slot);
-  /// Drops the pairs that were being listed when the game's filter threw.
-  void abandon() { found_.count = 0; }
 
   [[nodiscard]] const std::vector<ProxyPair>& of(PairKind kind) const { return lists_[static_cast<size_t>(kind)]; }
+  /// It may call the game's pair filter.
   PairKind kind_of(uint32_t a, uint32_t b);
-  PairFilters& filters() { return filters_; }
 
  private:
   using Lists = std::array<std::vector<ProxyPair>, static_cast<size_t>(PairKind::None)>;
@@ -59,19 +60,19 @@ class PairLists {
   bool find_awake_pairs(const Workers& workers, bool bounded);
   template <class Counts>
   uint32_t most_neighbors(Counts counts);
-  void note_boxes(std::span<const Motion> motions);
-  [[nodiscard]] bool may_hold_clusters(std::span<const Motion> motions);
+  void note_boxes(const Motions& motions);
+  [[nodiscard]] bool may_hold_clusters(const Motions& motions);
 
   const Bodies& bodies_;
   const Joints& joints_;
   Broadphase& broadphase_;
-  PairFilters filters_;
+  PairFilters& filters_;
   OvercrowdingFinder overcrowding_;
   Lists lists_;
   FoundPairs found_;
   std::vector<Chunk> chunks_;
   std::vector<uint32_t> neighbor_counts_;
-  std::vector<Aabb> boxes_;  ///< By proxy, exact; empty unless some part has very many neighbors.
+  std::vector<Aabb> boxes_;  ///< By proxy, exact; empty unless some proxy has very many neighbors.
 };
 
 }  // namespace fixstep::detail

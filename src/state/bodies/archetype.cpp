@@ -8,7 +8,7 @@
 namespace fixstep::detail {
 namespace {
 
-/// The resting solver's lanes hold levers of up to this many radii of gyration.
+/// The contact solver's lanes hold levers of up to this many radii of gyration.
 constexpr int64_t longest_lever = 64;
 
 MotionType motion_type_of(const Traits& traits) {

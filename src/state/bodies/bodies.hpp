@@ -11,9 +11,9 @@ namespace body_flag {
 inline constexpr uint8_t alive = 1;
 inline constexpr uint8_t enabled = 2;
 inline constexpr uint8_t awake = 4;         ///< Implies enabled and not static.
-inline constexpr uint8_t loaded = 8;        ///< Bore a load in the last tick, so the resting solver has it in the next.
+inline constexpr uint8_t loaded = 8;        ///< Bore a load in the last tick, so the contact solver has it in the next.
 inline constexpr uint8_t jammed = 16;       ///< Ran out of impacts, so nothing bounces off it in the next tick.
-inline constexpr uint8_t disturbed = 32;    ///< Moved behind the resting solver's back, so its manifolds are stale.
+inline constexpr uint8_t disturbed = 32;    ///< Moved behind the contact solver's back, so its manifolds are stale.
 inline constexpr uint8_t speeding_up = 64;  ///< Slow, but not at rest.
 }  // namespace body_flag
 

@@ -11,15 +11,13 @@ struct Touch {
   static constexpr bool changes = false;
 
   PairKey key;
-  bool seen = false;  ///< False between steps.
 
   [[nodiscard]] uint64_t digest(bool parked) const;
 };
 
 FIXSTEP_RECORD(Touch, "touch", FIXSTEP_FIELD(key));
-FIXSTEP_DERIVED(Touch, FIXSTEP_FIELD(seen));
 
-/// The fraction bits of the resting solver's coefficients.
+/// The fraction bits of the contact solver's coefficients.
 inline constexpr int lane_bits = 30;
 inline constexpr int arm_bits = 24;
 
@@ -27,7 +25,7 @@ inline constexpr int arm_bits = 24;
 inline constexpr uint8_t color_count = 32;
 inline constexpr uint8_t uncolored = 255;
 
-/// Two parts in the resting solver, ready for its lanes. The items are parts, and `a` is the older body.
+/// Two parts in the contact solver, ready for its lanes. The items are parts, and `a` is the older body.
 /// Arrays of three hold the two points' normal rows and then the friction row, which the points share.
 struct alignas(64) Contact {
   static constexpr bool changes = true;

@@ -4,10 +4,11 @@
 
 #include "fixstep/character.hpp"
 #include "fixstep/contacts.hpp"
+#include "fixstep/profile.hpp"
 #include "fixstep/queries.hpp"
 #include "state/fields.hpp"
 
-// The field lists of queries, their answers and the character controller.
+// The field lists of queries, their answers, the character controller and the profile.
 namespace fixstep::detail {
 
 FIXSTEP_RECORD(Ray, "ray", FIXSTEP_FIELD(from), FIXSTEP_FIELD(to));
@@ -19,9 +20,16 @@ FIXSTEP_RECORD(BodyContact, "body_contact", FIXSTEP_FIELD(shape), FIXSTEP_FIELD(
 FIXSTEP_RECORD(Character, "character", FIXSTEP_FIELD(body), FIXSTEP_FIELD(max_slope), FIXSTEP_FIELD(step_height),
                FIXSTEP_FIELD(ground), FIXSTEP_FIELD(ground_normal));
 FIXSTEP_RECORD(CharacterInput, "character_input", FIXSTEP_FIELD(walk), FIXSTEP_FIELD(jump), FIXSTEP_FIELD(drop));
+FIXSTEP_RECORD(StepProfile, "step_profile", FIXSTEP_FIELD(total_ns), FIXSTEP_FIELD(commands_ns),
+               FIXSTEP_FIELD(integrate_velocities_ns), FIXSTEP_FIELD(find_pairs_ns), FIXSTEP_FIELD(movers_ns),
+               FIXSTEP_FIELD(collide_ns), FIXSTEP_FIELD(solver_ns), FIXSTEP_FIELD(crowd_ns),
+               FIXSTEP_FIELD(continuous_collision_ns), FIXSTEP_FIELD(sensors_ns), FIXSTEP_FIELD(integrate_positions_ns),
+               FIXSTEP_FIELD(sleep_ns), FIXSTEP_FIELD(events_ns), FIXSTEP_FIELD(particles_ns),
+               FIXSTEP_FIELD(awake_bodies), FIXSTEP_FIELD(pairs), FIXSTEP_FIELD(contacts), FIXSTEP_FIELD(joints),
+               FIXSTEP_FIELD(islands), FIXSTEP_FIELD(impacts), FIXSTEP_FIELD(out_of_budget));
 
 /// The description of the API (schemas/api.json) holds these types and every type that they refer to.
 using PublicTypes = std::tuple<Command, Particle, BodyRef, BodyState, JointReaction, Event, Ray, Hit, Neighbor,
-                               ShapePair, BodyContact, Character, CharacterInput>;
+                               ShapePair, BodyContact, Character, CharacterInput, StepProfile>;
 
 }  // namespace fixstep::detail

@@ -44,6 +44,7 @@ struct Joints {
     return id.index < slots.size() && slots[id.index].generation == id.generation && slots[id.index].serial != 0;
   }
 
+  [[nodiscard]] bool any_on(uint32_t body) const { return body < first_end.size() && first_end[body] != none; }
   /// Calls `visit(joint slot, other body)` for each joint of a body, in no particular order.
   template <class Visit>
   void for_each_of(uint32_t body, Visit visit) const {

@@ -3,6 +3,7 @@
 #include <tuple>
 
 #include "dynamics/movers/mover_surface.hpp"
+#include "dynamics/step/motions.hpp"
 #include "world/engine.hpp"
 #include "world/queries/search.hpp"
 
@@ -79,7 +80,7 @@ int64_t CharacterProbe::time_of_hit(const Proxy& own, const Proxy& other, Vec fr
   for (int search = 0; search < most_searches; ++search) {
     const Pose start{bodies_.pose(slot_).position + from + after(displacement, time), bodies_.rotation[slot_]};
     const int64_t wait =
-        time_of_touch(standing, {&own.child->hull, start, displacement}, whole_tick - time, 0, &surface);
+        time_of_impact(standing, {&own.child->hull, start, displacement}, whole_tick - time, 0, &surface);
     if (wait == never) break;
     time += wait;
     if (obstacle(own, other, from + after(displacement, time))) return time;

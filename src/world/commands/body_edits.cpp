@@ -81,16 +81,14 @@ void require_room(const Bodies& bodies) {
   }
 }
 
-void note_woken(Engine& engine) {
-  for (const uint32_t slot : engine.stages.woken) engine.query_cache.invalidate(slot);
-  engine.stages.woken.clear();
+void note_woken(Engine& engine, std::span<const uint32_t> woken) {
+  for (const uint32_t slot : woken) engine.query_cache.invalidate(slot);
 }
 
 /// Wakes the sleeping bodies near a body. Before the first step nothing sleeps, so building a level skips the search.
 void disturb_surroundings(Engine& engine, uint32_t slot) {
   if (!engine.state.bodies.has(slot, body_flag::enabled) || engine.state.tick == 0) return;
-  wake_surroundings(engine.tick, slot, engine.stages.woken);
-  note_woken(engine);
+  note_woken(engine, engine.waker.wake_surroundings(slot));
 }
 
 /// Prepares a body for a change or for removal: wakes its neighbors, takes it out of the indexes and opens its slot.
@@ -134,8 +132,7 @@ void wake_body(Engine& engine, uint32_t slot) {
     bodies.calm_ticks[slot] = 0;
     return;
   }
-  wake(engine.tick, slot, engine.stages.woken);
-  note_woken(engine);
+  note_woken(engine, engine.waker.wake(slot));
 }
 
 void wake_all(Engine& engine) {

@@ -12,7 +12,7 @@ namespace fixstep::platform {
 namespace {
 
 using detail::Batch;
-using detail::LaneKernels;
+using detail::SolverKernels;
 using detail::Twins;
 
 std::array<Twins*, 13> twins_of(Batch& batch) {
@@ -55,13 +55,13 @@ struct LaneTrial {
   }
 };
 
-std::string lanes_digest(const LaneKernels& kernels) {
+std::string lanes_digest(const SolverKernels& kernels) {
   Digest digest;
   Random random{2};
   for (int number = 0; number < 400; ++number) {
     LaneTrial trial{random};
     const detail::BatchRows rows{.second_point = number % 2 == 0, .friction = number % 4 < 2};
-    for (const LaneKernels::Pass pass : {kernels.warm_start, kernels.solve, kernels.relax}) {
+    for (const SolverKernels::Pass pass : {kernels.warm_start, kernels.solve, kernels.relax}) {
       pass(&trial.batch, &rows, 1, trial.bodies.data());
       for (const Twins* twins : twins_of(trial.batch)) {
         for (const int32_t value : twins->values) digest.add_raw(value);
@@ -76,24 +76,24 @@ std::string lanes_digest(const LaneKernels& kernels) {
 
 /// A block of pairs of any size and share, from far apart to coincident.
 struct PushTrial {
-  using Vecs = std::array<detail::Vec, size_t{2} * detail::push_block>;
+  using Vecs = std::array<detail::Vec, size_t{2} * detail::crowd_block>;
 
   Vecs centers;
   Vecs sums;
   Vecs rooms;
-  std::array<detail::ProxyPair, detail::push_block> pairs;
-  std::array<uint64_t, detail::push_block> reaches{};
-  std::array<uint32_t, detail::push_block> shares{};
+  std::array<detail::ProxyPair, detail::crowd_block> pairs;
+  std::array<uint64_t, detail::crowd_block> reaches{};
+  std::array<uint32_t, detail::crowd_block> shares{};
 
   explicit PushTrial(Random& random) {
     const auto within = [&](int64_t most) {
       const int64_t x = random.next_int(-most, most);
       return detail::Vec{x, random.next_int(-most, most)};
     };
-    for (uint32_t i = 0; i < detail::push_block; ++i) {
+    for (uint32_t i = 0; i < detail::crowd_block; ++i) {
       const int64_t least = int64_t{1} << random.next_int(23, 49);
       const int64_t reach = random.next_int(least, 2 * least - 1);
-      pairs[i] = {i, i + detail::push_block};
+      pairs[i] = {i, i + detail::crowd_block};
       reaches[i] = detail::lane_reach(reach);
       shares[i] = static_cast<uint32_t>(random.next_int(0, int64_t{2} * detail::even_share));
       centers[i] = within(int64_t{1} << 55);
@@ -104,7 +104,7 @@ struct PushTrial {
   }
 };
 
-std::string push_digest(const detail::PushKernels& kernels) {
+std::string push_digest(const detail::CrowdKernels& kernels) {
   Digest digest;
   const auto add = [&](detail::Vec v) {
     digest.add_raw(v.x);
@@ -116,17 +116,17 @@ std::string push_digest(const detail::PushKernels& kernels) {
     const bool even = number % 2 == 0;
     detail::DiscOverlaps found{};
     kernels.find_overlaps(
-        {trial.pairs.data(), trial.reaches.data(), even ? nullptr : trial.shares.data(), detail::push_block},
+        {trial.pairs.data(), trial.reaches.data(), even ? nullptr : trial.shares.data(), detail::crowd_block},
         trial.centers.data(), found);
     const uint64_t left =
-        kernels.move({trial.centers.data(), trial.sums.data(), trial.rooms.data(), &trial.centers[detail::push_block]},
+        kernels.move({trial.centers.data(), trial.sums.data(), trial.rooms.data(), &trial.centers[detail::crowd_block]},
                      number % 4 < 2);
     for (const uint64_t bits : {found.overlapping, found.too_deep, left}) digest.add_raw(static_cast<int64_t>(bits));
-    for (uint32_t i = 0; i < detail::push_block; ++i) {
+    for (uint32_t i = 0; i < detail::crowd_block; ++i) {
       for (const detail::Vec v : {trial.centers[i], trial.sums[i], trial.rooms[i]}) add(v);
       if (((found.overlapping & ~found.too_deep) >> i & 1) == 0) continue;
-      add(found.part_of_a[i]);
-      if (!even) add(found.part_of_b[i]);
+      add(found.correction_a[i]);
+      if (!even) add(found.correction_b[i]);
     }
   }
   return digest.text();
@@ -136,8 +136,8 @@ std::string push_digest(const detail::PushKernels& kernels) {
 
 void digest_lanes(const Mode& mode) {
   const std::string digest =
-      lanes_digest(detail::choose_lane_kernels(mode.simd)) + push_digest(detail::choose_push_kernels(mode.simd));
-  if (digest != lanes_digest(detail::scalar_lane_kernels()) + push_digest(detail::scalar_push_kernels()))
+      lanes_digest(detail::choose_solver_kernels(mode.simd)) + push_digest(detail::choose_crowd_kernels(mode.simd));
+  if (digest != lanes_digest(detail::scalar_solver_kernels()) + push_digest(detail::scalar_crowd_kernels()))
     throw std::runtime_error("the vector lanes and the scalar path give different bits");
   say("lanes", digest);
 }

@@ -1,7 +1,29 @@
-// FlightKernels on Highway's vectors, included by lanes_vector.cpp. Each works on copies of its arguments, because a
-// vector store makes the compiler read again whatever is behind a reference.
+// The kernels of integration, compiled for each instruction set. Each works on copies of its arguments, because after a
+// vector store the compiler must read again whatever is behind a reference.
 
-using Slots = FlightKernels::Slots;
+#include "dynamics/integrate/kernels.hpp"
+
+#include "base/simd/simd_targets.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "dynamics/integrate/kernels.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace fixstep::detail::HWY_NAMESPACE {
+namespace {
+
+#if FIXSTEP_SIMD_HAS_WORDS
+
+#define FIXSTEP_LANE_INLINE HWY_INLINE
+#include "base/simd/words.inl"
+// This uses the words.
+#include "math/lane_roots.inl"
+
+#undef FIXSTEP_LANE_INLINE
+
+using Slots = IntegrationKernels::Slots;
 
 /// Calls `visit(group, count)` for `Width` slots at a time. The last group is filled up with its last slot.
 template <size_t Width, class Visit>
@@ -27,9 +49,10 @@ HWY_INLINE Word portion_of(Word length, Word share) {
   return hn::ShiftLeft<2>(low_product(down<32>(length), down<32>(share))) + down<30>(middle);
 }
 
-HWY_FLATTEN inline void coast(const FlightColumns& bodies, Slots slots, int64_t tick_seconds, int64_t max_speed,
-                              ShortList& others, ShortList& spinning) {
-  const FlightColumns own = bodies;
+HWY_FLATTEN inline void integrate_velocities(const BodyPointers& bodies, Motion* motions, Slots slots,
+                                             int64_t tick_seconds, int64_t max_speed, ShortList& others,
+                                             ShortList& spinning) {
+  const BodyPointers own = bodies;
   for_each_group<word_count>(slots, [&](const std::array<size_t, word_count>& group, size_t count) HWY_ATTR {
     const auto velocity_at = [&](size_t i) { return own.velocities + group[i]; };
     const Vecs velocity = load_vecs(velocity_at);
@@ -47,11 +70,11 @@ HWY_FLATTEN inline void coast(const FlightColumns& bodies, Slots slots, int64_t 
     }
     const Word seconds = word(static_cast<uint64_t>(tick_seconds));
     store_vecs({with_sign(portion_of(mean.x, seconds), sign.x), with_sign(portion_of(mean.y, seconds), sign.y)},
-               [&](size_t i) { return &own.motions[group[i]].displacement; });
+               [&](size_t i) { return &motions[group[i]].displacement; });
     int64_t spins = 0;
     for (const size_t slot : group) {
-      own.motions[slot].rotation = own.motions[slot].local_time = 0;
-      own.motions[slot].flags = 0;
+      motions[slot].rotation = motions[slot].local_time = 0;
+      motions[slot].flags = 0;
       spins |= own.spins[slot].raw();
     }
     const uint64_t left = top_bits(unusual);
@@ -64,14 +87,14 @@ HWY_FLATTEN inline void coast(const FlightColumns& bodies, Slots slots, int64_t 
 }
 
 /// Each 128 bits hold one body's x and y, and then its coarse box.
-HWY_FLATTEN inline void add_disc_boxes(const FlightColumns& bodies, Slots slots, Lattice lattice, ProxyBuffer& buffer,
-                                       ShortList& others) {
+HWY_FLATTEN inline void add_disc_boxes(const BodyPointers& bodies, const Motion* motions, Slots slots, Lattice lattice,
+                                       ProxyBuffer& buffer, ShortList& others) {
   constexpr size_t width = word_count / 2;
   const hn::Repartition<int32_t, Words> coarse;
   alignas(16) static constexpr std::array<uint8_t, 16> low_corner_first{0, 1, 2, 3, 8,  9,  10, 11,
                                                                         4, 5, 6, 7, 12, 13, 14, 15};
   const auto order = hn::BitCast(coarse, hn::LoadDup128(hn::Repartition<uint8_t, Words>{}, low_corner_first.data()));
-  const FlightColumns own = bodies;
+  const BodyPointers own = bodies;
   const ShortList before = others;
   const Word edge = word(uint64_t{CoarseBox::edge} << lattice.shift);
   Word beyond = word(0);
@@ -85,7 +108,7 @@ HWY_FLATTEN inline void add_disc_boxes(const FlightColumns& bodies, Slots slots,
     for (size_t i = 0; i < width; ++i) hot_data[i] = &own.hot_data[group[i]];
     const Word reach = hn::DupEven(load_twos<1>(Words{}, [&](size_t i) { return &hot_data[i]->disc_reach; }));
     const Word center = load_twos<1>(Words{}, [&](size_t i) { return own.centers + group[i]; });
-    const Word displacement = load_twos<1>(Words{}, [&](size_t i) { return &own.motions[group[i]].displacement; });
+    const Word displacement = load_twos<1>(Words{}, [&](size_t i) { return &motions[group[i]].displacement; });
     const Word back = (displacement & sign_of(displacement)) - reach;
     const Word low = center + back;
     const Word high = center + displacement - back;
@@ -124,41 +147,63 @@ HWY_FLATTEN inline void add_disc_boxes(const FlightColumns& bodies, Slots slots,
   hn::StoreU(most, coarse, ends[3].data());
   for (size_t x = 0; x < 4 * width; x += 4) {
     buffer.stats.join({{ends[0][x], ends[0][x + 1], ends[1][x], ends[1][x + 1]},
-                        std::max(ends[2][x], ends[2][x + 1]),
-                        std::max(ends[3][x], ends[3][x + 1])});
+                       std::max(ends[2][x], ends[2][x + 1]),
+                       std::max(ends[3][x], ends[3][x + 1])});
   }
   buffer.count = static_cast<size_t>(next - buffer.unsorted_proxies.data());
 }
 
-inline void fly_on(const FlightColumns& bodies, Slots slots, const Bounds& bounds, int64_t settle_travel,
-                   ShortList& others, ShortList& turning) {
+inline void integrate_positions(const BodyPointers& bodies, const Motion* motions, Slots slots, const Bounds& bounds,
+                                int64_t settle_displacement, ShortList& others, ShortList& turning) {
   const hn::Full128<int64_t> one;
   const auto at = [one](const void* from) HWY_ATTR { return hn::LoadU(one, static_cast<const int64_t*>(from)); };
   const auto is_negative = [one](hn::Vec<decltype(one)> a) HWY_ATTR { return !hn::AllFalse(one, a < hn::Zero(one)); };
-  const FlightColumns own = bodies;
+  const BodyPointers own = bodies;
   ShortList turns = turning;
   const auto low = at(&bounds.min);
   const auto high = at(&bounds.max);
-  const auto settle = hn::Set(one, settle_travel);
+  const auto settle = hn::Set(one, settle_displacement);
   for (const size_t slot : slots) {
-    const Motion& motion = own.motions[slot];
+    const Motion& motion = motions[slot];
     const uint32_t flags = motion.flags;
     const auto displacement = at(&motion.displacement);
     const auto end = at(own.centers + slot) + displacement;
-    if (HWY_UNLIKELY((motion.local_time | own.climbs[slot].raw() | (flags & motion_flag::taken)) != 0 ||
-                     is_negative((end - low) | (high - end)) || !is_negative((settle + displacement) | (settle - displacement)))) {
+    if (HWY_UNLIKELY((motion.local_time | own.vertical_velocities[slot].raw() | (flags & motion_flag::out_of_play)) !=
+                         0 ||
+                     is_negative((end - low) | (high - end)) ||
+                     !is_negative((settle + displacement) | (settle - displacement)))) {
       others.add(slot);
       continue;
     }
     turns.add_if(motion.rotation != 0, slot);
     hn::StoreU(end, one, reinterpret_cast<int64_t*>(own.centers + slot));
     own.calm_ticks[slot] = 0;
-    own.flags[slot] = landed_flags(own.flags[slot], flags);
+    own.flags[slot] = flags_after_tick(own.flags[slot], flags);
   }
   turning = turns;
 }
 
-inline const FlightKernels* flight_kernels() {
-  static constexpr FlightKernels kernels{coast, add_disc_boxes, fly_on};
+inline const IntegrationKernels* integration_kernels() {
+  static constexpr IntegrationKernels kernels{integrate_velocities, add_disc_boxes, integrate_positions};
   return &kernels;
 }
+
+#else
+
+inline const IntegrationKernels* integration_kernels() { return nullptr; }
+
+#endif
+
+}  // namespace
+}  // namespace fixstep::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace fixstep::detail {
+
+const IntegrationKernels* choose_integration_kernels(bool simd) {
+  return simd ? FIXSTEP_SIMD_DISPATCH(integration_kernels)() : nullptr;
+}
+
+}  // namespace fixstep::detail
+#endif

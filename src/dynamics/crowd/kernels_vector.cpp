@@ -1,6 +1,26 @@
-// The push stage's kernels on Highway's vectors, included by lanes_vector.cpp.
+// The crowd stage's kernels, compiled for each instruction set.
+
+#include "base/simd/simd_targets.hpp"
+#include "dynamics/crowd/kernels_scalar.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "dynamics/crowd/kernels_vector.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace fixstep::detail::HWY_NAMESPACE {
+namespace {
+
+#if FIXSTEP_SIMD_HAS_WORDS
+
+#define FIXSTEP_LANE_INLINE HWY_INLINE
+#include "base/simd/words.inl"
+// Each of these uses the one before.
+#include "math/lane_roots.inl"
 
 #include "dynamics/crowd/disc_overlap.inl"
+#undef FIXSTEP_LANE_INLINE
 
 HWY_INLINE Word load_words(const Vec* from) { return hn::LoadU(Words{}, reinterpret_cast<const uint64_t*>(from)); }
 HWY_INLINE void store_words(Word words, void* to) { hn::StoreU(words, Words{}, static_cast<uint64_t*>(to)); }
@@ -14,7 +34,7 @@ HWY_INLINE Word load_apart(const Vec* centers, const ProxyPair* pairs) {
 /// A word for each pair of a block. An array of Highway's vectors would not compile on ARM64: its constructor lacks the
 /// attributes of the instruction set, and SVE's vectors have no size.
 struct StagedWords {
-  alignas(word_count * sizeof(uint64_t)) std::array<uint64_t, push_block> words;
+  alignas(word_count * sizeof(uint64_t)) std::array<uint64_t, crowd_block> words;
 
   HWY_INLINE Word operator[](size_t vector) const { return hn::Load(Words{}, &words[vector * word_count]); }
   HWY_INLINE void set(size_t vector, Word value) { hn::Store(value, Words{}, &words[vector * word_count]); }
@@ -51,25 +71,25 @@ HWY_FLATTEN inline void find_overlaps(const DiscPairs& discs, const Vec* centers
   if (overlapping == 0) return;
   for (size_t vector = 0; vector < vectors; ++vector)
     stretches.set(vector, stretch_of(stretches[vector], reach_of(vector)));
-  const auto store = [&](std::array<Vec, push_block>& corrections, size_t vector, Word share) HWY_ATTR {
+  const auto store = [&](std::array<Vec, crowd_block>& corrections, size_t vector, Word share) HWY_ATTR {
     const Word portion = shared(stretches[vector], share);
-    store_vecs({part_along(xs[vector], x_signs[vector], portion, reach_of(vector)),
-                part_along(ys[vector], y_signs[vector], portion, reach_of(vector))},
+    store_vecs({correction_along(xs[vector], x_signs[vector], portion, reach_of(vector)),
+                correction_along(ys[vector], y_signs[vector], portion, reach_of(vector))},
                [&](size_t i) { return &corrections[vector * word_count + i]; });
   };
   if (own.shares == nullptr) {
-    for (size_t vector = 0; vector < vectors; ++vector) store(found.part_of_a, vector, word(even_share));
+    for (size_t vector = 0; vector < vectors; ++vector) store(found.correction_a, vector, word(even_share));
     return;
   }
   for (size_t vector = 0; vector < vectors; ++vector) {
     const Word share =
         hn::PromoteTo(Words{}, hn::LoadU(hn::Rebind<uint32_t, Words>{}, own.shares + vector * word_count));
-    store(found.part_of_a, vector, share);
-    store(found.part_of_b, vector, word(uint64_t{2} * even_share) - share);
+    store(found.correction_a, vector, share);
+    store(found.correction_b, vector, word(uint64_t{2} * even_share) - share);
   }
 }
 
-inline void add_parts(const ProxyPair* pairs, uint64_t chosen, const Vec* of_a, const Vec* of_b, Vec* sums) {
+inline void add_corrections(const ProxyPair* pairs, uint64_t chosen, const Vec* of_a, const Vec* of_b, Vec* sums) {
   const hn::Full128<int64_t> one;
   const auto at = [one](const Vec* from) HWY_ATTR { return hn::LoadU(one, reinterpret_cast<const int64_t*>(from)); };
   for (; chosen != 0; chosen &= chosen - 1) {
@@ -81,30 +101,50 @@ inline void add_parts(const ProxyPair* pairs, uint64_t chosen, const Vec* of_a, 
   }
 }
 
-inline uint64_t move_pushers(const PusherColumns& block, bool drifts) {
-  const PusherColumns own = block;
+inline uint64_t move_bodies(const CrowdColumns& block, bool drifts) {
+  const CrowdColumns own = block;
   const Word drift = word(drifts ? UINT64_MAX : 0);
   uint64_t left = 0;
-  for (size_t first = 0; first < push_block; first += word_count / 2) {
+  for (size_t first = 0; first < crowd_block; first += word_count / 2) {
     const Word sum = load_words(own.sums + first);
     const Word sign = sign_of(sum);
-    Word stray = down<2>(with_sign(sum, sign) + word(2));
-    Word move = with_sign(stray, sign) + (load_words(own.steps + first) & drift);
+    Word offset = down<2>(with_sign(sum, sign) + word(2));
+    Word move = with_sign(offset, sign) + (load_words(own.steps + first) & drift);
     Word kept = word(0);
     const Word room = load_words(own.rooms + first);
-    if (HWY_UNLIKELY(top_bits(room - stray) != 0)) {
-      const Word stays = sign_of((room - stray) | hn::Shuffle01(room - stray));
-      for (size_t pusher = 0; pusher < word_count / 2; ++pusher)
-        left |= (top_bits(stays) >> (2 * pusher) & 1) << (first + pusher);
-      stray = hn::AndNot(stays, stray);
+    if (HWY_UNLIKELY(top_bits(room - offset) != 0)) {
+      const Word stays = sign_of((room - offset) | hn::Shuffle01(room - offset));
+      for (size_t body = 0; body < word_count / 2; ++body)
+        left |= (top_bits(stays) >> (2 * body) & 1) << (first + body);
+      offset = hn::AndNot(stays, offset);
       move = hn::AndNot(stays, move);
       kept = sum & stays;
     }
     store_words(load_words(own.centers + first) + move, own.centers + first);
     store_words(kept, own.sums + first);
-    store_words(room - stray, own.rooms + first);
+    store_words(room - offset, own.rooms + first);
   }
   return left;
 }
 
-inline PushKernels push_kernels() { return {find_overlaps, add_parts, move_pushers}; }
+inline CrowdKernels crowd_kernels() { return {find_overlaps, add_corrections, move_bodies}; }
+
+#else
+
+inline CrowdKernels crowd_kernels() { return scalar_crowd_kernels(); }
+
+#endif
+
+}  // namespace
+}  // namespace fixstep::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace fixstep::detail {
+
+CrowdKernels choose_crowd_kernels(bool simd) {
+  return simd ? FIXSTEP_SIMD_DISPATCH(crowd_kernels)() : scalar_crowd_kernels();
+}
+
+}  // namespace fixstep::detail
+#endif

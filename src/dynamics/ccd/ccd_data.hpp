@@ -1,0 +1,31 @@
+#pragma once
+
+#include "dynamics/islands/waking.hpp"
+#include "dynamics/step/contact_reports.hpp"
+#include "dynamics/step/external_forces.hpp"
+#include "dynamics/step/pair_lists.hpp"
+#include "dynamics/step/solver_set.hpp"
+
+namespace fixstep::detail {
+
+/// What continuous collision reads (const) and writes.
+struct CcdData {
+  const WorldSettings& settings;
+  const Timing& timing;
+  const Workers& workers;
+  const ExternalForces& forces;
+  const Joints& joints;
+  const NonMovingIndex& non_moving;
+  const PairTable<Contact>& contacts;
+  const PairCache& pair_cache;
+  const SolverSet& solver_set;
+  Bodies& bodies;  ///< Their velocities.
+  Motions& motions;
+  ContactReports& reports;
+  Waker& waker;
+  /// A body that is hit goes where its box did not reach, so the broadphase is asked again.
+  Broadphase& broadphase;
+  PairLists& pair_lists;
+};
+
+}  // namespace fixstep::detail

@@ -1,0 +1,109 @@
+#include "dynamics/ccd/toi_search.hpp"
+
+#include "base/containers/short_list.hpp"
+#include "dynamics/ccd/toi_budget.hpp"
+#include "dynamics/collide/contact_rows.hpp"
+#include "dynamics/collide/material.hpp"
+#include "dynamics/collide/surface_filter.hpp"
+
+namespace fixstep::detail {
+namespace {
+
+/// How deep a pair may sink before it counts as an impact. The contact solver is soft, so its pairs, and those that it
+/// will have in the next tick, get room to sink. There an impact only stops one body being crushed through the other.
+int64_t allowed_depth(const CcdData& data, const Proxy& a, const Proxy& b, const Contact* contact) {
+  const Tolerances tolerances{a.child->hull, b.child->hull};
+  const uint16_t flags = data.motions[a.slot].flags | data.motions[b.slot].flags;
+  const bool jammed = (flags & motion_flag::jammed) != 0;
+  if (contact == nullptr)
+    return jammed && yields(a.child->motion_type) && yields(b.child->motion_type) ? tolerances.margin() : 0;
+  const int64_t restitution = restitution_of(data.settings, *a.child, *b.child);
+  const bool struck = (flags & motion_flag::disturbed) != 0 && !jammed && restitution != 0;
+  const bool bounces = struck && mul(closing_displacement(data.motions, *contact), restitution) >
+                                     bounce_threshold(data.timing, data.forces, a, b, true);
+  return bounces ? 0 : tolerances.crush();
+}
+
+/// The pairs for which the pair cache does not rule out an impact.
+ShortList pairs_to_search(const CcdData& data, Run run, ShortList picked) {
+  const CachedPair* const cache = data.pair_cache.data();
+  const uint32_t cached = std::min(run.end, static_cast<uint32_t>(data.pair_cache.size()));
+  const ProxyPair* const pairs = data.pair_lists.of(PairKind::Impulse).data();
+  const Proxy* const proxies = &data.broadphase[0];
+  const Motion* const motions = data.motions.data();
+  const bool none_redirected = data.pair_lists.of(PairKind::Push).empty() && data.solver_set.bodies.empty();
+  uint32_t i = run.begin;
+  for (; none_redirected && i < cached; ++i) picked.add_if(!cache[i].separating, i);
+  for (; i < cached; ++i) {
+    const int flags = motions[proxies[pairs[i].a].slot].flags | motions[proxies[pairs[i].b].slot].flags;
+    const int ruled_out = (int{cache[i].separating} & int{(flags & motion_flag::constrained) == 0}) |
+                          (int{cache[i].clear} & int{(flags & motion_flag::disturbed) == 0});
+    picked.add_if(ruled_out == 0, i);
+  }
+  for (; i < run.end; ++i) picked.add(i);
+  return picked;
+}
+
+/// Cheap tests come first: most pairs cannot close the gap that the narrow phase saw.
+FIXSTEP_HOT ToiResult find_first_impact(const CcdData& data, ProxyPair pair, const CachedPair* cached) {
+  const Proxy& a = data.broadphase[pair.a];
+  const Proxy& b = data.broadphase[pair.b];
+  const Motion& first = data.motions[a.slot];
+  const Motion& second = data.motions[b.slot];
+  FIXSTEP_ASSERT(first.local_time == 0 && second.local_time == 0);
+  const Tolerances tolerances{a.child->hull, b.child->hull};
+  const ToiResult miss{pair, never, 0};
+  const Vec relative = second.displacement - first.displacement;
+  if (cached != nullptr && cached->contact != none) return find_impact(data, pair, 0, &data.contacts[cached->contact]);
+  if (a.child->disc && b.child->disc) {
+    const Vec apart = raw(data.bodies.center[b.slot]) - raw(data.bodies.center[a.slot]);
+    const int64_t reach = a.child->hull.radius + b.child->hull.radius + tolerances.touch();
+    if (!circles_may_meet(apart, relative, reach)) return miss;
+  } else if (cached != nullptr) {
+    const int64_t swing =
+        mul_magnitude(first.rotation, a.child->hull.swing) + mul_magnitude(second.rotation, b.child->hull.swing);
+    if (cached->gap > sum_norm(relative) + swing + tolerances.touch()) return miss;
+  }
+  return find_impact(data, pair, 0, nullptr);
+}
+
+}  // namespace
+
+// Two discs are solved in closed form, and any other pair by conservative advancement.
+ToiResult find_impact(const CcdData& data, ProxyPair pair, int64_t time, const Contact* contact) {
+  if (contact != nullptr && contact->embedded) return {pair, never, 0};
+  const Motions& motions = data.motions;
+  pair = data.broadphase.older_first(pair);
+  const Proxy& a = data.broadphase[pair.a];
+  const Proxy& b = data.broadphase[pair.b];
+  const auto spins = [&](const Proxy& proxy) { return motions[proxy.slot].rotation != 0 && !proxy.child->disc; };
+  const int64_t depth = allowed_depth(data, a, b, contact);
+  int64_t wait = never;
+  uint16_t cost = 0;
+  if (a.child->disc && b.child->disc) {
+    wait = time_of_circles(motions.center_at(b.slot, time) - motions.center_at(a.slot, time),
+                           motions[b.slot].displacement - motions[a.slot].displacement,
+                           a.child->hull.radius + b.child->hull.radius - depth,
+                           Tolerances{a.child->hull, b.child->hull}.touch(), whole_tick - time);
+  } else if (const bool spinning = spins(a) || spins(b); !spinning || swept_boxes_overlap(motions, a, b)) {
+    const SurfaceFilter filter{data.bodies, data.non_moving, a, b};
+    uint32_t iterations = 0;
+    wait =
+        time_of_impact(motions.sweep(a, time), motions.sweep(b, time), whole_tick - time, depth, &filter, &iterations);
+    cost = ToiBudget::search_cost(iterations);
+    if (cost != 0 && !spinning && !swept_boxes_overlap(motions, a, b)) cost = 0;
+  }
+  return {pair, wait == never ? never : time + wait, depth, cost};
+}
+
+void find_first_impacts(const CcdData& data, Run pairs, std::vector<ToiResult>& found) {
+  const std::span<const ProxyPair> listed = data.pair_lists.of(PairKind::Impulse);
+  const std::span<const CachedPair> cache = data.pair_cache;
+  ShortList::Room room;
+  for (const uint32_t i : pairs_to_search(data, pairs, ShortList{room}).items()) {
+    const ToiResult result = find_first_impact(data, listed[i], i < cache.size() ? &cache[i] : nullptr);
+    if (result.time != never) append(found, result);
+  }
+}
+
+}  // namespace fixstep::detail

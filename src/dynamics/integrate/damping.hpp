@@ -1,0 +1,28 @@
+#pragma once
+
+#include "dynamics/table/ground_friction.hpp"
+#include "geometry/sweep.hpp"
+#include "state/bodies/archetype.hpp"
+
+namespace fixstep::detail {
+
+/// `value` times a Q2.62 factor. It rounds toward zero, so that damping ends at exactly zero.
+inline int64_t decayed(int64_t value, int64_t decay) {
+  const auto magnitude = static_cast<int64_t>(mul_wide(abs64(value), decay) >> unit_bits);
+  return value < 0 ? -magnitude : magnitude;
+}
+
+/// For a body with damping or ground friction. `change` is what forces add over the span.
+VelocityStep integrate_with_drag(const Archetype& archetype, Vec velocity, Vec change, int64_t span);
+
+/// Applies forces, damping, ground friction and the speed cap over `span` of a tick.
+/// `change` is what gravity and forces add over a whole tick.
+FIXSTEP_HOT VelocityStep integrate_damped(const Archetype& archetype, Vec velocity, Vec change, int64_t span,
+                                          int64_t max_speed) {
+  if (span != whole_tick && !is_zero(change)) change = after(change, span);
+  const VelocityStep free = archetype.dragged ? integrate_with_drag(archetype, velocity, change, span)
+                                              : VelocityStep{velocity + change, velocity + change / 2};
+  return {capped(free.end, max_speed), capped(free.mean, max_speed)};
+}
+
+}  // namespace fixstep::detail

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "dynamics/step/motions.hpp"
+
+// When one body is slow enough to sleep. It sleeps only once all of its island is.
+namespace fixstep::detail {
+
+/// Whether no point of a body moves, or was pushed in this tick, faster than `settle_speed`.
+/// `settle_displacement` is that speed over a tick.
+FIXSTEP_SHORT bool is_calm(const WorldSettings& settings, int64_t settle_displacement, const Bodies& bodies,
+                           uint32_t slot, const Motion& motion) {
+  if (max_norm(motion.displacement) > settle_displacement) return false;
+  const int64_t limit = settings.settle_speed.raw();
+  const Archetype& archetype = bodies.archetype_of(slot);
+  const auto slow = [&](Vec linear, int64_t angular, int64_t most) {
+    const int64_t room = most - (angular == 0 ? 0 : mul_magnitude(angular, archetype.reach));
+    return sum_norm(linear) <= room || (room >= 0 && square(linear) <= square(room));
+  };
+  // A `slide` body that is blocked keeps its velocity, but goes nowhere.
+  const bool slides = archetype.motion_type == MotionType::Mover && archetype.traits.response == Response::Slide;
+  return slow(slides ? Vec{} : raw(bodies.velocity[slot]), bodies.angular_velocity[slot].raw(), limit) &&
+         slow(motion.displacement, motion.rotation, settle_displacement) &&
+         abs64(bodies.vertical_velocity[slot].raw()) <= limit;
+}
+
+/// Half a second.
+inline bool is_calm_long_enough(const Timing& timing, const Bodies& bodies, uint32_t slot) {
+  return 2U * bodies.calm_ticks[slot] >= timing.rate;
+}
+
+/// For a calm body. Sleep stops it, so one that still moves is ready only if contacts or drag would stop it anyway.
+inline bool is_ready_to_sleep(const Timing& timing, const Bodies& bodies, uint32_t slot, const Motion& motion) {
+  const Archetype& archetype = bodies.archetype_of(slot);
+  const bool still = bodies.velocity[slot] == Vec2{} && bodies.angular_velocity[slot] == 0;
+  if (bodies.vertical_velocity[slot] != 0 || motion.has(motion_flag::kept_awake | motion_flag::out_of_play))
+    return false;
+  if (archetype.motion_type == MotionType::Kinematic) return still && !motion.moves();
+  if (!is_calm_long_enough(timing, bodies, slot)) return false;
+  const bool slowing = archetype.dragged && archetype.motion_type != MotionType::Mover;
+  return motion.has(motion_flag::solved) || ((still || slowing) && !motion.has(motion_flag::speeding_up));
+}
+
+}  // namespace fixstep::detail

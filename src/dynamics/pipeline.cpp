@@ -1,0 +1,106 @@
+#include "dynamics/pipeline.hpp"
+
+#include "dynamics/joints/breaking.hpp"
+#include "dynamics/step/contact_events.hpp"
+
+namespace fixstep::detail {
+
+Pipeline::Pipeline(State& state, NonMovingIndex& non_moving)
+    : state_(state),
+      non_moving_(non_moving),
+      motions_(state.bodies),
+      broadphase_(state.bodies, non_moving),
+      pair_lists_(state.bodies, state.joints, broadphase_, filters_),
+      reports_(state.pairs.touches),
+      waker_(state.bodies, state.pairs, state.joints, non_moving) {}
+
+// Each stage is handed the data sets that it needs, and can reach no others. Its `...Data` struct names them, and says
+// by `const` which it only reads.
+void Pipeline::step(const Timing& timing, const Workers& workers, const PairFilter& filter, Profiler* profiler) {
+  const WorldSettings& settings = state_.settings;
+  Bodies& bodies = state_.bodies;
+  Joints& joints = state_.joints;
+  PairTable<Contact>& contacts = state_.pairs.contacts;
+  PairTable<Touch>& touching = state_.pairs.touches;
+  PairTable<Touch>& sensed = state_.pairs.sensed;
+  events_.clear();
+  reports_.begin_tick();
+
+  forces_.sum(settings, timing, bodies, state_.pending_forces);
+  velocities_.run({settings, timing, forces_, bodies, motions_}, workers, broadphase_);
+  lap(profiler, &StepProfile::integrate_velocities_ns);
+
+  filters_.begin(bodies, state_.ignored, filter);
+  pair_lists_.find(settings, workers, motions_);
+  lap(profiler, &StepProfile::find_pairs_ns);
+
+  // Movers go first, since the other bodies treat them as kinematic.
+  if (has_pairs(PairKind::Mover)) {
+    movers_.run({settings, timing, forces_, non_moving_, broadphase_, bodies, motions_, reports_, waker_, pair_lists_});
+    lap(profiler, &StepProfile::movers_ns);
+    if (profiler != nullptr) profiler->profile().out_of_budget += movers_.count_out_of_budget();
+  }
+
+  narrow_phase_.run({settings, timing, workers, forces_, joints, non_moving_, broadphase_, contacts, pair_cache_,
+                     solver_set_, reports_, waker_, bodies, motions_, pair_lists_});
+  lap(profiler, &StepProfile::collide_ns);
+
+  if (!solver_set_.bodies.empty()) {
+    solver_.run({settings, timing, workers, forces_, broadphase_, solver_set_, bodies, motions_, contacts, joints,
+                 pair_cache_, islands_, reports_, pair_lists_});
+    lap(profiler, &StepProfile::solver_ns);
+  }
+
+  if (has_pairs(PairKind::Push)) {
+    crowd_.run({settings, timing, workers, non_moving_, broadphase_, bodies, motions_, reports_, waker_, pair_lists_});
+    lap(profiler, &StepProfile::crowd_ns);
+  }
+
+  // Last of those that redirect bodies, so that it guards the rest: no path that they chose can cross a wall.
+  if (needs_continuous_collision()) {
+    continuous_collision_.run({settings, timing, workers, forces_, joints, non_moving_, contacts, pair_cache_,
+                               solver_set_, bodies, motions_, reports_, waker_, broadphase_, pair_lists_});
+    lap(profiler, &StepProfile::continuous_collision_ns);
+  }
+  if (profiler != nullptr) count_work(profiler->profile());
+
+  if (!solver_set_.joints.empty()) break_overloaded_joints(solver_set_, joints, bodies, motions_, events_);
+  raise_contact_events(reports_, touching, events_);
+  lap(profiler, &StepProfile::events_ns);
+
+  if (has_pairs(PairKind::Sensor) || sensed.first_active() != sensed.size()) {
+    sensors_.run({settings, motions_, broadphase_, pair_lists_, sensed, events_});
+    lap(profiler, &StepProfile::sensors_ns);
+  }
+
+  const StoppedBodies& stopped = positions_.run({settings, timing, workers, bodies, motions_, events_});
+  lap(profiler, &StepProfile::integrate_positions_ns);
+
+  waker_.wake_islands_of_late();
+  if (!stopped.out_of_play.empty()) {
+    disable_bodies(bodies, stopped.out_of_play);
+    end_contacts_of_disabled(bodies, touching, events_);
+    end_overlaps_of_disabled(bodies, sensed, events_);
+  }
+  if (!stopped.ready_to_sleep.empty())
+    sleep_.run({stopped.ready_to_sleep, solver_set_, islands_, bodies, state_.pairs, non_moving_});
+  lap(profiler, &StepProfile::sleep_ns);
+
+  events_.finish(bodies, workers);
+  lap(profiler, &StepProfile::events_ns);
+}
+
+void Pipeline::count_work(StepProfile& profile) const {
+  profile.awake_bodies = state_.bodies.awake.size();
+  for (const PairKind kind : {PairKind::Impulse, PairKind::Push, PairKind::Mover, PairKind::Sensor})
+    profile.pairs += pair_lists_.of(kind).size();
+  profile.contacts = state_.pairs.contacts.size() - state_.pairs.contacts.first_active();
+  profile.joints = solver_set_.joints.size();
+  for (uint32_t body = 0; body < solver_set_.bodies.size(); ++body)
+    profile.islands += islands_.flat_root(body) == body ? 1 : 0;
+  if (!needs_continuous_collision()) return;
+  profile.impacts = continuous_collision_.impact_count();
+  profile.out_of_budget += continuous_collision_.count_out_of_budget();
+}
+
+}  // namespace fixstep::detail

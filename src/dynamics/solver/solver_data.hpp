@@ -1,0 +1,28 @@
+#pragma once
+
+#include "dynamics/step/contact_reports.hpp"
+#include "dynamics/step/external_forces.hpp"
+#include "dynamics/step/pair_lists.hpp"
+#include "dynamics/step/solver_set.hpp"
+
+namespace fixstep::detail {
+
+/// What the contact solver reads (const) and writes.
+struct SolverData {
+  const WorldSettings& settings;
+  const Timing& timing;
+  const Workers& workers;
+  const ExternalForces& forces;
+  const Broadphase& broadphase;
+  const SolverSet& solver_set;
+  Bodies& bodies;  ///< Their velocities.
+  Motions& motions;
+  PairTable<Contact>& contacts;  ///< Their colors, impulses and separations.
+  Joints& joints;                ///< Their impulses and reactions.
+  PairCache& pair_cache;         ///< Only `clear`.
+  Islands& islands;
+  ContactReports& reports;
+  PairLists& pair_lists;  ///< They grow where a new motion leaves its box.
+};
+
+}  // namespace fixstep::detail

@@ -1,0 +1,29 @@
+#include "dynamics/step/contact_events.hpp"
+
+namespace fixstep::detail {
+
+void raise_contact_events(ContactReports& reports, PairTable<Touch>& touching, EventLog& events) {
+  end_pairs(touching, EventType::ContactEnd, {}, events, [&](uint32_t row) { return !reports.take_kept(row); });
+  reports.take_reports([&](const ContactReport& report) {
+    const uint32_t row = touching.find(report.shapes);
+    if (row == none) {
+      Event& begin = events.add(EventType::ContactBegin, report.moment, report.shapes);
+      begin.point = fixed(report.hit.point);
+      begin.normal = fixed(report.hit.normal);
+      begin.closing_speed = fixed(std::max<int64_t>(report.hit.closing_speed, 0));
+      begin.impulse = fixed(report.hit.impulse);
+    }
+    if (report.separates) {
+      events.add(EventType::ContactEnd, report.moment, report.shapes);
+      if (row != none) touching.erase(row);
+    } else if (row == none) {
+      touching.add({report.shapes});
+    }
+  });
+}
+
+void end_contacts_of_disabled(const Bodies& bodies, PairTable<Touch>& touching, EventLog& events) {
+  end_pairs_of_disabled(bodies, touching, EventType::ContactEnd, events);
+}
+
+}  // namespace fixstep::detail

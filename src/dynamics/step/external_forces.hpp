@@ -1,0 +1,44 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "dynamics/step/motions.hpp"
+#include "state/forces/pending_force.hpp"
+
+namespace fixstep::detail {
+
+/// Gravity and the game's forces in this tick, as the changes of velocity that they make over the whole of it.
+class ExternalForces {
+ public:
+  /// Replaces the last tick's sums, at a cost that follows the number of forces and not the size of the world.
+  void sum(const WorldSettings& settings, const Timing& timing, const Bodies& bodies,
+           std::span<const PendingForce> pending) {
+    gravity_ = timing.per_tick(raw(settings.gravity));
+    if (!pending.empty() || !forced_.empty()) sum_pending(bodies, pending);
+  }
+
+  /// Whether nothing at all acts on any body.
+  [[nodiscard]] bool empty() const { return is_zero(gravity_) && forced_.empty(); }
+  [[nodiscard]] Vec gravity() const { return gravity_; }
+
+  [[nodiscard]] FIXSTEP_SHORT Vec velocity_change(uint32_t slot, const Archetype& archetype) const {
+    if (archetype.motion_type < MotionType::Mover) return {};
+    const int64_t factor = archetype.traits.gravity_scale.raw();
+    const Vec gravity = factor == Fixed::raw_one ? gravity_ : scale<32>(gravity_, factor);
+    return forced_.empty() ? gravity : gravity + sums_[slot].linear;
+  }
+  [[nodiscard]] FIXSTEP_SHORT Vec velocity_change(const Proxy& proxy) const {
+    return velocity_change(proxy.slot, *proxy.child->body);
+  }
+  [[nodiscard]] int64_t spin_change(uint32_t slot) const { return forced_.empty() ? 0 : sums_[slot].angular; }
+
+ private:
+  void sum_pending(const Bodies& bodies, std::span<const PendingForce> pending);
+
+  Vec gravity_;
+  std::vector<Twist> sums_;       ///< By slot.
+  std::vector<uint32_t> forced_;  ///< The slots whose sums may not be zero. One may appear more than once.
+};
+
+}  // namespace fixstep::detail

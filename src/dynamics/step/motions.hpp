@@ -1,0 +1,173 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "base/assert.hpp"
+#include "broadphase/proxy.hpp"
+#include "geometry/sweep.hpp"
+#include "state/bodies/bodies.hpp"
+
+namespace fixstep::detail {
+
+namespace motion_flag {
+/// These four share their bits with body_flag, and become the body's flags as the tick ends.
+inline constexpr uint16_t loaded = body_flag::loaded;
+inline constexpr uint16_t jammed = body_flag::jammed;
+inline constexpr uint16_t disturbed = body_flag::disturbed;
+inline constexpr uint16_t speeding_up = body_flag::speeding_up;
+inline constexpr uint16_t lasting = loaded | jammed | disturbed | speeding_up;
+
+inline constexpr uint16_t solved = 1 << 8;  ///< The contact solver has it.
+/// A contact, a push or a bound has changed its path, which so no longer follows from its velocity and its forces.
+inline constexpr uint16_t constrained = 1 << 9;
+inline constexpr uint16_t woken_late = 1 << 10;   ///< Woken by a hit or a push in this tick, so it has had no gravity.
+inline constexpr uint16_t halted = 1 << 11;       ///< Out of budget: it stands still for the rest of the tick.
+inline constexpr uint16_t out_of_play = 1 << 12;  ///< Pocketed or ejected. It is disabled as the tick ends.
+/// It may not sleep, however slow it is: a moving body or a motor drives it, its joint has just broken, or it is in an
+/// overcrowded cluster.
+inline constexpr uint16_t kept_awake = 1 << 13;
+inline constexpr uint16_t moved = 1 << 14;  ///< In an earlier segment of this tick, or in elevation.
+}  // namespace motion_flag
+
+/// A body's flags as the tick ends.
+constexpr uint8_t flags_after_tick(uint32_t body_flags, uint32_t motion_flags) {
+  return static_cast<uint8_t>(body_flags ^ ((body_flags ^ motion_flags) & motion_flag::lasting));
+}
+
+/// A body's straight path from its local time to the end of the tick. A static or sleeping body's is all zeros.
+///
+/// During a step, a body's `center` and `angle` are those at its local time, and its velocities are those that it will
+/// end the tick with.
+struct Motion {
+  Vec displacement;        ///< Over a whole tick.
+  int64_t rotation = 0;    ///< Likewise, in radians.
+  int64_t local_time = 0;  ///< From 0 to `whole_tick`.
+  uint16_t flags = 0;
+
+  /// Whether it has any of the flags.
+  [[nodiscard]] bool has(uint16_t any) const { return (flags & any) != 0; }
+  [[nodiscard]] bool moves() const { return (displacement.x | displacement.y | rotation) != 0; }
+};
+
+/// A finished piece of a body's path, from `motion.local_time` to `end`.
+struct Segment {
+  uint32_t slot = 0;
+  Pose start;
+  Motion motion;
+  int64_t end = 0;
+};
+
+/// What a body's velocity and displacement would have been without the bounds that clamp it.
+struct UnclampedMotion {
+  uint32_t slot = 0;
+  Vec velocity;
+  Vec displacement;
+};
+
+/// A linear and an angular quantity, in Q32.32.
+struct Twist {
+  Vec linear;
+  int64_t angular = 0;
+};
+
+/// The constant velocities that would give a motion.
+inline Twist mean_velocity(const Timing& timing, const Motion& motion) {
+  return {motion.displacement * timing.rate, motion.rotation * timing.rate};
+}
+
+/// A convex child's sweep from `time` on. `pose` is the body's at its local time.
+inline Sweep sweep_of(const ConvexChild& child, const Pose& pose, const Motion& motion, int64_t time) {
+  Sweep sweep{&child.hull, pose, motion.displacement, motion.rotation};
+  sweep.start = sweep.at(time - motion.local_time);
+  return sweep;
+}
+
+/// A box that holds a convex child for the rest of its motion, grown by `pad`.
+FIXSTEP_HOT Aabb swept_box(const ConvexChild& child, const Pose& pose, const Motion& motion, int64_t pad) {
+  const Vec rest =
+      motion.local_time == 0 ? motion.displacement : after(motion.displacement, whole_tick - motion.local_time);
+  const int64_t reach = child.hull.radius + pad;
+  const Vec back{std::min<int64_t>(rest.x, 0) - reach, std::min<int64_t>(rest.y, 0) - reach};
+  const CoreBounds core = child.disc ? CoreBounds{} : turning_bounds(child.hull, pose.rotation, motion.rotation);
+  return {fixed(pose.position + back + core.low), fixed(pose.position + rest - back + core.high)};
+}
+
+/// The motion of every body in this tick, by slot.
+///
+/// Integrating velocities starts each awake body's motion. After that a path changes only through `redirect`.
+class Motions {
+ public:
+  explicit Motions(Bodies& bodies) : bodies_(bodies) {}
+
+  const Motion& operator[](uint32_t slot) const { return motions_[slot]; }
+  [[nodiscard]] const Motion* data() const { return motions_.data(); }
+  [[nodiscard]] const Bodies& bodies() const { return bodies_; }
+  /// Kept only in a world with sensors, which follow the whole path. Each body's are in time order.
+  [[nodiscard]] std::span<const Segment> segments() const { return segments_; }
+  [[nodiscard]] std::span<const UnclampedMotion> unclamped() const { return unclamped_; }
+  /// The slots that had a motion in the last step.
+  [[nodiscard]] std::span<const uint32_t> in_last_step() const { return in_last_step_; }
+
+  [[nodiscard]] FIXSTEP_HOT Vec center_at(uint32_t slot, int64_t time) const {
+    const Motion& motion = motions_[slot];
+    const Vec center = raw(bodies_.center[slot]);
+    return motion.local_time == time ? center : center + after(motion.displacement, time - motion.local_time);
+  }
+  [[nodiscard]] Sweep sweep(const Proxy& proxy, int64_t time) const {
+    return sweep_of(*proxy.child, bodies_.pose(proxy.slot), motions_[proxy.slot], time);
+  }
+  /// A disc's rotation is left out, as nothing reads it.
+  [[nodiscard]] FIXSTEP_SHORT Pose pose_at(const Proxy& proxy, int64_t time) const {
+    return proxy.child->disc ? Pose{center_at(proxy.slot, time), {}} : sweep(proxy, time).start;
+  }
+  [[nodiscard]] FIXSTEP_HOT Aabb box_of(const Proxy& proxy, int64_t pad) const {
+    return swept_box(*proxy.child, bodies_.pose(proxy.slot), motions_[proxy.slot], pad);
+  }
+
+  /// Moves a body along its path up to `time`, and gives it a new path from there on.
+  /// Threads may redirect different bodies at once, but only at their local times.
+  FIXSTEP_HOT void redirect(uint32_t slot, int64_t time, Vec displacement, int64_t rotation) {
+    FIXSTEP_ASSERT(bodies_.has(slot, body_flag::awake));
+    Motion& motion = motions_[slot];
+    if (motion.local_time != time) advance(slot, time);
+    motion.displacement = displacement;
+    motion.rotation = rotation;
+  }
+  /// Puts a body back where it began the tick, with one straight path to where its segments took it.
+  /// Later stages then see a single motion. Sensors still see the segments.
+  void straighten(uint32_t slot, const Pose& start, Fixed start_angle, int64_t total_rotation);
+
+  void raise(uint32_t slot, uint16_t flags) { motions_[slot].flags |= flags; }
+  void lower(uint32_t slot, uint16_t flags) { motions_[slot].flags &= static_cast<uint16_t>(~flags); }
+
+  /// For integrating velocities, which overwrites the motion of every awake body.
+  void begin_tick();
+  Motion* to_start() { return motions_.data(); }
+  std::vector<UnclampedMotion>& unclamped_to_start() { return unclamped_; }
+
+  /// Once the last body of the tick has woken and moved.
+  void end_tick() { in_last_step_ = bodies_.awake; }
+  /// Forgets the last step, as when the state is replaced.
+  void clear();
+
+ private:
+  FIXSTEP_SHORT void advance(uint32_t slot, int64_t time) {
+    Motion& motion = motions_[slot];
+    FIXSTEP_ASSERT(motion.local_time <= time && time <= whole_tick);
+    if (bodies_.archetypes.any_sensor()) append(segments_, {slot, bodies_.pose(slot), motion, time});
+    const int64_t span = time - motion.local_time;
+    bodies_.center[slot] = fixed(raw(bodies_.center[slot]) + after(motion.displacement, span));
+    if (motion.rotation != 0) bodies_.set_angle(slot, bodies_.angle[slot].raw() + after(motion.rotation, span));
+    if (motion.moves()) motion.flags |= motion_flag::moved;
+    motion.local_time = time;
+  }
+
+  Bodies& bodies_;
+  std::vector<Motion> motions_;
+  std::vector<Segment> segments_;
+  std::vector<UnclampedMotion> unclamped_;
+  std::vector<uint32_t> in_last_step_;
+};
+
+}  // namespace fixstep::detail

@@ -1,0 +1,28 @@
+#include "dynamics/table/pockets.hpp"
+
+namespace fixstep::detail {
+
+int64_t PocketSearch::time_of_entry(const Motions& motions, const Proxy& pocket, const Proxy& body, int64_t now) {
+  point_.size = body.child->hull.size;
+  Sweep mouth = motions.sweep(pocket, now);
+  Sweep center{&point_, {motions.center_at(body.slot, now), {}}, motions[body.slot].displacement};
+  const auto gap = [&] { return collide(*mouth.hull, mouth.start, point_, center.start, INT64_MIN).gap; };
+  // A center that is only on the rim, where a pocket left it, may be flicked back out.
+  if (gap() < -Tolerances{point_, point_}.touch()) return now;
+
+  // A search that runs out of iterations gives a time at which the center is still outside, so go on from there.
+  constexpr int most_searches = 64;
+  const int64_t touch = Tolerances{*mouth.hull, point_}.touch();
+  int64_t time = now;
+  for (int search = 0; search < most_searches; ++search) {
+    const int64_t wait = time_of_impact(mouth, center, whole_tick - time);
+    if (wait == never) return never;
+    time += wait;
+    mouth.start = mouth.at(wait);
+    center.start = center.at(wait);
+    if (gap() <= 2 * touch) return time;
+  }
+  return never;
+}
+
+}  // namespace fixstep::detail
