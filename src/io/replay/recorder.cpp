@@ -129,14 +129,10 @@ class Recorder::Impl : public Observer {
   void add_input(uint64_t tick, uint32_t player, std::span<const uint8_t> bytes) {
     Writer out;
     out.open('{').member("player", player).member("bytes", detail::to_base64(bytes)).close('}');
-    // Unlike a hash, an input that is given twice would be kept twice.
-    if (!playing_again_ || tick > written_tick_) add_game_data(tick, {out.take(), {}});
+    add_game_data(tick, {out.take(), {}});
   }
 
-  void set_game_hash(uint64_t tick, uint64_t hash) {
-    if (tick == written_tick_ ? hash == written_game_hash_ : playing_again_ && tick < written_tick_) return;
-    add_game_data(tick, {{}, hash});
-  }
+  void set_game_hash(uint64_t tick, uint64_t hash) { add_game_data(tick, {{}, hash}); }
 
   void confirm(uint64_t tick) {
     try {
@@ -166,6 +162,11 @@ class Recorder::Impl : public Observer {
   struct GameData {
     std::string inputs;
     std::optional<uint64_t> hash;
+
+    void add(const GameData& more) {
+      if (!more.inputs.empty()) append(inputs, more.inputs);
+      if (more.hash) hash = more.hash;
+    }
   };
 
   /// A tick that is not written yet.
@@ -189,7 +190,7 @@ class Recorder::Impl : public Observer {
   }
 
   void add_game_data(uint64_t tick, const GameData& game) {
-    if (error_ || (!attached_ && tick > written_tick_)) return;
+    if (error_ || (!attached_ && tick > written_tick_) || is_repeat(tick, game)) return;
     if (!attached_) throw Error(ErrorCode::InvalidState, "", "the recording is finished");
     if (in_sink_ && tick <= written_tick_ + 1)
       throw Error(ErrorCode::InvalidState, "tick", "is being written to the sink");
@@ -200,9 +201,14 @@ class Recorder::Impl : public Observer {
     if (tick == written_tick_) return write_addendum(game);
     const uint64_t ahead = tick - written_tick_ - 1;
     if (ahead > held_.size()) throw Error(ErrorCode::InvalidValue, "tick", "is later than the coming step");
-    GameData& kept = (ahead == held_.size() ? coming_ : held_[static_cast<size_t>(ahead)]).game;
-    if (!game.inputs.empty()) append(kept.inputs, game.inputs);
-    if (game.hash) kept.hash = game.hash;
+    (ahead == held_.size() ? coming_ : held_[static_cast<size_t>(ahead)]).game.add(game);
+  }
+
+  /// Whether a rollback is giving a written tick's data a second time. Only the last one's is kept to compare with.
+  [[nodiscard]] bool is_repeat(uint64_t tick, const GameData& game) const {
+    if (!playing_again_ || tick > written_tick_) return false;
+    if (tick < written_tick_) return true;
+    return game.hash ? game.hash == written_game_.hash : written_game_.inputs.find(game.inputs) != std::string::npos;
   }
 
   /// After a rollback past written ticks, play must arrive at the recorded state again.
@@ -230,7 +236,7 @@ class Recorder::Impl : public Observer {
     write(out.close('}').take());
     written_tick_ = line.tick;
     written_hash_ = line.hash;
-    written_game_hash_ = line.game.hash;
+    written_game_ = line.game;
     playing_again_ = false;
   }
 
@@ -239,7 +245,7 @@ class Recorder::Impl : public Observer {
   void write_addendum(const GameData& game) {
     Writer out;
     add_members(out.open('{').member("after_tick", written_tick_), game);
-    if (game.hash) written_game_hash_ = game.hash;
+    written_game_.add(game);
     try {
       write(out.close('}').take());
     } catch (const Error& error) {
@@ -276,13 +282,13 @@ class Recorder::Impl : public Observer {
   std::unique_ptr<ReplaySink> sink_;
   uint64_t written_tick_;
   uint64_t written_hash_;
-  std::optional<uint64_t> written_game_hash_;
+  GameData written_game_;  ///< Of the last written tick.
   std::deque<Line> held_;
   Line coming_;
   std::optional<Error> error_;
   bool attached_ = true;
   bool tick_failed_ = false;    ///< The coming restore only undoes one tick, so recording can go on.
-  bool playing_again_ = false;  ///< A rollback went back past written ticks, whose game data is in the replay already.
+  bool playing_again_ = false;  ///< A rollback went back past written ticks.
   bool in_sink_ = false;
 };
 

@@ -209,6 +209,7 @@ class ReplayReader::Impl {
     finish_line(object);
   }
 
+  /// Throws CutShort for a line that stops partway.
   Value parse_whole(Line line) {
     const char* cause = joined_lines_cause(line.text);
     try {
@@ -256,7 +257,7 @@ class ReplayReader::Impl {
                          ": a line is missing, repeated or out of order");
   }
 
-  /// Finds the keyframes up to `tick`. For speed it counts lines, and parses only those that may be no plain tick.
+  /// Finds the keyframes up to `tick`. For speed it counts lines, and parses only possible keyframes and addenda.
   void index_keyframes(uint64_t tick) {
     if (indexed_tick_ >= tick) return;
     const LineReader::Place resume = lines_.place();

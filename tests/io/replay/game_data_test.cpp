@@ -89,6 +89,22 @@ TEST(GameData, IsNotDoubledByARollbackPastWrittenTicks) {
   EXPECT_EQ(play(true), play(false));
 }
 
+TEST(GameData, IsKeptWhenOnlyTheSecondTryOfATickGivesIt) {
+  const std::string text = record(
+      [](Game& game, Recorder& recorder) {
+        const Checkpoint start{game.world};
+        game.steps(1);
+        recorder.confirm(1);
+        start.restore(game.world);
+        step_then_add(game.world, recorder, 1);
+      },
+      {.hold_until_confirmed = true});
+  ReplayReader reader = ReplayReader::from_text(text);
+  ASSERT_TRUE(reader.next());
+  EXPECT_EQ(reader.current().game_hash, 101U);
+  EXPECT_EQ(reader.current().inputs, (std::vector<RecordedInput>{{1, {1}}}));
+}
+
 TEST(GameData, ThatCannotBeKeptIsRefused) {
   Game game;
   std::ostringstream out;
