@@ -9,9 +9,9 @@ namespace fixstep {
 /// A place where a body touches another.
 struct BodyContact {
   uint32_t shape = 0;  ///< Which of the body's own shapes touches.
-  ShapeRef other{};
-  Vec2 point{};
-  Vec2 normal{};  ///< Out of `other`, toward the body.
+  ShapeRef other{};    ///< The shape that it touches.
+  Vec2 point{};        ///< Where they touch, in the world.
+  Vec2 normal{};       ///< Out of `other`, toward the body.
   bool operator==(const BodyContact&) const = default;
 };
 

@@ -8,9 +8,10 @@
 // docs/queries.md gives the rules at the boundary.
 namespace fixstep {
 
+/// A line segment to cast along.
 struct Ray {
-  Vec2 from{};
-  Vec2 to{};
+  Vec2 from{};  ///< The start.
+  Vec2 to{};    ///< The end.
   bool operator==(const Ray&) const = default;
 };
 

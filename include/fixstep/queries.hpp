@@ -23,14 +23,16 @@ struct QueryFilter {
   std::function<bool(const ShapeRef&)> accept{};
 };
 
+/// Where a ray or a moving shape meets a shape of the world.
 struct Hit {
-  ShapeRef shape{};
+  ShapeRef shape{};  ///< The shape that is hit.
   Fixed fraction{};  ///< Of the path's length, from 0 to 1.
   Vec2 point{};      ///< On the surface of `shape`.
   Vec2 normal{};     ///< Out of `shape`.
   bool operator==(const Hit&) const = default;
 };
 
+/// A body near a point.
 struct Neighbor {
   ShapeRef shape{};  ///< The body's nearest shape.
   Fixed distance{};  ///< To its surface; 0 from inside.
@@ -38,9 +40,10 @@ struct Neighbor {
   bool operator==(const Neighbor&) const = default;
 };
 
+/// Two shapes that may be touching.
 struct ShapePair {
   ShapeRef a{};  ///< Of the older body.
-  ShapeRef b{};
+  ShapeRef b{};  ///< Of the younger body.
   bool operator==(const ShapePair&) const = default;
 };
 

@@ -8,7 +8,8 @@
 namespace fixstep::detail {
 namespace {
 
-/// The contact solver's lanes hold levers of up to this many radii of gyration.
+/// The contact solver's 32-bit lanes hold a lever arm of up to this many radii of gyration, so a smaller radius is
+/// raised.
 constexpr int64_t longest_lever = 64;
 
 MotionType motion_type_of(const Traits& traits) {

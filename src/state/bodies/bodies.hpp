@@ -10,11 +10,16 @@ namespace fixstep::detail {
 namespace body_flag {
 inline constexpr uint8_t alive = 1;
 inline constexpr uint8_t enabled = 2;
-inline constexpr uint8_t awake = 4;         ///< Implies enabled and not static.
-inline constexpr uint8_t loaded = 8;        ///< Bore a load in the last tick, so the contact solver has it in the next.
-inline constexpr uint8_t jammed = 16;       ///< Ran out of impacts, so nothing bounces off it in the next tick.
-inline constexpr uint8_t disturbed = 32;    ///< Moved behind the contact solver's back, so its manifolds are stale.
-inline constexpr uint8_t speeding_up = 64;  ///< Slow, but not at rest.
+/// Implies enabled and not static.
+inline constexpr uint8_t awake = 4;
+/// A contact pressed on it in the last tick, so its contacts go to the contact solver in the next.
+inline constexpr uint8_t loaded = 8;
+/// It used up its budget of impacts, so its contacts have no restitution in the next tick.
+inline constexpr uint8_t jammed = 16;
+/// An impact, a push or an edit moved it outside the contact solver, so its manifolds must be computed again.
+inline constexpr uint8_t disturbed = 32;
+/// Below the settle speed but accelerating, so not settled.
+inline constexpr uint8_t speeding_up = 64;
 }  // namespace body_flag
 
 /// The bodies as columns, indexed by slot. A free slot holds zeros, except for its generation.
