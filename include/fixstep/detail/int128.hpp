@@ -16,10 +16,16 @@ namespace fixstep::detail {
 using Int128 = Portable128<true>;
 using UInt128 = Portable128<false>;
 }  // namespace fixstep::detail
+#define FIXSTEP_INT128_IS_CLASS
 #endif
 
 #ifdef __wasm__
 #include "fixstep/detail/wasm_int128.hpp"
+#elif defined(FIXSTEP_INT128_IS_CLASS)
+namespace fixstep::detail {
+constexpr Int128 mul_wide(std::int64_t a, std::int64_t b) { return Int128{multiply_signed_halves(a, b)}; }
+constexpr UInt128 umul_wide(std::uint64_t a, std::uint64_t b) { return UInt128{multiply_halves(a, b)}; }
+}  // namespace fixstep::detail
 #else
 namespace fixstep::detail {
 constexpr Int128 mul_wide(std::int64_t a, std::int64_t b) { return Int128{a} * b; }

@@ -6,7 +6,10 @@
 #include <cstdint>
 #include <type_traits>
 
-// 128-bit integers for compilers without `__int128`, with the same results bit for bit.
+#include "fixstep/detail/intrinsic_int128.hpp"
+
+// 128-bit integers for compilers without `__int128`, with the same results bit for bit. Products and quotients use the
+// compiler's intrinsics where it has them, and 32-bit digits elsewhere and in constant expressions.
 namespace fixstep::detail {
 
 /// An unsigned number in two halves.
@@ -18,10 +21,33 @@ struct Halves {
 inline constexpr std::uint64_t low_32_bits = 0xFFFFFFFF;
 
 constexpr Halves multiply_halves(std::uint64_t a, std::uint64_t b) {
+#ifdef FIXSTEP_HAS_INTRINSIC_PRODUCT
+  if (!std::is_constant_evaluated()) {
+    Halves product;
+    product.low = intrinsic_product(a, b, product.high);
+    return product;
+  }
+#endif
   const std::uint64_t bottom = (a & low_32_bits) * (b & low_32_bits);
   const std::uint64_t left = (a >> 32) * (b & low_32_bits) + (bottom >> 32);
   const std::uint64_t right = (a & low_32_bits) * (b >> 32) + (left & low_32_bits);
   return {(a >> 32) * (b >> 32) + (left >> 32) + (right >> 32), right << 32 | (bottom & low_32_bits)};
+}
+
+/// The product in two's complement.
+constexpr Halves multiply_signed_halves(std::int64_t a, std::int64_t b) {
+#ifdef FIXSTEP_HAS_INTRINSIC_PRODUCT
+  if (!std::is_constant_evaluated()) {
+    Halves product;
+    product.low = intrinsic_signed_product(a, b, product.high);
+    return product;
+  }
+#endif
+  // Read as unsigned, a negative factor is 2^64 too large, which adds the other factor to the high half.
+  const auto a_bits = static_cast<std::uint64_t>(a);
+  const auto b_bits = static_cast<std::uint64_t>(b);
+  const Halves product = multiply_halves(a_bits, b_bits);
+  return {product.high - (a < 0 ? b_bits : 0) - (b < 0 ? a_bits : 0), product.low};
 }
 
 /// One step of long division in base 2^32: brings `digit` down into `rest`, and returns the quotient's next digit.
@@ -41,6 +67,9 @@ constexpr std::uint64_t divide_digit(std::uint64_t& rest, std::uint64_t digit, s
 
 /// Needs value.high < divisor, so that the quotient fits.
 constexpr std::uint64_t divide_halves(Halves value, std::uint64_t divisor) {
+#ifdef FIXSTEP_HAS_INTRINSIC_QUOTIENT
+  if (!std::is_constant_evaluated()) return intrinsic_quotient(value.high, value.low, divisor);
+#endif
   if (value.high == 0) return value.low / divisor;
   const int shift = std::countl_zero(divisor);
   const std::uint64_t low = value.low << shift;
@@ -64,6 +93,8 @@ class Portable128 {
   requires(OtherSigned != Signed) constexpr explicit(Signed)
       Portable128(Portable128<OtherSigned> other)  // NOLINT(google-explicit-constructor)
       : low_(other.low_), high_(other.high_) {}
+
+  constexpr explicit Portable128(Halves halves) : low_(halves.low), high_(halves.high) {}
 
   constexpr explicit operator bool() const { return (low_ | high_) != 0; }
 
