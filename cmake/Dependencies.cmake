@@ -1,138 +1,134 @@
-# One function for each library. It takes the installed copy, or else fetches a pinned release.
-include(FetchContent)
+# One function for each library. It makes the target fixstep_NAME from the game's copy, the installed one or a pinned
+# release.
+include("${CMAKE_CURRENT_LIST_DIR}/Locate.cmake")
 
-# fixstep_fetch(NAME OWNER/REPOSITORY REVISION [SOURCES_ONLY]) sets NAME_SOURCE_DIR.
-function(fixstep_fetch name repository revision)
-  message(STATUS "${name} is not installed: fetching ${repository} ${revision}")
-  set(CMAKE_POLICY_DEFAULT_CMP0077 NEW)  # Our variables overrule the library's options.
-  set(CMAKE_POLICY_VERSION_MINIMUM 3.5)  # CMake 4 refuses ENet's older minimum.
-  if(POLICY CMP0135)
-    cmake_policy(SET CMP0135 NEW)
-  endif()
-  if("SOURCES_ONLY" IN_LIST ARGN)
-    set(skip_its_build SOURCE_SUBDIR none)
-  endif()
-  FetchContent_Declare(${name} URL "https://github.com/${repository}/archive/${revision}.tar.gz" ${skip_its_build})
-  FetchContent_MakeAvailable(${name})
-  set(${name}_SOURCE_DIR "${${name}_SOURCE_DIR}" PARENT_SCOPE)
-endfunction()
-
-# Keeps our warnings out of a fetched library's headers.
-function(fixstep_mark_system target)
-  set_property(TARGET ${target} APPEND PROPERTY INTERFACE_SYSTEM_INCLUDE_DIRECTORIES
-               "$<TARGET_PROPERTY:${target},INTERFACE_INCLUDE_DIRECTORIES>")
-endfunction()
-
-# Wraps a library that has no CMake package.
-function(fixstep_wrap target include_dir)
+# fixstep_wrap(TARGET HEADERS [LIBRARY...]). As system headers, they are spared our warnings.
+function(fixstep_wrap target headers)
   add_library(${target} INTERFACE)
-  target_include_directories(${target} SYSTEM INTERFACE "${include_dir}")
+  target_include_directories(${target} SYSTEM INTERFACE "${headers}")
   target_link_libraries(${target} INTERFACE ${ARGN})
 endfunction()
 
-function(fixstep_need_highway)
-  if(FIXSTEP_HEADERS_DIR)
-    # Only the choice of an instruction set at run time needs Highway's library. Here the compiler's flags choose.
-    fixstep_wrap(fixstep_highway "${FIXSTEP_HEADERS_DIR}")
-    target_compile_definitions(fixstep_highway INTERFACE HWY_COMPILE_ONLY_STATIC)
-    add_library(hwy::hwy ALIAS fixstep_highway)
-    return()
-  endif()
-  find_package(hwy 1.0.3 CONFIG QUIET)
-  if(NOT TARGET hwy::hwy)
-    foreach(part CONTRIB EXAMPLES INSTALL TESTS)
-      set(HWY_ENABLE_${part} OFF)
-    endforeach()
-    set(HWY_FORCE_STATIC_LIBS ON)
-    fixstep_fetch(highway google/highway 1.4.0)
-    fixstep_mark_system(hwy)
-    if(NOT TARGET hwy::hwy)
-      add_library(hwy::hwy ALIAS hwy)
-    endif()
-  endif()
+# fixstep_compile(TARGET HEADERS PATTERN) builds a fetched library from the files that match.
+function(fixstep_compile target headers pattern)
+  file(GLOB sources "${pattern}")
+  add_library(${target} STATIC EXCLUDE_FROM_ALL ${sources})
+  target_include_directories(${target} SYSTEM PUBLIC "${headers}")
 endfunction()
 
-# Only the header: sources define XXH_INLINE_ALL.
+# Only the headers: src/base/simd chooses the instruction set.
+function(fixstep_need_highway)
+  fixstep_locate(highway HEADERS hwy/highway.h hwy/base.h VERSION_MACROS HWY_ MINIMUM 1.0.3
+                 TARGETS hwy::hwy hwy PACKAGE hwy FETCH google/highway 1.4.0)
+  fixstep_wrap(fixstep_highway "${found_headers}")
+endfunction()
+
+# Only the header: sources define XXH_INLINE_ALL. Before 0.8, XXH3 gave other hashes.
 function(fixstep_need_xxhash)
-  if(FIXSTEP_HEADERS_DIR)
-    set(XXHASH_INCLUDE_DIR "${FIXSTEP_HEADERS_DIR}")
-  endif()
-  find_path(XXHASH_INCLUDE_DIR xxhash.h)
-  if(NOT XXHASH_INCLUDE_DIR)
-    fixstep_fetch(xxhash Cyan4973/xxHash v0.8.3 SOURCES_ONLY)
-    set(XXHASH_INCLUDE_DIR "${xxhash_SOURCE_DIR}")
-  endif()
-  fixstep_wrap(fixstep_xxhash "${XXHASH_INCLUDE_DIR}")
+  fixstep_locate(xxhash HEADERS xxhash.h VERSION_MACROS XXH_VERSION_ MINIMUM 0.8
+                 TARGETS xxHash::xxhash xxhash FETCH Cyan4973/xxHash v0.8.3)
+  fixstep_wrap(fixstep_xxhash "${found_headers}")
 endfunction()
 
 function(fixstep_need_json)
-  if(FIXSTEP_HEADERS_DIR)
-    fixstep_wrap(fixstep_json "${FIXSTEP_HEADERS_DIR}")
-    add_library(nlohmann_json::nlohmann_json ALIAS fixstep_json)
-    return()
-  endif()
-  find_package(nlohmann_json 3.11 CONFIG QUIET)
-  if(NOT TARGET nlohmann_json::nlohmann_json)
-    set(JSON_SystemInclude ON)
-    fixstep_fetch(json nlohmann/json v3.11.3)
-  endif()
+  fixstep_locate(json HEADERS nlohmann/json.hpp nlohmann/detail/abi_macros.hpp VERSION_MACROS NLOHMANN_JSON_VERSION_
+                 MINIMUM 3.11 TARGETS nlohmann_json::nlohmann_json nlohmann_json PACKAGE nlohmann_json
+                 FETCH nlohmann/json v3.11.3 INCLUDE /include)
+  fixstep_wrap(fixstep_json "${found_headers}")
 endfunction()
 
 function(fixstep_need_cli11)
-  find_package(CLI11 2.1 CONFIG QUIET)
-  if(NOT TARGET CLI11::CLI11)
-    fixstep_fetch(cli11 CLIUtils/CLI11 v2.4.2)
-    fixstep_mark_system(CLI11)
-  endif()
+  fixstep_locate(cli11 HEADERS CLI/CLI.hpp CLI/Version.hpp VERSION_MACROS CLI11_VERSION_ MINIMUM 2.1
+                 TARGETS CLI11::CLI11 CLI11 PACKAGE CLI11 FETCH CLIUtils/CLI11 v2.4.2 INCLUDE /include)
+  fixstep_wrap(fixstep_cli11 "${found_headers}")
 endfunction()
 
 function(fixstep_need_spdlog)
-  find_package(spdlog 1.10 CONFIG QUIET)
-  if(NOT TARGET spdlog::spdlog)
-    set(SPDLOG_SYSTEM_INCLUDES ON)
-    fixstep_fetch(spdlog gabime/spdlog v1.15.3)
+  fixstep_locate(spdlog HEADERS spdlog/version.h VERSION_MACROS SPDLOG_VER_ MINIMUM 1.10
+                 TARGETS spdlog::spdlog spdlog PACKAGE spdlog LIBRARY spdlog FETCH gabime/spdlog v1.15.3 INCLUDE /include)
+  if(NOT found_sources)
+    add_library(fixstep_spdlog INTERFACE)
+    target_link_libraries(fixstep_spdlog INTERFACE ${found_library})
+    return()
+  endif()
+  fixstep_compile(fixstep_spdlog "${found_headers}" "${found_sources}/src/*.cpp")
+  target_compile_features(fixstep_spdlog PUBLIC cxx_std_20)
+  target_compile_definitions(fixstep_spdlog PUBLIC SPDLOG_COMPILED_LIB)
+  target_compile_options(fixstep_spdlog PRIVATE $<$<BOOL:${MSVC}>:/utf-8>)
+  target_link_libraries(fixstep_spdlog PUBLIC Threads::Threads)
+  if(NOT EXISTS "${found_headers}/spdlog/fmt/bundled")  # Distributions take {fmt} out of the sources.
+    find_package(fmt CONFIG REQUIRED)
+    target_compile_definitions(fixstep_spdlog PUBLIC SPDLOG_FMT_EXTERNAL=1)
+    target_link_libraries(fixstep_spdlog PUBLIC fmt::fmt)
   endif()
 endfunction()
 
 function(fixstep_need_enet)
-  find_path(ENET_INCLUDE_DIR enet/enet.h)
-  find_library(ENET_LIBRARY enet)
-  if(NOT ENET_INCLUDE_DIR OR NOT ENET_LIBRARY)
-    fixstep_fetch(enet lsalzman/enet v1.3.18)
-    set(ENET_INCLUDE_DIR "${enet_SOURCE_DIR}/include")
-    set(ENET_LIBRARY enet)
+  fixstep_locate(enet HEADERS enet/enet.h VERSION_MACROS ENET_VERSION_ MINIMUM 1.3
+                 TARGETS enet::enet enet LIBRARY enet FETCH lsalzman/enet v1.3.18 INCLUDE /include)
+  set(system_libraries $<$<BOOL:${WIN32}>:ws2_32> $<$<BOOL:${WIN32}>:winmm>)
+  if(NOT found_sources)
+    fixstep_wrap(fixstep_enet "${found_headers}" "${found_library}" ${system_libraries})
+    return()
   endif()
-  fixstep_wrap(fixstep_enet "${ENET_INCLUDE_DIR}" "${ENET_LIBRARY}" $<$<BOOL:${WIN32}>:ws2_32> $<$<BOOL:${WIN32}>:winmm>)
+  fixstep_compile(fixstep_enet "${found_headers}" "${found_sources}/*.c")
+  target_link_libraries(fixstep_enet PUBLIC ${system_libraries})
+  # ENet's own build probes for these. All are in POSIX.1-2001, and its Windows code reads none.
+  target_compile_definitions(fixstep_enet PRIVATE HAS_FCNTL HAS_POLL HAS_GETADDRINFO HAS_GETNAMEINFO HAS_INET_PTON
+                             HAS_INET_NTOP HAS_MSGHDR_FLAGS HAS_SOCKLEN_T)
+endfunction()
+
+# The rest are for the tests alone.
+
+function(fixstep_fetch_sources result name repository revision)
+  fixstep_given_sources(sources ${name})
+  if(NOT sources)
+    fixstep_download(sources ${name} ${repository} ${revision})
+  endif()
+  set(${result} "${sources}" PARENT_SCOPE)
+endfunction()
+
+# Runs a library's own CMake files. Its targets are built only for ours, and are never installed.
+function(fixstep_add_subproject name repository revision)
+  fixstep_fetch_sources(sources ${name} ${repository} ${revision})
+  # Our variables overrule the library's options and cache entries.
+  set(CMAKE_POLICY_DEFAULT_CMP0077 NEW)
+  set(CMAKE_POLICY_DEFAULT_CMP0126 NEW)
+  add_subdirectory("${sources}" "${PROJECT_BINARY_DIR}/libraries/${name}" EXCLUDE_FROM_ALL)
 endfunction()
 
 function(fixstep_need_googletest)
-  find_package(GTest 1.12 CONFIG QUIET)
+  if(NOT TARGET GTest::gmock_main)
+    find_package(GTest 1.12 CONFIG QUIET)
+  endif()
   if(NOT TARGET GTest::gmock_main)
     set(INSTALL_GTEST OFF)
     set(gtest_force_shared_crt ON)
-    fixstep_fetch(googletest google/googletest v1.15.2)
+    fixstep_add_subproject(googletest google/googletest v1.15.2)
   endif()
 endfunction()
 
 function(fixstep_need_rapidcheck)
-  find_package(rapidcheck CONFIG QUIET)
+  if(NOT TARGET rapidcheck_gtest)
+    find_package(rapidcheck CONFIG QUIET)
+  endif()
   if(NOT TARGET rapidcheck_gtest)
     set(RC_ENABLE_GTEST ON)
-    fixstep_fetch(rapidcheck emil-e/rapidcheck ff6af6fc683159deb51c543b065eba14dfcf329b)
-    fixstep_mark_system(rapidcheck)
-    fixstep_mark_system(rapidcheck_gtest)
+    fixstep_add_subproject(rapidcheck emil-e/rapidcheck ff6af6fc683159deb51c543b065eba14dfcf329b)
+    foreach(target rapidcheck rapidcheck_gtest)
+      set_property(TARGET ${target} APPEND PROPERTY INTERFACE_SYSTEM_INCLUDE_DIRECTORIES
+                   "$<TARGET_PROPERTY:${target},INTERFACE_INCLUDE_DIRECTORIES>")
+    endforeach()
   endif()
 endfunction()
 
 function(fixstep_need_fixmath)
-  find_path(FIXMATH_INCLUDE_DIR libfixmath/fix16.h)
-  find_library(FIXMATH_LIBRARY NAMES libfixmath fixmath)
-  if(NOT FIXMATH_INCLUDE_DIR OR NOT FIXMATH_LIBRARY)
-    fixstep_fetch(fixmath PetteriAimonen/libfixmath e929442f7113dd321057293b8addd7b6e781d77f SOURCES_ONLY)
-    file(GLOB sources "${fixmath_SOURCE_DIR}/libfixmath/*.c")
-    add_library(fixmath STATIC ${sources})
-    set(FIXMATH_INCLUDE_DIR "${fixmath_SOURCE_DIR}")
-    set(FIXMATH_LIBRARY fixmath)
+  find_path(FIXSTEP_FIXMATH_HEADERS libfixmath/fix16.h)
+  find_library(FIXSTEP_FIXMATH_LIBRARY NAMES libfixmath fixmath)
+  if(FIXSTEP_FIXMATH_HEADERS AND FIXSTEP_FIXMATH_LIBRARY)
+    fixstep_wrap(fixstep_fixmath "${FIXSTEP_FIXMATH_HEADERS}" "${FIXSTEP_FIXMATH_LIBRARY}")
+  else()
+    fixstep_fetch_sources(sources fixmath PetteriAimonen/libfixmath e929442f7113dd321057293b8addd7b6e781d77f)
+    fixstep_compile(fixstep_fixmath "${sources}" "${sources}/libfixmath/*.c")
   endif()
-  fixstep_wrap(fixstep_fixmath "${FIXMATH_INCLUDE_DIR}" "${FIXMATH_LIBRARY}")
 endfunction()

@@ -7,24 +7,13 @@ set(package_dir "${CMAKE_INSTALL_LIBDIR}/cmake/fixstep")
 foreach(name core io lockstep c c_static cli)
   if(TARGET fixstep_${name})
     set_target_properties(fixstep_${name} PROPERTIES EXPORT_NAME ${name})
-    install(TARGETS fixstep_${name} EXPORT fixstep_targets INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
+    install(TARGETS fixstep_${name} EXPORT fixstep_targets BUNDLE DESTINATION "${CMAKE_INSTALL_BINDIR}"
+            INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
   endif()
 endforeach()
 
-# The core is a static library, so a game also links what it links. A Highway that we built goes along with it.
+# The core is a static library, so a game also links what it links.
 target_link_libraries(fixstep_core PRIVATE $<INSTALL_INTERFACE:Threads::Threads>)
-set(package_needs_highway OFF)
-if(TARGET hwy)
-  set(highway_file "${CMAKE_STATIC_LIBRARY_PREFIX}fixstep_hwy${CMAKE_STATIC_LIBRARY_SUFFIX}")
-  install(FILES $<TARGET_FILE:hwy> TYPE LIB RENAME "${highway_file}")
-  target_link_libraries(fixstep_core PRIVATE
-                        "$<INSTALL_INTERFACE:$<INSTALL_PREFIX>/${CMAKE_INSTALL_LIBDIR}/${highway_file}>")
-  set(highway_flag -lfixstep_hwy)
-elseif(NOT FIXSTEP_HEADERS_DIR)
-  set(package_needs_highway ON)
-  target_link_libraries(fixstep_core PRIVATE $<INSTALL_INTERFACE:hwy::hwy>)
-  set(highway_module libhwy)
-endif()
 
 install(EXPORT fixstep_targets NAMESPACE fixstep:: DESTINATION "${package_dir}" FILE fixstep-targets.cmake)
 configure_package_config_file(cmake/fixstep-config.cmake.in fixstep-config.cmake INSTALL_DESTINATION "${package_dir}")
@@ -43,8 +32,7 @@ function(fixstep_install_pkg_config target module summary requires libraries)
 endfunction()
 
 fixstep_install_pkg_config(fixstep_c fixstep "the C API" "" -lfixstep)
-fixstep_install_pkg_config(fixstep_core fixstep-core "the C++ core" "${highway_module}"
-                           "-lfixstep_core ${highway_flag} -pthread")
+fixstep_install_pkg_config(fixstep_core fixstep-core "the C++ core" "" "-lfixstep_core -pthread")
 fixstep_install_pkg_config(fixstep_io fixstep-io "scenes, replays and snapshots" fixstep-core -lfixstep_io)
 fixstep_install_pkg_config(fixstep_lockstep fixstep-lockstep "lockstep and rollback" fixstep-io -lfixstep_lockstep)
 
@@ -55,7 +43,7 @@ install(DIRECTORY docs DESTINATION "${CMAKE_INSTALL_DATADIR}/doc/fixstep")
 
 # A library that is compiled in brings its license: from its fetched source, or else from its Debian package.
 function(fixstep_install_license name package)
-  FetchContent_GetProperties(${name} SOURCE_DIR fetched)
+  get_property(fetched GLOBAL PROPERTY fixstep_${name}_sources)
   set(license "/usr/share/doc/${package}/copyright")
   if(fetched)
     file(GLOB license "${fetched}/LICENSE" "${fetched}/LICENSE.MIT")
@@ -83,8 +71,5 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_STRIP_FILES ON)
   set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-  if(package_needs_highway)
-    set(CPACK_DEBIAN_PACKAGE_DEPENDS libhwy-dev)
-  endif()
   include(CPack)
 endif()

@@ -52,13 +52,33 @@ conda_package() {
   echo "$prefix"
 }
 
-# Prints a folder for FIXSTEP_HEADERS_DIR. Debian 12's Highway multiplies wrongly in WebAssembly, so it is not used.
+# Prints a folder for FIXSTEP_HEADERS_DIR. It has the Highway that CMake would fetch, and the system's other headers.
 portable_headers() {
   local folder=$tool_cache/headers highway
   install_packages libxxhash-dev nlohmann-json3-dev
   highway=$(conda_package libhwy=1.4.0) || return
   mkdir -p "$folder"
   ln -sfn -t "$folder" "$highway/include/hwy" /usr/include/nlohmann /usr/include/xxhash.h
+  echo "$folder"
+}
+
+# Prints the prefix of the pinned Emscripten.
+emscripten_prefix() { conda_package emscripten=3.1.58; }
+
+# debian_sources NAME... unpacks Debian's source packages, once, and prints the folder that has one subfolder for each.
+# It keeps lists of packages of its own, so that the system's need no deb-src lines.
+debian_sources() {
+  local folder=$tool_cache/sources name missing=()
+  for name in "$@"; do [[ -d $folder/$name ]] || missing+=("$name"); done
+  if ((${#missing[@]})); then
+    local apt=(apt-get -qq -o APT::Sandbox::User="$(id -un)" -o Dir::Etc::SourceList="$folder/apt/sources.list"
+      -o Dir::Etc::SourceParts=/dev/null -o Dir::State::Lists="$folder/apt/lists" -o Dir::Cache="$folder/apt")
+    install_packages dpkg-dev
+    mkdir -p "$folder/apt/lists/partial"
+    echo "deb-src http://deb.debian.org/debian bookworm main" >"$folder/apt/sources.list"
+    (cd "$folder" && "${apt[@]}" update && "${apt[@]}" source "${missing[@]}") >&2 || return
+    for name in "${missing[@]}"; do mv "$folder/$name"-*/ "$folder/$name" || return; done
+  fi
   echo "$folder"
 }
 

@@ -6,7 +6,7 @@ fixstep_need_enet()
 add_library(fixstep_tool_base INTERFACE)
 target_include_directories(fixstep_tool_base INTERFACE "${CMAKE_CURRENT_SOURCE_DIR}")
 fixstep_link(fixstep_tool_base INTERFACE fixstep_lockstep fixstep_io fixstep_core fixstep_internals
-             nlohmann_json::nlohmann_json CLI11::CLI11 spdlog::spdlog)
+             fixstep_json fixstep_cli11 fixstep_spdlog)
 
 fixstep_find_sources(net_sources net)
 if(net_sources)

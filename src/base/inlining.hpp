@@ -1,9 +1,7 @@
 #pragma once
 
-// FIXSTEP_FOR_SIZE, which the WebAssembly module defines for most files, leaves all inlining to the compiler.
-
 // For the few small functions of the hot loops that compilers judge too large to inline.
-#if defined(__GNUC__) && defined(__OPTIMIZE__) && defined(NDEBUG) && !defined(FIXSTEP_FOR_SIZE)
+#if defined(__GNUC__) && defined(__OPTIMIZE__) && defined(NDEBUG)
 #define FIXSTEP_HOT [[gnu::always_inline]] inline
 #else
 #define FIXSTEP_HOT inline

@@ -10,8 +10,12 @@ if(NOT MSVC)
   target_compile_options(fixstep_c_objects PRIVATE -ffunction-sections -fdata-sections)
 endif()
 
+# Xcode's generator makes nothing of a library that has only objects, so each also compiles a file of its own.
+set(own_file "${CMAKE_CURRENT_BINARY_DIR}/library.cpp")
+file(CONFIGURE OUTPUT "${own_file}" CONTENT "// The code is in fixstep_c_objects.\n")
+
 function(fixstep_add_c_library name kind)
-  add_library(fixstep_${name} ${kind} $<TARGET_OBJECTS:fixstep_c_objects>)
+  add_library(fixstep_${name} ${kind} "${own_file}" $<TARGET_OBJECTS:fixstep_c_objects>)
   add_library(fixstep::${name} ALIAS fixstep_${name})
   set_target_properties(fixstep_${name} PROPERTIES EXPORT_NAME ${name} LINKER_LANGUAGE CXX)
   target_include_directories(fixstep_${name} INTERFACE "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
@@ -28,6 +32,23 @@ endif()
 fixstep_add_c_library(c SHARED)
 # The SOVERSION stays as long as the header only grows. The command is named fixstep too, hence the PDB's name.
 set_target_properties(fixstep_c PROPERTIES OUTPUT_NAME fixstep SOVERSION 1 PDB_NAME fixstep_c)
+
+# A game ships this library, and its players may have an older C++ runtime or none. Only C crosses the boundary, so the
+# library can hold its own. Not every GCC comes with a static one, and a sanitizer brings a runtime of its own.
+if(MINGW)
+  target_link_options(fixstep_c PRIVATE -static)
+elseif(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND NOT FIXSTEP_SANITIZE)
+  include(CheckLinkerFlag)
+  check_linker_flag(CXX "-static-libstdc++;-static-libgcc" FIXSTEP_HAVE_STATIC_RUNTIME)
+  if(FIXSTEP_HAVE_STATIC_RUNTIME)
+    target_link_options(fixstep_c PRIVATE -static-libstdc++ -static-libgcc)
+  endif()
+endif()
+
+# Devices with 16 KB pages refuse a library that is aligned for 4 KB, which is the default before NDK r28.
+if(CMAKE_SYSTEM_NAME STREQUAL "Android")
+  target_link_options(fixstep_c PRIVATE LINKER:-z,max-page-size=16384 LINKER:-z,common-page-size=16384)
+endif()
 
 if(WIN32)
   set(header "${PROJECT_SOURCE_DIR}/include/fixstep/fixstep.h")

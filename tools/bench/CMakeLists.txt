@@ -12,12 +12,13 @@ fixstep_add_sources(fixstep_bench ${sources})
 fixstep_configure(fixstep_bench)
 fixstep_skip_optimizer(fixstep_bench $<CONFIG:Dev>)
 fixstep_link(fixstep_bench PRIVATE fixstep_bench_model fixstep_lockstep fixstep_io fixstep_core fixstep_internals
-             CLI11::CLI11)
+             fixstep_cli11)
 
 # fixstep_add_peer(NAME LIBRARY TEXT), where only a build with assertions holds TEXT.
 function(fixstep_add_peer name library assertion_text)
   get_target_property(file ${library} LOCATION)
   file(STRINGS "${file}" assertions REGEX "${assertion_text}" LIMIT_COUNT 1)
+  set(remark "")
   if(assertions)
     set(remark ", BUILT WITH ASSERTIONS, which slow it")
   endif()

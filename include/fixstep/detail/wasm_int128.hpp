@@ -6,21 +6,16 @@
 // 128 and returns through memory. These build the same products from 32-bit halves, in line.
 namespace fixstep::detail {
 
-// Code that is built for size alone defines this as nothing, and calls them.
-#ifndef FIXSTEP_WIDE_INLINE
-#define FIXSTEP_WIDE_INLINE [[gnu::always_inline]]
-#endif
-
 constexpr std::uint64_t low_word(std::uint64_t value) { return value & 0xFFFFFFFF; }
 
-FIXSTEP_WIDE_INLINE constexpr UInt128 umul_wide(std::uint64_t a, std::uint64_t b) {
+[[gnu::always_inline]] constexpr UInt128 umul_wide(std::uint64_t a, std::uint64_t b) {
   const std::uint64_t left = (a >> 32) * low_word(b) + (low_word(a) * low_word(b) >> 32);
   const std::uint64_t right = low_word(a) * (b >> 32) + low_word(left);
   return UInt128{(a >> 32) * (b >> 32) + (left >> 32) + (right >> 32)} << 64 | UInt128{a * b};
 }
 
 /// The upper halves keep their signs, so the product needs no correction.
-FIXSTEP_WIDE_INLINE constexpr Int128 mul_wide(std::int64_t a, std::int64_t b) {
+[[gnu::always_inline]] constexpr Int128 mul_wide(std::int64_t a, std::int64_t b) {
   const std::uint64_t a_low = low_word(a);
   const std::uint64_t b_low = low_word(b);
   const auto left = static_cast<std::int64_t>((a >> 32) * b_low + (a_low * b_low >> 32));
@@ -32,7 +27,7 @@ FIXSTEP_WIDE_INLINE constexpr Int128 mul_wide(std::int64_t a, std::int64_t b) {
 /// The low 64 bits of a * b / 2^Bits, to nearest with ties away from zero. The rounding joins the partial products,
 /// where it cannot overflow, so no carry is needed.
 template <int Bits>
-FIXSTEP_WIDE_INLINE constexpr std::int64_t rounded_product(std::int64_t a, std::int64_t b) {
+[[gnu::always_inline]] constexpr std::int64_t rounded_product(std::int64_t a, std::int64_t b) {
   static_assert(Bits >= 1 && Bits <= 62);
   const std::uint64_t a_low = low_word(a);
   const std::uint64_t b_low = low_word(b);
