@@ -1,3 +1,4 @@
+import { embeddedModule } from "./embedded.js";
 import { start } from "./engine.js";
 import { FixstepError } from "./error.js";
 
@@ -6,22 +7,28 @@ let loading: Promise<void> | undefined;
 /**
  * Loads the engine, once for each thread. Nothing else works before it has finished.
  *
- * @param source The package's `fixstep.wasm`, if it is not beside this code: a URL, its bytes, a `Response` or a
- * `WebAssembly.Module`.
+ * @param source The package's `fixstep.wasm`, to use in place of the copy that is inside this code: a URL, its bytes, a
+ * `Response` or a `WebAssembly.Module`.
  */
 export function init(source?: string | object): Promise<void> {
-  // Bundlers know this form, and copy the file.
-  return (loading ??= load(source ?? new URL("./fixstep.wasm", import.meta.url)));
+  return (loading ??= load(source));
 }
 
-async function load(source: string | object): Promise<void> {
+async function load(source: string | object | undefined): Promise<void> {
   try {
-    await start(await compile(await Promise.resolve(source)));
+    await start(await compile(await Promise.resolve(source ?? unpackEmbedded())));
   } catch (cause) {
     loading = undefined;
     const reason = cause instanceof Error ? cause.message : String(cause);
     throw new FixstepError("io", `fixstep.wasm cannot be loaded: ${reason}`, { cause });
   }
+}
+
+// The module is inside the code because no way to name a file works in every bundler: esbuild does not follow
+// `new URL(..., import.meta.url)`, and Vite refuses a dynamic import in a worker.
+function unpackEmbedded(): Response {
+  const gzipped = Uint8Array.from(atob(embeddedModule), (character) => character.charCodeAt(0));
+  return new Response(new Response(gzipped).body?.pipeThrough(new DecompressionStream("gzip")));
 }
 
 // Not a type guard, since to TypeScript every object looks like a module.

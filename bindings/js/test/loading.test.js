@@ -33,6 +33,7 @@ test("workers load it from any source", async () => {
   await init();
   const hash = new World().hash();
   assert.equal(await hashInWorker(""), hash);
+  assert.equal(await hashInWorker("workerData", import.meta.resolve("fixstep/fixstep.wasm")), hash);
   assert.equal(await hashInWorker("workerData", await WebAssembly.compile(bytes)), hash);
   assert.equal(await hashInWorker("Promise.resolve(new Response(workerData))", bytes), hash);
 });

@@ -1,20 +1,14 @@
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
 import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { build } from "vite";
-import { fixstep, root, temporaryFolder } from "./support.js";
+import { fixstep, root } from "./support.js";
+import { projectWithTarball } from "./tarball.js";
 
 test("the tarball works in a clean project", async (context) => {
-  const project = temporaryFolder(context);
-  const run = (program, ...words) => execFileSync(program, words, { cwd: project, encoding: "utf8", stdio: "pipe" });
+  const { project, run } = projectWithTarball(context);
   const tsc = (...words) => run("node", join(root, "node_modules/typescript/bin/tsc"), "--strict", ...words);
 
-  run("npm", "pack", join(root, "bindings/js"));
-  const [tarball] = readdirSync(project);
-  writeFileSync(join(project, "package.json"), '{"type": "module"}');
-  run("npm", "install", "--offline", "--no-audit", `./${tarball}`);
   for (const file of ["first-game.ts", "recorded-game.ts"]) {
     cpSync(join(root, "bindings/js/examples", file), join(project, file));
   }
@@ -53,11 +47,5 @@ test("the tarball works in a clean project", async (context) => {
     fixstep("verify", join(project, "game.replay"));
     const lastLine = readFileSync(join(project, "game.replay"), "utf8").trim().split("\n").at(-1);
     assert.deepEqual(JSON.parse(lastLine), { end_tick: ticks, end_hash: hash });
-  });
-
-  await context.test("a bundler finds the WebAssembly", async () => {
-    writeFileSync(join(project, "index.html"), '<script type="module" src="./first-game.js"></script>');
-    const { output } = await build({ root: project, logLevel: "silent", build: { write: false } });
-    assert.equal(output.filter(({ fileName }) => fileName.endsWith(".wasm")).length, 1);
   });
 });
