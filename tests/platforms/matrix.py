@@ -3,6 +3,7 @@
 import argparse
 import dataclasses
 import os
+import re
 import shutil
 import sys
 import time
@@ -14,7 +15,7 @@ from pathlib import Path
 import line_coverage
 import mutation
 import no_float
-from runs import Failure, ask, require, stop_wine
+from runs import Failure, ask, output_of, require, stop_wine
 from targets import TARGETS, Target, table
 
 REPLAYS = sorted(Path("replays").glob("*.replay"))
@@ -22,6 +23,17 @@ SCENES = sorted(Path("examples/scenes").glob("*.json"))
 # Launch, sort, pair search, narrow phase, first impacts, landing, events; 11 passes of the resting solver; 6 of pushes.
 PLACES_THAT_SPLIT_WORK = 24
 REFERENCE = TARGETS[0]
+# QEMU's models of x86 processors, and what may run on each. Highway's SSE4 needs AES, and its AVX2 needs FMA and BMI2.
+PROCESSORS = {
+    "core2duo": "SCALAR",
+    "Nehalem": "SCALAR",
+    "Westmere": "SSE4 SCALAR",
+    "IvyBridge": "SSE4 SCALAR",
+    "Haswell,-fma": "SSE4 SCALAR",
+    "Haswell,-xsave": "SSE4 SCALAR",
+    "Haswell": "AVX2 SSE4 SCALAR",
+}
+WINDOWS_OWN_DLLS = {"kernel32.dll", "msvcrt.dll", "advapi32.dll"}
 
 
 def differences(got: dict[str, str], expected: dict[str, str]) -> str:
@@ -95,7 +107,28 @@ def continue_snapshots(target: Target, writer: Target) -> str:
 def check_dll(target: Target) -> str:
     wrong = differences(ask(target, *REPLAYS, program="fixstep_dll_user"), {str(replay): "ok" for replay in REPLAYS})
     require(not wrong, wrong)
-    return f"{len(REPLAYS)} replays through fixstep.dll"
+    headers = output_of("x86_64-w64-mingw32-objdump", "-p", f"build-{target.name}/bin/fixstep.dll")
+    needed = {name.lower() for name in re.findall(r"DLL Name: (\S+)", headers)}
+    require(needed and needed <= WINDOWS_OWN_DLLS, f"needs {', '.join(sorted(needed))}")
+    return f"{len(REPLAYS)} replays through fixstep.dll, which needs only Windows' own DLLs"
+
+
+def check_intrinsics(target: Target) -> str:
+    answers = ask(target, program="fixstep_intrinsics")
+    require(answers["wrong"] == "0", f"{answers['wrong']} of {answers['pairs']} pairs are wrong")
+    return f"{answers['pairs']} pairs agree with __int128"
+
+
+def check_dispatch() -> str:
+    """QEMU stops a program that uses an instruction which its model lacks."""
+    replay = Path("replays/stack.replay")
+    for model, expected in PROCESSORS.items():
+        emulated = dataclasses.replace(REFERENCE, launcher=("qemu-x86_64", "-cpu", model))
+        found = ask(emulated, "about")["simd supported"]
+        require(found == expected, f"finds {found} on {model}, not {expected}")
+        verdict = ask(emulated, "verify", expected.split()[0], 1, replay)[replay.name]
+        require(verdict == "ok", f"on {model}: {verdict}")
+    return f"the right instruction set on each of {len(PROCESSORS)} x86 processors"
 
 
 def check_docs() -> str:
@@ -134,6 +167,7 @@ def rounds(targets: list[Target]) -> list[list[Check]]:
 
     first: list[Check] = [("docs", check_docs), (f"{REFERENCE.name} digests", take_digests)]
     first.append(("changed rounding", partial(mutation.check, REFERENCE, REPLAYS)))
+    first.append(("dispatch", check_dispatch))
     second: list[Check] = []
     third: list[Check] = []
     for target, before in zip(targets, [targets[-1], *targets]):
@@ -143,6 +177,7 @@ def rounds(targets: list[Target]) -> list[list[Check]]:
             first.append((f"{target.name} no float", partial(no_float.check, Path(f"build-{target.name}"))))
         if target.system == "Windows":
             third.append((f"{target.name} DLL", partial(check_dll, target)))
+            third.append((f"{target.name} intrinsics", partial(check_intrinsics, target)))
         second.append((f"{target.name} digests", partial(check_digests, target, digests)))
         second.append((f"{target.name} saves", partial(save_snapshots, target)))
         third.append((f"{target.name} continues", partial(continue_snapshots, target, before)))

@@ -53,7 +53,7 @@ TARGETS = [
     Target("clang", ("AVX2", "SSE4", "EMU128"), compiler="Clang", library="libc++", flags="-O3 -ffast-math"),
     # One thread, because the counts of lines that it keeps are not atomic.
     Target("unoptimized", ("SSE2",), flags="-O0", int128="portable", threads=(1,)),
-    Target("arm64", ("NEON_WITHOUT_AES",), processor="ARM64", launcher=qemu("aarch64", "aarch64-linux-gnu")),
+    Target("arm64", ("NEON", "NEON_WITHOUT_AES"), processor="ARM64", launcher=qemu("aarch64", "aarch64-linux-gnu")),
     Target(
         "arm32",
         ("NEON_WITHOUT_AES",),
@@ -63,7 +63,7 @@ TARGETS = [
         launcher=qemu("arm", "arm-linux-gnueabihf"),
     ),
     Target("s390x", ("SCALAR",), processor="s390x", byte_order="big", launcher=qemu("s390x", "s390x-linux-gnu")),
-    Target("windows", ("SSE2",), system="Windows", launcher=("wine",), suffix=".exe"),
+    Target("windows", ("AVX2", "SSE4", "SSE2"), system="Windows", launcher=("wine",), suffix=".exe"),
     Target(
         "wasm",
         ("WASM",),
@@ -71,7 +71,7 @@ TARGETS = [
         processor="WebAssembly",
         compiler="Clang",
         library="libc++",
-        flags="-Os and -Oz, -flto",
+        flags="-O2",
         pointer_bits=32,
         threads=(1,),
         launcher=("node",),
