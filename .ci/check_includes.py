@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Checks that each file includes only from its own folder and those above it in the layout.
+"""Checks that each file includes only from its own layer and those above it.
 
 usage: check_includes.py FILE...   (from the root of the repository)
 """
@@ -8,16 +8,62 @@ import re
 import sys
 from collections.abc import Iterator
 
-CORE = ["include"] + [f"src/{name}" for name in "base math geometry state broadphase dynamics world drivers".split()]
-LAYOUT = CORE + ["src/io", "src/lockstep", "src/capi", "tools", "tests"]
+# Each line is a layer, whose folders may include one another. Every folder under src/ must be named. Elsewhere, a
+# folder stands for its subfolders too.
+CORE = """
+    src/base
+    src/base/{containers,reflect,simd,tasks}
+    src/math
+    src/geometry
+    src/state src/state/{fields,bodies,contacts,forces,joints,particles}
+    src/broadphase
+    src/dynamics/{step,integrate,table,islands,collide,joints,solver,crowd,movers,ccd,sensors,particles}
+    src/world src/world/{commands,queries}
+    src/world/character
+    src/drivers
+"""
+ON_TOP_OF_CORE = """
+    src/io/files
+    src/io/binary
+    src/io/json
+    src/io/snapshot
+    src/io/scene
+    src/io/replay
+    src/io/diff
+    src/lockstep
+    src/capi src/capi/generated
+    tools
+    tests
+"""
 PUBLIC_ONLY = ["examples", "bindings"]
 INCLUDE_PATH = ["include", "src", "tools", "tests"]
 NOT_FOR_CORE = re.compile(r"(nlohmann|spdlog|fmt|CLI|enet)/|(fstream|iostream|filesystem)$")
 INCLUDE = re.compile(r'\s*#\s*include\s*["<]([^">]+)[">]')
 
 
-def folder_of(path: str) -> str | None:
-    return next((folder for folder in LAYOUT + PUBLIC_ONLY if path.startswith(folder + "/")), None)
+def expand(word: str) -> list[str]:
+    """Expands braces as a shell does."""
+    parent, _, names = word.rstrip("}").partition("{")
+    return [parent + name for name in names.split(",")]
+
+
+def number_layers(text: str) -> dict[str, int]:
+    lines = enumerate(text.splitlines())
+    return {folder: layer for layer, line in lines for word in line.split() for folder in expand(word)}
+
+
+LAYERS = number_layers("include" + CORE + ON_TOP_OF_CORE)
+CORE_FOLDERS = number_layers(CORE).keys()
+
+
+def folder_of(path: str) -> str:
+    return os.path.dirname(path) if path.startswith("src/") else path.partition("/")[0]
+
+
+def may_include(own: str, other: str) -> bool:
+    if own in PUBLIC_ONLY:
+        return other in ("include", own)
+    return other in LAYERS and LAYERS[other] <= LAYERS[own]
 
 
 def resolve(name: str, includer: str) -> str | None:
@@ -28,19 +74,18 @@ def resolve(name: str, includer: str) -> str | None:
 
 def faults(path: str) -> Iterator[str]:
     own = folder_of(path)
-    if own is None:
-        yield f"{path}: is in no folder of the layout"
+    if own not in LAYERS and own not in PUBLIC_ONLY:
+        yield f"{path}: the folder {own} is in no layer: add it to .ci/check_includes.py"
         return
-    allowed = ["include", own] if own in PUBLIC_ONLY else LAYOUT[: LAYOUT.index(own) + 1]
     with open(path, encoding="utf-8") as lines:
         for number, line in enumerate(lines, 1):
             if not (match := INCLUDE.match(line)):
                 continue
             target = resolve(match[1], path)
-            if target and folder_of(target) not in allowed:
+            if target and not may_include(own, folder_of(target)):
                 yield f"{path}:{number}: {own} may not include {target}"
             # The public headers also declare the file readers, which may name streams and paths.
-            elif not target and own in CORE[1:] and NOT_FOR_CORE.match(match[1]):
+            elif not target and own in CORE_FOLDERS and NOT_FOR_CORE.match(match[1]):
                 yield f"{path}:{number}: the core does no I/O, so it may not include {match[1]}"
 
 
