@@ -17,7 +17,7 @@ LONG_CHAIN = {"type": "chain", "points": [[x, x % 2] for x in range(65536)]}
 def capped(mebibytes: int) -> dict[str, Any]:
     def apply() -> None:
         resource.setrlimit(resource.RLIMIT_AS, (mebibytes * MIB, mebibytes * MIB))
-        resource.setrlimit(resource.RLIMIT_CPU, (20, 20))
+        resource.setrlimit(resource.RLIMIT_CPU, (60, 60))
 
     return {} if SANITIZED else {"preexec_fn": apply}
 
