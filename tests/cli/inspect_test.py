@@ -1,5 +1,4 @@
 """`fixstep inspect`."""
-import json
 import unittest
 
 from case import Case
