@@ -1,16 +1,21 @@
 // The packed package, through each bundler with no configuration, in a real Chromium.
 import assert from "node:assert/strict";
 import { existsSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import { delimiter, join } from "node:path";
 import { test } from "node:test";
+import { pathToFileURL } from "node:url";
 import { promisify } from "node:util";
 import * as esbuild from "esbuild";
 import { formatHash, World } from "fixstep";
 import { chromium } from "playwright-core";
-import * as vite8 from "vite";
+import * as vite7 from "vite";
 import webpack from "webpack";
+import { root } from "./support.js";
 import { projectWithTarball } from "./tarball.js";
-import * as vite7 from "./vite7/index.js";
+
+// This package's own Vite is version 7, and the repository's is 8.
+const vite8 = await import(pathToFileURL(createRequire(join(root, "package.json")).resolve("vite")));
 
 function playGame() {
   const world = new World({ preset: "flick" });
