@@ -12,8 +12,9 @@ using std::chrono::nanoseconds;
 using Costs = std::vector<nanoseconds>;
 
 /// The ticks that each match plays in ten seconds of a made-up clock, given what one of its ticks costs. Players want
-/// 60 ticks a second, and can send `window` inputs before they need an answer, which takes a round.
-std::vector<int64_t> ticks_played(const Costs& costs, int64_t window = 11) {
+/// 60 ticks a second, and can send `window` inputs before they need an answer, which takes a round. `network` is the
+/// time between two rounds.
+std::vector<int64_t> ticks_played(const Costs& costs, int64_t window = 11, nanoseconds network = 100us) {
   nanoseconds now{};
   Scheduler scheduler{costs.size(), [&] { return now; }};
   std::vector<int64_t> played(costs.size());
@@ -28,7 +29,7 @@ std::vector<int64_t> ticks_played(const Costs& costs, int64_t window = 11) {
       }
     });
     EXPECT_EQ(turns, costs.size());
-    now += behind ? 100us : 2000us;
+    now += behind ? network : network + 2ms;
   }
   return played;
 }
@@ -58,6 +59,10 @@ TEST(Scheduler, ACostlyMatchGetsHalfTheTimeBesideACheapOneAndAllOfItAlone) {
 TEST(Scheduler, NoMatchIsSlowedWhileThereIsTimeForAll) {
   EXPECT_THAT(ticks_played(Costs(200, 60us)), testing::Each(testing::Gt(595)));
   EXPECT_THAT(ticks_played({6ms, 6ms, 50us}), testing::Each(testing::Gt(595)));
+}
+
+TEST(Scheduler, ABusyNetworkDoesNotCrowdOutTheTicks) {
+  EXPECT_THAT(ticks_played(Costs(200, 50us), 11, 40ms), testing::Each(testing::Gt(585)));
 }
 
 TEST(Scheduler, AnOverloadedServerSlowsEqualMatchesEqually) {

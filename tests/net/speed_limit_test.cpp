@@ -22,6 +22,7 @@ TEST(DefaultMaxSpeed, FollowsTheSizeOfThePlayersBodies) {
   EXPECT_EQ(limit_for(disc("player0", "1") + "," + disc("moon", "50") + "," + disc("sun", "50")), 1000);
   EXPECT_EQ(limit_for(disc("huge", "1000")), limits::speed);
   EXPECT_EQ(limit_for(R"({"name": "ghost"})"), limits::speed);
+  EXPECT_EQ(limit_for(disc("ball", "2") + R"(, {"name": "player0"})"), 2000);
 }
 
 TEST(DefaultMaxSpeed, LetsTheDemoBotAndTheScenesOwnSpeedsThrough) {

@@ -10,19 +10,28 @@
 namespace fixstep::net {
 namespace {
 
-constexpr std::chrono::milliseconds round_budget{5};
+constexpr std::chrono::milliseconds least_budget{5};
+/// A round may take this many times as long as the network did before it. With a fixed budget, a busy server would
+/// spend nearly all its time on the network.
+constexpr int budget_per_network_time = 4;
 /// The time constant of the decay, so a match that used all the time would settle at this much.
 constexpr std::chrono::duration<double> usage_memory{2};
 
 }  // namespace
 
 Scheduler::Scheduler(size_t matches, TickClock clock)
-    : clock_(detail::or_steady(std::move(clock))), usage_(matches), order_(matches), last_round_(clock_()) {
+    : clock_(detail::or_steady(std::move(clock))),
+      usage_(matches),
+      order_(matches),
+      last_round_(clock_()),
+      round_end_(last_round_) {
   std::iota(order_.begin(), order_.end(), size_t{0});
 }
 
 bool Scheduler::run_round(const std::function<void(size_t match, const MayPlay& may_play)>& turn) {
-  decay(clock_());
+  const Time start = clock_();
+  const Time budget = std::max<Time>(least_budget, budget_per_network_time * (start - round_end_));
+  decay(start);
   std::sort(order_.begin(), order_.end(), [&](size_t a, size_t b) { return usage_[a].recent < usage_[b].recent; });
 
   Time spent{};  // By the turns that are over.
@@ -32,7 +41,7 @@ bool Scheduler::run_round(const std::function<void(size_t match, const MayPlay& 
   const MayPlay may_play = [&] {
     const Time now = clock_();
     if (costly(match) && now < pause_end_) return false;
-    out_of_time = out_of_time || spent + (now - first_tick.value_or(now)) >= round_budget;
+    out_of_time = out_of_time || spent + (now - first_tick.value_or(now)) >= budget;
     if (!out_of_time && !first_tick) first_tick = now;
     return !out_of_time;
   };
@@ -45,10 +54,11 @@ bool Scheduler::run_round(const std::function<void(size_t match, const MayPlay& 
     const Time used = now - *first_tick;
     spent += used;
     usage_[match] = {usage_[match].recent + used, now};
-    if (used > round_budget && costly(match) && cheap_match_played_since(*first_tick - std::chrono::seconds{1})) {
-      pause_end_ = now + used - round_budget;
+    if (used > least_budget && costly(match) && cheap_match_played_since(*first_tick - std::chrono::seconds{1})) {
+      pause_end_ = now + used - least_budget;
     }
   }
+  round_end_ = clock_();
   return out_of_time;
 }
 

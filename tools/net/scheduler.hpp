@@ -9,11 +9,11 @@ namespace fixstep::net {
 /// Shares one thread's time fairly between matches.
 ///
 /// The server alternates between reading the network and a round, in which every match has a turn. Matches go in order
-/// of the time that they have used lately, least first, and no tick starts once the round has used 5 ms. So cheap
+/// of the time that they have used lately, least first, and no tick starts once the round has used its budget. So cheap
 /// matches get all that they need, and costly ones split the rest evenly.
 ///
 /// A tick cannot be interrupted, and a cheap match can play only a few ticks for each exchange with its players. To
-/// leave it time for several exchanges, a costly match that overruns the round makes all costly matches pause for as
+/// leave it time for several exchanges, a costly match whose turn is long makes all costly matches pause for as
 /// long again.
 class Scheduler {
  public:
@@ -43,7 +43,8 @@ class Scheduler {
   TickClock clock_;
   std::vector<Usage> usage_;
   std::vector<size_t> order_;
-  Time last_round_;
+  Time last_round_;  ///< When it started.
+  Time round_end_;
   Time pause_end_ = Time::min();  ///< Costly matches play nothing before this.
 };
 

@@ -14,14 +14,12 @@ constexpr Fixed diameters_per_second = 500;
 /// Twice the demo bot's default speed.
 constexpr Fixed lowest_limit = 10;
 
-/// Empty if none of the players' bodies has a solid shape.
-Setting<Fixed> median_diameter(const World& world, uint32_t players) {
+/// Empty if none of the bodies has a solid shape.
+Setting<Fixed> median_diameter(const World& world, const std::vector<BodyId>& bodies) {
   std::vector<Fixed> diameters;
-  for (const std::vector<BodyId>& bodies : deal_bodies(world, players)) {
-    for (const BodyId body : bodies) {
-      const int64_t radius = detail::state_of(world).bodies.archetype_of(body.index).extent;
-      if (radius != 0) diameters.push_back(2 * Fixed::from_raw(radius));
-    }
+  for (const BodyId body : bodies) {
+    const int64_t radius = detail::state_of(world).bodies.archetype_of(body.index).extent;
+    if (radius != 0) diameters.push_back(2 * Fixed::from_raw(radius));
   }
   if (diameters.empty()) return {};
   const auto middle = diameters.begin() + std::ssize(diameters) / 2;
@@ -42,8 +40,12 @@ Fixed highest_speed(const detail::SceneContents& scene) {
 }  // namespace
 
 Fixed default_max_speed(const Scene& scene, uint32_t players) {
-  const Setting<Fixed> diameter = median_diameter(make_world(scene), players);
-  // Bodies without shapes hit nothing, so their speed costs no time.
+  const World world = make_world(scene);
+  std::vector<BodyId> owned;
+  for (const auto& bodies : deal_bodies(world, players)) owned.insert(owned.end(), bodies.begin(), bodies.end());
+  Setting<Fixed> diameter = median_diameter(world, owned);
+  // A body without a shape can still drag others along by a joint.
+  if (!diameter) diameter = median_diameter(world, world.bodies());
   if (!diameter) return limits::speed;
   const Fixed limit =
       std::max({diameters_per_second * *diameter, 2 * highest_speed(detail::SceneContents::of(scene)), lowest_limit});
