@@ -1,6 +1,8 @@
 #include "net/endpoint.hpp"
 
+#ifndef NOMINMAX
 #define NOMINMAX
+#endif
 #include <enet/enet.h>
 #include <gmock/gmock.h>
 
