@@ -1,9 +1,9 @@
-/* Fixstep's C API, in C99. docs/c.md is its manual; the C++ headers beside this one say what each field means.
+/* Fixstep's C API, in C99. docs/c.md is its manual. The definitions, commands and results are in c/types.h.
  *
  * Status    A call that can fail returns FXS_OK or an error, and fxs_last_error() then says why. A call that fails has
  *           changed nothing, unless the error is FXS_OUT_OF_MEMORY or FXS_INTERNAL: then restore or destroy the world.
  * Pointers  None may be null, unless it is called optional or its array has no items. None is kept after the call.
- * Handles   0 names nothing. A handle that is 0, stale or of the wrong kind is FXS_STALE_HANDLE.
+ * Handles   0 names nothing, except as a particle. One that is 0, stale or of the wrong kind is FXS_STALE_HANDLE.
  * Threads   Any call may come from any thread. Calls that read one world run together; those that change it take turns.
  * Inputs    A struct that begins with `size` can grow. Fill it with zeros and set `size` to its sizeof. In an array,
  *           the first item's `size` is the stride. Bytes that this library does not know must be zero.
@@ -12,34 +12,25 @@
  *           bytes for each, with zeros for what it does not know.
  * Lists     `out` gets the first `capacity` answers, and `total` the number that there are.
  * Loans     Memory that a call lends is valid until the same thread calls the same function again, or ends.
+ *           In a lent array of structs that begin with `size`, the first item's `size` is the stride.
  * Layout    Every struct has one layout on 32-bit and 64-bit targets, with no hidden padding. Text is UTF-8.
  */
 #ifndef FIXSTEP_FIXSTEP_H
 #define FIXSTEP_FIXSTEP_H
 
 /* NOLINTBEGIN(modernize-*,readability-identifier-naming,bugprone-macro-parentheses,performance-enum-size): C99. */
-#include <stddef.h>
-#include <stdint.h>
-
+#include "c/basics.h"
+#include "c/types.h"
 #include "version.h"
 
 #ifdef __cplusplus
 extern "C" {
 #endif
 
-/* A pointer field, padded to eight bytes. */
-#if UINTPTR_MAX > UINT32_MAX
-#define FXS_POINTER(type, name) type name
-#else
-#define FXS_POINTER(type, name) \
-  type name;                    \
-  uint32_t name##_padding
-#endif
-
 /* ---- Versions and errors ---- */
 
 /* Grows by one with each release that adds to this header. */
-#define FXS_API_VERSION 1
+#define FXS_API_VERSION 2
 
 typedef int32_t fxs_status;
 enum {
@@ -59,7 +50,7 @@ enum {
 };
 
 uint32_t fxs_api_version(void);
-/* The number of the rules that make the bits. Hashes compare only within one number. */
+/* The version of the simulation's rules. Only hashes from the same version can be compared. */
 uint32_t fxs_simulation_number(void);
 /* Such as "stale_handle". Never null. */
 const char* fxs_status_name(fxs_status status);
@@ -68,24 +59,10 @@ const char* fxs_last_error(void);
 
 /* ---- Numbers ---- */
 
-/* Q32.32: a count of steps of 2^-32. Add and subtract small values as integers, but never multiply two. */
-typedef int64_t fxs_fixed;
-typedef uint8_t fxs_bool;
-
 #define FXS_ONE INT64_C(4294967296)
 #define FXS_PI INT64_C(13493037705)
 /* A constant whole number. */
 #define FXS_INT(whole) (FXS_ONE * (whole))
-
-typedef struct fxs_vec2 {
-  fxs_fixed x;
-  fxs_fixed y;
-} fxs_vec2;
-
-typedef struct fxs_transform {
-  fxs_vec2 position;
-  fxs_fixed angle;
-} fxs_transform;
 
 /* These round to nearest, ties away from zero, and saturate at +-INT64_MAX. They are defined for every argument. */
 fxs_fixed fxs_add(fxs_fixed a, fxs_fixed b);
@@ -123,8 +100,8 @@ fxs_status fxs_parse_fixed(const char* text, fxs_fixed* out);
 #define FXS_FIXED_CHARS 23
 fxs_status fxs_format_fixed(fxs_fixed value, char* out, size_t capacity);
 
-/* A generator is its state: any seed is good, and a copy rolls it back. Integers are of [low, high]; fixed values are
- * of [low, high). */
+/* A generator is one uint64_t: set it to any seed, and copy it to roll it back. Integers lie in [low, high], and fixed
+ * values in [low, high). */
 fxs_status fxs_random_bits(uint64_t* state, uint64_t* out);
 fxs_status fxs_random_int(uint64_t* state, int64_t low, int64_t high, int64_t* out);
 fxs_status fxs_random_fixed(uint64_t* state, fxs_fixed low, fxs_fixed high, fxs_fixed* out);
@@ -133,228 +110,15 @@ fxs_status fxs_random_unit_vector(uint64_t* state, fxs_vec2* out);
 /* The hash for a game's own bytes. It is 0 for no bytes. */
 fxs_status fxs_hash_bytes(const void* bytes, size_t size, uint64_t* out);
 
-/* ---- Handles ---- */
+/* ---- Objects ---- */
 
-/* Objects. Each one that a call gives is yours to destroy, in any order. Their handles are never issued twice. */
+/* Destroy each object that a call gives you, in any order. No handle of an object is issued twice. */
 typedef uint64_t fxs_world;
 typedef uint64_t fxs_checkpoint;
 typedef uint64_t fxs_recorder;
 typedef uint64_t fxs_scene;
 typedef uint64_t fxs_replay;
 fxs_status fxs_destroy(uint64_t object);
-
-/* Parts of one world, and of its clones and checkpoints. The low 32 bits are an index, the high 32 a generation. */
-typedef uint64_t fxs_body;
-typedef uint64_t fxs_joint;
-
-/* ---- Definitions ---- */
-
-enum { FXS_CIRCLE = 0, FXS_BOX = 1, FXS_CAPSULE = 2, FXS_POLYGON = 3, FXS_CHAIN = 4 };
-
-enum {
-  FXS_SHAPE_RESTITUTION = 1 << 0,
-  FXS_SHAPE_FRICTION = 1 << 1,
-  FXS_SHAPE_CATEGORY = 1 << 2,
-  FXS_SHAPE_MASK = 1 << 3,
-  FXS_SHAPE_SENSOR = 1 << 4,
-  FXS_SHAPE_SENSES_SENSORS = 1 << 5,
-  FXS_SHAPE_ONE_WAY = 1 << 6,
-  FXS_SHAPE_ENABLED = 1 << 7
-};
-
-/* A geometry on a body. Sizes that its type does not have must be zero. What `fields` leaves out follows the body. */
-typedef struct fxs_shape {
-  uint32_t size;
-  uint32_t type; /* FXS_CIRCLE... */
-  uint64_t fields;
-  fxs_fixed radius;                     /* Circle, capsule. */
-  fxs_fixed width;                      /* Box. */
-  fxs_fixed height;                     /* Box. */
-  fxs_fixed length;                     /* Capsule: along x, with its caps. */
-  FXS_POINTER(const fxs_vec2*, points); /* Polygon, chain. */
-  uint32_t point_count;
-  uint32_t tag; /* The game's own; events and queries report it. */
-  fxs_vec2 offset;
-  fxs_fixed angle;
-  fxs_fixed restitution;
-  fxs_fixed friction;
-  uint32_t category;
-  uint32_t mask;
-  fxs_bool loop; /* Chain. */
-  fxs_bool sensor;
-  fxs_bool senses_sensors;
-  fxs_bool one_way;
-  fxs_bool enabled;
-  uint8_t reserved[3];
-} fxs_shape;
-
-enum { FXS_DYNAMIC = 0, FXS_KINEMATIC = 1, FXS_STATIC = 2 };
-enum { FXS_IMPULSE = 0, FXS_PUSH = 1, FXS_SLIDE = 2, FXS_BOUNCE = 3 };
-
-enum {
-  FXS_BODY_NAME = 1 << 0,
-  FXS_BODY_KEY = 1 << 1,
-  FXS_BODY_TYPE = 1 << 2,
-  FXS_BODY_POSITION = 1 << 3,
-  FXS_BODY_ANGLE = 1 << 4,
-  FXS_BODY_VELOCITY = 1 << 5,
-  FXS_BODY_ANGULAR_VELOCITY = 1 << 6,
-  FXS_BODY_ELEVATION = 1 << 7,
-  FXS_BODY_VERTICAL_VELOCITY = 1 << 8,
-  FXS_BODY_SHAPES = 1 << 9, /* With `shape_count`. */
-  FXS_BODY_MASS = 1 << 10,
-  FXS_BODY_INERTIA = 1 << 11,
-  FXS_BODY_GYRATION_RADIUS = 1 << 12,
-  FXS_BODY_INERTIA_FROM_SHAPES = 1 << 13,
-  FXS_BODY_RESTITUTION = 1 << 14,
-  FXS_BODY_FRICTION = 1 << 15,
-  FXS_BODY_LINEAR_DAMPING = 1 << 16,
-  FXS_BODY_ANGULAR_DAMPING = 1 << 17,
-  FXS_BODY_GROUND_FRICTION = 1 << 18,
-  FXS_BODY_GRAVITY_SCALE = 1 << 19,
-  FXS_BODY_RESPONSE = 1 << 20,
-  FXS_BODY_ENABLED = 1 << 21,
-  FXS_BODY_FROZEN = 1 << 22,
-  FXS_BODY_SENSOR = 1 << 23,
-  FXS_BODY_SENSES_SENSORS = 1 << 24,
-  FXS_BODY_POCKET = 1 << 25,
-  FXS_BODY_ONE_WAY = 1 << 26,
-  FXS_BODY_CATEGORY = 1 << 27,
-  FXS_BODY_MASK = 1 << 28,
-  FXS_BODY_GROUP = 1 << 29,
-  FXS_BODY_SCOPE = 1 << 30 /* The last bit that an enum holds. Later ones will be 64-bit macros. */
-};
-
-/* A new body, or a change to one. What `fields` leaves out takes the world's default, or stays as it is. */
-typedef struct fxs_body_def {
-  uint32_t size;
-  uint32_t shape_count;
-  uint64_t fields;
-  FXS_POINTER(const char*, name);
-  FXS_POINTER(const fxs_shape*, shapes);
-  uint64_t key;
-  uint32_t type;     /* FXS_DYNAMIC... */
-  uint32_t response; /* FXS_IMPULSE... */
-  fxs_vec2 position;
-  fxs_fixed angle;
-  fxs_vec2 velocity;
-  fxs_fixed angular_velocity;
-  fxs_fixed elevation;
-  fxs_fixed vertical_velocity;
-  fxs_fixed mass;
-  fxs_fixed inertia;
-  fxs_fixed gyration_radius;
-  fxs_fixed restitution;
-  fxs_fixed friction;
-  fxs_fixed linear_damping;
-  fxs_fixed angular_damping;
-  fxs_fixed ground_friction;
-  fxs_fixed gravity_scale;
-  uint32_t category;
-  uint32_t mask;
-  uint32_t group;
-  uint32_t scope;
-  fxs_bool inertia_from_shapes;
-  fxs_bool enabled;
-  fxs_bool frozen;
-  fxs_bool sensor;
-  fxs_bool senses_sensors;
-  fxs_bool pocket;
-  fxs_bool one_way;
-  uint8_t reserved[1];
-} fxs_body_def;
-
-enum {
-  FXS_DISTANCE = 0,
-  FXS_ROPE = 1,
-  FXS_REVOLUTE = 2,
-  FXS_PRISMATIC = 3,
-  FXS_WELD = 4,
-  FXS_WHEEL = 5,
-  FXS_TARGET = 6
-};
-
-enum {
-  FXS_JOINT_LENGTH = 1 << 0,
-  FXS_JOINT_REFERENCE_ANGLE = 1 << 1,
-  FXS_JOINT_AXIS = 1 << 2,
-  FXS_JOINT_LOWER = 1 << 3,
-  FXS_JOINT_UPPER = 1 << 4,
-  FXS_JOINT_MAX_FORCE = 1 << 5,
-  FXS_JOINT_BREAK_FORCE = 1 << 6,
-  FXS_JOINT_BREAK_TORQUE = 1 << 7
-};
-
-typedef struct fxs_joint_def {
-  uint32_t size;
-  uint32_t type; /* FXS_DISTANCE... */
-  uint64_t fields;
-  FXS_POINTER(const char*, name); /* Optional. */
-  fxs_body a;                     /* 0 for FXS_TARGET. */
-  fxs_body b;
-  fxs_vec2 anchor_a;
-  fxs_vec2 anchor_b;
-  fxs_fixed length;
-  fxs_fixed reference_angle;
-  fxs_vec2 axis;
-  fxs_vec2 target;
-  fxs_fixed frequency;
-  fxs_fixed damping_ratio;
-  fxs_fixed lower;
-  fxs_fixed upper;
-  fxs_fixed motor_speed;
-  fxs_fixed max_motor_force;
-  fxs_fixed max_force;
-  fxs_fixed break_force;
-  fxs_fixed break_torque;
-  fxs_bool collide_connected;
-  uint8_t reserved[7];
-} fxs_joint_def;
-
-enum { FXS_PRESET_NONE = 0, FXS_PRESET_CROWD = 1, FXS_PRESET_FLICK = 2, FXS_PRESET_RIGID = 3 };
-enum { FXS_MIX_AVERAGE = 0, FXS_MIX_MIN = 1, FXS_MIX_MAX = 2, FXS_MIX_MULTIPLY = 3 };
-enum { FXS_BOUNDS_NONE = 0, FXS_BOUNDS_CLAMP = 1, FXS_BOUNDS_EJECT = 2 };
-
-enum {
-  FXS_WORLD_TICK_RATE = 1 << 0,
-  FXS_WORLD_SUBSTEPS = 1 << 1,
-  FXS_WORLD_GRAVITY = 1 << 2,
-  FXS_WORLD_RESPONSE = 1 << 3,
-  FXS_WORLD_PUSH_STRENGTH = 1 << 4,
-  FXS_WORLD_MAX_SPEED = 1 << 5,
-  FXS_WORLD_SETTLE_SPEED = 1 << 6,
-  FXS_WORLD_SLEEP = 1 << 7,
-  FXS_WORLD_BOUNDS = 1 << 8, /* All three of `bounds_*`. */
-  FXS_WORLD_RESTITUTION_MIXING = 1 << 9,
-  FXS_WORLD_FRICTION_MIXING = 1 << 10,
-  FXS_WORLD_RESTITUTION_OVERRIDE = 1 << 11, /* With `has_restitution_override`. */
-  FXS_WORLD_CELL_SIZE = 1 << 12
-};
-
-/* Changes to a preset or, with none, to the engine's defaults or a world's present settings. */
-typedef struct fxs_settings {
-  uint32_t size;
-  uint32_t preset; /* FXS_PRESET_... */
-  uint64_t fields;
-  FXS_POINTER(const fxs_body_def*, defaults); /* Optional: changes to what a new body takes. */
-  uint32_t tick_rate;
-  uint32_t substeps;
-  fxs_vec2 gravity;
-  fxs_fixed push_strength;
-  fxs_fixed max_speed;
-  fxs_fixed settle_speed;
-  fxs_fixed restitution_override;
-  fxs_fixed cell_size; /* 0 is automatic. */
-  fxs_vec2 bounds_min;
-  fxs_vec2 bounds_max;
-  uint32_t bounds_mode;        /* FXS_BOUNDS_...; with none, the two above must be zero. */
-  uint32_t response;           /* FXS_IMPULSE... */
-  uint32_t restitution_mixing; /* FXS_MIX_... */
-  uint32_t friction_mixing;
-  fxs_bool sleep;
-  fxs_bool has_restitution_override;
-  uint8_t reserved[6];
-} fxs_settings;
 
 /* ---- Worlds ---- */
 
@@ -369,61 +133,15 @@ fxs_status fxs_world_hash(fxs_world world, uint64_t* out);
 fxs_status fxs_world_settled(fxs_world world, fxs_bool* out);
 /* Set `out->size` first. Gives all but `preset` and `defaults`. */
 fxs_status fxs_world_settings(fxs_world world, fxs_settings* out);
-/* Neither changes a result. */
+/* These two affect only speed. */
 fxs_status fxs_world_set_threads(fxs_world world, uint32_t count);
 fxs_status fxs_world_set_simd(fxs_world world, fxs_bool enabled);
+/* While profiling is on, each step times its stages and counts its work. It is off in a new world and in a clone. */
+fxs_status fxs_world_set_profiling(fxs_world world, fxs_bool enabled);
+/* The profile of the last step. It is all zeros while profiling is off. */
+fxs_status fxs_world_profile(fxs_world world, fxs_step_profile* out, uint32_t out_size);
 
 /* ---- Commands ---- */
-
-/* Each with the fields that it reads. Those in brackets have a bit for `fields`. The rest must be zero. */
-enum {
-  FXS_ADD_BODY = 1,              /* body_def */
-  FXS_REMOVE_BODY = 2,           /* body */
-  FXS_SET_BODY = 3,              /* body, body_def */
-  FXS_SET_VELOCITY = 4,          /* body, vector */
-  FXS_APPLY_IMPULSE = 5,         /* body, vector, [point] */
-  FXS_APPLY_FORCE = 6,           /* body, vector, [point] */
-  FXS_APPLY_ANGULAR_IMPULSE = 7, /* body, scalar */
-  FXS_APPLY_TORQUE = 8,          /* body, scalar */
-  FXS_TELEPORT = 9,              /* body, vector, [angle] */
-  FXS_SET_FILTER = 10,           /* body, [category], [mask] */
-  FXS_SET_ENABLED = 11,          /* body, enabled */
-  FXS_SET_SHAPE_ENABLED = 12,    /* body, shape, enabled */
-  FXS_SET_GRAVITY = 13,          /* vector */
-  FXS_SET_WORLD = 14,            /* settings, as changes to their preset or else to the world's own */
-  FXS_ADD_JOINT = 15,            /* joint_def */
-  FXS_REMOVE_JOINT = 16,         /* joint */
-  FXS_SET_JOINT = 17,            /* joint, joint_def, which replaces the whole definition */
-  FXS_IGNORE_PAIR = 18           /* body, other */
-};
-
-enum {
-  FXS_COMMAND_POINT = 1 << 0,
-  FXS_COMMAND_ANGLE = 1 << 1,
-  FXS_COMMAND_CATEGORY = 1 << 2,
-  FXS_COMMAND_MASK = 1 << 3
-};
-
-typedef struct fxs_command {
-  uint32_t size;
-  uint32_t type; /* FXS_ADD_BODY... */
-  uint64_t fields;
-  fxs_body body;
-  fxs_body other;
-  fxs_joint joint;
-  fxs_vec2 vector;
-  fxs_vec2 point;
-  fxs_fixed scalar;
-  fxs_fixed angle;
-  FXS_POINTER(const fxs_body_def*, body_def);
-  FXS_POINTER(const fxs_joint_def*, joint_def);
-  FXS_POINTER(const fxs_settings*, settings);
-  uint32_t category;
-  uint32_t mask;
-  uint32_t shape;
-  fxs_bool enabled;
-  uint8_t reserved[3];
-} fxs_command;
 
 /* Carries out a command at once. */
 fxs_status fxs_world_apply(fxs_world world, const fxs_command* command);
@@ -431,7 +149,7 @@ fxs_status fxs_world_apply(fxs_world world, const fxs_command* command);
  * FXS_SET_WORLD needs a preset here, and replaces every setting. */
 fxs_status fxs_world_schedule(fxs_world world, uint64_t tick, const fxs_command* command);
 
-/* Commands that give handles, or come in bulk: all of them or none. Each `out` is optional. */
+/* These give the new handles, or work in bulk: if one item is refused, none is applied. Each `out` is optional. */
 fxs_status fxs_world_add_body(fxs_world world, const fxs_body_def* body, fxs_body* out);
 fxs_status fxs_world_add_bodies(fxs_world world, const fxs_body_def* bodies, uint32_t count, fxs_body* out);
 fxs_status fxs_world_add_joint(fxs_world world, const fxs_joint_def* joint, fxs_joint* out);
@@ -440,23 +158,10 @@ fxs_status fxs_world_set_velocities(fxs_world world, const fxs_body* bodies, con
 
 /* ---- Reading bodies and joints ---- */
 
-typedef struct fxs_body_state {
-  fxs_vec2 position;
-  fxs_fixed angle;
-  fxs_vec2 velocity;
-  fxs_fixed angular_velocity;
-  fxs_fixed elevation;
-  fxs_fixed vertical_velocity;
-  uint64_t key;
-  fxs_bool enabled;
-  fxs_bool asleep;
-  uint8_t reserved[6];
-} fxs_body_state;
-
 /* In the order of creation. */
 fxs_status fxs_world_bodies(fxs_world world, fxs_body* out, uint32_t capacity, uint32_t* total);
 fxs_status fxs_world_joints(fxs_world world, fxs_joint* out, uint32_t capacity, uint32_t* total);
-/* Those that the last step moved or turned, by index. */
+/* The bodies that the last step moved or turned, ordered by index. */
 fxs_status fxs_world_moved_bodies(fxs_world world, fxs_body* out, uint32_t capacity, uint32_t* total);
 /* These four give 0 if there is none. */
 fxs_status fxs_world_find_by_index(fxs_world world, uint32_t index, fxs_body* out);
@@ -475,7 +180,7 @@ fxs_status fxs_body_exists(fxs_world world, fxs_body body, fxs_bool* out);
 fxs_status fxs_body_name(fxs_world world, fxs_body body, const char** name, size_t* size);
 /* Set `out->size` first. Gives all but the shapes, and lends the name. */
 fxs_status fxs_body_definition(fxs_world world, fxs_body body, fxs_body_def* out);
-/* Lends their points. */
+/* The body's shapes. Lends the points of polygons and chains. */
 fxs_status fxs_body_shapes(fxs_world world, fxs_body body, fxs_shape* out, uint32_t out_size, uint32_t capacity,
                            uint32_t* total);
 
@@ -485,47 +190,37 @@ fxs_status fxs_joint_definition(fxs_world world, fxs_joint joint, fxs_joint_def*
 /* What it applied to `b` in the last tick. */
 fxs_status fxs_joint_reaction(fxs_world world, fxs_joint joint, fxs_vec2* force, fxs_fixed* torque);
 
+/* ---- Particles ----
+ * Commands change them. Particle n of a system's definition has the handle n. */
+
+/* The two commands that give a handle. Each `out` is optional. */
+fxs_status fxs_world_add_particle_system(fxs_world world, const fxs_particle_system_def* system,
+                                         fxs_particle_system* out);
+fxs_status fxs_world_add_particle(fxs_world world, fxs_particle_system system, const fxs_particle_def* particle,
+                                  fxs_particle* out);
+
+/* Ordered by index. */
+fxs_status fxs_world_particle_systems(fxs_world world, fxs_particle_system* out, uint32_t capacity, uint32_t* total);
+/* Gives 0 if there is none. */
+fxs_status fxs_world_find_particle_system(fxs_world world, const char* name, fxs_particle_system* out);
+fxs_status fxs_particle_system_exists(fxs_world world, fxs_particle_system system, fxs_bool* out);
+fxs_status fxs_particle_exists(fxs_world world, fxs_particle_system system, fxs_particle particle, fxs_bool* out);
+
+/* Set `out->size` first. Lends the name and the attractors. */
+fxs_status fxs_particle_system_settings(fxs_world world, fxs_particle_system system, fxs_particle_settings* out);
+/* One answer for each index, so those of removed particles are there too, with `alive` 0. */
+fxs_status fxs_particle_system_particles(fxs_world world, fxs_particle_system system, fxs_particle_state* out,
+                                         uint32_t out_size, uint32_t capacity, uint32_t* total);
+/* In the order of creation. */
+fxs_status fxs_particle_system_links(fxs_world world, fxs_particle_system system, fxs_particle_link* out,
+                                     uint32_t out_size, uint32_t capacity, uint32_t* total);
+/* The particles whose centers are within `radius` of `center`, ordered by index. */
+fxs_status fxs_particle_system_near(fxs_world world, fxs_particle_system system, const fxs_vec2* center,
+                                    fxs_fixed radius, fxs_particle* out, uint32_t capacity, uint32_t* total);
+
 /* ---- Events and contacts ---- */
 
-/* One shape of one body. In an event, the body may have been removed since. */
-typedef struct fxs_shape_ref {
-  fxs_body body;
-  uint64_t key;
-  uint32_t shape; /* Its place among the body's shapes. */
-  uint32_t tag;
-} fxs_shape_ref;
-
-enum {
-  FXS_EVENT_CONTACT_BEGIN = 0,
-  FXS_EVENT_CONTACT_END = 1,
-  FXS_EVENT_SENSOR_ENTER = 2,
-  FXS_EVENT_SENSOR_EXIT = 3,
-  FXS_EVENT_BOUNDS_EXIT = 4,
-  FXS_EVENT_JOINT_BREAK = 5
-};
-
-typedef struct fxs_event {
-  uint32_t type; /* FXS_EVENT_CONTACT_BEGIN...; pass over those that you do not know. */
-  uint8_t reserved[4];
-  fxs_fixed time;  /* Within the tick, from 0 to 1. */
-  fxs_shape_ref a; /* The sensor, the ejected body, or else the older body. */
-  fxs_shape_ref b;
-  fxs_joint joint;
-  fxs_vec2 point;
-  fxs_vec2 normal; /* From `a` to `b`. */
-  fxs_fixed closing_speed;
-  fxs_fixed impulse;
-} fxs_event;
-
-typedef struct fxs_contact {
-  uint32_t shape; /* The body's own. */
-  uint8_t reserved[4];
-  fxs_shape_ref other;
-  fxs_vec2 point;
-  fxs_vec2 normal; /* Out of `other`. */
-} fxs_contact;
-
-/* What the last step raised, in time order. */
+/* The events of the last step, in time order. Skip those whose type you do not know. */
 fxs_status fxs_world_events(fxs_world world, fxs_event* out, uint32_t out_size, uint32_t capacity, uint32_t* total);
 /* What a body touches now. */
 fxs_status fxs_body_contacts(fxs_world world, fxs_body body, fxs_contact* out, uint32_t out_size, uint32_t capacity,
@@ -551,21 +246,7 @@ typedef struct fxs_ray {
   fxs_vec2 to;
 } fxs_ray;
 
-/* A miss is all zeros: `shape.body` is 0. */
-typedef struct fxs_hit {
-  fxs_shape_ref shape;
-  fxs_fixed fraction;
-  fxs_vec2 point;
-  fxs_vec2 normal;
-} fxs_hit;
-
-typedef struct fxs_neighbor {
-  fxs_shape_ref shape;
-  fxs_fixed distance;
-  fxs_vec2 point;
-} fxs_neighbor;
-
-/* The closest hit of each of `count` rays. */
+/* The closest hit of each of `count` rays. Here and in a shape cast, a miss is all zeros: `shape.body` is 0. */
 fxs_status fxs_world_ray_cast_batch(fxs_world world, const fxs_ray* rays, uint32_t count,
                                     const fxs_query_filter* filter, fxs_hit* out, uint32_t out_size);
 /* The first hit on each shape, nearest first. */
@@ -606,17 +287,9 @@ typedef struct fxs_character {
   fxs_body body;
   fxs_fixed max_slope;
   fxs_fixed step_height;
-  fxs_body ground; /* The calls write this and the next. */
+  fxs_body ground; /* The two calls below write `ground` and `ground_normal`. */
   fxs_vec2 ground_normal;
 } fxs_character;
-
-typedef struct fxs_character_input {
-  uint32_t size;
-  fxs_bool drop;
-  uint8_t reserved[3];
-  fxs_fixed walk;
-  fxs_fixed jump;
-} fxs_character_input;
 
 /* Steers the body for the coming step. Call it once before each. */
 fxs_status fxs_world_drive_character(fxs_world world, fxs_character* character, const fxs_character_input* input);
@@ -628,13 +301,13 @@ fxs_status fxs_world_find_ground(fxs_world world, fxs_character* character);
 /* A checkpoint is a world's state and the game's own bytes, in memory. It starts empty and is made to be used again. */
 fxs_status fxs_checkpoint_create(fxs_checkpoint* out);
 fxs_status fxs_checkpoint_save(fxs_checkpoint checkpoint, fxs_world world, const void* game_bytes, size_t size);
-/* Into any world. */
+/* The world need not be the one that was saved. */
 fxs_status fxs_checkpoint_restore(fxs_checkpoint checkpoint, fxs_world world);
 fxs_status fxs_checkpoint_tick(fxs_checkpoint checkpoint, uint64_t* out);
-/* Lends them. */
+/* Lends the bytes that were saved with the world. */
 fxs_status fxs_checkpoint_game_bytes(fxs_checkpoint checkpoint, const void** bytes, size_t* size);
 
-/* A snapshot is the state as checked bytes that are the same on every platform. Saving lends them. */
+/* A snapshot is the whole state as bytes, with a checksum. They are the same on every platform. Saving lends them. */
 fxs_status fxs_world_save_snapshot(fxs_world world, const void** bytes, size_t* size);
 fxs_status fxs_world_load_snapshot(fxs_world world, const void* bytes, size_t size);
 
@@ -666,7 +339,7 @@ fxs_status fxs_recorder_bytes(fxs_recorder recorder, const void** bytes, size_t*
 
 /* ---- Scenes and replays ----
  * `source` is an optional name for messages. Opening gives two objects: the player, and the world that it plays in.
- * A player goes by that world's tick, so a checkpoint of the world rewinds it. */
+ * A player takes its position from that world's tick count, so restoring a checkpoint of the world rewinds it. */
 
 typedef struct fxs_scene_info {
   uint64_t ticks; /* The length of the run, or its limit. */
@@ -700,6 +373,12 @@ fxs_status fxs_replay_step(fxs_replay replay, fxs_bool* stepped);
 fxs_status fxs_replay_seek(fxs_replay replay, uint64_t tick);
 fxs_status fxs_replay_get_info(fxs_replay replay, fxs_replay_info* out, uint32_t out_size);
 
+/* The commands that the game gave while the tick count was `tick`, in order. Lends what they point to. `due` is
+ * optional, and gets for each the tick that it was scheduled for, or FXS_NOT_SCHEDULED if it was applied at once. */
+#define FXS_NOT_SCHEDULED UINT64_MAX
+fxs_status fxs_replay_commands(fxs_replay replay, uint64_t tick, uint64_t* due, fxs_command* out, uint32_t out_size,
+                               uint32_t capacity, uint32_t* total);
+
 enum {
   FXS_REPLAY_OK = 0,
   FXS_REPLAY_DESYNC = 1,
@@ -719,12 +398,12 @@ typedef struct fxs_verdict {
 /* Simulates a replay and compares every hash. A bad file gives a verdict, not an error. Lends the message. */
 fxs_status fxs_verify_replay(const void* bytes, size_t size, fxs_verdict* out, uint32_t out_size);
 
-/* The text is lent, and empty where there is too little to say. */
+/* The text is lent. A text is empty if the worlds or replays do not hold that detail. */
 typedef struct fxs_difference {
   fxs_bool found;
   uint8_t reserved[7];
   uint64_t tick;
-  fxs_body body; /* 0 if the value is no body's. */
+  fxs_body body; /* 0 if the value does not belong to a body. */
   uint64_t key;
   FXS_POINTER(const char*, name);
   FXS_POINTER(const char*, field);   /* As a scene spells it: "velocity", "world.gravity". */
@@ -741,7 +420,7 @@ fxs_status fxs_replay_first_difference(fxs_replay a, fxs_replay b, fxs_differenc
 
 /* ---- Debug drawing ---- */
 
-/* What to draw. The bounds always are. */
+/* What to draw. The world's bounds are always drawn. */
 enum {
   FXS_DRAW_SHAPES = 1 << 0,
   FXS_DRAW_DISABLED = 1 << 1, /* Also the shapes and bodies that are off. */
@@ -751,7 +430,7 @@ enum {
   FXS_DRAW_GRID = 1 << 5
 };
 
-/* Each with its points. Pass over those that you do not know. */
+/* The kinds of figure, each with what its points are. Skip the kinds that you do not know. */
 enum {
   FXS_FIGURE_BOUNDS = 0,   /* min, max; `type` is FXS_BOUNDS_... */
   FXS_FIGURE_CIRCLE = 1,   /* center; with `radius` and `angle` */

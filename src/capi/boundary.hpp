@@ -16,7 +16,7 @@
 #include "fixstep/fixstep.h"
 #endif
 
-// What every call does at the edge: it turns exceptions into statuses, and checks and copies the caller's memory.
+// What every C function shares: turning exceptions into statuses, and checking and copying the caller's memory.
 namespace fixstep::detail::capi {
 
 fxs_status run_guarded(void (*call)(const void*), const void* context) noexcept;
@@ -87,6 +87,8 @@ class Output {
         capacity_(capacity) {}
 
   [[nodiscard]] size_t capacity() const { return capacity_; }
+  /// The caller's sizeof.
+  [[nodiscard]] uint32_t item_size() const { return size_; }
   void write(const T& value, size_t number = 0) const {
     if (size_ == sizeof value) {
       std::memcpy(first_ + number * size_, &value, sizeof value);
@@ -103,7 +105,7 @@ class Output {
 
  private:
   char* first_;
-  size_t size_;
+  uint32_t size_;
   size_t capacity_;
 };
 
@@ -114,10 +116,10 @@ void write_sized(T* out, T value, const char* field = "out") {
   copy_between_versions(out, value.size, &value, sizeof value);
 }
 
-/// Where a call puts the bytes that it lends.
-class Loan {
+/// The two arguments through which a call lends bytes.
+class ByteOutput {
  public:
-  Loan(const void** bytes, size_t* size) : bytes_(required(bytes, "bytes")), size_(required(size, "size")) {}
+  ByteOutput(const void** bytes, size_t* size) : bytes_(required(bytes, "bytes")), size_(required(size, "size")) {}
 
   template <class Bytes>
   void lend(const Bytes& lent) const {

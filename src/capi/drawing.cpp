@@ -1,5 +1,6 @@
+#include "capi/generated/conversions.hpp"
+#include "capi/irregular_fields.hpp"
 #include "capi/objects.hpp"
-#include "capi/values.hpp"
 #include "fixstep/debug_draw.hpp"
 
 namespace fixstep::detail::capi {
@@ -19,8 +20,7 @@ class FigureList final : public DebugDraw {
   [[nodiscard]] const double* points() const { return points_.data(); }
 
   void bounds(const Bounds& bounds) override {
-    const uint32_t mode = bounds.mode == BoundsMode::Eject ? FXS_BOUNDS_EJECT : FXS_BOUNDS_CLAMP;
-    add({.kind = FXS_FIGURE_BOUNDS, .type = mode}, {bounds.min, bounds.max});
+    add({.kind = FXS_FIGURE_BOUNDS, .type = bounds_mode_to_c(bounds.mode)}, {bounds.min, bounds.max});
   }
   void circle(Vec2 center, Fixed radius, Fixed angle, const DrawnShape& shape) override {
     add(figure_of(FXS_FIGURE_CIRCLE, shape, radius, angle), {center});

@@ -7,7 +7,7 @@
 namespace fixstep::detail::capi {
 namespace {
 
-/// Each slot has a lock and a cache line of its own, so that threads with different worlds never meet.
+/// Each slot has a lock and a cache line of its own, so that threads with different worlds never contend.
 struct alignas(64) Slot {
   std::mutex mutex;
   std::shared_ptr<Object> object;
@@ -46,7 +46,7 @@ class HandleTable {
   }
 
  private:
-  /// No body's or joint's handle has it, so one that is passed in the wrong place is caught.
+  /// Never set in the handle of a body or a joint, so passing one of those as an object is caught.
   static constexpr uint32_t object_bit = 1U << 31;
   static constexpr uint32_t chunk_slots = 512;
   static constexpr uint32_t most_chunks = 4096;

@@ -7,10 +7,10 @@
 #include "capi/boundary.hpp"
 #include "fixstep/world.hpp"
 
-// What handles name. A call shares an object for as long as it runs, so destroying it from another thread is safe.
+// The objects behind the handles. A call holds a reference to its object, so another thread may destroy it meanwhile.
 namespace fixstep::detail::capi {
 
-/// Each kind of object has one, which is known by its address.
+/// A type tag: each class of object has one static Kind, and kinds are compared by address.
 struct Kind {
   const char* name;
 };
@@ -42,7 +42,7 @@ struct WorldObject final : Object {
   std::shared_mutex own_mutex;
 };
 
-/// An object that works on one world. It keeps the world alive, and goes by the world's lock.
+/// An object that works on one world. It keeps the world alive, and uses the world's lock as its own.
 struct Attachment : Object {
   Attachment(const Kind& own_kind, std::shared_ptr<WorldObject> own_home)
       : Object(own_kind), home(std::move(own_home)), world(home->world) {}

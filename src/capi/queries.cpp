@@ -1,32 +1,32 @@
 #include "fixstep/queries.hpp"
 
-#include "capi/definitions.hpp"
-#include "capi/field_reader.hpp"
+#include "capi/field_readers.hpp"
+#include "capi/field_writers.hpp"
 #include "capi/objects.hpp"
 #include "fixstep/contacts.hpp"
 #include "fixstep/shots.hpp"
-#include "geometry/range_checks.hpp"
 
 namespace fixstep::detail::capi {
 namespace {
 
+QueryFilter filter_from_c(const fxs_query_filter* input) {
+  fxs_query_filter c = read_input(input, "");
+  QueryFilter cpp{.ignore = body_id(c.ignore), .scope = c.scope};
+  if (take_bit("mask", c.fields, FXS_QUERY_MASK, c.mask)) cpp.mask = c.mask;
+  if (take_bit("sensors", c.fields, FXS_QUERY_SENSORS, c.sensors)) cpp.sensors = c.sensors != 0;
+  require_no_bits("fields", c.fields);
+  require_zeros("reserved", c.reserved);
+  return cpp;
+}
+
 QueryFilter read_filter(const fxs_query_filter* filter) {
   if (filter == nullptr) return {};
-  return within_field([] { return "filter"; },
-                      [&] {
-                        const fxs_query_filter c = read_input(filter, "");
-                        QueryFilter cpp{.ignore = body_id(c.ignore), .scope = c.scope};
-                        FieldReader fields{c.fields};
-                        fields("mask", FXS_QUERY_MASK, c.mask, cpp.mask);
-                        fields("sensors", FXS_QUERY_SENSORS, c.sensors, cpp.sensors);
-                        fields.finish(c.reserved);
-                        return cpp;
-                      });
+  return within_field([] { return "filter"; }, [&] { return filter_from_c(filter); });
 }
 
 Geometry read_probe(const fxs_shape* probe) {
-  required(probe, "shape");
-  Shape shape = within_field([] { return "shape"; }, [&] { return read_shape(probe); });
+  Shape shape;
+  read_record("shape", probe, shape);
   if (shape.offset != Vec2{} || shape.angle != 0)
     refuse(ErrorCode::InvalidValue, "shape", "must have no offset or angle of its own in a query");
   return std::move(shape.geometry);
@@ -34,14 +34,11 @@ Geometry read_probe(const fxs_shape* probe) {
 
 Ray ray_of(const fxs_ray& ray) { return {from_c(ray.from), from_c(ray.to)}; }
 
-fxs_hit hit_to_c(const std::optional<Hit>& hit) {
-  if (!hit) return {};
-  return {to_c(hit->shape), to_c(hit->fraction), to_c(hit->point), to_c(hit->normal)};
-}
+fxs_hit hit_or_miss(const std::optional<Hit>& hit) { return hit ? to_c(*hit) : fxs_hit{}; }
 
 /// Runs `query` on a buffer of the thread's own, which grows with the answers and not with the caller's capacity.
-template <class Answer, class C, class Query, class Convert>
-void answer(const Output<C>& out, uint32_t* total, Query query, Convert convert) {
+template <class Answer, class C, class Query>
+void answer(const Output<C>& out, uint32_t* total, Query query) {
   thread_local std::vector<Answer> answers(64);
   uint32_t& result = required(total, "total");
   Found found = query(std::span{answers}.first(std::min(answers.size(), out.capacity())));
@@ -49,7 +46,7 @@ void answer(const Output<C>& out, uint32_t* total, Query query, Convert convert)
     answers.resize(wanted);
     found = query(std::span{answers});
   }
-  out.fill(std::span{answers}.first(found.count), convert);
+  out.fill(std::span{answers}.first(found.count), as_c);
   result = static_cast<uint32_t>(found.total);
 }
 
@@ -62,11 +59,8 @@ using namespace fixstep::detail::capi;
 fxs_status fxs_body_contacts(fxs_world world, fxs_body body, fxs_contact* out, uint32_t out_size, uint32_t capacity,
                              uint32_t* total) {
   return read_world(world, [&](const World& own) {
-    answer<BodyContact>(
-        Output{out, out_size, capacity}, total, [&](auto room) { return contacts_of(own, body_id(body), room); },
-        [](const BodyContact& contact) {
-          return fxs_contact{contact.shape, {}, to_c(contact.other), to_c(contact.point), to_c(contact.normal)};
-        });
+    answer<BodyContact>(Output{out, out_size, capacity}, total,
+                        [&](auto room) { return contacts_of(own, body_id(body), room); });
   });
 }
 
@@ -80,17 +74,15 @@ fxs_status fxs_world_ray_cast_batch(fxs_world world, const fxs_ray* rays, uint32
     for (const fxs_ray& ray : items(rays, count, "rays")) given.push_back(ray_of(ray));
     hits.resize(count);
     ray_cast_batch(own, given, hits, read_filter(filter));
-    output.fill(hits, hit_to_c);
+    output.fill(hits, hit_or_miss);
   });
 }
 
 fxs_status fxs_world_ray_cast_all(fxs_world world, const fxs_ray* ray, const fxs_query_filter* filter, fxs_hit* out,
                                   uint32_t out_size, uint32_t capacity, uint32_t* total) {
   return read_world(world, [&](const World& own) {
-    answer<Hit>(
-        Output{out, out_size, capacity}, total,
-        [&](auto room) { return ray_cast_all(own, ray_of(required(ray, "ray")), room, read_filter(filter)); },
-        hit_to_c);
+    answer<Hit>(Output{out, out_size, capacity}, total,
+                [&](auto room) { return ray_cast_all(own, ray_of(required(ray, "ray")), room, read_filter(filter)); });
   });
 }
 
@@ -98,8 +90,8 @@ fxs_status fxs_world_shape_cast(fxs_world world, const fxs_shape* shape, const f
                                 const fxs_query_filter* filter, fxs_hit* out, uint32_t out_size) {
   return read_world(world, [&](const World& own) {
     const Output output{out, out_size};
-    output.write(hit_to_c(shape_cast(own, read_probe(shape), from_c(required(from, "from")), from_c(required(to, "to")),
-                                     read_filter(filter))));
+    output.write(hit_or_miss(shape_cast(own, read_probe(shape), from_c(required(from, "from")),
+                                        from_c(required(to, "to")), read_filter(filter))));
   });
 }
 
@@ -109,9 +101,8 @@ fxs_status fxs_world_overlap_shape(fxs_world world, const fxs_shape* shape, cons
   return read_world(world, [&](const World& own) {
     const Geometry probe = read_probe(shape);
     const Transform place = from_c(required(at, "at"));
-    answer<ShapeRef>(
-        Output{out, sizeof *out, capacity}, total,
-        [&](auto room) { return overlap_shape(own, probe, place, room, read_filter(filter)); }, as_c);
+    answer<ShapeRef>(Output{out, sizeof *out, capacity}, total,
+                     [&](auto room) { return overlap_shape(own, probe, place, room, read_filter(filter)); });
   });
 }
 
@@ -119,9 +110,8 @@ fxs_status fxs_world_overlap_point(fxs_world world, const fxs_vec2* point, const
                                    fxs_shape_ref* out, uint32_t capacity, uint32_t* total) {
   return read_world(world, [&](const World& own) {
     const Vec2 place = from_c(required(point, "point"));
-    answer<ShapeRef>(
-        Output{out, sizeof *out, capacity}, total,
-        [&](auto room) { return overlap_point(own, place, room, read_filter(filter)); }, as_c);
+    answer<ShapeRef>(Output{out, sizeof *out, capacity}, total,
+                     [&](auto room) { return overlap_point(own, place, room, read_filter(filter)); });
   });
 }
 
@@ -133,9 +123,7 @@ fxs_status fxs_world_nearest(fxs_world world, const fxs_vec2* point, fxs_fixed r
     uint32_t& result = required(count, "count");
     neighbors.resize(std::min(capacity, own.body_count()));
     neighbors.resize(nearest(own, from_c(required(point, "point")), from_c(radius), neighbors, read_filter(filter)));
-    result = output.fill(neighbors, [](const Neighbor& neighbor) {
-      return fxs_neighbor{to_c(neighbor.shape), to_c(neighbor.distance), to_c(neighbor.point)};
-    });
+    result = output.fill(neighbors, as_c);
   });
 }
 

@@ -1,14 +1,8 @@
-#include "capi/definitions.hpp"
+#include "capi/field_writers.hpp"
 #include "capi/objects.hpp"
 
 namespace fixstep::detail::capi {
 namespace {
-
-template <class Id>
-void list_handles(const std::vector<Id>& ids, uint64_t* out, uint32_t capacity, uint32_t* total) {
-  uint32_t& found = required(total, "total");
-  found = Output{out, sizeof *out, capacity}.fill(ids, as_c);
-}
 
 /// Calls `write(number, body)` for each body, once all are known to exist.
 template <class Write>
@@ -18,18 +12,6 @@ void for_each_given(const World& world, const fxs_body* bodies, uint32_t count, 
     if (!world.contains(body_id(given[i]))) throw Error(ErrorCode::StaleHandle, item_name("bodies", i), "is no body");
   }
   for (size_t i = 0; i < given.size(); ++i) write(i, body_id(given[i]));
-}
-
-fxs_body_state state_to_c(const BodyState& state, uint64_t key) {
-  return {.position = to_c(state.position),
-          .angle = to_c(state.angle),
-          .velocity = to_c(state.velocity),
-          .angular_velocity = to_c(state.angular_velocity),
-          .elevation = to_c(state.elevation),
-          .vertical_velocity = to_c(state.vertical_velocity),
-          .key = key,
-          .enabled = state.enabled,
-          .asleep = state.asleep};
 }
 
 }  // namespace
@@ -43,20 +25,22 @@ fxs_status fxs_world_bodies(fxs_world world, fxs_body* out, uint32_t capacity, u
     if (capacity == 0) {
       required(total, "total") = own.body_count();
     } else {
-      list_handles(own.bodies(), out, capacity, total);
+      write_list(Output{out, sizeof *out, capacity}, total, own.bodies());
     }
   });
 }
 
 fxs_status fxs_world_joints(fxs_world world, fxs_joint* out, uint32_t capacity, uint32_t* total) {
-  return read_world(world, [&](const World& own) { list_handles(own.joints(), out, capacity, total); });
+  return read_world(world, [&](const World& own) {
+    write_list(Output{out, sizeof *out, capacity}, total, own.joints());
+  });
 }
 
 fxs_status fxs_world_moved_bodies(fxs_world world, fxs_body* out, uint32_t capacity, uint32_t* total) {
   return read_world(world, [&](const World& own) {
     thread_local std::vector<BodyId> moved;
     own.moved_bodies(moved);
-    list_handles(moved, out, capacity, total);
+    write_list(Output{out, sizeof *out, capacity}, total, moved);
   });
 }
 
@@ -82,8 +66,11 @@ fxs_status fxs_world_states(fxs_world world, const fxs_body* bodies, uint32_t co
                             uint32_t out_size) {
   return read_world(world, [&](const World& own) {
     const Output states{out, out_size, count};
-    for_each_given(own, bodies, count,
-                   [&](size_t i, BodyId body) { states.write(state_to_c(own.state(body), own.key(body)), i); });
+    for_each_given(own, bodies, count, [&](size_t i, BodyId body) {
+      fxs_body_state state = to_c(own.state(body));
+      state.key = own.key(body);
+      states.write(state, i);
+    });
   });
 }
 
@@ -125,25 +112,18 @@ fxs_status fxs_body_name(fxs_world world, fxs_body body, const char** name, size
 
 fxs_status fxs_body_definition(fxs_world world, fxs_body body, fxs_body_def* out) {
   return read_world(world, [&](const World& own) {
-    thread_local BodyDef lent;
-    lent = own.definition(body_id(body));
-    write_sized(out, body_to_c(lent));
+    thread_local Loans loans;
+    BodyDef definition = own.definition(body_id(body));
+    definition.shapes.reset();
+    write_record(out, definition, loans);
   });
 }
 
 fxs_status fxs_body_shapes(fxs_world world, fxs_body body, fxs_shape* out, uint32_t out_size, uint32_t capacity,
                            uint32_t* total) {
   return read_world(world, [&](const World& own) {
-    thread_local std::vector<std::vector<fxs_vec2>> lent;
-    uint32_t& found = required(total, "total");
-    const BodyDef definition = own.definition(body_id(body));
-    const std::vector<Shape>& shapes = definition.shapes.value();
-    lent.resize(shapes.size());
-    found = Output{out, out_size, capacity}.fill(shapes, [&](const Shape& shape) {
-      fxs_shape c = shape_to_c(shape, lent[&shape - shapes.data()]);
-      c.size = out_size;
-      return c;
-    });
+    thread_local Loans loans;
+    write_records(Output{out, out_size, capacity}, total, own.definition(body_id(body)).shapes.value(), loans);
   });
 }
 
@@ -153,9 +133,8 @@ fxs_status fxs_joint_exists(fxs_world world, fxs_joint joint, fxs_bool* out) {
 
 fxs_status fxs_joint_definition(fxs_world world, fxs_joint joint, fxs_joint_def* out) {
   return read_world(world, [&](const World& own) {
-    thread_local JointDef lent;
-    lent = own.definition(joint_id(joint));
-    write_sized(out, joint_to_c(lent));
+    thread_local Loans loans;
+    write_record(out, own.definition(joint_id(joint)), loans);
   });
 }
 

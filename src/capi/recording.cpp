@@ -1,6 +1,6 @@
 #include <optional>
 
-#include "capi/field_reader.hpp"
+#include "capi/field_readers.hpp"
 #include "capi/objects.hpp"
 #include "fixstep/replay.hpp"
 
@@ -22,7 +22,7 @@ struct RecorderObject final : Attachment {
 RecorderOptions read_options(const fxs_recorder_options* options) {
   if (options == nullptr) return {};
   const fxs_recorder_options c = read_input(options, "options");
-  FieldReader{0}.finish(c.reserved);
+  require_zeros("reserved", c.reserved);
   return {c.keyframe_interval, c.hold_until_confirmed != 0};
 }
 
@@ -90,8 +90,8 @@ fxs_status fxs_recorder_bytes(fxs_recorder recorder, const void** bytes, size_t*
   return guarded([&] {
     thread_local std::string lent;
     const Reading<RecorderObject> source{recorder};
-    const Loan loan{bytes, size};
+    const ByteOutput output{bytes, size};
     if (!source->memory) refuse(ErrorCode::InvalidState, "recorder", "writes to a file");
-    loan.lend(lent = *source->memory);
+    output.lend(lent = *source->memory);
   });
 }

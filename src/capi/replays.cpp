@@ -1,14 +1,15 @@
 #include <optional>
 
+#include "capi/generated/conversions.hpp"
 #include "capi/objects.hpp"
-#include "capi/values.hpp"
 #include "fixstep/replay.hpp"
 #include "io/replay/replay_format.hpp"
 
 namespace fixstep::detail::capi {
 namespace {
 
-/// Unlike ReplayPlayer it holds every line and goes by its world's tick, so a checkpoint can rewind it.
+/// Unlike ReplayPlayer it keeps every line in memory and takes its position from its world's tick count, so restoring a
+/// checkpoint rewinds it.
 class ReplayObject final : public Attachment, private Observer {
  public:
   static constexpr Kind kind{"replay"};
@@ -50,6 +51,12 @@ class ReplayObject final : public Attachment, private Observer {
       ended_ = false;
     }
     while (world.tick() < tick) step();
+  }
+
+  /// Those that were given at this tick count: they are on the next tick's line, or on the last line.
+  [[nodiscard]] std::span<const RecordedCommand> commands_at(uint64_t tick) const {
+    if (held_tick(tick, "tick") < lines_.back().tick) return line_at(tick + 1).commands;
+    return end_ ? std::span{end_->commands} : std::span<const RecordedCommand>{};
   }
 
   [[nodiscard]] fxs_replay_info info(std::string& lent) const {
@@ -140,6 +147,22 @@ fxs_status fxs_replay_get_info(fxs_replay replay, fxs_replay_info* out, uint32_t
   return guarded([&] {
     thread_local std::string lent;
     Output{out, out_size}.write(Reading<ReplayObject> { replay } -> info(lent));
+  });
+}
+
+fxs_status fxs_replay_commands(fxs_replay replay, uint64_t tick, uint64_t* due, fxs_command* out, uint32_t out_size,
+                               uint32_t capacity, uint32_t* total) {
+  return guarded([&] {
+    thread_local Loans loans;
+    const Output output{out, out_size, capacity};
+    uint32_t& result = required(total, "total");
+    const Reading<ReplayObject> source{replay};
+    const std::span<const RecordedCommand> commands = source->commands_at(tick);
+    loans.clear();
+    result = output.fill(commands, [&](const RecordedCommand& each) { return to_c(each.command, loans, out_size); });
+    if (due == nullptr) return;
+    Output{due, sizeof *due, capacity}.fill(
+        commands, [](const RecordedCommand& each) { return each.due.value_or(FXS_NOT_SCHEDULED); });
   });
 }
 

@@ -59,18 +59,18 @@ fxs_status fxs_checkpoint_game_bytes(fxs_checkpoint checkpoint, const void** byt
   return guarded([&] {
     thread_local std::vector<uint8_t> lent;
     const Reading<CheckpointObject> source{checkpoint};
-    const Loan loan{bytes, size};
+    const ByteOutput output{bytes, size};
     const std::span<const uint8_t> saved = source->checkpoint.game_bytes();
     lent.assign(saved.begin(), saved.end());
-    loan.lend(lent);
+    output.lend(lent);
   });
 }
 
 fxs_status fxs_world_save_snapshot(fxs_world world, const void** bytes, size_t* size) {
   return read_world(world, [&](const World& own) {
     thread_local std::vector<uint8_t> lent;
-    const Loan loan{bytes, size};
-    loan.lend(lent = save_snapshot(own));
+    const ByteOutput output{bytes, size};
+    output.lend(lent = save_snapshot(own));
   });
 }
 

@@ -1,4 +1,5 @@
-#include "capi/definitions.hpp"
+#include "capi/field_readers.hpp"
+#include "capi/field_writers.hpp"
 #include "capi/objects.hpp"
 #include "fixstep/tick.hpp"
 
@@ -8,7 +9,7 @@ using namespace fixstep::detail::capi;
 fxs_status fxs_world_create(const fxs_settings* settings, fxs_world* out) {
   return guarded([&] {
     fxs_world& handle = required(out, "out");
-    World made{settings != nullptr ? read_settings(settings, {}) : WorldSettings{}};
+    World made{settings != nullptr ? read_argument<WorldSettings>("settings", settings) : WorldSettings{}};
     handle = issue_handle(std::make_shared<WorldObject>(std::move(made)));
   });
 }
@@ -45,7 +46,14 @@ fxs_status fxs_world_settled(fxs_world world, fxs_bool* out) {
 }
 
 fxs_status fxs_world_settings(fxs_world world, fxs_settings* out) {
-  return read_world(world, [&](const World& own) { write_sized(out, settings_to_c(own.settings())); });
+  return read_world(world, [&](const World& own) {
+    thread_local Loans loans;
+    loans.clear();
+    fxs_settings settings = to_c(own.settings(), loans, size_of_input(out, "out"));
+    settings.preset = FXS_PRESET_NONE;
+    settings.defaults = nullptr;
+    write_sized(out, settings);
+  });
 }
 
 fxs_status fxs_world_set_threads(fxs_world world, uint32_t count) {
@@ -56,20 +64,14 @@ fxs_status fxs_world_set_simd(fxs_world world, fxs_bool enabled) {
   return change_world(world, [&](World& own) { own.set_simd(enabled != 0); });
 }
 
+fxs_status fxs_world_set_profiling(fxs_world world, fxs_bool enabled) {
+  return change_world(world, [&](World& own) { own.set_profiling(enabled != 0); });
+}
+
+fxs_status fxs_world_profile(fxs_world world, fxs_step_profile* out, uint32_t out_size) {
+  return read_world(world, [&](const World& own) { Output{out, out_size}.write(to_c(own.profile())); });
+}
+
 fxs_status fxs_world_events(fxs_world world, fxs_event* out, uint32_t out_size, uint32_t capacity, uint32_t* total) {
-  static_assert(FXS_EVENT_JOINT_BREAK == static_cast<int>(EventType::JointBreak));
-  return read_world(world, [&](const World& own) {
-    uint32_t& found = required(total, "total");
-    found = Output{out, out_size, capacity}.fill(own.events(), [](const Event& event) {
-      return fxs_event{.type = static_cast<uint32_t>(event.type),
-                       .time = to_c(event.time),
-                       .a = to_c(event.a),
-                       .b = to_c(event.b),
-                       .joint = to_c(event.joint),
-                       .point = to_c(event.point),
-                       .normal = to_c(event.normal),
-                       .closing_speed = to_c(event.closing_speed),
-                       .impulse = to_c(event.impulse)};
-    });
-  });
+  return read_world(world, [&](const World& own) { write_list(Output{out, out_size, capacity}, total, own.events()); });
 }

@@ -17,6 +17,14 @@ from output import json_text
 EMITTERS = [
     "emit_scene_schema",
     "emit_manual",
+    "emit_c_types",
+    "emit_c_conversions",
+    "emit_csharp_types",
+    "emit_csharp_native",
+    "emit_csharp_marshalling",
+    "emit_typescript_types",
+    "emit_typescript_native",
+    "emit_typescript_marshalling",
 ]
 
 

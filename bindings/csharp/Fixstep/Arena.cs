@@ -5,7 +5,7 @@ using System.Text;
 
 namespace Fixstep
 {
-    /// <summary>Unmanaged memory for what one call points to. Each thread has one, which it uses again.</summary>
+    /// <summary>Unmanaged memory for the arguments of one call. Each thread reuses its own.</summary>
     internal sealed unsafe class Arena : IDisposable
     {
         [ThreadStatic]
@@ -32,11 +32,20 @@ namespace Fixstep
             return copy;
         }
 
-        public T* CopyAll<T>(ReadOnlySpan<T> values) where T : unmanaged
+        /// <summary>Null for no values.</summary>
+        public T* CopyAll<T>(T[] values) where T : unmanaged
         {
-            if (values.IsEmpty) return null;
+            if (values == null || values.Length == 0) return null;
             T* copy = Allocate<T>(values.Length);
             values.CopyTo(new Span<T>(copy, values.Length));
+            return copy;
+        }
+
+        public TNative* CopyAll<T, TNative>(T[] values, Func<T, Arena, TNative> convert) where TNative : unmanaged
+        {
+            if (values == null || values.Length == 0) return null;
+            TNative* copy = Allocate<TNative>(values.Length);
+            for (int i = 0; i < values.Length; i++) copy[i] = convert(values[i], this);
             return copy;
         }
 

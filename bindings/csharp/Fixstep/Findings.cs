@@ -10,6 +10,16 @@ namespace Fixstep
         public bool Settled { get; }
     }
 
+    /// <summary>A command as a replay holds it.</summary>
+    public readonly struct RecordedCommand
+    {
+        internal RecordedCommand(in Command command, ulong? due) => (Command, Due) = (command, due);
+
+        public Command Command { get; }
+        /// <summary>The tick that it was scheduled for, or null if it was applied at once.</summary>
+        public ulong? Due { get; }
+    }
+
     public sealed class Verdict
     {
         internal Verdict(in NativeVerdict c)
@@ -27,7 +37,7 @@ namespace Fixstep
         public string Message { get; }
     }
 
-    /// <summary>Where two worlds or replays first differ. Its text is empty where there is too little to say.</summary>
+    /// <summary>Where two worlds or replays first differ. A text is empty if they lack that detail.</summary>
     public sealed class Difference
     {
         private Difference(in NativeDifference c)
@@ -45,7 +55,7 @@ namespace Fixstep
         }
 
         public ulong Tick { get; }
-        /// <summary>Null if the value is no body's.</summary>
+        /// <summary>The null handle if the value does not belong to a body.</summary>
         public BodyId Body { get; }
         public ulong Key { get; }
         public string Name { get; }

@@ -82,6 +82,21 @@ namespace Fixstep
 
         public void Seek(ulong tick) => Check(Native.fxs_replay_seek(Handle, tick));
 
+        /// <summary>The commands that the game gave while the tick count was this, in order.</summary>
+        public RecordedCommand[] GetCommands(ulong tick)
+        {
+            uint total, size = (uint)sizeof(NativeCommand);
+            Check(Native.fxs_replay_commands(Handle, tick, null, null, size, 0, &total));
+            using var arena = Arena.Open();
+            NativeCommand* native = arena.Allocate<NativeCommand>((int)total);
+            ulong* due = arena.Allocate<ulong>((int)total);
+            Check(Native.fxs_replay_commands(Handle, tick, due, native, size, total, &total));
+            var commands = new RecordedCommand[total];
+            for (int i = 0; i < commands.Length; i++)
+                commands[i] = new RecordedCommand(native[i].ToValue(), due[i] == Native.NotScheduled ? null : due[i]);
+            return commands;
+        }
+
         /// <summary>The first tick at which the two differ, or null.</summary>
         public Difference FirstDifference(ReplayPlayer other)
         {

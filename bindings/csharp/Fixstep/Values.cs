@@ -29,78 +29,9 @@ namespace Fixstep
         public Ray2(Vec2 from, Vec2 to) => (From, To) = (from, to);
     }
 
-    [StructLayout(LayoutKind.Sequential, Size = 80)]
-    public readonly struct BodyState
+    public readonly partial struct Hit
     {
-        public readonly Vec2 Position;
-        public readonly Fixed Angle;
-        public readonly Vec2 Velocity;
-        public readonly Fixed AngularVelocity;
-        public readonly Fixed Elevation;
-        public readonly Fixed VerticalVelocity;
-        public readonly ulong Key;
-        private readonly byte enabled;
-        private readonly byte asleep;
-
-        public bool Enabled => enabled != 0;
-        public bool Asleep => asleep != 0;
-    }
-
-    /// <summary>One shape of one body. In an event, the body may have been removed since.</summary>
-    public readonly struct ShapeRef
-    {
-        public readonly BodyId Body;
-        public readonly ulong Key;
-        /// <summary>Its place among the body's shapes.</summary>
-        public readonly uint Shape;
-        public readonly uint Tag;
-    }
-
-    public readonly struct WorldEvent
-    {
-        public readonly WorldEventType Type;
-        private readonly uint reserved;
-        /// <summary>Within the tick, from 0 to 1.</summary>
-        public readonly Fixed Time;
-        /// <summary>The sensor, the ejected body, or else the older body.</summary>
-        public readonly ShapeRef A;
-        public readonly ShapeRef B;
-        public readonly JointId Joint;
-        public readonly Vec2 Point;
-        /// <summary>From A to B.</summary>
-        public readonly Vec2 Normal;
-        public readonly Fixed ClosingSpeed;
-        public readonly Fixed Impulse;
-    }
-
-    public readonly struct Contact
-    {
-        /// <summary>The body's own.</summary>
-        public readonly uint Shape;
-        private readonly uint reserved;
-        public readonly ShapeRef Other;
-        public readonly Vec2 Point;
-        /// <summary>Out of Other.</summary>
-        public readonly Vec2 Normal;
-    }
-
-    public readonly struct Hit
-    {
-        public readonly ShapeRef Shape;
-        /// <summary>Of the way, from 0 to 1.</summary>
-        public readonly Fixed Fraction;
-        public readonly Vec2 Point;
-        public readonly Vec2 Normal;
-
         public bool IsMiss => Shape.Body.IsNull;
-    }
-
-    public readonly struct Neighbor
-    {
-        public readonly ShapeRef Shape;
-        /// <summary>To its surface; 0 from inside.</summary>
-        public readonly Fixed Distance;
-        public readonly Vec2 Point;
     }
 
     public readonly struct PathPoint

@@ -29,7 +29,7 @@ namespace Fixstep
             return added;
         }
 
-        /// <summary>Adds all of them or none.</summary>
+        /// <summary>If one body is refused, none is added.</summary>
         public void AddAll(ReadOnlySpan<BodyDef> bodies, Span<BodyId> added)
         {
             RequireRoom(added.Length, bodies.Length, nameof(added));
@@ -68,7 +68,7 @@ namespace Fixstep
         public void Remove(JointId joint) => Apply(Command.RemoveJoint(joint));
         public void SetVelocity(BodyId body, Vec2 velocity) => Apply(Command.SetVelocity(body, velocity));
 
-        /// <summary>Sets all of them or none.</summary>
+        /// <summary>If one velocity is refused, none is set.</summary>
         public void SetVelocities(ReadOnlySpan<BodyId> bodies, ReadOnlySpan<Vec2> velocities)
         {
             RequireRoom(velocities.Length, bodies.Length, nameof(velocities));
@@ -81,13 +81,8 @@ namespace Fixstep
         /// <remarks>Its Ground and GroundNormal are brought up to date.</remarks>
         public void DriveCharacter(ref Character character, in CharacterInput input)
         {
-            var native = new NativeCharacterInput
-            {
-                Size = (uint)sizeof(NativeCharacterInput),
-                Walk = input.Walk,
-                Jump = input.Jump,
-                Drop = Native.Flag(input.Drop),
-            };
+            using var arena = Arena.Open();
+            NativeCharacterInput native = input.ToNative(arena);
             fixed (Character* driven = &character) Check(Native.fxs_world_drive_character(Handle, driven, &native));
         }
 

@@ -15,16 +15,10 @@ namespace Fixstep
 
         internal readonly unsafe NativeQueryFilter ToNative()
         {
-            var fields = new FieldMask();
-            return new NativeQueryFilter
-            {
-                Size = (uint)sizeof(NativeQueryFilter),
-                Mask = fields.Put(QueryBits.Mask, Mask),
-                Ignore = Ignore,
-                Scope = Scope,
-                Sensors = fields.Put(QueryBits.Sensors, Sensors),
-                Fields = fields.Bits,
-            };
+            var c = new NativeQueryFilter { Size = (uint)sizeof(NativeQueryFilter), Ignore = Ignore, Scope = Scope };
+            c.Mask = Marshalling.Put(ref c.Fields, QueryBits.Mask, Mask);
+            c.Sensors = Native.Flag(Marshalling.Put(ref c.Fields, QueryBits.Sensors, Sensors));
+            return c;
         }
     }
 

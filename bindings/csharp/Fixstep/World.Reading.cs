@@ -16,7 +16,7 @@ namespace Fixstep
             return (int)total;
         }
 
-        /// <summary>Those that the last step moved or turned, by index.</summary>
+        /// <summary>The bodies that the last step moved or turned, ordered by index.</summary>
         public int GetMovedBodies(Span<BodyId> bodies)
         {
             uint total;
@@ -121,19 +121,21 @@ namespace Fixstep
             return Encoding.UTF8.GetString(name, (int)size);
         }
 
-        /// <summary>Everything about a body, such that Add would make its like.</summary>
+        /// <summary>Everything about a body. Passing it to Add makes a copy of the body.</summary>
         public BodyDef GetDefinition(BodyId body)
         {
             var native = new NativeBodyDef { Size = (uint)sizeof(NativeBodyDef) };
             Check(Native.fxs_body_definition(Handle, body.Bits, &native));
-            return BodyDef.FromNative(native, GetShapes(body));
+            BodyDef definition = native.ToValue();
+            definition.Shapes = GetShapes(body);
+            return definition;
         }
 
         public JointDef GetDefinition(JointId joint)
         {
             var native = new NativeJointDef { Size = (uint)sizeof(NativeJointDef) };
             Check(Native.fxs_joint_definition(Handle, joint.Bits, &native));
-            return JointDef.FromNative(native);
+            return native.ToValue();
         }
 
         /// <summary>What a joint applied to its body B in the last tick.</summary>
@@ -157,9 +159,7 @@ namespace Fixstep
                 Check(Native.fxs_body_shapes(Handle, body.Bits, native, (uint)sizeof(NativeShape), room, &total));
             }
             while (total > room);
-            var shapes = new Shape[total];
-            for (int i = 0; i < shapes.Length; i++) shapes[i] = Shape.FromNative(native[i]);
-            return shapes;
+            return Marshalling.ReadStructs((ulong)native, total, (NativeShape shape) => shape.ToValue());
         }
     }
 }

@@ -20,7 +20,7 @@ namespace Fixstep
 
         internal World(ulong handle) => Handle = handle;
 
-        /// <summary>The number of the rules that make the bits. Hashes compare only within one number.</summary>
+        /// <summary>The version of the simulation's rules. Only hashes from the same version can be compared.</summary>
         public static uint SimulationNumber => Native.fxs_simulation_number();
 
         public ulong Tick
@@ -62,11 +62,22 @@ namespace Fixstep
             {
                 var native = new NativeSettings { Size = (uint)sizeof(NativeSettings) };
                 Check(Native.fxs_world_settings(Handle, &native));
-                return WorldSettings.FromNative(native);
+                return native.ToValue();
             }
         }
 
-        /// <summary>What the last step raised, in time order. Valid until the next call, so for one thread.</summary>
+        /// <summary>The profile of the last step. It is all zeros while profiling is off.</summary>
+        public StepProfile Profile
+        {
+            get
+            {
+                StepProfile profile;
+                Check(Native.fxs_world_profile(Handle, &profile, (uint)sizeof(StepProfile)));
+                return profile;
+            }
+        }
+
+        /// <summary>The events of the last step, in time order. The next call overwrites the span.</summary>
         public ReadOnlySpan<WorldEvent> GetEvents()
         {
             while (true)
@@ -97,12 +108,14 @@ namespace Fixstep
             return new World(made);
         }
 
-        /// <summary>It changes no result.</summary>
+        /// <summary>It affects only speed.</summary>
         public void SetThreads(uint count) => Check(Native.fxs_world_set_threads(Handle, count));
-        /// <summary>It changes no result.</summary>
+        /// <summary>It affects only speed.</summary>
         public void SetSimd(bool enabled) => Check(Native.fxs_world_set_simd(Handle, Native.Flag(enabled)));
+        /// <summary>While it is on, each step times its stages and counts its work.</summary>
+        public void SetProfiling(bool enabled) => Check(Native.fxs_world_set_profiling(Handle, Native.Flag(enabled)));
 
-        /// <summary>The whole state, as checked bytes that are the same on every platform.</summary>
+        /// <summary>The whole state as bytes, with a checksum. They are the same on every platform.</summary>
         public byte[] SaveSnapshot()
         {
             void* bytes;
@@ -126,7 +139,7 @@ namespace Fixstep
             return Difference.FromNative(found);
         }
 
-        /// <summary>A debug picture, valid until this thread's next. Each point is an x and a y.</summary>
+        /// <summary>A debug picture, which this thread's next call overwrites. Each point is an x and a y.</summary>
         public ReadOnlySpan<Figure> Draw(DrawOptions options, out ReadOnlySpan<double> points)
         {
             Figure* figures;

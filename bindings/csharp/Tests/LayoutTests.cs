@@ -14,8 +14,8 @@ namespace Fixstep.Tests
         private const BindingFlags Any = BindingFlags.Public | BindingFlags.NonPublic;
 
         private static readonly Assembly Binding = typeof(World).Assembly;
-        private static readonly string Header =
-            Regex.Replace(File.ReadAllText("include/fixstep/fixstep.h"), @"/\*.*?\*/", "", RegexOptions.Singleline);
+        private static readonly string Functions = Read("fixstep.h");
+        private static readonly string Header = Read("c/basics.h") + Read("c/types.h") + Functions;
 
         private static readonly Dictionary<string, string> StructNames = new()
         {
@@ -26,19 +26,18 @@ namespace Fixstep.Tests
 
         private static readonly Dictionary<string, string> ConstantPrefixes = new()
         {
-            ["Preset"] = "PRESET_",
-            ["Mixing"] = "MIX_",
-            ["BoundsMode"] = "BOUNDS_",
-            ["WorldEventType"] = "EVENT_",
+            ["Status"] = "",
             ["ReplayStatus"] = "REPLAY_",
             ["DrawOptions"] = "DRAW_",
             ["FigureKind"] = "FIGURE_",
+            ["QueryBits"] = "QUERY_",
+            ["CharacterBits"] = "CHARACTER_",
         };
 
         public static void StructsHaveTheHeadersLayout()
         {
             var claims = new List<string>();
-            foreach (string name in Matches(@"typedef struct fxs_(\w+) \{"))
+            foreach (string name in Matches(Header, @"typedef struct fxs_(\w+) \{"))
             {
                 Type type = TwinOf(name);
                 claims.Add($"sizeof(fxs_{name}) == {Marshal.SizeOf(type)}");
@@ -52,13 +51,15 @@ namespace Fixstep.Tests
             Compile(claims);
         }
 
+        /// <summary>Those of c/types.h need no check, as one tool writes them in both languages.</summary>
         public static void ConstantsHaveTheHeadersValues()
         {
             var constants = Binding.GetTypes()
-                .Where(type => type.IsEnum || type.Name.EndsWith("Bits", StringComparison.Ordinal))
+                .Where(type => ConstantPrefixes.ContainsKey(type.Name))
                 .SelectMany(type => type.GetFields(BindingFlags.Public | BindingFlags.Static))
                 .ToDictionary(NameInC, field => field.GetRawConstantValue());
-            Expect.Equal(string.Join(" ", Matches(@"\b(FXS_\w+) =").Except(constants.Keys)), "", "are missing");
+            IEnumerable<string> missing = Matches(Functions, @"\b(FXS_\w+) =").Except(constants.Keys);
+            Expect.Equal(string.Join(" ", missing), "", "are missing");
             Compile(constants.Select(constant => $"{constant.Key} == {constant.Value}").ToList());
         }
 
@@ -97,8 +98,11 @@ namespace Fixstep.Tests
             string text => text,
         };
 
-        private static IEnumerable<string> Matches(string pattern) =>
-            Regex.Matches(Header, pattern).Select(match => match.Groups[1].Value);
+        private static string Read(string file) =>
+            Regex.Replace(File.ReadAllText("include/fixstep/" + file), @"/\*.*?\*/", "", RegexOptions.Singleline);
+
+        private static IEnumerable<string> Matches(string text, string pattern) =>
+            Regex.Matches(text, pattern).Select(match => match.Groups[1].Value);
 
         private static string Snake(string name) => Regex.Replace(name, "(?<=.)[A-Z]", "_$0").ToLowerInvariant();
 
@@ -109,18 +113,12 @@ namespace Fixstep.Tests
                 ?? Binding.GetType("Fixstep." + wanted, true, true);
         }
 
-        private static string NameInC(FieldInfo constant)
-        {
-            Type owner = constant.DeclaringType;
-            string prefix = owner.IsEnum
-                ? ConstantPrefixes.GetValueOrDefault(owner.Name)
-                : owner.Name.Replace("Bits", "_");
-            return $"FXS_{prefix}{Snake(constant.Name)}".ToUpperInvariant();
-        }
+        private static string NameInC(FieldInfo constant) =>
+            $"FXS_{ConstantPrefixes[constant.DeclaringType.Name]}{Snake(constant.Name)}".ToUpperInvariant();
 
         private static void Compile(List<string> claims)
         {
-            Expect.True(claims.Count > 100, "there is something to check");
+            Expect.True(claims.Count > 30, "there is something to check");
             string source = "#include <fixstep/fixstep.h>\n" +
                 string.Concat(claims.Select(claim => $"_Static_assert({claim}, \"{claim}\");\n"));
             bool x64 = RuntimeInformation.ProcessArchitecture == Architecture.X64;

@@ -19,42 +19,14 @@ namespace Fixstep.Tests
               {'name': 'wheel', 'position': [4, 5], 'shape': {'type': 'circle', 'radius': 1}},
               {'type': 'static', 'shape': {'type': 'chain', 'points': [[-9, 0], [9, 0], [0, 30]], 'loop': true}}],
             'joints': [{'name': 'axle', 'type': 'revolute', 'a': 'cart', 'b': 'wheel', 'anchor_a': [4, 0],
-                        'lower': -1, 'upper': 2, 'motor_speed': 3, 'max_motor_force': 4}],
-            'commands': [
-              {'tick': 0, 'do': 'apply_impulse', 'body': 'cart', 'value': [1, 2], 'point': [0, 6]},
-              {'tick': 1, 'do': 'apply_force', 'body': 'cart', 'value': [3, 4]},
-              {'tick': 2, 'do': 'apply_angular_impulse', 'body': 'cart', 'value': 5},
-              {'tick': 3, 'do': 'apply_torque', 'body': 'cart', 'value': 6},
-              {'tick': 4, 'do': 'teleport', 'body': 'cart', 'position': [0, 4], 'angle': 0},
-              {'tick': 5, 'do': 'set_filter', 'body': 'cart', 'mask': 7},
-              {'tick': 6, 'do': 'set_gravity', 'value': [0, -8]},
-              {'tick': 7, 'do': 'set_body', 'body': 'cart', 'value': {'mass': 9}},
-              {'tick': 8, 'do': 'set_world', 'value': {'substeps': 2}},
-              {'tick': 9, 'do': 'add_body', 'body': {'position': [0, 12], 'shape': {'type': 'circle', 'radius': 1}}},
-              {'tick': 10, 'do': 'set_enabled', 'body': 'wheel', 'value': false}]}";
+                        'lower': -1, 'upper': 2, 'motor_speed': 3, 'max_motor_force': 4}]}";
 
-        public static void DefinitionsAndCommandsMeanWhatAScenesDo()
+        public static void DefinitionsMeanWhatAScenesDo()
         {
             using var scene = new ScenePlayer(Encoding.UTF8.GetBytes(TwinScene.Replace('\'', '"')));
             using World world = MakeTwin();
-            BodyId cart = world.FindByKey(9);
-            Command[] commands =
+            for (int tick = 0; tick < 10; tick++)
             {
-                Command.ApplyImpulse(cart, new Vec2(1, 2), new Vec2(0, 6)),
-                Command.ApplyForce(cart, new Vec2(3, 4)),
-                Command.ApplyAngularImpulse(cart, 5),
-                Command.ApplyTorque(cart, 6),
-                Command.Teleport(cart, new Vec2(0, 4), 0),
-                Command.SetFilter(cart, mask: 7),
-                Command.SetGravity(new Vec2(0, -8)),
-                Command.SetBody(cart, new BodyDef { Mass = 9 }),
-                Command.SetWorld(new WorldSettings { Substeps = 2 }),
-                Command.AddBody(Disc(0, 12)),
-                Command.SetEnabled(world.FindByName("wheel"), false),
-            };
-            foreach (Command command in commands)
-            {
-                world.Apply(command);
                 world.Step();
                 scene.Step();
                 Expect.Equal(world.Hash, scene.World.Hash, world.FirstDifference(scene.World)?.Field);
@@ -120,6 +92,21 @@ namespace Fixstep.Tests
             Figure[] figures = world.Draw(DrawOptions.Shapes, out ReadOnlySpan<double> points).ToArray();
             Expect.Equal((figures.Length, figures[1].Kind), (2, FigureKind.Circle));
             Expect.Equal(points.ToArray()[2 * figures[1].FirstPoint], 4);
+        }
+
+        public static void AProfileCountsAndTimesAStep()
+        {
+            using var world = new World();
+            world.SetVelocity(world.Add(Disc(0, 0)), new Vec2(120, 0));
+            world.Add(Disc(3, 0));
+            using World plain = world.Clone();
+            world.SetProfiling(true);
+            world.Step();
+            plain.Step();
+            StepProfile profile = world.Profile;
+            Expect.Equal((profile.AwakeBodies, profile.Pairs, profile.Impacts), (2UL, 1UL, 1UL));
+            Expect.True(profile.TotalNs > 0 && profile.TotalNs >= profile.CollideNs, "it was timed");
+            Expect.Equal((plain.Hash, plain.Profile.TotalNs), (world.Hash, 0UL));
         }
 
         public static void ACharacterStandsAndJumps()

@@ -2,7 +2,7 @@ import { ask, c, check, scoped } from "./engine.js";
 import { handleOf } from "./owner.js";
 import { Resource } from "./resource.js";
 import type { Bytes } from "./types.js";
-import { askBytes, getTick, getU64, putBytes } from "./values.js";
+import { askBytes, getCount, getU64, putBytes } from "./values.js";
 import type { World } from "./world.js";
 
 /** A world's state and the game's own bytes, in memory. Save into it again and again: that allocates nothing. */
@@ -26,7 +26,7 @@ export class Checkpoint extends Resource {
   }
 
   get tick(): number {
-    return ask(8, (out) => c.fxs_checkpoint_tick(this.handle, out), getTick);
+    return ask(8, (out) => c.fxs_checkpoint_tick(this.handle, out), getCount);
   }
 
   gameBytes(): Uint8Array<ArrayBuffer> {

@@ -1,9 +1,8 @@
-import { constants, layouts } from "./abi.js";
+import { constants, layouts } from "./generated/abi.js";
 import { check, c, heap, reserve, scoped, view } from "./engine.js";
-import { refuseKey } from "./records.js";
-import { getBool, getU32, getU64 } from "./values.js";
+import { getBool, getU32, getU64, refuseKey } from "./values.js";
 
-/** What to draw. Left out, all are on but `disabled` and `grid`. The bounds always are. */
+/** What to draw. By default, all but `disabled` and `grid`. The world's bounds are always drawn. */
 export interface DrawOptions {
   shapes?: boolean;
   /** Also the shapes and bodies that are off. */
@@ -25,7 +24,7 @@ export const figureFlags = { disabled: 1, asleep: 2, sensor: 4 } as const;
  * | circle | center | `radius`, `angle` |
  * | capsule | the centers of the caps | `radius` |
  * | polygon, chain | corners; a loop ends with its first again | |
- * | joint | the two anchors | `type` is a place in `jointTypes` |
+ * | joint | the two anchors | `type` is an index into `jointTypes` |
  * | link | two particles | |
  * | particle | center | `radius`; `type` is that of "static" if it is pinned |
  * | contact | the point, then the normal as a direction out of `body` | |
@@ -33,9 +32,9 @@ export const figureFlags = { disabled: 1, asleep: 2, sensor: 4 } as const;
  */
 export interface Drawing {
   count: number;
-  /** A place in `figureKinds`. */
+  /** An index into `figureKinds`. */
   kind: Uint8Array;
-  /** For a shape, its body's place in `bodyTypes`. */
+  /** For a shape, its body's type, as an index into `bodyTypes`. */
   type: Uint32Array;
   /** For a shape, a sum of `figureFlags`. */
   flags: Uint8Array;

@@ -1,5 +1,5 @@
 // The one WebAssembly instance, its memory, and the scratch space through which calls pass their structs.
-import { type Functions, statuses } from "./abi.js";
+import { type Functions, statuses } from "./generated/abi.js";
 import { type ErrorCode, FixstepError } from "./error.js";
 
 interface Exports extends Functions {
@@ -32,12 +32,23 @@ let scratchEnd = 0;
 /** The blocks that did not fit the scratch space. */
 const spilled: number[] = [];
 
-/** The C library links a few system calls that the engine never needs. */
+/** WASI's `clock_time_get`. Only the profile reads a clock, and it asks for the monotonic one. */
+function readClock(_clock: number, _precision: bigint, nanoseconds: number): number {
+  view.setBigUint64(nanoseconds, BigInt(Math.round(performance.now() * 1e6)), true);
+  return 0;
+}
+
+const provided: WebAssembly.ModuleImports = {
+  emscripten_notify_memory_growth: refreshViews,
+  clock_time_get: readClock,
+};
+
+/** The C library also links a few system calls that the engine never makes. Those report that they are unsupported. */
 function importsOf(module: WebAssembly.Module): WebAssembly.Imports {
   const notSupported = 52;
   const imports: WebAssembly.Imports = {};
   for (const { module: group, name } of WebAssembly.Module.imports(module)) {
-    (imports[group] ??= {})[name] = name === "emscripten_notify_memory_growth" ? refreshViews : () => notSupported;
+    (imports[group] ??= {})[name] = provided[name] ?? (() => notSupported);
   }
   return imports;
 }
@@ -62,7 +73,7 @@ function allocateBlock(size: number): number {
   return address;
 }
 
-/** Bytes that last until the enclosing `scoped` ends. They hold anything. */
+/** Uninitialized bytes that last until the enclosing `scoped` ends. */
 export function reserve(size: number): number {
   const padded = Math.ceil(size / 8) * 8;
   if (scratchEnd - scratchTop >= padded) return (scratchTop += padded) - padded;

@@ -1,4 +1,4 @@
-import type { statuses } from "./abi.js";
+import type { statuses } from "./generated/abi.js";
 
 export type ErrorCode = Exclude<(typeof statuses)[number], "ok">;
 

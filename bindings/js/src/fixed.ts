@@ -1,6 +1,6 @@
 // The engine's arithmetic. Each function takes either kind of number, rounds to nearest with ties away from zero, and
 // saturates at `max` and `min`.
-import { layouts } from "./abi.js";
+import { layouts } from "./generated/abi.js";
 import { ask, c, textAt } from "./engine.js";
 import type { Fixed, Scalar, Vec2, Vec2Like } from "./types.js";
 import { getFixed, getVec2, putText, toFixed, toVec2 } from "./values.js";

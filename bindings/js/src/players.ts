@@ -1,12 +1,17 @@
-// Scenes and replays. Each comes with the world that it plays in and goes by its tick, so a checkpoint rewinds it.
-import { layouts, replayStatuses } from "./abi.js";
+// Players of scenes and replays. Each has its own world, and takes its position from that world's tick count, so
+// restoring a checkpoint rewinds it.
 import { readDifference } from "./answers.js";
-import { ask, c, check } from "./engine.js";
+import { ask, c, check, reserve, scoped } from "./engine.js";
+import { layouts, replayStatuses } from "./generated/abi.js";
+import { commandForm } from "./generated/forms.js";
 import { handleOf, Owner } from "./owner.js";
+import { readRecord } from "./records.js";
 import { Resource } from "./resource.js";
-import type { Bytes, Difference } from "./types.js";
-import { getBool, getText, getTick, getU32, getU64, putBytes, putText, toTick } from "./values.js";
+import type { Bytes, Difference, RecordedCommand } from "./types.js";
+import { getBool, getCount, getFixed, getText, getU32, getU64, putBytes, putText, toTick } from "./values.js";
 import { World } from "./world.js";
+
+const notScheduled = 2n ** 64n - 1n;
 
 type Open = (bytes: number, size: number, source: number, player: number, world: number) => number;
 
@@ -18,7 +23,7 @@ function open(call: Open, bytes: Bytes, source: string): [player: bigint, world:
   );
 }
 
-/** A scene file in play. */
+/** Plays a scene file. */
 export class ScenePlayer extends Resource {
   readonly world: World;
 
@@ -42,7 +47,7 @@ export class ScenePlayer extends Resource {
 
   /** The length of the run, or its limit if it ends at rest. */
   get ticks(): number {
-    return this.#info(layouts.sceneInfo.ticks, getTick);
+    return this.#info(layouts.sceneInfo.ticks, getCount);
   }
 
   get untilSettled(): boolean {
@@ -68,7 +73,7 @@ export interface ReplayDifference extends Difference {
   commandB: string;
 }
 
-/** A replay in play, also one from another simulation or one that has gone out of sync. A checkpoint of its world rewinds it. */
+/** Plays a replay, even one from another simulation or one that has gone out of sync. */
 export class ReplayPlayer extends Resource {
   readonly world: World;
 
@@ -95,12 +100,27 @@ export class ReplayPlayer extends Resource {
     check(c.fxs_replay_seek(this.handle, toTick(tick)));
   }
 
+  /** The commands that the game gave while the tick count was `tick`, in order and with exact values. */
+  commands(tick: number): RecordedCommand[] {
+    return scoped(() => {
+      const total = reserve(4);
+      check(c.fxs_replay_commands(this.handle, toTick(tick), 0, 0, commandForm.size, 0, total));
+      const length = getU32(total);
+      const [due, out] = [reserve(8 * length), reserve(commandForm.size * length)];
+      check(c.fxs_replay_commands(this.handle, toTick(tick), due, out, commandForm.size, length, total));
+      return Array.from({ length }, (_, place) => ({
+        command: readRecord(commandForm, out + commandForm.size * place, getFixed),
+        due: getU64(due + 8 * place) === notScheduled ? undefined : getCount(due + 8 * place),
+      }));
+    });
+  }
+
   get startTick(): number {
-    return this.#info(layouts.replayInfo.startTick, getTick);
+    return this.#info(layouts.replayInfo.startTick, getCount);
   }
 
   get lastTick(): number {
-    return this.#info(layouts.replayInfo.lastTick, getTick);
+    return this.#info(layouts.replayInfo.lastTick, getCount);
   }
 
   /** Whether it has its last line. */
@@ -163,7 +183,7 @@ export function verifyReplay(bytes: Bytes): Verdict {
   const verify = (out: number) => c.fxs_verify_replay(...putBytes(bytes, "bytes"), out, verdict.sizeof);
   return ask(verdict.sizeof, verify, (at) => {
     const status = replayStatuses[getU32(at + verdict.status)];
-    const firstBadTick = status === "desync" ? getTick(at + verdict.firstBadTick) : undefined;
-    return { status, ticks: getTick(at + verdict.ticks), firstBadTick, message: getText(at + verdict.message) };
+    const firstBadTick = status === "desync" ? getCount(at + verdict.firstBadTick) : undefined;
+    return { status, ticks: getCount(at + verdict.ticks), firstBadTick, message: getText(at + verdict.message) };
   });
 }

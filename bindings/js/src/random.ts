@@ -1,4 +1,4 @@
-import { layouts } from "./abi.js";
+import { layouts } from "./generated/abi.js";
 import { c, check, reserve, scoped } from "./engine.js";
 import type { Fixed, Scalar, Vec2 } from "./types.js";
 import { getFixed, getU64, getVec2, setU64, toBits64, toFixed, toInteger } from "./values.js";

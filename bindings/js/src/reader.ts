@@ -1,14 +1,25 @@
-import { layouts } from "./abi.js";
 import * as answers from "./answers.js";
-import { bodyForm, jointForm, readSettings, readShape, settingsForm, shapeForm } from "./definitions.js";
 import { ask, c, check, reserve, scoped } from "./engine.js";
 import { FixstepError } from "./error.js";
-import { Form } from "./records.js";
+import { constants, layouts } from "./generated/abi.js";
+import * as forms from "./generated/forms.js";
+import * as results from "./generated/results.js";
+import { bitOf, type Form, putBlank, putRecord, readRecord } from "./records.js";
 import type * as t from "./types.js";
 import * as v from "./values.js";
 
-const filterForm = new Form("queryFilter");
-const putFilter = (filter?: t.QueryFilter) => (filter === undefined ? 0 : filterForm.put(filter, "filter"));
+const { queryFilter } = layouts;
+const filterForm: Form = {
+  name: "filter",
+  size: queryFilter.sizeof,
+  fields: {
+    mask: { kind: "bits", at: queryFilter.mask, bit: bitOf(queryFilter, constants.QUERY_MASK) },
+    ignore: { kind: "handle", at: queryFilter.ignore },
+    scope: { kind: "uint32", at: queryFilter.scope },
+    sensors: { kind: "bool", at: queryFilter.sensors, bit: bitOf(queryFilter, constants.QUERY_SENSORS) },
+  },
+};
+const putFilter = (filter?: t.QueryFilter) => (filter === undefined ? 0 : putRecord(filterForm, filter, "filter"));
 
 function putRay(from: t.Vec2Like, to: t.Vec2Like): number {
   const address = reserve(layouts.ray.sizeof);
@@ -24,11 +35,14 @@ function putTransform(position: t.Vec2Like, field: string, angle: t.Scalar): num
   return address;
 }
 
+/** A call that fills a list of structs of the given size. */
+type SizedListCall = (out: number, size: number, capacity: number, total: number) => number;
+
 /** A geometry for a query, and how it is turned. */
 export type QueryShape = t.Geometry & { angle?: t.Scalar };
 
 function putQueryShape(shape: QueryShape): [address: number, angle: t.Scalar] {
-  const address = shapeForm.put(shape, "shape");
+  const address = putRecord(forms.shapeForm, shape, "shape");
   v.setU64(address + layouts.shape.angle, 0n);
   return [address, shape.angle ?? 0];
 }
@@ -48,11 +62,11 @@ export abstract class WorldReader<N extends t.Scalar> {
   }
 
   settings(): Required<Omit<t.WorldSettings<N>, "preset" | "defaults">> {
-    return scoped(() => {
-      const out = settingsForm.blank();
-      check(c.fxs_world_settings(this.handle, out));
-      return readSettings(out, this.#get);
-    });
+    const settings = this.#record<t.WorldSettings<N>>(forms.settingsForm, (out) =>
+      c.fxs_world_settings(this.handle, out),
+    );
+    delete settings.preset;
+    return settings as Required<t.WorldSettings<N>>;
   }
 
   state(body: t.Body): t.BodyState<N> {
@@ -66,27 +80,22 @@ export abstract class WorldReader<N extends t.Scalar> {
       const handles = v.putBodies(bodies);
       const out = reserve(bodies.length * size);
       check(c.fxs_world_states(this.handle, handles, bodies.length, out, size));
-      return v.getAll(out, bodies.length, size, (at) => answers.readState(at, this.#get));
+      return v.getAll(out, bodies.length, size, (at) => results.readBodyState(at, this.#get));
     });
   }
 
-  /** Everything about a body, such that `add` would make its like. */
+  /** Everything about a body. Passing it to `add` makes a copy of the body. */
   definition(body: t.Body): t.BodyDef<N> & { shapes: t.Shape<N>[] } {
-    return scoped(() => {
-      const out = bodyForm.blank();
-      check(c.fxs_body_definition(this.handle, v.toHandle(body, "body"), out));
-      const definition = bodyForm.read(out, this.#get);
-      const shapes = this.#list(shapeForm.size, readShape, (...list) => c.fxs_body_shapes(this.handle, body, ...list));
-      return { ...definition, shapes };
-    });
+    const handle = v.toHandle(body, "body");
+    return {
+      ...this.#record<t.BodyDef<N>>(forms.bodyDefForm, (out) => c.fxs_body_definition(this.handle, handle, out)),
+      shapes: this.#records(forms.shapeForm, (...list) => c.fxs_body_shapes(this.handle, handle, ...list)),
+    };
   }
 
   jointDefinition(joint: t.Joint): t.JointDef<N> {
-    return scoped(() => {
-      const out = jointForm.blank();
-      check(c.fxs_joint_definition(this.handle, v.toHandle(joint, "joint"), out));
-      return jointForm.read(out, this.#get) as unknown as t.JointDef<N>;
-    });
+    const handle = v.toHandle(joint, "joint");
+    return this.#record(forms.jointDefForm, (out) => c.fxs_joint_definition(this.handle, handle, out));
   }
 
   /** What a joint applied to `b` in the last tick. */
@@ -99,14 +108,33 @@ export abstract class WorldReader<N extends t.Scalar> {
     );
   }
 
-  /** What the last step raised, in time order. */
+  particleSettings(system: t.ParticleSystem): Required<t.ParticleSettings<N>> {
+    const handle = v.toHandle(system, "system");
+    return this.#record(forms.particleSettingsForm, (out) => c.fxs_particle_system_settings(this.handle, handle, out));
+  }
+
+  /** One for each index, so those of removed particles are there too, with `alive` false. */
+  particles(system: t.ParticleSystem): t.ParticleState<N>[] {
+    return this.#list(layouts.particleState.sizeof, results.readParticleState, (...list) =>
+      c.fxs_particle_system_particles(this.handle, v.toHandle(system, "system"), ...list),
+    );
+  }
+
+  /** In the order of creation. */
+  particleLinks(system: t.ParticleSystem): Required<t.ParticleLink<N>>[] {
+    return this.#records(forms.particleLinkForm, (...list) =>
+      c.fxs_particle_system_links(this.handle, v.toHandle(system, "system"), ...list),
+    );
+  }
+
+  /** The events of the last step, in time order. */
   events(): t.WorldEvent<N>[] {
     return this.#list(layouts.event.sizeof, answers.readEvent, (...list) => c.fxs_world_events(this.handle, ...list));
   }
 
   /** What a body touches now. */
   contacts(body: t.Body): t.Contact<N>[] {
-    return this.#list(layouts.contact.sizeof, answers.readContact, (...list) =>
+    return this.#list(layouts.contact.sizeof, results.readContact, (...list) =>
       c.fxs_body_contacts(this.handle, v.toHandle(body, "body"), ...list),
     );
   }
@@ -124,7 +152,7 @@ export abstract class WorldReader<N extends t.Scalar> {
 
   /** The first hit on each shape, nearest first. */
   rayCastAll(from: t.Vec2Like, to: t.Vec2Like, filter?: t.QueryFilter): t.Hit<N>[] {
-    return this.#list(layouts.hit.sizeof, answers.readHit, (...list) =>
+    return this.#list(layouts.hit.sizeof, results.readHit, (...list) =>
       c.fxs_world_ray_cast_all(this.handle, putRay(from, to), putFilter(filter), ...list),
     );
   }
@@ -147,13 +175,13 @@ export abstract class WorldReader<N extends t.Scalar> {
       const at = putTransform(position, "position", angle);
       return c.fxs_world_overlap_shape(this.handle, geometry, at, putFilter(filter), ...list);
     };
-    return v.askList(layouts.shapeRef.sizeof, call, answers.readShapeRef);
+    return v.askList(layouts.shapeRef.sizeof, call, results.readShapeRef);
   }
 
   overlapPoint(point: t.Vec2Like, filter?: t.QueryFilter): t.ShapeRef[] {
     const call: v.ListCall = (...list) =>
       c.fxs_world_overlap_point(this.handle, v.putVec2(point, "point"), putFilter(filter), ...list);
-    return v.askList(layouts.shapeRef.sizeof, call, answers.readShapeRef);
+    return v.askList(layouts.shapeRef.sizeof, call, results.readShapeRef);
   }
 
   /** The `count` nearest bodies within `radius`, nearest first. Left out, the count is all of them. */
@@ -167,7 +195,7 @@ export abstract class WorldReader<N extends t.Scalar> {
         const out = reserve(room * size);
         check(c.fxs_world_nearest(this.handle, ...query, out, size, room, found));
         if (v.getU32(found) === room && room < wanted) continue;
-        return v.getAll(out, v.getU32(found), size, (at) => answers.readNeighbor(at, this.#get));
+        return v.getAll(out, v.getU32(found), size, (at) => results.readNeighbor(at, this.#get));
       }
     });
   }
@@ -187,11 +215,19 @@ export abstract class WorldReader<N extends t.Scalar> {
     return v.getAll(out, count, size, (at) => answers.readHitOrMiss(at, this.#get));
   }
 
-  #list<T>(
-    size: number,
-    read: (at: number, get: v.Get<N>) => T,
-    call: (out: number, size: number, capacity: number, total: number) => number,
-  ): T[] {
+  #record<T>(form: Form, call: (out: number) => number): T {
+    return scoped(() => {
+      const out = putBlank(form);
+      check(call(out));
+      return readRecord<T>(form, out, this.#get);
+    });
+  }
+
+  #records<T>(form: Form, call: SizedListCall): T[] {
+    return this.#list(form.size, (at, get) => readRecord<T>(form, at, get), call);
+  }
+
+  #list<T>(size: number, read: (at: number, get: v.Get<N>) => T, call: SizedListCall): T[] {
     return v.askList(
       size,
       (out, capacity, total) => call(out, size, capacity, total),

@@ -1,6 +1,7 @@
 import { ask, c, check, scoped } from "./engine.js";
+import { layouts } from "./generated/abi.js";
 import { handleOf } from "./owner.js";
-import { Form } from "./records.js";
+import { type Form, putRecord } from "./records.js";
 import { Resource } from "./resource.js";
 import type { Bytes } from "./types.js";
 import { askBytes, getU64, putBytes, toBits64, toInteger, toTick } from "./values.js";
@@ -13,12 +14,20 @@ export interface RecorderOptions {
   holdUntilConfirmed?: boolean;
 }
 
-const optionsForm = new Form("recorderOptions");
+const optionsForm: Form = {
+  name: "options",
+  size: layouts.recorderOptions.sizeof,
+  fields: {
+    keyframeInterval: { kind: "uint32", at: layouts.recorderOptions.keyframeInterval },
+    holdUntilConfirmed: { kind: "bool", at: layouts.recorderOptions.holdUntilConfirmed },
+  },
+};
 
 /** Records a world from its present state on, in memory. A failure never interrupts the game: `finish` throws it. */
 export class Recorder extends Resource {
   constructor(world: World, options: RecorderOptions = {}) {
-    const create = (out: number) => c.fxs_record_to_memory(handleOf(world, "world"), optionsForm.put(options), out);
+    const create = (out: number) =>
+      c.fxs_record_to_memory(handleOf(world, "world"), putRecord(optionsForm, options), out);
     super("recorder", ask(8, create, getU64));
   }
 

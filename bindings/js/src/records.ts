@@ -1,139 +1,222 @@
-// Copies between plain objects and the C API's input structs, by the tables that are made from its header.
-import { forms, layouts } from "./abi.js";
+// Copies between plain objects and the C API's input structs, by the tables in generated/forms.ts.
+import { readBounds, writeBounds } from "./bounds.js";
 import { heap, reserveZeros } from "./engine.js";
-import { FixstepError, refuse } from "./error.js";
+import { FixstepError } from "./error.js";
+import { layouts } from "./generated/abi.js";
 import * as v from "./values.js";
 
-interface Field {
-  readonly at: number;
-  readonly kind: "fixed" | "vec2" | "bool" | "handle" | "u32" | "bits" | "u64" | "text";
-  /** Of `fields`; 0 if it always counts. */
-  readonly bit: number;
-}
-
-export type Fields = Record<string, unknown>;
-type Writer = (at: number, value: unknown, path: string) => void;
-
-const writers: Record<Field["kind"], Writer> = {
-  fixed: v.setFixed,
-  vec2: v.setVec2,
-  bool: (at, value, path) => (heap[at] = typeof value === "boolean" ? +value : refuse(path, "true or false", value)),
-  handle: (at, value, path) => v.setU64(at, v.toHandle(value, path)),
-  u32: (at, value, path) => v.setU32(at, v.toInteger(value, path)),
-  // JavaScript's bitwise operators give signed results.
-  bits: (at, value, path) => v.setU32(at, v.toInteger(value, path, -(2 ** 31))),
-  u64: (at, value, path) => v.setU64(at, v.toBits64(value, path)),
-  text: (at, value, path) => v.setU32(at, v.putText(value, path)),
-};
-
-const readers: Record<Field["kind"], (at: number, get: v.Get<unknown>) => unknown> = {
-  fixed: (at, get) => get(at),
-  vec2: v.getVec2,
-  bool: v.getBool,
-  handle: v.getOptional,
-  u32: v.getU32,
-  bits: v.getU32,
-  u64: v.getU64,
-  text: v.getText,
-};
-
-interface Peculiarities {
-  /** The names of each enum's values. */
-  choices?: Record<string, readonly string[]>;
-  /** Keys that are not one plain field. Each writer gets the struct's address. */
-  custom?: Record<string, Writer>;
-  /** Fields that only those writers fill. */
-  hidden?: readonly string[];
-}
-
-export const join = (path: string, key: string) => (path === "" ? key : `${path}.${key}`);
-
-export function toObject(value: unknown, path: string): Fields {
-  const plain = typeof value === "object" && value !== null && !Array.isArray(value);
-  return plain ? (value as Fields) : refuse(path, "an object", value);
-}
-
-export function refuseKey(path: string): never {
-  throw new FixstepError("invalid_value", `${path}: is not a known key`);
-}
-
-export class Form {
+/** Describes one struct. Each begins with its size. */
+export interface Form {
+  readonly name: string;
   readonly size: number;
-  readonly #name: string;
-  readonly #layout: { size: number; fields?: number };
-  readonly #fields: Map<string, Field>;
-  readonly #choices: Map<string, readonly string[]>;
-  readonly #custom: Map<string, Writer>;
+  readonly fields: Fields;
+  /** For a struct that holds one of several cases: the key that names the case, and the offset of its number. */
+  readonly variant?: {
+    readonly key: string;
+    readonly at: number;
+    readonly cases: Readonly<Record<string, { readonly number: number; readonly fields: Fields }>>;
+  };
+}
 
-  constructor(name: keyof typeof forms, { choices = {}, custom = {}, hidden = [] }: Peculiarities = {}) {
-    this.size = layouts[name].sizeof;
-    this.#name = name;
-    this.#layout = layouts[name];
-    this.#fields = new Map(Object.entries<Field>(forms[name]).filter(([key]) => !hidden.includes(key)));
-    this.#choices = new Map(Object.entries(choices));
-    this.#custom = new Map(Object.entries(custom));
+type Fields = Readonly<Record<string, Field>>;
+
+type Field = Value & {
+  /** The member's offset in the struct. */
+  readonly at: number;
+  /** For a list, the offset of its length. The member then points to the items. */
+  readonly countAt?: number;
+  /** For a value that `null` clears, the offset of the flag that says that it is present. */
+  readonly flagAt?: number;
+  /** The bit that says that the value is given, counted from the start of the struct. */
+  readonly bit?: number;
+  readonly required?: boolean;
+  /** For a nested record whose keys stand directly in its owner's object, as they do in a scene. */
+  readonly inlined?: boolean;
+  /** For a key that stands for a list of one item, the key of that list. */
+  readonly shortFor?: string;
+};
+
+type Value =
+  | { readonly kind: keyof typeof plainKinds }
+  | { readonly kind: "choice"; readonly names: readonly string[] }
+  | { readonly kind: "record"; readonly form: Form };
+
+interface PlainKind {
+  readonly size: number;
+  readonly write: (at: number, value: unknown, path: string) => void;
+  readonly read: (at: number, get: v.Get<unknown>) => unknown;
+}
+
+const plainKinds = {
+  bool: { size: 1, write: (at, value, path) => (heap[at] = +v.toBool(value, path)), read: v.getBool },
+  fixed: { size: 8, write: v.setFixed, read: (at, get) => get(at) },
+  vec2: { size: layouts.vec2.sizeof, write: v.setVec2, read: v.getVec2 },
+  int32: {
+    size: 4,
+    write: (at, value, path) => v.setU32(at, v.toInteger(value, path, -(2 ** 31), 2 ** 31 - 1)),
+    read: v.getI32,
+  },
+  uint32: { size: 4, write: (at, value, path) => v.setU32(at, v.toInteger(value, path)), read: v.getU32 },
+  // JavaScript's bitwise operators give signed results.
+  bits: { size: 4, write: (at, value, path) => v.setU32(at, v.toInteger(value, path, -(2 ** 31))), read: v.getU32 },
+  uint64: { size: 8, write: (at, value, path) => v.setU64(at, v.toBits64(value, path)), read: v.getU64 },
+  handle: { size: 8, write: (at, value, path) => v.setU64(at, v.toHandle(value, path)), read: v.getOptional },
+  // A handle that may be 0, and may be given as a number.
+  numbered: { size: 8, write: (at, value, path) => v.setU64(at, v.toNumbered(value, path)), read: v.getU64 },
+  string: { size: 8, write: (at, value, path) => v.setU32(at, v.putText(value, path)), read: v.getText },
+  bounds: { size: 0, write: writeBounds, read: readBounds },
+} satisfies Record<string, PlainKind>;
+
+const hasBit = (at: number, bit: number) => (heap[at + (bit >> 3)] & (1 << (bit & 7))) !== 0;
+const setBit = (at: number, bit: number) => (heap[at + (bit >> 3)] |= 1 << (bit & 7));
+
+/** For a form that is written by hand: the `bit` that stands for a constant of fixstep.h. */
+export const bitOf = (layout: { fields: number }, constant: number) => 8 * layout.fields + 31 - Math.clz32(constant);
+
+// These three give the address of structs in the scratch space.
+
+export function putBlank(form: Form, count = 1): number {
+  const address = reserveZeros(count * form.size);
+  for (let place = 0; place < count; ++place) v.setU32(address + place * form.size, form.size);
+  return address;
+}
+
+export function putRecord(form: Form, value: unknown, path = ""): number {
+  const address = putBlank(form);
+  writeRecord(form, address, value, path);
+  return address;
+}
+
+export function putRecords(form: Form, values: readonly unknown[], path: string): number {
+  const count = v.toList(values, path).length;
+  const address = putBlank(form, count);
+  for (let place = 0; place < count; ++place) {
+    writeRecord(form, address + place * form.size, values[place], `${path}[${place}]`);
   }
+  return address;
+}
 
-  /** Empty structs in the scratch space. */
-  blank(count = 1): number {
-    const address = reserveZeros(count * this.size);
-    for (let place = 0; place < count; ++place) v.setU32(address + place * this.size + this.#layout.size, this.size);
-    return address;
-  }
+const noFields: Fields = {};
 
-  put(value: unknown, path = ""): number {
-    const address = this.blank();
-    this.write(address, value, path);
-    return address;
-  }
-
-  putAll(values: readonly unknown[], path: string): number {
-    const address = this.blank(v.toList(values, path).length);
-    for (let place = 0; place < values.length; ++place) {
-      this.write(address + place * this.size, values[place], `${path}[${place}]`);
+function writeRecord(form: Form, at: number, value: unknown, path: string): void {
+  const object = v.toObject(value, path || form.name);
+  const caseFields = form.variant ? writeCase(form.variant, at, object, path) : noFields;
+  for (const key in object) {
+    if (object[key] !== undefined && key !== form.variant?.key) {
+      writeKey(Object.hasOwn(caseFields, key) ? caseFields : form.fields, at, object, key, v.join(path, key));
     }
-    return address;
   }
+  requireKeys(caseFields, object, path);
+  requireKeys(form.fields, object, path);
+}
 
-  write(at: number, value: unknown, path: string): void {
-    const object = toObject(value, path || this.#name);
-    for (const key in object) {
-      if (object[key] !== undefined) this.writeField(at, key, object[key], join(path, key));
+function writeKey(fields: Fields, at: number, object: v.PlainObject, key: string, path: string): void {
+  if (!Object.hasOwn(fields, key) || fields[key].inlined) return writeInlinedKey(fields, at, object, key, path);
+  const { shortFor } = fields[key];
+  if (shortFor !== undefined && object[shortFor] !== undefined) {
+    throw new FixstepError("invalid_value", `${path}: give "${key}" or "${shortFor}", not both`);
+  }
+  writeField(fields[key], at, object[key], path);
+}
+
+/** Passes a key on to the inlined record that has it, whose struct is made for the first such key. */
+function writeInlinedKey(fields: Fields, at: number, object: v.PlainObject, key: string, path: string): void {
+  for (const field of Object.values(fields)) {
+    if (!field.inlined || field.kind !== "record" || !Object.hasOwn(field.form.fields, key)) continue;
+    if (v.getU32(at + field.at) === 0) v.setU32(at + field.at, putBlank(field.form));
+    return writeKey(field.form.fields, v.getU32(at + field.at), object, key, path);
+  }
+  v.refuseKey(path);
+}
+
+function writeCase(variant: NonNullable<Form["variant"]>, at: number, object: v.PlainObject, path: string): Fields {
+  const name = object[variant.key] as string;
+  if (typeof name !== "string" || !Object.hasOwn(variant.cases, name)) {
+    v.refuseChoice(name, v.join(path, variant.key), Object.keys(variant.cases));
+  }
+  v.setU32(at + variant.at, variant.cases[name].number);
+  return variant.cases[name].fields;
+}
+
+function requireKeys(fields: Fields, object: v.PlainObject, path: string): void {
+  for (const key in fields) {
+    if (fields[key].required && object[key] === undefined) {
+      throw new FixstepError("invalid_value", `${v.join(path, key)}: is missing`);
     }
-  }
-
-  writeField(at: number, key: string, value: unknown, path: string): void {
-    const custom = this.#custom.get(key);
-    if (custom) return custom(at, value, path);
-    const field = this.#fields.get(key) ?? refuseKey(path);
-    const names = this.#choices.get(key);
-    writers[field.kind](at + field.at, names ? v.toChoice(value, path, names) : value, path);
-    if (field.bit !== 0) this.setBit(at, field.bit);
-  }
-
-  setBit(at: number, bit: number): void {
-    heap[this.#byteOf(at, bit)] |= maskOf(bit);
-  }
-
-  hasBit(at: number, bit: number): boolean {
-    return (heap[this.#byteOf(at, bit)] & maskOf(bit)) !== 0;
-  }
-
-  /** The plain fields that count. */
-  read(at: number, get: v.Get<unknown>): Fields {
-    const object: Fields = {};
-    for (const [key, field] of this.#fields) {
-      if (field.bit !== 0 && !this.hasBit(at, field.bit)) continue;
-      const value = readers[field.kind](at + field.at, get);
-      if (value !== undefined) object[key] = this.#choices.get(key)?.[value as number] ?? value;
-    }
-    return object;
-  }
-
-  #byteOf(at: number, bit: number): number {
-    return at + (this.#layout.fields as number) + (placeOf(bit) >> 3);
   }
 }
 
-const placeOf = (bit: number) => (bit < 2 ** 32 ? 31 - Math.clz32(bit) : 63 - Math.clz32(bit / 2 ** 32));
-const maskOf = (bit: number) => 1 << (placeOf(bit) & 7);
+function writeField(field: Field, struct: number, value: unknown, path: string): void {
+  if (field.bit !== undefined) setBit(struct, field.bit);
+  if (field.flagAt !== undefined) {
+    if (value === null) return;
+    heap[struct + field.flagAt] = 1;
+  }
+  if (field.countAt === undefined) return writeValue(field, struct + field.at, value, path);
+  if (field.shortFor !== undefined) {
+    v.setU32(struct + field.countAt, 1);
+    return writeValue(field, struct + field.at, value, path);
+  }
+  const items = v.toList(value as unknown[], path);
+  v.setU32(struct + field.countAt, items.length);
+  v.setU32(struct + field.at, putItems(field, items, path));
+}
+
+function writeValue(type: Value, at: number, value: unknown, path: string): void {
+  if (type.kind === "record") v.setU32(at, putRecord(type.form, value, path));
+  else if (type.kind === "choice") v.setU32(at, v.toChoice(value, path, type.names));
+  else plainKinds[type.kind].write(at, value, path);
+}
+
+const itemSize = (type: Value) =>
+  type.kind === "record" ? type.form.size : type.kind === "choice" ? 4 : plainKinds[type.kind].size;
+
+function putItems(type: Value, items: readonly unknown[], path: string): number {
+  if (type.kind === "record") return putRecords(type.form, items, path);
+  const [count, size] = [items.length, itemSize(type)];
+  const address = reserveZeros(count * size);
+  for (let place = 0; place < count; ++place) {
+    writeValue(type, address + place * size, items[place], `${path}[${place}]`);
+  }
+  return address;
+}
+
+/** The values that a struct gives, as an object. The caller knows which type the form describes. */
+export function readRecord<T>(form: Form, at: number, get: v.Get<unknown>): T {
+  const object: v.PlainObject = {};
+  if (form.variant) {
+    const number = v.getU32(at + form.variant.at);
+    for (const [name, each] of Object.entries(form.variant.cases)) {
+      if (each.number !== number) continue;
+      object[form.variant.key] = name;
+      readFields(each.fields, at, get, object);
+    }
+  }
+  readFields(form.fields, at, get, object);
+  return object as T;
+}
+
+function readFields(fields: Fields, struct: number, get: v.Get<unknown>, object: v.PlainObject): void {
+  for (const key in fields) {
+    const value = readField(fields[key], struct, get);
+    if (fields[key].inlined) Object.assign(object, value);
+    else if (value !== undefined) object[key] = value;
+  }
+}
+
+function readField(field: Field, struct: number, get: v.Get<unknown>): unknown {
+  if (field.shortFor !== undefined || (field.bit !== undefined && !hasBit(struct, field.bit))) return undefined;
+  if (field.flagAt !== undefined && !v.getBool(struct + field.flagAt)) return null;
+  const read = (at: number) => readValue(field, at, get);
+  if (field.countAt === undefined && field.kind !== "record") return read(struct + field.at);
+  const address = v.getU32(struct + field.at);
+  if (field.countAt === undefined) return address === 0 ? undefined : read(address);
+  return v.getAll(address, v.getU32(struct + field.countAt), itemSize(field), read);
+}
+
+function readValue(type: Value, at: number, get: v.Get<unknown>): unknown {
+  if (type.kind === "record") return readRecord(type.form, at, get);
+  if (type.kind === "choice") return type.names[v.getU32(at)];
+  const kind: PlainKind = plainKinds[type.kind];
+  return kind.read(at, get);
+}

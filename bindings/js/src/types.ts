@@ -1,6 +1,17 @@
-// The plain values that go in and come out. Their fields mean what the same fields of a scene do.
-// In `BodyDef<N>` and its like, N is the type of the numbers: either kind going in, `number` or `Fixed` coming out.
-import type * as abi from "./abi.js";
+// The plain values that go in and come out. Most are in generated/types.ts.
+import type {
+  AnyEvent,
+  Body,
+  BoundsMode,
+  Command,
+  EventType,
+  Joint,
+  Particle,
+  Shape,
+  ShapeRef,
+} from "./generated/types.js";
+
+export type * from "./generated/types.js";
 
 declare const brand: unique symbol;
 
@@ -17,9 +28,10 @@ export type Vec2Like = Readonly<Vec2<Scalar>> | readonly [Scalar, Scalar];
 /** A vector among numbers of type N. It may be an array only where it goes in. */
 export type Vector<N> = [Scalar] extends [N] ? Vec2Like : Vec2<N>;
 
-/** A handle. It is valid in its world, and in that world's clones, checkpoints and snapshots. */
-export type Body = bigint & { readonly [brand]: "Body" };
-export type Joint = bigint & { readonly [brand]: "Joint" };
+/** A handle is valid in its world, and in that world's clones, checkpoints and snapshots. */
+export type Handle<Name> = bigint & { readonly [brand]: Name };
+/** A particle among numbers of type N. Where it goes in, it may also be its number in its system's definition. */
+export type ParticleLike<N = Scalar> = [Scalar] extends [N] ? Particle | number : Particle;
 
 export type Bodies = readonly Body[] | BigUint64Array;
 /** Flat coordinates. A `BigInt64Array` holds exact values. */
@@ -27,186 +39,38 @@ export type Numbers = readonly Scalar[] | Float32Array | Float64Array | BigInt64
 /** Text stands for its UTF-8. */
 export type Bytes = ArrayBufferView | ArrayBuffer | string;
 
-export type BodyType = (typeof abi.bodyTypes)[number];
-export type BodyResponse = (typeof abi.responses)[number];
-export type JointType = (typeof abi.jointTypes)[number];
-export type Mixing = (typeof abi.mixings)[number];
-export type EventType = (typeof abi.eventTypes)[number];
-
-export type Geometry<N = Scalar> =
-  | { type: "circle"; radius: N }
-  | { type: "box"; width: N; height: N }
-  /** Along x. The length includes the caps. */
-  | { type: "capsule"; length: N; radius: N }
-  /** Convex, in either winding. */
-  | { type: "polygon"; points: readonly Vector<N>[] }
-  /** For static and kinematic bodies; solid on both sides. */
-  | { type: "chain"; points: readonly Vector<N>[]; loop?: boolean };
-
 /** What a body sets for its shapes, and a shape may set for itself. */
-export interface Surface<N = Scalar> {
-  restitution?: N;
-  friction?: N;
-  /** Two shapes meet if each one's category shares a bit with the other's mask. */
-  category?: number;
-  mask?: number;
-  sensor?: boolean;
-  sensesSensors?: boolean;
-  /** Blocks only what comes from the side of the shape's +y axis. */
-  oneWay?: boolean;
-  enabled?: boolean;
-}
+export type Surface<N = Scalar> = Pick<
+  Shape<N>,
+  "restitution" | "friction" | "category" | "mask" | "sensor" | "sensesSensors" | "oneWay" | "enabled"
+>;
 
-/** A geometry on a body. The `tag` is the game's own; events and queries report it. */
-export type Shape<N = Scalar> = Geometry<N> & Surface<N> & { offset?: Vector<N>; angle?: N; tag?: number };
-
-/** A new body, or a change to one. What is left out takes the world's default, or stays as it is. */
-export interface BodyDef<N = Scalar> extends Surface<N> {
-  /** Unique unless empty. Not part of the hash. */
-  name?: string;
-  /** The game's own 64 bits; unique unless 0. It comes out as a bigint. */
-  key?: bigint | number;
-  type?: BodyType;
-  position?: Vector<N>;
-  angle?: N;
-  velocity?: Vector<N>;
-  angularVelocity?: N;
-  elevation?: N;
-  verticalVelocity?: N;
-  /** Short for `shapes` with one entry. */
-  shape?: Shape<N>;
-  shapes?: readonly Shape<N>[];
-  mass?: N;
-  /** 0 locks rotation. */
-  inertia?: N;
-  gyrationRadius?: N;
-  inertiaFromShapes?: boolean;
-  linearDamping?: N;
-  angularDamping?: N;
-  /** A constant deceleration, as of a puck on a table. */
-  groundFriction?: N;
-  gravityScale?: N;
-  response?: BodyResponse;
-  frozen?: boolean;
-  /** A sensor that stops and disables a dynamic body as its center enters. */
-  pocket?: boolean;
-  /** Bodies of one group other than 0 never meet. */
-  group?: number;
-  /** Bodies meet if their scopes are equal, or if either is 0. */
-  scope?: number;
-}
-
-export interface BodyState<N = number> {
-  position: Vec2<N>;
-  /** Within [-pi, pi]. */
-  angle: N;
-  velocity: Vec2<N>;
-  angularVelocity: N;
-  elevation: N;
-  verticalVelocity: N;
-  key: bigint;
-  enabled: boolean;
-  asleep: boolean;
-}
-
-export interface JointDef<N = Scalar> {
-  type: JointType;
-  name?: string;
-  /** A target joint takes none. */
-  a?: Body;
-  b: Body;
-  anchorA?: Vector<N>;
-  anchorB?: Vector<N>;
-  length?: N;
-  referenceAngle?: N;
-  axis?: Vector<N>;
-  target?: Vector<N>;
-  frequency?: N;
-  dampingRatio?: N;
-  lower?: N;
-  upper?: N;
-  motorSpeed?: N;
-  maxMotorForce?: N;
-  maxForce?: N;
-  breakForce?: N;
-  breakTorque?: N;
-  collideConnected?: boolean;
-}
-
+/** Limits on the centers of dynamic and kinematic bodies. */
 export interface Bounds<N = Scalar> {
   min: Vector<N>;
   max: Vector<N>;
-  mode?: "clamp" | "eject";
+  mode?: Exclude<BoundsMode, "none">;
 }
 
-/** Changes to a preset or, with none, to the engine's defaults or a world's present settings. */
-export interface WorldSettings<N = Scalar> {
-  preset?: "crowd" | "flick" | "rigid";
-  tickRate?: number;
-  substeps?: number;
-  gravity?: Vector<N>;
-  response?: BodyResponse;
-  pushStrength?: N;
-  maxSpeed?: N;
-  settleSpeed?: N;
-  sleep?: boolean;
-  /** Null for none. */
-  bounds?: Bounds<N> | null;
-  restitutionMixing?: Mixing;
-  frictionMixing?: Mixing;
-  /** Replaces every pair's restitution. Null for none. */
-  restitutionOverride?: N | null;
-  /** A hint for speed. 0 is automatic. */
-  cellSize?: N;
-  /** For what a new body leaves out. */
-  defaults?: BodyDef<N>;
+/** A command as a replay holds it. */
+export interface RecordedCommand {
+  command: Command<Fixed>;
+  /** The tick that it was scheduled for, or undefined if it was applied at once. */
+  due: number | undefined;
 }
 
-/** Every change from outside is one of these. A force or a torque acts for the whole of the next tick. */
-export type Command =
-  | { do: "add_body"; body: BodyDef }
-  | { do: "remove_body"; body: Body }
-  | { do: "set_body"; body: Body; value: BodyDef }
-  | { do: "set_velocity"; body: Body; value: Vec2Like }
-  | { do: "apply_impulse" | "apply_force"; body: Body; value: Vec2Like; point?: Vec2Like }
-  | { do: "apply_angular_impulse" | "apply_torque"; body: Body; value: Scalar }
-  | { do: "teleport"; body: Body; position: Vec2Like; angle?: Scalar }
-  | { do: "set_filter"; body: Body; category?: number; mask?: number }
-  | { do: "set_enabled"; body: Body; value: boolean }
-  | { do: "set_shape_enabled"; body: Body; shape: number; value: boolean }
-  | { do: "set_gravity"; value: Vec2Like }
-  | { do: "set_world"; value: WorldSettings }
-  | { do: "add_joint"; joint: JointDef }
-  | { do: "remove_joint"; joint: Joint }
-  /** Replaces the whole definition. */
-  | { do: "set_joint"; joint: Joint; value: JointDef }
-  | { do: "ignore_pair"; a: Body; b: Body };
-
-/** One shape of one body. In an event, the body may have been removed since. */
-export interface ShapeRef {
-  body: Body;
-  key: bigint;
-  /** Its place among the body's shapes. */
-  shape: number;
-  tag: number;
-}
-
-/** `time` is within the tick, from 0 to 1. `a` is the sensor, the ejected body, or else the older body. */
-export type WorldEvent<N = number> = { time: N; a: ShapeRef } & (
+/** The events that have only some of the keys of `AnyEvent`. */
+type PartialEvent<N> = { time: N; a: ShapeRef } & (
   | { type: "contact_begin"; b: ShapeRef; point: Vec2<N>; normal: Vec2<N>; closingSpeed: N; impulse: N }
   | { type: "contact_end" | "sensor_enter" | "sensor_exit"; b: ShapeRef }
   | { type: "bounds_exit"; point: Vec2<N> }
   | { type: "joint_break"; b: ShapeRef; joint: Joint }
 );
+type WholeEvent<N, Type> = Type extends EventType ? AnyEvent<N> & { type: Type } : never;
 
-export interface Contact<N = number> {
-  /** The body's own. */
-  shape: number;
-  other: ShapeRef;
-  point: Vec2<N>;
-  /** Out of `other`. */
-  normal: Vec2<N>;
-}
+/** `time` is within the tick, from 0 to 1. `a` is the sensor, the ejected body, or else the older body. */
+// eslint-disable-next-line @typescript-eslint/no-redundant-type-constituents -- It takes in new types of event.
+export type WorldEvent<N = number> = PartialEvent<N> | WholeEvent<N, Exclude<EventType, PartialEvent<never>["type"]>>;
 
 /** Which shapes a query sees. */
 export interface QueryFilter {
@@ -215,22 +79,6 @@ export interface QueryFilter {
   scope?: number;
   /** Left out, rays pass through sensors and every other query reports them. */
   sensors?: boolean;
-}
-
-export interface Hit<N = number> {
-  shape: ShapeRef;
-  /** Of the way, from 0 to 1. */
-  fraction: N;
-  point: Vec2<N>;
-  normal: Vec2<N>;
-}
-
-export interface Neighbor<N = number> {
-  /** The body's nearest. */
-  shape: ShapeRef;
-  /** To its surface; 0 from inside. */
-  distance: N;
-  point: Vec2<N>;
 }
 
 export interface PathPoint<N = number> {
@@ -247,21 +95,12 @@ export interface Character {
   /** The steepest ground, in radians. */
   maxSlope?: Scalar;
   stepHeight?: Scalar;
-  /** What it stands on. The world writes this and the next. */
+  /** What it stands on. `driveCharacter` and `findGround` write it, and `groundNormal`. */
   ground?: Body | undefined;
   groundNormal?: Vec2;
 }
 
-export interface CharacterInput {
-  /** The level speed, positive to the right of up. */
-  walk?: Scalar;
-  /** If above 0 and on the ground, the speed to leave it with. */
-  jump?: Scalar;
-  /** Falls through one-way ground. */
-  drop?: boolean;
-}
-
-/** The first hashed value in which two worlds differ. Text is empty where there is too little to say. */
+/** The first hashed value in which two worlds differ. A text is empty if they lack that detail. */
 export interface Difference {
   tick: number;
   body: Body | undefined;

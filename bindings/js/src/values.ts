@@ -1,5 +1,5 @@
 // Single values, into and out of the engine's memory. Every writer checks its value, as callers may have no types.
-import { layouts } from "./abi.js";
+import { layouts } from "./generated/abi.js";
 import { ask, check, heap, reserve, scoped, textAt, view } from "./engine.js";
 import { FixstepError, refuse } from "./error.js";
 import type { Bodies, Body, Bytes, Fixed, Numbers, Vec2 } from "./types.js";
@@ -31,7 +31,7 @@ export function toInteger(value: unknown, field: string, low = 0, high = one - 1
 
 export const toTick = (value: unknown, field = "tick") => BigInt(toInteger(value, field, 0, Number.MAX_SAFE_INTEGER));
 
-/** A negative value keeps its bits. */
+/** A negative value stands for its two's complement. */
 export function toBits64(value: unknown, field: string): bigint {
   const bits = typeof value === "number" && Number.isSafeInteger(value) ? BigInt(value) : value;
   if (typeof bits === "bigint" && bits >= -(2n ** 63n) && bits < 2n ** 64n) return bits;
@@ -42,9 +42,35 @@ export function toHandle(value: unknown, field: string): bigint {
   return typeof value === "bigint" && BigInt.asUintN(64, value) === value ? value : refuse(field, "a handle", value);
 }
 
+/** A particle's handle, or its number in its system's definition. */
+export function toNumbered(value: unknown, field: string): bigint {
+  return typeof value === "number" ? BigInt(toInteger(value, field)) : toHandle(value, field);
+}
+
+export function toBool(value: unknown, field: string): boolean {
+  return typeof value === "boolean" ? value : refuse(field, "true or false", value);
+}
+
+export function refuseChoice(value: unknown, field: string, names: readonly string[]): never {
+  refuse(field, `one of ${names.join(", ")}`, value);
+}
+
 export function toChoice(value: unknown, field: string, names: readonly string[]): number {
   const place = names.indexOf(value as string);
-  return place >= 0 ? place : refuse(field, `one of ${names.join(", ")}`, value);
+  return place >= 0 ? place : refuseChoice(value, field, names);
+}
+
+export type PlainObject = Record<string, unknown>;
+
+export function toObject(value: unknown, field: string): PlainObject {
+  const plain = typeof value === "object" && value !== null && !Array.isArray(value);
+  return plain ? (value as PlainObject) : refuse(field, "an object", value);
+}
+
+export const join = (path: string, key: string) => (path === "" ? key : `${path}.${key}`);
+
+export function refuseKey(path: string): never {
+  throw new FixstepError("invalid_value", `${path}: is not a known key`);
 }
 
 export function toList<T>(value: readonly T[], field: string): readonly T[] {
@@ -76,12 +102,15 @@ export function setVec2(at: number, value: unknown, field: string): void {
 
 export const getBool = (at: number) => heap[at] !== 0;
 export const getU32 = (at: number) => view.getUint32(at, true);
+export const getI32 = (at: number) => view.getInt32(at, true);
 export const getU64 = (at: number) => view.getBigUint64(at, true);
-export const getTick = (at: number) => getU32(at) + getU32(at + 4) * one;
+/** A 64-bit count, such as a tick, as a number. */
+export const getCount = (at: number) => getU32(at) + getU32(at + 4) * one;
 export const getText = (at: number) => textAt(getU32(at));
 export const getFixed = (at: number) => view.getBigInt64(at, true) as Fixed;
 export const getNumber = (at: number) => view.getInt32(at + 4, true) + getU32(at) / one;
-export const getBody = (at: number) => getU64(at) as Body;
+export const getHandle = <Handle extends bigint>(at: number) => getU64(at) as Handle;
+export const getBody = getHandle<Body>;
 
 /** Reads a fixed-point value: `getFixed` or `getNumber`. */
 export type Get<N> = (at: number) => N;
@@ -100,7 +129,7 @@ export function getAll<T>(at: number, count: number, stride: number, read: (at: 
   return items;
 }
 
-// Those below give the address of a copy in the scratch space.
+// Each `put` function copies its value to the scratch space, and returns the address.
 
 const encoder = /* @__PURE__ */ new TextEncoder();
 

@@ -1,18 +1,31 @@
-import { layouts } from "./abi.js";
 import { readDifference } from "./answers.js";
-import { putCommand } from "./commands.js";
-import { bodyForm, jointForm, settingsForm } from "./definitions.js";
 import { type Drawing, type DrawOptions, drawWorld } from "./drawing.js";
 import { ask, c, check, heap, reserve, scoped } from "./engine.js";
 import { FixstepError, refuse } from "./error.js";
+import { constants, layouts } from "./generated/abi.js";
+import * as forms from "./generated/forms.js";
+import { readStepProfile } from "./generated/results.js";
 import { handleOf, Owner } from "./owner.js";
 import { WorldReader } from "./reader.js";
-import { Form } from "./records.js";
+import { bitOf, type Form, putRecord, putRecords } from "./records.js";
 import type * as t from "./types.js";
 import * as v from "./values.js";
 
-const characterForm = new Form("character");
-const characterInputForm = new Form("characterInput");
+const characterForm: Form = {
+  name: "character",
+  size: layouts.character.sizeof,
+  fields: {
+    body: { kind: "handle", at: layouts.character.body },
+    maxSlope: {
+      kind: "fixed",
+      at: layouts.character.maxSlope,
+      bit: bitOf(layouts.character, constants.CHARACTER_MAX_SLOPE),
+    },
+    stepHeight: { kind: "fixed", at: layouts.character.stepHeight },
+    ground: { kind: "handle", at: layouts.character.ground },
+    groundNormal: { kind: "vec2", at: layouts.character.groundNormal },
+  },
+};
 
 class ExactReader extends WorldReader<t.Fixed> {
   readonly #owner: Owner;
@@ -27,7 +40,7 @@ class ExactReader extends WorldReader<t.Fixed> {
   }
 }
 
-/** Where a body is in the world's columns. It is unique among the bodies that exist, and small: index arrays by it. */
+/** A small number that is unique among the bodies that exist, so it can index the game's own arrays. */
 export function bodyIndex(body: t.Body): number {
   return Number(v.toHandle(body, "body") & 0xffffffffn);
 }
@@ -35,7 +48,7 @@ export function bodyIndex(body: t.Body): number {
 /** A simulation. A call that throws leaves it unchanged. */
 export class World extends WorldReader<number> implements Disposable {
   readonly #owner: Owner;
-  /** The reading calls again, with every bit of each value. */
+  /** The same reading calls, but they give each value as an exact `Fixed`. */
   readonly exact: WorldReader<t.Fixed>;
 
   constructor(settings?: t.WorldSettings);
@@ -43,7 +56,7 @@ export class World extends WorldReader<number> implements Disposable {
   constructor(owner: Owner);
   constructor(settings: t.WorldSettings | Owner = {}) {
     super(v.getNumber);
-    const create = (out: number) => c.fxs_world_create(settingsForm.put(settings), out);
+    const create = (out: number) => c.fxs_world_create(putRecord(forms.settingsForm, settings), out);
     this.#owner = settings instanceof Owner ? settings : new Owner("world", ask(8, create, v.getU64));
     this.exact = new ExactReader(this.#owner);
   }
@@ -88,12 +101,12 @@ export class World extends WorldReader<number> implements Disposable {
     return ask(
       16,
       (out) => c.fxs_world_run_until_settled(this.handle, v.toTick(maxTicks, "maxTicks"), out, out + 8),
-      (at) => ({ ticks: v.getTick(at), settled: v.getBool(at + 8) }),
+      (at) => ({ ticks: v.getCount(at), settled: v.getBool(at + 8) }),
     );
   }
 
   get tick(): number {
-    return ask(8, (out) => c.fxs_world_tick(this.handle, out), v.getTick);
+    return ask(8, (out) => c.fxs_world_tick(this.handle, out), v.getCount);
   }
 
   /** True if in the last step nothing moved faster than `settleSpeed` or gained speed, and nothing is pending. */
@@ -106,9 +119,20 @@ export class World extends WorldReader<number> implements Disposable {
     return ask(8, (out) => c.fxs_world_hash(this.handle, out), v.getU64);
   }
 
+  /** While it is on, each step times its stages and counts its work. It is off in a new world and in a clone. */
+  setProfiling(enabled: boolean): void {
+    check(c.fxs_world_set_profiling(this.handle, +v.toBool(enabled, "enabled")));
+  }
+
+  /** The profile of the last step. It is all zeros while profiling is off. */
+  profile(): t.StepProfile {
+    const size = layouts.stepProfile.sizeof;
+    return ask(size, (out) => c.fxs_world_profile(this.handle, out, size), readStepProfile);
+  }
+
   /** Carries out a command at once. */
   apply(command: t.Command): void {
-    scoped(() => check(c.fxs_world_apply(this.handle, putCommand(command))));
+    scoped(() => check(c.fxs_world_apply(this.handle, putRecord(forms.commandForm, command))));
   }
 
   /**
@@ -116,18 +140,18 @@ export class World extends WorldReader<number> implements Disposable {
    * A `set_world` needs a preset here, and replaces every setting.
    */
   schedule(tick: number, command: t.Command): void {
-    scoped(() => check(c.fxs_world_schedule(this.handle, v.toTick(tick), putCommand(command))));
+    scoped(() => check(c.fxs_world_schedule(this.handle, v.toTick(tick), putRecord(forms.commandForm, command))));
   }
 
   add(body: t.BodyDef): t.Body {
-    return ask(8, (out) => c.fxs_world_add_body(this.handle, bodyForm.put(body), out), v.getBody);
+    return ask(8, (out) => c.fxs_world_add_body(this.handle, putRecord(forms.bodyDefForm, body), out), v.getBody);
   }
 
-  /** Adds all of them or none. */
+  /** If one body is refused, none is added. */
   addAll(bodies: readonly t.BodyDef[]): t.Body[] {
     return ask(
       8 * v.toList(bodies, "bodies").length,
-      (out) => c.fxs_world_add_bodies(this.handle, bodyForm.putAll(bodies, "bodies"), bodies.length, out),
+      (out) => c.fxs_world_add_bodies(this.handle, putRecords(forms.bodyDefForm, bodies, "bodies"), bodies.length, out),
       (at) => v.getAll(at, bodies.length, 8, v.getBody),
     );
   }
@@ -150,7 +174,7 @@ export class World extends WorldReader<number> implements Disposable {
     });
   }
 
-  /** Takes an x and a y for each body, and sets all of them or none. */
+  /** Takes an x and a y for each body. If one velocity is refused, none is set. */
   setVelocities(bodies: t.Bodies, velocities: t.Numbers): void {
     scoped(() => {
       const handles = v.putBodies(bodies);
@@ -162,7 +186,11 @@ export class World extends WorldReader<number> implements Disposable {
   }
 
   addJoint(joint: t.JointDef): t.Joint {
-    return ask(8, (out) => c.fxs_world_add_joint(this.handle, jointForm.put(joint), out), v.getU64) as t.Joint;
+    return ask(
+      8,
+      (out) => c.fxs_world_add_joint(this.handle, putRecord(forms.jointDefForm, joint), out),
+      v.getU64,
+    ) as t.Joint;
   }
 
   removeJoint(joint: t.Joint): void {
@@ -174,9 +202,24 @@ export class World extends WorldReader<number> implements Disposable {
     this.apply({ do: "set_joint", joint, value: definition });
   }
 
+  addParticleSystem(system: t.ParticleSystemDef): t.ParticleSystem {
+    const add = (out: number) =>
+      c.fxs_world_add_particle_system(this.handle, putRecord(forms.particleSystemDefForm, system), out);
+    return ask(8, add, v.getHandle<t.ParticleSystem>);
+  }
+
+  addParticle(system: t.ParticleSystem, particle: t.ParticleDef): t.Particle {
+    const handle = v.toHandle(system, "system");
+    const add = (out: number) =>
+      c.fxs_world_add_particle(this.handle, handle, putRecord(forms.particleDefForm, particle), out);
+    return ask(8, add, v.getHandle<t.Particle>);
+  }
+
   /** Steers a character's body for the coming step, and updates its ground. Call it once before each step. */
   driveCharacter(character: t.Character, input: t.CharacterInput): void {
-    updateCharacter(character, (at) => c.fxs_world_drive_character(this.handle, at, characterInputForm.put(input)));
+    updateCharacter(character, (at) =>
+      c.fxs_world_drive_character(this.handle, at, putRecord(forms.characterInputForm, input)),
+    );
   }
 
   /** Brings a character's ground up to date, as after a step. */
@@ -193,7 +236,7 @@ export class World extends WorldReader<number> implements Disposable {
     return v.askList(8, (...list) => c.fxs_world_bodies(this.handle, ...list), v.getBody);
   }
 
-  /** Those that the last step moved or turned. */
+  /** The bodies that the last step moved or turned. */
   movedBodies(): t.Body[] {
     return v.askList(8, (...list) => c.fxs_world_moved_bodies(this.handle, ...list), v.getBody);
   }
@@ -203,12 +246,35 @@ export class World extends WorldReader<number> implements Disposable {
     return v.askList(8, (...list) => c.fxs_world_joints(this.handle, ...list), v.getU64) as t.Joint[];
   }
 
+  /** Ordered by index. */
+  particleSystems(): t.ParticleSystem[] {
+    return v.askList(8, (...list) => c.fxs_world_particle_systems(this.handle, ...list), v.getHandle<t.ParticleSystem>);
+  }
+
+  /** The particles whose centers are within `radius` of `center`, ordered by index. */
+  particlesNear(system: t.ParticleSystem, center: t.Vec2Like, radius: t.Scalar): t.Particle[] {
+    const call: v.ListCall = (...list) => {
+      const query = [v.toHandle(system, "system"), v.putVec2(center, "center"), v.toFixed(radius, "radius")] as const;
+      return c.fxs_particle_system_near(this.handle, ...query, ...list);
+    };
+    return v.askList(8, call, v.getHandle<t.Particle>);
+  }
+
   contains(body: t.Body): boolean {
     return ask(1, (out) => c.fxs_body_exists(this.handle, v.toHandle(body, "body"), out), v.getBool);
   }
 
   containsJoint(joint: t.Joint): boolean {
     return ask(1, (out) => c.fxs_joint_exists(this.handle, v.toHandle(joint, "joint"), out), v.getBool);
+  }
+
+  containsParticleSystem(system: t.ParticleSystem): boolean {
+    return ask(1, (out) => c.fxs_particle_system_exists(this.handle, v.toHandle(system, "system"), out), v.getBool);
+  }
+
+  containsParticle(system: t.ParticleSystem, particle: t.ParticleLike): boolean {
+    const handles = [v.toHandle(system, "system"), v.toNumbered(particle, "particle")] as const;
+    return ask(1, (out) => c.fxs_particle_exists(this.handle, ...handles, out), v.getBool);
   }
 
   name(body: t.Body): string {
@@ -233,9 +299,14 @@ export class World extends WorldReader<number> implements Disposable {
     return ask(8, (out) => c.fxs_world_find_joint(this.handle, v.putText(name, "name"), out), v.getOptional<t.Joint>);
   }
 
+  findParticleSystem(name: string): t.ParticleSystem | undefined {
+    const find = (out: number) => c.fxs_world_find_particle_system(this.handle, v.putText(name, "name"), out);
+    return ask(8, find, v.getOptional<t.ParticleSystem>);
+  }
+
   /**
-   * The x, y and angle of each body; left out, of all in the order of creation. They go into `out` if it is given,
-   * exactly if it is a `BigInt64Array`. Either way they are a copy, which no later call changes.
+   * The x, y and angle of each of `bodies`, or else of all bodies in the order of creation. They go into `out` if it is
+   * given, and a `BigInt64Array` gets the exact values. The result is a copy, which no later call changes.
    */
   transforms(bodies?: t.Bodies): Float32Array<ArrayBuffer>;
   transforms<Out extends Float32Array | Float64Array | BigInt64Array>(bodies: t.Bodies | undefined, out: Out): Out;
@@ -255,7 +326,7 @@ export class World extends WorldReader<number> implements Disposable {
     return drawWorld(this.handle, options);
   }
 
-  /** The whole state, as checked bytes that are the same on every platform. */
+  /** The whole state as bytes, with a checksum. They are the same on every platform. */
   saveSnapshot(): Uint8Array<ArrayBuffer> {
     return v.askBytes((bytes, size) => c.fxs_world_save_snapshot(this.handle, bytes, size));
   }
@@ -274,7 +345,7 @@ export class World extends WorldReader<number> implements Disposable {
 
 function updateCharacter(character: t.Character, call: (at: number) => number): void {
   scoped(() => {
-    const at = characterForm.put(character);
+    const at = putRecord(characterForm, character);
     check(call(at));
     character.ground = v.getOptional<t.Body>(at + layouts.character.ground);
     character.groundNormal = v.getVec2(at + layouts.character.groundNormal, v.getNumber);

@@ -21,6 +21,24 @@ test("equal balls trade speeds at the true time of impact", () => {
   assertNear(begin.impulse, 4);
 });
 
+test("a profile counts and times a step, and changes nothing", () => {
+  const world = new World({ defaults: { shape: circle(0.5) } });
+  // Each left ball meets its right one in the first tick. There are enough of them for a coarse clock to see.
+  for (let row = 0; row < 500; ++row) {
+    world.addAll([{ position: [0, 9 * row], velocity: [60, 0] }, { position: [1.5, 9 * row] }]);
+  }
+  const plain = world.clone();
+  world.setProfiling(true);
+  const start = performance.now();
+  world.step();
+  const elapsed = performance.now() - start;
+  plain.step();
+  const { awakeBodies, pairs, impacts, totalNs } = world.profile();
+  assert.deepEqual([awakeBodies, pairs, impacts], [1000, 500, 500]);
+  assert.ok(totalNs > 1000 && totalNs <= elapsed * 1e6 + 1, `${totalNs} ns of ${elapsed} ms`);
+  assert.deepEqual([plain.hash(), plain.profile().totalNs], [world.hash(), 0]);
+});
+
 test("ground friction stops a puck after v^2 / 2a", () => {
   const world = new World();
   const puck = world.add({ shape: circle(0.5), velocity: [0, 4], groundFriction: 2 });
@@ -220,7 +238,8 @@ test("bad input is refused by name, and changes nothing", () => {
   assertRefused(add({ toString: 1 }), "invalid_value", /is not a known key/);
   assertRefused(add({ position: [0] }), "invalid_value", /position: must be .*, not an array of 1/);
   assertRefused(add({ type: "Static" }), "invalid_value", /one of dynamic, kinematic, static, not "Static"/);
-  assertRefused(add({ shape: { type: "box", width: 1 } }), "invalid_value", /shape.height: a box needs height/);
+  assertRefused(add({ shape: { type: "box", width: 1 } }), "invalid_value", "bodies[1].shape.height: is missing");
+  assertRefused(add({ shape: { ...circle(1), width: 1 } }), "invalid_value", /shape.width: is not a known key/);
   assertRefused(add({ shape: circle(1), shapes: [] }), "invalid_value", /not both/);
   assertRefused(add({ key: 2 ** 53 }), "invalid_value", /key: must be a 64-bit bigint/);
   assertRefused(add({ name: "a\0b" }), "invalid_value", /zero character/);

@@ -1,0 +1,66 @@
+"""Emits what TypeScript needs to call fixstep.h, and the list of functions that the WebAssembly module exports."""
+import typescript_text as ts
+from c_abi import is_padding, lay_out
+from c_header import Function, Header
+from emit_c_types import whole_header
+from model import Api
+from output import WIDTH
+from typescript_text import layout_name, literal
+from spelling import NOTICE, camel, text_of
+
+EXPORTS = "bindings/js/exports.txt"
+# The module has neither files nor threads.
+LEFT_OUT = {"fxs_record_to_file", "fxs_world_set_threads", "fxs_world_set_simd"}
+# Lists of the names in fixstep.h's own enums, by their first constant and the prefix to drop.
+NAME_LISTS = {
+    "statuses": ("FXS_OK", "FXS_"),
+    "replayStatuses": ("FXS_REPLAY_OK", "FXS_REPLAY_"),
+    "figureKinds": ("FXS_FIGURE_BOUNDS", "FXS_FIGURE_"),
+}
+# The constants that the hand-written code uses.
+CONSTANT_PREFIXES = ("FXS_QUERY_", "FXS_CHARACTER_", "FXS_DRAW_", "FXS_FIGURE_")
+
+
+def emit(api: Api) -> dict[str, str]:
+    header = whole_header(lay_out(api))
+    functions = [each for each in header.functions if each.name not in LEFT_OUT]
+    constants = {name[4:]: value for name, value in header.constants.items() if name.startswith(CONSTANT_PREFIXES)}
+    tables = {
+        "constants": constants,
+        **{name: _names(header, *source) for name, source in NAME_LISTS.items()},
+        "layouts": {layout_name(name): _layout(header, name) for name in header.structs},
+    }
+    lines = [
+        line
+        for name, table in tables.items()
+        for line in [*literal(f"export const {name} = ", table, " as const;"), ""]
+    ]
+    lines += ["export interface Functions {", *(line for each in functions for line in _signature(header, each)), "}"]
+    return {
+        f"{ts.FOLDER}/abi.ts": ts.source_file(lines),
+        EXPORTS: text_of([f"# {NOTICE}", "_malloc", "_free", *(f"_{each.name}" for each in functions)]),
+    }
+
+
+def _names(header: Header, first: str, prefix: str) -> list[str]:
+    enum = next(each for each in header.enums if first in each)
+    if list(enum.values()) != list(range(len(enum))):
+        raise SystemExit(f"the constants from {first} on must count up from 0")
+    return [name.removeprefix(prefix).lower() for name in enum]
+
+
+def _layout(header: Header, struct: str) -> dict[str, int]:
+    offsets = header.offsets(struct)
+    members = (member.name for member in header.structs[struct] if not is_padding(member))
+    return {"sizeof": header.size_of(struct), **{camel(name): offsets[name] for name in members}}
+
+
+def _signature(header: Header, function: Function) -> list[str]:
+    def type_of(type: str) -> str:
+        return "bigint" if header.basic_type(type) in ("uint64_t", "int64_t") else "number"
+
+    parameters = [f"{camel(each.name)}: {type_of(each.type)}" for each in function.parameters]
+    head, tail = f"  {function.name}: (", f") => {type_of(function.result)};"
+    if len(line := head + ", ".join(parameters) + tail) <= WIDTH:
+        return [line]
+    return [head, *(f"    {each}," for each in parameters), "  " + tail]
