@@ -12,7 +12,7 @@ inline constexpr uint8_t alive = 1;
 inline constexpr uint8_t enabled = 2;
 /// Implies enabled and not static.
 inline constexpr uint8_t awake = 4;
-/// A contact pressed on it in the last tick, so its contacts go to the contact solver in the next.
+/// A contact or a joint pressed on it in the last tick, so its contacts go to the contact solver in the next.
 inline constexpr uint8_t loaded = 8;
 /// It used up its budget of impacts, so its contacts have no restitution in the next tick.
 inline constexpr uint8_t jammed = 16;
