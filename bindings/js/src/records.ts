@@ -138,11 +138,14 @@ function writeCase(variant: NonNullable<Form["variant"]>, at: number, object: v.
   return variant.cases[name].fields;
 }
 
+/** Kept for each table, as a body has dozens of keys and none is required. */
+const requiredKeys = new Map<Fields, string[]>();
+
 function requireKeys(fields: Fields, object: v.PlainObject, path: string): void {
-  for (const key in fields) {
-    if (fields[key].required && object[key] === undefined) {
-      throw new FixstepError("invalid_value", `${v.join(path, key)}: is missing`);
-    }
+  let keys = requiredKeys.get(fields);
+  if (!keys) requiredKeys.set(fields, (keys = Object.keys(fields).filter((key) => fields[key].required)));
+  for (const key of keys) {
+    if (object[key] === undefined) throw new FixstepError("invalid_value", `${v.join(path, key)}: is missing`);
   }
 }
 

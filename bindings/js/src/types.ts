@@ -25,13 +25,18 @@ export interface Vec2<N = number> {
   y: N;
 }
 export type Vec2Like = Readonly<Vec2<Scalar>> | readonly [Scalar, Scalar];
+/**
+ * `Out` where N is `number` or `Fixed` alone, as in what a world gives, and else `In`. With N on the left of each test,
+ * TypeScript lets what comes out go in again.
+ */
+type OutOrIn<N, Out, In> = [N] extends [number] ? Out : [N] extends [Fixed] ? Out : In;
 /** A vector among numbers of type N. It may be an array only where it goes in. */
-export type Vector<N> = [Scalar] extends [N] ? Vec2Like : Vec2<N>;
+export type Vector<N> = OutOrIn<N, Vec2<N>, Vec2Like>;
 
 /** A handle is valid in its world, and in that world's clones, checkpoints and snapshots. */
 export type Handle<Name> = bigint & { readonly [brand]: Name };
 /** A particle among numbers of type N. Where it goes in, it may also be its number in its system's definition. */
-export type ParticleLike<N = Scalar> = [Scalar] extends [N] ? Particle | number : Particle;
+export type ParticleLike<N = Scalar> = OutOrIn<N, Particle, Particle | number>;
 
 export type Bodies = readonly Body[] | BigUint64Array;
 /** Flat coordinates. A `BigInt64Array` holds exact values. */

@@ -21,11 +21,19 @@ test("the tarball works in a clean project", async (context) => {
   });
 
   await context.test("its types need neither the DOM nor Node, and catch mistakes", () => {
-    const misuse = `import { fixed, World } from "fixstep";
+    const misuse = `import { fixed, ReplayPlayer, World } from "fixstep";
       const world = new World();
       const body = world.add({ mass: fixed.one, position: [1, 2] });
       export const x: number = world.definition(body).position!.x;
       world.add(world.exact.definition(body));
+      for (const joint of world.joints()) world.replaceJoint(joint, world.exact.jointDefinition(joint));
+      world.apply({ do: "set_world", value: world.settings() });
+      world.apply(new ReplayPlayer("").commands(0)[0].command);
+      const system = world.addParticleSystem({ linearDamping: 1, pins: [{ particle: 0, body }] });
+      world.apply({ do: "set_particle_system", system, value: world.exact.particleSettings(system) });
+      world.apply({ do: "add_link", system, link: world.particleLinks(system)[0] });
+      // @ts-expect-error
+      world.particles(body);
       // @ts-expect-error
       world.add({ mass: fixed.one * fixed.one });
       // @ts-expect-error
