@@ -298,7 +298,7 @@ fxs_status fxs_world_find_ground(fxs_world world, fxs_character* character);
 
 /* ---- Checkpoints and snapshots ---- */
 
-/* A checkpoint is a world's state and the game's own bytes, in memory. It starts empty and is made to be used again. */
+/* A checkpoint is a world's state and the game's own bytes, in memory. It starts empty, and saves reuse its memory. */
 fxs_status fxs_checkpoint_create(fxs_checkpoint* out);
 fxs_status fxs_checkpoint_save(fxs_checkpoint checkpoint, fxs_world world, const void* game_bytes, size_t size);
 /* The world need not be the one that was saved. */
@@ -382,7 +382,7 @@ fxs_status fxs_replay_commands(fxs_replay replay, uint64_t tick, uint64_t* due, 
 enum {
   FXS_REPLAY_OK = 0,
   FXS_REPLAY_DESYNC = 1,
-  FXS_REPLAY_INCOMPLETE = 2, /* Cut short, and right as far as it goes. */
+  FXS_REPLAY_INCOMPLETE = 2, /* The file is cut short, and every tick that it holds is right. */
   FXS_REPLAY_OTHER_SIMULATION = 3,
   FXS_REPLAY_UNREADABLE = 4
 };

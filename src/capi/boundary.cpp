@@ -8,7 +8,7 @@
 namespace fixstep::detail::capi {
 namespace {
 
-/// C++ callers pass references, so only this API needs such a code.
+/// Not in ErrorCode, since C++ callers pass references and cannot make this mistake.
 constexpr auto null_pointer = static_cast<ErrorCode>(-1);
 constexpr uint32_t largest_struct = 4096;
 

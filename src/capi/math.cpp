@@ -8,7 +8,7 @@
 namespace fixstep::detail::capi {
 namespace {
 
-/// Draws from a copy of the generator, so that a failed call leaves it be.
+/// Draws from a copy of the generator, so that a failed call does not advance it.
 template <class T, class Draw>
 fxs_status draw_random(uint64_t* state, T* out, Draw draw) {
   return guarded([&] {

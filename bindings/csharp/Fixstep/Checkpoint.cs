@@ -2,7 +2,7 @@ using System;
 
 namespace Fixstep
 {
-    /// <summary>A world's state and the game's own bytes, in memory. It is made to be used again.</summary>
+    /// <summary>A world's state and the game's own bytes, in memory. Saving into it again reuses that memory.</summary>
     public sealed unsafe class Checkpoint : NativeObject
     {
         public Checkpoint()
@@ -38,7 +38,7 @@ namespace Fixstep
                 Check(Native.fxs_checkpoint_save(Handle, source, bytes, (nuint)gameBytes.Length), world);
         }
 
-        /// <summary>Into any world.</summary>
+        /// <summary>The world need not be the one that was saved.</summary>
         public void Restore(World world) =>
             Check(Native.fxs_checkpoint_restore(Handle, HandleOf(world, nameof(world))), world);
 

@@ -107,7 +107,7 @@ namespace Fixstep
         private static Fixed Signed(ulong magnitude, bool negative) =>
             magnitude > long.MaxValue ? Limit(negative) : new Fixed(negative ? -(long)magnitude : (long)magnitude);
 
-        /// <summary>a * b / 2^32, rounded. A result that would not fit is merely too large.</summary>
+        /// <summary>a * b / 2^32, rounded. On overflow it gives some value above long.MaxValue.</summary>
         private static ulong Multiply(ulong a, ulong b)
         {
             ulong aLow = a & uint.MaxValue, aHigh = a >> 32, bLow = b & uint.MaxValue, bHigh = b >> 32;
@@ -117,7 +117,7 @@ namespace Fixstep
             return whole > int.MaxValue || rest > long.MaxValue ? ulong.MaxValue : (whole << 32) + rest;
         }
 
-        /// <summary>a * 2^32 / b, rounded. A result that would not fit is merely too large.</summary>
+        /// <summary>a * 2^32 / b, rounded. On overflow it gives some value above long.MaxValue.</summary>
         private static ulong Divide(ulong a, ulong b)
         {
             ulong quotient = a / b, remainder = a % b;

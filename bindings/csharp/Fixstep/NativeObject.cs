@@ -26,7 +26,7 @@ namespace Fixstep
 
         private protected virtual void DisposeParts() { }
 
-        /// <summary>Ends a call, and keeps the finalizers from the objects in it until then.</summary>
+        /// <summary>Throws for an error. Keeps both objects from being finalized while the call runs.</summary>
         private protected void Check(Status status, NativeObject other = null)
         {
             GC.KeepAlive(this);
@@ -42,7 +42,7 @@ namespace Fixstep
 
         private void Release()
         {
-            // It fails only if another thread came first.
+            // It fails only if another thread has destroyed the object already.
             if (handle != 0) _ = Native.fxs_destroy(handle);
             handle = 0;
         }

@@ -17,7 +17,7 @@ namespace Fixstep
         public static Fixed Cross(Vec2 a, Vec2 b) =>
             Fixed.FromRaw(Native.fxs_cross(a.X.Raw, a.Y.Raw, b.X.Raw, b.Y.Raw));
 
-        /// <summary>Zero for zero.</summary>
+        /// <summary>The unit vector. A zero vector stays zero.</summary>
         public unsafe Vec2 Normalized()
         {
             Vec2 unit;

@@ -20,7 +20,7 @@ export class Checkpoint extends Resource {
     });
   }
 
-  /** Into any world. */
+  /** The world need not be the one that was saved. */
   restore(world: World): void {
     check(c.fxs_checkpoint_restore(this.handle, handleOf(world, "world")));
   }

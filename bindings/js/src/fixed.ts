@@ -72,7 +72,7 @@ export const dot = (a: Vec2Like, b: Vec2Like) => c.fxs_dot(...parts(a, "a"), ...
 export const cross = (a: Vec2Like, b: Vec2Like) => c.fxs_cross(...parts(a, "a"), ...parts(b, "b")) as Fixed;
 export const length = (vector: Vec2Like) => c.fxs_length(...parts(vector, "vector")) as Fixed;
 
-/** Zero for zero. */
+/** The unit vector. A zero vector stays zero. */
 export function normalize(vector: Vec2Like): Vec2<Fixed> {
   return ask(layouts.vec2.sizeof, (out) => c.fxs_normalize(...parts(vector, "vector"), out), getVector);
 }

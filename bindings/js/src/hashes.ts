@@ -2,7 +2,7 @@ import { ask, c } from "./engine.js";
 import type { Bytes } from "./types.js";
 import { getU64, putBytes, toBits64 } from "./values.js";
 
-/** The number of the rules that make the bits. Hashes compare only within one number. */
+/** The version of the simulation's rules. Only hashes from the same version can be compared. */
 export function simulationNumber(): number {
   return c.fxs_simulation_number();
 }

@@ -168,7 +168,7 @@ export class ReplayPlayer extends Resource {
 }
 
 export interface Verdict {
-  /** An incomplete replay is cut short, and right as far as it goes. */
+  /** An incomplete replay is cut short, and every tick that it holds is right. */
   status: (typeof replayStatuses)[number];
   /** The last tick that was read. */
   ticks: number;
