@@ -24,9 +24,11 @@ def probe_of(release: Path) -> str:
             numbers.append(f"offsetof({struct}, {member})")
             checks.append(f"{{ {struct} s; {type} (*p){length} = &s.{member}; }}")
     for result, name, parameters in re.findall(r"^([\w *]+) (fxs_\w+)(\([^)]*\));", text, re.MULTILINE):
-        checks.append(f"{{ {result} (*p){parameters}; (void)sizeof(p = {name}); }}")
+        checks.append(f"{{ {result} (*p){parameters}; (void)sizeof(p == {name}); }}")
     prints = [f'printf("%s %lld\\n", "{each}", (long long)({each}));' for each in numbers]
-    return "\n".join(["#include <fixstep/fixstep.h>", "#include <stdio.h>", "int main(void) {", *checks, *prints, "}"])
+    return "\n".join(
+        ["#include <fixstep/fixstep.h>", "#include <stdio.h>", "int main(void) {", *checks, *prints, "}\n"]
+    )
 
 
 def output_of(source: str, include: Path) -> list[str]:
