@@ -17,7 +17,18 @@ CORE = """
     src/geometry
     src/state src/state/{fields,bodies,contacts,forces,joints,particles}
     src/broadphase
-    src/dynamics/{step,integrate,table,islands,collide,joints,solver,crowd,movers,ccd,sensors,particles}
+    src/dynamics/step
+    src/dynamics/islands
+    src/dynamics/table
+    src/dynamics/integrate
+    src/dynamics/collide
+    src/dynamics/movers
+    src/dynamics/{solver,joints}
+    src/dynamics/crowd
+    src/dynamics/ccd
+    src/dynamics/sensors
+    src/dynamics/particles
+    src/dynamics
     src/world src/world/{commands,queries}
     src/world/character
     src/drivers
