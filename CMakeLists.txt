@@ -30,6 +30,9 @@ fixstep_add_library(core FOLDERS ${FIXSTEP_CORE_FOLDERS})
 target_compile_options(fixstep_core PRIVATE $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-fno-tree-slp-vectorize>)
 fixstep_allow_wide_vectors(fixstep_core)
 
+# The validator of the whole state runs after each step.
+target_compile_definitions(fixstep_core PRIVATE $<$<OR:$<CONFIG:Dev>,$<BOOL:${FIXSTEP_SANITIZE}>>:FIXSTEP_VALIDATE>)
+
 if(FIXSTEP_BUILD_IO)
   fixstep_need_json()
   fixstep_add_library(io FOLDERS io PUBLIC fixstep_core PRIVATE fixstep_json)

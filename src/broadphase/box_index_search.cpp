@@ -176,8 +176,8 @@ class BoxIndex::LevelSearch {
     return true;
   }
 
-  /// Whether a cell is empty or a box is met is a coin toss. A batch counts such things instead of branching on them,
-  /// which also lets its loads overlap.
+  /// Whether a cell is empty or a box is met cannot be predicted. A batch counts such things instead of branching on
+  /// them, which also lets its loads overlap.
   bool walk_batch(const Cells& columns) {
     const int64_t rows = std::min(rows_per_column_, columns.size().y);
     if (rows * columns.size().x > batch_cells) return walk_one_by_one(columns);

@@ -82,7 +82,7 @@ struct Block {
         lanes((size_t{1} << (end - begin)) - 1) {}
 };
 
-/// Appends the pairs that overlap. Whether one does is a coin toss, so unless hits are `Rare` there is no branch on it.
+/// Appends the pairs that overlap. Unless hits are `Rare` a branch on them would be mispredicted, so there is none.
 class Scanner {
  public:
   HWY_INLINE Scanner(const BoxColumns& boxes, FoundPairs& found) : columns_(boxes), found_(found), count_(found.count) {

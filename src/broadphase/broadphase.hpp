@@ -14,34 +14,35 @@
 
 namespace fixstep::detail {
 
-/// Finds the parts whose boxes overlap, of which at least one is awake. It is built anew each tick, and it may report
-/// more pairs than touch but never fewer, and never one twice. Proxies that are near in space are near in number.
-///
-/// Parts in a heap (see heaps.hpp) are not paired with each other.
+/// Finds the convex children whose boxes overlap, of which at least one is awake. It is built anew each tick. It may
+/// report more pairs than touch, and never one twice. It leaves out only pairs that ProxyGroup rules out.
+/// Proxies that are near in space are near in number.
 class Broadphase {
  public:
   Broadphase(const Bodies& bodies, NonMovingIndex& non_moving) : bodies_(bodies), non_moving_(non_moving) {}
 
-  /// Forgets the last tick. Add every awake body to the intakes of `chunks` threads, then sort.
+  /// Forgets the last tick. Add every awake body to the buffers of `chunks` threads, then sort.
   void begin(const Workers& workers, Setting<Fixed> cell_size, uint32_t chunks);
   ProxyBuffer& buffer(uint32_t chunk) { return buffers_[chunk]; }
   [[nodiscard]] Lattice lattice() const { return lattice_; }
-  /// A body that has no part, or several, must also be announced.
+  /// Must also be called for each body that has no convex child, or several.
   void add_compound(uint32_t slot, ProxyBuffer& buffer) {
     first_of_[slot] = none;
     buffer.compounds = true;
+    for (const ConvexChild& child : bodies_.archetype_of(slot).children)
+      buffer.groupable += group_of(child) == ProxyGroup::Ordinary ? 0 : 1;
   }
   /// Returns false if the world has outgrown its lattice, or shrunk within it. Then begin again.
   [[nodiscard]] bool sort(const Workers& workers);
-  /// Sorts again, with these proxies in heaps. Every proxy gets a new number.
+  /// Sorts again, with these proxies in the overcrowded group. Every proxy gets a new number.
   void separate_overcrowded(std::span<const uint32_t> overcrowded);
   [[nodiscard]] uint32_t renumbered(uint32_t proxy) const { return renumbering_[proxy]; }
 
-  /// Proxies below this were added; later ones were met among the resting.
+  /// Proxies below this were added. Later ones stand for static and sleeping children that a search has met.
   [[nodiscard]] uint32_t sorted_count() const { return sorted_count_; }
   [[nodiscard]] uint32_t size() const { return static_cast<uint32_t>(proxies_.size()); }
   const Proxy& operator[](uint32_t proxy) const { return proxies_[proxy]; }
-  /// The first proxy of an awake body, or `none` if it has no parts.
+  /// The first proxy of an awake body, or `none` if it has no children.
   [[nodiscard]] uint32_t first_of(uint32_t slot) const { return first_of_[slot]; }
   [[nodiscard]] bool is_awake(uint32_t proxy) const { return proxy < sorted_count() || homes_[proxy] != dormant; }
 
@@ -49,9 +50,9 @@ class Broadphase {
     return bodies_.older(proxies_[pair.a].slot, proxies_[pair.b].slot) ? pair : ProxyPair{pair.b, pair.a};
   }
 
-  /// Pairs of awake parts, the first from `begin` to `end`. Safe from many threads.
+  /// Pairs of awake proxies, the first from `begin` to `end`. Safe from many threads.
   void find_awake_pairs(uint32_t begin, uint32_t end, FoundPairs& found) const;
-  /// Pairs of an awake part and a resting one.
+  /// Pairs of an awake proxy and a static or sleeping one.
   void find_non_moving_pairs(FoundPairs& found);
   /// The proxies that `box` overlaps, each paired with `proxy`, which may be among them.
   void find_near(uint32_t proxy, const Aabb& box, FoundPairs& found);
@@ -69,25 +70,26 @@ class Broadphase {
   }
   /// Grows an awake proxy to cover `box`. If `found` is given, adds the pairs that are new.
   void widen(uint32_t proxy, const Aabb& box, FoundPairs* found);
-  /// Takes a body out of the resting index and makes its proxies awake, adding the pairs that are new.
+  /// Takes a body out of the index of non-moving bodies and makes its proxies awake, adding the pairs that are new.
   void awaken(uint32_t slot, FoundPairs& found);
 
-  /// For debug drawing: the cell that each added part was sorted into.
+  /// For debug drawing: the cell that each added proxy was sorted into.
   [[nodiscard]] std::vector<Aabb> cells() const;
 
  private:
   struct Level {
     CellGrid grid;
-    bool overcrowded = false;
+    ProxyGroup group = ProxyGroup::Ordinary;
   };
-  /// A copy of the resting index while that is so small that testing all of it is the quickest search.
+  /// A copy of the index of non-moving bodies, while that is so small that testing all of it is the quickest search.
   struct FewNonMoving {
     uint64_t edits = UINT64_MAX;
     CellGrid grid;
     BoxColumns boxes;
     std::vector<uint32_t> entries;
   };
-  /// A proxy's home is how far it has grown in its grid, or `late` plus its handle in `late_`, or `dormant`.
+  /// Where a proxy's box is, as `homes_` holds it. Below `late`: in its grid, having grown by that much. From `late`
+  /// on: in `late_`, with that handle. `dormant`: in the index of non-moving bodies.
   static constexpr uint32_t late = 1U << 31;
   static constexpr uint32_t dormant = UINT32_MAX;
 
@@ -106,10 +108,11 @@ class Broadphase {
 
   BoxStats merge_buffers();
   bool refit_lattice(const CoarseBox& corners);
-  void sort_proxies(const Workers& workers, Run run, const BoxStats& stats, bool overcrowded);
+  void sort_groups(const Workers& workers, uint32_t end);
+  void sort_proxies(const Workers& workers, Run run, const BoxStats& stats, ProxyGroup group);
   void plan_levels(std::span<const UnsortedProxy> unsorted_proxies, uint32_t first, const CoarseBox& corners,
-                   bool overcrowded);
-  CellGrid& add_level(bool overcrowded);
+                   ProxyGroup group);
+  CellGrid& add_level(ProxyGroup group);
   template <class Place>
   void number_proxies(Run run, Place place);
   void gather_proxies(const Workers& workers, Run run);
@@ -137,14 +140,16 @@ class Broadphase {
   std::vector<Level> levels_;
   std::array<uint8_t, 32> level_of_class_{};
   std::vector<uint32_t> renumbering_;
-  std::vector<uint32_t> old_proxy_of_;  ///< By entrant, while heaps are sorted apart.
+  std::vector<uint32_t> old_proxy_of_;  ///< By unsorted proxy, while the overcrowded are sorted apart.
   size_t level_count_ = 0;
+  bool grouped_ = false;  ///< A few proxies of other groups are not worth sorting apart, and count as ordinary.
   uint32_t first_overcrowded_ = 0;
   std::vector<Proxy> proxies_;
   BoxColumns boxes_;
   std::vector<uint32_t> homes_;
   std::vector<uint32_t> first_of_;
-  std::array<BoxIndex, 2> late_;  ///< Proxies that outgrew their cell or woke in this tick; the second is for heaps.
+  std::array<BoxIndex, 2>
+      late_;  ///< Proxies that outgrew their cell or woke in this tick; the second is for the overcrowded.
   std::vector<uint32_t> proxy_of_entry_;
   std::vector<uint32_t> met_entries_;
   std::vector<uint32_t> near_entries_;

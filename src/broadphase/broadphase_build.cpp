@@ -42,6 +42,7 @@ void Broadphase::begin(const Workers& workers, Setting<Fixed> cell_size, uint32_
     buffers_[chunk].count = 0;
     buffers_[chunk].stats = {};
     buffers_[chunk].compounds = false;
+    buffers_[chunk].groupable = 0;
   }
   if (first_of_.size() < bodies_.slots()) fit(first_of_, bodies_.slots());
   least_cell_ = lattice_.coarse(cell_size.value_or(0));
@@ -63,12 +64,13 @@ FIXSTEP_HOT BoxStats Broadphase::merge_buffers() {
     all.count += other.count;
     all.stats.join(other.stats);
     all.compounds = all.compounds || other.compounds;
+    all.groupable += other.groupable;
   }
   sorted_count_ = static_cast<uint32_t>(all.count);
   return all.stats;
 }
 
-/// Returns whether it chose another.
+/// Chooses another lattice if the world no longer suits this one. Returns whether it did.
 bool Broadphase::refit_lattice(const CoarseBox& corners) {
   const int bits = bits_of(std::max({-corners.x0, -corners.y0, corners.x1, corners.y1, 0}));
   if (bits <= 29 && (bits >= 28 || lattice_.shift == Lattice::finest_shift)) return false;
@@ -80,14 +82,14 @@ bool Broadphase::refit_lattice(const CoarseBox& corners) {
   return true;
 }
 
-FIXSTEP_HOT CellGrid& Broadphase::add_level(bool overcrowded) {
+FIXSTEP_HOT CellGrid& Broadphase::add_level(ProxyGroup group) {
   if (level_count_ == levels_.size()) levels_.emplace_back();
-  levels_[level_count_].overcrowded = overcrowded;
+  levels_[level_count_].group = group;
   return levels_[level_count_++].grid;
 }
 
 void Broadphase::plan_levels(std::span<const UnsortedProxy> unsorted_proxies, uint32_t first, const CoarseBox& corners,
-                             bool overcrowded) {
+                             ProxyGroup group) {
   SizeClasses classes{};
   for (const UnsortedProxy& unsorted : unsorted_proxies) {
     SizeClass& own = classes[bits_of(unsorted.box.extent())];
@@ -100,13 +102,13 @@ void Broadphase::plan_levels(std::span<const UnsortedProxy> unsorted_proxies, ui
       level_of_class_[from] = static_cast<uint8_t>(level_count_);
       level = {level.count + classes[from].count, std::max(level.extent, classes[from].extent)};
     }
-    add_level(overcrowded).plan(first, level.count, std::max(level.extent, least_cell_), corners);
+    add_level(group).plan(first, level.count, std::max(level.extent, least_cell_), corners);
     first += level.count;
     remaining -= level.count;
   }
 }
 
-/// Gives each entrant the proxy that `place` chooses.
+/// Gives each unsorted proxy the number that `place` chooses.
 template <class Place>
 void Broadphase::number_proxies(Run run, Place place) {
   UnsortedProxy* const all = unsorted_proxies().data();
@@ -119,7 +121,7 @@ void Broadphase::number_proxies(Run run, Place place) {
   }
 }
 
-/// Reading at random and writing in order is the quicker way round, and threads can share it.
+/// Reading at random and writing in order is quicker than the other way round, and threads can share it.
 void Broadphase::gather_proxies(const Workers& workers, Run run) {
   const uint32_t count = run.end - run.begin;
   workers.split(count, workers.chunks(count, bodies_per_thread), [&](uint32_t begin, uint32_t end, uint32_t /*chunk*/) {
@@ -154,7 +156,7 @@ void Broadphase::link_compounds() {
   }
 }
 
-void Broadphase::sort_proxies(const Workers& workers, Run run, const BoxStats& stats, bool overcrowded) {
+void Broadphase::sort_proxies(const Workers& workers, Run run, const BoxStats& stats, ProxyGroup group) {
   const uint32_t count = run.end - run.begin;
   if (count == 0) return;
   const std::span<UnsortedProxy> own = unsorted_proxies().subspan(run.begin, count);
@@ -164,17 +166,17 @@ void Broadphase::sort_proxies(const Workers& workers, Run run, const BoxStats& s
   };
   all_ = all_.joined({corners.x0, corners.y0, beyond(corners.x1), beyond(corners.y1)});
   if (count <= few_boxes) {
-    add_level(overcrowded).plan_one_cell(run.begin, count, std::max(stats.most, least_cell_), corners);
+    add_level(group).plan_one_cell(run.begin, count, std::max(stats.most, least_cell_), corners);
     return keep_in_order(run);
   }
   if (stats.most / 4 <= stats.least) {
-    CellGrid& grid = add_level(overcrowded);
+    CellGrid& grid = add_level(group);
     grid.plan(run.begin, count, std::max(stats.most, least_cell_), corners);
     grid.tally_all(own);
     number_proxies(run, [&](UnsortedProxy& unsorted) { return grid.place(unsorted.bucket()); });
   } else {
     const size_t first_level = level_count_;
-    plan_levels(own, run.begin, corners, overcrowded);
+    plan_levels(own, run.begin, corners, group);
     const auto grid_of = [&](const UnsortedProxy& unsorted) -> CellGrid& {
       return levels_[level_of_class_[bits_of(unsorted.box.extent())]].grid;
     };
@@ -183,6 +185,19 @@ void Broadphase::sort_proxies(const Workers& workers, Run run, const BoxStats& s
     number_proxies(run, [&](UnsortedProxy& unsorted) { return grid_of(unsorted).place(unsorted.bucket()); });
   }
   gather_proxies(workers, run);
+}
+
+/// Sorts the proxies before `end`, each group into levels of its own. If `grouped_`, they must be in order of group.
+void Broadphase::sort_groups(const Workers& workers, uint32_t end) {
+  const std::span<UnsortedProxy> all = unsorted_proxies().first(end);
+  for (uint32_t begin = 0; begin < end;) {
+    const ProxyGroup group = grouped_ ? group_of(*all[begin].proxy.child) : ProxyGroup::Ordinary;
+    const auto in_group = [&](const UnsortedProxy& each) { return !grouped_ || group_of(*each.proxy.child) == group; };
+    const auto next =
+        static_cast<uint32_t>(std::partition_point(all.begin() + begin, all.end(), in_group) - all.begin());
+    sort_proxies(workers, {begin, next}, BoxStats::of(all.subspan(begin, next - begin)), group);
+    begin = next;
+  }
 }
 
 bool Broadphase::sort(const Workers& workers) {
@@ -196,7 +211,17 @@ bool Broadphase::sort(const Workers& workers) {
   fit(homes_, sorted_count_);
   std::fill(homes_.begin(), homes_.end(), 0);
   boxes_.resize(sorted_count_);
-  sort_proxies(workers, {0, sorted_count_}, stats, false);
+  grouped_ = buffers_[0].groupable > few_boxes;
+  if (grouped_) {
+    const std::span<UnsortedProxy> all = unsorted_proxies();
+    auto rest = all.begin();
+    for (const ProxyGroup group : {ProxyGroup::Ordinary, ProxyGroup::Kinematic})
+      rest = std::partition(rest, all.end(),
+                            [&](const UnsortedProxy& each) { return group_of(*each.proxy.child) == group; });
+    sort_groups(workers, sorted_count_);
+  } else {
+    sort_proxies(workers, {0, sorted_count_}, stats, ProxyGroup::Ordinary);
+  }
   link_compounds();
   return true;
 }
@@ -221,9 +246,9 @@ void Broadphase::separate_overcrowded(std::span<const uint32_t> overcrowded) {
     old_proxy_of_[unsorted] = proxy;
   }
   level_count_ = 0;
-  sort_proxies({}, {0, first_overcrowded_}, BoxStats::of(unsorted_proxies().first(first_overcrowded_)), false);
+  sort_groups({}, first_overcrowded_);
   sort_proxies({}, {first_overcrowded_, sorted_count_}, BoxStats::of(unsorted_proxies().subspan(first_overcrowded_)),
-               true);
+               ProxyGroup::Overcrowded);
   link_compounds();
   for (uint32_t proxy = 0; proxy < sorted_count_; ++proxy) renumbering_[old_proxy_of_[unsorted_of_[proxy]]] = proxy;
 }

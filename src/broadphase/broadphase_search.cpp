@@ -25,7 +25,7 @@ bool larger_searches(const CellGrid& larger, const CellGrid& smaller) {
          smaller.count() * larger.search_cost(smaller.extent());
 }
 
-/// Overlaps nothing.
+/// A box that overlaps nothing. It fills the place in the grid of a proxy that has left it.
 constexpr CoarseBox vacated{CoarseBox::edge + 1, 0, -CoarseBox::edge - 1, 0};
 
 }  // namespace
@@ -39,9 +39,9 @@ void Broadphase::find_awake_pairs(uint32_t begin, uint32_t end, FoundPairs& foun
     const uint32_t from = std::max(begin, own.grid.first());
     const uint32_t to = std::min(end, own.grid.first() + own.grid.count());
     if (from >= to) continue;
-    if (!own.overcrowded) scan_.pairs_within(own.grid, boxes_, from, to, found);
+    if (own.group == ProxyGroup::Ordinary) scan_.pairs_within(own.grid, boxes_, from, to, found);
     for (const Level& other : levels()) {
-      if (&other == &own || (own.overcrowded && other.overcrowded)) continue;
+      if (&other == &own || (own.group == other.group && own.group != ProxyGroup::Ordinary)) continue;
       if (&own > &other ? !larger_searches(own.grid, other.grid) : larger_searches(other.grid, own.grid)) continue;
       for (uint32_t proxy = from; proxy < to; ++proxy)
         scan_.pairs_with(other.grid, boxes_, boxes_[proxy], proxy, found);
@@ -78,7 +78,7 @@ void Broadphase::copy_few_non_moving() {
   });
 }
 
-/// Turns places among the few into proxies.
+/// Replaces numbers in `few_` with proxies.
 FIXSTEP_HOT void Broadphase::name_few_non_moving(FoundPairs& found, uint32_t from) {
   for (uint32_t i = from; i < found.count; ++i) found.b[i] = proxy_of_entry(few_.entries[found.b[i]]);
 }
@@ -98,7 +98,10 @@ void Broadphase::find_non_moving(uint32_t proxy, const CoarseBox& box, FoundPair
 void Broadphase::find_awake_near(uint32_t entry, FoundPairs& found) {
   const uint32_t from = found.count;
   const CoarseBox box = lattice_.coarse(non_moving_.boxes().box(entry));
-  for (const Level& level : levels()) scan_.pairs_with(level.grid, boxes_, box, none, found);
+  const ProxyGroup own = grouped_ ? group_of(non_moving_.child_of(bodies_, entry)) : ProxyGroup::Ordinary;
+  for (const Level& level : levels()) {
+    if (own == ProxyGroup::Ordinary || level.group != own) scan_.pairs_with(level.grid, boxes_, box, none, found);
+  }
   if (found.count != from) std::fill(found.a.begin() + from, found.a.begin() + found.count, proxy_of_entry(entry));
 }
 
@@ -110,10 +113,12 @@ void Broadphase::find_non_moving_pairs(FoundPairs& found) {
     return name_few_non_moving(found, from);
   }
   // The smaller side searches the larger: four walls look for their neighbors, not ten thousand balls for a wall.
+  // A search from the non-moving side can pass over its own group, so that side is preferred if there are groups.
+  const size_t most_entries = sorted_count() / 2 + few_boxes + (grouped_ ? 4 * buffers_[0].groupable : 0);
   near_entries_.clear();
   const bool fewer_non_moving = non_moving_.boxes().query(lattice_.unclamped(all_), [&](uint32_t entry) {
     append(near_entries_, entry);
-    return near_entries_.size() < sorted_count() / 2 + few_boxes;
+    return near_entries_.size() < most_entries;
   });
   if (fewer_non_moving) {
     for (const uint32_t entry : near_entries_) find_awake_near(entry, found);
@@ -125,7 +130,7 @@ void Broadphase::find_non_moving_pairs(FoundPairs& found) {
 void Broadphase::find_near(uint32_t proxy, const CoarseBox& box, FoundPairs& found) {
   const bool overcrowded = is_overcrowded(proxy);
   for (const Level& level : levels()) {
-    if (!overcrowded || !level.overcrowded) scan_.pairs_with(level.grid, boxes_, box, proxy, found);
+    if (!overcrowded || level.group != ProxyGroup::Overcrowded) scan_.pairs_with(level.grid, boxes_, box, proxy, found);
   }
   for (const BoxIndex& index : std::span{late_.data(), overcrowded ? 1U : 2U}) {
     if (index.size() == 0) continue;
@@ -142,6 +147,7 @@ void Broadphase::find_near(uint32_t proxy, const Aabb& box, FoundPairs& found) {
 }
 
 void Broadphase::widen(uint32_t proxy, const Aabb& box, FoundPairs* found) {
+  FIXSTEP_ASSERT(is_awake(proxy));
   const CoarseBox old = box_of(proxy);
   const CoarseBox wanted = lattice_.coarse(box);
   if (old.contains(wanted)) return;
@@ -160,6 +166,7 @@ void Broadphase::widen(uint32_t proxy, const Aabb& box, FoundPairs* found) {
   const int64_t growth =
       int64_t{homes_[proxy]} + std::max({old.x0 - grown.x0, old.y0 - grown.y0, grown.x1 - old.x1, grown.y1 - old.y1});
   Level* level = levels_.data();
+  FIXSTEP_ASSERT(proxy < sorted_count());
   while (!level->grid.holds(proxy)) ++level;
   const bool stays = growth < late && level->grid.allow_growth(growth);
   boxes_.writer().set(proxy, stays ? grown : vacated);
@@ -170,8 +177,9 @@ void Broadphase::awaken(uint32_t slot, FoundPairs& found) {
   first_of_[slot] = none;
   non_moving_.for_each_entry(slot, [&](uint32_t entry) {
     const uint32_t proxy = proxy_of_entry(entry);
+    FIXSTEP_ASSERT(!is_awake(proxy));
     const CoarseBox box = lattice_.coarse(non_moving_.boxes().box(entry));
-    // The awake parts found it while it rested.
+    // The awake proxies found it while it slept.
     find_non_moving(proxy, box, found);
     homes_[proxy] = late + late_[0].insert(lattice_.fine(box), proxy);
     proxies_[proxy].next = std::exchange(first_of_[slot], proxy);

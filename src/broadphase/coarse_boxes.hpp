@@ -6,7 +6,7 @@
 
 #include "math/unit.hpp"
 
-// What the searches of the awake parts take and give.
+// What the searches of the awake proxies take and give.
 namespace fixstep::detail {
 
 /// A box on a coarse 32-bit lattice. Its edges belong to it.

@@ -7,7 +7,7 @@
 
 namespace fixstep::detail {
 
-/// The parts of the static and sleeping bodies, kept from tick to tick.
+/// The boxes of the convex children of static and sleeping bodies. It is kept from tick to tick.
 class NonMovingIndex {
  public:
   static Aabb box_of(const Bodies& bodies, uint32_t slot, const ConvexChild& child) {
@@ -38,7 +38,7 @@ class NonMovingIndex {
     for (uint32_t entry = first_entry_[slot]; entry != none; entry = next_entry_[entry]) visit(entry);
   }
 
-  /// Calls `visit(slot, part)` for each part whose box overlaps.
+  /// Calls `visit(slot, child)` for each child whose box overlaps.
   template <class Visit>
   void for_each_near(const Bodies& bodies, const Aabb& box, Visit visit) const {
     boxes_.query(box, [&](uint32_t entry) {

@@ -5,10 +5,10 @@
 namespace fixstep::detail {
 namespace {
 
-/// What nothing can stop is never left out.
+/// Static and solid kinematic shapes are exempt from the contact cap.
 bool may_be_overcrowded(const ConvexChild& child) { return child.sensor || child.motion_type >= MotionType::Mover; }
 
-/// Only what can block a solid part or be blocked by it counts, so that a sensor changes no motion.
+/// A solid child counts only the neighbors that can block it or be blocked by it, so that a sensor changes no motion.
 bool competes_with(const ConvexChild& self, const ConvexChild& other) {
   return self.sensor || (!other.sensor && yields(self.motion_type) == yields(other.motion_type));
 }

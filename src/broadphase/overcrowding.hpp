@@ -9,23 +9,23 @@
 
 namespace fixstep::detail {
 
-/// A solid part is in a heap when the centroids of this many rivals lie within its own size.
+/// A solid child is overcrowded when the centroids of this many neighbors lie within its own size.
 inline constexpr uint32_t cluster_neighbors = 12;
-/// Any part is in one when its swept box overlaps those of this many rivals of at least half its extent. So one huge
-/// body among small ones is not.
+/// Any child is overcrowded when its swept box overlaps those of this many neighbors that are at least half as large.
+/// So one huge body among small ones is not.
 inline constexpr uint32_t cluster_overlaps = 128;
 
-/// Bounds the cost of thousands of bodies spawned on one point. Within a heap a part meets only its nearest rivals,
-/// which are its deepest contacts. All of this goes by exact positions, so the grid has no say in it.
+/// Bounds the cost of thousands of bodies that are spawned on one point. Within such a cluster a child meets only its
+/// nearest neighbors, which are its deepest contacts. All of this goes by exact positions, and not by the grid.
 class OvercrowdingFinder {
  public:
   using Meet = std::function<bool(const Proxy&, const Proxy&)>;
 
-  /// `boxes` holds each proxy's swept box. It may be empty if no proxy has `cluster_overlaps` rivals.
+  /// `boxes` holds each proxy's swept box. It may be empty if no proxy has `cluster_overlaps` neighbors.
   void find(const Bodies& bodies, const Broadphase& broadphase, std::span<const Aabb> boxes, const Meet& meet);
 
   [[nodiscard]] std::span<const uint32_t> overcrowded() const { return overcrowded_; }
-  /// Each once, and both in a heap.
+  /// The pairs to keep among the overcrowded, each once.
   [[nodiscard]] std::span<const std::pair<uint32_t, uint32_t>> pairs() const { return pairs_; }
 
   static Vec centroid_of(const Bodies& bodies, const Proxy& proxy) {

@@ -10,7 +10,7 @@
 
 namespace fixstep::detail {
 
-/// One part of one body, for the length of a tick.
+/// One convex child of one body, for the length of a tick.
 struct Proxy {
   const ConvexChild* child = nullptr;
   uint32_t slot = 0;
@@ -20,12 +20,26 @@ struct Proxy {
 inline PairKey shapes_of(const Proxy& a, const Proxy& b) { return {a.slot, b.slot, a.child->shape, b.child->shape}; }
 inline PairKey children_of(const Proxy& a, const Proxy& b) { return {a.slot, b.slot, a.child->index, b.child->index}; }
 
-/// A part that waits to be sorted into the grid.
+/// Groups of awake proxies. No two of a group but the first are paired, so the broadphase sorts each group into grids
+/// of its own and does not search within it. Else the segments of a moving chain would find each other by the million.
+enum class ProxyGroup : uint8_t {
+  Ordinary,
+  Kinematic,    ///< Solid, and nothing can move it.
+  Sensor,       ///< A sensor that senses no sensors.
+  Overcrowded,  ///< See overcrowding.hpp, which chooses the pairs within it.
+};
+
+inline ProxyGroup group_of(const ConvexChild& child) {
+  if (child.sensor) return child.senses_sensors ? ProxyGroup::Ordinary : ProxyGroup::Sensor;
+  return child.motion_type <= MotionType::Kinematic ? ProxyGroup::Kinematic : ProxyGroup::Ordinary;
+}
+
+/// A proxy that waits to be sorted into the grid.
 struct UnsortedProxy {
   CoarseBox box;
   Proxy proxy;
 
-  /// Its bucket is kept where its link will be.
+  /// Until it is sorted, `proxy.next` holds its bucket.
   uint32_t& bucket() { return proxy.next; }
 };
 
@@ -46,12 +60,13 @@ struct BoxStats {
   }
 };
 
-/// The parts that one thread gives the broadphase.
+/// The proxies that one thread gives the broadphase.
 struct alignas(64) ProxyBuffer {
   std::vector<UnsortedProxy> unsorted_proxies;  ///< Longer than `count`.
   size_t count = 0;
   BoxStats stats;
   bool compounds = false;
+  size_t groupable = 0;  ///< How many children of compounds are not in the ordinary group.
 
   void make_room(size_t more) {
     if (count + more > unsorted_proxies.size()) fit(unsorted_proxies, count + more + count / 16);

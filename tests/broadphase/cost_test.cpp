@@ -12,19 +12,55 @@ constexpr size_t many = 5000;
 
 /// Steps, and returns the most pairs that the stages of one step had to look at.
 size_t most_pairs(World& world, int ticks) {
-  using detail::PairKind;
+  world.set_profiling(true);
   size_t most = 0;
   largest_allocation = 0;
   for (int tick = 0; tick < ticks; ++tick) {
     world.step();
-    size_t pairs = 0;
-    for (const PairKind kind : {PairKind::Impulse, PairKind::Push, PairKind::Mover, PairKind::Sensor})
-      pairs += detail::engine_of(world).pipeline->pair_lists().of(kind).size();
-    most = std::max(most, pairs);
+    most = std::max(most, static_cast<size_t>(world.profile().pairs));
   }
   // Merely listing all pairs of so many bodies would take 100 MB.
   EXPECT_LT(largest_allocation, 32'000'000U);
   return most;
+}
+
+/// A zigzag along x, whose segments are far shorter than the 1 that it moves in a tick.
+BodyDef fine_chain(BodyType type, double y) {
+  Chain chain;
+  for (size_t i = 0; i <= throng; ++i)
+    chain.points.push_back(xy(0.01 * static_cast<double>(i), i % 2 == 0 ? 0 : 0.002));
+  return {.type = type, .position = xy(0, y), .velocity = xy(type == BodyType::Static ? 0 : 60, 0), .shape = chain};
+}
+
+TEST(Cost, TheSegmentsOfMovingChainsAreNotPairedWithEachOtherOrWithStaticOnes) {
+  for (const bool sensor : {false, true}) {
+    World world;
+    for (const BodyType type : {BodyType::Kinematic, BodyType::Kinematic, BodyType::Static}) {
+      BodyDef chain = fine_chain(type, 0);
+      chain.sensor = sensor;
+      world.add(chain);
+    }
+    world.step();
+    // Each swept box overlaps some 200 others of each chain.
+    detail::Broadphase broadphase = detail::engine_of(world).pipeline->broadphase();
+    detail::FoundPairs found;
+    broadphase.find_awake_pairs(0, broadphase.sorted_count(), found);
+    broadphase.find_non_moving_pairs(found);
+    EXPECT_EQ(broadphase.sorted_count(), 2 * throng);
+    EXPECT_EQ(found.count, 0U);
+  }
+}
+
+TEST(Cost, AMovingChainStillMeetsBodiesAndSensors) {
+  World world;
+  BodyDef chain = fine_chain(BodyType::Kinematic, 0);
+  chain.velocity = xy(0, 60);
+  world.add(chain);
+  world.add({.type = BodyType::Static, .position = xy(10, 0.5), .shape = Circle{fx(0.1)}, .sensor = true});
+  world.add({.type = BodyType::Kinematic, .position = xy(20, 0.5), .shape = Circle{fx(0.1)}, .sensor = true});
+  const BodyId struck = world.add(ball(30, 0.5, 0.1));
+  EXPECT_EQ(count_of(play(world, 1), EventType::SensorEnter), 2);
+  EXPECT_NEAR(world.state(struck).velocity.y.to_double(), 60, 0.1);
 }
 
 TEST(Cost, ThousandsOnOnePointMeetOnlyTheirNearest) {

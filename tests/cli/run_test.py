@@ -12,6 +12,17 @@ class Run(Case):
         self.assertEqual((body["name"], body["key"], body["position"]), ("a", 2**63 + 1, [0.5, 0]))
         self.assertRegex(self.call(0, "run", "game.json").stdout, r"ticks +64\n(.|\n)*name=a .*position=\[1, 0\]")
 
+    def test_a_profile_sums_the_steps_and_changes_nothing(self) -> None:
+        plain = self.report(0, "run", "game.json")
+        got = self.report(0, "run", "game.json", "--profile")
+        self.assertEqual((got["hash"], "profile" in plain), (plain["hash"], False))
+        profile, slowest = got["profile"], got["slowest_tick"]
+        self.assertEqual((profile["awake_bodies"], profile["pairs"], slowest["awake_bodies"]), (64, 0, 1))
+        self.assertEqual(sum(time for key, time in profile.items() if key.endswith("_ns")), 2 * profile["total_ns"])
+        self.assertGreaterEqual(64 * slowest["total_ns"], profile["total_ns"])
+        text = self.call(0, "run", "game.json", "--profile").stdout
+        self.assertRegex(text, r"total +\d+\.\d{3} ms +100%(.|\n)*awake_bodies +64 +1\n")
+
     def test_an_event_names_a_body_that_is_gone(self) -> None:
         self.scene(
             bodies=[{"name": "zone", "type": "static", "sensor": True, "shape": DISC | {"tag": 7}}],

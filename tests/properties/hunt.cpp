@@ -6,6 +6,8 @@
 #include <ctime>
 #include <iostream>
 
+#include "support/validation.hpp"
+
 namespace fixstep::test {
 namespace {
 
@@ -48,6 +50,7 @@ std::string at_tick(const World& world, const std::string& what) {
 }
 
 void hunt(uint64_t seeds, const Order& order, const Check& check) {
+  const Validation on{true};
   const uint64_t first = number("FIXSTEP_FIRST_SEED", 0);
   const auto seconds = static_cast<double>(number("FIXSTEP_SECONDS", 0));
   const uint64_t count = number("FIXSTEP_SEEDS", seconds > 0 ? UINT64_MAX : seeds);

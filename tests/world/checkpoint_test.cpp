@@ -6,6 +6,7 @@
 #include "fixstep/snapshot.hpp"
 #include "support/allocations.hpp"
 #include "support/busy_world.hpp"
+#include "support/validation.hpp"
 
 namespace fixstep::test {
 namespace {
@@ -93,6 +94,7 @@ TEST(Restore, BringsBackRemovedBodiesAndTakesAwayNewOnes) {
 }
 
 TEST(Checkpoint, DoesNotAllocateOnceWarm) {
+  const Validation off{false};
   World world = busy_world();
   CheckpointRing ring{8};
   const std::vector<uint8_t> game(100, 7);

@@ -44,6 +44,14 @@ class Benchmark(unittest.TestCase):
         scene.steer(10, "puck", (3, 4))
         self.expect(self.column(scene, "Ticks"), 10 + 60 * 5 / 2.5, 2)
 
+    def test_the_profile_counts_a_stack(self) -> None:
+        scene = Scene(20, gravity=(0, -10))
+        scene.add((0, -0.5), slab(9, 1), type="static")
+        for row in range(3):
+            scene.add((0, row + 0.5), slab(1, 1))
+        table = bench(scene, "--measures", "profile", "--warm-up", "5").stdout
+        self.assertRegex(table, r"over 15 ticks(.|\n)*\| total .* 100%(.|\n)*\| contacts .* 3 \|(.|\n)*\| islands .* 1 \|")
+
     def test_a_slow_bounce_takes_the_average_restitution(self) -> None:
         scene = Scene(120)
         scene.add((0, 0), disc(1), velocity=(0.5, 0), restitution=0.2)

@@ -15,7 +15,10 @@ class FixstepRun final : public Simulation {
   }
 
   void set_velocity(uint32_t body, Point velocity) override { world_.set_velocity(bodies_[body], to_vec2(velocity)); }
-  void step() override { world_.step(); }
+  void step() override {
+    world_.step();
+    if (profiles_ != nullptr) profiles_->push_back(world_.profile());
+  }
 
   [[nodiscard]] Motion motion(uint32_t body) const override {
     const BodyState state = world_.state(bodies_[body]);
@@ -30,10 +33,16 @@ class FixstepRun final : public Simulation {
   [[nodiscard]] std::optional<uint64_t> hash() const override { return world_.hash(); }
 
   [[nodiscard]] World& world() { return world_; }
+  /// Appends the profile of each step from now on.
+  void profile_into(std::vector<StepProfile>& profiles) {
+    world_.set_profiling(true);
+    profiles_ = &profiles;
+  }
 
  private:
   World world_;
   std::vector<BodyId> bodies_;
+  std::vector<StepProfile>* profiles_ = nullptr;
 };
 
 }  // namespace fixstep::bench

@@ -6,6 +6,7 @@
 #include "cli/files.hpp"
 #include "cli/report.hpp"
 #include "cli/report_particles.hpp"
+#include "cli/report_profile.hpp"
 #include "cli/scene_queries.hpp"
 #include "cli/subcommand.hpp"
 #include "fixstep/limits.hpp"
@@ -28,6 +29,7 @@ struct RunOptions {
   std::optional<uint64_t> ticks;
   bool json = false;
   bool events = false;
+  bool profile = false;
   std::string trace;
   std::string record;
   std::optional<uint64_t> keyframes;
@@ -41,6 +43,7 @@ struct RunOptions {
     arguments.number("--ticks", ticks, 0, limits::ticks, "End at this tick count, in place of the scene's run.ticks");
     arguments.flag("--json", json, "Print the result as JSON");
     arguments.flag("--events", events, "List the events");
+    arguments.flag("--profile", profile, "Time each stage of the step, and count its work");
     arguments.text("--trace", "FILE", trace, "Write every tick's bodies as JSON Lines");
     arguments.text("--record", "REPLAY", record, "Record a replay");
     arguments.number("--keyframes", keyframes, 1, UINT32_MAX,
@@ -145,6 +148,7 @@ World starting_world(const RunOptions& options, const Scene& scene) {
   }
   world.set_threads(static_cast<uint32_t>(options.threads.value_or(1)));
   world.set_simd(options.simd != "off");
+  world.set_profiling(options.profile);
   return world;
 }
 
@@ -188,6 +192,7 @@ class Run {
     if (!queries.empty()) apply_due();
     const std::chrono::nanoseconds query_time = answer_queries(out.key("queries"), world_, queries);
     if (options_.json || !queries.empty()) out.key("query_seconds").raw(seconds_text(query_time));
+    if (options_.profile) profile_.write(out, options_.json);
     return out.close('}').take();
   }
 
@@ -201,6 +206,7 @@ class Run {
       world_.step();
       step_time_ += Clock::now() - start;
       if (events_) events_->collect();
+      if (options_.profile) profile_.add(world_);
       outputs.after_tick();
       progress.update(world_.tick());
     }
@@ -219,6 +225,7 @@ class Run {
   World world_;
   ScenePlayer player_;
   std::optional<EventLog> events_;
+  ProfileReport profile_;
   Clock::duration step_time_{};
 };
 

@@ -5,6 +5,7 @@
 #include <numeric>
 #include <vector>
 
+#include "base/assert.hpp"
 #include "base/containers/scratch.hpp"
 
 namespace fixstep::detail {
@@ -30,7 +31,10 @@ class DisjointSets {
   void flatten() {
     for (uint32_t& parent : parents_) parent = parents_[parent];
   }
-  [[nodiscard]] uint32_t flat_root(uint32_t item) const { return parents_[item]; }
+  [[nodiscard]] uint32_t flat_root(uint32_t item) const {
+    FIXSTEP_ASSERT(parents_[parents_[item]] == parents_[item]);
+    return parents_[item];
+  }
 
   /// The least item of a set is its root.
   void join(uint32_t a, uint32_t b) {

@@ -51,6 +51,7 @@ void measure(std::span<ImpactRow> rows, std::span<const Twist> members) {
 
 ImpactRow make_row(uint32_t a, const Archetype& archetype_a, int64_t lever_a, uint32_t b, const Archetype& archetype_b,
                    int64_t lever_b, Unit direction) {
+  FIXSTEP_ASSERT(yields(archetype_a.motion_type) || yields(archetype_b.motion_type));
   ImpactRow row{
       a, b, direction, lever_a, lever_b, share_of(archetype_a, archetype_b), share_of(archetype_b, archetype_a)};
   int64_t turning = 0;

@@ -107,6 +107,7 @@ void CrowdBodies::finish(const CrowdData& data) const {
       const uint32_t number = data.broadphase.first_of(slot);
       if (number == none) continue;
       const Motion& motion = motions[slot];
+      FIXSTEP_ASSERT(motion.local_time == 0);
       const Vec displacement = ends[number] - raw(starts[slot]);
       // Capping twice can round twice, so it must not matter whether some other pair has restitution.
       if (!rebounds.empty() && !is_zero(rebounds[number].velocity)) {

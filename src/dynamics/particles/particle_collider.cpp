@@ -21,7 +21,7 @@ bool holds(const Aabb& box, Vec point) {
 
 Convex grown(const Hull& hull, Fixed by) { return {hull.corners, hull.radius + by.raw()}; }
 
-/// A one-way part blocks only within 60 degrees of its upward side.
+/// A one-way shape blocks only within 60 degrees of its upward side.
 bool blocks(const ConvexChild& child, const Pose& pose, Unit normal) {
   return !child.one_way || dot(normal, rotate(pose.rotation, child.up)) >= unit_one / 2;
 }
@@ -100,7 +100,7 @@ void ParticleCollider::cover(Track& track, Vec target) {
             });
 }
 
-/// Nothing for a particle that is on its way through a one-way part.
+/// Nothing for a particle that is on its way through a one-way shape.
 std::optional<ParticleCollider::Clearance> ParticleCollider::clearance(const ConvexChild& child, const Pose& pose,
                                                                        Vec point) const {
   const SurfacePoint nearest = nearest_on(grown(child.hull, system_->radius), to_local(pose, point));
@@ -114,7 +114,7 @@ std::optional<ParticleCollider::Clearance> ParticleCollider::clearance(const Con
 std::optional<ParticleCollider::Hit> ParticleCollider::cast(const Obstacle& obstacle, Vec from, Vec to) const {
   const ConvexChild& child = *obstacle.child;
   const std::optional<Clearance> near = clearance(child, obstacle.end, from);
-  // A convex part lies wholly beneath the plane of its nearest point.
+  // A convex shape lies wholly beneath the plane of its nearest point.
   if (!near || std::max<int64_t>(near->height, 0) + dot(to - from, near->normal) >= -height_noise) return {};
   if (near->height <= touching) return Hit{&obstacle, from, near->normal};
   const auto entry = cast_ray(CastPath::between(from, to), grown(child.hull, system_->radius), obstacle.end);

@@ -25,7 +25,7 @@ class ParticleCollider {
   /// A particle's first move of the tick, during which the bodies move too. Both give where it ends.
   Vec first_move(uint32_t particle, Vec start, Vec displacement);
   Vec move(uint32_t particle, Vec target);
-  /// Where its travel counts from: being lifted out of an overlap gives no speed.
+  /// Where its velocity is measured from. That is after it was lifted out of any overlap, so lifting gives no speed.
   [[nodiscard]] Vec start(uint32_t particle) const { return tracks_[particle].start; }
 
  private:

@@ -175,6 +175,7 @@ FIXSTEP_HOT void ContactSolver::pack(const SolverData& data, uint32_t place) {
   const Edge& edge = edges_[place];
   const int shift = bodies_.shift_of(any_body(edge));
   const uint32_t lane = edge.lane % batch_width;
+  FIXSTEP_ASSERT(edge.a == none || edge.b == none || bodies_.shift_of(edge.a) == bodies_.shift_of(edge.b));
   Batch& batch = batches_[edge.lane / batch_width];
   batch.a[lane] = edge.a != none ? edge.a : terms_[place].non_yielding;
   batch.b[lane] = edge.b != none ? edge.b : terms_[place].non_yielding;

@@ -35,7 +35,7 @@ struct alignas(64) Twins {
 struct Batch {
   Twins normal;
   Twins share_and_friction;
-  Twins softness;  ///< The part of an overlap to undo in a substep, and the part of an impulse to keep.
+  Twins softness;  ///< The fraction of an overlap to undo in a substep, and that of an impulse to keep.
   Twins push_limit;
   Twins friction_mass_and_limit;  ///< The limit is the load past which friction would leave its lane.
   std::array<Twins, 3> arms;      ///< Of a and b, by row.

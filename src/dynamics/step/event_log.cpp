@@ -7,6 +7,8 @@
 namespace fixstep::detail {
 
 Event& EventLog::add(EventType type, Moment moment, const PairKey& shapes) {
+  FIXSTEP_ASSERT(moment.time >= 0 && moment.time <= whole_tick);
+  FIXSTEP_ASSERT(shapes.item_a <= UINT16_MAX && shapes.item_b <= UINT16_MAX);
   constexpr int wave_bits = 63 - time_bits;
   append(sort_keys_, {static_cast<uint64_t>(moment.time) << wave_bits | std::min(moment.wave, (1U << wave_bits) - 1),
                       shapes.a, shapes.b, shapes.item_a << 16 | shapes.item_b, static_cast<uint32_t>(events_.size())});

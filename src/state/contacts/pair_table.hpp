@@ -6,13 +6,14 @@
 #include <utility>
 #include <vector>
 
+#include "base/assert.hpp"
 #include "base/containers/scratch.hpp"
 #include "base/containers/slot_index.hpp"
 #include "base/reflect/schema.hpp"
 
 namespace fixstep::detail {
 
-/// Two slots, and a part or a shape of each.
+/// Two slots, and a convex child or a shape of each.
 struct PairKey {
   uint32_t a = 0;
   uint32_t b = 0;
@@ -22,7 +23,7 @@ struct PairKey {
   bool operator==(const PairKey&) const = default;
   [[nodiscard]] uint64_t slots() const { return uint64_t{a} << 32 | b; }
   [[nodiscard]] uint64_t items() const { return uint64_t{item_a} << 32 | item_b; }
-  /// Which way round a key is given is a coin toss, so this does not branch on it.
+  /// Whether it equals the other key or its flip. It has no branch, which would be mispredicted half of the time.
   [[nodiscard]] FIXSTEP_HOT bool is_either_way(const PairKey& other) const {
     const uint64_t own_slots = uint64_t{b} << 32 | a;
     const uint64_t own_items = uint64_t{item_b} << 32 | item_a;
@@ -75,6 +76,7 @@ class PairTable {
 
   /// Adds an active row at the end.
   uint32_t add(const Row& row) {
+    FIXSTEP_ASSERT(row.key.a != row.key.b);
     append(rows_, row);
     index_.insert(size() - 1, hash_of());
     if (!Row::changes) kept_digest_ += row.digest(false);
@@ -83,6 +85,7 @@ class PairTable {
 
   /// The last row takes its place.
   void erase(uint32_t row) {
+    FIXSTEP_ASSERT(row < size());
     if (row < parked_) row = unpark(row);
     if (!Row::changes) kept_digest_ -= rows_[row].digest(false);
     index_.erase(row, hash_of());
@@ -95,12 +98,14 @@ class PairTable {
 
   /// The first active row takes its place.
   void park(uint32_t row) {
+    FIXSTEP_ASSERT(row >= parked_ && row < size());
     kept_digest_ += parking_change(rows_[row]);
     swap_rows(row, parked_++);
   }
 
   /// Returns its new number. No other active row moves.
   uint32_t unpark(uint32_t row) {
+    FIXSTEP_ASSERT(row < parked_);
     kept_digest_ -= parking_change(rows_[row]);
     swap_rows(row, --parked_);
     return parked_;

@@ -6,7 +6,8 @@
 
 namespace fixstep::detail {
 
-/// Two shapes between their begin and end events, or their enter and exit. The items are shapes.
+/// A touching pair: two shapes between their ContactBegin and ContactEnd, or SensorEnter and SensorExit.
+/// The items are shapes.
 struct Touch {
   static constexpr bool changes = false;
 
@@ -25,7 +26,7 @@ inline constexpr int arm_bits = 24;
 inline constexpr uint8_t color_count = 32;
 inline constexpr uint8_t uncolored = 255;
 
-/// Two parts in the contact solver, ready for its lanes. The items are parts, and `a` is the older body.
+/// Two convex children in the contact solver, ready for its lanes. The items are children, and `a` is the older body.
 /// Arrays of three hold the two points' normal rows and then the friction row, which the points share.
 struct alignas(64) Contact {
   static constexpr bool changes = true;
@@ -39,13 +40,13 @@ struct alignas(64) Contact {
   std::array<int32_t, 3> arm_a{};   ///< The lever over the body's spin radius, with `arm_bits`.
   std::array<int32_t, 3> arm_b{};
   std::array<int32_t, 3> mass{};  ///< The row's effective mass over the pair's reduced mass.
-  int32_t share_a = 0;            ///< The part of a relative change of speed that falls to a.
+  int32_t share_a = 0;            ///< The fraction of a change of relative speed that falls to a.
   int32_t friction = 0;           ///< With `arm_bits`.
   uint32_t touch_hint = 0;        ///< Where its Touch row last was. A cache.
   std::array<uint16_t, 2> feature{};
   uint8_t points = 0;
   uint8_t color = uncolored;
-  bool embedded = false;  ///< Made too deep inside each other for the guard against crushing.
+  bool embedded = false;  ///< They were made deep inside each other, so continuous collision leaves them alone.
 
   [[nodiscard]] uint64_t digest(bool parked) const;
 };

@@ -4,6 +4,7 @@
 #include "io/snapshot/snapshot_state.hpp"
 #include "support/allocations.hpp"
 #include "support/particle_worlds.hpp"
+#include "support/validation.hpp"
 
 namespace fixstep::test::particle_worlds {
 namespace {
@@ -153,6 +154,7 @@ TEST(ParticleHooksTest, AFailureLeavesAWholeWorld) {
 }
 
 TEST(ParticleCost, AWarmStepAllocatesNothing) {
+  const Validation off{false};
   World world = busy_world();
   set_particle_hooks(world, {.behavior = game_rules().behavior,
                              .constraint = [](auto, std::span<Vec2> positions) { positions[2].x += 0.001_fx; }});

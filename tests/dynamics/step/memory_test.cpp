@@ -1,11 +1,13 @@
 #include <gtest/gtest.h>
 #include "support/allocations.hpp"
 #include "support/scenery.hpp"
+#include "support/validation.hpp"
 
 namespace fixstep::test {
 namespace {
 
 TEST(Memory, AWarmStepAllocatesNothing) {
+  const Validation off{false};
   World world{{.gravity = xy(0, -10), .sleep = false}};
   world.add(ground());
   for (int i = 0; i < 20; ++i) {
