@@ -45,7 +45,7 @@ class Benchmark(unittest.TestCase):
         self.expect(self.column(scene, "Ticks"), 10 + 60 * 5 / 2.5, 2)
 
     def test_the_profile_counts_a_stack(self) -> None:
-        scene = Scene(20, gravity=(0, -10))
+        scene = Scene(20, world={"gravity": (0, -10)})
         scene.add((0, -0.5), slab(9, 1), type="static")
         for row in range(3):
             scene.add((0, row + 0.5), slab(1, 1))

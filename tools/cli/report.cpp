@@ -4,6 +4,7 @@
 
 #include "cli/console.hpp"
 #include "io/json/json_document.hpp"
+#include "state/fields/bodies.hpp"
 
 namespace fixstep::cli {
 namespace {
@@ -74,18 +75,11 @@ void write_bodies(Writer& out, const World& world, size_t most) {
     const BodyState state = world.state(body);
     write_name(out.open('{').key("name"), world.name(body));
     if (const uint64_t key = world.key(body); key != 0) out.member("key", key);
-    out.member("position", state.position);
     // The brief form leaves out what is at rest or as usual.
-    const auto add = [&]<class T>(std::string_view key, T value, T usual) {
-      if (!brief || value != usual) out.member(key, value);
-    };
-    add("angle", state.angle, Fixed{});
-    add("velocity", state.velocity, Vec2{});
-    add("angular_velocity", state.angular_velocity, Fixed{});
-    add("elevation", state.elevation, Fixed{});
-    add("vertical_velocity", state.vertical_velocity, Fixed{});
-    add("enabled", state.enabled, true);
-    add("asleep", state.asleep, false);
+    detail::for_each_field<BodyState>([&](const auto& field) {
+      if (!brief || field.name == "position" || state.*field.member != BodyState{}.*field.member)
+        out.member(field.name, state.*field.member);
+    });
     out.close('}');
   }
   out.close(']');

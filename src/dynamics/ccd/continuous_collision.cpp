@@ -40,7 +40,7 @@ void ContinuousCollision::pocket_bodies(const CcdData& data) {
     const uint32_t slot = data.broadphase[event.pair.b].slot;
     if (data.motions[slot].has(motion_flag::out_of_play)) continue;
     if (!data.bodies.has(slot, body_flag::awake)) data.waker.wake_late(slot, data.motions, data.pair_lists);
-    data.motions.redirect(slot, now_.time, {}, 0);
+    data.motions.redirect_at(slot, now_.time, {}, 0);
     data.motions.raise(slot, motion_flag::out_of_play);
     data.bodies.stop(slot);
     ++queue_.body(event.body[1]).version;

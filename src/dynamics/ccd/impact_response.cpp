@@ -90,10 +90,11 @@ void ContinuousCollision::leave_impact(const CcdData& data, uint32_t number) {
   const bool would_tear = data.joints.any_on(member.slot) && max_norm(added) > archetype.extent / 8;
   Twist path{motion.displacement, motion.rotation};
   if (!would_tear && !motion.has(motion_flag::halted)) {
-    path = {capped(path.linear + added, 4 * limits::speed.raw()),
-            clamp_abs(path.angular + timing.per_tick(spin - member.before.angular), timing.per_tick(archetype.max_spin))};
+    path = {
+        capped(path.linear + added, 4 * limits::speed.raw()),
+        clamp_abs(path.angular + timing.per_tick(spin - member.before.angular), timing.per_tick(archetype.max_spin))};
   }
-  data.motions.redirect(member.slot, now_.time, path.linear, path.angular);
+  data.motions.redirect_at(member.slot, now_.time, path.linear, path.angular);
 }
 
 /// For a body that leaves an impact at `velocity`. `step` is what forces (`change`) and drag make of that.
@@ -101,7 +102,7 @@ void ContinuousCollision::continue_freely(const CcdData& data, ToiBody& body, co
                                           Vec change, const VelocityStep& step, int64_t rotation) const {
   const int64_t span = whole_tick - now_.time;
   data.bodies.velocity[body.slot] = fixed(step.end);
-  data.motions.redirect(body.slot, now_.time, data.timing.per_tick(step.mean), rotation);
+  data.motions.redirect_at(body.slot, now_.time, data.timing.per_tick(step.mean), rotation);
   const Vec gain = step.end - capped(velocity, data.settings.max_speed.raw());
   if ((!archetype.dragged && gain == (is_zero(change) ? change : after(change, span))) || span == 0) {
     body.acceleration = change;
@@ -115,7 +116,7 @@ void ContinuousCollision::continue_freely(const CcdData& data, ToiBody& body, co
 /// time, or a body that is pinned tick after tick would store up speed.
 void ContinuousCollision::halt(const CcdData& data, const Member& member) {
   const Motion& motion = data.motions[member.slot];
-  data.motions.redirect(member.slot, now_.time, {}, 0);
+  data.motions.redirect_at(member.slot, now_.time, {}, 0);
   if (motion.has(motion_flag::halted)) return;
   data.motions.raise(member.slot, motion_flag::halted | motion_flag::constrained | motion_flag::jammed);
   queue_.body(member.body).acceleration = {};
@@ -159,9 +160,9 @@ bool ContinuousCollision::stop_paths_closing(const CcdData& data) {
   });
   for (const uint32_t number : group_members_) {
     const Member& member = members_[number];
-    motions.redirect(member.slot, now_.time,
-                     capped(twists_[number].linear, data.timing.per_tick(2 * limits::speed.raw())),
-                     clamp_abs(twists_[number].angular, data.timing.per_tick(member.archetype->max_spin)));
+    motions.redirect_at(member.slot, now_.time,
+                        capped(twists_[number].linear, data.timing.per_tick(2 * limits::speed.raw())),
+                        clamp_abs(twists_[number].angular, data.timing.per_tick(member.archetype->max_spin)));
     if (blocked) halt(data, member);
     if (pressed) motions.raise(member.slot, motion_flag::loaded);
   }
@@ -197,7 +198,8 @@ void ContinuousCollision::solve_group(const CcdData& data, std::span<WaveContact
   }
   make_rows(data, contacts, jammed);
   if (!rows_.empty()) solver_.solve_normals(rows_, twists_);
-  const bool any_impulse = std::any_of(rows_.begin(), rows_.end(), [](const ImpactRow& row) { return row.impulse != 0; });
+  const bool any_impulse =
+      std::any_of(rows_.begin(), rows_.end(), [](const ImpactRow& row) { return row.impulse != 0; });
   uint16_t cost = any_impulse ? 1 : ToiBudget::false_alarm_cost;
   for (const ImpactRow& row : rows_) {
     if (row.closing > 0) cost = std::max(cost, ToiBudget::impact_cost(row.restitution));

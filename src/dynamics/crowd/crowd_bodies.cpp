@@ -103,8 +103,9 @@ void CrowdBodies::finish(const CrowdData& data) const {
     const Vec* const ends = centers.data();
     const Vec2* const starts = data.bodies.center.data();
     Motions& motions = data.motions;
+    const Broadphase& broadphase = data.broadphase;
     for (const uint32_t slot : awake.subspan(begin, end - begin)) {
-      const uint32_t number = data.broadphase.first_of(slot);
+      const uint32_t number = broadphase.first_of(slot);
       if (number == none) continue;
       const Motion& motion = motions[slot];
       FIXSTEP_ASSERT(motion.local_time == 0);
@@ -117,7 +118,7 @@ void CrowdBodies::finish(const CrowdData& data) const {
                  displacement == odd_portion(motion.displacement, substep) * substeps) {
         continue;
       }
-      motions.redirect(slot, 0, displacement, motion.rotation);
+      motions.redirect(slot, displacement, motion.rotation);
       motions.raise(slot, motion_flag::constrained | motion_flag::disturbed);
     }
   });

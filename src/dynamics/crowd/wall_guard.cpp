@@ -82,7 +82,7 @@ void WallGuard::limit_rotations(const CrowdData& data) {
   }
   for (const auto& [slot, rotation] : rotations_) {
     const Motion& motion = data.motions[slot];
-    if (abs64(rotation) < abs64(motion.rotation)) data.motions.redirect(slot, 0, motion.displacement, rotation);
+    if (abs64(rotation) < abs64(motion.rotation)) data.motions.redirect(slot, motion.displacement, rotation);
   }
   rotations_.clear();
 }

@@ -51,7 +51,7 @@ bool keep_within_bounds(const WorldSettings& settings, Bodies& bodies, Motions& 
   const Vec displacement{keep(center.x, bounds.min.x, bounds.max.x, motion.displacement.x, velocity.x),
                          keep(center.y, bounds.min.y, bounds.max.y, motion.displacement.y, velocity.y)};
   if (changed) {
-    motions.redirect(slot, motion.local_time, displacement, motion.rotation);
+    motions.redirect(slot, displacement, motion.rotation);
     motions.raise(slot, motion_flag::constrained);
   }
   if (motion.has(motion_flag::constrained) && velocity == Vec2{}) motions.lower(slot, motion_flag::speeding_up);
@@ -68,7 +68,7 @@ void clamp_to_bounds(const Bounds& bounds, Bodies& bodies, Motions& motions, uin
   bodies.velocity[slot] = fixed(velocity);
   // Whether it may sleep goes by how far it really went.
   const Motion& motion = motions[slot];
-  motions.redirect(slot, motion.local_time, motion.displacement - past, motion.rotation);
+  motions.redirect(slot, motion.displacement - past, motion.rotation);
   motions.raise(slot, motion_flag::disturbed);
   if (is_zero(velocity)) motions.lower(slot, motion_flag::speeding_up);
 }

@@ -98,7 +98,7 @@ void MoverStage::board_platform(const MoverData& data, Mover& mover) {
   });
   if (mover.platform == none) return;
   mover.plan.displacement = mover.desired + mover.carry;
-  data.motions.redirect(mover.slot, 0, mover.plan.displacement, data.motions[mover.slot].rotation);
+  data.motions.redirect(mover.slot, mover.plan.displacement, data.motions[mover.slot].rotation);
   data.motions.raise(mover.slot, motion_flag::kept_awake);
   data.pair_lists.cover(data.motions, mover.slot);
 }
@@ -166,7 +166,7 @@ void MoverStage::follow_plan(const MoverData& data, uint32_t number) {
   if (plan.displacement == motion.displacement && plan.rotation == motion.rotation) return;
   if (!data.bodies.has(mover.slot, body_flag::awake)) wake(data, mover.slot, false);
   mover.rotated += after(motion.rotation, now_.time - motion.local_time);
-  data.motions.redirect(mover.slot, now_.time, plan.displacement, plan.rotation);
+  data.motions.redirect_at(mover.slot, now_.time, plan.displacement, plan.rotation);
   data.pair_lists.cover(data.motions, mover.slot);
 }
 

@@ -37,7 +37,7 @@ void restore_unclamped_motions(const SolverData& data) {
   for (const UnclampedMotion& free : data.motions.unclamped()) {
     if (!data.solver_set.bodies.contains(free.slot)) continue;
     data.bodies.velocity[free.slot] = fixed(free.velocity);
-    data.motions.redirect(free.slot, 0, free.displacement, data.motions[free.slot].rotation);
+    data.motions.redirect(free.slot, free.displacement, data.motions[free.slot].rotation);
   }
 }
 

@@ -165,7 +165,7 @@ FIXSTEP_HOT void SolverBodies::write_back(const SolverData& data, uint32_t body,
     rotation = clamp_abs(path.angular, data.timing.per_tick(archetype.max_spin));
     data.bodies.angular_velocity[member.slot] = fixed(clamp_abs(end.angular, archetype.max_spin));
   }
-  data.motions.redirect(member.slot, 0, displacement, rotation);
+  data.motions.redirect(member.slot, displacement, rotation);
   const bool changed = max_norm(end.linear - member.start.linear) > thresholds.jitter;
   data.motions.lower(member.slot, motion_flag::speeding_up);
   data.motions.raise(member.slot,

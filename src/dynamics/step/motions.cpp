@@ -19,7 +19,7 @@ void Motions::clear() {
 }
 
 void Motions::straighten(uint32_t slot, const Pose& start, Fixed start_angle, int64_t total_rotation) {
-  redirect(slot, whole_tick, center_at(slot, whole_tick) - start.position, total_rotation);
+  redirect_at(slot, whole_tick, center_at(slot, whole_tick) - start.position, total_rotation);
   motions_[slot].local_time = 0;
   lower(slot, motion_flag::moved);
   bodies_.center[slot] = fixed(start.position);

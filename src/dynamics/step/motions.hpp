@@ -125,14 +125,16 @@ class Motions {
     return swept_box(*proxy.child, bodies_.pose(proxy.slot), motions_[proxy.slot], pad);
   }
 
-  /// Moves a body along its path up to `time`, and gives it a new path from there on.
-  /// Threads may redirect different bodies at once, but only at their local times.
-  FIXSTEP_HOT void redirect(uint32_t slot, int64_t time, Vec displacement, int64_t rotation) {
+  /// Gives a body a new path from its local time on. Threads may redirect different bodies at once.
+  FIXSTEP_HOT void redirect(uint32_t slot, Vec displacement, int64_t rotation) {
     FIXSTEP_ASSERT(bodies_.has(slot, body_flag::awake));
-    Motion& motion = motions_[slot];
-    if (motion.local_time != time) advance(slot, time);
-    motion.displacement = displacement;
-    motion.rotation = rotation;
+    motions_[slot].displacement = displacement;
+    motions_[slot].rotation = rotation;
+  }
+  /// Moves a body along its path up to `time`, and redirects it there. For one thread only.
+  FIXSTEP_SHORT void redirect_at(uint32_t slot, int64_t time, Vec displacement, int64_t rotation) {
+    if (motions_[slot].local_time != time) advance(slot, time);
+    redirect(slot, displacement, rotation);
   }
   /// Puts a body back where it began the tick, with one straight path to where its segments took it.
   /// Later stages then see a single motion. Sensors still see the segments.
