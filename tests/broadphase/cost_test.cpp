@@ -27,8 +27,7 @@ size_t most_pairs(World& world, int ticks) {
 /// A zigzag along x, whose segments are far shorter than the 1 that it moves in a tick.
 BodyDef fine_chain(BodyType type, double y) {
   Chain chain;
-  for (size_t i = 0; i <= throng; ++i)
-    chain.points.push_back(xy(0.01 * static_cast<double>(i), i % 2 == 0 ? 0 : 0.002));
+  for (size_t i = 0; i <= many; ++i) chain.points.push_back(xy(0.01 * static_cast<double>(i), i % 2 == 0 ? 0 : 0.002));
   return {.type = type, .position = xy(0, y), .velocity = xy(type == BodyType::Static ? 0 : 60, 0), .shape = chain};
 }
 
@@ -46,7 +45,7 @@ TEST(Cost, TheSegmentsOfMovingChainsAreNotPairedWithEachOtherOrWithStaticOnes) {
     detail::FoundPairs found;
     broadphase.find_awake_pairs(0, broadphase.sorted_count(), found);
     broadphase.find_non_moving_pairs(found);
-    EXPECT_EQ(broadphase.sorted_count(), 2 * throng);
+    EXPECT_EQ(broadphase.sorted_count(), 2 * many);
     EXPECT_EQ(found.count, 0U);
   }
 }
