@@ -50,7 +50,9 @@ class Benchmark(unittest.TestCase):
         for row in range(3):
             scene.add((0, row + 0.5), slab(1, 1))
         table = bench(scene, "--measures", "profile", "--warm-up", "5").stdout
-        self.assertRegex(table, r"over 15 ticks(.|\n)*\| total .* 100%(.|\n)*\| contacts .* 3 \|(.|\n)*\| islands .* 1 \|")
+        self.assertRegex(
+            table, r"over 15 ticks(.|\n)*\| total .* 100%(.|\n)*\| contacts .* 3 \|(.|\n)*\| islands .* 1 \|"
+        )
 
     def test_a_slow_bounce_takes_the_average_restitution(self) -> None:
         scene = Scene(120)
