@@ -59,7 +59,8 @@ void PositionStage::integrate_chunk(const PositionData& data, std::span<const ui
     if (kernels != nullptr) {
       ShortList others{rooms[0]};
       ShortList turning{rooms[1]};
-      kernels->integrate_positions(BodyPointers{bodies}, motions, batch, bounds_, settle_displacement_, others, turning);
+      kernels->integrate_positions(BodyPointers{bodies}, motions, batch, bounds_, settle_displacement_, others,
+                                   turning);
       for (const uint32_t slot : turning.items())
         bodies.set_angle(slot, bodies.angle[slot].raw() + motions[slot].rotation);
       batch = others.items();

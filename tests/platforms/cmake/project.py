@@ -1,4 +1,4 @@
-"""Configures a CMake project in a temporary folder, and tells what it would build. scripts/test-install runs the tests."""
+"""Configures a CMake project in a temporary folder, and tells what it would build. Run by scripts/test-install."""
 import json
 import shlex
 import subprocess
