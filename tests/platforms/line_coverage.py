@@ -10,8 +10,13 @@ from pathlib import Path
 
 from runs import output_of, require
 
-FOLDERS = [f"src/{name}" for name in ("math", "geometry", "state", "broadphase", "dynamics", "world")]
+FOLDERS = [f"src/{name}" for name in ("base", "math", "geometry", "state", "broadphase", "dynamics", "world")]
 LEAST_PERCENT = 90
+
+
+def top_folder(path: str) -> str:
+    """src/dynamics, for a file in it or in any of its subfolders."""
+    return "/".join(Path(path).parts[:2])
 
 
 def forget(build: Path) -> None:
@@ -33,7 +38,7 @@ def read_lines(build: Path) -> tuple[dict[tuple[str, int], bool], int]:
         report = json.loads(output_of("gcov", "--json-format", "--stdout", counts))
         for file in report["files"]:
             path = os.path.relpath(Path(report["current_working_directory"], file["file"]))
-            for line in file["lines"] if os.path.dirname(path) in FOLDERS else []:
+            for line in file["lines"] if top_folder(path) in FOLDERS else []:
                 every_line.add((path, line["line_number"]))
                 if "function_name" not in line or line["function_name"] in functions:
                     reached[path, line["line_number"]] |= line["count"] > 0
@@ -48,7 +53,7 @@ def check(build: Path) -> str:
     reached, left_out = read_lines(build)
     report = []
     for folder in FOLDERS:
-        lines = [was_run for (path, _), was_run in reached.items() if os.path.dirname(path) == folder]
+        lines = [was_run for (path, _), was_run in reached.items() if top_folder(path) == folder]
         require(lines, f"gcov has no counts for {folder}")
         report.append(f"         {folder}: {share(lines)}")
     lines = list(reached.values())
