@@ -3,6 +3,7 @@
 #include <new>
 
 #include "capi/caller.hpp"
+#include "support/validation.hpp"
 
 namespace {
 
@@ -128,6 +129,7 @@ TEST(Errors, ALongMessageIsCutBetweenCharacters) {
 }
 
 TEST(Errors, RunningOutOfMemoryAnywhereIsAStatus) {
+  const fixstep::test::Validation off{false};
   const fxs_body_def body = body_at({});
   int allowed = 0;
   for (fxs_status status = FXS_OUT_OF_MEMORY; status != FXS_OK; ++allowed) {
@@ -146,6 +148,7 @@ TEST(Errors, RunningOutOfMemoryAnywhereIsAStatus) {
 }
 
 TEST(Memory, AWarmTickAllocatesNothing) {
+  const fixstep::test::Validation off{false};
   const OwnedWorld world;
   const fxs_body body = add(world, body_at({}));
   const fxs_vec2 velocity = vec(1, 0);
