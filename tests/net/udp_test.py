@@ -225,14 +225,22 @@ class Matches(unittest.TestCase):
         self.assert_one_hash(server, [], 30, match=0)
 
     def test_a_bot_that_is_too_fast_is_refused_unless_the_limit_is_raised(self) -> None:
-        for options, limit in [([], 1000), (["--max-speed", 5000], 5000)]:
+        for options, limit in [([], 4000), (["--max-speed", 20000], 20000)]:
             server, port = self.serve("--players", 1, "--ticks", 60, "--timeout", 20, *options)
             self.assertEqual(server.wait_for("listening")["max_speed"], limit)
-            self.assert_one_hash(server, [self.join(port, "--speed", 4000)], 60)
+            self.assert_one_hash(server, [self.join(port, "--speed", 16000)], 60)
             reasons = {each["text"] for each in server.all("command_refused")}
             self.assertEqual(
-                reasons, set() if options else {"set_velocity: the body would pass the speed limit of 1000"}
+                reasons, set() if options else {"set_velocity: the body would pass the speed limit of 4000"}
             )
+
+    def test_the_default_limits_let_a_car_be_driven_by_its_wheels(self) -> None:
+        # Three forces on each of four wheels, drag and downforce.
+        push = {"tick": 10, "do": "apply_force", "body": "disc0", "value": [0, 3]}
+        (self.folder / "script.json").write_text(scene([push] * 14))
+        server, port = self.serve("--players", 1, "--ticks", 15, "--timeout", 20)
+        self.assert_one_hash(server, [self.join(port, "--script", "script.json")], 15)
+        self.assertEqual(len(self.recorded()[11]["commands"]), 14)
 
 
 if __name__ == "__main__":

@@ -13,7 +13,7 @@ struct ServeOptions {
   std::string listen = "127.0.0.1";
   std::string folder = "matches";
   std::string max_speed;
-  std::optional<uint64_t> max_commands = 8;
+  std::optional<uint64_t> max_commands = 16;
   std::optional<uint64_t> players = 2;
   std::optional<uint64_t> players_to_start;
   std::optional<uint64_t> matches = 1;
@@ -40,7 +40,7 @@ struct ServeOptions {
     arguments.number("--max-prediction", max_prediction, 0, 256, "Ticks of prediction, or 0 for strict lockstep (8)");
     arguments.number("--timeout", timeout, 1, 86'400, "Seconds until a silent player is dropped (5)");
     arguments.text("--max-speed", "V", max_speed, "The highest speed that a player may give a body (from the scene)");
-    arguments.number("--max-commands", max_commands, 1, 4096, "Players' commands for one body in one tick (8)");
+    arguments.number("--max-commands", max_commands, 1, 4096, "Players' commands for one body in one tick (16)");
     arguments.text("--folder", "DIR", folder, "Where replays and desync dumps go (matches)");
     arguments.flag("--json", json, "Print every event as a line of JSON");
   }
@@ -49,7 +49,7 @@ struct ServeOptions {
 uint32_t narrow(const std::optional<uint64_t>& number) { return static_cast<uint32_t>(*number); }
 
 Fixed max_speed(const ServeOptions& options, const Scene& scene) {
-  if (options.max_speed.empty()) return net::default_max_speed(scene, narrow(options.players));
+  if (options.max_speed.empty()) return net::default_max_speed(scene);
   const std::optional<Fixed> speed = try_parse_fixed(options.max_speed);
   if (!speed || *speed < 0) throw Error(ErrorCode::OutOfRange, "--max-speed", "must be a number, 0 or more");
   return *speed;
