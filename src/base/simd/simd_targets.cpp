@@ -6,8 +6,6 @@
 
 #if HWY_ARCH_X86 && HWY_COMPILER_MSVC
 #include <intrin.h>
-#elif HWY_ARCH_X86
-#include <cpuid.h>
 #elif HWY_ARCH_ARM_A64 && defined(__linux__)
 #include <sys/auxv.h>
 #endif
@@ -32,8 +30,8 @@ CpuidLeaf cpuid_leaf(int number) {
   __cpuidex(words.data(), number, 0);
   return {uint32_t(words[0]), uint32_t(words[1]), uint32_t(words[2]), uint32_t(words[3])};
 #else
-  CpuidLeaf leaf;
-  __cpuid_count(number, 0, leaf.eax, leaf.ebx, leaf.ecx, leaf.edx);
+  CpuidLeaf leaf;  // Not through <cpuid.h>, whose macros clash with <intrin.h> on Windows.
+  __asm__("cpuid" : "=a"(leaf.eax), "=b"(leaf.ebx), "=c"(leaf.ecx), "=d"(leaf.edx) : "a"(number), "c"(0));
   return leaf;
 #endif
 }
