@@ -20,8 +20,9 @@ from targets import TARGETS, Target, table
 
 REPLAYS = sorted(Path("replays").glob("*.replay"))
 SCENES = sorted(Path("examples/scenes").glob("*.json"))
-# Launch, sort, pair search, narrow phase, first impacts, landing, events; 11 passes of the resting solver; 6 of pushes.
-PLACES_THAT_SPLIT_WORK = 24
+# Integrating velocities and positions, sort, pair search, narrow phase, first impacts, events; 10 passes of the contact
+# solver; 6 of crowds.
+PLACES_THAT_SPLIT_WORK = 23
 REFERENCE = TARGETS[0]
 # QEMU's models of x86 processors, and what may run on each. Highway's SSE4 needs AES, and its AVX2 needs FMA and BMI2.
 PROCESSORS = {
