@@ -80,6 +80,8 @@ function(fixstep_locate name)
     fixstep_consider("${given}${arg_INCLUDE}")
     if(headers)
       set(sources "${given}")
+    elseif(NOT EXISTS "${given}${arg_INCLUDE}/${main_header}")
+      message(STATUS "Fixstep passes over the sources of ${name} in ${given}: they have no ${main_header}")
     endif()
   endif()
 
