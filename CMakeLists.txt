@@ -31,7 +31,11 @@ target_compile_options(fixstep_core PRIVATE $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-fn
 fixstep_allow_wide_vectors(fixstep_core)
 
 # The validator of the whole state runs after each step.
-target_compile_definitions(fixstep_core PRIVATE $<$<OR:$<CONFIG:Dev>,$<BOOL:${FIXSTEP_SANITIZE}>>:FIXSTEP_VALIDATE>)
+if(FIXSTEP_SANITIZE)
+  target_compile_definitions(fixstep_core PRIVATE FIXSTEP_VALIDATE)
+else()
+  target_compile_definitions(fixstep_core PRIVATE $<$<CONFIG:Dev>:FIXSTEP_VALIDATE>)
+endif()
 
 if(FIXSTEP_BUILD_IO)
   fixstep_need_json()
