@@ -8,7 +8,7 @@ namespace fixstep::detail {
 namespace {
 
 /// Nearer than this a particle touches. It is wider than a ray's own slack, so no start falls between the two tests.
-constexpr int64_t touching = 4 * touch_slack;
+constexpr int64_t touch_distance = 4 * touch_slack;
 /// Driving into a surface by less than this is rounding.
 constexpr int64_t height_noise = 4;
 /// A move that meets more surfaces than this ends at the last.
@@ -85,7 +85,7 @@ void ParticleCollider::cover(Track& track, Vec target) {
   const auto add = [&](uint32_t slot, const ConvexChild& child) {
     if (meets(child)) obstacles_.push_back({bodies_.serial[slot], &child, start_pose(slot), bodies_.pose(slot)});
   };
-  const Aabb area = box_around(track.at, target, spare + radius + touching);
+  const Aabb area = box_around(track.at, target, spare + radius + touch_distance);
   non_moving_.for_each_near(bodies_, area, add);
   awake_children_.query(area, [&](uint32_t handle) {
     const uint64_t payload = awake_children_.payload(handle);
@@ -105,7 +105,7 @@ std::optional<ParticleCollider::Clearance> ParticleCollider::clearance(const Con
                                                                        Vec point) const {
   const SurfacePoint nearest = nearest_on(grown(child.hull, system_->radius), to_local(pose, point));
   const Unit normal = rotate(pose.rotation, nearest.normal);
-  if (child.one_way && nearest.distance <= touching &&
+  if (child.one_way && nearest.distance <= touch_distance &&
       (nearest.distance < -system_->radius.raw() / 8 || !blocks(child, pose, normal)))
     return {};
   return Clearance{nearest.distance, normal};
@@ -116,7 +116,7 @@ std::optional<ParticleCollider::Hit> ParticleCollider::cast(const Obstacle& obst
   const std::optional<Clearance> near = clearance(child, obstacle.end, from);
   // A convex shape lies wholly beneath the plane of its nearest point.
   if (!near || std::max<int64_t>(near->height, 0) + dot(to - from, near->normal) >= -height_noise) return {};
-  if (near->height <= touching) return Hit{&obstacle, from, near->normal};
+  if (near->height <= touch_distance) return Hit{&obstacle, from, near->normal};
   const auto entry = cast_ray(CastPath::between(from, to), grown(child.hull, system_->radius), obstacle.end);
   if (!entry || !blocks(child, obstacle.end, entry->normal)) return {};
   return Hit{&obstacle, entry->point, entry->normal};
