@@ -4,13 +4,15 @@
 
 #include <numbers>
 
+#include "outlines.hpp"
+
 namespace fixstep::bench {
 namespace {
 
-Outline disc(Point center, double radius) { return {{center}, radius}; }
+constexpr double pi = std::numbers::pi;
 
-Outline unit_square(Point center) {
-  return {{center + Point{-0.5, -0.5}, center + Point{0.5, -0.5}, center + Point{0.5, 0.5}, center + Point{-0.5, 0.5}}};
+ModelBody ball(Point position, Mobility mobility = Mobility::Dynamic) {
+  return {mobility, {position}, {{disc({}, 0.5)}}};
 }
 
 std::vector<Motion> starts(const Model& model) {
@@ -19,72 +21,95 @@ std::vector<Motion> starts(const Model& model) {
   return motions;
 }
 
-TEST(BenchOverlap, DepthOfEveryPairing) {
-  const Outline flat_capsule{{{-1, 0}, {1, 0}}, 0.25};
-  const struct {
-    Outline a, b;
-    double depth;
-  } cases[] = {
-      {disc({0, 0}, 3), disc({3, 4}, 2.5), 0.5},
-      {disc({0, 0}, 1), disc({0, 0}, 1), 2},
-      {unit_square({0, 0}), disc({0.8, 0.9}, 0.6), 0.1},  // At a corner.
-      {unit_square({0, 0}), disc({0.3, 0}, 0.1), 0.3},    // With its center inside.
-      {unit_square({0, 0}), unit_square({0.9, 0.2}), 0.1},
-      {unit_square({0, 0}), unit_square({1.3, 1.4}), -0.5},
-      {unit_square({0, 0.7}), flat_capsule, 0.05},
-      {flat_capsule, {{{1.4, 0}, {3, 0}}, 0.25}, 0.1},   // End to end.
-      {flat_capsule, {{{0, -0.2}, {0, 2}}, 0.25}, 0.7},  // Crossed.
-      {flat_capsule, disc({0.5, 0.4}, 0.25), 0.1},
-  };
-  for (const auto& [a, b, depth] : cases) {
-    EXPECT_NEAR(overlap_depth(a, b), depth, 1e-12);
-    EXPECT_NEAR(overlap_depth(b, a), depth, 1e-12);
-  }
+Quality judged(const Model& model, const std::vector<Motion>& motions) {
+  Judge judge(model);
+  judge.sample(motions);
+  return judge.verdict(motions);
 }
+
+Tally overlap_at_start(const Model& model) { return judged(model, starts(model)).overlap; }
 
 TEST(BenchOverlap, MeanIsOverOverlappingPairsThatCanMove) {
   Model model;
-  for (const double x : {0.0, 0.9, 1.6, 2.6}) model.bodies.push_back({.start = {{x, 0}}, .outline = disc({}, 0.5)});
-  for (const double x : {9.0, 9.1}) model.bodies.push_back({false, {{x, 0}}, disc({}, 0.5)});
-  Judge judge(model);
-  judge.sample_overlaps(starts(model));
-  const Quality quality = judge.verdict(starts(model));
-  EXPECT_NEAR(quality.mean_overlap, 0.2, 1e-12);
-  EXPECT_NEAR(quality.max_overlap, 0.3, 1e-12);
+  for (const double x : {0.0, 0.9, 1.6, 2.6}) model.bodies.push_back(ball({x, 0}));
+  model.bodies.push_back(ball({9, 0}, Mobility::Static));
+  model.bodies.push_back(ball({9.1, 0}, Mobility::Kinematic));
+  EXPECT_NEAR(overlap_at_start(model).mean(), 0.2, 1e-12);
+  EXPECT_NEAR(overlap_at_start(model).max(), 0.3, 1e-12);
+}
+
+TEST(BenchOverlap, CompoundCountsItsDeepestShapeAndNeverItself) {
+  // Turned upright, its discs lie at heights 2 and 2.2.
+  const ModelBody compound{.start = {{}, pi / 2}, .shapes = {{disc({2, 0}, 0.5)}, {disc({2.2, 0}, 0.5)}}};
+  EXPECT_NEAR(overlap_at_start({.bodies = {compound, ball({0, 2.9})}}).mean(), 0.3, 1e-12);
+}
+
+TEST(BenchOverlap, OnlyALoopHasAClosingSegment) {
+  Model model{.bodies = {{.mobility = Mobility::Static, .chains = {{{{-5, 0}, {0, 9}, {5, 0}}}}}, ball({0, 0.4})}};
+  EXPECT_TRUE(overlap_at_start(model).empty());
+  model.bodies[0].chains[0].loop = true;
+  EXPECT_NEAR(overlap_at_start(model).mean(), 0.1, 1e-12);
+}
+
+TEST(BenchOverlap, FilteredAndHingedPairsAreLeftOut) {
+  Model model{.bodies = {ball({0, 0}), ball({0.6, 0})}, .hinges = {{.a = 1, .b = 0}}};
+  EXPECT_TRUE(overlap_at_start(model).empty());
+  model.hinges[0].collide_connected = true;
+  EXPECT_NEAR(overlap_at_start(model).max(), 0.4, 1e-12);
+  model.bodies[1].shapes[0].surface.mask = 2;
+  EXPECT_TRUE(overlap_at_start(model).empty());
+}
+
+TEST(BenchQuality, HingeErrors) {
+  Model model{.bodies = {{}, {}}};
+  model.hinges = {{0, 1, {1, 0}, {0, 2}, 0.25, AngleLimits{-0.5, 1}, -4, 10}};
+  // The anchors are at (-1, 0) and (-0.7, 0.4), and the hinge's angle is a quarter turn less 0.25.
+  const Quality quality = judged(model, {{{}, pi, {}, 1}, {{-2.7, 0.4}, -pi / 2, {}, -2}});
+  EXPECT_NEAR(quality.joint_gap.max(), 0.5, 1e-12);
+  EXPECT_NEAR(quality.past_limit.max(), pi / 2 - 0.25 - 1, 1e-12);
+  EXPECT_NEAR(quality.motor_error.mean(), 0.25, 1e-12);
+  EXPECT_EQ(judged(model, starts(model)).past_limit.max(), 0);
 }
 
 TEST(BenchQuality, EnergyCountsHeightSpeedAndSpin) {
-  Model model{.gravity = {0, -10}};
-  model.bodies = {{false, {{0, 0.5}}, unit_square({})}, {true, {{0, 5}}, disc({}, 0.5), 2, 4}};
+  Model model{.gravity = {0, -10}, .bodies = {ball({0, 0.5}, Mobility::Static), ball({0, 5})}};
+  model.bodies[1].mass = 2;
+  model.bodies[1].inertia = 4;
   auto end = starts(model);
   end[1] = {.position = {0, 2}, .velocity = {3, -4}, .spin = 2};  // 40 + 25 + 8 of the 100 at the start.
-  const Quality quality = Judge(model).verdict(end);
+  const Quality quality = judged(model, end);
   EXPECT_NEAR(quality.energy_drift.value_or(0), -0.27, 1e-12);
   EXPECT_EQ(quality.escapes, 0u);
   EXPECT_FALSE(quality.top_drift) << "the disc started in the air";
 }
 
-TEST(BenchQuality, ToppledBoxDriftsAndEscapes) {
-  Model model{.gravity = {0, -10}};
-  model.bodies = {{false, {{0, 0}}, unit_square({})}, {true, {{0, 1}}, unit_square({})}};
+TEST(BenchQuality, ToppledBodyDriftsAndEscapes) {
+  Model model{.gravity = {0, -10}, .bodies = {ball({0, 0}, Mobility::Static), ball({0, 1})}};
   auto end = starts(model);
   end[1].position = {3, -3};
-  const Quality quality = Judge(model).verdict(end);
-  EXPECT_EQ(quality.top_drift, 5.0);
-  EXPECT_EQ(quality.escapes, 1u);
+  EXPECT_EQ(judged(model, end).top_drift, 5.0);
+  EXPECT_EQ(judged(model, end).escapes, 1u);
+
+  model.bodies[0].shapes[0].surface.mask = 0;
+  EXPECT_FALSE(judged(model, end).top_drift) << "nothing held it up";
+  EXPECT_FALSE(judged(model, end).escapes) << "nothing held it in";
 }
 
-TEST(BenchModel, InertiaOfKnownShapes) {
-  EXPECT_NEAR(unit_inertia(disc({}, 2)), 2, 1e-12);
-  EXPECT_NEAR(unit_inertia(unit_square({})), 1.0 / 6, 1e-12);
-  EXPECT_NEAR(unit_inertia({{{-3, 0}, {3, 0}}, 1e-9}), 3, 1e-6);  // A rod: length squared over 12.
-
-  Outline many_sided;
-  for (int i = 0; i < 2000; ++i) {
-    const double angle = (i + 0.5) * std::numbers::pi / 1000;
-    many_sided.core.push_back({std::cos(angle) + std::copysign(2.0, std::cos(angle)), std::sin(angle)});
+TEST(BenchQuality, TurningDrumAddsEnergyAndKeepsWhatIsInItsCorners) {
+  const ModelBody drum{.shapes = {{{{{-3, -3}, {3, -3}, {3, 3}, {-3, 3}}}}}};
+  Model motored{.gravity = {0, -10}, .bodies = {drum, ball({}), {Mobility::Static}}};
+  Model kinematic = motored;
+  motored.hinges = {{.a = 2, .b = 0, .motor_speed = 1, .max_motor_torque = 1}};
+  kinematic.bodies[0].mobility = Mobility::Kinematic;
+  kinematic.bodies[0].start.spin = 1;
+  for (const Model& model : {motored, kinematic}) {
+    auto end = starts(model);
+    end[1].position = {0, -4.2};  // The corners reach 4.24.
+    EXPECT_EQ(judged(model, end).escapes, 0u);
+    EXPECT_FALSE(judged(model, end).energy_drift);
+    end[1].position = {0, -4.3};
+    EXPECT_EQ(judged(model, end).escapes, 1u);
   }
-  EXPECT_NEAR(unit_inertia({{{-2, 0}, {2, 0}}, 1}), unit_inertia(many_sided), 1e-4);
 }
 
 }  // namespace

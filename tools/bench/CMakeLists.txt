@@ -1,5 +1,5 @@
 # The part that knows no engine, which tests/bench checks.
-set(model_sources model.cpp quality.cpp)
+set(model_sources model.cpp outline.cpp quality.cpp)
 add_library(fixstep_bench_model STATIC ${model_sources})
 fixstep_configure(fixstep_bench_model)
 target_include_directories(fixstep_bench_model PUBLIC "${PROJECT_SOURCE_DIR}/tools")

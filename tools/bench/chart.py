@@ -1,7 +1,7 @@
 """Draws the ratios to Box2D 3 as bars."""
 from html import escape
 
-WIDTH, ROW, LEFT, TOP, RIGHT = 720, 26, 120, 56, 50
+WIDTH, ROW, LEFT, TOP, RIGHT = 720, 26, 140, 56, 50
 
 
 def draw_chart(ratios: list[tuple[str, float, float | None]]) -> str:

@@ -3,6 +3,7 @@
 
 usage: check.py PATH_OF_FIXSTEP_BENCH
 """
+import itertools
 import json
 import math
 import subprocess
@@ -12,17 +13,17 @@ import unittest
 from pathlib import Path
 
 import make_scenes
-from make_scenes import Scene, disc, slab
+from scene_builder import EARTH, GRAVITY, Scene, disc, pill, placed, rounded, slab
 
 
 def bench(scene: Scene, *options: str) -> subprocess.CompletedProcess[str]:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "scene.json")
-        path.write_text(json.dumps(make_scenes.rounded(scene.data)))
+        path.write_text(json.dumps(rounded(scene.data)))
         return subprocess.run([sys.argv[1], path, *options], capture_output=True, text=True, check=False)
 
 
-class Benchmark(unittest.TestCase):
+class BenchmarkCase(unittest.TestCase):
     def column(self, scene: Scene, name: str, *options: str, measure: str = "step") -> dict[str, float]:
         """Each engine's figure."""
         result = bench(scene, "--repeats", "2", "--measures", measure, *options)
@@ -38,6 +39,8 @@ class Benchmark(unittest.TestCase):
         for engine, figure in figures.items():
             self.assertAlmostEqual(figure, value, delta=tolerance, msg=engine)
 
+
+class Measures(BenchmarkCase):
     def test_ground_friction_stops_a_flick_on_time(self) -> None:
         scene = Scene(1000, True)
         scene.add((0, 0), disc(1), name="puck", ground_friction=2.5)
@@ -61,7 +64,7 @@ class Benchmark(unittest.TestCase):
         self.expect(self.column(scene, "Energy drift"), 0.5**2 - 1, 0.01)
 
     def test_friction_and_inertia_set_a_disc_rolling(self) -> None:
-        scene = Scene(120, world=make_scenes.EARTH)
+        scene = Scene(120, world=EARTH)
         scene.add((0, 0.5), disc(1), velocity=(6, 0), friction=0.9, mass=3)
         scene.add((0, -0.5), slab(99, 1), type="static", friction=0.1)
         sliding = 6 / (3 * 0.5 * 10)  # Seconds until it rolls, at two thirds of its speed.
@@ -70,7 +73,7 @@ class Benchmark(unittest.TestCase):
     def test_rays_find_the_nearest_surface(self) -> None:
         scene = Scene(1, queries=[{"type": "raycast", "from": (0, y), "to": (10, y)} for y in (0, 3, 6)])
         scene.add((8, 2), slab(2, 6), type="static")
-        scene.add((4, 0), make_scenes.pill(2, 1), type="static")
+        scene.add((4, 0), pill(2, 1), type="static")
         self.expect(self.column(scene, "Hits", measure="rays"), 2, 0)
         self.expect(self.column(scene, "Mean fraction", measure="rays"), (0.3 + 0.7) / 2, 0.001)
 
@@ -81,14 +84,147 @@ class Benchmark(unittest.TestCase):
         for maker in make_scenes.MAKERS:
             with self.subTest(maker.__name__):
                 scene = maker(*[12] * maker.__code__.co_argcount)
+                scene.data["run"]["ticks"] = min(scene.data["run"]["ticks"], 20000 // len(scene.data["bodies"]))
                 self.assertTrue(all(0 < ratio < math.inf for ratio in self.column(scene, "Ratio").values()))
 
-    def test_what_the_peers_cannot_be_given_is_refused(self) -> None:
-        scene = Scene(1)
-        scene.add((0, 0), disc(1), sensor=True)
+
+class Bodies(BenchmarkCase):
+    def test_a_compound_has_the_center_and_inertia_of_its_shapes(self) -> None:
+        # Two unit discs whose centers are 4 apart, on a body that is turned so that they stand above its origin.
+        scene = Scene(30)
+        scene.add((0, 0), [placed(disc(1), (x, 0)) for x in (3, 7)], angle=math.pi / 2, mass=2)
+        scene.add((-1.5, 7), disc(1), velocity=(2, 0))
+        inertia = 2 * (0.5**2 / 2 + 2**2)
+        # A dead blow at an arm of 2 loses the pair's effective mass's share of the energy.
+        self.expect(self.column(scene, "Energy drift"), -1 / (1 / 1 + 1 / 2 + 2**2 / inertia), 0.02)
+
+    def test_a_shape_has_its_own_place_angle_and_material(self) -> None:
+        scene = Scene(120)
+        scene.add((0, 0), disc(1), velocity=(2, 0))
+        # Only when upright does the capsule reach down to the disc's path.
+        bumper = {**placed(pill(8, 1), (2, 2), math.pi / 2), "restitution": 1}
+        scene.add((0, 0), [placed(slab(1, 1), (-5, 0)), bumper], type="static")
+        self.expect(self.column(scene, "Energy drift"), 0.5**2 - 1, 0.01)
+
+    def test_a_kinematic_body_carries_its_load_at_its_own_speed(self) -> None:
+        scene = Scene(120, world=GRAVITY, defaults={"friction": 0.5})
+        scene.add((0, 0.5), slab(1, 1), mass=1000)
+        scene.add((0, -0.5), slab(20, 1), type="kinematic", velocity=(2, 0), linear_damping=5)
+        sliding = 2 / (0.5 * 10)
+        self.expect(self.column(scene, "Top drift"), 2 * (2 - sliding / 2), 0.05)
+
+    def test_a_slow_kinematic_body_does_not_sleep(self) -> None:
+        scene = Scene(600, world=GRAVITY, defaults={"friction": 0.5})
+        scene.add((0, 0.5), slab(1, 1))
+        scene.add((0, -0.5), slab(20, 1), type="kinematic", velocity=(0.03, 0))
+        self.expect(self.column(scene, "Top drift"), 0.3, 0.01)
+
+    def test_masks_choose_what_meets(self) -> None:
+        scene = Scene(180, defaults={"restitution": 1})
+        scene.add((0, 0), disc(1), velocity=(2, 0), category=2, mask=5, restitution=0)
+        scene.add((1.2, 0), slab(1, 9), type="static", category=2)
+        scene.add((2.4, 0), slab(1, 9), type="static", mask=1)
+        scene.add((5, 0), slab(1, 9), type="static", category=4, restitution=0.6)
+        self.expect(self.column(scene, "Energy drift"), 0.3**2 - 1, 0.01)
+        self.expect(self.column(scene, "Max overlap"), 0, 2 / 60 + 0.001)  # At most one tick's travel.
+
+    def test_a_chain_is_solid_from_either_side_in_either_winding(self) -> None:
+        square = [(-2, -2), (2, -2), (2, 2), (-2, 2)]
+        for winding, loop, start in itertools.product((1, -1), (True, False), (0, 4)):
+            with self.subTest(winding=winding, loop=loop, start=start):
+                scene = Scene(60, defaults={"restitution": 0.5})
+                scene.add((0, 0), {"type": "chain", "points": square[::winding], "loop": loop}, type="static")
+                scene.add((start, 0), disc(1), velocity=(2 - start, 0))
+                self.expect(self.column(scene, "Energy drift"), 0.5**2 - 1, 0.01)
+
+
+def pendulum(ticks: int, **hinge: float) -> Scene:
+    """A level rod of mass 3 and length 2, hinged at its left end, where its origin is, to a body without shapes."""
+    scene = Scene(ticks, world=EARTH)
+    scene.add((0, 0), [], name="pin", type="static")
+    scene.add((0, 0), placed(slab(2, 0.2), (1, 0)), name="rod", mass=3)
+    scene.hinge("pin", "rod", (0, 0), **hinge)
+    return scene
+
+
+def chord(angle: float) -> float:
+    """How far the pendulum's center moves as it turns by an angle."""
+    return 2 * math.sin(angle / 2)
+
+
+class Hinges(BenchmarkCase):
+    def test_a_limit_counts_from_the_reference_angle(self) -> None:
+        scene = pendulum(180, lower=-0.5, upper=1.5, reference_angle=math.tau - 0.25)
+        self.expect(self.column(scene, "Top drift"), chord(0.75), 0.04)  # Box2D 2.4 allows 2 degrees past a limit.
+        self.expect(self.column(scene, "Mean joint gap"), 0, 0.005)
+
+    def test_a_motor_turns_counter_clockwise_at_its_speed(self) -> None:
+        scene = pendulum(60, motor_speed=1, max_motor_force=1e4, lower=-0.2, upper=2)
+        self.expect(self.column(scene, "Top drift"), chord(1), 0.02)
+        self.expect(self.column(scene, "Motor error"), 0, 0.01)
+        self.expect(self.column(scene, "Past limit"), 0, 0)
+
+    def test_a_weak_motor_gives_only_its_torque(self) -> None:
+        scene = Scene(120, world={"sleep": False})
+        scene.add((0, 0), [], name="axle", type="static")
+        scene.add((0, 0), disc(2), name="wheel", mass=4)
+        scene.hinge("axle", "wheel", (0, 0), motor_speed=4, max_motor_force=2)
+        # An inertia of 2 gains 1 radian a second each second, so its mean speed over two seconds is 1.
+        self.expect(self.column(scene, "Motor error"), 1 - 1 / 4, 0.005)
+
+    def test_a_motor_at_rest_is_friction(self) -> None:
+        weight_torque = 3 * 10 * 1
+        self.expect(self.column(pendulum(60, max_motor_force=1.1 * weight_torque), "Top drift"), 0, 0.02)
+        inertia = 3 * (2**2 + 0.2**2) / 12 + 3
+        fall = (weight_torque / 2) / inertia * (20 / 60) ** 2 / 2
+        self.expect(self.column(pendulum(20, max_motor_force=weight_torque / 2), "Top drift"), chord(fall), 0.015)
+
+    def test_hinged_bodies_collide_only_if_asked(self) -> None:
+        for collide in (False, True):
+            with self.subTest(collide=collide):
+                scene = Scene(60)
+                scene.add((0, 0), placed(slab(4, 1), (2, 1)), name="stop", type="static")
+                scene.add((2, 0), disc(0.5), name="bob", velocity=(0, 1), angular_velocity=0.5)
+                scene.hinge("stop", "bob", (0, 0), collide_connected=collide)
+                self.expect(self.column(scene, "Energy drift"), -1 if collide else 0, 0.02)
+                self.expect(self.column(scene, "Max overlap"), 0, 0.02)
+
+
+class Refusals(BenchmarkCase):
+    def expect_refusal(self, scene: Scene, cause: str) -> None:
         result = bench(scene)
         self.assertEqual(result.returncode, 2)
-        self.assertIn("bodies[0]", result.stderr)
+        self.assertIn(cause, result.stderr)
+
+    def test_a_sensor(self) -> None:
+        scene = Scene(1)
+        scene.add((0, 0), disc(1), sensor=True)
+        self.expect_refusal(scene, "bodies[0]")
+        scene = Scene(1)
+        scene.add((0, 0), [disc(1), {**disc(2), "sensor": True}])
+        self.expect_refusal(scene, "bodies[0]")
+
+    def test_a_joint_that_is_more_than_a_hinge(self) -> None:
+        for keys in ({"type": "weld"}, {"frequency": 2}, {"break_force": 9}, {"lower": 0}, {"lower": 0, "upper": 4}):
+            with self.subTest(keys):
+                scene = pendulum(1)
+                scene.data["joints"][0].update(keys)
+                self.expect_refusal(scene, "joints[0]")
+
+    def test_rays_among_filters(self) -> None:
+        scene = Scene(1, queries=[{"type": "raycast", "from": (-2, 0), "to": (2, 0)}])
+        scene.add((0, 0), disc(1), mask=0)
+        self.expect_refusal(scene, "queries")
+
+    def test_one_peer_is_left_out_with_its_reason(self) -> None:
+        scene = Scene(1)
+        scene.add((0, 0), {"type": "chain", "points": [(0, 0), (1, 0)]}, type="static", category=1 << 16)
+        report = bench(scene).stdout
+        self.assertIn("| fixstep", report)
+        for peer, reason in (("box2d2", "16 bits"), ("chipmunk", "chain")):
+            self.assertNotIn(f"| {peer}", report)
+            if f"- `{peer}`" in report:
+                self.assertRegex(report, f"`{peer}` is left out of scene: .*{reason}")
 
 
 if __name__ == "__main__":

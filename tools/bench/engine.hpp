@@ -28,6 +28,8 @@ struct Peer {
   std::string description;  ///< Its version and settings, for the report.
   /// The model must outlive the simulation.
   std::unique_ptr<Simulation> (*start)(const Model& model, uint32_t threads);
+  /// Why this engine cannot run the model as the others do, if so.
+  std::optional<std::string> (*refusal)(const Model& model) = nullptr;
 };
 
 template <class Run>

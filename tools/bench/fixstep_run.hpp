@@ -9,7 +9,8 @@ namespace fixstep::bench {
 class FixstepRun final : public Simulation {
  public:
   FixstepRun(const Workload& workload, const Setup& setup)
-      : world_(workload.scene.settings), bodies_(world_.add_all(workload.scene.bodies)) {
+      : model_(workload.model), world_(workload.scene.settings), bodies_(world_.add_all(workload.scene.bodies)) {
+    for (const JointDef& joint : workload.scene.joints) world_.add_joint(detail::with_bodies(joint, bodies_));
     world_.set_threads(setup.threads);
     world_.set_simd(setup.simd);
   }
@@ -22,8 +23,9 @@ class FixstepRun final : public Simulation {
 
   [[nodiscard]] Motion motion(uint32_t body) const override {
     const BodyState state = world_.state(bodies_[body]);
-    return {to_point(state.position), state.angle.to_double(), to_point(state.velocity),
-            state.angular_velocity.to_double()};
+    const double angle = state.angle.to_double();
+    const Point center = Placement(to_point(state.position), angle)(model_.bodies[body].center);
+    return {center, angle, to_point(state.velocity), state.angular_velocity.to_double()};
   }
   [[nodiscard]] std::optional<double> cast_ray(Point from, Point to) const override {
     const auto hit = ray_cast(world_, {to_vec2(from), to_vec2(to)});
@@ -40,6 +42,7 @@ class FixstepRun final : public Simulation {
   }
 
  private:
+  const Model& model_;
   World world_;
   std::vector<BodyId> bodies_;
   std::vector<StepProfile>* profiles_ = nullptr;

@@ -35,6 +35,17 @@ void print_setup(const Setup& setup) {
   for (const Peer& peer : setup.peers) std::cout << "- `" << peer.name << "`: " << peer.description << '\n';
 }
 
+// Leaves out the peers that cannot run the scene, and says why.
+Setup setup_for(const Workload& workload, Setup setup) {
+  std::erase_if(setup.peers, [&](const Peer& peer) {
+    const auto reason = peer.refusal != nullptr ? peer.refusal(workload.model) : std::nullopt;
+    if (reason) std::cout << "\n`" << peer.name << "` is left out of " << workload.name << ": " << *reason << ".\n";
+    return reason.has_value();
+  });
+  if (!setup.with_fixstep && setup.peers.empty()) throw std::runtime_error("no chosen engine can run " + workload.name);
+  return setup;
+}
+
 int run(int argc, char** argv) {
   Setup setup{.peers = found_peers()};
   std::vector<std::string> scenes;
@@ -72,7 +83,8 @@ int run(int argc, char** argv) {
   print_setup(setup);
   for (const std::string& scene : scenes) {
     const Workload workload = load_workload(scene);
-    for (const std::string& name : chosen_measures) measures().at(name)(workload, setup);
+    const Setup scene_setup = setup_for(workload, setup);
+    for (const std::string& name : chosen_measures) measures().at(name)(workload, scene_setup);
   }
   return 0;
 }

@@ -4,87 +4,16 @@ import argparse
 import itertools
 import json
 import math
-import random
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
-Object = dict[str, Any]
-Pair = tuple[float, float]
+import rigid_scenes as rigid
+from scene_builder import EARTH, Pair, Scene, disc, pill, polar, rounded, slab
 
 STANDARD = """crowd-1000 crowd-10000 gas-10000 clump-2000 pool carrom pyramid-40 pile-2000 rays-10000 mixed-5000
-army-5000 marbles-5000 alone sleepers-100000 statics-100000""".split()
-EARTH = {"gravity": [0, -10], "sleep": False}
-
-
-def disc(diameter: float) -> Object:
-    return {"type": "circle", "radius": diameter / 2}
-
-
-def slab(width: float, height: float) -> Object:
-    return {"type": "box", "width": width, "height": height}
-
-
-def pill(length: float, thickness: float) -> Object:
-    return {"type": "capsule", "length": length, "radius": thickness / 2}
-
-
-def polar(length: float, angle: float) -> Pair:
-    return length * math.cos(angle), length * math.sin(angle)
-
-
-def rounded(value: Any) -> Any:
-    """Six decimals keep the files small, and the same whatever the platform's sine."""
-    if isinstance(value, dict):
-        return {key: rounded(item) for key, item in value.items()}
-    if isinstance(value, (list, tuple)):
-        return [rounded(item) for item in value]
-    return round(value, 6) if isinstance(value, float) else value
-
-
-class Scene:
-    def __init__(self, ticks: int, until_settled: bool = False, **sections: Any) -> None:
-        self.dice = random.Random(2024)
-        self.data: Object = {"format": "fixstep-scene", "version": 1, **sections, "bodies": []}
-        self.data["run"] = {"ticks": ticks, "until_settled": until_settled}
-
-    def add(self, position: Pair, shape: Object, **keys: Any) -> None:
-        self.data["bodies"].append({"position": position, "shape": shape, **keys})
-
-    def steer(self, tick: int, name: str, velocity: Pair) -> None:
-        order = {"tick": tick, "do": "set_velocity", "body": name, "value": velocity}
-        self.data.setdefault("commands", []).append(order)
-
-    def enclose(self, width: float, height: float, wall: float = 1, **keys: Any) -> None:
-        """Walls in a space whose middle is the origin."""
-        for side in (-0.5, 0.5):
-            self.add((side * (width + wall), 0), slab(wall, height + 2 * wall), type="static", **keys)
-            self.add((0, side * (height + wall)), slab(width + 2 * wall, wall), type="static", **keys)
-
-    def any_angle(self) -> float:
-        return self.dice.uniform(-math.pi, math.pi)
-
-    def any_way(self, length: float) -> Pair:
-        return polar(length, self.any_angle())
-
-    def spread(self, count: int, share: float) -> tuple[float, list[Pair]]:
-        """A square that `count` discs of diameter 1 fill by `share`: its side, and spots in no order, none touching."""
-        cell = math.sqrt(math.pi / (4 * share))
-        columns = math.isqrt(count - 1) + 1
-        slack = (cell - 1.01) / 2
-
-        def along(index: int) -> float:
-            return (index - (columns - 1) / 2) * cell + self.dice.uniform(-slack, slack)
-
-        cells = self.dice.sample(range(count), count)
-        return columns * cell, [(along(index % columns), along(index // columns)) for index in cells]
-
-    def swarm(self, count: int, share: float, speed: float, named: bool = False) -> "Scene":
-        side, spots = self.spread(count, share)
-        self.enclose(side, side)
-        for index, spot in enumerate(spots):
-            self.add(spot, disc(1), velocity=self.any_way(speed), **({"name": str(index)} if named else {}))
-        return self
+army-5000 marbles-5000 alone sleepers-100000 statics-100000 large_pyramid many_pyramids-10 joint_grid-100 smash-120
+tumbler-45 spinner-3000 ragdolls-200 spawn-2000 drum-2000 plough-2000 compounds-1000""".split()
 
 
 def crowd(count: int) -> Scene:
@@ -132,16 +61,6 @@ def carrom() -> Scene:
     for y, x in honeycomb(0.0319, ((up, down) for up in steps for down in steps if up + down in steps)):
         scene.add((x, y), disc(0.0318))
     scene.steer(0, "striker", (-1.5, 4))
-    return scene
-
-
-def pyramid(rows: int) -> Scene:
-    """a stack of boxes that may not sleep"""
-    scene = Scene(300, world=EARTH, defaults={"friction": 0.6})
-    scene.add((0, -0.5), slab(2 * rows + 10, 1), type="static")
-    for wide in range(rows, 0, -1):
-        for place in range(wide):
-            scene.add((place + (1 - wide) / 2, rows - wide + 0.5), slab(1, 1))
     return scene
 
 
@@ -240,8 +159,19 @@ def statics(count: int) -> Scene:
     return with_bystanders(count, type="static")
 
 
-MAKERS: list[Callable[..., Scene]] = [crowd, gas, clump, pool, carrom, pyramid, pile, rays, mixed]
+MAKERS: list[Callable[..., Scene]] = [crowd, gas, clump, pool, carrom, pile, rays, mixed]
 MAKERS += [army, marbles, alone, sleepers, statics]
+MAKERS += [rigid.pyramid, rigid.large_pyramid, rigid.many_pyramids, rigid.joint_grid, rigid.smash, rigid.tumbler]
+MAKERS += [rigid.spinner, rigid.ragdolls, rigid.spawn, rigid.drum, rigid.plough, rigid.compounds]
+# Where SIZE is a side, or the room is fixed, it has a lower limit than a count of bodies has.
+LARGEST: dict[Callable[..., Scene], int] = {
+    rigid.pyramid: 1400,
+    rigid.many_pyramids: 130,
+    rigid.joint_grid: 700,
+    rigid.smash: 1200,
+    rigid.tumbler: 46,
+    rigid.spinner: 3000,
+}
 
 
 def usage_name(maker: Callable[..., Scene]) -> str:
@@ -249,7 +179,7 @@ def usage_name(maker: Callable[..., Scene]) -> str:
 
 
 def main() -> None:
-    kinds = "\n".join(f"  {usage_name(maker):14} {maker.__doc__}" for maker in MAKERS)
+    kinds = "\n".join(f"  {usage_name(maker):18} {maker.__doc__}" for maker in MAKERS)
     parser = argparse.ArgumentParser(description=__doc__, epilog=kinds, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("folder", type=Path)
     parser.add_argument("names", nargs="*", default=STANDARD, help="such as pool or gas-500; default: the standard set")
@@ -260,6 +190,8 @@ def main() -> None:
         maker = makers.get(kind + ("-SIZE" if dash else ""))
         if not maker or (dash and not (size.isdecimal() and 0 < int(size) <= 1_000_000)):
             parser.error(f"there is no scene '{name}'; SIZE goes from 1 to 1000000, and the scenes are:\n{kinds}")
+        if maker in LARGEST and int(size) > LARGEST[maker]:
+            parser.error(f"the SIZE of {kind} goes up to {LARGEST[maker]}")
         args.folder.mkdir(parents=True, exist_ok=True)
         scene = maker(int(size)) if dash else maker()
         (args.folder / f"{name}.json").write_text(json.dumps(rounded(scene.data)))

@@ -1,46 +1,73 @@
 #include "bench/model.hpp"
 
 #include <algorithm>
-#include <numbers>
 
 namespace fixstep::bench {
 namespace {
 
-// A box between two half discs, whose centers of mass lie 4r / 3pi beyond the ends of the core.
-double capsule_inertia(double half_core, double radius) {
-  const double box_area = 4 * half_core * radius;
-  const double disc_area = std::numbers::pi * radius * radius;
-  const double box = (half_core * half_core + radius * radius) / 3;
-  const double disc = radius * radius / 2 + half_core * half_core + 8 * half_core * radius / (3 * std::numbers::pi);
-  return (box_area * box + disc_area * disc) / (box_area + disc_area);
-}
-
-// A fan of triangles from the origin.
-double polygon_inertia(const std::vector<Point>& points) {
-  double area = 0;
-  double moment = 0;
-  Point a = points.back();
-  for (const Point b : points) {
-    const double triangle = a.x * b.y - a.y * b.x;
-    area += triangle;
-    moment += triangle * (dot(a, a) + dot(a, b) + dot(b, b)) / 6;
+// A point is inside if a ray from it along +x crosses the outline an odd number of times.
+bool encloses(const std::vector<Point>& loop, Point point) {
+  bool inside = false;
+  Point a = loop.back();
+  for (const Point b : loop) {
+    if ((a.y > point.y) != (b.y > point.y) && (cross(b - a, point - a) > 0) == (b.y > a.y)) inside = !inside;
     a = b;
   }
-  return moment / area;
+  return inside;
+}
+
+bool is_clockwise(const std::vector<Point>& loop) {
+  double area = cross(loop.back(), loop.front());
+  for (size_t i = 1; i < loop.size(); ++i) area += cross(loop[i - 1], loop[i]);
+  return area < 0;
+}
+
+void add_faces(std::vector<ChainFace>& faces, const std::vector<Point>& loop) {
+  const auto at = [&](size_t index) { return loop[index % loop.size()]; };
+  for (size_t i = 0; i < loop.size(); ++i) faces.push_back({at(i + loop.size() - 1), at(i), at(i + 1), at(i + 2)});
 }
 
 }  // namespace
 
+std::vector<ModelShape> ModelBody::convex_parts() const {
+  std::vector<ModelShape> parts = shapes;
+  for (const auto& [points, loop, surface] : chains) {
+    for (size_t i = 1; i < points.size(); ++i) parts.push_back({{{points[i - 1], points[i]}}, surface});
+    if (loop) parts.push_back({{{points.back(), points.front()}}, surface});
+  }
+  return parts;
+}
+
+double ModelBody::reach() const {
+  double farthest = 0;
+  for (const ModelShape& part : convex_parts()) farthest = std::max(farthest, part.outline.reach());
+  return farthest;
+}
+
+bool Model::has_chains() const {
+  return std::any_of(bodies.begin(), bodies.end(), [](const ModelBody& body) { return !body.chains.empty(); });
+}
+
 bool Model::has_one_material() const {
-  return std::all_of(bodies.begin(), bodies.end(), [&](const ModelBody& body) {
-    return body.restitution == bodies[0].restitution && body.friction == bodies[0].friction;
+  const std::vector<Surface> all = surfaces();
+  return std::all_of(all.begin(), all.end(), [&](const Surface& surface) {
+    return surface.restitution == all[0].restitution && surface.friction == all[0].friction;
   });
+}
+
+std::vector<Surface> Model::surfaces() const {
+  std::vector<Surface> all;
+  for (const ModelBody& body : bodies) {
+    for (const ModelShape& shape : body.shapes) all.push_back(shape.surface);
+    for (const ModelChain& chain : body.chains) all.push_back(chain.surface);
+  }
+  return all;
 }
 
 double Model::length_unit() const {
   std::vector<double> sizes;
   for (const ModelBody& body : bodies) {
-    if (body.dynamic) sizes.push_back(2 * body.outline.reach());
+    if (body.is_dynamic() && !body.shapes.empty()) sizes.push_back(2 * body.reach());
   }
   if (sizes.empty()) return 1;
   std::sort(sizes.begin(), sizes.end());
@@ -54,12 +81,32 @@ std::span<const Order> Model::orders_at(uint64_t tick) const {
   return {first, last};
 }
 
-double unit_inertia(const Outline& outline) {
-  if (outline.core.size() > 2) return polygon_inertia(outline.core);
-  return capsule_inertia(length(outline.core.back() - outline.core.front()) / 2, outline.radius);
+std::vector<ChainFace> faces_of(const Model& model, const ModelBody& owner, const ModelChain& chain) {
+  std::vector<ChainFace> faces;
+  std::vector<Point> path = chain.points;
+  if (!chain.loop) {
+    path.insert(path.end(), chain.points.rbegin() + 1, chain.points.rend() - 1);  // There and back again.
+    add_faces(faces, path);
+    return faces;
+  }
+
+  bool any_inside = false;
+  bool any_outside = false;
+  const Placement into_owner({}, -owner.start.angle);
+  for (const ModelBody& body : model.bodies) {
+    if (!body.is_dynamic()) continue;
+    (encloses(path, into_owner(body.start.position - owner.start.position)) ? any_inside : any_outside) = true;
+  }
+  // The right of a clockwise loop is its inside.
+  if (!is_clockwise(path)) std::reverse(path.begin(), path.end());
+  if (any_inside) add_faces(faces, path);
+  std::reverse(path.begin(), path.end());
+  if (any_outside) add_faces(faces, path);
+  return faces;
 }
 
 void apply_ground_friction(const ModelBody& body, double seconds, Point& velocity, double& spin) {
+  if (body.ground_friction == 0) return;
   const double loss = body.ground_friction * seconds;
   const double speed = length(velocity);
   velocity = speed > loss ? (1 - loss / speed) * velocity : Point{};

@@ -2,22 +2,37 @@
 
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <span>
+#include <utility>
 
 #include "bench/model.hpp"
 
 namespace fixstep::bench {
 
-/// How far two placed outlines reach into each other: negative for a gap.
-double overlap_depth(const Outline& a, const Outline& b);
+/// The mean and the greatest of some errors, or 0 for none.
+class Tally {
+ public:
+  void add(double error);
+  [[nodiscard]] bool empty() const { return count_ == 0; }
+  [[nodiscard]] double mean() const { return empty() ? 0 : sum_ / static_cast<double>(count_); }
+  [[nodiscard]] double max() const { return max_; }
+
+ private:
+  uint64_t count_ = 0;
+  double sum_ = 0;
+  double max_ = 0;
+};
 
 struct Quality {
-  double mean_overlap = 0;  ///< Over the pairs that overlap.
-  double max_overlap = 0;
-  /// The change in kinetic and potential energy as a share of the start's, in a scene without commands.
+  Tally overlap;      ///< For each pair of bodies that overlap and should not, the depth of its deepest two shapes.
+  Tally joint_gap;    ///< The distance between each hinge's anchors.
+  Tally past_limit;   ///< For each hinge with limits, the radians by which it is outside them.
+  Tally motor_error;  ///< For each motor that drives, how far off its speed it is, as a share of that speed.
+  /// The change in kinetic and potential energy as a share of the start's, in a scene where nothing adds energy.
   std::optional<double> energy_drift;
-  /// Bodies that end with their center outside the box that held the scene at its start.
-  uint32_t escapes = 0;
+  /// Dynamic bodies that end with their center outside the box round the scene, if it has a wall or a floor.
+  std::optional<uint32_t> escapes;
   /// How far the highest body moved, if there is gravity and it started on a support.
   std::optional<double> top_drift;
 };
@@ -25,16 +40,24 @@ struct Quality {
 /// Judges a run of any engine from its bodies' motions alone, which come in the model's order.
 class Judge {
  public:
-  explicit Judge(const Model& model) : model_(model) {}
+  explicit Judge(const Model& model);
 
-  void sample_overlaps(std::span<const Motion> motions);
+  /// Adds one moment of the run to the tallies.
+  void sample(std::span<const Motion> motions);
   [[nodiscard]] Quality verdict(std::span<const Motion> end) const;
 
  private:
+  using BodyPair = std::pair<uint32_t, uint32_t>;  ///< The lower number first.
+
+  void sample_overlaps(std::span<const Motion> motions);
+  void sample_hinges(std::span<const Motion> motions);
+  [[nodiscard]] bool may_collide(BodyPair pair) const;
+  [[nodiscard]] bool starts_on_support(uint32_t body) const;
+  [[nodiscard]] std::optional<double> top_drift(std::span<const Motion> end) const;
+
   const Model& model_;
-  uint64_t overlaps_ = 0;
-  double summed_depth_ = 0;
-  double max_depth_ = 0;
+  std::set<BodyPair> hinged_without_collision_;
+  Quality sampled_;
 };
 
 }  // namespace fixstep::bench

@@ -40,7 +40,7 @@ std::vector<Segment> crossing_rays(const Model& model, size_t count) {
   center = (1.0 / static_cast<double>(model.bodies.size())) * center;
   double radius = 0;
   for (const ModelBody& body : model.bodies) {
-    radius = std::max(radius, length(body.start.position - center) + body.outline.reach());
+    radius = std::max(radius, length(body.start.position - center) + body.reach());
   }
   std::minstd_rand dice;
   const auto any_share = [&] { return static_cast<double>(dice()) / std::minstd_rand::modulus; };

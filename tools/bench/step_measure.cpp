@@ -28,12 +28,20 @@ Row describe(const std::string& engine, const Trial& trial, double reference, si
           duration(slowest),
           trial.hash_seconds.empty() ? "-" : figure(100 * total(trial.hash_seconds) / seconds) + "%",
           trial.heap_bytes ? figure(*trial.heap_bytes / static_cast<double>(bodies)) : "-",
-          figure(quality.mean_overlap),
-          figure(quality.max_overlap),
+          figure(quality.overlap.mean()),
+          figure(quality.overlap.max()),
           figure(quality.energy_drift),
-          std::to_string(quality.escapes),
+          quality.escapes ? std::to_string(*quality.escapes) : "-",
           figure(quality.top_drift)};
 }
+
+Row describe_joints(const Quality& quality) {
+  return {figure(quality.joint_gap.mean()), figure(quality.joint_gap.max()),
+          quality.past_limit.empty() ? "-" : figure(quality.past_limit.max()),
+          quality.motor_error.empty() ? "-" : figure(quality.motor_error.mean())};
+}
+
+void extend(Row& row, const Row& more) { row.insert(row.end(), more.begin(), more.end()); }
 
 void measure_steps(const Workload& workload, const Setup& setup) {
   const Model& model = workload.model;
@@ -54,9 +62,12 @@ void measure_steps(const Workload& workload, const Setup& setup) {
 
   std::vector<Row> rows{{"Engine", "Ticks", "Total", "Ratio", "Median", "First", "Slowest", "Hash", "Bytes/body",
                          "Mean overlap", "Max overlap", "Energy drift", "Escapes", "Top drift"}};
+  const bool has_joints = !model.hinges.empty();
+  if (has_joints) extend(rows[0], {"Mean joint gap", "Max joint gap", "Past limit", "Motor error"});
   const double reference = total(best[0].tick_seconds);
   for (size_t i = 0; i < engines.size(); ++i) {
     rows.push_back(describe(engines[i].name, best[i], reference, model.bodies.size()));
+    if (has_joints) extend(rows.back(), describe_joints(best[i].quality));
   }
   print_table(workload.name + ": " + std::to_string(model.bodies.size()) + " bodies", rows);
 }

@@ -7,7 +7,7 @@
 namespace fixstep::bench {
 namespace {
 
-// Overlaps are sampled on every tick of a small world, and at this stride in a large one.
+// Overlaps and joints are sampled on every tick of a small world, and at this stride in a large one.
 constexpr size_t small_world = 200;
 constexpr uint64_t sample_stride = 15;
 
@@ -32,7 +32,7 @@ bool at_rest(const Simulation& simulation, const Model& model) {
   if (const auto settled = simulation.settled()) return *settled;
   for (uint32_t i = 0; i < model.bodies.size(); ++i) {
     const Motion motion = simulation.motion(i);
-    const double rim_speed = std::abs(motion.spin) * model.bodies[i].outline.reach();
+    const double rim_speed = std::abs(motion.spin) * model.bodies[i].reach();
     if (length(motion.velocity) + rim_speed > model.settle_speed) return false;
   }
   return true;
@@ -67,7 +67,7 @@ Trial run_trial(std::unique_ptr<Simulation> simulation, const Model& model, cons
       trial.tick_seconds.push_back(tick_seconds);
       if (hashes) trial.hash_seconds.push_back(hash_seconds);
       const bool sampled = model.bodies.size() <= small_world || (tick + 1) % sample_stride == 0;
-      if (plan.judged && sampled) judge.sample_overlaps(motions(*simulation, model));
+      if (plan.judged && sampled) judge.sample(motions(*simulation, model));
     }
     if (model.until_settled && tick >= last_order && at_rest(*simulation, model)) break;
   }

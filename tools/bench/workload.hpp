@@ -11,7 +11,7 @@ namespace fixstep::bench {
 /// A scene file, for Fixstep and for everyone else.
 struct Workload {
   std::string name;
-  detail::SceneContents scene;  ///< Its bodies have no names, as the peers' have none.
+  detail::SceneContents scene;  ///< Its bodies and joints have no names, as the peers' have none.
   Model model;
 };
 

@@ -2,8 +2,10 @@
 #include <box2d/b2_body.h>
 #include <box2d/b2_circle_shape.h>
 #include <box2d/b2_contact.h>
+#include <box2d/b2_edge_shape.h>
 #include <box2d/b2_fixture.h>
 #include <box2d/b2_polygon_shape.h>
+#include <box2d/b2_revolute_joint.h>
 #include <box2d/b2_world.h>
 
 #include "bench/engine.hpp"
@@ -19,33 +21,46 @@ float narrow(double value) { return static_cast<float>(value); }
 b2Vec2 narrow(Point point) { return {narrow(point.x), narrow(point.y)}; }
 Point widen(b2Vec2 vector) { return {vector.x, vector.y}; }
 
+std::optional<std::string> refusal(const Model& model) {
+  for (const Surface& surface : model.surfaces()) {
+    if (surface.category > UINT16_MAX) return "its categories have only 16 bits";
+  }
+  return {};
+}
+
+void add_fixture(b2Body& target, b2FixtureDef def, const b2Shape& shape) {
+  def.shape = &shape;
+  target.CreateFixture(&def);
+}
+
 // This version has no capsule, so a box and two circles stand in.
-void add_fixtures(b2Body& target, const ModelBody& body, bool keep_slow_bounces) {
-  const auto add = [&](const b2Shape& shape) {
-    b2FixtureDef def;
-    def.shape = &shape;
-    def.restitution = narrow(body.restitution);
-    def.friction = narrow(body.friction);
-    if (keep_slow_bounces) def.restitutionThreshold = 0;
-    target.CreateFixture(&def);
-  };
+void add_outline(b2Body& target, const b2FixtureDef& def, const Outline& outline) {
   std::vector<b2Vec2> core;
-  for (const Point point : body.outline.core) core.push_back(narrow(point));
+  for (const Point point : outline.core) core.push_back(narrow(point));
   b2PolygonShape polygon;
   if (core.size() > 2) {
     polygon.Set(core.data(), static_cast<int>(core.size()));
-    add(polygon);
+    add_fixture(target, def, polygon);
     return;
   }
   b2CircleShape circle;
-  circle.m_radius = narrow(body.outline.radius);
+  circle.m_radius = narrow(outline.radius);
   for (const b2Vec2 center : core) {
     circle.m_p = center;
-    add(circle);
+    add_fixture(target, def, circle);
   }
   if (core.size() == 2) {
-    polygon.SetAsBox(std::abs(core[0].x), circle.m_radius);
-    add(polygon);
+    const b2Vec2 half = 0.5F * (core[1] - core[0]);
+    polygon.SetAsBox(half.Length(), circle.m_radius, core[0] + half, std::atan2(half.y, half.x));
+    add_fixture(target, def, polygon);
+  }
+}
+
+void add_faces(b2Body& target, const b2FixtureDef& def, const std::vector<ChainFace>& faces) {
+  for (const ChainFace& face : faces) {
+    b2EdgeShape edge;
+    edge.SetOneSided(narrow(face.before), narrow(face.from), narrow(face.to), narrow(face.after));
+    add_fixture(target, def, edge);
   }
 }
 
@@ -76,6 +91,7 @@ class Run final : public Simulation {
       if (body.ground_friction > 0) braked_.push_back(static_cast<uint32_t>(bodies_.size()));
       bodies_.push_back(add_body(body));
     }
+    for (const ModelHinge& hinge : model.hinges) add_hinge(hinge);
   }
 
   void set_velocity(uint32_t body, Point velocity) override { bodies_[body]->SetLinearVelocity(narrow(velocity)); }
@@ -105,9 +121,20 @@ class Run final : public Simulation {
   }
 
  private:
+  [[nodiscard]] b2FixtureDef fixture_def(const Surface& surface) const {
+    b2FixtureDef def;
+    def.restitution = narrow(surface.restitution);
+    def.friction = narrow(surface.friction);
+    def.filter.categoryBits = static_cast<uint16_t>(surface.category);
+    def.filter.maskBits = static_cast<uint16_t>(surface.mask);
+    if (!model_.has_gravity()) def.restitutionThreshold = 0;
+    return def;
+  }
+
   b2Body* add_body(const ModelBody& body) {
     b2BodyDef def;
-    def.type = body.dynamic ? b2_dynamicBody : b2_staticBody;
+    const bool kinematic = body.mobility == Mobility::Kinematic;
+    def.type = body.is_dynamic() ? b2_dynamicBody : kinematic ? b2_kinematicBody : b2_staticBody;
     def.position = narrow(body.start.position);
     def.angle = narrow(body.start.angle);
     def.linearVelocity = narrow(body.start.velocity);
@@ -115,10 +142,32 @@ class Run final : public Simulation {
     def.linearDamping = narrow(body.linear_damping);
     def.angularDamping = narrow(body.angular_damping);
     b2Body* made = world_.CreateBody(&def);
-    add_fixtures(*made, body, !model_.has_gravity());
+    for (const ModelShape& shape : body.shapes) add_outline(*made, fixture_def(shape.surface), shape.outline);
+    for (const ModelChain& chain : body.chains) {
+      add_faces(*made, fixture_def(chain.surface), faces_of(model_, body, chain));
+    }
     const b2MassData mass{narrow(body.mass), {0, 0}, narrow(body.inertia)};
     made->SetMassData(&mass);
     return made;
+  }
+
+  void add_hinge(const ModelHinge& hinge) {
+    b2RevoluteJointDef def;
+    def.bodyA = bodies_[hinge.a];
+    def.bodyB = bodies_[hinge.b];
+    def.localAnchorA = narrow(hinge.anchor_a);
+    def.localAnchorB = narrow(hinge.anchor_b);
+    def.referenceAngle = narrow(hinge.reference_angle);
+    def.collideConnected = hinge.collide_connected;
+    if (hinge.limits) {
+      def.enableLimit = true;
+      def.lowerAngle = narrow(hinge.limits->lower);
+      def.upperAngle = narrow(hinge.limits->upper);
+    }
+    def.enableMotor = hinge.max_motor_torque > 0;
+    def.motorSpeed = narrow(hinge.motor_speed);
+    def.maxMotorTorque = narrow(hinge.max_motor_torque);
+    world_.CreateJoint(&def);
   }
 
   const Model& model_;
@@ -132,7 +181,7 @@ class Run final : public Simulation {
 
 Peer box2d2_peer() {
   return {"box2d2", "Box2D 2.4, 8 velocity and 3 position iterations, always one thread" FIXSTEP_PEER_BUILD,
-          start_as<Run>};
+          start_as<Run>, refusal};
 }
 
 }  // namespace fixstep::bench

@@ -25,14 +25,21 @@ constexpr float usual_speed_limit = 400;  // A small length unit would lower it.
 float narrow(double value) { return static_cast<float>(value); }
 b2Vec2 narrow(Point point) { return {narrow(point.x), narrow(point.y)}; }
 float average(float a, uint64_t /*material_a*/, float b, uint64_t /*material_b*/) { return (a + b) / 2; }
+b2Rot rotation_by(double angle) { return {narrow(std::cos(angle)), narrow(std::sin(angle))}; }
 
-void add_shape(b2BodyId id, const ModelBody& body) {
+b2ShapeDef shape_def(const Surface& surface) {
   b2ShapeDef def = b2DefaultShapeDef();
-  def.material.restitution = narrow(body.restitution);
-  def.material.friction = narrow(body.friction);
+  def.material.restitution = narrow(surface.restitution);
+  def.material.friction = narrow(surface.friction);
+  def.filter.categoryBits = surface.category;
+  def.filter.maskBits = surface.mask;
+  return def;
+}
+
+void add_shape(b2BodyId id, const b2ShapeDef& def, const Outline& outline) {
   std::vector<b2Vec2> core;
-  for (const Point point : body.outline.core) core.push_back(narrow(point));
-  const float radius = narrow(body.outline.radius);
+  for (const Point point : outline.core) core.push_back(narrow(point));
+  const float radius = narrow(outline.radius);
   if (core.size() == 1) {
     const b2Circle circle{core[0], radius};
     b2CreateCircleShape(id, &def, &circle);
@@ -46,26 +53,55 @@ void add_shape(b2BodyId id, const ModelBody& body) {
   }
 }
 
-b2BodyId add_body(b2WorldId world, const ModelBody& body) {
+void add_faces(b2BodyId id, const b2ShapeDef& def, const std::vector<ChainFace>& faces) {
+  for (const ChainFace& face : faces) {
+    const b2ChainSegment segment{narrow(face.before), {narrow(face.from), narrow(face.to)}, narrow(face.after)};
+    b2CreateChainSegmentShape(id, &def, &segment);
+  }
+}
+
+b2BodyId add_body(b2WorldId world, const Model& model, const ModelBody& body) {
+  const bool kinematic = body.mobility == Mobility::Kinematic;
   b2BodyDef def = b2DefaultBodyDef();
-  def.type = body.dynamic ? b2_dynamicBody : b2_staticBody;
+  def.type = body.is_dynamic() ? b2_dynamicBody : kinematic ? b2_kinematicBody : b2_staticBody;
   def.position = narrow(body.start.position);
-  def.rotation = {narrow(std::cos(body.start.angle)), narrow(std::sin(body.start.angle))};
+  def.rotation = rotation_by(body.start.angle);
   def.linearVelocity = narrow(body.start.velocity);
   def.angularVelocity = narrow(body.start.spin);
   def.linearDamping = narrow(body.linear_damping);
   def.angularDamping = narrow(body.angular_damping);
-  def.allowFastRotation = body.outline.core.size() == 1;
+  def.allowFastRotation = body.shapes.size() == 1 && body.shapes[0].outline.core.size() == 1;
+  if (kinematic) def.sleepThreshold = 0;  // Sleep would stop a slow one.
   def.userData = const_cast<ModelBody*>(&body);
   const b2BodyId id = b2CreateBody(world, &def);
-  add_shape(id, body);
-  if (body.dynamic) b2Body_SetMassData(id, {narrow(body.mass), {0, 0}, narrow(body.inertia)});
+  for (const ModelShape& shape : body.shapes) add_shape(id, shape_def(shape.surface), shape.outline);
+  for (const ModelChain& chain : body.chains) add_faces(id, shape_def(chain.surface), faces_of(model, body, chain));
+  if (body.is_dynamic()) b2Body_SetMassData(id, {narrow(body.mass), {0, 0}, narrow(body.inertia)});
   return id;
+}
+
+void add_hinge(b2WorldId world, const ModelHinge& hinge, const std::vector<b2BodyId>& bodies) {
+  b2RevoluteJointDef def = b2DefaultRevoluteJointDef();
+  def.base.bodyIdA = bodies[hinge.a];
+  def.base.bodyIdB = bodies[hinge.b];
+  def.base.localFrameA = {narrow(hinge.anchor_a), rotation_by(hinge.reference_angle)};
+  def.base.localFrameB = {narrow(hinge.anchor_b), rotation_by(0)};
+  def.base.collideConnected = hinge.collide_connected;
+  if (hinge.limits) {
+    def.enableLimit = true;
+    def.lowerAngle = narrow(hinge.limits->lower);
+    def.upperAngle = narrow(hinge.limits->upper);
+  }
+  def.enableMotor = hinge.max_motor_torque > 0;
+  def.motorSpeed = narrow(hinge.motor_speed);
+  def.maxMotorTorque = narrow(hinge.max_motor_torque);
+  b2CreateRevoluteJoint(world, &def);
 }
 
 class Run final : public Simulation, public Rewindable {
  public:
   Run(const Model& model, uint32_t threads) : seconds_(model.tick_seconds) {
+    b2SetLogFcn([](const char* /*message*/) {});  // Its notes would be printed within timed ticks.
     b2SetLengthUnitsPerMeter(narrow(model.length_unit()));
     b2WorldDef def = b2DefaultWorldDef();
     def.maximumLinearSpeed = std::max(def.maximumLinearSpeed, usual_speed_limit);
@@ -78,9 +114,10 @@ class Run final : public Simulation, public Rewindable {
     world_ = b2CreateWorld(&def);
     bodies_.reserve(model.bodies.size());
     for (const ModelBody& body : model.bodies) {
-      bodies_.push_back(add_body(world_, body));
+      bodies_.push_back(add_body(world_, model, body));
       has_ground_friction_ |= body.ground_friction > 0;
     }
+    for (const ModelHinge& hinge : model.hinges) add_hinge(world_, hinge, bodies_);
     b2World_RebuildStaticTree(world_);
   }
   ~Run() override { b2DestroyWorld(world_); }

@@ -13,6 +13,12 @@ constexpr double seconds_to_sleep = 0.5;
 cpVect vect(Point point) { return {point.x, point.y}; }
 Point point(cpVect vector) { return {vector.x, vector.y}; }
 const ModelBody& model_of(const cpBody* body) { return *static_cast<const ModelBody*>(cpBodyGetUserData(body)); }
+const Surface& surface_of(const cpShape* shape) { return *static_cast<const Surface*>(cpShapeGetUserData(shape)); }
+
+std::optional<std::string> refusal(const Model& model) {
+  if (model.has_chains()) return "it has no continuous collision, so bodies would pass through a chain";
+  return {};
+}
 
 void update_velocity_with_drag(cpBody* body, cpVect gravity, cpFloat damping, cpFloat seconds) {
   cpBodyUpdateVelocity(body, gravity, damping, seconds);
@@ -26,17 +32,18 @@ void update_velocity_with_drag(cpBody* body, cpVect gravity, cpFloat damping, cp
 }
 
 cpBool average_materials(cpArbiter* arbiter, cpSpace* /*space*/, cpDataPointer /*data*/) {
-  cpBody* a = nullptr;
-  cpBody* b = nullptr;
-  cpArbiterGetBodies(arbiter, &a, &b);
-  cpArbiterSetRestitution(arbiter, (model_of(a).restitution + model_of(b).restitution) / 2);
-  cpArbiterSetFriction(arbiter, (model_of(a).friction + model_of(b).friction) / 2);
+  cpShape* a = nullptr;
+  cpShape* b = nullptr;
+  cpArbiterGetShapes(arbiter, &a, &b);
+  cpArbiterSetRestitution(arbiter, (surface_of(a).restitution + surface_of(b).restitution) / 2);
+  cpArbiterSetFriction(arbiter, (surface_of(a).friction + surface_of(b).friction) / 2);
   return cpTrue;
 }
 
 cpBody* make_body(const ModelBody& model) {
-  cpBody* body =
-      model.dynamic ? cpBodyNew(model.mass, model.inertia > 0 ? model.inertia : INFINITY) : cpBodyNewStatic();
+  cpBody* body = model.is_dynamic() ? cpBodyNew(model.mass, model.inertia > 0 ? model.inertia : INFINITY)
+                 : model.mobility == Mobility::Kinematic ? cpBodyNewKinematic()
+                                                         : cpBodyNewStatic();
   cpBodySetUserData(body, const_cast<ModelBody*>(&model));
   cpBodySetPosition(body, vect(model.start.position));
   cpBodySetAngle(body, model.start.angle);
@@ -48,7 +55,7 @@ cpBody* make_body(const ModelBody& model) {
   return body;
 }
 
-cpShape* make_shape(cpBody* body, const ModelBody& model) {
+cpShape* make_shape(cpBody* body, const ModelShape& model) {
   std::vector<cpVect> core;
   for (const Point corner : model.outline.core) core.push_back(vect(corner));
   const double radius = model.outline.radius;
@@ -58,8 +65,10 @@ cpShape* make_shape(cpBody* body, const ModelBody& model) {
                        : cpPolyShapeNew(body, static_cast<int>(core.size()), core.data(), cpTransformIdentity, radius);
   // Chipmunk multiplies a pair's two values, so in a scene of one material their square roots give the right result
   // without a callback.
-  cpShapeSetElasticity(shape, std::sqrt(model.restitution));
-  cpShapeSetFriction(shape, std::sqrt(model.friction));
+  cpShapeSetElasticity(shape, std::sqrt(model.surface.restitution));
+  cpShapeSetFriction(shape, std::sqrt(model.surface.friction));
+  cpShapeSetFilter(shape, cpShapeFilterNew(CP_NO_GROUP, model.surface.category, model.surface.mask));
+  cpShapeSetUserData(shape, const_cast<Surface*>(&model.surface));
   return shape;
 }
 
@@ -77,11 +86,15 @@ class Run final : public Simulation {
     shapes_.reserve(model.bodies.size());
     for (const ModelBody& body : model.bodies) {
       bodies_.push_back(cpSpaceAddBody(space_, make_body(body)));
-      shapes_.push_back(cpSpaceAddShape(space_, make_shape(bodies_.back(), body)));
+      for (const ModelShape& shape : body.shapes) {
+        shapes_.push_back(cpSpaceAddShape(space_, make_shape(bodies_.back(), shape)));
+      }
     }
+    for (const ModelHinge& hinge : model.hinges) add_hinge(hinge);
   }
   ~Run() override {
     cpSpaceFree(space_);
+    for (cpConstraint* constraint : constraints_) cpConstraintFree(constraint);
     for (cpShape* shape : shapes_) cpShapeFree(shape);
     for (cpBody* body : bodies_) cpBodyFree(body);
   }
@@ -105,10 +118,33 @@ class Run final : public Simulation {
   }
 
  private:
+  // The pivot, the limits and the motor are a constraint each.
+  void add_hinge(const ModelHinge& hinge) {
+    cpBody* a = bodies_[hinge.a];
+    cpBody* b = bodies_[hinge.b];
+    const auto add = [&](cpConstraint* constraint) {
+      cpConstraintSetCollideBodies(constraint, hinge.collide_connected ? cpTrue : cpFalse);
+      constraints_.push_back(cpSpaceAddConstraint(space_, constraint));
+    };
+    add(cpPivotJointNew2(a, b, vect(hinge.anchor_a), vect(hinge.anchor_b)));
+    // With nothing to turn, the other two would divide by zero.
+    if (std::isinf(cpBodyGetMoment(a)) && std::isinf(cpBodyGetMoment(b))) return;
+    if (hinge.max_motor_torque > 0) {
+      cpConstraint* motor = cpSimpleMotorNew(a, b, -hinge.motor_speed);  // Its rate is a's spin minus b's.
+      cpConstraintSetMaxForce(motor, hinge.max_motor_torque);
+      add(motor);
+    }
+    if (hinge.limits) {
+      const double zero = hinge.reference_angle;
+      add(cpRotaryLimitJointNew(a, b, zero + hinge.limits->lower, zero + hinge.limits->upper));
+    }
+  }
+
   double seconds_;
   cpSpace* space_;
   std::vector<cpBody*> bodies_;
   std::vector<cpShape*> shapes_;
+  std::vector<cpConstraint*> constraints_;
 };
 
 }  // namespace
@@ -116,7 +152,7 @@ class Run final : public Simulation {
 Peer chipmunk_peer() {
   return {"chipmunk",
           std::string("Chipmunk ") + cpVersionString + ", 10 iterations, always one thread" FIXSTEP_PEER_BUILD,
-          start_as<Run>};
+          start_as<Run>, refusal};
 }
 
 }  // namespace fixstep::bench
