@@ -17,9 +17,9 @@ class Beam {
   /// The whole region must lie within 2^29 units of the origin.
   Beam(Vec center, Vec motion, Vec half_size = {})
       : along_x_(abs64(motion.x) >= abs64(motion.y)),
-        from_(turn(center)),
-        motion_(turn(motion)),
-        half_(turn(half_size) + Vec{slack, slack}) {
+        from_(swizzle(center)),
+        motion_(swizzle(motion)),
+        half_(swizzle(half_size) + Vec{slack, slack}) {
     if (motion_.x != 0) slope_ = quotient(forward() ? motion_.y : -motion_.y, abs64(motion_.x), unit_bits);
     end_at(motion_);
   }
@@ -27,8 +27,8 @@ class Beam {
   /// Drops what lies past this Q32.32 fraction of the motion, and past all that rounds to it.
   void shorten(int64_t fraction) { end_at(scale<32>(motion_, std::min(fraction + 1, Fixed::raw_one))); }
 
-  /// Turns (x, y) into (u, v), and back.
-  [[nodiscard]] Vec turn(Vec v) const { return along_x_ ? v : Vec{v.y, v.x}; }
+  /// Converts (x, y) to (u, v), or back.
+  [[nodiscard]] Vec swizzle(Vec v) const { return along_x_ ? v : Vec{v.y, v.x}; }
   [[nodiscard]] bool along_x() const { return along_x_; }
   [[nodiscard]] bool forward() const { return motion_.x >= 0; }
   /// The corners of its bounding box, as (u, v).
@@ -45,7 +45,7 @@ class Beam {
     return {from_.y + std::min(first, last) - half_.y, from_.y + std::max(first, last) + half_.y};
   }
 
-  /// For a box given as (u, v). Branches here would be coin tosses, so there are none.
+  /// For a box given as (u, v). It has no branch, since none could be predicted.
   [[nodiscard]] bool meets(Vec low, Vec high) const {
     const Range v = across(low.x, high.x);
     return ((high.x - low_.x) | (high_.x - low.x) | (high.y - std::max(v.low, low_.y)) |

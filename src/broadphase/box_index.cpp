@@ -110,7 +110,7 @@ void BoxIndex::clear() {
     // A table that was well used will likely suit the next filling too.
     const size_t buckets = level.heads.size() <= 8 * level.members.size() ? level.heads.size() : 0;
     level.heads.assign(buckets, nil);
-    level.pending_forces.assign(buckets, 0);
+    level.bucket_sizes.assign(buckets, 0);
     level.crowding = 0;
     level.members.clear();
     level.patchy = level.patchy && buckets != 0;
@@ -179,7 +179,7 @@ void BoxIndex::link(Level& level, uint32_t handle) {
   entry.next = level.heads[bucket];
   if (entry.next != nil) entries_[entry.next].previous = handle;
   level.heads[bucket] = handle;
-  level.crowding += level.pending_forces[bucket]++;
+  level.crowding += level.bucket_sizes[bucket]++;
   ++level.churn;
   if (level.patchy) level.add_to_patch(level.cell(entry.box));
 }
@@ -189,15 +189,15 @@ void BoxIndex::unlink(Level& level, uint32_t handle) {
   const uint32_t bucket = level.bucket(level.cell(entry.box));
   (entry.previous == nil ? level.heads[bucket] : entries_[entry.previous].next) = entry.next;
   if (entry.next != nil) entries_[entry.next].previous = entry.previous;
-  level.crowding -= --level.pending_forces[bucket];
+  level.crowding -= --level.bucket_sizes[bucket];
 }
 
 uint64_t BoxIndex::crowding_at(Level& level, int shift) const {
   level.set_shift(shift);
-  std::fill(level.pending_forces.begin(), level.pending_forces.end(), 0);
+  std::fill(level.bucket_sizes.begin(), level.bucket_sizes.end(), 0);
   uint64_t pairs = 0;
   for (const uint32_t handle : level.members)
-    pairs += level.pending_forces[level.bucket(level.cell(entries_[handle].box))]++;
+    pairs += level.bucket_sizes[level.bucket(level.cell(entries_[handle].box))]++;
   return pairs;
 }
 
@@ -209,32 +209,34 @@ void BoxIndex::fit_cells(Level& level) {
 
   const size_t buckets = std::bit_ceil(2 * level.members.size() + 1);
   level.bucket_mask = static_cast<uint32_t>(buckets - 1);
-  level.pending_forces.resize(buckets);
-  const auto roomy = [&](int shift) { return crowding_at(level, shift) <= uint64_t{room_} * level.members.size(); };
+  level.bucket_sizes.resize(buckets);
+  const auto is_sparse_at = [&](int shift) {
+    return crowding_at(level, shift) <= uint64_t{pairs_per_member_} * level.members.size();
+  };
   const int finest = level.finest_shift();
   int shift = std::max(level.shift, finest);
-  if (roomy(shift)) {
-    while (shift < coarsest_shift && roomy(shift + 1)) ++shift;
+  if (is_sparse_at(shift)) {
+    while (shift < coarsest_shift && is_sparse_at(shift + 1)) ++shift;
   } else {
-    while (shift > finest && !roomy(--shift)) {
+    while (shift > finest && !is_sparse_at(--shift)) {
     }
   }
 
   level.set_shift(shift);
   level.heads.assign(buckets, nil);
-  level.pending_forces.assign(buckets, 0);
+  level.bucket_sizes.assign(buckets, 0);
   level.crowding = 0;
   level.patchy = level.is_mostly_empty();
   if (level.patchy) {
     level.patches.resize(1);
     level.patches.front().clear();
-    level.patches.front().room_ = 4;
+    level.patches.front().pairs_per_member_ = 4;
   }
   for (const uint32_t handle : level.members) link(level, handle);
   level.churn = 0;
 }
 
-// Each cause takes many edits to come about again, which pay for the work.
+// Refitting costs the size of the level. It is amortized, since each cause needs that many edits to come back.
 void BoxIndex::refit_if_due(Level& level) {
   const size_t count = level.members.size();
   const bool stale = level.churn > 4 * uint64_t{level.heads.size()};
@@ -244,7 +246,7 @@ void BoxIndex::refit_if_due(Level& level) {
   }
   const int finest = level.finest_shift();
   const bool full = 2 * count > level.heads.size();
-  const bool crowded = level.crowding > 3 * uint64_t{room_} * count && level.shift > finest;
+  const bool crowded = level.crowding > 3 * uint64_t{pairs_per_member_} * count && level.shift > finest;
   const bool scattered = level.has_outgrown_pitch() || (!level.patchy && level.is_mostly_empty());
   if (full || crowded || stale || scattered || level.shift < finest) fit_cells(level);
 }

@@ -102,11 +102,11 @@ class BoxIndex {
     uint32_t bucket_mask = 0;
     uint32_t pitch = 0;  ///< The buckets in a row of cells, if there are enough for all the cells; else 0.
     std::vector<uint32_t> members;
-    std::vector<uint32_t> heads;           ///< Empty until there are more than `few` members.
-    std::vector<uint32_t> pending_forces;  ///< The length of each bucket.
-    int64_t span = 0;                      ///< Members are from half to twice this size.
-    uint64_t crowding = 0;                 ///< The number of pairs that share a bucket.
-    uint64_t churn = 0;                    ///< Entries linked since the cells were fitted.
+    std::vector<uint32_t> heads;         ///< Empty until there are more than `few` members.
+    std::vector<uint32_t> bucket_sizes;  ///< How many members each bucket has.
+    int64_t span = 0;                    ///< Members are from half to twice this size.
+    uint64_t crowding = 0;               ///< The number of pairs that share a bucket.
+    uint64_t churn = 0;                  ///< Entries linked since the cells were fitted.
     /// Where most cells are empty, a second index holds the squares of cells that are not, so that wide searches
     /// skip the rest. It is in a vector only because its type is not complete here.
     bool patchy = false;
@@ -152,7 +152,7 @@ class BoxIndex {
   /// Those with members, largest boxes first, as these are the likeliest to cut a ray short.
   std::vector<uint32_t> used_levels_;
   /// The crowding to aim for, per member. Only wide searches read an index of patches, and they like wider cells.
-  uint32_t room_ = 1;
+  uint32_t pairs_per_member_ = 1;
 };
 
 }  // namespace fixstep::detail

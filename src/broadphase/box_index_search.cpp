@@ -20,12 +20,12 @@ struct Cells {
   }
 };
 
-/// A region is a box or a beam, on axes of its own: `turn` goes there and back.
+/// A region is a box or a beam. `swizzle` converts between the world's axes and the region's own.
 struct BoxRegion {
   static constexpr bool is_beam = false;
   const Aabb& shape;
 
-  static Vec turn(Vec v) { return v; }
+  static Vec swizzle(Vec v) { return v; }
   [[nodiscard]] Vec low() const { return raw(shape.min); }
   [[nodiscard]] Vec high() const { return raw(shape.max); }
   [[nodiscard]] bool meets(const Aabb& box) const {
@@ -39,10 +39,10 @@ struct BeamRegion {
   static constexpr bool is_beam = true;
   const Beam& shape;
 
-  static Vec turn(Vec v) { return AlongX ? v : Vec{v.y, v.x}; }
+  static Vec swizzle(Vec v) { return AlongX ? v : Vec{v.y, v.x}; }
   [[nodiscard]] Vec low() const { return shape.low(); }
   [[nodiscard]] Vec high() const { return shape.high(); }
-  [[nodiscard]] bool meets(const Aabb& box) const { return shape.meets(turn(raw(box.min)), turn(raw(box.max))); }
+  [[nodiscard]] bool meets(const Aabb& box) const { return shape.meets(swizzle(raw(box.min)), swizzle(raw(box.max))); }
 };
 
 }  // namespace
@@ -61,10 +61,10 @@ class BoxIndex::LevelSearch {
  private:
   /// The most cells in one batch, and the most boxes.
   static constexpr int64_t batch_cells = 48;
-  static constexpr uint32_t batch_room = 96;
+  static constexpr uint32_t batch_boxes = 96;
   /// Sums of rises round differently from `Beam::meets`, and must never be the stricter.
   static constexpr int64_t rounding = 128;
-  using Batch = std::array<uint32_t, batch_room + 1>;
+  using Batch = std::array<uint32_t, batch_boxes + 1>;
 
   LevelSearch(const BoxIndex& index, const Level& level, Region region, Visitor visit)
       : entries_(index.entries_.data()), level_(level), region_(region), visit_(visit) {}
@@ -74,7 +74,7 @@ class BoxIndex::LevelSearch {
     const Cells cells = cells_in_reach();
     const Vec size = cells.size();
     if constexpr (Region::is_beam) {
-      const Vec reach = Region::turn(level_.reach);
+      const Vec reach = Region::swizzle(level_.reach);
       const Beam::Range v = region_.shape.across(0, width() + reach.x);
       in_first_column_ = {v.low - reach.y - rounding, v.high + rounding};
       rows_per_column_ = ((in_first_column_.high - in_first_column_.low) >> level_.shift) + 2;
@@ -95,7 +95,7 @@ class BoxIndex::LevelSearch {
     auto walk_patch = [&](uint32_t patch) {
       const Aabb& box = patches.box(patch);
       const Vec beyond{level_.overhang() + 1, level_.overhang() + 1};
-      const Cells used{Region::turn(level_.cell(box)), Region::turn(level_.cell(raw(box.max) - beyond))};
+      const Cells used{Region::swizzle(level_.cell(box)), Region::swizzle(level_.cell(raw(box.max) - beyond))};
       return walk(cells_in_reach().shared_with(used));
     };
     return patches.search(region_.shape, Visitor::of(walk_patch));
@@ -103,8 +103,8 @@ class BoxIndex::LevelSearch {
 
   /// Those that may hold the low corner of a box that meets the region's own box.
   [[nodiscard]] Cells cells_in_reach() const {
-    const Vec reach = Region::turn(level_.reach);
-    const Cells level{Region::turn(raw(level_.bounds.min)) + reach, Region::turn(raw(level_.bounds.max))};
+    const Vec reach = Region::swizzle(level_.reach);
+    const Cells level{Region::swizzle(raw(level_.bounds.min)) + reach, Region::swizzle(raw(level_.bounds.max))};
     const Cells both = level.shared_with({region_.low(), region_.high()});
     return {level_.cell(both.first - reach), level_.cell(both.last)};
   }
@@ -120,7 +120,7 @@ class BoxIndex::LevelSearch {
   bool walk_each(const Cells& cells) {
     for (int64_t y = cells.first.y; y <= cells.last.y; ++y) {
       for (int64_t x = cells.first.x; x <= cells.last.x; ++x) {
-        const Vec at = Region::turn({x, y});
+        const Vec at = Region::swizzle({x, y});
         for (uint32_t handle = level_.heads[level_.bucket(at)]; handle != nil; handle = entries_[handle].next) {
           // A bucket holds other cells' boxes too.
           const Aabb& box = entries_[handle].box;
@@ -187,7 +187,7 @@ class BoxIndex::LevelSearch {
     if (count == nil) return walk_one_by_one(columns);
     for (uint32_t i = 0; i < count; ++i) {
       const Aabb& box = entries_[near[i]].box;
-      if (!region_.meets(box) || !columns.contains(Region::turn(level_.cell(box)))) continue;
+      if (!region_.meets(box) || !columns.contains(Region::swizzle(level_.cell(box)))) continue;
       // Two cells of a batch may share a bucket.
       const bool repeated = std::count(near.begin(), near.begin() + i, near[i]) != 0;
       if (!repeated && !visit_(near[i])) return false;
@@ -211,11 +211,11 @@ class BoxIndex::LevelSearch {
       const int64_t first_row = std::max(v.low >> shift, columns.first.y);
       const int64_t last_row = std::min(v.high >> shift, columns.last.y);
       if (buckets.pitch != 0) {
-        const auto next_row = static_cast<uint32_t>(Region::turn({1, buckets.pitch}).y);
-        uint32_t bucket = buckets.of(Region::turn({column, first_row}));
+        const auto next_row = static_cast<uint32_t>(Region::swizzle({1, buckets.pitch}).y);
+        uint32_t bucket = buckets.of(Region::swizzle({column, first_row}));
         for (int64_t row = first_row; row <= last_row; ++row, bucket += next_row) add(bucket & buckets.mask);
       } else {
-        for (int64_t row = first_row; row <= last_row; ++row) add(buckets.of(Region::turn({column, row})));
+        for (int64_t row = first_row; row <= last_row; ++row) add(buckets.of(Region::swizzle({column, row})));
       }
       v = {v.low + rise, v.high + rise};
     }
@@ -223,7 +223,7 @@ class BoxIndex::LevelSearch {
   }
 
   /// Follows the queued buckets, and keeps the boxes whose low corners are near the beam's line. Returns how many, or
-  /// `nil` if there is no room.
+  /// `nil` if the batch is full.
   uint32_t sift(Batch& queue, size_t queued, Batch& near) const {
     const Beam& beam = region_.shape;
     const int64_t lowest = in_first_column_.low - std::min<int64_t>(beam.rise(width()), 0);
@@ -234,7 +234,7 @@ class BoxIndex::LevelSearch {
     for (const uint32_t* next = queue.data(); next != end; ++next) {
       if (end == &queue.back()) return nil;
       const Entry& entry = entries[*near_end = *next];
-      const Vec corner = Region::turn(raw(entry.box.min));
+      const Vec corner = Region::swizzle(raw(entry.box.min));
       end += (*end = entry.next) != nil ? 1 : 0;
       near_end += static_cast<uint64_t>(corner.y - beam.rise(corner.x)) - static_cast<uint64_t>(lowest) <= band ? 1 : 0;
     }

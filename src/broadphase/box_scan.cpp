@@ -131,7 +131,7 @@ class Scanner {
   }
 
   HWY_INLINE void make_room(size_t vectors) {
-    if (HWY_LIKELY(count_ + vectors * lane_count <= room_)) return;
+    if (HWY_LIKELY(count_ + vectors * lane_count <= capacity_)) return;
     finish();
     found_.make_room(vectors * lane_count);
     point_at_output();
@@ -140,7 +140,7 @@ class Scanner {
   HWY_INLINE void point_at_output() {
     a_ = reinterpret_cast<int32_t*>(found_.a.data());
     b_ = reinterpret_cast<int32_t*>(found_.b.data());
-    room_ = found_.a.size();
+    capacity_ = found_.a.size();
   }
 
   Columns columns_;
@@ -148,7 +148,7 @@ class Scanner {
   int32_t* a_ = nullptr;
   int32_t* b_ = nullptr;
   size_t count_;
-  size_t room_ = 0;
+  size_t capacity_ = 0;
 };
 
 }  // namespace

@@ -38,13 +38,13 @@ class Broadphase {
   void separate_overcrowded(std::span<const uint32_t> overcrowded);
   [[nodiscard]] uint32_t renumbered(uint32_t proxy) const { return renumbering_[proxy]; }
 
-  /// Proxies below this were added. Later ones stand for static and sleeping children that a search has met.
+  /// Proxies below this are in the grid. Later ones stand for static and sleeping children that a search has met.
   [[nodiscard]] uint32_t sorted_count() const { return sorted_count_; }
   [[nodiscard]] uint32_t size() const { return static_cast<uint32_t>(proxies_.size()); }
   const Proxy& operator[](uint32_t proxy) const { return proxies_[proxy]; }
   /// The first proxy of an awake body, or `none` if it has no children.
   [[nodiscard]] uint32_t first_of(uint32_t slot) const { return first_of_[slot]; }
-  [[nodiscard]] bool is_awake(uint32_t proxy) const { return proxy < sorted_count() || homes_[proxy] != dormant; }
+  [[nodiscard]] bool is_awake(uint32_t proxy) const { return proxy < sorted_count() || homes_[proxy] != not_awake; }
 
   [[nodiscard]] FIXSTEP_SHORT ProxyPair older_first(ProxyPair pair) const {
     return bodies_.older(proxies_[pair.a].slot, proxies_[pair.b].slot) ? pair : ProxyPair{pair.b, pair.a};
@@ -60,7 +60,7 @@ class Broadphase {
   [[nodiscard]] bool covers(uint32_t proxy, const Aabb& box) const {
     return box_of(proxy).contains(lattice_.coarse(box));
   }
-  /// Asks for the memory that a search near a proxy will start with.
+  /// Prefetches what a search near a proxy reads first.
   void prefetch(uint32_t proxy) const {
     if (proxy >= sorted_count_) return;
     hwy::Prefetch(&homes_[proxy]);
@@ -73,7 +73,7 @@ class Broadphase {
   /// Takes a body out of the index of non-moving bodies and makes its proxies awake, adding the pairs that are new.
   void awaken(uint32_t slot, FoundPairs& found);
 
-  /// For debug drawing: the cell that each added proxy was sorted into.
+  /// For debug drawing: the cell that each proxy of the grid was sorted into.
   [[nodiscard]] std::vector<Aabb> cells() const;
 
  private:
@@ -89,9 +89,9 @@ class Broadphase {
     std::vector<uint32_t> entries;
   };
   /// Where a proxy's box is, as `homes_` holds it. Below `late`: in its grid, having grown by that much. From `late`
-  /// on: in `late_`, with that handle. `dormant`: in the index of non-moving bodies.
+  /// on: in `late_`, with that handle. `not_awake`: in the index of non-moving bodies.
   static constexpr uint32_t late = 1U << 31;
-  static constexpr uint32_t dormant = UINT32_MAX;
+  static constexpr uint32_t not_awake = UINT32_MAX;
 
   [[nodiscard]] FIXSTEP_HOT CoarseBox box_of(uint32_t proxy) const {
     return homes_[proxy] < late ? boxes_[proxy] : late_box_of(proxy);
@@ -122,7 +122,7 @@ class Broadphase {
   uint32_t proxy_of_entry(uint32_t entry);
   bool has_few_non_moving();
   void copy_few_non_moving();
-  void name_few_non_moving(FoundPairs& found, uint32_t from);
+  void few_to_proxies(FoundPairs& found, uint32_t from);
   void find_awake_near(uint32_t entry, FoundPairs& found);
   void find_non_moving(uint32_t proxy, const CoarseBox& box, FoundPairs& found);
   void find_near(uint32_t proxy, const CoarseBox& box, FoundPairs& found);
@@ -148,8 +148,8 @@ class Broadphase {
   BoxColumns boxes_;
   std::vector<uint32_t> homes_;
   std::vector<uint32_t> first_of_;
-  std::array<BoxIndex, 2>
-      late_;  ///< Proxies that outgrew their cell or woke in this tick; the second is for the overcrowded.
+  /// Proxies that outgrew their cell or woke in this tick. The second index is for the overcrowded.
+  std::array<BoxIndex, 2> late_;
   std::vector<uint32_t> proxy_of_entry_;
   std::vector<uint32_t> met_entries_;
   std::vector<uint32_t> near_entries_;

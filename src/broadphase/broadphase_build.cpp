@@ -121,7 +121,7 @@ void Broadphase::number_proxies(Run run, Place place) {
   }
 }
 
-/// Reading at random and writing in order is quicker than the other way round, and threads can share it.
+/// Reading at random and writing in order is faster than the other way round, and can be split among threads.
 void Broadphase::gather_proxies(const Workers& workers, Run run) {
   const uint32_t count = run.end - run.begin;
   workers.split(count, workers.chunks(count, bodies_per_thread), [&](uint32_t begin, uint32_t end, uint32_t /*chunk*/) {

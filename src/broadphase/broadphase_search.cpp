@@ -9,7 +9,7 @@ void add_pair(FoundPairs& found, uint32_t a, uint32_t b) {
   found.b[found.count++] = b;
 }
 
-/// Drops the pairs from `from` on whose second proxy fails.
+/// From `from` on, drops each pair for whose second proxy `keep` is false. These pairs must all have the same first.
 template <class Keep>
 void keep_pairs(FoundPairs& found, uint32_t from, Keep keep) {
   const uint32_t end = std::exchange(found.count, from);
@@ -55,7 +55,7 @@ uint32_t Broadphase::proxy_of_entry(uint32_t entry) {
     proxy_of_entry_[entry] = size();
     append(met_entries_, entry);
     append(proxies_, {&non_moving_.child_of(bodies_, entry), non_moving_.slot_of(entry), none});
-    append(homes_, dormant);
+    append(homes_, not_awake);
   }
   return proxy_of_entry_[entry];
 }
@@ -79,7 +79,7 @@ void Broadphase::copy_few_non_moving() {
 }
 
 /// Replaces numbers in `few_` with proxies.
-FIXSTEP_HOT void Broadphase::name_few_non_moving(FoundPairs& found, uint32_t from) {
+FIXSTEP_HOT void Broadphase::few_to_proxies(FoundPairs& found, uint32_t from) {
   for (uint32_t i = from; i < found.count; ++i) found.b[i] = proxy_of_entry(few_.entries[found.b[i]]);
 }
 
@@ -87,7 +87,7 @@ void Broadphase::find_non_moving(uint32_t proxy, const CoarseBox& box, FoundPair
   if (has_few_non_moving()) {
     const uint32_t from = found.count;
     scan_.pairs_with(few_.grid, few_.boxes, box, proxy, found);
-    return name_few_non_moving(found, from);
+    return few_to_proxies(found, from);
   }
   non_moving_.boxes().query(lattice_.unclamped(box), [&](uint32_t entry) {
     add_pair(found, proxy, proxy_of_entry(entry));
@@ -110,9 +110,9 @@ void Broadphase::find_non_moving_pairs(FoundPairs& found) {
   if (sorted_count() <= few_boxes && has_few_non_moving()) {
     const uint32_t from = found.count;
     scan_.pairs_across(boxes_, sorted_count(), few_.boxes, few_.grid.count(), found);
-    return name_few_non_moving(found, from);
+    return few_to_proxies(found, from);
   }
-  // The smaller side searches the larger: four walls look for their neighbors, not ten thousand balls for a wall.
+  // The smaller side searches the larger, so that four walls cost four searches however many balls they hold.
   // A search from the non-moving side can pass over its own group, so that side is preferred if there are groups.
   const size_t most_entries = sorted_count() / 2 + few_boxes + (grouped_ ? 4 * buffers_[0].groupable : 0);
   near_entries_.clear();

@@ -6,7 +6,7 @@
 
 #include "math/unit.hpp"
 
-// What the searches of the awake proxies take and give.
+// The boxes that the broadphase's grid holds, and the pairs that a search of it finds.
 namespace fixstep::detail {
 
 /// A box on a coarse 32-bit lattice. Its edges belong to it.
@@ -77,7 +77,7 @@ struct FoundPairs {
   }
 };
 
-/// Boxes with consecutive numbers.
+/// A range of consecutive numbers, such as those of boxes or of pairs.
 struct Run {
   uint32_t begin = 0;
   uint32_t end = 0;

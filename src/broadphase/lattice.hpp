@@ -34,7 +34,8 @@ struct Lattice {
     const int64_t step = int64_t{1} << shift;
     return {fixed(Vec{box.x0, box.y0} * step), fixed(Vec{box.x1, box.y1} * step + Vec{step - 1, step - 1})};
   }
-  /// The same, with all that is clamped to it. A box overlaps this exactly when its coarse box overlaps `box`.
+  /// As `fine`, but a side on the lattice's edge reaches to infinity, since all beyond it is clamped there.
+  /// So a box overlaps the result exactly when its coarse box overlaps `box`.
   [[nodiscard]] Aabb unclamped(const CoarseBox& box) const {
     Aabb result = fine(box);
     if (box.x0 == -CoarseBox::edge) result.min.x = Fixed::min();

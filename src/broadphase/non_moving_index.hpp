@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "base/assert.hpp"
 #include "broadphase/box_index.hpp"
 #include "state/bodies/bodies.hpp"
 
@@ -17,6 +18,7 @@ class NonMovingIndex {
   void add(const Bodies& bodies, uint32_t slot) {
     ++edits_;
     if (slot >= first_entry_.size()) first_entry_.resize(slot + 1, none);
+    FIXSTEP_ASSERT(first_entry_[slot] == none);
     for (const ConvexChild& child : bodies.archetype_of(slot).children) {
       const uint32_t entry = boxes_.insert(box_of(bodies, slot, child), uint64_t{slot} << 32 | child.index);
       if (entry >= next_entry_.size()) next_entry_.resize(entry + 1);

@@ -5,7 +5,7 @@
 namespace fixstep::detail {
 namespace {
 
-/// Static and solid kinematic shapes are exempt from the contact cap.
+/// Solid static and kinematic shapes are never overcrowded, so no body loses its contact with one.
 bool may_be_overcrowded(const ConvexChild& child) { return child.sensor || child.motion_type >= MotionType::Mover; }
 
 /// A solid child counts only the neighbors that can block it or be blocked by it, so that a sensor changes no motion.

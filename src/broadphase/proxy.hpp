@@ -14,14 +14,14 @@ namespace fixstep::detail {
 struct Proxy {
   const ConvexChild* child = nullptr;
   uint32_t slot = 0;
-  uint32_t next = none;  ///< Of the same awake body.
+  uint32_t next = none;  ///< The next proxy of the same awake body.
 };
 
 inline PairKey shapes_of(const Proxy& a, const Proxy& b) { return {a.slot, b.slot, a.child->shape, b.child->shape}; }
 inline PairKey children_of(const Proxy& a, const Proxy& b) { return {a.slot, b.slot, a.child->index, b.child->index}; }
 
-/// Groups of awake proxies. No two of a group but the first are paired, so the broadphase sorts each group into grids
-/// of its own and does not search within it. Else the segments of a moving chain would find each other by the million.
+/// Groups of awake proxies. The broadphase sorts each group into grids of its own, and searches within a group only if
+/// it is Ordinary. Otherwise the segments of a moving chain would find each other by the million.
 enum class ProxyGroup : uint8_t {
   Ordinary,
   Kinematic,    ///< Solid, and nothing can move it.
@@ -65,8 +65,8 @@ struct alignas(64) ProxyBuffer {
   std::vector<UnsortedProxy> unsorted_proxies;  ///< Longer than `count`.
   size_t count = 0;
   BoxStats stats;
-  bool compounds = false;
-  size_t groupable = 0;  ///< How many children of compounds are not in the ordinary group.
+  bool compounds = false;  ///< Whether any body has no convex child, or several.
+  size_t groupable = 0;    ///< How many children of compounds are not in the ordinary group.
 
   void make_room(size_t more) {
     if (count + more > unsorted_proxies.size()) fit(unsorted_proxies, count + more + count / 16);

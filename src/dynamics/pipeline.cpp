@@ -76,7 +76,7 @@ void Pipeline::step(const Timing& timing, const Workers& workers, const PairFilt
   const StoppedBodies& stopped = positions_.run({settings, timing, workers, bodies, motions_, events_});
   lap(profiler, &StepProfile::integrate_positions_ns);
 
-  waker_.wake_islands_of_late();
+  waker_.finish_late_wakes();
   if (!stopped.out_of_play.empty()) {
     disable_bodies(bodies, stopped.out_of_play);
     end_contacts_of_disabled(bodies, touching, events_);

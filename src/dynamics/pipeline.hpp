@@ -32,7 +32,6 @@ class Pipeline {
   [[nodiscard]] std::span<const Event> events() const { return events_.events(); }
   [[nodiscard]] const Motions& motions() const { return motions_; }
   [[nodiscard]] const Broadphase& broadphase() const { return broadphase_; }
-  [[nodiscard]] const PairLists& pair_lists() const { return pair_lists_; }
   std::span<const IgnorePair> refused_pairs() { return filters_.refusals(); }
   /// Forgets that step, as when the state is replaced.
   void clear() {

@@ -112,8 +112,7 @@ bool grazes_an_edge(const Convex& shape, const CastPath& path) {
   return false;
 }
 
-/// Takes the point where the infinite line enters, and returns whether the finite path hits. If so, `entry` becomes the
-/// hit.
+/// Given the point where the infinite line enters, returns whether the finite path hits. If so, `entry` is the hit.
 bool clip_to_path(const Convex& shape, const CastPath& path, SurfacePoint& entry) {
   if (entry.distance > path.length + touch_slack || path.length == 0 || grazes_an_edge(shape, path)) return false;
   if (entry.distance > touch_slack) {

@@ -33,7 +33,7 @@ struct Engine {
   ParticleStage particle_stage;
   std::unique_ptr<Profiler> profiler;  ///< Null unless the world is being profiled.
   std::vector<Command> produced_forces;
-  uint64_t vertex_ceiling = 0;  ///< Never fewer than the bodies have. They are counted only when it nears the limit.
+  uint64_t vertex_ceiling = 0;  ///< An upper bound on the bodies' vertices. They are recounted near the limit.
 
   std::vector<Observer*> observers;
   std::vector<std::pair<uint32_t, ForceProducer>> producers;

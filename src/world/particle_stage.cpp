@@ -105,7 +105,8 @@ void ParticleStage::constrain(const Engine& engine, uint32_t slot, uint32_t pass
   if (!command.values.empty()) ++constraint_count_;
 }
 
-// As scheduled for that step, so that a replay applies them after any scheduled command that made their particles.
+// They are recorded as scheduled for that step, so that a replay applies them after any scheduled command that made
+// their particles.
 void ParticleStage::show_constraints(const World& world, Observer& observer) {
   for (size_t place = 0; place < constraint_count_; ++place)
     observer.on_command(world, constraints_[place], world.tick() - 1);

@@ -42,7 +42,7 @@ class ParticleStage {
   /// Before the bodies move, and after.
   void begin(Engine& engine);
   void run(Engine& engine);
-  /// Shows what the constraint hook did in the step that has just ended.
+  /// Tells an observer what the constraint hook did in the step that has just ended.
   void show_constraints(const World& world, Observer& observer);
   /// Throws what that hook threw, if anything.
   void rethrow_failure();
@@ -52,7 +52,7 @@ class ParticleStage {
 
   std::optional<ParticleSolver> solver_;  ///< A world without particles never makes it.
   std::vector<Vec2> proposed_;            ///< What a hook writes to.
-  /// Only so many of each are in use. The rest keep their memory.
+  /// Pools. Only the first few of each are in use, and the rest keep their memory.
   std::vector<Command> accelerations_;
   std::vector<Command> constraints_;
   size_t constraint_count_ = 0;

@@ -237,7 +237,7 @@ void check_pairs(const Pairs& pairs, const Bodies& bodies) {
   }
 }
 
-void check_waiting(const State& state) {
+void check_forces_and_schedule(const State& state) {
   for (size_t at = 0; at < state.pending_forces.size(); ++at) {
     const PendingForce& force = state.pending_forces[at];
     Place{"loads", at}.require(within(force.velocity, center_limit) && within(force.angular_velocity, center_limit),
@@ -260,7 +260,7 @@ void check_state(const State& state) {
   check_bodies(state.bodies);
   check_joints(state.joints, state.bodies);
   check_pairs(state.pairs, state.bodies);
-  check_waiting(state);
+  check_forces_and_schedule(state);
 }
 
 void check_parked_pairs(const State& state, const NonMovingIndex& non_moving) {

@@ -3,7 +3,6 @@
 #include <stdexcept>
 #include <string>
 
-#include "dynamics/pipeline.hpp"
 #include "world/engine.hpp"
 #include "world/state_check.hpp"
 

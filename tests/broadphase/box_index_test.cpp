@@ -74,7 +74,8 @@ class Twin {
     const Beam beam(through - motion / 2, motion, {half, half});
     std::vector<uint32_t> found;
     EXPECT_TRUE(index_.trace(beam, [&](uint32_t handle) { return found.push_back(handle), true; }));
-    expect_all(found, [&](const Aabb& box) { return beam.meets(beam.turn(raw(box.min)), beam.turn(raw(box.max))); });
+    expect_all(found,
+               [&](const Aabb& box) { return beam.meets(beam.swizzle(raw(box.min)), beam.swizzle(raw(box.max))); });
   }
 
  private:

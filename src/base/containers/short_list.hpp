@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <array>
+#include <cstddef>
 #include <cstdint>
 #include <span>
 
+#include "base/assert.hpp"
 #include "base/inlining.hpp"
 
 namespace fixstep::detail {
@@ -18,14 +20,15 @@ class ShortList {
   FIXSTEP_HOT void add(size_t item) { add_if(true, item); }
   /// Branchless, for conditions that the processor cannot predict.
   FIXSTEP_HOT void add_if(bool condition, size_t item) {
+    FIXSTEP_ASSERT(end_ - begin_ <= ptrdiff_t{batch_length});
     *end_ = static_cast<uint32_t>(item);
     end_ += condition ? 1 : 0;
   }
   [[nodiscard]] std::span<const uint32_t> items() const { return {begin_, end_}; }
 
-  /// The storage. It is a separate object, so that the compiler can keep the list's two pointers in registers.
-  using Room = std::array<uint32_t, batch_length + 1>;
-  explicit ShortList(Room& room) : begin_(room.data()), end_(begin_) {}
+  /// A separate object, so that the compiler can keep the list's two pointers in registers.
+  using Storage = std::array<uint32_t, batch_length + 1>;
+  explicit ShortList(Storage& storage) : begin_(storage.data()), end_(begin_) {}
 
  private:
   uint32_t* begin_;

@@ -13,8 +13,7 @@
 namespace fixstep::detail {
 
 /// A fork-join pool for tasks of a few microseconds. Task i is queued for thread i modulo the thread count, so that its
-/// data stays in one cache from run to run. Any idle thread may steal it, so no run waits for a sleeping thread to
-/// wake.
+/// data stays in one cache from run to run. Any idle thread may steal it, so no run waits for a thread to wake.
 class ThreadPool final : public TaskSystem {
  public:
   /// `threads` counts the thread that calls `run`, which works too. Zero is taken as one.

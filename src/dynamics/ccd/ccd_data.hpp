@@ -19,7 +19,7 @@ struct CcdData {
   const PairTable<Contact>& contacts;
   const PairCache& pair_cache;
   const SolverSet& solver_set;
-  Bodies& bodies;  ///< Their velocities.
+  Bodies& bodies;  ///< Only their velocities. `motions` moves a body up to its impact.
   Motions& motions;
   ContactReports& reports;
   Waker& waker;

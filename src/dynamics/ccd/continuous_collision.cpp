@@ -23,7 +23,7 @@ Vec acceleration_of(const CcdData& data, uint32_t slot, const Archetype& archety
         !archetype.dragged && (sum_norm(end) < nearly_capped || square(end) < square(nearly_capped));
     return only_forces ? change : twice_lead;
   }
-  // Its contacts take up some of the force, as on a ramp. A gain of more than the force gives came from a hit, and does
+  // Its contacts bear some of the force, as on a ramp. A gain of more than the force gives came from a hit, and does
   // not go on.
   const int64_t substeps = data.timing.substeps;
   if (!motion.has(motion_flag::solved) || is_zero(change) || substeps == 1) return {};
@@ -47,7 +47,7 @@ void ContinuousCollision::pocket_bodies(const CcdData& data) {
   }
 }
 
-/// A body's stored velocity is the one that it will end the tick with, so this takes off what it has yet to gain.
+/// A body's stored velocity is the one that it will end the tick with, so this subtracts what it has yet to gain.
 Vec ContinuousCollision::velocity_now(const CcdData& data, ToiBody& body, const Archetype& archetype) const {
   const Vec end = raw(data.bodies.velocity[body.slot]);
   if (!std::exchange(body.has_acceleration, true)) body.acceleration = acceleration_of(data, body.slot, archetype);
@@ -109,7 +109,7 @@ void ContinuousCollision::gather_wave(const CcdData& data) {
     if (!yields(members_[member].archetype->motion_type)) continue;
     const uint32_t own = members_[member].body;
     const ToiBody body = queue_.body(own);
-    // A jammed body also takes in the pairs that it hit earlier in the tick, so that it stops against all at once.
+    // A jammed body also brings in the pairs that it hit earlier in the tick, so that it stops against all at once.
     const bool jammed = body.budget.is_jammed();
     for (uint32_t number = body.latest; number != none;) {
       const ToiEvent& event = queue_.event(number);
@@ -155,7 +155,7 @@ void ContinuousCollision::run(const CcdData& data) {
   now_ = {never, 0};
   wave_number_ = 0;
   impact_count_ = 0;
-  for (int64_t time = queue_.take_next(due_); time != never; time = queue_.take_next(due_), ++wave_number_) {
+  for (int64_t time = queue_.pop_due(due_); time != never; time = queue_.pop_due(due_), ++wave_number_) {
     FIXSTEP_ASSERT(now_.time == never || time >= now_.time);
     now_ = {time, time == now_.time ? now_.wave + 1 : 1};
     queue_.prefetch_next(data);

@@ -8,11 +8,11 @@
 
 namespace fixstep::detail {
 
-/// Takes `impulse` bodies through their impacts in time order, so that nothing tunnels. Each body has a local time, and
-/// only those that are hit are advanced.
+/// Advances `impulse` bodies through their impacts in time order, so that nothing tunnels. Each body has a local time,
+/// and only those that are hit are advanced.
 ///
-/// The contacts that close in one instant are a wave, and are solved together. Those that this makes close are the next
-/// wave. That gives both a Newton's cradle and the even split of a rack.
+/// The contacts that close in one instant are a wave, and are solved together. Those that close as a result are the
+/// next wave. That gives both a Newton's cradle and the even split of a rack.
 class ContinuousCollision {
  public:
   void run(const CcdData& data);
@@ -69,7 +69,7 @@ class ContinuousCollision {
   std::vector<uint32_t> due_;
   std::vector<WaveContact> contacts_;
   std::vector<Member> members_;
-  std::vector<Twist> twists_;  ///< Beside the members: what the solver works on.
+  std::vector<Twist> twists_;  ///< Indexed like the members: what the solver works on.
   std::vector<uint32_t> group_members_;
   std::vector<ImpactRow> rows_;
   std::vector<ImpactRow> other_rows_;

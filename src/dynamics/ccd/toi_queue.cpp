@@ -157,7 +157,7 @@ FIXSTEP_HOT void ToiQueue::pop_earliest() {
   if (hole != last) std::push_heap(heap, heap + hole + 1);
 }
 
-int64_t ToiQueue::take_next(std::vector<uint32_t>& due) {
+int64_t ToiQueue::pop_due(std::vector<uint32_t>& due) {
   due.clear();
   int64_t time = never;
   while (!heap_.empty() && heap_.front().time <= time) {

@@ -40,8 +40,8 @@ class ToiQueue {
  public:
   /// Forgets the last tick, and predicts every `impulse` pair and pocket from the start of this one.
   void begin(const CcdData& data);
-  /// Takes the events of the earliest time that are not stale. Returns that time, or `never`.
-  int64_t take_next(std::vector<uint32_t>& due);
+  /// Removes the earliest events that are not stale, and lists them in `due`. Returns that time, or `never`.
+  int64_t pop_due(std::vector<uint32_t>& due);
   void note_redirected(uint32_t body) {
     if (!std::exchange(bodies_[body].redirected, true)) append(redirected_, body);
   }

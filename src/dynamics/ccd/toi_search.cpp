@@ -10,7 +10,7 @@ namespace fixstep::detail {
 namespace {
 
 /// How deep a pair may sink before it counts as an impact. The contact solver is soft, so its pairs, and those that it
-/// will have in the next tick, get room to sink. There an impact only stops one body being crushed through the other.
+/// will have in the next tick, may sink. For them an impact only stops one body being crushed through the other.
 int64_t allowed_depth(const CcdData& data, const Proxy& a, const Proxy& b, const Contact* contact) {
   const Tolerances tolerances{a.child->hull, b.child->hull};
   const uint16_t flags = data.motions[a.slot].flags | data.motions[b.slot].flags;
@@ -99,8 +99,8 @@ ToiResult find_impact(const CcdData& data, ProxyPair pair, int64_t time, const C
 void find_first_impacts(const CcdData& data, Run pairs, std::vector<ToiResult>& found) {
   const std::span<const ProxyPair> listed = data.pair_lists.of(PairKind::Impulse);
   const std::span<const CachedPair> cache = data.pair_cache;
-  ShortList::Room room;
-  for (const uint32_t i : pairs_to_search(data, pairs, ShortList{room}).items()) {
+  ShortList::Storage storage;
+  for (const uint32_t i : pairs_to_search(data, pairs, ShortList{storage}).items()) {
     const ToiResult result = find_first_impact(data, listed[i], i < cache.size() ? &cache[i] : nullptr);
     if (result.time != never) append(found, result);
   }

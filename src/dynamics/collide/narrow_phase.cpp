@@ -25,9 +25,9 @@ void NarrowPhase::test_new_pairs(const CollideData& data) {
   const uint32_t chunk_count = data.workers.chunks(count, 512);
   if (chunks_.size() < chunk_count) chunks_.resize(chunk_count);
   data.workers.split(count, chunk_count, [&](uint32_t begin, uint32_t end, uint32_t number) {
-    ShortList::Room room;
+    ShortList::Storage storage;
     for (uint32_t from = first + begin; from < first + end; from += batch_length) {
-      const ShortList near = cull_discs(data, {from, std::min(from + batch_length, first + end)}, ShortList{room});
+      const ShortList near = cull_discs(data, {from, std::min(from + batch_length, first + end)}, ShortList{storage});
       if (!near.items().empty()) test_pairs(data, near.items(), chunks_[number]);
     }
   });
@@ -35,7 +35,7 @@ void NarrowPhase::test_new_pairs(const CollideData& data) {
     for (size_t i = 0; i < chunk.new_contacts.size(); ++i)
       data.pair_cache[chunk.new_contact_pairs[i]].contact = data.contacts.add(chunk.new_contacts[i]);
     for (const NearPair& near : chunk.near) {
-      if (!near.reported) keep_touching(data, near);
+      if (!near.kept) keep_touching(data, near);
       if (near.loaded) add_pair_to_solver(data, near);
       if (!near.loaded && !near.bounces) append(undecided_, near);
     }
@@ -149,11 +149,12 @@ void NarrowPhase::run(const CollideData& data) {
     if (!data.joints.empty()) add_joints_to_solver(data);
     if (!solved.empty()) spread_load(data);
   } while (!sleepers_.empty() && wake_sleepers(data));
+  FIXSTEP_ASSERT(data.pair_cache.size() == data.pair_lists.of(PairKind::Impulse).size());
   if (data.contacts.first_active() != data.contacts.size()) {
     drop_unsolved_contacts(data);
     if (++runs_ % 16 == 0) sort_contacts(data);
   }
-  if (!data.bodies.disturbed_statics.empty()) data.bodies.calm_statics();
+  if (!data.bodies.disturbed_statics.empty()) data.bodies.clear_disturbed_statics();
 }
 
 }  // namespace fixstep::detail

@@ -24,7 +24,8 @@ struct CollideData {
   PairCache& pair_cache;
   SolverSet& solver_set;
   ContactReports& reports;
-  /// These four are for the islands that it wakes, whose bodies need motions and pairs.
+  /// It writes to these four only for the islands that it wakes, whose bodies need motions and pairs, and to clear the
+  /// `disturbed` flag of static bodies once their manifolds are up to date.
   Waker& waker;
   Bodies& bodies;
   Motions& motions;
@@ -47,7 +48,7 @@ class NarrowPhase {
     std::array<uint32_t, 2> slots;  ///< If only one body yields, its slot twice.
     bool bounces;
     bool loaded;
-    bool reported;  ///< Whether its touching pair has been kept already.
+    bool kept;  ///< Whether its touching pair has been kept already.
   };
 
   struct alignas(64) Chunk {
@@ -77,10 +78,11 @@ class NarrowPhase {
 
   std::vector<Chunk> chunks_;
   std::vector<NearPair> undecided_;        ///< They touch, but no load has reached them yet.
-  std::vector<uint32_t> sleepers_;         ///< That the solver needs.
+  std::vector<uint32_t> sleepers_;         ///< Sleeping bodies that the solver needs, which are yet to be woken.
   std::vector<uint32_t> pair_of_contact_;  ///< By active contact, and one spare.
-  uint32_t runs_ = 0;
-  DisjointSets groups_;  ///< All the solver's bodies as 0, and then each slot + 1. No two are joined between uses.
+  uint32_t runs_ = 0;                      ///< The contacts are sorted in every sixteenth run.
+  /// For `spread_load`, which leaves it with nothing joined. Item 0 is all the solver's bodies, and slot + 1 any other.
+  DisjointSets groups_;
 };
 
 }  // namespace fixstep::detail

@@ -81,7 +81,7 @@ FIXSTEP_SHORT void NarrowPhase::test_pair(const CollideData& data, uint32_t numb
   const bool disturbed = (flags & body_flag::disturbed) != 0;
   const bool existing = contact.points != 0;
   const int64_t radii = a.child->hull.radius + b.child->hull.radius;
-  // An estimate is good to 2^-27 of the radii, which for a speck on a giant is more than the slop.
+  // An estimate is good to 2^-27 of the radii, which is more than the slop if one disc is far smaller.
   const bool estimated = !existing && !body_loaded && a.child->disc && b.child->disc && radii >> 24 < slop &&
                          bodies.center[a.slot] != bodies.center[b.slot];
   if (disturbed) contact.color = uncolored;
@@ -145,9 +145,9 @@ void NarrowPhase::test_pairs(const CollideData& data, std::span<const uint32_t> 
   const Proxy* const proxies = &data.broadphase[0];
   CachedPair* const cache = data.pair_cache.data();
   const auto key_of = [&](uint32_t number) { return children_of(proxies[pairs[number].a], proxies[pairs[number].b]); };
-  std::array<ShortList::Room, 3> rooms;
-  ShortList likely{rooms[0]};
-  ShortList missing{rooms[1]};
+  std::array<ShortList::Storage, 3> storage;
+  ShortList likely{storage[0]};
+  ShortList missing{storage[1]};
   const PairTable<Contact>::Guesser guesser = contacts.guesser();
   for (const uint32_t number : numbers) {
     const uint32_t row = cache[number].contact = guesser.row_of(key_of(number));
@@ -159,7 +159,7 @@ void NarrowPhase::test_pairs(const CollideData& data, std::span<const uint32_t> 
     hwy::Prefetch(&contacts[cache[number].contact].key);
     hwy::Prefetch(&contacts[cache[number].contact].touch_hint);
   }
-  ShortList found{rooms[2]};
+  ShortList found{storage[2]};
   for (const uint32_t number : likely.items()) {
     const PairKey key = key_of(number);
     uint32_t& row = cache[number].contact;

@@ -21,7 +21,7 @@ class Ground {
 
   /// Whether the manifold's normal, which points out of the ground, comes from a feature that a neighbor hides.
   [[nodiscard]] bool is_seam(const Manifold& manifold, const Pose& visitor_pose) const {
-    if (is_plainly_exposed(manifold)) return false;
+    if (is_surely_exposed(manifold)) return false;
     const Unit normal = unrotate(pose_.rotation, manifold.normal);
     const Corner* leading = hull_.corners.data();
     for (const Corner& corner : hull_.corners) {
@@ -53,12 +53,12 @@ class Ground {
   }
 
  private:
-  /// A circle meets one point of the ground, and most often no other static child is near that.
-  [[nodiscard]] bool is_plainly_exposed(const Manifold& manifold) const {
+  /// A fast path: a circle meets one point of the ground, and most often no other static child is near that point.
+  [[nodiscard]] bool is_surely_exposed(const Manifold& manifold) const {
     if (!visitor_.hull.is_circle() || proxy_.child->motion_type != MotionType::Static) return false;
     const Vec point = pose_.position + manifold.points[0].point;
-    const int64_t room = abs64(manifold.points[0].separation) / 2 + hull_.radius + 4 * weld_ + 64;
-    return is_only_static_near(bodies_, non_moving_, proxy_, point, room);
+    const int64_t radius = abs64(manifold.points[0].separation) / 2 + hull_.radius + 4 * weld_ + 64;
+    return is_only_static_near(bodies_, non_moving_, proxy_, point, radius);
   }
 
   /// How far inside a hull a point is; negative outside.
@@ -77,12 +77,12 @@ class Ground {
     const Unit tangent = perp(face.normal);
     const Vec centroid = unrotate(
         pose_.rotation, visitor_pose.position + rotate(visitor_pose.rotation, visitor_.hull.centroid) - pose_.position);
-    const int64_t way =
+    const int64_t offset =
         std::clamp<int64_t>(dot(centroid - face.point, tangent), 0, dot(next.point - face.point, tangent));
-    return is_covered(face, face.point + along(tangent, way));
+    return is_covered(face, face.point + along(tangent, offset));
   }
 
-  /// Whether a solid neighbor lies against the face, level with a place in the ground's own frame.
+  /// Whether a solid neighbor lies against the face where `place`, in the ground's own frame, projects onto it.
   [[nodiscard]] bool is_covered(const Corner& face, Vec place) const {
     const int64_t height = dot(place - face.point, face.normal) - hull_.radius;
     const Vec outside = pose_.position + rotate(pose_.rotation, place + along(face.normal, 2 * weld_ - height));
@@ -140,8 +140,8 @@ bool lets_through(const ConvexChild& child, const Pose& pose, Unit normal, int64
 }  // namespace
 
 bool is_only_static_near(const Bodies& bodies, const NonMovingIndex& non_moving, const Proxy& own, Vec point,
-                         int64_t room) {
-  return non_moving.boxes().query({fixed(point - Vec{room, room}), fixed(point + Vec{room, room})},
+                         int64_t radius) {
+  return non_moving.boxes().query({fixed(point - Vec{radius, radius}), fixed(point + Vec{radius, radius})},
                                   [&](uint32_t entry) {
                                     const ConvexChild& child = non_moving.child_of(bodies, entry);
                                     return child.motion_type != MotionType::Static ||

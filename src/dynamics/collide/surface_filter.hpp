@@ -22,9 +22,9 @@ class SurfaceFilter final : public ManifoldFilter {
   Proxy b_;
 };
 
-/// Whether the box of no other static child is within `room` of a point. Then there is no seam there.
+/// Whether the box of no other static child is within `radius` of a point. Then there is no seam there.
 bool is_only_static_near(const Bodies& bodies, const NonMovingIndex& non_moving, const Proxy& own, Vec point,
-                         int64_t room);
+                         int64_t radius);
 
 /// A pair's revised manifold, with the points that are within `margin`.
 inline Manifold surface_manifold(const Bodies& bodies, const NonMovingIndex& non_moving, const Proxy& a,

@@ -7,11 +7,11 @@
 namespace fixstep::detail {
 namespace {
 
-/// A pass in the order of the grid asks this far ahead for the bodies' columns, unless they are few and in the cache.
+/// Loading goes in the grid's order, so it prefetches the bodies' columns this far ahead. A small world needs none.
 constexpr size_t lookahead = 16;
 constexpr uint32_t worth_prefetching = 4096;
-/// More than the rounding of a tick's steps.
-constexpr int64_t spare_room = 128;
+/// Kept back from each leeway. It is more than the rounding errors of a tick's substeps add up to.
+constexpr int64_t rounding_allowance = 128;
 
 }  // namespace
 
@@ -20,7 +20,7 @@ void CrowdBodies::clear() {
   rebounds.clear();
 }
 
-CrowdBodies::Variety CrowdBodies::take_in(const CrowdData& data, Run run) {
+CrowdBodies::Variety CrowdBodies::load(const CrowdData& data, Run run) {
   const int64_t substep = (unit_one / data.timing.substeps) | 1;
   const Proxy* const proxies = &data.broadphase[0];
   const CrowdColumns own = columns_from(0);
@@ -37,10 +37,11 @@ CrowdBodies::Variety CrowdBodies::take_in(const CrowdData& data, Run run) {
     for (; number < next; ++number) {
       const Proxy proxy = proxies[number];
       // A motion that an earlier stage changed may have used up the box's padding.
-      const int64_t room = motions[proxy.slot].has(motion_flag::constrained) ? -1 : proxy.child->pad - spare_room;
+      const int64_t leeway =
+          motions[proxy.slot].has(motion_flag::constrained) ? -1 : proxy.child->pad - rounding_allowance;
       own.steps[number] = odd_portion(motions[proxy.slot].displacement, substep);
       own.centers[number] = raw(starts[proxy.slot]);
-      own.rooms[number] = {room, room};
+      own.leeways[number] = {leeway, leeway};
     }
   }
   std::fill(own.sums + run.begin, own.sums + run.end, Vec{});
@@ -52,9 +53,9 @@ CrowdBodies::Variety CrowdBodies::take_in(const CrowdData& data, Run run) {
   for (uint32_t number = run.begin; number < run.end; ++number) {
     const ConvexChild* const child = own_discs[number] = proxies[number].child;
     if (child == first && number < sorted_count) continue;
-    variety = {variety.unlike || number < sorted_count, variety.springy || child->restitution != 0};
+    variety = {variety.unlike || number < sorted_count, variety.any_restitution || child->restitution != 0};
     if (!child->alone || number >= sorted_count) {
-      own.rooms[number] = no_room;
+      own.leeways[number] = no_leeway;
       active[number] = data.broadphase.is_awake(number) && number_of(data, number) == number ? 1 : 0;
     }
     if (!child->pushing_disc || active[number] == 0) own_discs[number] = nullptr;
@@ -67,22 +68,22 @@ void CrowdBodies::add_new(const CrowdData& data) {
   if (first == count) return;
   const size_t padded = (size_t{count} + crowd_block - 1) / crowd_block * crowd_block;
   if (centers.size() < padded) {
-    for (std::vector<Vec>* column : {&centers, &sums, &steps, &rooms}) fit(*column, padded);
+    for (std::vector<Vec>* column : {&centers, &sums, &steps, &leeways}) fit(*column, padded);
     fit(discs, padded);
     fit(active, padded);
   }
-  for (size_t spare = count; spare < padded; ++spare) centers[spare] = sums[spare] = steps[spare] = rooms[spare] = {};
+  for (size_t spare = count; spare < padded; ++spare) centers[spare] = sums[spare] = steps[spare] = leeways[spare] = {};
 
-  std::atomic<bool> springy = !rebounds.empty() || data.settings.restitution_override.value_or(0) != 0;
+  std::atomic<bool> any_restitution = !rebounds.empty() || data.settings.restitution_override.value_or(0) != 0;
   std::atomic<bool> unlike = false;
   const uint32_t chunks = data.workers.chunks(count - first, bodies_per_thread);
   data.workers.split(count - first, chunks, [&](uint32_t begin, uint32_t end, uint32_t /*chunk*/) {
-    const Variety variety = take_in(data, {first + begin, first + end});
+    const Variety variety = load(data, {first + begin, first + end});
     if (variety.unlike) unlike.store(true, std::memory_order_relaxed);
-    if (variety.springy) springy.store(true, std::memory_order_relaxed);
+    if (variety.any_restitution) any_restitution.store(true, std::memory_order_relaxed);
   });
   if (first == 0) alike = unlike.load(std::memory_order_relaxed) ? 0 : data.broadphase.sorted_count();
-  if (springy.load(std::memory_order_relaxed)) fit(rebounds, count);
+  if (any_restitution.load(std::memory_order_relaxed)) fit(rebounds, count);
 }
 
 void CrowdBodies::activate(const CrowdData& data, uint32_t slot) {

@@ -13,7 +13,7 @@ struct CrowdData {
   const Workers& workers;
   const NonMovingIndex& non_moving;
   const Broadphase& broadphase;
-  Bodies& bodies;  ///< Their velocities, if pushes have restitution.
+  Bodies& bodies;  ///< Only their velocities, if pushes have restitution.
   Motions& motions;
   ContactReports& reports;
   Waker& waker;

@@ -2,7 +2,7 @@
 
 namespace fixstep::detail {
 
-/// Adds the speed that the last substep's overlaps give, and returns how far all such speed takes the body in the next.
+/// Adds the last substep's overlaps to a body's rebound velocity. Returns how far that moves it in the next substep.
 Vec CrowdStage::rebound_step(const CrowdData& data, uint32_t number, bool drifts) {
   const Archetype& archetype = *data.broadphase[number].child->body;
   Rebound& rebound = crowd_.rebounds[number];
@@ -19,27 +19,27 @@ Vec CrowdStage::rebound_step(const CrowdData& data, uint32_t number, bool drifts
 
 /// Widens the body's proxies to hold it at `center`.
 void CrowdStage::cover(const CrowdData& data, uint32_t slot, Vec center) {
-  const Motion turning{{}, data.motions[slot].rotation, data.motions[slot].local_time};
+  const Motion rotation_only{{}, data.motions[slot].rotation, data.motions[slot].local_time};
   for (uint32_t proxy = data.broadphase.first_of(slot); proxy != none; proxy = data.broadphase[proxy].next) {
     const ConvexChild& child = *data.broadphase[proxy].child;
     const Pose pose{center, child.disc ? Unit{} : data.bodies.rotation[slot]};
-    if (!data.broadphase.covers(proxy, swept_box(child, pose, turning, 16)))
-      data.pair_lists.widen(proxy, swept_box(child, pose, turning, child.pad));
+    if (!data.broadphase.covers(proxy, swept_box(child, pose, rotation_only, 16)))
+      data.pair_lists.widen(proxy, swept_box(child, pose, rotation_only, child.pad));
   }
 }
 
-/// The general form of the `move` kernel. A correction within a body's room is never capped.
+/// The general form of the `move` kernel. A correction within a body's leeway is never capped.
 void CrowdStage::move_one(const CrowdData& data, uint32_t number, bool drifts, Chunk& chunk) {
   if (crowd_.active[number] == 0) return;
   Vec offset = capped(correction_of(std::exchange(crowd_.sums[number], {})), data.broadphase[number].child->body->size);
   if (!crowd_.rebounds.empty()) offset += rebound_step(data, number, drifts);
   const Vec move = drifts ? offset + crowd_.steps[number] : offset;
-  Vec& room = crowd_.rooms[number];
-  room -= Vec{abs64(offset.x), abs64(offset.y)};
-  if ((room.x | room.y) >= 0) {
+  Vec& leeway = crowd_.leeways[number];
+  leeway -= Vec{abs64(offset.x), abs64(offset.y)};
+  if ((leeway.x | leeway.y) >= 0) {
     crowd_.centers[number] += move;
   } else {
-    room = CrowdBodies::no_room;
+    leeway = CrowdBodies::no_leeway;
     append(chunk.moves, {number, move});
   }
 }

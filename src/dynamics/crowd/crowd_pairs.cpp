@@ -15,8 +15,7 @@ FIXSTEP_HOT uint32_t lane_share(const Archetype& self, const Archetype& other) {
   return heavier ? less : 2 * even_share - less;
 }
 
-/// The reaches and shares of the recent pairs of convex children. A crowd has few kinds of unit, so this cache nearly
-/// always hits.
+/// A cache of the reaches and shares of pairs of convex children. A crowd has few kinds of unit, so it seldom misses.
 class PairTerms {
  public:
   struct Entry {
@@ -38,8 +37,8 @@ class PairTerms {
   std::array<Entry, 64> entries_;
 };
 
-/// Takes in the pairs of `run`, which lie in one block.
-void describe(CrowdPairs& own, const ProxyPair* pairs, const CrowdBodies& crowd, Run run, PairTerms& terms) {
+/// Loads the pairs of `run`, which lie in one block.
+void load_block(CrowdPairs& own, const ProxyPair* pairs, const CrowdBodies& crowd, Run run, PairTerms& terms) {
   uint64_t* const reaches = own.reaches.data();
   uint32_t* const shares = own.shares.data();
   const ConvexChild* const* const discs = crowd.discs.data();
@@ -90,7 +89,7 @@ void CrowdPairs::add_new(const CrowdData& data, const CrowdBodies& crowd, std::v
                      [&](uint32_t begin, uint32_t end, uint32_t /*chunk*/) {
                        PairTerms terms;
                        for (uint32_t block = first_block + begin; block < first_block + end; ++block)
-                         describe(*this, pairs.data(), crowd, run_of(block), terms);
+                         load_block(*this, pairs.data(), crowd, run_of(block), terms);
                      });
   for (uint32_t block = first_block; block < blocks.size(); ++block) {
     const Run run = run_of(block);

@@ -7,6 +7,7 @@
 
 namespace fixstep::detail {
 
+/// Whether both proxies of every pair are in the run.
 inline bool all_within(Run proxies, std::span<const ProxyPair> pairs) {
   uint32_t outside = 0;
   for (const ProxyPair& pair : pairs) {
@@ -16,13 +17,13 @@ inline bool all_within(Run proxies, std::span<const ProxyPair> pairs) {
   return outside >> 31 == 0;
 }
 
-/// What the crowd stage keeps beside the list of `push` pairs. A pair of two awake discs that yield is in the lanes: a
-/// SIMD kernel solves it. Any other pair is solved alone.
+/// What the crowd stage keeps beside the list of `push` pairs. A pair of two awake discs that yield is vectorized: a
+/// SIMD kernel solves it. Any other is a scalar pair, and is solved alone.
 struct CrowdPairs {
   struct Block {
-    uint64_t in_lanes = 0;
-    uint64_t touched = 0;  ///< In any substep so far.
-    bool uneven = false;   ///< Whether any masses differ.
+    uint64_t in_lanes = 0;  ///< A bit for each pair that is vectorized.
+    uint64_t touched = 0;   ///< In any substep so far.
+    bool uneven = false;    ///< Whether any masses differ.
   };
 
   std::vector<Block> blocks;
@@ -36,12 +37,13 @@ struct CrowdPairs {
     blocks.clear();
     count = 0;
   }
-  /// Takes in the pairs that are new since the last call. Those that are not in the lanes go to `scalar_pairs`.
+  /// Loads the pairs that are new since the last call. It appends the scalar ones to `scalar_pairs`.
   void add_new(const CrowdData& data, const CrowdBodies& crowd, std::vector<uint32_t>& scalar_pairs);
   void put_in_lanes(uint32_t number, const ConvexChild& a, const ConvexChild& b);
 
   /// Notes the overlaps of one block in one substep.
   FIXSTEP_HOT void touch(size_t block, uint64_t bits, uint32_t substep) {
+    static_assert(limits::substeps <= UINT8_MAX + 1);
     const uint64_t fresh = bits & ~blocks[block].touched;
     blocks[block].touched |= bits;
     if (substep == 0) return;

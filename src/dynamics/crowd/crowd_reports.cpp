@@ -4,16 +4,16 @@
 
 namespace fixstep::detail {
 
-/// Keeps the touching pairs of one block. Pairs outside the lanes may share their shapes, so they are left to one
-/// thread. A look-up misses the cache twice, so the block's look-ups are done together, one step at a time.
+/// Keeps the touching pairs of one block. Several scalar pairs may be about the same two shapes, so they are left to
+/// one thread. A look-up misses the cache twice, so the block's look-ups are done together, one step at a time.
 void CrowdStage::keep_touching(const CrowdData& data, uint32_t block, Chunk& chunk) const {
   ContactReports& reports = data.reports;
   const PairTable<Touch>& touches = reports.touching();
   const CrowdPairs::Block& bits = pairs_.blocks[block];
   const uint32_t first = block * crowd_block;
-  const uint64_t quick = bits.touched & bits.in_lanes;
-  for_each_bit(bits.touched & ~quick, [&](uint32_t i) { append(chunk.pairs, first + i); });
-  if (touches.size() == 0) return for_each_bit(quick, [&](uint32_t i) { append(chunk.not_touching, first + i); });
+  const uint64_t vectorized = bits.touched & bits.in_lanes;
+  for_each_bit(bits.touched & ~vectorized, [&](uint32_t i) { append(chunk.pairs, first + i); });
+  if (touches.size() == 0) return for_each_bit(vectorized, [&](uint32_t i) { append(chunk.not_touching, first + i); });
 
   struct Search {
     uint32_t slot_a;
@@ -28,7 +28,7 @@ void CrowdStage::keep_touching(const CrowdData& data, uint32_t block, Chunk& chu
   const PairTable<Touch>::Guesser guesser = touches.guesser();
   const Touch* const rows = &touches[0];
   const uint32_t last_row = touches.size() - 1;
-  for_each_bit(quick, [&](uint32_t i) {
+  for_each_bit(vectorized, [&](uint32_t i) {
     const PairKey key{proxies[pairs[i].a].slot, proxies[pairs[i].b].slot};
     *end++ = {key.a, key.b, i, guesser.row_of(key)};
   });

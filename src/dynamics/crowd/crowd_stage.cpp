@@ -12,8 +12,7 @@ int64_t negligible_overlap(const ConvexChild& a, const ConvexChild& b) {
   return 64 + ((a.hull.radius + b.hull.radius) >> 26);
 }
 
-/// Thousands of huge static shapes on one spot can overflow the sum. It wraps, as a saturated sum would depend on
-/// order.
+/// Thousands of huge static shapes on one spot can overflow the sum. It wraps, since saturating would depend on order.
 FIXSTEP_HOT void add_wrapping(Vec& sum, Vec more) {
   sum = {static_cast<int64_t>(static_cast<uint64_t>(sum.x) + static_cast<uint64_t>(more.x)),
          static_cast<int64_t>(static_cast<uint64_t>(sum.y) + static_cast<uint64_t>(more.y))};
@@ -30,12 +29,12 @@ uint32_t CrowdStage::chunk_count_of(const CrowdData& data) {
 
 void CrowdStage::add_pairs(const CrowdData& data) {
   crowd_.add_new(data);
-  pairs_.add_new(data, crowd_, unsorted_);
-  sort_scalar_pairs(data);
+  pairs_.add_new(data, crowd_, unclassified_);
+  classify_scalar_pairs(data);
 }
 
-void CrowdStage::sort_scalar_pairs(const CrowdData& data) {
-  for (const uint32_t number : unsorted_) {
+void CrowdStage::classify_scalar_pairs(const CrowdData& data) {
+  for (const uint32_t number : unclassified_) {
     ProxyPair pair = data.pair_lists.of(PairKind::Push)[number];
     if (crowd_.discs[pair.a] != nullptr && crowd_.discs[pair.b] != nullptr) {
       pairs_.put_in_lanes(number, *crowd_.discs[pair.a], *crowd_.discs[pair.b]);
@@ -44,7 +43,7 @@ void CrowdStage::sort_scalar_pairs(const CrowdData& data) {
     if (!yields(data.broadphase[pair.a].child->motion_type)) std::swap(pair.a, pair.b);
     const MotionType other = data.broadphase[pair.b].child->motion_type;
     if (!data.broadphase.is_awake(pair.a) || (yields(other) && !data.broadphase.is_awake(pair.b))) {
-      append(waiting_, number);
+      append(with_sleepers_, number);
       continue;
     }
     if (other == MotionType::Static) guard_.add_wall(data, crowd_, pair);
@@ -54,15 +53,17 @@ void CrowdStage::sort_scalar_pairs(const CrowdData& data) {
       append(others_, number);
     }
   }
-  unsorted_.clear();
+  unclassified_.clear();
 }
 
 Pose CrowdStage::pose_of(const CrowdData& data, uint32_t proxy, uint32_t substep) const {
   const Vec center = crowd_.centers[crowd_.number_of(data, proxy)];
   const Proxy& own = data.broadphase[proxy];
   if (own.child->disc) return {center, {}};
-  const Sweep turning{&own.child->hull, {center, data.bodies.rotation[own.slot]}, {}, data.motions[own.slot].rotation};
-  return turning.rotation == 0 ? turning.start : turning.at(whole_tick / data.timing.substeps * (substep + 1));
+  const Sweep rotation_only{
+      &own.child->hull, {center, data.bodies.rotation[own.slot]}, {}, data.motions[own.slot].rotation};
+  return rotation_only.rotation == 0 ? rotation_only.start
+                                     : rotation_only.at(whole_tick / data.timing.substeps * (substep + 1));
 }
 
 bool CrowdStage::either_is_ejected(const CrowdData& data, ProxyPair pair) const {
@@ -107,7 +108,7 @@ Manifold CrowdStage::manifold_of(const CrowdData& data, ProxyPair pair, uint32_t
 
 void CrowdStage::wake_overlapped_sleepers(const CrowdData& data, uint32_t substep) {
   sleepers_.clear();
-  for (const uint32_t number : waiting_) {
+  for (const uint32_t number : with_sleepers_) {
     const ProxyPair pair = data.broadphase.older_first(data.pair_lists.of(PairKind::Push)[number]);
     const Proxy& a = data.broadphase[pair.a];
     const Proxy& b = data.broadphase[pair.b];
@@ -123,11 +124,12 @@ void CrowdStage::wake_overlapped_sleepers(const CrowdData& data, uint32_t subste
     data.waker.wake_late(slot, data.motions, data.pair_lists);
     crowd_.activate(data, slot);
   }
-  unsorted_.swap(waiting_);
+  unclassified_.swap(with_sleepers_);
   add_pairs(data);
 }
 
 FIXSTEP_SHORT void CrowdStage::add_overlap(uint32_t body, Vec overlap, int64_t restitution) {
+  FIXSTEP_ASSERT(restitution == 0 || body < crowd_.rebounds.size());
   add_wrapping(crowd_.sums[body], overlap);
   if (restitution != 0) add_wrapping(crowd_.rebounds[body].overlaps, scale<32>(overlap, restitution));
 }
@@ -193,13 +195,13 @@ bool CrowdStage::has_no_seam(const CrowdData& data, Wall& wall, Vec center) {
   const Proxy& obstacle = data.broadphase[wall.pair.b];
   if (obstacle.child->hull.is_circle()) return true;
   const int64_t radius = data.broadphase[wall.pair.a].child->hull.radius;
-  const int64_t leeway = radius / 2;
+  const int64_t most_drift = radius / 2;
   if (wall.seams == Wall::Seams::Unknown ||
-      (wall.seams == Wall::Seams::None && max_norm(center - wall.looked_from) > leeway)) {
-    const int64_t room = leeway + radius + radius / 128 + 2 * obstacle.child->hull.radius + 128;
-    wall.looked_from = center;
-    wall.seams = is_only_static_near(data.bodies, data.non_moving, obstacle, center, room) ? Wall::Seams::None
-                                                                                           : Wall::Seams::Near;
+      (wall.seams == Wall::Seams::None && max_norm(center - wall.searched_from) > most_drift)) {
+    const int64_t search_radius = most_drift + radius + radius / 128 + 2 * obstacle.child->hull.radius + 128;
+    wall.searched_from = center;
+    wall.seams = is_only_static_near(data.bodies, data.non_moving, obstacle, center, search_radius) ? Wall::Seams::None
+                                                                                                    : Wall::Seams::Near;
   }
   return wall.seams == Wall::Seams::None;
 }
@@ -256,7 +258,7 @@ void CrowdStage::run(const CrowdData& data) {
   ejected_.clear();
   walls_.clear();
   others_.clear();
-  waiting_.clear();
+  with_sleepers_.clear();
   add_pairs(data);
   move_all(data, true);
   for (uint32_t substep = 0; substep < substeps; ++substep) {

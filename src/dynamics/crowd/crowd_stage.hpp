@@ -28,7 +28,7 @@ class CrowdStage {
     ProxyPair pair;
     uint32_t number;  ///< In the pair list.
     Seams seams;
-    Vec looked_from;  ///< Where the disc was when `seams` was found out.
+    Vec searched_from;  ///< Where the disc was when `seams` was last set.
   };
   /// A correction for a body that belongs to another thread.
   struct Deferred {
@@ -39,7 +39,7 @@ class CrowdStage {
   struct alignas(64) Chunk {
     std::vector<Deferred> deferred;
     std::vector<uint32_t> pairs;         ///< Those that are left for one thread to deal with.
-    std::vector<uint32_t> not_touching;  ///< Pairs in the lanes that were not touching before.
+    std::vector<uint32_t> not_touching;  ///< Vectorized pairs that were not touching before.
     std::vector<NewContact> new_contacts;
     std::vector<WallGuard::Move> moves;
     std::array<ProxyPair, crowd_block> padded;  ///< The last block's pairs.
@@ -49,7 +49,7 @@ class CrowdStage {
   // crowd_stage.cpp: the overlaps of one substep.
   uint32_t chunk_count_of(const CrowdData& data);
   void add_pairs(const CrowdData& data);
-  void sort_scalar_pairs(const CrowdData& data);
+  void classify_scalar_pairs(const CrowdData& data);
   void wake_overlapped_sleepers(const CrowdData& data, uint32_t substep);
   [[nodiscard]] Pose pose_of(const CrowdData& data, uint32_t proxy, uint32_t substep) const;
   [[nodiscard]] bool either_is_ejected(const CrowdData& data, ProxyPair pair) const;
@@ -77,11 +77,11 @@ class CrowdStage {
   CrowdPairs pairs_;
   CrowdKernels kernels_{};
   WallGuard guard_;
-  std::vector<uint8_t> ejected_;    ///< Beside the bodies, if the bounds eject.
-  std::vector<uint32_t> unsorted_;  ///< Pairs that are not in the lanes, nor yet in one of the next three lists.
+  std::vector<uint8_t> ejected_;        ///< Indexed like `crowd_`, if the bounds eject.
+  std::vector<uint32_t> unclassified_;  ///< Scalar pairs that are not yet in one of the next three lists.
   std::vector<Wall> walls_;
-  std::vector<uint32_t> others_;   ///< The rest of the pairs that are solved one by one.
-  std::vector<uint32_t> waiting_;  ///< Pairs in which a sleeper would be pushed.
+  std::vector<uint32_t> others_;         ///< The rest of the pairs that are solved one by one.
+  std::vector<uint32_t> with_sleepers_;  ///< Pairs in which a sleeper would be pushed.
   std::vector<uint32_t> sleepers_;
   std::vector<Chunk> chunks_;
   std::vector<NewContact> new_contacts_;

@@ -35,4 +35,4 @@ FIXSTEP_LANE_INLINE Word correction_along(Word length, Word sign, Word portion, 
   return (shifted_down(low_product(length, portion), down<32>(reach) - word(3)) ^ sign) - sign;
 }
 
-FIXSTEP_LANE_INLINE Word shared(Word stretch, Word share) { return down<31>(low_product(stretch, share)); }
+FIXSTEP_LANE_INLINE Word times_share(Word stretch, Word share) { return down<31>(low_product(stretch, share)); }

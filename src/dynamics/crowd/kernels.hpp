@@ -8,7 +8,7 @@
 // The crowd stage's loops over discs, which run on vectors. Every product has factors of 32 bits.
 namespace fixstep::detail {
 
-/// Pairs and bodies are taken this many at a time, so that one word has a bit for each.
+/// Pairs and bodies are handled this many at a time, so that one word has a bit for each.
 inline constexpr uint32_t crowd_block = 64;
 
 /// Calls `visit(place)` for each bit that is set, lowest first.
@@ -20,7 +20,7 @@ FIXSTEP_HOT void for_each_bit(uint64_t bits, Visit visit) {
 /// A share of one half, in Q31.
 inline constexpr uint32_t even_share = 1U << 30;
 
-/// The sum of two radii in the form that the lanes take: its first 30 bits, and above them the shift that gives those.
+/// The sum of two radii as the kernels read it: the low half holds its leading 30 bits, and the high half the shift.
 inline uint64_t lane_reach(int64_t reach) {
   const int up = 62 - bits_of(reach);
   return static_cast<uint64_t>(up) << 32 | static_cast<uint64_t>(reach) << up >> 32;
@@ -48,7 +48,7 @@ struct alignas(64) DiscOverlaps {
 struct CrowdColumns {
   Vec* centers;
   Vec* sums;
-  Vec* rooms;
+  Vec* leeways;
   Vec* steps;
 };
 
@@ -56,7 +56,7 @@ struct CrowdKernels {
   void (*find_overlaps)(const DiscPairs& discs, const Vec* centers, DiscOverlaps& found);
   /// Adds the corrections of the `chosen` pairs to their bodies' sums.
   void (*add_corrections)(const ProxyPair* pairs, uint64_t chosen, const Vec* of_a, const Vec* of_b, Vec* sums);
-  /// Moves those of a whole block of bodies that have room for their corrections, and returns the others.
+  /// Moves those of a whole block of bodies whose corrections fit in their leeways, and returns the others.
   uint64_t (*move)(const CrowdColumns& block, bool drifts);
 };
 

@@ -35,8 +35,8 @@ void find_overlaps(const DiscPairs& discs, const Vec* centers, DiscOverlaps& fou
     const Word stretch = stretch_of(overlap.scaled.squared, reach);
     const auto correction = [&](Word share) {
       return Vec{
-          static_cast<int64_t>(correction_along(overlap.scaled.x, overlap.x_sign, shared(stretch, share), reach)),
-          static_cast<int64_t>(correction_along(overlap.scaled.y, overlap.y_sign, shared(stretch, share), reach))};
+          static_cast<int64_t>(correction_along(overlap.scaled.x, overlap.x_sign, times_share(stretch, share), reach)),
+          static_cast<int64_t>(correction_along(overlap.scaled.y, overlap.y_sign, times_share(stretch, share), reach))};
     };
     found.correction_a[overlap.pair] = correction(discs.shares == nullptr ? even_share : discs.shares[overlap.pair]);
     if (discs.shares != nullptr)
@@ -55,14 +55,14 @@ uint64_t move(const CrowdColumns& block, bool drifts) {
   uint64_t left = 0;
   for (uint32_t i = 0; i < crowd_block; ++i) {
     const Vec offset = correction_of(block.sums[i]);
-    const Vec room = block.rooms[i] - Vec{abs64(offset.x), abs64(offset.y)};
-    if ((room.x | room.y) < 0) {
+    const Vec leeway = block.leeways[i] - Vec{abs64(offset.x), abs64(offset.y)};
+    if ((leeway.x | leeway.y) < 0) {
       left |= uint64_t{1} << i;
       continue;
     }
     block.centers[i] += drifts ? offset + block.steps[i] : offset;
     block.sums[i] = {};
-    block.rooms[i] = room;
+    block.leeways[i] = leeway;
   }
   return left;
 }

@@ -72,7 +72,7 @@ HWY_FLATTEN inline void find_overlaps(const DiscPairs& discs, const Vec* centers
   for (size_t vector = 0; vector < vectors; ++vector)
     stretches.set(vector, stretch_of(stretches[vector], reach_of(vector)));
   const auto store = [&](std::array<Vec, crowd_block>& corrections, size_t vector, Word share) HWY_ATTR {
-    const Word portion = shared(stretches[vector], share);
+    const Word portion = times_share(stretches[vector], share);
     store_vecs({correction_along(xs[vector], x_signs[vector], portion, reach_of(vector)),
                 correction_along(ys[vector], y_signs[vector], portion, reach_of(vector))},
                [&](size_t i) { return &corrections[vector * word_count + i]; });
@@ -111,9 +111,9 @@ inline uint64_t move_bodies(const CrowdColumns& block, bool drifts) {
     Word offset = down<2>(with_sign(sum, sign) + word(2));
     Word move = with_sign(offset, sign) + (load_words(own.steps + first) & drift);
     Word kept = word(0);
-    const Word room = load_words(own.rooms + first);
-    if (HWY_UNLIKELY(top_bits(room - offset) != 0)) {
-      const Word stays = sign_of((room - offset) | hn::Shuffle01(room - offset));
+    const Word leeway = load_words(own.leeways + first);
+    if (HWY_UNLIKELY(top_bits(leeway - offset) != 0)) {
+      const Word stays = sign_of((leeway - offset) | hn::Shuffle01(leeway - offset));
       for (size_t body = 0; body < word_count / 2; ++body)
         left |= (top_bits(stays) >> (2 * body) & 1) << (first + body);
       offset = hn::AndNot(stays, offset);
@@ -122,7 +122,7 @@ inline uint64_t move_bodies(const CrowdColumns& block, bool drifts) {
     }
     store_words(load_words(own.centers + first) + move, own.centers + first);
     store_words(kept, own.sums + first);
-    store_words(room - offset, own.rooms + first);
+    store_words(leeway - offset, own.leeways + first);
   }
   return left;
 }

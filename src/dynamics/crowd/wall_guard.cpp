@@ -4,8 +4,8 @@
 
 namespace fixstep::detail {
 
-/// The guard sweeps a small circle at the child's centroid. While that stays outside, the overlap's normal points the
-/// right way.
+/// The guard sweeps a core: a small circle at the child's centroid.
+/// While the core stays outside a wall, the overlap pushes the child back to the side that it came from.
 Manifold WallGuard::core_against(const CrowdData& data, ProxyPair wall, Vec centroid) {
   const Proxy& obstacle = data.broadphase[wall.b];
   core_.radius = core_.size = data.broadphase[wall.a].child->hull.size / 4;
@@ -15,13 +15,13 @@ Manifold WallGuard::core_against(const CrowdData& data, ProxyPair wall, Vec cent
 void WallGuard::add_wall(const CrowdData& data, CrowdBodies& crowd, ProxyPair wall) {
   walls_.push_back(wall);
   const uint32_t number = crowd.number_of(data, wall.a);
-  Vec& room = crowd.rooms[number];
-  if (crowd.discs[number] != nullptr && room.x >= 0) {
-    const int64_t farthest = sum_norm(crowd.steps[number]) * data.timing.substeps + sum_norm(room);
+  Vec& leeway = crowd.leeways[number];
+  if (crowd.discs[number] != nullptr && leeway.x >= 0) {
+    const int64_t farthest = sum_norm(crowd.steps[number]) * data.timing.substeps + sum_norm(leeway);
     const int64_t touch = Tolerances{crowd.discs[number]->hull.size}.touch();
     if (core_against(data, wall, crowd.centers[number]).gap > farthest + 16 * touch) return;
   }
-  room = CrowdBodies::no_room;
+  leeway = CrowdBodies::no_leeway;
 }
 
 void WallGuard::test(const CrowdData& data, Vec center, ProxyPair wall, Move& move) {
@@ -73,7 +73,8 @@ void WallGuard::limit_rotations(const CrowdData& data) {
     const Sweep still{&obstacle.child->hull, data.bodies.pose(obstacle.slot)};
     const Sweep orbit{
         &orbiting_core_, {data.motions.center_at(own.slot, whole_tick), data.bodies.rotation[own.slot]}, {}, rotation};
-    // A search that runs out of iterations stops the turn even for a far wall, and only some grids list such a wall.
+    // A search that runs out of iterations stops the rotation even for a far wall, and only some grids list such a
+    // wall.
     const Aabb reach = swept_box(*own.child, orbit.start, {{}, rotation}, 0);
     if (!reach.overlaps(bounding_box(*still.hull, still.start))) continue;
     if (collide(*still.hull, still.start, *orbit.hull, orbit.start, INT64_MIN).gap < -orbiting_core_.radius) continue;

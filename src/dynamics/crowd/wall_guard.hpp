@@ -11,20 +11,20 @@ class WallGuard {
  public:
   struct Move {
     uint32_t body = 0;
-    Vec rest;
-    int64_t time = never;
-    Vec normals;  ///< The sum of those that block it first.
+    Vec rest;              ///< What is left to move.
+    int64_t time = never;  ///< The fraction of `rest` that is free, where `whole_tick` is all of it.
+    Vec normals;           ///< The sum of those that block it first.
   };
 
   void clear() { walls_.clear(); }
-  /// If the body can reach the wall, sets its room to none, so that all of its moves are tested here.
+  /// If the body can reach the wall, takes away its leeway, so that all of its moves are tested here.
   void add_wall(const CrowdData& data, CrowdBodies& crowd, ProxyPair wall);
   std::vector<Move>& moves() { return moves_; }
 
   /// Makes each move as far as it is free. Those that were blocked stay, with what is left of them along the obstacle.
   void advance(const CrowdData& data, CrowdBodies& crowd);
-  /// Moves are guarded at the angle that the tick began with. This then cuts short a turn that would swing one child of
-  /// a compound through a wall, from behind which it would drag the rest.
+  /// Moves are guarded at the angle that the tick began with. This then cuts short a rotation that would swing one
+  /// child of a compound through a wall. Once behind the wall, that child would drag the rest through.
   void limit_rotations(const CrowdData& data);
 
  private:

@@ -40,11 +40,11 @@ bool keep_within_bounds(const WorldSettings& settings, Bodies& bodies, Motions& 
   const int64_t span = whole_tick - motion.local_time;
   bool changed = false;
   const auto keep = [&](Fixed center, Fixed low, Fixed high, int64_t displacement, Fixed& velocity) {
-    const int64_t room = std::max<int64_t>((displacement < 0 ? center - low : high - center).raw(), 0);
-    if (abs64(after(displacement, span)) <= room) return displacement;
+    const int64_t to_bound = std::max<int64_t>((displacement < 0 ? center - low : high - center).raw(), 0);
+    if (abs64(after(displacement, span)) <= to_bound) return displacement;
     if ((velocity < 0) == (displacement < 0)) velocity = 0;
     changed = true;
-    return quotient(displacement < 0 ? -room : room, span, time_bits);
+    return quotient(displacement < 0 ? -to_bound : to_bound, span, time_bits);
   };
   const Vec2 center = bodies.center[slot];
   Vec2& velocity = bodies.velocity[slot];

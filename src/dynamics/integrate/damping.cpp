@@ -8,8 +8,7 @@ VelocityStep integrate_with_drag(const Archetype& archetype, Vec velocity, Vec c
   if (archetype.linear_decay != unit_one) {
     const int64_t decay = unit_one - after(unit_one - archetype.linear_decay, span);
     const int64_t mean_decay = unit_one - after(unit_one - archetype.mean_linear_decay, span);
-    const Vec left{decayed(velocity.x, decay), decayed(velocity.y, decay)};
-    step = {left + portion(change, mean_decay), portion(step.mean, mean_decay)};
+    step = {decayed(velocity, decay) + portion(change, mean_decay), portion(step.mean, mean_decay)};
   }
   const int64_t loss = span == whole_tick ? archetype.speed_loss : after(archetype.speed_loss, span);
   return with_ground_friction(step, velocity, loss);

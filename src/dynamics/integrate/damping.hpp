@@ -12,6 +12,8 @@ inline int64_t decayed(int64_t value, int64_t decay) {
   return value < 0 ? -magnitude : magnitude;
 }
 
+inline Vec decayed(Vec v, int64_t decay) { return {decayed(v.x, decay), decayed(v.y, decay)}; }
+
 /// For a body with damping or ground friction. `change` is what forces add over the span.
 VelocityStep integrate_with_drag(const Archetype& archetype, Vec velocity, Vec change, int64_t span);
 

@@ -43,10 +43,10 @@ HWY_INLINE void for_each_group(Slots slots, Visit visit) {
 }
 
 /// `odd_portion`, for lengths below 2^60.
-HWY_INLINE Word portion_of(Word length, Word share) {
-  const Word middle = low_product(length, down<32>(share)) + low_product(down<32>(length), share) +
-                      down<32>(low_product(length, share)) + word(uint64_t{1} << 29);
-  return hn::ShiftLeft<2>(low_product(down<32>(length), down<32>(share))) + down<30>(middle);
+HWY_INLINE Word portion_of(Word length, Word ratio) {
+  const Word middle = low_product(length, down<32>(ratio)) + low_product(down<32>(length), ratio) +
+                      down<32>(low_product(length, ratio)) + word(uint64_t{1} << 29);
+  return hn::ShiftLeft<2>(low_product(down<32>(length), down<32>(ratio))) + down<30>(middle);
 }
 
 HWY_FLATTEN inline void integrate_velocities(const BodyPointers& bodies, Motion* motions, Slots slots,
@@ -56,6 +56,7 @@ HWY_FLATTEN inline void integrate_velocities(const BodyPointers& bodies, Motion*
   for_each_group<word_count>(slots, [&](const std::array<size_t, word_count>& group, size_t count) HWY_ATTR {
     const auto velocity_at = [&](size_t i) { return own.velocities + group[i]; };
     const Vecs velocity = load_vecs(velocity_at);
+    // The value after `disc_reach` is `speed_loss`.
     const Word loss = load_vecs([&](size_t i) { return &own.hot_data[group[i]].disc_reach; }).y;
     const Vecs sign{sign_of(velocity.x), sign_of(velocity.y)};
     Lengths mean{with_sign(velocity.x, sign.x), with_sign(velocity.y, sign.y)};
@@ -154,12 +155,12 @@ HWY_FLATTEN inline void add_disc_boxes(const BodyPointers& bodies, const Motion*
 }
 
 inline void integrate_positions(const BodyPointers& bodies, const Motion* motions, Slots slots, const Bounds& bounds,
-                                int64_t settle_displacement, ShortList& others, ShortList& turning) {
+                                int64_t settle_displacement, ShortList& others, ShortList& rotating) {
   const hn::Full128<int64_t> one;
   const auto at = [one](const void* from) HWY_ATTR { return hn::LoadU(one, static_cast<const int64_t*>(from)); };
   const auto is_negative = [one](hn::Vec<decltype(one)> a) HWY_ATTR { return !hn::AllFalse(one, a < hn::Zero(one)); };
   const BodyPointers own = bodies;
-  ShortList turns = turning;
+  ShortList own_rotating = rotating;
   const auto low = at(&bounds.min);
   const auto high = at(&bounds.max);
   const auto settle = hn::Set(one, settle_displacement);
@@ -175,12 +176,12 @@ inline void integrate_positions(const BodyPointers& bodies, const Motion* motion
       others.add(slot);
       continue;
     }
-    turns.add_if(motion.rotation != 0, slot);
+    own_rotating.add_if(motion.rotation != 0, slot);
     hn::StoreU(end, one, reinterpret_cast<int64_t*>(own.centers + slot));
     own.calm_ticks[slot] = 0;
     own.flags[slot] = flags_after_tick(own.flags[slot], flags);
   }
-  turning = turns;
+  rotating = own_rotating;
 }
 
 inline const IntegrationKernels* integration_kernels() {

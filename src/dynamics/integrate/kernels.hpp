@@ -32,7 +32,7 @@ struct BodyPointers {
 inline constexpr size_t kernel_overrun = 3;
 
 /// SIMD versions of integration for the commonest bodies. They give the bits of the general code.
-/// Each takes a batch of slots, and lists in `others` those that it leaves to the general code.
+/// Each is given a batch of slots, and lists in `others` those that it leaves to the general code.
 struct IntegrationKernels {
   using Slots = std::span<const uint32_t>;
 
@@ -44,9 +44,9 @@ struct IntegrationKernels {
   void (*add_disc_boxes)(const BodyPointers& bodies, const Motion* motions, Slots slots, Lattice lattice,
                          ProxyBuffer& buffer, ShortList& others);
   /// For the bodies that have one segment, stay within the bounds and are too fast to be calm. The caller integrates
-  /// the angle of those that it lists in `turning`.
+  /// the angle of those that it lists in `rotating`.
   void (*integrate_positions)(const BodyPointers& bodies, const Motion* motions, Slots slots, const Bounds& bounds,
-                              int64_t settle_displacement, ShortList& others, ShortList& turning);
+                              int64_t settle_displacement, ShortList& others, ShortList& rotating);
 };
 
 /// Null if SIMD is off, or the instruction set has no such kernels.

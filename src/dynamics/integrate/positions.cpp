@@ -54,14 +54,14 @@ void PositionStage::integrate_chunk(const PositionData& data, std::span<const ui
   const IntegrationKernels* const kernels = choose_integration_kernels(data.workers.simd);
   Bodies& bodies = data.bodies;
   const Motion* const motions = data.motions.data();
-  std::array<ShortList::Room, 2> rooms;
+  std::array<ShortList::Storage, 2> storage;
   for_each_batch(slots, [&](std::span<const uint32_t> batch) {
     if (kernels != nullptr) {
-      ShortList others{rooms[0]};
-      ShortList turning{rooms[1]};
+      ShortList others{storage[0]};
+      ShortList rotating{storage[1]};
       kernels->integrate_positions(BodyPointers{bodies}, motions, batch, bounds_, settle_displacement_, others,
-                                   turning);
-      for (const uint32_t slot : turning.items())
+                                   rotating);
+      for (const uint32_t slot : rotating.items())
         bodies.set_angle(slot, bodies.angle[slot].raw() + motions[slot].rotation);
       batch = others.items();
     }

@@ -14,7 +14,7 @@ struct PositionData {
   const Timing& timing;
   const Workers& workers;
   Bodies& bodies;
-  Motions& motions;  ///< Only their flags, and the paths that the bounds cut short.
+  Motions& motions;  ///< Only their flags, the paths that the bounds cut short, and `end_tick`.
   EventLog& events;  ///< BoundsExit.
 };
 

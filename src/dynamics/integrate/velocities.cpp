@@ -37,7 +37,7 @@ void integrate_body(const VelocityData& data, uint32_t slot, std::vector<Unclamp
   const Fixed max_speed = archetype.motion_type == MotionType::Kinematic ? limits::speed : data.settings.max_speed;
   const VelocityStep step = integrate_damped(archetype, start, change, whole_tick, max_speed.raw());
   bodies.velocity[slot] = fixed(step.end);
-  Motion& motion = data.motions.to_start()[slot];
+  Motion& motion = data.motions.mutable_data()[slot];
   motion = {data.timing.per_tick(step.mean)};
   if (!is_zero(change) && step.end != start) motion.flags = motion_flag::speeding_up;
   const int64_t spin_change = data.forces.spin_change(slot);
@@ -62,13 +62,13 @@ void integrate_chunk(const VelocityData& data, const IntegrationKernels* kernels
                      std::vector<UnclampedMotion>& unclamped, Broadphase& broadphase, ProxyBuffer& buffer) {
   const bool unforced = data.forces.empty() && !clamps(data.settings);
   const BodyPointers columns{data.bodies};
-  Motion* const motions = data.motions.to_start();
-  std::array<ShortList::Room, 2> rooms;
+  Motion* const motions = data.motions.mutable_data();
+  std::array<ShortList::Storage, 2> storage;
   for_each_batch(slots, [&](std::span<const uint32_t> batch) {
     std::span<const uint32_t> general = batch;
     if (kernels != nullptr && unforced) {
-      ShortList others{rooms[0]};
-      ShortList spinning{rooms[1]};
+      ShortList others{storage[0]};
+      ShortList spinning{storage[1]};
       kernels->integrate_velocities(columns, motions, batch, data.timing.tick_seconds, data.settings.max_speed.raw(),
                                     others, spinning);
       for (const uint32_t slot : spinning.items()) integrate_unforced_spin(data, slot, motions[slot]);
@@ -76,7 +76,7 @@ void integrate_chunk(const VelocityData& data, const IntegrationKernels* kernels
     }
     for (const uint32_t slot : general) integrate_body(data, slot, unclamped);
     if (kernels != nullptr) {
-      ShortList others{rooms[0]};
+      ShortList others{storage[0]};
       buffer.make_room(batch.size() + kernel_overrun);
       kernels->add_disc_boxes(columns, motions, batch, broadphase.lattice(), buffer, others);
       batch = others.items();
@@ -88,7 +88,7 @@ void integrate_chunk(const VelocityData& data, const IntegrationKernels* kernels
 }  // namespace
 
 void integrate_velocity(const VelocityData& data, uint32_t slot) {
-  integrate_body(data, slot, data.motions.unclamped_to_start());
+  integrate_body(data, slot, data.motions.mutable_unclamped());
 }
 
 void VelocityStage::run(const VelocityData& data, const Workers& workers, Broadphase& broadphase) {
@@ -97,7 +97,7 @@ void VelocityStage::run(const VelocityData& data, const Workers& workers, Broadp
   const std::span<const uint32_t> awake = data.bodies.awake;
   const uint32_t chunk_count = workers.chunks(awake.size(), bodies_per_thread, 1);
   if (chunks_.size() < chunk_count - 1) chunks_.resize(chunk_count - 1);
-  std::vector<UnclampedMotion>& unclamped = data.motions.unclamped_to_start();
+  std::vector<UnclampedMotion>& unclamped = data.motions.mutable_unclamped();
   broadphase.begin(workers, data.settings.cell_size, chunk_count);
   workers.split(awake.size(), chunk_count, [&](uint32_t begin, uint32_t end, uint32_t chunk) {
     integrate_chunk(data, kernels, awake.subspan(begin, end - begin),

@@ -12,7 +12,7 @@ struct VelocityData {
   const WorldSettings& settings;
   const Timing& timing;
   const ExternalForces& forces;
-  Bodies& bodies;  ///< Their velocities.
+  Bodies& bodies;  ///< Only their velocities.
   Motions& motions;
 };
 

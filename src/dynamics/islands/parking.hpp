@@ -5,9 +5,11 @@
 
 namespace fixstep::detail {
 
-/// What the items of a table's keys number.
+/// Whether the items in a table's keys are shapes or convex children.
 enum class PairItems : bool { Shapes, Children };
 
+/// A row of a pair table is parked while neither body is awake: it is kept, but no step visits it.
+///
 /// Whether the boxes of a pair of static or sleeping bodies overlap in the index. Waking finds parked rows that way, so
 /// no other row may be parked.
 inline bool can_be_parked(const Bodies& bodies, const NonMovingIndex& non_moving, const PairKey& key, PairItems items) {

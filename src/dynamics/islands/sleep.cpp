@@ -30,6 +30,7 @@ void park_rows(const SleepData& data, PairTable<Row>& table, PairItems items) {
 void SleepStage::run(const SleepData& data) {
   const size_t awake_before = data.bodies.awake.size();
   const SlotNumbers& solved = data.solver_set.bodies;
+  FIXSTEP_ASSERT(solved.empty() || data.islands.size() == solved.size());
   ready_.assign(solved.size(), 0);
   for (const uint32_t slot : data.ready_to_sleep) {
     if (solved.contains(slot)) {

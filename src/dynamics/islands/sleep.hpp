@@ -19,7 +19,7 @@ struct SleepData {
   NonMovingIndex& non_moving;
 };
 
-/// Puts to sleep each island whose bodies are all ready to, and parks the pairs that no awake body is in.
+/// Puts to sleep each island whose bodies are all ready to sleep, and parks the pairs that no awake body is in.
 class SleepStage {
  public:
   void run(const SleepData& data);

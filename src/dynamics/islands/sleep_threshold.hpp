@@ -13,8 +13,8 @@ FIXSTEP_SHORT bool is_calm(const WorldSettings& settings, int64_t settle_displac
   const int64_t limit = settings.settle_speed.raw();
   const Archetype& archetype = bodies.archetype_of(slot);
   const auto slow = [&](Vec linear, int64_t angular, int64_t most) {
-    const int64_t room = most - (angular == 0 ? 0 : mul_magnitude(angular, archetype.reach));
-    return sum_norm(linear) <= room || (room >= 0 && square(linear) <= square(room));
+    const int64_t most_linear = most - (angular == 0 ? 0 : mul_magnitude(angular, archetype.reach));
+    return sum_norm(linear) <= most_linear || (most_linear >= 0 && square(linear) <= square(most_linear));
   };
   // A `slide` body that is blocked keeps its velocity, but goes nowhere.
   const bool slides = archetype.motion_type == MotionType::Mover && archetype.traits.response == Response::Slide;
@@ -23,7 +23,7 @@ FIXSTEP_SHORT bool is_calm(const WorldSettings& settings, int64_t settle_displac
          abs64(bodies.vertical_velocity[slot].raw()) <= limit;
 }
 
-/// Half a second.
+/// Whether it has been calm for half a second.
 inline bool is_calm_long_enough(const Timing& timing, const Bodies& bodies, uint32_t slot) {
   return 2U * bodies.calm_ticks[slot] >= timing.rate;
 }

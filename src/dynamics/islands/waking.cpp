@@ -104,7 +104,7 @@ void Waker::wake_late(uint32_t slot, Motions& motions, PairLists& pair_lists) {
   pair_lists.awaken(slot);
 }
 
-void Waker::spread_from_late() {
+void Waker::flood_fill_from_late() {
   woken_.clear();
   for (const PairKey& children : late_pairs_) {
     if (unpark(children)) add_if_it_yields(children.b);

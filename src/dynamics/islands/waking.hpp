@@ -32,10 +32,10 @@ class Waker {
   std::span<const uint32_t> wake_islands(std::span<const uint32_t> slots);
 
   /// In a step, after the solver: wakes one sleeper that is hit or pushed, with no motion of its own.
-  /// It is too late to solve its island, so that sleeps on until `wake_islands_of_late`, as the tick ends.
+  /// It is too late to solve its island, so that sleeps on until `finish_late_wakes`, as the tick ends.
   void wake_late(uint32_t slot, Motions& motions, PairLists& pair_lists);
-  void wake_islands_of_late() {
-    if (!late_.empty()) spread_from_late();
+  void finish_late_wakes() {
+    if (!late_.empty()) flood_fill_from_late();
   }
 
  private:
@@ -48,15 +48,15 @@ class Waker {
   void add_joined(uint32_t slot);
   void flood_fill(size_t first);
   std::span<const uint32_t> flood_fill_and_unindex();
-  void spread_from_late();
+  void flood_fill_from_late();
 
   Bodies& bodies_;
   Pairs& pairs_;
   const Joints& joints_;
   NonMovingIndex& non_moving_;
   std::vector<uint32_t> woken_;
-  std::vector<uint32_t> late_;
-  std::vector<PairKey> late_pairs_;  ///< Each child of those with its neighbors, as it lay while it slept.
+  std::vector<uint32_t> late_;       ///< The slots that `wake_late` woke.
+  std::vector<PairKey> late_pairs_;  ///< Their children, each paired with its neighbors from before it woke.
 };
 
 }  // namespace fixstep::detail

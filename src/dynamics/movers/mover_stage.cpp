@@ -48,7 +48,7 @@ void MoverStage::add_new_pairs(const MoverData& data) {
   }
 }
 
-/// What rests on the mover wakes with it.
+/// Wakes a mover and what rests on it. Unless `with_forces`, the mover itself gets no gravity or force in this tick.
 void MoverStage::wake(const MoverData& data, uint32_t slot, bool with_forces) {
   for (const uint32_t each : data.waker.wake_islands({&slot, 1})) {
     if (with_forces || each != slot)
@@ -73,7 +73,7 @@ void MoverStage::wake_near_kinematics(const MoverData& data) {
   add_new_pairs(data);
 }
 
-/// A mover rides on the moving kinematic body that forces press it onto most squarely.
+/// A mover rides on the moving kinematic body whose surface most directly opposes gravity and the forces on it.
 void MoverStage::board_platform(const MoverData& data, Mover& mover) {
   const Vec change = data.forces.velocity_change(mover.slot, data.bodies.archetype_of(mover.slot));
   if (is_zero(change)) return;
@@ -129,7 +129,7 @@ void MoverStage::predict(const MoverData& data, uint32_t number) {
 }
 
 /// Starts the next wave, with the movers that are due first. Returns false if there are none.
-bool MoverStage::take_due() {
+bool MoverStage::begin_next_wave() {
   due_.clear();
   ++wave_;
   int64_t time = never;
@@ -170,7 +170,7 @@ void MoverStage::follow_plan(const MoverData& data, uint32_t number) {
   data.pair_lists.cover(data.motions, mover.slot);
 }
 
-void MoverStage::play_wave(const MoverData& data) {
+void MoverStage::run_wave(const MoverData& data) {
   meetings_.clear();
   for (const uint32_t mover : due_) choose(data, mover);
   for (const uint32_t mover : due_) follow_plan(data, mover);
@@ -198,9 +198,9 @@ bool MoverStage::is_touching(const PairKey& shapes, uint32_t row) const {
   return reported ? std::prev(next)->touching : row != none;
 }
 
-/// Keeps the touching pairs that end the tick together. Lists in `due_` the sleeping movers that touch a moving body.
+/// Keeps the touching pairs that end the tick together. It also fills `sleepers_`.
 void MoverStage::keep_touching(const MoverData& data) {
-  due_.clear();
+  sleepers_.clear();
   for (const MoverPair& pair : pairs_) {
     const Proxy& a = data.broadphase[pair.proxy[0]];
     const Proxy& b = data.broadphase[pair.proxy[1]];
@@ -209,7 +209,7 @@ void MoverStage::keep_touching(const MoverData& data) {
       const uint32_t mover = pair.mover[side];
       if (mover != none && data.motions[side == 0 ? b.slot : a.slot].moves() &&
           data.bodies.is_static_or_sleeping(movers_[mover].slot) && is_touching(shapes_of(a, b), row))
-        due_.push_back(movers_[mover].slot);
+        sleepers_.push_back(movers_[mover].slot);
     }
     if (row == none || data.reports.is_kept(row) || !may_meet(data.motions, a, b, lasting_gap(a, b))) continue;
     const Manifold manifold = MoverSurface{data.bodies, data.non_moving, a, b}.within(
@@ -231,13 +231,13 @@ void MoverStage::run(const MoverData& data) {
   for (Mover& mover : movers_) board_platform(data, mover);
   add_new_pairs(data);
   for (uint32_t pair = 0; pair < pairs_.size(); ++pair) predict(data, pair);
-  while (take_due()) play_wave(data);
+  while (begin_next_wave()) run_wave(data);
   for (const Mover& mover : movers_) straighten(data, mover);
   add_new_pairs(data);
   std::sort(outcomes_.begin(), outcomes_.end(), [](const Outcome& a, const Outcome& b) { return a.rank() < b.rank(); });
   keep_touching(data);
-  if (due_.empty()) return;
-  for (const uint32_t slot : due_) wake(data, slot, false);
+  if (sleepers_.empty()) return;
+  for (const uint32_t slot : sleepers_) wake(data, slot, false);
   // Their parked pairs are active now, and must be kept too. Any sleepers that this finds wait for the next tick.
   add_new_pairs(data);
   keep_touching(data);

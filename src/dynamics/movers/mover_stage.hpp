@@ -19,7 +19,7 @@ struct MoverData {
   const ExternalForces& forces;
   const NonMovingIndex& non_moving;
   const Broadphase& broadphase;
-  Bodies& bodies;  ///< Their velocities.
+  Bodies& bodies;  ///< Only their velocities. `motions` moves a mover up to each hit.
   Motions& motions;
   ContactReports& reports;
   Waker& waker;
@@ -70,9 +70,9 @@ class MoverStage {
     int64_t last_choice = never;
     uint32_t choices = 0;
     uint32_t budget_used = 0;
-    uint32_t wave = 0;  ///< The last in which it chose.
+    uint32_t wave = 0;  ///< The last wave in which it chose.
     bool halted = false;
-    bool supported = false;  ///< A surface took up a force on it.
+    bool supported = false;  ///< A surface bears gravity or a force that acts on it.
   };
 
   /// A pair, with the same number as in the pair list, and the older body first.
@@ -81,9 +81,9 @@ class MoverStage {
     std::array<uint32_t, 2> mover{none, none};
     std::array<uint32_t, 2> next{none, none};
     int64_t time = never;
-    uint32_t wave = 0;      ///< The last in which it was predicted.
+    uint32_t wave = 0;      ///< The last wave in which it was predicted.
     bool crushing = false;  ///< The kinematic body goes on into a mover that has nowhere to go.
-    bool leaving = false;   ///< The mover is on its way out of the very middle of the other.
+    bool leaving = false;   ///< The mover is deep inside the other, and on its way out.
   };
 
   struct Due {
@@ -102,7 +102,7 @@ class MoverStage {
     Unit normal;  ///< Toward the mover.
     Vec point;
     int64_t advance = 0;  ///< Of the other's surface along the normal, per tick.
-    int64_t spin = 0;     ///< What the mover's own turning takes of its displacement along the normal.
+    int64_t spin = 0;     ///< How far the mover's own rotation moves this point into the surface, per tick.
     int64_t closing = 0;
     bool bounced = false;
     bool overlaps = false;
@@ -134,9 +134,9 @@ class MoverStage {
   void wake_near_kinematics(const MoverData& data);
   void board_platform(const MoverData& data, Mover& mover);
   void predict(const MoverData& data, uint32_t number);
-  bool take_due();
+  bool begin_next_wave();
   void follow_plan(const MoverData& data, uint32_t number);
-  void play_wave(const MoverData& data);
+  void run_wave(const MoverData& data);
   void straighten(const MoverData& data, const Mover& mover);
   [[nodiscard]] bool is_touching(const PairKey& shapes, uint32_t row) const;
   void keep_touching(const MoverData& data);
@@ -147,7 +147,7 @@ class MoverStage {
   void add_obstacles(const MoverData& data, const Mover& mover, uint32_t pair, size_t side);
   void bounce(const MoverData& data, Mover& mover);
   void clip_velocity(const MoverData& data, Mover& mover);
-  std::optional<Vec> allowed_displacement(const Mover& mover, Obey obey, bool turning);
+  std::optional<Vec> allowed_displacement(const Mover& mover, Obey obey, bool rotating);
   Plan find_plan(const Mover& mover);
   void report(const MoverData& data);
 
@@ -167,7 +167,8 @@ class MoverStage {
   SlotNumbers mover_numbers_;
   std::vector<MoverPair> pairs_;
   std::vector<Due> heap_;
-  std::vector<uint32_t> due_;
+  std::vector<uint32_t> due_;       ///< The movers that choose in this wave.
+  std::vector<uint32_t> sleepers_;  ///< The slots of sleeping movers that touch a moving body.
   std::vector<Obstacle> obstacles_;
   std::vector<Plane> planes_;
   std::vector<Meeting> meetings_;

@@ -6,13 +6,13 @@ namespace fixstep::detail {
 namespace {
 
 constexpr int64_t most_wedge_gain = 16;
-/// Less than the closing that time_of_impact takes for rounding, so that an allowed motion never hits again.
+/// Less than the closing that time_of_impact ignores as rounding, so that an allowed motion never hits again.
 constexpr int64_t rounding_slack = 4;
 
 int64_t shortfall(Vec v, const Plane& plane) { return plane.least - dot(v, plane.normal); }
-bool breaks(Vec v, const Plane& plane) { return shortfall(v, plane) > rounding_slack; }
-bool breaks_any(Vec v, std::span<const Plane> planes) {
-  return std::any_of(planes.begin(), planes.end(), [&](const Plane& plane) { return breaks(v, plane); });
+bool violates(Vec v, const Plane& plane) { return shortfall(v, plane) > rounding_slack; }
+bool violates_any(Vec v, std::span<const Plane> planes) {
+  return std::any_of(planes.begin(), planes.end(), [&](const Plane& plane) { return violates(v, plane); });
 }
 
 /// The nearest motion on the edge of one plane that the others allow.
@@ -21,33 +21,34 @@ std::optional<Vec> along_edge(Vec desired, const Plane& edge, std::span<const Pl
   const Vec foot = along(edge.normal, edge.least);
   Vec v = foot + along(tangent, dot(desired, tangent));
   for (const Plane& other : others) {
-    if (!breaks(v, other)) continue;
+    if (!violates(v, other)) continue;
     const int64_t slope = dot(tangent, other.normal);
     if (slope == 0) return {};
     const int64_t place = quotient(shortfall(foot, other), abs64(slope), unit_bits);
     if (place != clamp_abs(place, fastest)) return {};
     v = foot + along(tangent, slope < 0 ? -place : place);
   }
-  if (breaks_any(v, others)) return {};
+  if (violates_any(v, others)) return {};
   return v;
 }
 
 }  // namespace
 
-// The planes are taken one by one. When the best motion so far breaks the next, the new best lies on that one's edge.
+// Incremental, as in Seidel's linear programming: if the best motion so far violates the next plane, the new best lies
+// on that plane's edge.
 std::optional<Vec> nearest_allowed(Vec desired, std::span<const Plane> planes) {
-  int64_t pace = 0;
-  for (const Plane& plane : planes) pace = std::max(pace, abs64(plane.least));
-  const int64_t fastest =
-      std::min(sum_norm(desired) + most_wedge_gain * std::min(pace, 4 * limits::speed.raw()), 4 * limits::speed.raw());
+  int64_t fastest_plane = 0;
+  for (const Plane& plane : planes) fastest_plane = std::max(fastest_plane, abs64(plane.least));
+  const int64_t fastest = std::min(
+      sum_norm(desired) + most_wedge_gain * std::min(fastest_plane, 4 * limits::speed.raw()), 4 * limits::speed.raw());
   std::optional<Vec> best = desired;
   for (size_t i = 0; best && i < planes.size(); ++i) {
-    if (breaks(*best, planes[i])) best = along_edge(desired, planes[i], planes.first(i), fastest);
+    if (violates(*best, planes[i])) best = along_edge(desired, planes[i], planes.first(i), fastest);
   }
   if (best == desired) return best;
   // Head on, rounding leaves a few raw units of motion, which would make a blocked mover creep.
   const bool negligible = !best || sum_norm(*best) <= 16 + (sum_norm(desired) >> 26);
-  return negligible && !breaks_any({}, planes) ? Vec{} : best;
+  return negligible && !violates_any({}, planes) ? Vec{} : best;
 }
 
 }  // namespace fixstep::detail

@@ -8,7 +8,7 @@ namespace fixstep::detail {
 namespace {
 
 /// A surface whose normal is within this of a right angle to a force bears none of it.
-constexpr int64_t nearly_square = unit_one >> 10;
+constexpr int64_t nearly_perpendicular = unit_one >> 10;
 constexpr int reflections_at_once = 8;
 
 bool is_bouncer(const MoverData& data, uint32_t slot) {
@@ -52,7 +52,7 @@ void MoverStage::add_obstacles(const MoverData& data, const Mover& mover, uint32
   const Unit normal = side == 0 ? -manifold.normal : manifold.normal;
   for (uint32_t i = 0; i < manifold.count; ++i) {
     const Vec point = sweeps[0].start.position + manifold.points[i].point;
-    const auto turning = [&](const Sweep& sweep) {
+    const auto surface_advance = [&](const Sweep& sweep) {
       return sweep.swing() == 0 ? 0 : mul(sweep.rotation, cross(point - sweep.start.position, normal));
     };
     Obstacle obstacle{{data.bodies.serial[blocker.slot], children_of(self, blocker).items() << 1 | i},
@@ -61,11 +61,11 @@ void MoverStage::add_obstacles(const MoverData& data, const Mover& mover, uint32
                       blocker.slot,
                       normal,
                       point,
-                      dot(other.displacement, normal) + turning(other),
-                      -turning(own)};
+                      dot(other.displacement, normal) + surface_advance(other),
+                      -surface_advance(own)};
     obstacle.closing = obstacle.advance + obstacle.spin - dot(mover.plan.displacement, normal);
     obstacle.overlaps = manifold.points[i].separation < -tolerances.slop();
-    // A straight motion sinks into a turning surface, so the next one must also undo that depth.
+    // A straight motion sinks into a rotating surface, so the next one must also undo that depth.
     const int64_t sunk = std::clamp<int64_t>(-manifold.points[i].separation, 0, tolerances.margin());
     if (other.swing() != 0) obstacle.advance += sunk;
     if (own.swing() != 0) obstacle.spin += sunk;
@@ -113,9 +113,9 @@ void MoverStage::clip_velocity(const MoverData& data, Mover& mover) {
   const Vec change = velocity_change_of(data, mover.slot);
   if (is_zero(change)) return;
   const Unit down = polar(change).direction;
-  const auto bears = [&](const Obstacle& obstacle) { return abs64(dot(down, obstacle.normal)) > nearly_square; };
+  const auto bears = [&](const Obstacle& obstacle) { return abs64(dot(down, obstacle.normal)) > nearly_perpendicular; };
   const bool sloped = std::any_of(obstacles_.begin(), obstacles_.end(), [&](const Obstacle& obstacle) {
-    return bears(obstacle) && abs64(dot(perp(down), obstacle.normal)) > nearly_square;
+    return bears(obstacle) && abs64(dot(perp(down), obstacle.normal)) > nearly_perpendicular;
   });
   planes_.clear();
   for (const Obstacle& obstacle : obstacles_) {
@@ -130,7 +130,7 @@ void MoverStage::clip_velocity(const MoverData& data, Mover& mover) {
   velocity = fixed(nearest_allowed(raw(velocity), planes_).value_or(Vec{}));
 }
 
-std::optional<Vec> MoverStage::allowed_displacement(const Mover& mover, Obey obey, bool turning) {
+std::optional<Vec> MoverStage::allowed_displacement(const Mover& mover, Obey obey, bool rotating) {
   const bool no_following = mover.choices > most_shoving_choices;
   planes_.clear();
   for (const Obstacle& obstacle : obstacles_) {
@@ -142,7 +142,7 @@ std::optional<Vec> MoverStage::allowed_displacement(const Mover& mover, Obey obe
       if (!shoved) least = no_following ? 0 : std::min<int64_t>(least, 0);
     }
     if (obey == Obey::NoPushes || pairs_[obstacle.pair].crushing) least = std::min<int64_t>(least, 0);
-    planes_.push_back({obstacle.normal, least + (turning ? obstacle.spin : 0)});
+    planes_.push_back({obstacle.normal, least + (rotating ? obstacle.spin : 0)});
   }
   // A mover that is shoved into others moves only as far as it must.
   return nearest_allowed(obey == Obey::AllButMovers ? Vec{} : mover.desired + mover.carry, planes_);
@@ -158,7 +158,7 @@ MoverStage::Plan MoverStage::find_plan(const Mover& mover) {
     if (const auto displacement = allowed_displacement(mover, Obey::AllButMovers, false))
       return {*displacement, 0, true, false};
   }
-  // It is crushed. Still obstacles keep blocking it, and moving ones pass into it.
+  // It is crushed. Obstacles that stand still keep blocking it, and moving ones pass into it.
   for (const Obstacle& obstacle : obstacles_) {
     if (obstacle.other == none && obstacle.advance > 0) pairs_[obstacle.pair].crushing = true;
   }
@@ -175,11 +175,12 @@ void MoverStage::choose(const MoverData& data, uint32_t number) {
   ++mover.choices;
   gather_obstacles(data, number);
   if (is_bouncer(data, mover.slot)) bounce(data, mover);
-  const bool in_flight = std::exchange(mover.last_choice, now_.time) != now_.time;
-  const bool clean = in_flight && !obstacles_.empty() &&
-                     std::all_of(obstacles_.begin(), obstacles_.end(),
-                                 [](const Obstacle& obstacle) { return obstacle.bounced && !obstacle.overlaps; });
-  mover.budget_used += clean ? 1 : choice_cost;
+  const bool time_has_passed = std::exchange(mover.last_choice, now_.time) != now_.time;
+  const bool plain_bounce = time_has_passed && !obstacles_.empty() &&
+                            std::all_of(obstacles_.begin(), obstacles_.end(), [](const Obstacle& obstacle) {
+                              return obstacle.bounced && !obstacle.overlaps;
+                            });
+  mover.budget_used += plain_bounce ? 1 : choice_cost;
   mover.halted = mover.budget_used > budget;
   clip_velocity(data, mover);
   mover.next = mover.halted ? Plan{{}, 0, false, true} : find_plan(mover);

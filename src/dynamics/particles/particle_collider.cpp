@@ -3,6 +3,7 @@
 #include "base/containers/scratch.hpp"
 #include "dynamics/collide/material.hpp"
 #include "geometry/cast.hpp"
+#include "geometry/merged_box.hpp"
 
 namespace fixstep::detail {
 namespace {
@@ -12,7 +13,7 @@ constexpr int64_t touch_distance = 4 * touch_slack;
 /// Driving into a surface by less than this is rounding.
 constexpr int64_t height_noise = 4;
 /// A move that meets more surfaces than this ends at the last.
-constexpr int slides = 4;
+constexpr int most_slides = 4;
 
 bool holds(const Aabb& box, Vec point) {
   return point.x >= box.min.x.raw() && point.x <= box.max.x.raw() && point.y >= box.min.y.raw() &&
@@ -32,7 +33,7 @@ Aabb box_of_motion(const Hull& hull, const Pose& start, const Pose& end) {
   const int64_t pad = portion(hull.swing, 4 * chord);
   const Aabb before = bounding_box(hull, start, pad);
   const Aabb after = bounding_box(hull, end, pad);
-  return {box_around(raw(before.min), raw(after.min), 0).min, box_around(raw(before.max), raw(after.max), 0).max};
+  return merged(before, after);
 }
 
 }  // namespace
@@ -78,7 +79,7 @@ bool ParticleCollider::meets(const ConvexChild& child) const {
 void ParticleCollider::cover(Track& track, Vec target) {
   if (holds(track.covered, target) && holds(track.covered, track.at)) return;
   const int64_t radius = system_->radius.raw();
-  // With room for the passes to come, which mostly move it less than this.
+  // A margin for the passes to come, which mostly move it less than this.
   const int64_t spare = radius + max_norm(target - track.at) / 2;
   track.covered = box_around(track.at, target, spare);
   track.first = obstacles_.size();
@@ -136,7 +137,7 @@ Vec ParticleCollider::deflected(const Track& track, const Hit& hit, Vec target) 
 }
 
 void ParticleCollider::slide(Track& track, Vec target, Among among) {
-  for (int turn = 0; turn < slides && target != track.at; ++turn) {
+  for (int attempt = 0; attempt < most_slides && target != track.at; ++attempt) {
     target = clamp_each(target, limits::coordinate);
     cover(track, target);
     std::optional<Hit> first;
@@ -160,8 +161,8 @@ void ParticleCollider::lift(Track& track) {
   track.start = track.at;
 }
 
-// A moving body is met in its own frame, which bends the particle's aim. The still ones then have the last word, so
-// nothing is pressed through a wall.
+// The particle is cast against each moving body in that body's frame, which deflects its target. Bodies that stand
+// still are tested last, so that nothing is pressed through a wall.
 Vec ParticleCollider::first_move(uint32_t particle, Vec start, Vec displacement) {
   Track& track = tracks_[particle];
   track = {start, start, {{1, 1}, {0, 0}}};

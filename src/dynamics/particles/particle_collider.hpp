@@ -19,7 +19,7 @@ class ParticleCollider {
   /// Before the bodies move, and after.
   void note_starts();
   void note_ends();
-  /// Turns to a system, whose settings must outlast its moves.
+  /// Starts on a system, whose settings must outlast its moves.
   void begin(const ParticleSystem& system);
 
   /// A particle's first move of the tick, during which the bodies move too. Both give where it ends.

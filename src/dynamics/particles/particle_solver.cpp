@@ -1,22 +1,14 @@
 #include "dynamics/particles/particle_solver.hpp"
 
 #include "dynamics/collide/material.hpp"
+#include "dynamics/integrate/damping.hpp"
 #include "fixstep/math.hpp"
 
 namespace fixstep::detail {
 namespace {
 
 /// A change of velocity of this many raw steps per tick is rounding.
-constexpr int64_t travel_noise = 8;
-
-/// Rounds toward zero, so that drag ends at exactly zero.
-Vec dragged(Vec v, Fixed decay) {
-  const auto child = [&](int64_t value) {
-    const auto kept = static_cast<int64_t>(mul_wide(abs64(value), decay.raw()) >> Fixed::fraction_bits);
-    return value < 0 ? -kept : kept;
-  };
-  return {child(v.x), child(v.y)};
-}
+constexpr int64_t displacement_noise = 8;
 
 Vec faded_pull(const Polar& way, Fixed strength, Fixed radius) {
   if (way.length >= radius.raw()) return {};
@@ -59,14 +51,14 @@ std::span<const NearestTree::Neighbor> ParticleSolver::nearest_to(const Particle
   const auto point_of = [](const Particle& each) {
     return NearestTree::Point{raw(each.position), each.id.index, 0, each.id.index};
   };
-  if (crowd_.empty()) {
+  if (nearest_tree_.empty()) {
     for (const Particle& each : system.particles) {
-      if (each.alive) crowd_.add(point_of(each));
+      if (each.alive) nearest_tree_.add(point_of(each));
     }
-    crowd_.build();
+    nearest_tree_.build();
   }
-  return crowd_.nearest(point_of(particle), particle_neighbors, system.settings.neighbor_radius.raw(),
-                        [self = particle.id.index](uint32_t other) { return other != self; });
+  return nearest_tree_.nearest(point_of(particle), particle_neighbors, system.settings.neighbor_radius.raw(),
+                               [self = particle.id.index](uint32_t other) { return other != self; });
 }
 
 Vec ParticleSolver::neighbors_pull(const ParticleSystem& system, const Particle& particle) {
@@ -101,10 +93,10 @@ Vec ParticleSolver::acceleration_of(const ParticleSystem& system, const Particle
 // Verlet's rule is x' = x + (x - x_before) + a h^2. The state keeps (x - x_before) / h, which outlasts a change of h.
 void ParticleSolver::integrate(ParticleSystem& system) {
   const Timing& timing = timing_;
-  const Fixed decay = exp(-system.settings.linear_damping / timing.rate);
+  const int64_t decay = exp(-system.settings.linear_damping / timing.rate).raw() << (unit_bits - Fixed::fraction_bits);
   const int64_t farthest = timing.per_tick(settings_.max_speed.raw());
   if (system.settings.neighbor_strength != 0) neighbors_.rebuild(system);
-  crowd_.clear();
+  nearest_tree_.clear();
   collider_.begin(system);
   fit(positions_, system.slots());
   for (Particle& particle : system.particles) {
@@ -115,7 +107,7 @@ void ParticleSolver::integrate(ParticleSystem& system) {
     }
     Vec2& position = positions_[particle.id.index];
     if (is_free(particle)) {
-      const Vec displacement = dragged(timing.per_tick(raw(particle.velocity)), decay) +
+      const Vec displacement = decayed(timing.per_tick(raw(particle.velocity)), decay) +
                                timing.per_tick(timing.per_tick(acceleration_of(system, particle)));
       position = fixed(collider_.first_move(particle.id.index, raw(particle.position), capped(displacement, farthest)));
     } else {
@@ -128,8 +120,8 @@ void ParticleSolver::integrate(ParticleSystem& system) {
 }
 
 // In a tick h, a spring of angular frequency w draws its ends together by p = (w h)^2 e, where e is the stretch that is
-// left. Of the stretch e + p that it would have without, that is the share (w h)^2 / (1 + (w h)^2). Each pass sets p
-// anew by that share, so the number of passes does not change how stiff it is.
+// left. That is the fraction (w h)^2 / (1 + (w h)^2) of the stretch e + p that it would otherwise have. Each pass sets
+// p anew from that fraction, so the number of passes does not change how stiff it is.
 int64_t ParticleSolver::stiffness_of(Fixed frequency) const {
   if (frequency == 0) return unit_one;
   const Int128 squared = square(timing_.per_tick((two_pi * frequency).raw()));
@@ -183,20 +175,20 @@ void ParticleSolver::finish(ParticleSystem& system) {
   const Timing& timing = timing_;
   const int64_t farthest = timing.per_tick(settings_.max_speed.raw());
   Int128 fastest = 0;
-  Int128 sharpest = 0;
+  Int128 largest_change = 0;
   for (Particle& particle : system.particles) {
     if (!particle.alive) continue;
     const uint32_t slot = particle.id.index;
     const Vec start = particle.pinned ? raw(particle.position) : collider_.start(slot);
     const Vec displacement = capped(raw(positions_[slot]) - start, farthest);
     fastest = std::max(fastest, square(raw(positions_[slot]) - raw(particle.position)));
-    sharpest = std::max(sharpest, square(displacement - timing.per_tick(raw(particle.velocity))));
+    largest_change = std::max(largest_change, square(displacement - timing.per_tick(raw(particle.velocity))));
     particle.position = positions_[slot];
     particle.velocity = fixed(displacement * timing.rate);
     particle.acceleration = {};
   }
   const Fixed rate = timing.rate;
-  system.unrest = max(fixed(root(fastest)), fixed(root(sharpest) - travel_noise) * rate) * rate;
+  system.unrest = max(fixed(root(fastest)), fixed(root(largest_change) - displacement_noise) * rate) * rate;
   system.placements.clear();
 }
 

@@ -18,7 +18,7 @@ inline bool is_free(const Particle& particle) { return particle.alive && !partic
 Vec anchor_to_world(const Bodies& bodies, uint32_t slot, Vec2 anchor);
 Vec world_to_anchor(const Bodies& bodies, uint32_t slot, Vec2 point);
 
-/// Takes one system at a time through a tick: `integrate`, then `relax` and `collide` for each pass, then `finish`.
+/// Steps one system at a time: `integrate`, then `relax` and `collide` for each pass, then `finish`.
 class ParticleSolver {
  public:
   ParticleSolver(const WorldSettings& settings, const Timing& timing, const Bodies& bodies,
@@ -58,7 +58,7 @@ class ParticleSolver {
   const Bodies& bodies_;
   ParticleCollider collider_;
   ParticleIndex neighbors_;
-  NearestTree crowd_;  ///< Empty until a particle has too many neighbors.
+  NearestTree nearest_tree_;  ///< Empty until a particle has too many neighbors.
   std::vector<Vec2> positions_;
   std::vector<Row> rows_;
   size_t next_placement_ = 0;

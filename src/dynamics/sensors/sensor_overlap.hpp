@@ -6,7 +6,7 @@
 
 namespace fixstep::detail {
 
-/// Both ends belong to it.
+/// A span of time, with both ends included.
 struct Interval {
   int64_t first = 0;
   int64_t last = 0;
@@ -18,7 +18,7 @@ class OverlapSearch {
   OverlapSearch(const Sweep& a, const Sweep& b)
       : a_(a), b_(b), relative_(b.displacement - a.displacement), swing_(a.swing() + b.swing()) {}
 
-  /// Convex shapes that do not turn overlap once at most. Those that do are searched in pieces that turn little.
+  /// Convex shapes that do not rotate overlap once at most. Others are searched in pieces of little rotation.
   [[nodiscard]] int64_t longest_piece() const;
   /// The first and the last time of overlap within one piece.
   [[nodiscard]] std::optional<Interval> within(Interval piece) const;

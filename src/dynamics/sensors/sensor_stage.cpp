@@ -17,7 +17,7 @@ class Path {
         segments_(segments),
         ejection_(time_of_ejection(data.settings, data.motions, proxy.slot)) {}
 
-  /// The motion from `time` on, which must not go back. Lowers `end` to the next bend.
+  /// The sweep from `time` on. Lowers `end` to where that segment ends. Times must be asked for in order.
   Sweep from(int64_t time, int64_t& end) {
     if (time >= ejection_) return {&proxy_.child->hull, motions_.sweep(proxy_, ejection_).start};
     end = std::min(end, ejection_);

@@ -3,8 +3,8 @@
 namespace fixstep::detail {
 
 void raise_contact_events(ContactReports& reports, PairTable<Touch>& touching, EventLog& events) {
-  end_pairs(touching, EventType::ContactEnd, {}, events, [&](uint32_t row) { return !reports.take_kept(row); });
-  reports.take_reports([&](const ContactReport& report) {
+  end_pairs(touching, EventType::ContactEnd, {}, events, [&](uint32_t row) { return !reports.consume_kept(row); });
+  reports.consume_reports([&](const ContactReport& report) {
     const uint32_t row = touching.find(report.shapes);
     if (row == none) {
       Event& begin = events.add(EventType::ContactBegin, report.moment, report.shapes);

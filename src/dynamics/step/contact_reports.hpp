@@ -40,6 +40,7 @@ class ContactReports {
   /// Says that a row's pair still touches. An active pair that no stage keeps has ended.
   /// Threads may keep different rows at once.
   FIXSTEP_HOT void keep_row(uint32_t row) {
+    FIXSTEP_ASSERT(row < kept_.size());
     if (row >= touching_.first_active()) kept_[row].value = true;
   }
   /// The same by its key. Returns whether there is such a row.
@@ -53,10 +54,10 @@ class ContactReports {
   /// One pair's reports must come in time order.
   FIXSTEP_HOT void add(const ContactReport& report) { append(reports_, report); }
 
-  /// These two empty it as they read it.
-  bool take_kept(uint32_t row) { return std::exchange(kept_[row].value, false); }
+  /// For `raise_contact_events`. These two clear what they read, which leaves the reports empty for the next tick.
+  bool consume_kept(uint32_t row) { return std::exchange(kept_[row].value, false); }
   template <class Visit>
-  void take_reports(Visit visit) {
+  void consume_reports(Visit visit) {
     for (const ContactReport& report : reports_) visit(report);
     reports_.clear();
   }

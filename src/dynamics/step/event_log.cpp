@@ -21,7 +21,7 @@ Event& EventLog::add(EventType type, Moment moment, const PairKey& shapes) {
 }
 
 // In one loop, so that the cache misses on the bodies overlap.
-void EventLog::name_and_sort(const Bodies& bodies, const Workers& workers) {
+void EventLog::resolve_and_sort(const Bodies& bodies, const Workers& workers) {
   workers.each(events_.size(), bodies_per_thread / 4, [&](uint32_t number) {
     Event& event = events_[number];
     SortKey& key = sort_keys_[number];

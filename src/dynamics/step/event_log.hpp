@@ -28,7 +28,7 @@ class EventLog {
   /// Fills in the bodies' handles and keys, and sorts by time, wave, the ages of the bodies, and shapes.
   /// Events that tie in all of these stay in the order they were added.
   void finish(const Bodies& bodies, const Workers& workers) {
-    if (!events_.empty()) name_and_sort(bodies, workers);
+    if (!events_.empty()) resolve_and_sort(bodies, workers);
   }
 
   [[nodiscard]] std::span<const Event> events() const { return events_; }
@@ -42,7 +42,7 @@ class EventLog {
     uint32_t event;
   };
 
-  void name_and_sort(const Bodies& bodies, const Workers& workers);
+  void resolve_and_sort(const Bodies& bodies, const Workers& workers);
   void sort();
 
   Event blank_;  ///< New events are copied from it: GCC would clear them with `rep stos`, which is slow to start.

@@ -6,7 +6,7 @@ void ExternalForces::sum_pending(const Bodies& bodies, std::span<const PendingFo
   for (const uint32_t slot : forced_) sums_[slot] = {};
   forced_.clear();
   if (sums_.size() < bodies.slots()) fit(sums_, bodies.slots());
-  // Far past the speed limit, where more force does no more. It keeps any number of forces from overflowing.
+  // Keeps any number of forces from overflowing. It is so far past the speed limit that more would change nothing.
   constexpr int64_t most = int64_t{1} << 56;
   for (const PendingForce& force : pending) {
     if (!bodies.contains(force.body)) continue;

@@ -16,23 +16,23 @@ inline constexpr uint16_t loaded = body_flag::loaded;
 inline constexpr uint16_t jammed = body_flag::jammed;
 inline constexpr uint16_t disturbed = body_flag::disturbed;
 inline constexpr uint16_t speeding_up = body_flag::speeding_up;
-inline constexpr uint16_t lasting = loaded | jammed | disturbed | speeding_up;
+inline constexpr uint16_t body_bits = loaded | jammed | disturbed | speeding_up;
 
 inline constexpr uint16_t solved = 1 << 8;  ///< The contact solver has it.
-/// A contact, a push or a bound has changed its path, which so no longer follows from its velocity and its forces.
+/// A contact, a push or a bound has changed its path, so the path no longer follows from its velocity and forces.
 inline constexpr uint16_t constrained = 1 << 9;
 inline constexpr uint16_t woken_late = 1 << 10;   ///< Woken by a hit or a push in this tick, so it has had no gravity.
 inline constexpr uint16_t halted = 1 << 11;       ///< Out of budget: it stands still for the rest of the tick.
 inline constexpr uint16_t out_of_play = 1 << 12;  ///< Pocketed or ejected. It is disabled as the tick ends.
-/// It may not sleep, however slow it is: a moving body or a motor drives it, its joint has just broken, or it is in an
-/// overcrowded cluster.
+/// It may not sleep, however slow it is.
+/// A moving body or a motor drives it, its joint has just broken, or it is in an overcrowded cluster.
 inline constexpr uint16_t kept_awake = 1 << 13;
 inline constexpr uint16_t moved = 1 << 14;  ///< In an earlier segment of this tick, or in elevation.
 }  // namespace motion_flag
 
 /// A body's flags as the tick ends.
 constexpr uint8_t flags_after_tick(uint32_t body_flags, uint32_t motion_flags) {
-  return static_cast<uint8_t>(body_flags ^ ((body_flags ^ motion_flags) & motion_flag::lasting));
+  return static_cast<uint8_t>(body_flags ^ ((body_flags ^ motion_flags) & motion_flag::body_bits));
 }
 
 /// A body's straight path from its local time to the end of the tick. A static or sleeping body's is all zeros.
@@ -143,12 +143,12 @@ class Motions {
   void raise(uint32_t slot, uint16_t flags) { motions_[slot].flags |= flags; }
   void lower(uint32_t slot, uint16_t flags) { motions_[slot].flags &= static_cast<uint16_t>(~flags); }
 
-  /// For integrating velocities, which overwrites the motion of every awake body.
+  /// These three are only for integrating velocities, which overwrites the motion of every awake body.
   void begin_tick();
-  Motion* to_start() { return motions_.data(); }
-  std::vector<UnclampedMotion>& unclamped_to_start() { return unclamped_; }
+  Motion* mutable_data() { return motions_.data(); }
+  std::vector<UnclampedMotion>& mutable_unclamped() { return unclamped_; }
 
-  /// Once the last body of the tick has woken and moved.
+  /// Notes which bodies had a motion. Call it once they have all moved.
   void end_tick() { in_last_step_ = bodies_.awake; }
   /// Forgets the last step, as when the state is replaced.
   void clear();

@@ -54,15 +54,15 @@ std::optional<PairKind> PairLists::common_kind() const {
   if (!joints_.empty() || broadphase_.sorted_count() < 2) return {};
   const ConvexChild& first = *broadphase_[0].child;
   if (!first.alone) return {};
-  const uint32_t doubtful = bodies_.archetypes.has_one_set_of_rules() ? 0 : broadphase_.sorted_count();
-  for (uint32_t proxy = 1; proxy < doubtful; ++proxy) {
+  const uint32_t to_compare = bodies_.archetypes.has_one_set_of_rules() ? 0 : broadphase_.sorted_count();
+  for (uint32_t proxy = 1; proxy < to_compare; ++proxy) {
     const ConvexChild& child = *broadphase_[proxy].child;
     if (&child != &first && (!child.alone || child.rules() != first.rules())) return {};
   }
   return kind_by_rules(broadphase_[0], broadphase_[1]);
 }
 
-void PairLists::sort_into(Lists& lists, FoundPairs& found, std::optional<PairKind> common) const {
+void PairLists::classify_into(Lists& lists, FoundPairs& found, std::optional<PairKind> common) const {
   if (common) {
     const uint32_t count = std::exchange(found.count, 0);
     if (*common == PairKind::None || count == 0) return;
@@ -90,7 +90,7 @@ void PairLists::sort_into(Lists& lists, FoundPairs& found, std::optional<PairKin
   }
 }
 
-void PairLists::list_found() {
+void PairLists::classify_found() {
   for (uint32_t i = 0; i < found_.count; ++i) {
     const PairKind kind = kind_of(found_.a[i], found_.b[i]);
     if (kind != PairKind::None) append(lists_[static_cast<size_t>(kind)], {found_.a[i], found_.b[i]});
@@ -98,6 +98,7 @@ void PairLists::list_found() {
   found_.count = 0;
 }
 
+/// If `bounded`, it gives up and returns false once there are more than `pairs_per_proxy`.
 bool PairLists::find_awake_pairs(const Workers& workers, bool bounded) {
   const uint32_t chunk_count = workers.chunks(broadphase_.sorted_count(), 1024, 1);
   if (chunks_.size() < chunk_count) chunks_.resize(chunk_count);
@@ -110,7 +111,7 @@ bool PairLists::find_awake_pairs(const Workers& workers, bool bounded) {
     for (uint32_t batch = begin; batch < end && !chunk.overflowed; batch += proxies_per_batch) {
       broadphase_.find_awake_pairs(batch, std::min(batch + proxies_per_batch, end), chunk.found);
       if (chunk.found.count == 0) continue;
-      sort_into(lists, chunk.found, common);
+      classify_into(lists, chunk.found, common);
       chunk.overflowed = bounded && count_of(lists) > pairs_per_proxy * (end - begin);
     }
   });
@@ -140,7 +141,7 @@ uint32_t PairLists::most_neighbors(Counts counts) {
   return static_cast<uint32_t>(most);
 }
 
-void PairLists::note_boxes(const Motions& motions) {
+void PairLists::compute_exact_boxes(const Motions& motions) {
   fit(boxes_, broadphase_.sorted_count());
   for (uint32_t number = 0; number < boxes_.size(); ++number) {
     const Proxy& proxy = broadphase_[number];
@@ -148,11 +149,11 @@ void PairLists::note_boxes(const Motions& motions) {
   }
 }
 
-/// A quick test. The lists hold every pair that the exact one counts, so if this says no there is no cluster.
+/// A cheap test before OvercrowdingFinder. It counts every pair that the finder would, so it misses no cluster.
 bool PairLists::may_hold_clusters(const Motions& motions) {
   const uint32_t most = most_neighbors([](uint32_t /*self*/, uint32_t /*other*/) { return true; });
   if (most >= cluster_overlaps) {
-    note_boxes(motions);
+    compute_exact_boxes(motions);
     const auto comparable = [&](uint32_t self, uint32_t other) {
       return OvercrowdingFinder::is_comparable(boxes_[other], boxes_[self]);
     };
@@ -176,7 +177,7 @@ void PairLists::find(const WorldSettings& settings, const Workers& workers, Moti
   }
   const bool complete = find_awake_pairs(workers, true);
   boxes_.clear();
-  if (!complete) note_boxes(motions);
+  if (!complete) compute_exact_boxes(motions);
   if (!complete || (count_of(lists_) >= cluster_neighbors && may_hold_clusters(motions))) {
     overcrowding_.find(bodies_, broadphase_, boxes_,
                        [this](const Proxy& a, const Proxy& b) { return kind_by_rules(a, b) != PairKind::None; });
@@ -198,12 +199,12 @@ void PairLists::find(const WorldSettings& settings, const Workers& workers, Moti
     });
   }
   broadphase_.find_non_moving_pairs(found_);
-  list_found();
+  classify_found();
 }
 
 void PairLists::widen(uint32_t proxy, const Aabb& box) {
   broadphase_.widen(proxy, box, &found_);
-  list_found();
+  classify_found();
 }
 
 void PairLists::cover(const Motions& motions, uint32_t slot) {
@@ -216,7 +217,7 @@ void PairLists::cover(const Motions& motions, uint32_t slot) {
 
 void PairLists::awaken(uint32_t slot) {
   broadphase_.awaken(slot, found_);
-  list_found();
+  classify_found();
 }
 
 }  // namespace fixstep::detail

@@ -30,7 +30,7 @@ class PairLists {
   PairLists(const Bodies& bodies, const Joints& joints, Broadphase& broadphase, PairFilters& filters)
       : bodies_(bodies), joints_(joints), broadphase_(broadphase), filters_(filters) {}
 
-  /// Sorts the boxes that the broadphase was given, and fills the lists. Of the motions it changes only the flag that
+  /// Builds the grid from the swept boxes, and fills the lists. Of the motions it changes only the flag that
   /// keeps an overcrowded cluster awake.
   void find(const WorldSettings& settings, const Workers& workers, Motions& motions);
 
@@ -41,7 +41,10 @@ class PairLists {
   /// Gives a body that has just woken its proxies.
   void awaken(uint32_t slot);
 
-  [[nodiscard]] const std::vector<ProxyPair>& of(PairKind kind) const { return lists_[static_cast<size_t>(kind)]; }
+  [[nodiscard]] const std::vector<ProxyPair>& of(PairKind kind) const {
+    FIXSTEP_ASSERT(kind != PairKind::None);
+    return lists_[static_cast<size_t>(kind)];
+  }
   /// It may call the game's pair filter.
   PairKind kind_of(uint32_t a, uint32_t b);
 
@@ -55,12 +58,12 @@ class PairLists {
 
   [[nodiscard]] PairKind kind_by_rules(const Proxy& a, const Proxy& b) const;
   [[nodiscard]] std::optional<PairKind> common_kind() const;
-  void sort_into(Lists& lists, FoundPairs& found, std::optional<PairKind> common) const;
-  void list_found();
+  void classify_into(Lists& lists, FoundPairs& found, std::optional<PairKind> common) const;
+  void classify_found();
   bool find_awake_pairs(const Workers& workers, bool bounded);
   template <class Counts>
   uint32_t most_neighbors(Counts counts);
-  void note_boxes(const Motions& motions);
+  void compute_exact_boxes(const Motions& motions);
   [[nodiscard]] bool may_hold_clusters(const Motions& motions);
 
   const Bodies& bodies_;

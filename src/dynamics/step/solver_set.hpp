@@ -18,7 +18,7 @@ struct CachedPair {
   bool separating = false;  ///< Two discs that do not touch along the motions that they began the tick with.
 };
 
-/// Runs beside PairLists::of(PairKind::Impulse). Pairs that are listed after the narrow phase have no entry.
+/// Indexed like PairLists::of(PairKind::Impulse). Pairs that are listed after the narrow phase have no entry.
 using PairCache = std::vector<CachedPair>;
 
 /// What the contact solver works on in this tick, beside the active contacts.

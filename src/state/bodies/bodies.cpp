@@ -100,7 +100,7 @@ void Bodies::close(uint32_t slot, bool stay_awake) {
   }
 }
 
-void Bodies::calm_statics() {
+void Bodies::clear_disturbed_statics() {
   for (const uint32_t slot : disturbed_statics) {
     if (!is_static_or_sleeping(slot) || archetype_of(slot).motion_type != MotionType::Static) continue;
     open(slot);

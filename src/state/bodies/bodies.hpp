@@ -114,7 +114,7 @@ struct Bodies {
   void retire(uint32_t slot);
   void free_retired();
   /// Clears the `disturbed` flag of static bodies. The step clears it only for awake ones.
-  void calm_statics();
+  void clear_disturbed_statics();
 
   [[nodiscard]] uint64_t digest(uint32_t slot) const;
   [[nodiscard]] uint64_t digest() const;

@@ -1,4 +1,4 @@
-// Games that reach what ordinary ones do not: heaps, empty space, sleepers and bodies with many contacts.
+// Games that reach what ordinary ones do not: overcrowding, empty space, sleepers and bodies with many contacts.
 #include "games.hpp"
 
 namespace fixstep::recorder {
@@ -7,7 +7,7 @@ namespace {
 using namespace literals;
 
 /// Bodies spawned on one point, or nearly, keep only their nearest neighbors.
-void record_heaps(const std::filesystem::path& replay) {
+void record_overcrowding(const std::filesystem::path& replay) {
   World world;
   for (int number = 0; number < 40; ++number) {
     const Fixed nudge = Fixed::ratio(number % 5, 32);
@@ -62,7 +62,8 @@ void record_sleepers(const std::filesystem::path& replay) {
 }  // namespace
 
 std::vector<Game> corner_games() {
-  return {{"corner-heaps", record_heaps}, {"corner-sparse", record_sparse}, {"corner-sleepers", record_sleepers}};
+  return {
+      {"corner-heaps", record_overcrowding}, {"corner-sparse", record_sparse}, {"corner-sleepers", record_sleepers}};
 }
 
 }  // namespace fixstep::recorder

@@ -80,7 +80,7 @@ struct PushTrial {
 
   Vecs centers;
   Vecs sums;
-  Vecs rooms;
+  Vecs leeways;
   std::array<detail::ProxyPair, detail::crowd_block> pairs;
   std::array<uint64_t, detail::crowd_block> reaches{};
   std::array<uint32_t, detail::crowd_block> shares{};
@@ -99,7 +99,7 @@ struct PushTrial {
       centers[i] = within(int64_t{1} << 55);
       centers[pairs[i].b] = centers[i] + within(i % 8 == 0 ? 0 : i % 8 == 1 ? 16 * reach : reach);
       sums[i] = within(reach);
-      rooms[i] = within(reach / 8) + detail::Vec{reach / 8, reach / 8};
+      leeways[i] = within(reach / 8) + detail::Vec{reach / 8, reach / 8};
     }
   }
 };
@@ -118,12 +118,12 @@ std::string push_digest(const detail::CrowdKernels& kernels) {
     kernels.find_overlaps(
         {trial.pairs.data(), trial.reaches.data(), even ? nullptr : trial.shares.data(), detail::crowd_block},
         trial.centers.data(), found);
-    const uint64_t left =
-        kernels.move({trial.centers.data(), trial.sums.data(), trial.rooms.data(), &trial.centers[detail::crowd_block]},
-                     number % 4 < 2);
+    const uint64_t left = kernels.move(
+        {trial.centers.data(), trial.sums.data(), trial.leeways.data(), &trial.centers[detail::crowd_block]},
+        number % 4 < 2);
     for (const uint64_t bits : {found.overlapping, found.too_deep, left}) digest.add_raw(static_cast<int64_t>(bits));
     for (uint32_t i = 0; i < detail::crowd_block; ++i) {
-      for (const detail::Vec v : {trial.centers[i], trial.sums[i], trial.rooms[i]}) add(v);
+      for (const detail::Vec v : {trial.centers[i], trial.sums[i], trial.leeways[i]}) add(v);
       if (((found.overlapping & ~found.too_deep) >> i & 1) == 0) continue;
       add(found.correction_a[i]);
       if (!even) add(found.correction_b[i]);
