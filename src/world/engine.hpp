@@ -7,6 +7,7 @@
 #include "base/tasks/workers.hpp"
 #include "dynamics/islands/waking.hpp"
 #include "world/particle_stage.hpp"
+#include "world/queries/particle_query_cache.hpp"
 #include "world/queries/query_cache.hpp"
 #include "world/state.hpp"
 
@@ -71,8 +72,5 @@ void notify(Engine& engine, Tell tell) {
     if (number < engine.observers.size() && engine.observers[number] == observer) ++number;
   }
 }
-
-/// Advances the state by one tick, once that tick's commands and forces are in.
-void simulate(Engine& engine);
 
 }  // namespace fixstep::detail

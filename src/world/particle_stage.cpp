@@ -18,15 +18,6 @@ void check_proposed(const char* list, const Particle& particle, Vec2 value, Fixe
 
 }  // namespace
 
-const ParticleIndex& ParticleQueryCache::index_of(const Particles& particles, uint32_t system) {
-  const std::lock_guard lock(mutex_);
-  if (entries_.size() < particles.slots()) entries_.resize(particles.slots());
-  Entry& entry = entries_[system];
-  if (!entry.current) entry.index.rebuild(particles.systems[system]);
-  entry.current = true;
-  return entry.index;
-}
-
 std::span<const Command> ParticleStage::ask_behavior(World& world) {
   Engine& engine = engine_of(world);
   if (!engine.particle_hooks.behavior) return {};
@@ -105,8 +96,8 @@ void ParticleStage::constrain(const Engine& engine, uint32_t slot, uint32_t pass
   if (!command.values.empty()) ++constraint_count_;
 }
 
-// They are recorded as scheduled for that step, so that a replay applies them after any scheduled command that made
-// their particles.
+// They are recorded as scheduled for that step.
+// A replay then applies them after any scheduled command that made their particles.
 void ParticleStage::show_constraints(const World& world, Observer& observer) {
   for (size_t place = 0; place < constraint_count_; ++place)
     observer.on_command(world, constraints_[place], world.tick() - 1);

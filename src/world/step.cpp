@@ -1,8 +1,44 @@
 #include "dynamics/pipeline.hpp"
-#include "world/engine.hpp"
+#include "world/commands/body_edits.hpp"
+#include "world/commands/execute.hpp"
+#include "world/commands/validate.hpp"
+#include "world/validator.hpp"
 
-namespace fixstep::detail {
+namespace fixstep {
+namespace detail {
 namespace {
+
+void produce_forces(World& world) {
+  Engine& engine = engine_of(world);
+  std::vector<Command>& forces = engine.produced_forces;
+  forces.clear();
+  for (const auto& [number, producer] : engine.producers) {
+    const Callback callback{engine};
+    producer(world, forces);
+  }
+  for (const Command& command : forces) {
+    const auto* force = std::get_if<ApplyForce>(&command);
+    const auto* torque = std::get_if<ApplyTorque>(&command);
+    if (force == nullptr && torque == nullptr)
+      throw Error(ErrorCode::InvalidValue, "forces", "a force producer may give only forces and torques");
+    validate(command);
+    slot_of(engine.state.bodies, force != nullptr ? force->body : torque->body);
+  }
+  for (const Command& command : forces) submit_valid(world, command);
+}
+
+void run_scheduled(Engine& engine) {
+  std::vector<ScheduledCommand>& queue = engine.state.scheduled;
+  auto due = queue.begin();
+  for (; due != queue.end() && due->tick <= engine.state.tick; ++due) {
+    try {
+      execute(engine, due->command);
+    } catch (const Error&) {  // NOLINT(bugprone-empty-catch)
+      // A command that is no longer valid is skipped, on every machine alike.
+    }
+  }
+  queue.erase(queue.begin(), due);
+}
 
 /// A step that was cut short leaves the pipeline's working memory in any state, and may have woken bodies that are
 /// still in the index. Both are made anew, so that the world can be restored and stepped again.
@@ -16,16 +52,7 @@ FIXSTEP_RARE void drop_unfinished_work(Engine& engine) {
   }
 }
 
-}  // namespace
-
-Engine::Engine(const WorldSettings& settings)
-    : state{settings},
-      timing(settings),
-      waker(state.bodies, state.pairs, state.joints, non_moving),
-      pipeline(std::make_unique<Pipeline>(state, non_moving)) {}
-
-Engine::~Engine() = default;
-
+/// Advances the state by one tick, once that tick's commands and forces are in.
 void simulate(Engine& engine) {
   Profiler* const profiler = engine.profiler.get();
   try {
@@ -44,4 +71,32 @@ void simulate(Engine& engine) {
   ++state.tick;
 }
 
-}  // namespace fixstep::detail
+}  // namespace
+}  // namespace detail
+
+void World::step() {
+  detail::Engine& engine = *engine_;
+  detail::require_idle(engine);
+  if (engine.profiler) engine.profiler->start();
+  detail::ParticleStage& particles = engine.particle_stage;
+  const std::span<const Command> accelerations = particles.ask_behavior(*this);
+  detail::produce_forces(*this);
+  for (const Command& command : accelerations) detail::submit(*this, command);
+  detail::run_scheduled(engine);
+  detail::lap(engine.profiler.get(), &StepProfile::commands_ns);
+  particles.begin(engine);
+  detail::lap(engine.profiler.get(), &StepProfile::particles_ns);
+  {
+    const detail::Callback callback{engine};
+    detail::simulate(engine);
+  }
+  if (detail::validates_steps.load(std::memory_order_relaxed)) detail::validate_after_step(*this);
+  detail::notify(engine, [&](Observer& observer) {
+    for (const IgnorePair& pair : engine.pipeline->refused_pairs()) observer.on_command(*this, pair, tick() - 1);
+    particles.show_constraints(*this, observer);
+    observer.on_step(*this);
+  });
+  particles.rethrow_failure();
+}
+
+}  // namespace fixstep

@@ -1,27 +1,15 @@
 #include "fixstep/world.hpp"
 
 #include "base/tasks/thread_pool.hpp"
-#include "dynamics/pipeline.hpp"
+#include "dynamics/step/profiler.hpp"
 #include "geometry/range_checks.hpp"
 #include "world/commands/body_edits.hpp"
 #include "world/commands/execute.hpp"
 #include "world/commands/validate.hpp"
-#include "world/validator.hpp"
 
 namespace fixstep {
 namespace detail {
 
-Engine& engine_of(World& world) { return *world.engine_; }
-const Engine& engine_of(const World& world) { return *world.engine_; }
-
-void require_idle(const Engine& engine) {
-  if (engine.in_callback)
-    throw Error(ErrorCode::InvalidState, "", "a world cannot be changed from its own observers, producers or filter");
-}
-
-namespace {
-
-/// For a command whose values are checked already.
 Made submit_valid(World& world, const Command& command) {
   Engine& engine = engine_of(world);
   require_idle(engine);
@@ -29,8 +17,6 @@ Made submit_valid(World& world, const Command& command) {
   notify(engine, [&](Observer& observer) { observer.on_command(world, command, {}); });
   return made;
 }
-
-}  // namespace
 
 Made submit(World& world, const Command& command) {
   validate(command);
@@ -48,38 +34,6 @@ void require_distinct(std::vector<Value>& values, const char* field) {
   std::sort(values.begin(), values.end());
   if (std::adjacent_find(values.begin(), values.end()) != values.end())
     throw Error(ErrorCode::Duplicate, field, "two of the bodies have the same one");
-}
-
-void produce_forces(World& world) {
-  Engine& engine = engine_of(world);
-  std::vector<Command>& forces = engine.produced_forces;
-  forces.clear();
-  for (const auto& [number, producer] : engine.producers) {
-    const Callback callback{engine};
-    producer(world, forces);
-  }
-  for (const Command& command : forces) {
-    const auto* force = std::get_if<ApplyForce>(&command);
-    const auto* torque = std::get_if<ApplyTorque>(&command);
-    if (force == nullptr && torque == nullptr)
-      throw Error(ErrorCode::InvalidValue, "forces", "a force producer may give only forces and torques");
-    validate(command);
-    slot_of(engine.state.bodies, force != nullptr ? force->body : torque->body);
-  }
-  for (const Command& command : forces) submit_valid(world, command);
-}
-
-void run_scheduled(Engine& engine) {
-  std::vector<ScheduledCommand>& queue = engine.state.scheduled;
-  auto due = queue.begin();
-  for (; due != queue.end() && due->tick <= engine.state.tick; ++due) {
-    try {
-      execute(engine, due->command);
-    } catch (
-        const Error&) {  // NOLINT(bugprone-empty-catch): what is no longer valid is skipped, on every machine alike.
-    }
-  }
-  queue.erase(queue.begin(), due);
 }
 
 const WorldSettings& validated(const WorldSettings& settings) {
@@ -117,31 +71,6 @@ World World::clone() const {
   copy.engine_->particle_hooks = engine_->particle_hooks;
   copy.set_simd(engine_->workers.simd);
   return copy;
-}
-
-void World::step() {
-  detail::Engine& engine = *engine_;
-  detail::require_idle(engine);
-  if (engine.profiler) engine.profiler->start();
-  detail::ParticleStage& particles = engine.particle_stage;
-  const std::span<const Command> accelerations = particles.ask_behavior(*this);
-  detail::produce_forces(*this);
-  for (const Command& command : accelerations) detail::submit(*this, command);
-  detail::run_scheduled(engine);
-  detail::lap(engine.profiler.get(), &StepProfile::commands_ns);
-  particles.begin(engine);
-  detail::lap(engine.profiler.get(), &StepProfile::particles_ns);
-  {
-    const detail::Callback callback{engine};
-    detail::simulate(engine);
-  }
-  if (detail::validates_steps.load(std::memory_order_relaxed)) detail::validate_after_step(*this);
-  detail::notify(engine, [&](Observer& observer) {
-    for (const IgnorePair& pair : engine.pipeline->refused_pairs()) observer.on_command(*this, pair, tick() - 1);
-    particles.show_constraints(*this, observer);
-    observer.on_step(*this);
-  });
-  particles.rethrow_failure();
 }
 
 void World::apply(const Command& command) { detail::submit(*this, command); }

@@ -40,9 +40,7 @@ void ContinuousCollision::pocket_bodies(const CcdData& data) {
     const uint32_t slot = data.broadphase[event.pair.b].slot;
     if (data.motions[slot].has(motion_flag::out_of_play)) continue;
     if (!data.bodies.has(slot, body_flag::awake)) data.waker.wake_late(slot, data.motions, data.pair_lists);
-    data.motions.redirect_at(slot, now_.time, {}, 0);
-    data.motions.raise(slot, motion_flag::out_of_play);
-    data.bodies.stop(slot);
+    pocket_body(data.bodies, data.motions, slot, now_.time);
     ++queue_.body(event.body[1]).version;
   }
 }
@@ -86,10 +84,7 @@ void ContinuousCollision::add_if_touching(const CcdData& data, uint32_t number, 
   Manifold manifold = surface_manifold(data.bodies, data.non_moving, a, motions.pose_at(a, now_.time), b,
                                        motions.pose_at(b, now_.time), flat);
   if (manifold.count != 0 && manifold.least_separation() > reach) manifold.count = 0;
-  // A manifold that the surface filter replaced has points as far out as the margin.
-  if (manifold.count == 2 && manifold.points[1].separation > flat) manifold.count = 1;
-  if (manifold.count == 2 && manifold.points[0].separation > flat)
-    manifold.points[0] = manifold.points[--manifold.count];
+  if (manifold.count == 2) drop_points_beyond(manifold, flat);
   if (manifold.count == 0 && !due) return;
   const uint32_t first = member_of(data, event.body[0]);
   const uint32_t second = member_of(data, event.body[1]);

@@ -1,5 +1,7 @@
 #include "dynamics/collide/surface_filter.hpp"
 
+#include "dynamics/collide/one_way.hpp"
+
 namespace fixstep::detail {
 namespace {
 
@@ -127,14 +129,6 @@ bool may_have_seams(const ConvexChild& child) {
   if (child.hull.is_circle()) return false;
   return child.motion_type == MotionType::Static ||
          (child.motion_type == MotionType::Kinematic && child.body->children.size() > 1);
-}
-
-/// `normal` points out of the child. What is already deep inside is passing through.
-bool lets_through(const ConvexChild& child, const Pose& pose, Unit normal, int64_t separation,
-                  const Tolerances& tolerances) {
-  if (!child.one_way) return false;
-  return dot(normal, rotate(pose.rotation, child.up)) < unit_one / 4 ||
-         separation < -tolerances.crush() - tolerances.margin();
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include "dynamics/crowd/wall_guard.hpp"
 
+#include "dynamics/collide/one_way.hpp"
 #include "dynamics/integrate/bounds.hpp"
 
 namespace fixstep::detail {
@@ -37,7 +38,7 @@ void WallGuard::test(const CrowdData& data, Vec center, ProxyPair wall, Move& mo
   if (time > move.time || time == never) return;
   if (is_ejected(data.settings, data.bodies, data.broadphase[wall.a].slot, center + after(move.rest, time))) return;
   const Unit normal = core_against(data, wall, centroid + after(move.rest, time)).normal;
-  if (obstacle.child->one_way && dot(normal, rotate(pose.rotation, obstacle.child->up)) < unit_one / 4) return;
+  if (obstacle.child->one_way && is_open_side(*obstacle.child, pose, normal)) return;
   move.normals = (time < move.time ? Vec{} : move.normals) + components(normal) / (1 << 24);
   move.time = time;
 }
@@ -73,8 +74,7 @@ void WallGuard::limit_rotations(const CrowdData& data) {
     const Sweep still{&obstacle.child->hull, data.bodies.pose(obstacle.slot)};
     const Sweep orbit{
         &orbiting_core_, {data.motions.center_at(own.slot, whole_tick), data.bodies.rotation[own.slot]}, {}, rotation};
-    // A search that runs out of iterations stops the rotation even for a far wall, and only some grids list such a
-    // wall.
+    // A search that runs out of iterations stops the rotation even for a far wall, which only some grids list.
     const Aabb reach = swept_box(*own.child, orbit.start, {{}, rotation}, 0);
     if (!reach.overlaps(bounding_box(*still.hull, still.start))) continue;
     if (collide(*still.hull, still.start, *orbit.hull, orbit.start, INT64_MIN).gap < -orbiting_core_.radius) continue;

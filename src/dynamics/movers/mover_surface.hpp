@@ -4,7 +4,7 @@
 
 namespace fixstep::detail {
 
-/// The level's surface as a mover meets it. A mover is never pressed into anything, so one that is in a one-way shape
+/// SurfaceFilter as movers need it. A mover is never pressed into anything, so one that is in a one-way shape
 /// at all is passing through.
 class MoverSurface final : public ManifoldFilter {
  public:
@@ -25,9 +25,7 @@ class MoverSurface final : public ManifoldFilter {
     Manifold manifold = collide(a_.hull, pose_a, b_.hull, pose_b, Tolerances{a_.hull, b_.hull}.margin());
     if (manifold.gap > reach) manifold.count = 0;
     revise(manifold, pose_a, pose_b);
-    if (manifold.count == 2 && manifold.points[1].separation > reach) manifold.count = 1;
-    if (manifold.count != 0 && manifold.points[0].separation > reach)
-      manifold.points[0] = manifold.points[--manifold.count];
+    drop_points_beyond(manifold, reach);
     return manifold;
   }
 

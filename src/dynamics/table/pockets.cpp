@@ -2,6 +2,12 @@
 
 namespace fixstep::detail {
 
+void pocket_body(Bodies& bodies, Motions& motions, uint32_t slot, int64_t time) {
+  motions.redirect_at(slot, time, {}, 0);
+  motions.raise(slot, motion_flag::out_of_play);
+  bodies.stop(slot);
+}
+
 int64_t PocketSearch::time_of_entry(const Motions& motions, const Proxy& pocket, const Proxy& body, int64_t now) {
   point_.size = body.child->hull.size;
   Sweep mouth = motions.sweep(pocket, now);

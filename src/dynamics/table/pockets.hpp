@@ -9,6 +9,10 @@ inline bool can_pocket(const ConvexChild& pocket, const ConvexChild& other) {
   return pocket.pocket && !other.sensor && other.motion_type >= MotionType::Mover;
 }
 
+/// Stops an awake body where it is at `time`. It meets nothing more, and is disabled as the tick ends.
+/// Continuous collision calls this, in time order with the impacts.
+void pocket_body(Bodies& bodies, Motions& motions, uint32_t slot, int64_t time);
+
 /// Finds when a body's center enters a pocket.
 class PocketSearch {
  public:

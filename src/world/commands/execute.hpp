@@ -17,5 +17,7 @@ Made execute(Engine& engine, const Command& command);
 
 /// The one path by which anything changes a world: validates, executes and tells the observers.
 Made submit(World& world, const Command& command);
+/// The same for a command that is validated already.
+Made submit_valid(World& world, const Command& command);
 
 }  // namespace fixstep::detail

@@ -60,4 +60,7 @@ void edit(World& world, JointId joint, Change change) {
   world.apply(SetJoint{joint, def});
 }
 
+inline WorldSettings sleepy_earth() { return {.gravity = {0, -10}}; }
+inline bool asleep(const World& world, BodyId body) { return world.state(body).asleep; }
+
 }  // namespace fixstep::rig
