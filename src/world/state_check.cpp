@@ -115,7 +115,7 @@ void check_bodies(const Bodies& bodies) {
     if ((bodies.*Each::field.member).size() != bodies.slots())
       throw Error(ErrorCode::BadFile, "bodies." + std::string{Each::field.name}, "has the wrong length");
   });
-  require(bodies.next_serial != 0 && bodies.next_serial < counter_limit, "bodies.next_serial", "is out of range");
+  require(bodies.next_serial != 0, "bodies.next_serial", "is out of range");
   std::vector<Use> uses(bodies.slots());
   mark(uses, bodies.free_slots, Use::Free, "bodies.free_slots");
   mark(uses, bodies.retired_slots, Use::Retired, "bodies.retired_slots");
@@ -145,7 +145,7 @@ void check_joint(const Joint& joint, const Bodies& bodies, const Place& place) {
 }
 
 void check_joints(const Joints& joints, const Bodies& bodies) {
-  require(joints.next_serial != 0 && joints.next_serial < counter_limit, "joints.next_serial", "is out of range");
+  require(joints.next_serial != 0, "joints.next_serial", "is out of range");
   require(joints.slots.size() <= limits::joints, "joints", "there are too many");
   std::vector<Use> uses(joints.slots.size());
   mark(uses, joints.free_slots, Use::Free, "joints.free_slots");
@@ -255,8 +255,13 @@ void check_forces_and_schedule(const State& state) {
 
 }  // namespace
 
-void check_state(const State& state) {
+void check_counters(const State& state) {
   require(state.tick < counter_limit, "tick", "is out of range");
+  require(state.bodies.next_serial < counter_limit, "bodies.next_serial", "is out of range");
+  require(state.joints.next_serial < counter_limit, "joints.next_serial", "is out of range");
+}
+
+void check_state(const State& state) {
   check_bodies(state.bodies);
   check_joints(state.joints, state.bodies);
   check_pairs(state.pairs, state.bodies);

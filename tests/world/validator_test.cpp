@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include "fixstep/snapshot.hpp"
 #include "support/scenery.hpp"
 #include "support/validation.hpp"
 #include "world/engine.hpp"
@@ -45,6 +46,23 @@ TEST(Validator, NamesTheRuleThatIsBroken) {
     damage(detail::engine_of(world));
     EXPECT_THAT([&] { detail::validate_world(world); },
                 testing::ThrowsMessage<std::logic_error>(testing::HasSubstr(rule)));
+  }
+}
+
+TEST(Validator, LetsAWorldCountPastTheLargestCountersThatLoad) {
+  constexpr uint64_t largest = (uint64_t{1} << 62) - 1;
+  World saved = side_view();
+  detail::State& state = detail::engine_of(saved).state;
+  state.tick = state.bodies.next_serial = state.joints.next_serial = largest;
+  World world = load_snapshot(save_snapshot(saved));
+  world.add_joint({.a = world.add(ball(9, 50)), .b = world.add(ball(11, 50))});
+  const Validation on{true};
+  EXPECT_NO_THROW(world.step());
+
+  for (uint64_t* counter : {&state.tick, &state.bodies.next_serial, &state.joints.next_serial}) {
+    ++*counter;
+    EXPECT_THROW((void)load_snapshot(save_snapshot(saved)), Error);
+    --*counter;
   }
 }
 

@@ -110,6 +110,7 @@ State decode_state(ByteReader& in, uint64_t most_vertices) {
   checking("settings", [&] { validate(state.settings); });
   check_traits_in_use(tables, state.bodies.slots(), most_vertices);
   install_traits(tables, Timing{state.settings}, state.bodies);
+  check_counters(state);
   check_state(state);
 
   Bodies& bodies = state.bodies;
