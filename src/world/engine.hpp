@@ -42,7 +42,8 @@ struct Engine {
   PairFilter pair_filter;
   ParticleHooks particle_hooks;
   std::unique_ptr<TaskSystem> own_threads;
-  bool in_callback = false;  ///< The game's code is running inside a call, and may not change the world.
+  bool in_callback = false;          ///< The game's code is running inside a call, and may not change the world.
+  bool has_unfinished_work = false;  ///< `drop_unfinished_work` ran out of memory, so the next restore must repeat it.
 };
 
 /// Throws Error if the game's code is calling from inside the world.
@@ -72,5 +73,9 @@ void notify(Engine& engine, Tell tell) {
     if (number < engine.observers.size() && engine.observers[number] == observer) ++number;
   }
 }
+
+/// A step that was cut short leaves the pipeline's working memory in any state, and may have woken bodies that are
+/// still in the index. This makes both anew, so that the world can be restored and stepped again.
+void drop_unfinished_work(Engine& engine);
 
 }  // namespace fixstep::detail

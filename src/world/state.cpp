@@ -19,6 +19,7 @@ const State& state_of(const World& world) { return engine_of(world).state; }
 void restore_state(World& world, const State& state) {
   Engine& engine = engine_of(world);
   require_idle(engine);
+  if (engine.has_unfinished_work) drop_unfinished_work(engine);
   const Bodies& old = engine.state.bodies;
   for (uint32_t slot = 0; slot < old.slots(); ++slot) {
     if (old.is_static_or_sleeping(slot) && !same_index_entries(old, state.bodies, slot)) engine.non_moving.remove(slot);

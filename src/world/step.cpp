@@ -40,18 +40,6 @@ void run_scheduled(Engine& engine) {
   queue.erase(queue.begin(), due);
 }
 
-/// A step that was cut short leaves the pipeline's working memory in any state, and may have woken bodies that are
-/// still in the index. Both are made anew, so that the world can be restored and stepped again.
-FIXSTEP_RARE void drop_unfinished_work(Engine& engine) {
-  engine.pipeline = std::make_unique<Pipeline>(engine.state, engine.non_moving);
-  engine.query_cache.invalidate_all();
-  const Bodies& bodies = engine.state.bodies;
-  for (uint32_t slot = 0; slot < bodies.slots(); ++slot) {
-    engine.non_moving.remove(slot);
-    if (bodies.is_static_or_sleeping(slot)) engine.non_moving.add(bodies, slot);
-  }
-}
-
 /// Advances the state by one tick, once that tick's commands and forces are in.
 void simulate(Engine& engine) {
   Profiler* const profiler = engine.profiler.get();
@@ -72,6 +60,19 @@ void simulate(Engine& engine) {
 }
 
 }  // namespace
+
+FIXSTEP_RARE void drop_unfinished_work(Engine& engine) {
+  engine.has_unfinished_work = true;
+  engine.pipeline = std::make_unique<Pipeline>(engine.state, engine.non_moving);
+  engine.query_cache.invalidate_all();
+  engine.non_moving = {};
+  const Bodies& bodies = engine.state.bodies;
+  for (uint32_t slot = 0; slot < bodies.slots(); ++slot) {
+    if (bodies.is_static_or_sleeping(slot)) engine.non_moving.add(bodies, slot);
+  }
+  engine.has_unfinished_work = false;
+}
+
 }  // namespace detail
 
 void World::step() {

@@ -147,6 +147,43 @@ TEST(Errors, RunningOutOfMemoryAnywhereIsAStatus) {
   EXPECT_GT(allowed, 10);
 }
 
+/// A floor with a sleeping disc on it, and a pile that is about to land on the disc.
+void add_falling_pile(fxs_world world) {
+  const auto floor = sized<fxs_shape>({.type = FXS_CIRCLE, .radius = FXS_INT(100)});
+  const auto settings = sized<fxs_settings>({.fields = FXS_WORLD_GRAVITY, .gravity = vec(0, -10)});
+  EXPECT_OK(give(world, {.type = FXS_SET_WORLD, .settings = &settings}));
+  add(world, body_at(vec(0, -100), floor, FXS_STATIC));
+  add(world, body_at(vec(0, 1)));
+  step(world, 90);
+  for (int64_t height = 4; height < 12; height += 2) flick(world, add(world, body_at(vec(0, height))), vec(0, -90));
+}
+
+TEST(Errors, AWorldThatRanOutOfMemoryInAStepIsWholeOnceRestored) {
+  const OwnedWorld untroubled;
+  add_falling_pile(untroubled);
+  Owned checkpoint;
+  EXPECT_OK(fxs_checkpoint_create(&checkpoint.handle));
+  EXPECT_OK(fxs_checkpoint_save(checkpoint, untroubled, nullptr, 0));
+  step(untroubled, 3);
+
+  int allowed = 0;
+  for (fxs_status status = FXS_OUT_OF_MEMORY; status != FXS_OK; ++allowed) {
+    const OwnedWorld world;
+    EXPECT_OK(fxs_checkpoint_restore(checkpoint, world));
+    {
+      const fixstep::test::Validation off{false};
+      allocations_left = allowed;
+      status = fxs_world_step(world);
+      allocations_left = -1;
+    }
+    ASSERT_THAT(status, ::testing::AnyOf(FXS_OK, FXS_OUT_OF_MEMORY)) << fxs_last_error();
+    EXPECT_OK(fxs_checkpoint_restore(checkpoint, world));
+    step(world, 3);
+    ASSERT_EQ(hash_of(world), hash_of(untroubled)) << "after " << allowed << " allocations";
+  }
+  EXPECT_GT(allowed, 10);
+}
+
 TEST(Memory, AWarmTickAllocatesNothing) {
   const fixstep::test::Validation off{false};
   const OwnedWorld world;
