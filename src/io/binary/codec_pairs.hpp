@@ -49,6 +49,7 @@ struct Describe<PairTable<Row>> {
     in_a_block ? in.block(read_halves) : read_halves();
     for (const std::vector<Row>& half : halves) {
       for (const Row& row : half) {
+        if (row.key.a == row.key.b) in.damaged("a row pairs a body with itself");
         if (table.find(row.key) != none) in.damaged("a pair appears twice");
         const uint32_t added = table.add(row);
         if (added < halves[0].size()) table.park(added);

@@ -134,7 +134,7 @@ TEST(Snapshot, AnImpossibleStateIsRefusedByName) {
   refused("impulse", [](State& s) { s.pairs.contacts[0].impulse[0] = INT64_MAX; });
   refused("joints.free_slots", [](State& s) { s.joints.free_slots = {0, 0}; });
   refused("names no body", [](State& s) { s.pairs.touches.add({{0, 1000}}); });
-  refused("with itself", [](State& s) { s.pairs.sensed.add({{1, 1}}); });
+  refused("with itself", [](State& s) { s.pairs.sensed[s.pairs.sensed.add({{1, 0}})].key.b = 1; });
   refused("color", [](State& s) { s.pairs.contacts[0].color = 200; });
   refused("color: is taken", [](State& s) {
     for (uint32_t row = 0; row < s.pairs.contacts.size(); ++row) s.pairs.contacts[row].color = 0;
