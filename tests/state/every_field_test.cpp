@@ -68,6 +68,7 @@ void probe_each(Ref value, const FieldPath& path, const Probe& probe) {
 World world_with_every_table() {
   World world{{.gravity = {0, -10}}};
   const BodyId box = world.add({.position = {0, 1}, .shape = Box{2, 2}});
+  world.add({.type = BodyType::Static});  // Or raising the box's slot would pair the floor with itself.
   const BodyId floor = world.add({.type = BodyType::Static, .position = {0, -1}, .shape = Box{20, 2}});
   world.add({.type = BodyType::Static, .shape = Circle{3}, .sensor = true});
   const BodyId freed = world.add({});
