@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "io/binary/first_release.hpp"
+
 namespace fixstep::detail {
 namespace {
 
@@ -18,6 +20,14 @@ template <class Signed>
 void store_as(void* scalar, int64_t number) {
   const auto narrow = static_cast<Signed>(number);
   std::memcpy(scalar, &narrow, sizeof narrow);
+}
+
+size_t count_original_fields(std::string_view record, std::span<const Layout::Member> members) {
+  const auto& table = last_fields_of_first_release;
+  for (size_t count = members.size(); count > 0; --count) {
+    if (std::find(table.begin(), table.end(), LastField{record, members[count - 1].name}) != table.end()) return count;
+  }
+  return 0;
 }
 
 }  // namespace
@@ -73,7 +83,8 @@ Layout with_items(Layout layout, const Layout& item) {
 
 Layout with_members(Layout layout, std::span<const Layout::Member> members) {
   layout.members = members;
-  for (const Layout::Member& member : members) {
+  layout.original_fields = count_original_fields(layout.name, members);
+  for (const Layout::Member& member : layout.original_fields == 0 ? members : members.first(layout.original_fields)) {
     const uint64_t words = member.layout->words;
     layout.words = layout.form == Form::Record ? layout.words + words : std::max(layout.words, 1 + words);
   }

@@ -48,7 +48,10 @@ struct Layout {
 
   Form form = Form::Record;
   size_t size = 0;
-  uint64_t words = 1;                       ///< Its size in 64-bit words, estimated alike on every platform.
+  /// Its size in 64-bit words, estimated alike on every platform. It decides a snapshot's padding, so the fields that a
+  /// record gained after release 1.0 do not count.
+  uint64_t words = 1;
+  size_t original_fields = 0;               ///< How many of a record's fields release 1.0 had.
   bool trivial = false;                     ///< A record that may be copied as bytes.
   std::string_view name;                    ///< A record's.
   std::span<const std::string_view> names;  ///< An enum's choices, or a variant's alternatives.

@@ -85,11 +85,14 @@ void Writer::members_of(ConstRef content) {
     member(tag_key(layout), layout.names[content.count()]);
     return members_of(content.held());
   }
-  for (const Layout::Member& field : layout.members) {
+  for (size_t place = 0; place < layout.members.size(); ++place) {
+    const Layout::Member& field = layout.members[place];
     const ConstRef part = content.member(field);
+    // Release 1.0 wrote its plain fields even at their defaults, and its files keep their bytes.
+    const bool always = field.required || (place < layout.original_fields && part.layout.form != Form::Optional);
     if (field.inlined) {
       members_of(part);
-    } else if (part.layout.form != Form::Optional || part.count() != 0) {
+    } else if (always || !has_default_value(content, field)) {
       key(field.name).any(part);
     }
   }

@@ -41,7 +41,8 @@ class Writer {
 
   Writer& any(ConstRef content);
 
-  /// Writes a record's or a variant's keys into an object that is open. It skips a Setting that has no value.
+  /// Writes a record's or a variant's keys into an object that is open. It skips a Setting that has no value, and a
+  /// field that is newer than release 1.0 and at its default.
   template <class T>
   void members(const T& content) {
     members_of(ref_to(content));
