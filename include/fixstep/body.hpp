@@ -52,7 +52,7 @@ struct BodyDef {
   Setting<Fixed> vertical_velocity{};    ///< The change of `elevation` per second.
   Setting<Geometry> shape{};             ///< One shape: short for `shapes` with one entry.
   Setting<std::vector<Shape>> shapes{};  ///< Several shapes, in place of `shape`.
-  Setting<Fixed> mass{};                 ///< Spread evenly over the shapes that are not sensors.
+  Setting<Fixed> mass{};                 ///< Spread over the shapes that are not sensors. It replaces a `density`.
   Setting<Fixed> inertia{};              ///< The moment of inertia; 0 locks rotation. Left out: from the shapes.
   Setting<Fixed> gyration_radius{};      ///< sqrt(inertia / mass), in place of an `inertia` that is too large to write.
   Setting<bool> inertia_from_shapes{};   ///< True drops an earlier `inertia` or `gyration_radius`.
@@ -76,6 +76,7 @@ struct BodyDef {
   Setting<uint32_t> mask{};
   Setting<uint32_t> group{};  ///< Bodies in the same group never meet, unless the group is 0.
   Setting<uint32_t> scope{};  ///< Bodies meet only if their scopes are equal, or if either is 0.
+  Setting<Fixed> density{};   ///< Mass per unit of area, in place of `mass`. The mass then follows the shapes.
   bool operator==(const BodyDef&) const = default;
 };
 

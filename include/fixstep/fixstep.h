@@ -131,6 +131,8 @@ fxs_status fxs_world_run_until_settled(fxs_world world, uint64_t max_ticks, uint
 fxs_status fxs_world_tick(fxs_world world, uint64_t* out);
 fxs_status fxs_world_hash(fxs_world world, uint64_t* out);
 fxs_status fxs_world_settled(fxs_world world, fxs_bool* out);
+/* The mass that was given, or the one that follows from the density. */
+fxs_status fxs_body_mass(fxs_world world, fxs_body body, fxs_fixed* out);
 /* Set `out->size` first. Gives all but `preset` and `defaults`. */
 fxs_status fxs_world_settings(fxs_world world, fxs_settings* out);
 /* These two affect only speed. */

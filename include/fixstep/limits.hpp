@@ -15,7 +15,8 @@ inline constexpr Fixed speed = 100'000;
 inline constexpr Fixed spin = 10'000;  ///< Radians per second.
 inline constexpr Fixed min_mass = Fixed::ratio(1, 10'000);
 inline constexpr Fixed max_mass = 100'000'000;
-inline constexpr Fixed acceleration = 100'000;  ///< Gravity and ground friction.
+inline constexpr Fixed density = 1'000'000'000;  ///< The mass that it gives must be in range too.
+inline constexpr Fixed acceleration = 100'000;   ///< Gravity and ground friction.
 inline constexpr Fixed gravity_scale = 100;
 inline constexpr Fixed force =
     2'000'000'000;  ///< Forces, torques and impulses; their effect stops at the speed limits.

@@ -58,6 +58,7 @@ struct Shape {
   Setting<bool> one_way{};         ///< Whether it blocks from one side only. Left out: the body's.
   bool enabled = true;             ///< A disabled shape meets nothing, but keeps its share of the mass.
   uint32_t tag = 0;                ///< The game's own number, which events and queries report.
+  Setting<Fixed> density{};        ///< The shape's own mass per unit of area. Left out: the body's, or else 1.
   bool operator==(const Shape&) const = default;
 };
 

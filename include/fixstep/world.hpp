@@ -108,6 +108,8 @@ class World {
   [[nodiscard]] BodyDef definition(BodyId body) const;
   [[nodiscard]] std::string_view name(BodyId body) const;
   [[nodiscard]] uint64_t key(BodyId body) const;
+  /// The `mass` that was given, or the one that follows from `density`.
+  [[nodiscard]] Fixed mass(BodyId body) const;
   [[nodiscard]] BodyColumns columns() const;
 
   [[nodiscard]] bool contains(JointId joint) const;

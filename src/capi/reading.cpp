@@ -110,6 +110,10 @@ fxs_status fxs_body_name(fxs_world world, fxs_body body, const char** name, size
   });
 }
 
+fxs_status fxs_body_mass(fxs_world world, fxs_body body, fxs_fixed* out) {
+  return read_world(world, [&](const World& own) { required(out, "out") = to_c(own.mass(body_id(body))); });
+}
+
 fxs_status fxs_body_definition(fxs_world world, fxs_body body, fxs_body_def* out) {
   return read_world(world, [&](const World& own) {
     thread_local Loans loans;

@@ -51,6 +51,27 @@ MassData combine(std::span<const MassData> shapes) {
   return {center, root(area), root(inertia)};
 }
 
+MassData combine(std::span<const MassPart> parts) {
+  Fixed densest;
+  for (const MassPart& part : parts) densest = max(densest, part.density);
+  // A lighter part counts as one of the greatest density with less area.
+  std::vector<MassData> shapes;
+  for (const MassPart& part : parts) {
+    MassData& shape = shapes.emplace_back(part.shape);
+    if (part.density == densest) continue;
+    const int64_t ratio = quotient(part.density.raw(), densest.raw(), unit_bits);
+    shape.root_area = portion(shape.root_area, root(mul_wide(ratio, unit_one)));
+  }
+  return combine(shapes);
+}
+
+Fixed total_mass(std::span<const MassPart> parts) {
+  Fixed mass;
+  // In this order, since an area alone may be too large or too small for a Fixed.
+  for (const MassPart& part : parts) mass += fixed(part.shape.root_area) * part.density * fixed(part.shape.root_area);
+  return mass;
+}
+
 MassData mass_data_of(const Hull& hull) {
   if (hull.corners.size() < 3) return rounded_mass_data(hull);
   // A fan about the mean of the corners keeps a symmetric polygon's center exact.

@@ -19,4 +19,15 @@ MassData mass_data_of(const Hull& hull);
 /// The mass properties of several shapes of equal density. All zero if they have no area.
 MassData combine(std::span<const MassData> shapes);
 
+struct MassPart {
+  MassData shape;
+  Fixed density;
+};
+
+/// The center and the radius of gyration of parts whose densities may differ. Only their ratios count.
+MassData combine(std::span<const MassPart> parts);
+
+/// The sum of area times density. It saturates.
+Fixed total_mass(std::span<const MassPart> parts);
+
 }  // namespace fixstep::detail

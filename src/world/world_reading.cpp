@@ -69,6 +69,9 @@ std::string_view World::name(BodyId body) const {
   return engine_->state.bodies.names.of(slot_of(engine_->state.bodies, body));
 }
 uint64_t World::key(BodyId body) const { return engine_->state.bodies.key[slot_of(engine_->state.bodies, body)]; }
+Fixed World::mass(BodyId body) const {
+  return detail::fixed(engine_->state.bodies.archetype_of(slot_of(engine_->state.bodies, body)).mass);
+}
 
 BodyColumns World::columns() const {
   const detail::Bodies& all = engine_->state.bodies;

@@ -7,6 +7,16 @@ using ::testing::ElementsAre;
 
 constexpr double tolerance = 1e-6;
 
+TEST(CReading, ADensityGivesTheMass) {
+  const OwnedWorld world;
+  fxs_body_def disc = body_at(vec(0, 0));
+  disc.fields |= FXS_BODY_DENSITY;
+  disc.density = FXS_INT(2);
+  fxs_fixed mass = 0;
+  EXPECT_OK(fxs_body_mass(world, add(world, disc), &mass));
+  EXPECT_NEAR(static_cast<double>(mass) / FXS_ONE, 2 * 3.14159265, tolerance);
+}
+
 /// Discs of radius 1 at x = 0, 4, 8...: more than the library's first buffer for answers holds.
 class Row : public ::testing::Test {
  protected:

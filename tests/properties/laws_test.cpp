@@ -80,7 +80,7 @@ class EnergyAccount {
     for (const BodyId body : world.bodies()) {
       const BodyDef def = world.definition(body);
       if (def.type != BodyType::Dynamic || def.enabled == false) continue;
-      members_.push_back({body.index, def.mass.value().to_double(), def.gyration_radius.value().to_double(),
+      members_.push_back({body.index, world.mass(body).to_double(), def.gyration_radius.value().to_double(),
                           def.gravity_scale.value().to_double()});
     }
   }

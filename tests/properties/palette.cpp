@@ -165,6 +165,7 @@ std::vector<Shape> Palette::shapes(Fixed reach, bool of_level) {
     shape.tag = from(0, 3);
     if (one_in(3)) shape.restitution = restitution();
     if (one_in(3)) shape.friction = friction();
+    if (sometimes(Feature::Densities, 2)) shape.density = density();
     if (sometimes(Feature::Filters, 4) && !passive()) shape.category = from(1, 7);
     if (sometimes(Feature::Filters, 4) && !passive()) shape.mask = from(1, 7);
     if (sealed()) continue;
@@ -178,7 +179,11 @@ std::vector<Shape> Palette::shapes(Fixed reach, bool of_level) {
 }
 
 void Palette::add_material(BodyDef& def) {
-  def.mass = mass();
+  if (sometimes(Feature::Densities, 2)) {
+    def.density = density();
+  } else {
+    def.mass = mass();
+  }
   def.restitution = restitution();
   def.friction = friction();
   if (sometimes(Feature::Drag, 2)) def.linear_damping = amount(pace_, limits::damping);

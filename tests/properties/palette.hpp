@@ -24,6 +24,7 @@ enum class Feature : uint8_t {
   Restitution,
   Overcrowding,
   Hooks,
+  Densities,
   Count
 };
 
@@ -73,6 +74,7 @@ class Palette : public Dice {
   void choose_features();
   Fixed restitution() { return has(Feature::Restitution) ? among<Fixed>({0, 1, between(0, 1)}) : 0; }
   Fixed friction() { return has(Feature::Friction) ? amount(1, limits::friction) : 0; }
+  Fixed density() { return wild() ? anywhere(0, limits::density) : min(mass() / unit_ / unit_, limits::density); }
   Fixed frequency() { return one_in(2) ? 0 : amount(pace_, limits::tick_rate); }
   Fixed link_length() { return amount(2 * unit_, plot_ == Plot::Anything ? 4 * limits::coordinate : 1000); }
   Fixed particle_radius();

@@ -131,6 +131,7 @@ TEST(EveryField, OfABodyDefIsKeptByAddAndSetAndIsHashedSavedAndNamedByDiff) {
     BodyDef wanted = plain.definition(body);
     const Ref setting = ref_to(wanted).member(field);
     if (setting.count() == 0) setting.reset(1);
+    if (wanted.density) wanted.mass.reset();
     nudge(setting.item(0).layout.scalar() ? setting.item(0) : setting.item(0).item(1));
 
     World added;

@@ -40,6 +40,8 @@ namespace Fixstep
         public bool? Enabled;
         /// <summary>The game's own number, which events and queries report.</summary>
         public uint Tag;
+        /// <summary>The shape's own mass per unit of area. Left out: the body's, or else 1.</summary>
+        public Fixed? Density;
 
         /// <summary>A disc about the shape's origin.</summary>
         public static Shape Circle(Fixed radius) =>
@@ -91,7 +93,7 @@ namespace Fixstep
         public Fixed? VerticalVelocity;
         /// <summary>Several shapes, in place of <c>Shape</c>.</summary>
         public Shape[] Shapes;
-        /// <summary>Spread evenly over the shapes that are not sensors.</summary>
+        /// <summary>Spread over the shapes that are not sensors. It replaces a <c>Density</c>.</summary>
         public Fixed? Mass;
         /// <summary>The moment of inertia; 0 locks rotation. Left out: from the shapes.</summary>
         public Fixed? Inertia;
@@ -135,6 +137,8 @@ namespace Fixstep
         public uint? Group;
         /// <summary>Bodies meet only if their scopes are equal, or if either is 0.</summary>
         public uint? Scope;
+        /// <summary>Mass per unit of area, in place of <c>Mass</c>. The mass then follows the shapes.</summary>
+        public Fixed? Density;
         /// <summary>One shape: short for <c>Shapes</c> with one entry.</summary>
         public Shape? Shape;
     }

@@ -19,6 +19,7 @@ namespace Fixstep
             c.OneWay = Native.Flag(Put(ref c.Fields, ShapeBits.OneWay, value.OneWay));
             c.Enabled = Native.Flag(Put(ref c.Fields, ShapeBits.Enabled, value.Enabled));
             c.Tag = value.Tag;
+            c.Density = Put(ref c.Fields, ShapeBits.Density, value.Density);
             c.Radius = value.Radius;
             c.Width = value.Width;
             c.Height = value.Height;
@@ -44,6 +45,7 @@ namespace Fixstep
             if (Has(c.Fields, ShapeBits.OneWay)) value.OneWay = c.OneWay != 0;
             if (Has(c.Fields, ShapeBits.Enabled)) value.Enabled = c.Enabled != 0;
             value.Tag = c.Tag;
+            if (Has(c.Fields, ShapeBits.Density)) value.Density = c.Density;
             value.Radius = c.Radius;
             value.Width = c.Width;
             value.Height = c.Height;
@@ -89,6 +91,7 @@ namespace Fixstep
             c.Mask = Put(ref c.Fields, BodyBits.Mask, value.Mask);
             c.Group = Put(ref c.Fields, BodyBits.Group, value.Group);
             c.Scope = Put(ref c.Fields, BodyBits.Scope, value.Scope);
+            c.Density = Put(ref c.Fields, BodyBits.Density, value.Density);
             WriteIrregularFields(value, ref c, arena);
             return c;
         }
@@ -128,6 +131,7 @@ namespace Fixstep
             if (Has(c.Fields, BodyBits.Mask)) value.Mask = c.Mask;
             if (Has(c.Fields, BodyBits.Group)) value.Group = c.Group;
             if (Has(c.Fields, BodyBits.Scope)) value.Scope = c.Scope;
+            if (Has(c.Fields, BodyBits.Density)) value.Density = c.Density;
             return value;
         }
 

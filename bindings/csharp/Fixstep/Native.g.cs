@@ -99,6 +99,8 @@ namespace Fixstep
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern Status fxs_world_settled(ulong world, byte* result);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_body_mass(ulong world, ulong body, Fixed* result);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern Status fxs_world_settings(ulong world, NativeSettings* result);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern Status fxs_world_set_threads(ulong world, uint count);

@@ -29,6 +29,7 @@ namespace Fixstep
         public byte OneWay;
         public byte Enabled;
         public fixed byte Reserved[3];
+        public Fixed Density;
     }
 
     internal unsafe struct NativeBodyDef
@@ -68,6 +69,7 @@ namespace Fixstep
         public byte Pocket;
         public byte OneWay;
         public fixed byte Reserved[1];
+        public Fixed Density;
     }
 
     internal unsafe struct NativeSettings
@@ -345,6 +347,7 @@ namespace Fixstep
         public const ulong SensesSensors = 1UL << 5;
         public const ulong OneWay = 1UL << 6;
         public const ulong Enabled = 1UL << 7;
+        public const ulong Density = 1UL << 8;
     }
 
     internal static class BodyBits
@@ -380,6 +383,7 @@ namespace Fixstep
         public const ulong Mask = 1UL << 28;
         public const ulong Group = 1UL << 29;
         public const ulong Scope = 1UL << 30;
+        public const ulong Density = 1UL << 31;
     }
 
     internal static class WorldBits

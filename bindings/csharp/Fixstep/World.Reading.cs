@@ -121,6 +121,14 @@ namespace Fixstep
             return Encoding.UTF8.GetString(name, (int)size);
         }
 
+        /// <summary>The mass that was given, or the one that follows from the density.</summary>
+        public Fixed GetMass(BodyId body)
+        {
+            Fixed mass;
+            Check(Native.fxs_body_mass(Handle, body.Bits, &mass));
+            return mass;
+        }
+
         /// <summary>Everything about a body. Passing it to Add makes a copy of the body.</summary>
         public BodyDef GetDefinition(BodyId body)
         {

@@ -21,6 +21,13 @@ namespace Fixstep.Tests
             'joints': [{'name': 'axle', 'type': 'revolute', 'a': 'cart', 'b': 'wheel', 'anchor_a': [4, 0],
                         'lower': -1, 'upper': 2, 'motor_speed': 3, 'max_motor_force': 4}]}";
 
+        public static void ADensityGivesTheMass()
+        {
+            using var world = new World();
+            BodyId crate = world.Add(new BodyDef { Shape = Shape.Box(2, 3), Density = 4 });
+            Expect.Equal(Math.Round(world.GetMass(crate).ToDouble(), 5), 24.0);
+        }
+
         public static void DefinitionsMeanWhatAScenesDo()
         {
             using var scene = new ScenePlayer(Encoding.UTF8.GetBytes(TwinScene.Replace('\'', '"')));

@@ -93,6 +93,11 @@ export abstract class WorldReader<N extends t.Scalar> {
     };
   }
 
+  /** The mass that was given, or the one that follows from the density. */
+  mass(body: t.Body): N {
+    return ask(8, (out) => c.fxs_body_mass(this.handle, v.toHandle(body, "body"), out), this.#get);
+  }
+
   jointDefinition(joint: t.Joint): t.JointDef<N> {
     const handle = v.toHandle(joint, "joint");
     return this.#record(forms.jointDefForm, (out) => c.fxs_joint_definition(this.handle, handle, out));

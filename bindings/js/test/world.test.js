@@ -21,6 +21,11 @@ test("equal balls trade speeds at the true time of impact", () => {
   assertNear(begin.impulse, 4);
 });
 
+test("a density gives the mass", () => {
+  const world = new World();
+  assertNear(world.mass(world.add({ shape: box(2, 3), density: 0.5 })), 3);
+});
+
 test("a profile counts and times a step, and changes nothing", () => {
   const world = new World({ defaults: { shape: circle(0.5) } });
   // Each left ball meets its right one in the first tick. There are enough of them for a coarse clock to see.

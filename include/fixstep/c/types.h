@@ -148,7 +148,8 @@ enum {
   FXS_SHAPE_SENSOR = 1 << 4,
   FXS_SHAPE_SENSES_SENSORS = 1 << 5,
   FXS_SHAPE_ONE_WAY = 1 << 6,
-  FXS_SHAPE_ENABLED = 1 << 7
+  FXS_SHAPE_ENABLED = 1 << 7,
+  FXS_SHAPE_DENSITY = 1 << 8
 };
 
 /* A geometry placed on a body. It may override the body's material and filter. */
@@ -186,6 +187,8 @@ typedef struct fxs_shape {
   /* A disabled shape meets nothing, but keeps its share of the mass. Default: true. */
   fxs_bool enabled;
   uint8_t reserved[3];
+  /* The shape's own mass per unit of area. Left out: the body's, or else 1. */
+  fxs_fixed density;
 } fxs_shape;
 
 /* For the `fields` of fxs_body_def. */
@@ -223,6 +226,8 @@ enum {
   FXS_BODY_SCOPE = 1 << 30
 };
 
+#define FXS_BODY_DENSITY (UINT64_C(1) << 31)
+
 /* A new body, or a change to one. A new body takes defaults for what is left out; a change leaves that as it is. */
 typedef struct fxs_body_def {
   uint32_t size;
@@ -250,7 +255,7 @@ typedef struct fxs_body_def {
   fxs_fixed elevation;
   /* The change of `elevation` per second. */
   fxs_fixed vertical_velocity;
-  /* Spread evenly over the shapes that are not sensors. */
+  /* Spread over the shapes that are not sensors. It replaces a `density`. */
   fxs_fixed mass;
   /* The moment of inertia; 0 locks rotation. Left out: from the shapes. */
   fxs_fixed inertia;
@@ -291,6 +296,8 @@ typedef struct fxs_body_def {
   /* Blocks only what comes from the side of the shape's +y axis. */
   fxs_bool one_way;
   uint8_t reserved[1];
+  /* Mass per unit of area, in place of `mass`. The mass then follows the shapes. */
+  fxs_fixed density;
 } fxs_body_def;
 
 /* For the `fields` of fxs_settings. */

@@ -56,6 +56,7 @@ void from_c(const fxs_shape* input, Shape& cpp) {
   if (take_bit("one_way", c.fields, FXS_SHAPE_ONE_WAY, c.one_way)) cpp.one_way = c.one_way != 0;
   if (take_bit("enabled", c.fields, FXS_SHAPE_ENABLED, c.enabled)) cpp.enabled = c.enabled != 0;
   cpp.tag = c.tag;
+  if (take_bit("density", c.fields, FXS_SHAPE_DENSITY, c.density)) cpp.density = from_c(c.density);
   require_no_bits("fields", c.fields);
   require_zeros("reserved", c.reserved);
 }
@@ -105,6 +106,7 @@ void from_c(const fxs_body_def* input, BodyDef& cpp) {
   if (take_bit("mask", c.fields, FXS_BODY_MASK, c.mask)) cpp.mask = c.mask;
   if (take_bit("group", c.fields, FXS_BODY_GROUP, c.group)) cpp.group = c.group;
   if (take_bit("scope", c.fields, FXS_BODY_SCOPE, c.scope)) cpp.scope = c.scope;
+  if (take_bit("density", c.fields, FXS_BODY_DENSITY, c.density)) cpp.density = from_c(c.density);
   require_no_bits("fields", c.fields);
   require_zeros("reserved", c.reserved);
 }

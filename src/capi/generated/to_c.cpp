@@ -44,6 +44,7 @@ fxs_shape to_c(const Shape& cpp, Loans& loans, uint32_t size) {
   if (cpp.one_way && set_bit(c, c.one_way, c.fields, FXS_SHAPE_ONE_WAY)) c.one_way = *cpp.one_way;
   if (set_bit(c, c.enabled, c.fields, FXS_SHAPE_ENABLED)) c.enabled = cpp.enabled;
   c.tag = cpp.tag;
+  if (cpp.density && set_bit(c, c.density, c.fields, FXS_SHAPE_DENSITY)) c.density = to_c(*cpp.density);
   return c;
 }
 
@@ -94,6 +95,7 @@ fxs_body_def to_c(const BodyDef& cpp, Loans& loans, uint32_t size) {
   if (cpp.mask && set_bit(c, c.mask, c.fields, FXS_BODY_MASK)) c.mask = *cpp.mask;
   if (cpp.group && set_bit(c, c.group, c.fields, FXS_BODY_GROUP)) c.group = *cpp.group;
   if (cpp.scope && set_bit(c, c.scope, c.fields, FXS_BODY_SCOPE)) c.scope = *cpp.scope;
+  if (cpp.density && set_bit(c, c.density, c.fields, FXS_BODY_DENSITY)) c.density = to_c(*cpp.density);
   write_irregular_fields(cpp, loans, c);
   return c;
 }

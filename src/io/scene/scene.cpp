@@ -36,12 +36,15 @@ void fill_in(BodyDef& body, const BodyDef& defaults) {
   // A body that gives one key of such a set takes no default for the others.
   using ShapeKeys = MemberSet<&BodyDef::shape, &BodyDef::shapes>;
   using InertiaKeys = MemberSet<&BodyDef::inertia, &BodyDef::gyration_radius, &BodyDef::inertia_from_shapes>;
+  using MassKeys = MemberSet<&BodyDef::mass, &BodyDef::density>;
   const bool has_shape = body.shape || body.shapes;
   const bool has_inertia = body.inertia || body.gyration_radius || body.inertia_from_shapes;
+  const bool has_mass = body.mass || gives_density(body);
   for_each_field<BodyDef>([&](const auto& field) {
     if (body.*field.member || !(defaults.*field.member)) return;
     if (has_shape && ShapeKeys::contains(field.member)) return;
     if (has_inertia && InertiaKeys::contains(field.member)) return;
+    if (has_mass && MassKeys::contains(field.member)) return;
     body.*field.member = defaults.*field.member;
   });
 }

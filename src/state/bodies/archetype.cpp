@@ -1,6 +1,7 @@
 #include "state/bodies/archetype.hpp"
 
 #include "base/reflect/digest.hpp"
+#include "fixstep/decimal.hpp"
 #include "geometry/mass.hpp"
 #include "geometry/range_checks.hpp"
 #include "state/fields/bodies.hpp"
@@ -50,14 +51,26 @@ std::vector<ConvexChild> children_of(const Archetype& body, uint32_t number) {
 }
 
 /// Sensors weigh nothing, unless the body is all sensors.
-MassData mass_data_of_children(const std::vector<ConvexChild>& children) {
+std::vector<MassPart> mass_parts_of(const Traits& traits, const std::vector<ConvexChild>& children) {
   const bool any_solid =
       std::any_of(children.begin(), children.end(), [](const ConvexChild& child) { return !child.sensor; });
-  std::vector<MassData> shapes;
+  std::vector<MassPart> parts;
   for (const ConvexChild& child : children) {
-    if (!any_solid || !child.sensor) shapes.push_back(mass_data_of(child.hull));
+    if (any_solid && child.sensor) continue;
+    parts.push_back(
+        {mass_data_of(child.hull), traits.shapes[child.shape].density.value_or(traits.density.value_or(1))});
   }
-  return combine(shapes);
+  return parts;
+}
+
+/// A body with no parts, such as a static one or one without shapes, has the default mass.
+Fixed mass_from_density(std::span<const MassPart> parts) {
+  if (parts.empty()) return Traits{}.mass;
+  const Fixed mass = total_mass(parts);
+  if (mass >= limits::min_mass && mass <= limits::max_mass) return mass;
+  throw Error(ErrorCode::OutOfRange, "density",
+              "gives the shapes a mass of " + to_string(mass) + (mass == Fixed::max() ? " or more" : "") +
+                  ", and a mass must be from " + to_string(limits::min_mass) + " to " + to_string(limits::max_mass));
 }
 
 void place_children(Archetype& body, std::vector<ConvexChild> all) {
@@ -132,7 +145,9 @@ Archetype::Archetype(Traits given, const Timing& timing)
                   "a body has at most " + std::to_string(limits::chain_points) + " segments");
     }
   }
-  const MassData mass_data = traits.type == BodyType::Dynamic ? mass_data_of_children(all) : MassData{};
+  const auto parts = traits.type == BodyType::Dynamic ? mass_parts_of(traits, all) : std::vector<MassPart>{};
+  if (traits.density) mass = mass_from_density(parts).raw();
+  const MassData mass_data = combine(parts);
   local_center = mass_data.center;
   place_children(*this, std::move(all));
   set_inertia(*this, mass_data.gyration);

@@ -18,6 +18,7 @@ namespace fixstep::detail {
 struct Traits {
   std::vector<Shape> shapes;
   Fixed mass = 1;
+  Setting<Fixed> density;  ///< If it is set, the shapes give the mass, and `mass` is unused.
   Setting<Fixed> inertia;
   Setting<Fixed> gyration_radius;
   Fixed restitution;
@@ -69,7 +70,8 @@ FIXSTEP_RECORD(Traits, "traits",
   FIXSTEP_FIELD(category),
   FIXSTEP_FIELD(mask),
   FIXSTEP_FIELD(group),
-  FIXSTEP_FIELD(scope));
+  FIXSTEP_FIELD(scope),
+  FIXSTEP_FIELD(density));
 // clang-format on
 
 /// How the step moves a body: its `type`, `response` and `frozen` combined. A Mover has the response slide or bounce.

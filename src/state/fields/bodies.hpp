@@ -43,7 +43,8 @@ FIXSTEP_RECORD(BodyDef, "body",
   FIXSTEP_FIELD(category),
   FIXSTEP_FIELD(mask),
   FIXSTEP_FIELD(group),
-  FIXSTEP_FIELD(scope));
+  FIXSTEP_FIELD(scope),
+  FIXSTEP_FIELD(density).between(0, limits::density));
 
 FIXSTEP_RECORD(BodyState, "body_state",
   FIXSTEP_FIELD(position),

@@ -33,7 +33,8 @@ FIXSTEP_RECORD(Shape, "shape",
   FIXSTEP_FIELD(senses_sensors),
   FIXSTEP_FIELD(one_way),
   FIXSTEP_FIELD(enabled),
-  FIXSTEP_FIELD(tag));
+  FIXSTEP_FIELD(tag),
+  FIXSTEP_FIELD(density).between(0, limits::density));
 // clang-format on
 
 }  // namespace fixstep::detail

@@ -38,6 +38,12 @@ struct Draft {
       traits.inertia = def.inertia;
       traits.gyration_radius = def.gyration_radius;
     }
+    if (def.mass) {
+      traits.density.reset();
+    } else if (gives_density(def)) {
+      traits.density = traits.density.value_or(1);
+      traits.mass = Traits{}.mass;
+    }
   }
 
   /// Zeroes the velocities of a static or frozen body. A frozen one keeps them in its traits.
@@ -142,6 +148,11 @@ void wake_all(Engine& engine) {
   }
 }
 
+bool gives_density(const BodyDef& def) {
+  const auto has_density = [](const Shape& shape) { return shape.density.has_value(); };
+  return def.density || (def.shapes && std::any_of(def.shapes->begin(), def.shapes->end(), has_density));
+}
+
 uint64_t vertices_in(const Geometry& geometry) {
   if (const auto* chain = std::get_if<Chain>(&geometry)) return chain->points.size();
   const auto* polygon = std::get_if<Polygon>(&geometry);
@@ -169,9 +180,10 @@ void require_room_for_vertices(Engine& engine, uint64_t more) {
 uint64_t check_new_body(const Engine& engine, const BodyDef& def) {
   require_unique(engine.state.bodies, def, none);
   const Draft draft = new_draft(engine.state.settings, def);
-  // Each shape is valid already. Only a chain can still be refused: on a dynamic body, or for too many segments.
+  // Each shape is valid already. What can still be refused is the mass that a density gives, and a chain: on a dynamic
+  // body, or for too many segments.
   const auto is_chain = [](const Shape& shape) { return std::holds_alternative<Chain>(shape.geometry); };
-  if (std::any_of(draft.traits.shapes.begin(), draft.traits.shapes.end(), is_chain)) {
+  if (draft.traits.density || std::any_of(draft.traits.shapes.begin(), draft.traits.shapes.end(), is_chain)) {
     [[maybe_unused]] const Archetype trial{draft.traits, engine.timing};
   }
   return vertices_in(draft.traits.shapes);
@@ -223,6 +235,7 @@ void remove_body(Engine& engine, uint32_t slot) {
 BodyDef definition_of(const Traits& traits) {
   BodyDef def{.inertia_from_shapes = !traits.inertia && !traits.gyration_radius};
   copy_to_definition(traits, def);
+  if (traits.density) def.mass.reset();
   return def;
 }
 

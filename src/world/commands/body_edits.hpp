@@ -10,6 +10,8 @@ uint32_t slot_of(const Bodies& bodies, BodyId id, std::string_view field = "body
 
 /// Throws whatever `add_body` would for the body itself, without adding. Returns the number of its vertices.
 uint64_t check_new_body(const Engine& engine, const BodyDef& def);
+/// Whether the definition or one of its shapes has a `density`.
+bool gives_density(const BodyDef& def);
 /// The number of vertices, as limits::vertices counts them.
 uint64_t vertices_in(const Geometry& geometry);
 uint64_t vertices_in(const std::vector<Shape>& shapes);

@@ -47,13 +47,15 @@ class Executor {
   void operator()(const SetEnabled& command) { change(command.body, {.enabled = command.value}); }
 
   void operator()(const SetShapeEnabled& command) {
-    std::vector<Shape> shapes = bodies_.archetype_of(slot_of(bodies_, command.body)).traits.shapes;
+    const Traits& traits = bodies_.archetype_of(slot_of(bodies_, command.body)).traits;
+    std::vector<Shape> shapes = traits.shapes;
     if (command.shape >= shapes.size()) {
       throw Error(ErrorCode::OutOfRange, "shape",
                   "the body has " + std::to_string(shapes.size()) + " shapes, counted from 0");
     }
     shapes[command.shape].enabled = command.value;
-    change(command.body, {.shapes = std::move(shapes)});
+    // A given mass is restated, since shapes that have densities would replace it.
+    change(command.body, {.shapes = std::move(shapes), .mass = traits.density ? Setting<Fixed>{} : traits.mass});
   }
 
   void operator()(const SetVelocity& command) {

@@ -45,6 +45,7 @@ void check_after_ranges(const T& /*value*/) {}
 
 void check_after_ranges(const BodyDef& body) {
   refuse_if(body.shape && body.shapes, "shapes", "give shape or shapes, not both");
+  refuse_if(body.mass && body.density, "density", "give mass or density, not both");
   refuse_if(body.inertia && body.gyration_radius, "gyration_radius", "give inertia or gyration_radius, not both");
 }
 

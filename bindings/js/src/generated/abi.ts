@@ -56,7 +56,7 @@ export const layouts = {
   vec2: { sizeof: 16, x: 0, y: 8 },
   transform: { sizeof: 24, position: 0, angle: 16 },
   shape: {
-    sizeof: 120,
+    sizeof: 128,
     size: 0,
     type: 4,
     fields: 8,
@@ -78,9 +78,10 @@ export const layouts = {
     sensesSensors: 114,
     oneWay: 115,
     enabled: 116,
+    density: 120,
   },
   bodyDef: {
-    sizeof: 208,
+    sizeof: 216,
     size: 0,
     shapeCount: 4,
     fields: 8,
@@ -115,6 +116,7 @@ export const layouts = {
     sensesSensors: 204,
     pocket: 205,
     oneWay: 206,
+    density: 208,
   },
   settings: {
     sizeof: 144,
@@ -414,6 +416,7 @@ export interface Functions {
   fxs_world_tick: (world: bigint, out: number) => number;
   fxs_world_hash: (world: bigint, out: number) => number;
   fxs_world_settled: (world: bigint, out: number) => number;
+  fxs_body_mass: (world: bigint, body: bigint, out: number) => number;
   fxs_world_settings: (world: bigint, out: number) => number;
   fxs_world_set_profiling: (world: bigint, enabled: number) => number;
   fxs_world_profile: (world: bigint, out: number, outSize: number) => number;

@@ -4,7 +4,7 @@ import * as choices from "./choices.js";
 
 export const shapeForm: Form = {
   name: "shape",
-  size: 120,
+  size: 128,
   fields: {
     offset: { kind: "vec2", at: 64 },
     angle: { kind: "fixed", at: 80 },
@@ -17,6 +17,7 @@ export const shapeForm: Form = {
     oneWay: { kind: "bool", at: 115, bit: 70 },
     enabled: { kind: "bool", at: 116, bit: 71 },
     tag: { kind: "uint32", at: 60 },
+    density: { kind: "fixed", at: 120, bit: 72 },
   },
   variant: {
     key: "type",
@@ -61,7 +62,7 @@ export const shapeForm: Form = {
 
 export const bodyDefForm: Form = {
   name: "bodyDef",
-  size: 208,
+  size: 216,
   fields: {
     name: { kind: "string", at: 16, bit: 64 },
     key: { kind: "uint64", at: 32, bit: 65 },
@@ -94,6 +95,7 @@ export const bodyDefForm: Form = {
     mask: { kind: "bits", at: 188, bit: 92 },
     group: { kind: "uint32", at: 192, bit: 93 },
     scope: { kind: "uint32", at: 196, bit: 94 },
+    density: { kind: "fixed", at: 208, bit: 95 },
     shape: { kind: "record", form: shapeForm, at: 24, countAt: 4, bit: 73, shortFor: "shapes" },
   },
 };

@@ -143,6 +143,8 @@ export type Shape<N = Scalar> = Geometry<N> & {
   enabled?: boolean;
   /** The game's own number, which events and queries report. */
   tag?: number;
+  /** The shape's own mass per unit of area. Left out: the body's, or else 1. */
+  density?: N;
 };
 
 /** A new body, or a change to one. A new body takes defaults for what is left out; a change leaves that as it is. */
@@ -167,7 +169,7 @@ export interface BodyDef<N = Scalar> {
   verticalVelocity?: N;
   /** Several shapes, in place of `shape`. */
   shapes?: readonly Shape<N>[];
-  /** Spread evenly over the shapes that are not sensors. */
+  /** Spread over the shapes that are not sensors. It replaces a `density`. */
   mass?: N;
   /** The moment of inertia; 0 locks rotation. Left out: from the shapes. */
   inertia?: N;
@@ -209,6 +211,8 @@ export interface BodyDef<N = Scalar> {
   group?: number;
   /** Bodies meet only if their scopes are equal, or if either is 0. */
   scope?: number;
+  /** Mass per unit of area, in place of `mass`. The mass then follows the shapes. */
+  density?: N;
   /** One shape: short for `shapes` with one entry. */
   shape?: Shape<N>;
 }

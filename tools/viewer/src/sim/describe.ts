@@ -10,7 +10,7 @@ const withoutBlanks = (rows: Rows): Rows => rows.filter(([, value]) => value !==
 export function inspect(world: World, body: Body): Inspection {
   if (!world.contains(body)) return { title: titleOf("", body), rows: [["state", "does not exist at this tick"]] };
   const state = world.exact.state(body);
-  const { type, response, mass = 0, restitution = 0, friction = 0, shapes } = world.exact.definition(body);
+  const { type, response, restitution = 0, friction = 0, shapes } = world.exact.definition(body);
   const activity = type === "static" ? "enabled" : state.asleep ? "asleep" : "awake";
   const rows: Rows = [
     ["type", type === "dynamic" ? `dynamic, ${response}` : String(type)],
@@ -22,7 +22,7 @@ export function inspect(world: World, body: Body): Inspection {
     ["angle", fixed.format(state.angle)],
     ["spin", fixed.format(state.angularVelocity)],
     ["elevation", state.elevation === fixed.zero ? "" : fixed.format(state.elevation)],
-    ["mass", type === "dynamic" ? fixed.format(mass) : ""],
+    ["mass", type === "dynamic" ? fixed.format(world.exact.mass(body)) : ""],
     ["restitution", fixed.format(restitution)],
     ["friction", fixed.format(friction)],
   ];
