@@ -27,7 +27,7 @@ class DebugDraw {
   virtual void circle(Vec2 /*center*/, Fixed /*radius*/, Fixed /*angle*/, const DrawnShape& /*shape*/) {}
   /// `a` and `b` are the centers of the caps.
   virtual void capsule(Vec2 /*a*/, Vec2 /*b*/, Fixed /*radius*/, const DrawnShape& /*shape*/) {}
-  /// Boxes too.
+  /// Boxes too. A rounded corner comes as a run of short edges.
   virtual void polygon(std::span<const Vec2> /*points*/, const DrawnShape& /*shape*/) {}
   virtual void chain(std::span<const Vec2> /*points*/, bool /*loop*/, const DrawnShape& /*shape*/) {}
   /// For a target joint, `anchor_a` is the target.

@@ -16,8 +16,9 @@ struct Circle {
 
 /// A rectangle about the shape's origin.
 struct Box {
-  Fixed width{};   ///< The whole size along x.
-  Fixed height{};  ///< The whole size along y.
+  Fixed width{};          ///< The whole size along x.
+  Fixed height{};         ///< The whole size along y.
+  Fixed corner_radius{};  ///< Rounds the corners off, within the same width and height. At most half of either.
   bool operator==(const Box&) const = default;
 };
 
@@ -31,6 +32,7 @@ struct Capsule {
 /// A convex polygon of at most 32 corners.
 struct Polygon {
   std::vector<Vec2> points{};  ///< In either winding. Points that repeat or lie on a line are dropped.
+  Fixed corner_radius{};       ///< Grows the polygon by this on every side, which rounds its corners.
   bool operator==(const Polygon&) const = default;
 };
 

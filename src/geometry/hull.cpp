@@ -1,6 +1,7 @@
 #include "geometry/hull.hpp"
 
 #include "fixstep/limits.hpp"
+#include "geometry/distance.hpp"
 #include "geometry/mass.hpp"
 #include "geometry/outline.hpp"
 #include "geometry/range_checks.hpp"
@@ -13,6 +14,11 @@ int64_t checked_size(std::string_view field, Fixed size) {
   return size.raw();
 }
 
+int64_t checked_corner_radius(Fixed radius) {
+  require_range("corner_radius", radius, 0, limits::max_size);
+  return radius.raw();
+}
+
 /// Normals and size are computed before `pose` is applied, so that its rounding does not affect them.
 Hull make_hull(const std::vector<Vec>& points, int64_t radius, const Pose& pose) {
   Hull hull;
@@ -21,9 +27,9 @@ Hull make_hull(const std::vector<Vec>& points, int64_t radius, const Pose& pose)
     hull.corners.push_back({points[i], -perp(polar(points[(i + 1) % points.size()] - points[i]).direction)});
   }
   hull.centroid = mass_data_of(hull).center;
-  hull.size = radius > 0 ? radius : limits::max_size.raw();
+  hull.size = points.size() == 2 && radius > 0 ? radius : limits::max_size.raw();
   for (Corner& corner : hull.corners) {
-    if (points.size() > 2) hull.size = std::min(hull.size, dot(corner.point - hull.centroid, corner.normal));
+    if (points.size() > 2) hull.size = std::min(hull.size, dot(corner.point - hull.centroid, corner.normal) + radius);
     corner = {rotate(pose.rotation, corner.point), rotate(pose.rotation, corner.normal)};
   }
   hull.centroid = rotate(pose.rotation, hull.centroid);
@@ -36,9 +42,19 @@ std::vector<Hull> hulls_of(const Circle& circle, const Pose& pose) {
 }
 
 std::vector<Hull> hulls_of(const Box& box, const Pose& pose) {
-  const int64_t x = checked_size("width", box.width) / 2;
-  const int64_t y = checked_size("height", box.height) / 2;
-  return {make_hull({{-x, -y}, {x, -y}, {x, y}, {-x, y}}, 0, pose)};
+  const int64_t half_width = checked_size("width", box.width) / 2;
+  const int64_t half_height = checked_size("height", box.height) / 2;
+  const int64_t largest = std::min(half_width, half_height);
+  // Half of a decimal may round a step below the decimal that is its half.
+  if (checked_corner_radius(box.corner_radius) > largest + 1)
+    throw Error(ErrorCode::OutOfRange, "corner_radius", "must be at most half of the width and of the height");
+  const int64_t radius = std::min(box.corner_radius.raw(), largest);
+  const auto core_of = [&](int64_t half) { return half - radius > touch_slack ? half - radius : 0; };
+  const int64_t x = core_of(half_width);
+  const int64_t y = core_of(half_height);
+  if (x == 0 && y == 0) return {make_circle(pose.position, radius)};
+  if (x == 0 || y == 0) return {make_hull({{-x, -y}, {x, y}}, radius, pose)};
+  return {make_hull({{-x, -y}, {x, -y}, {x, y}, {-x, y}}, radius, pose)};
 }
 
 std::vector<Hull> hulls_of(const Capsule& capsule, const Pose& pose) {
@@ -49,7 +65,8 @@ std::vector<Hull> hulls_of(const Capsule& capsule, const Pose& pose) {
 }
 
 std::vector<Hull> hulls_of(const Polygon& polygon, const Pose& pose) {
-  Hull hull = make_hull(convex_outline(polygon.points), 0, pose);
+  const int64_t radius = checked_corner_radius(polygon.corner_radius);
+  Hull hull = make_hull(convex_outline(polygon.points), radius, pose);
   if (hull.size < limits::min_size.raw() / 8) {
     throw Error(ErrorCode::OutOfRange, "points", "the polygon is thinner than the smallest size, 0.001");
   }

@@ -22,6 +22,7 @@ struct Hull {
   Vec centroid;
 
   [[nodiscard]] bool is_circle() const { return corners.size() == 1; }
+  [[nodiscard]] bool is_rounded_polygon() const { return radius != 0 && corners.size() > 2; }
 };
 
 struct Pose {

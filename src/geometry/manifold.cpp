@@ -16,6 +16,7 @@ struct Core {
   [[nodiscard]] uint32_t next(uint32_t i) const { return i + 1 == count() ? 0 : i + 1; }
   [[nodiscard]] uint32_t previous(uint32_t i) const { return (i == 0 ? count() : i) - 1; }
   [[nodiscard]] Vec point(uint32_t i) const { return corners[i].point; }
+  [[nodiscard]] bool is_rounded_polygon() const { return radius != 0 && count() > 2; }
 };
 
 /// Room for a hull's corners, left uninitialized because most of it goes unused.
@@ -159,6 +160,19 @@ bool corner_to_corner(const Core& reference, const Axis& axis, const Core& incid
   return true;
 }
 
+/// Two rounded faces that lie end to end touch corner to corner at the slightest tilt. This adds their other end to
+/// that manifold, since a stack would rock on one point.
+void add_far_end(const Core& reference, const Axis& axis, const Core& incident, int64_t margin, Manifold& manifold) {
+  constexpr int64_t nearly_parallel = unit_one - unit_one / 128;  // The cosine of 7 degrees.
+  if (manifold.count == 0 || dot(manifold.normal, reference.corners[axis.face].normal) < nearly_parallel) return;
+  Manifold faces = clip(reference, axis, incident, margin);
+  if (faces.count != 2) return;
+  ContactPoint& near_end = faces.points[faces.points[0].separation <= faces.points[1].separation ? 0 : 1];
+  near_end = {manifold.points[0].point, manifold.points[0].separation, near_end.feature};
+  manifold.points = faces.points;
+  manifold.count = 2;
+}
+
 Manifold between_cores(const Core& a, const Core& b, const Tolerances& tolerances, int64_t margin) {
   const int64_t radii = a.radius + b.radius;
   const Axis of_a = best_axis(a, b);
@@ -174,6 +188,8 @@ Manifold between_cores(const Core& a, const Core& b, const Tolerances& tolerance
   Manifold manifold;
   if (axis.distance < -tolerance || !corner_to_corner(reference, axis, incident, tolerance, margin, manifold)) {
     manifold = clip(reference, axis, incident, margin);
+  } else if (a.is_rounded_polygon() || b.is_rounded_polygon()) {
+    add_far_end(reference, axis, incident, margin, manifold);
   }
   if (!flipped) return manifold;
   // Number the features as if `a` were the reference, so that warm starting survives a change of reference face.

@@ -2,6 +2,8 @@
 
 #include <vector>
 
+#include "fixstep/math.hpp"
+
 namespace fixstep::detail {
 namespace {
 
@@ -9,7 +11,7 @@ constexpr int64_t quarter_pi = 3'622'009'729'038'561'421;  // Q2.62
 
 Int128 disc_area(int64_t radius) { return mul_wide(portion(radius, quarter_pi), 4 * radius); }
 
-MassData rounded_mass_data(const Hull& hull) {
+MassData capsule_mass_data(const Hull& hull) {
   const Vec first = hull.corners.front().point;
   const Vec last = hull.corners.back().point;
   const int64_t radius = hull.radius;
@@ -29,6 +31,26 @@ MassData rounded_mass_data(const Hull& hull) {
 MassData triangle_mass_data(Vec a, Vec b, Vec c) {
   return {(a + b + c) / 3, root(static_cast<Int128>(magnitude(cross_wide(b - a, c - a))) / 2),
           root((square(b - a) + square(c - b) + square(a - c)) / 36)};
+}
+
+/// The rectangle that a radius adds outside the edge from `a` to `b`.
+MassData strip_mass_data(Vec a, Vec b, Unit normal, int64_t radius) {
+  const int64_t span = length(b - a);
+  return {(a + b + along(normal, radius)) / 2, root(mul_wide(span, radius)),
+          root((square(span) + square(radius)) / 12)};
+}
+
+/// The circular sector that a radius adds at a corner, between the normals of its two edges.
+MassData sector_mass_data(Vec corner, Unit from, Unit to, int64_t radius) {
+  const Vec2 turn = fixed(unrotate(from, to));
+  const int64_t half_angle = atan2(abs(turn.y), turn.x).raw() / 2;
+  if (half_angle == 0) return {};
+  // The centroid lies 2 r sin(h) / 3 h from the corner. The normals' tips are 2 sin(h) apart.
+  const Polar sine = polar(components(to) / 4 - components(from) / 4);
+  const int64_t sine_ratio = std::min(quotient(sine.length, half_angle, 33), unit_one);
+  const int64_t out = portion(2 * radius / 3, sine_ratio);
+  return {corner - along(perp(sine.direction), out), root(mul_wide(mul(radius, half_angle), radius)),
+          root(std::max<Int128>(square(radius) / 2 - square(out), 0))};
 }
 
 }  // namespace
@@ -73,15 +95,19 @@ Fixed total_mass(std::span<const MassPart> parts) {
 }
 
 MassData mass_data_of(const Hull& hull) {
-  if (hull.corners.size() < 3) return rounded_mass_data(hull);
+  if (hull.corners.size() < 3) return capsule_mass_data(hull);
   // A fan about the mean of the corners keeps a symmetric polygon's center exact.
   Vec hub;
   for (const Corner& corner : hull.corners) hub += corner.point;
   hub = hub / static_cast<int64_t>(hull.corners.size());
   std::vector<MassData> fan;
   for (size_t i = 0; i < hull.corners.size(); ++i) {
-    fan.push_back(
-        triangle_mass_data({}, hull.corners[i].point - hub, hull.corners[(i + 1) % hull.corners.size()].point - hub));
+    const Corner& own = hull.corners[i];
+    const Corner& next = hull.corners[(i + 1) % hull.corners.size()];
+    fan.push_back(triangle_mass_data({}, own.point - hub, next.point - hub));
+    if (hull.radius == 0) continue;
+    fan.push_back(strip_mass_data(own.point - hub, next.point - hub, own.normal, hull.radius));
+    fan.push_back(sector_mass_data(next.point - hub, own.normal, next.normal, hull.radius));
   }
   MassData whole = combine(fan);
   whole.center += hub;

@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "dynamics/pipeline.hpp"
+#include "fixstep/math.hpp"
 #include "geometry/manifold.hpp"
 #include "world/engine.hpp"
 
@@ -15,6 +16,22 @@ using detail::Bodies;
 using detail::ConvexChild;
 using detail::PairKey;
 
+/// A polygon that follows a hull's round corners in steps of at most 0.2 radians, and so to 1/200 of their radius.
+std::vector<Vec2> outline_of(const detail::Hull& hull) {
+  using namespace detail;
+  std::vector<Vec2> points;
+  Unit from = hull.corners.back().normal;
+  for (const Corner& corner : hull.corners) {
+    const Vec2 turn = fixed(unrotate(from, corner.normal));
+    const int64_t angle = atan2(abs(turn.y), turn.x).raw();
+    const int64_t steps = angle / Fixed::ratio(1, 5).raw() + 1;
+    for (int64_t step = 0; step <= steps; ++step)
+      points.push_back(fixed(corner.point + along(rotate(rotation_of(angle * step / steps), from), hull.radius)));
+    from = corner.normal;
+  }
+  return points;
+}
+
 /// Draws one geometry where its shape stands in the world.
 struct ShapePainter {
   DebugDraw& out;
@@ -24,6 +41,7 @@ struct ShapePainter {
   void operator()(const Circle& circle) const { out.circle(at.position, circle.radius, at.angle, shape); }
 
   void operator()(const Box& box) const {
+    if (box.corner_radius != 0) return rounded(box);
     const Fixed x = box.width / 2;
     const Fixed y = box.height / 2;
     out.polygon(placed(std::array<Vec2, 4>{{{-x, -y}, {x, -y}, {x, y}, {-x, y}}}), shape);
@@ -36,9 +54,18 @@ struct ShapePainter {
     out.capsule(ends[0], ends[1], capsule.radius, shape);
   }
 
-  void operator()(const Polygon& polygon) const { out.polygon(placed(polygon.points), shape); }
+  void operator()(const Polygon& polygon) const {
+    if (polygon.corner_radius != 0) return rounded(polygon);
+    out.polygon(placed(polygon.points), shape);
+  }
 
   void operator()(const Chain& chain) const { out.chain(placed(chain.points), chain.loop, shape); }
+
+  void rounded(const Geometry& geometry) const {
+    const detail::Hull hull = detail::make_hulls(geometry).front();
+    if (hull.is_circle()) return (*this)(Circle{detail::fixed(hull.radius)});
+    out.polygon(placed(outline_of(hull)), shape);
+  }
 
   template <class Points>
   [[nodiscard]] Points placed(Points points) const {

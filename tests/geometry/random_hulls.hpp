@@ -33,7 +33,7 @@ struct Sample {
   }
 };
 
-inline constexpr int shape_kinds = 4;
+inline constexpr int shape_kinds = 6;
 
 inline Sample sample(Random& random, int kind) {
   const double u = uniform(random, 0.3, 1.2);
@@ -48,6 +48,14 @@ inline Sample sample(Random& random, int kind) {
     shape.core = {{u, v}, {-u, v}, {-u, -v}, {u, -v}};
   } else if (kind == 3) {
     geometry = Polygon{{xy(0, v), xy(u, -v), xy(-v, -u)}};
+    shape.core = {{0, v}, {u, -v}, {-v, -u}};
+  } else if (kind == 4) {
+    shape.radius = u / 2;
+    geometry = Box{fx(3 * u), fx(2 * v + u), fx(shape.radius)};
+    shape.core = {{u, v}, {-u, v}, {-u, -v}, {u, -v}};
+  } else if (kind == 5) {
+    shape.radius = v / 2;
+    geometry = Polygon{{xy(0, v), xy(u, -v), xy(-v, -u)}, fx(shape.radius)};
     shape.core = {{0, v}, {u, -v}, {-v, -u}};
   }
   shape.hull = make_hulls(geometry)[0];

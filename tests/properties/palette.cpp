@@ -131,6 +131,12 @@ std::vector<BodyDef> Palette::room(Aabb& outside) {
   return walls;
 }
 
+Box Palette::box(Fixed width, Fixed height) {
+  Box box{sized(width), sized(height)};
+  if (sometimes(Feature::RoundedCorners, 2)) box.corner_radius = anywhere(0, min(box.width, box.height) / 2);
+  return box;
+}
+
 Geometry Palette::geometry(Fixed reach, bool of_level) {
   const Fixed slender = wild() ? anywhere(0, 1) : between(Fixed::ratio(1, 8), 1);
   const auto outline = [&](Fixed flatness) {
@@ -147,14 +153,19 @@ Geometry Palette::geometry(Fixed reach, bool of_level) {
     case 0:
       return Circle{sized(reach)};
     case 1:
-      return Box{sized(reach), sized(reach)};
+      return box(reach, reach);
     case 2:
-      return Box{sized(reach * Fixed::ratio(7, 5)), sized(reach * slender)};
+      return box(reach * Fixed::ratio(7, 5), reach * slender);
     case 3:
       return Capsule{sized(2 * reach), sized(reach * slender)};
     default:
-      return Polygon{outline(min(max(slender, 2 * limits::min_size / reach), 1))};
+      break;
   }
+  // A radius adds to a polygon's reach, which a sealed room has no space for.
+  const Fixed most = sealed() ? reach / 2 : wild() ? limits::max_size : reach;
+  const Fixed radius = sometimes(Feature::RoundedCorners, 2) ? anywhere(0, most) : 0;
+  if (sealed()) reach -= radius;
+  return Polygon{outline(min(max(slender, 2 * limits::min_size / reach), 1)), radius};
 }
 
 std::vector<Shape> Palette::shapes(Fixed reach, bool of_level) {

@@ -25,6 +25,7 @@ enum class Feature : uint8_t {
   Overcrowding,
   Hooks,
   Densities,
+  RoundedCorners,
   Count
 };
 
@@ -81,6 +82,7 @@ class Palette : public Dice {
   uint32_t tick_rate();
   Response response();
   Geometry geometry(Fixed reach, bool of_level);
+  Box box(Fixed width, Fixed height);
   std::vector<Shape> shapes(Fixed reach, bool of_level);
   void add_material(BodyDef& def);
   void add_roles(BodyDef& def);

@@ -56,6 +56,12 @@ Surface take_surface(Def& def, const Surface& inherited) {
           take(def.mask, inherited.mask)};
 }
 
+bool is_rounded(const Geometry& geometry) {
+  if (const auto* box = std::get_if<Box>(&geometry)) return box->corner_radius != 0;
+  const auto* polygon = std::get_if<Polygon>(&geometry);
+  return polygon != nullptr && polygon->corner_radius != 0;
+}
+
 bool take_shapes(BodyDef& def, Response response, ModelBody& body) {
   const Surface body_surface = take_surface(def, {});
   std::vector<Shape> shapes = take(def.shapes);
@@ -66,7 +72,7 @@ bool take_shapes(BodyDef& def, Response response, ModelBody& body) {
     const Geometry geometry = take(shape.geometry);
     const Outline outline = to_outline(geometry).placed({to_point(take(shape.offset)), take(shape.angle).to_double()});
     take(shape.tag);
-    if (shape != Shape{}) return false;
+    if (shape != Shape{} || is_rounded(geometry)) return false;
     if (const auto* chain = std::get_if<Chain>(&geometry)) {
       body.chains.push_back({outline.core, chain->loop, surface});
     } else {

@@ -12,6 +12,8 @@ namespace Fixstep
         public Fixed Width;
         /// <summary>For Box.</summary>
         public Fixed Height;
+        /// <summary>For Box, Polygon.</summary>
+        public Fixed CornerRadius;
         /// <summary>For Capsule.</summary>
         public Fixed Length;
         /// <summary>For Polygon, Chain.</summary>
@@ -48,8 +50,8 @@ namespace Fixstep
             new() { Type = ShapeType.Circle, Radius = radius };
 
         /// <summary>A rectangle about the shape's origin.</summary>
-        public static Shape Box(Fixed width, Fixed height) =>
-            new() { Type = ShapeType.Box, Width = width, Height = height };
+        public static Shape Box(Fixed width, Fixed height, Fixed cornerRadius = default) =>
+            new() { Type = ShapeType.Box, Width = width, Height = height, CornerRadius = cornerRadius };
 
         /// <summary>A rectangle with round caps, along x. One that is no longer than it is thick is a circle.</summary>
         public static Shape Capsule(Fixed length, Fixed radius) =>
@@ -58,6 +60,10 @@ namespace Fixstep
         /// <summary>A convex polygon of at most 32 corners.</summary>
         public static Shape Polygon(params Vec2[] points) =>
             new() { Type = ShapeType.Polygon, Points = points };
+
+        /// <summary>A convex polygon of at most 32 corners.</summary>
+        public static Shape Polygon(Vec2[] points, Fixed cornerRadius = default) =>
+            new() { Type = ShapeType.Polygon, Points = points, CornerRadius = cornerRadius };
 
         /// <summary>A line of segments, solid on both sides, for static and kinematic bodies.</summary>
         public static Shape Chain(params Vec2[] points) =>

@@ -23,6 +23,7 @@ namespace Fixstep
             c.Radius = value.Radius;
             c.Width = value.Width;
             c.Height = value.Height;
+            c.CornerRadius = value.CornerRadius;
             c.Length = value.Length;
             c.Points = (ulong)arena.CopyAll(value.Points);
             c.PointCount = (uint)(value.Points?.Length ?? 0);
@@ -49,6 +50,7 @@ namespace Fixstep
             value.Radius = c.Radius;
             value.Width = c.Width;
             value.Height = c.Height;
+            value.CornerRadius = c.CornerRadius;
             value.Length = c.Length;
             if (c.PointCount != 0) value.Points = ReadValues<Vec2>(c.Points, c.PointCount);
             value.Loop = c.Loop != 0;

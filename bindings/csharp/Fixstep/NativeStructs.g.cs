@@ -30,6 +30,7 @@ namespace Fixstep
         public byte Enabled;
         public fixed byte Reserved[3];
         public Fixed Density;
+        public Fixed CornerRadius;
     }
 
     internal unsafe struct NativeBodyDef

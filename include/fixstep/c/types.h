@@ -129,11 +129,11 @@ enum {
 enum {
   /* Reads radius. A disc about the shape's origin. */
   FXS_CIRCLE = 0,
-  /* Reads width, height. A rectangle about the shape's origin. */
+  /* Reads width, height, corner_radius. A rectangle about the shape's origin. */
   FXS_BOX = 1,
   /* Reads length, radius. A rectangle with round caps, along x. One that is no longer than it is thick is a circle. */
   FXS_CAPSULE = 2,
-  /* Reads points. A convex polygon of at most 32 corners. */
+  /* Reads points, corner_radius. A convex polygon of at most 32 corners. */
   FXS_POLYGON = 3,
   /* Reads points, loop. A line of segments, solid on both sides, for static and kinematic bodies. */
   FXS_CHAIN = 4
@@ -189,6 +189,7 @@ typedef struct fxs_shape {
   uint8_t reserved[3];
   /* The shape's own mass per unit of area. Left out: the body's, or else 1. */
   fxs_fixed density;
+  fxs_fixed corner_radius;
 } fxs_shape;
 
 /* For the `fields` of fxs_body_def. */

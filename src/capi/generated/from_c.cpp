@@ -16,6 +16,7 @@ void from_c(const fxs_shape* input, Shape& cpp) {
       auto& chosen = cpp.geometry.emplace<Box>();
       chosen.width = from_c(take(c.width));
       chosen.height = from_c(take(c.height));
+      chosen.corner_radius = from_c(take(c.corner_radius));
       break;
     }
     case FXS_CAPSULE: {
@@ -27,6 +28,7 @@ void from_c(const fxs_shape* input, Shape& cpp) {
     case FXS_POLYGON: {
       auto& chosen = cpp.geometry.emplace<Polygon>();
       chosen.points = read_list<Vec2>("points", take(c.points), take(c.point_count), 65536);
+      chosen.corner_radius = from_c(take(c.corner_radius));
       break;
     }
     case FXS_CHAIN: {
@@ -41,6 +43,7 @@ void from_c(const fxs_shape* input, Shape& cpp) {
   require_unused("radius", c.radius);
   require_unused("width", c.width);
   require_unused("height", c.height);
+  require_unused("corner_radius", c.corner_radius);
   require_unused("length", c.length);
   require_unused("points", c.point_count);
   require_unused("loop", c.loop);

@@ -14,6 +14,7 @@ fxs_shape to_c(const Shape& cpp, Loans& loans, uint32_t size) {
     c.type = FXS_BOX;
     c.width = to_c(chosen->width);
     c.height = to_c(chosen->height);
+    c.corner_radius = to_c(chosen->corner_radius);
   }
   if (const auto* chosen = std::get_if<Capsule>(&cpp.geometry)) {
     c.type = FXS_CAPSULE;
@@ -24,6 +25,7 @@ fxs_shape to_c(const Shape& cpp, Loans& loans, uint32_t size) {
     c.type = FXS_POLYGON;
     c.points = lend_list(chosen->points, loans);
     c.point_count = count_of(chosen->points);
+    c.corner_radius = to_c(chosen->corner_radius);
   }
   if (const auto* chosen = std::get_if<Chain>(&cpp.geometry)) {
     c.type = FXS_CHAIN;

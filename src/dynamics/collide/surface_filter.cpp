@@ -33,9 +33,14 @@ class Ground {
     }
     // A corner is on the outer surface only where no neighbor that shares it reaches past it.
     const Vec corner = pose_.position + rotate(pose_.rotation, leading->point);
-    return any_neighbor_at(corner, [&](const Hull& hull, const Pose& pose) {
+    const bool rounded = hull_.is_rounded_polygon();
+    const auto surface = [&] { return corner + along(manifold.normal, hull_.radius); };
+    return any_neighbor_at(rounded ? surface() : corner, [&](const Hull& hull, const Pose& pose) {
       const int64_t reach =
           dot(pose.position - corner, manifold.normal) - lowest_along(hull, unrotate(pose.rotation, -manifold.normal));
+      // A rounded polygon's core lies below its surface, so there it is the surfaces that must meet.
+      if (rounded || hull.is_rounded_polygon())
+        return reach + hull.radius - hull_.radius > 16 && depth_in(hull, pose, surface()) >= -weld_;
       return reach > 16 && depth_in(hull, pose, corner) >= -weld_ + hull.radius;
     });
   }

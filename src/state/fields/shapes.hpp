@@ -12,13 +12,17 @@ FIXSTEP_RECORD(Circle, "circle", FIXSTEP_FIELD(radius).between(limits::min_size,
 
 FIXSTEP_RECORD(Box, "box",
   FIXSTEP_FIELD(width).between(limits::min_size, limits::max_size).required(),
-  FIXSTEP_FIELD(height).between(limits::min_size, limits::max_size).required());
+  FIXSTEP_FIELD(height).between(limits::min_size, limits::max_size).required(),
+  FIXSTEP_FIELD(corner_radius).between(0, limits::max_size));
 
 FIXSTEP_RECORD(Capsule, "capsule",
   FIXSTEP_FIELD(length).between(limits::min_size, limits::max_size).required(),
   FIXSTEP_FIELD(radius).between(limits::min_size, limits::max_size).required());
 
-FIXSTEP_RECORD(Polygon, "polygon", FIXSTEP_FIELD(points).between(3, limits::chain_points).required());
+FIXSTEP_RECORD(Polygon, "polygon",
+  FIXSTEP_FIELD(points).between(3, limits::chain_points).required(),
+  FIXSTEP_FIELD(corner_radius).between(0, limits::max_size));
+
 FIXSTEP_RECORD(Chain, "chain", FIXSTEP_FIELD(points).between(2, limits::chain_points).required(), FIXSTEP_FIELD(loop));
 
 FIXSTEP_RECORD(Shape, "shape",

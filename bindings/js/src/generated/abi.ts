@@ -56,7 +56,7 @@ export const layouts = {
   vec2: { sizeof: 16, x: 0, y: 8 },
   transform: { sizeof: 24, position: 0, angle: 16 },
   shape: {
-    sizeof: 128,
+    sizeof: 136,
     size: 0,
     type: 4,
     fields: 8,
@@ -79,6 +79,7 @@ export const layouts = {
     oneWay: 115,
     enabled: 116,
     density: 120,
+    cornerRadius: 128,
   },
   bodyDef: {
     sizeof: 216,

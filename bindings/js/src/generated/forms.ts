@@ -4,7 +4,7 @@ import * as choices from "./choices.js";
 
 export const shapeForm: Form = {
   name: "shape",
-  size: 128,
+  size: 136,
   fields: {
     offset: { kind: "vec2", at: 64 },
     angle: { kind: "fixed", at: 80 },
@@ -34,6 +34,7 @@ export const shapeForm: Form = {
         fields: {
           width: { kind: "fixed", at: 24, required: true },
           height: { kind: "fixed", at: 32, required: true },
+          cornerRadius: { kind: "fixed", at: 128 },
         },
       },
       capsule: {
@@ -47,6 +48,7 @@ export const shapeForm: Form = {
         number: 3,
         fields: {
           points: { kind: "vec2", at: 48, countAt: 56, required: true },
+          cornerRadius: { kind: "fixed", at: 128 },
         },
       },
       chain: {

@@ -95,6 +95,8 @@ export type Geometry<N = Scalar> =
       width: N;
       /** The whole size along y. */
       height: N;
+      /** Rounds the corners off, within the same width and height. At most half of either. */
+      cornerRadius?: N;
     }
   | {
       /** A rectangle with round caps, along x. One that is no longer than it is thick is a circle. */
@@ -109,6 +111,8 @@ export type Geometry<N = Scalar> =
       type: "polygon";
       /** In either winding. Points that repeat or lie on a line are dropped. */
       points: readonly Vector<N>[];
+      /** Grows the polygon by this on every side, which rounds its corners. */
+      cornerRadius?: N;
     }
   | {
       /** A line of segments, solid on both sides, for static and kinematic bodies. */
