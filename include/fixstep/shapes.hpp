@@ -36,10 +36,19 @@ struct Polygon {
   bool operator==(const Polygon&) const = default;
 };
 
+/// The material of one segment of a chain.
+struct SurfaceMaterial {
+  Setting<Fixed> restitution{};  ///< The segment's own restitution. Left out: the shape's.
+  Setting<Fixed> friction{};     ///< The segment's own friction. Left out: the shape's.
+  bool operator==(const SurfaceMaterial&) const = default;
+};
+
 /// A line of segments, solid on both sides, for static and kinematic bodies.
 struct Chain {
   std::vector<Vec2> points{};  ///< The ends of the segments, in order.
   bool loop = false;           ///< Whether a segment joins the last point to the first.
+  /// None, or one for each segment: the first is for the segment that starts at the first point.
+  std::vector<SurfaceMaterial> materials{};
   bool operator==(const Chain&) const = default;
 };
 

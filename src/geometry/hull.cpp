@@ -75,6 +75,12 @@ std::vector<Hull> hulls_of(const Polygon& polygon, const Pose& pose) {
 
 std::vector<Hull> hulls_of(const Chain& chain, const Pose& pose) {
   const std::vector<Vec> points = chain_outline(chain.points, chain.loop);
+  const size_t given = chain.points.size() - (chain.loop ? 0 : 1);
+  if (!chain.materials.empty() && chain.materials.size() != given) {
+    throw Error(ErrorCode::InvalidValue, "materials",
+                "must have one entry for each segment, which makes " + std::to_string(given) + ", not " +
+                    std::to_string(chain.materials.size()));
+  }
   std::vector<Hull> hulls(chain.loop ? points.size() : points.size() - 1);
   for (size_t i = 0; i < hulls.size(); ++i) hulls[i] = make_hull({points[i], points[(i + 1) % points.size()]}, 0, pose);
   return hulls;

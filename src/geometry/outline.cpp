@@ -103,4 +103,13 @@ std::vector<Vec> chain_outline(const std::vector<Vec2>& points, bool loop) {
   return without_numbers(line);
 }
 
+std::vector<size_t> chain_segment_numbers(const std::vector<Vec2>& points, bool loop) {
+  // Of a run of repeated points the first is kept, and the segment that ends there is the one that has a length.
+  const std::vector<Numbered> open = distinct_points(points, false);
+  const size_t count = loop ? distinct_points(points, true).size() : open.size() - 1;
+  std::vector<size_t> numbers(count);
+  for (size_t i = 0; i < count; ++i) numbers[i] = (i + 1 < open.size() ? open[i + 1].number : points.size()) - 1;
+  return numbers;
+}
+
 }  // namespace fixstep::detail

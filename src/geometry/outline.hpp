@@ -13,4 +13,7 @@ std::vector<Vec> convex_outline(const std::vector<Vec2>& points);
 /// A chain's points without those that repeat. Throws Error if too few are left.
 std::vector<Vec> chain_outline(const std::vector<Vec2>& points, bool loop);
 
+/// For each segment of `chain_outline`, its number among the segments as they were given.
+std::vector<size_t> chain_segment_numbers(const std::vector<Vec2>& points, bool loop);
+
 }  // namespace fixstep::detail

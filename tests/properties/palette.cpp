@@ -148,7 +148,14 @@ Geometry Palette::geometry(Fixed reach, bool of_level) {
     }
     return points;
   };
-  if (of_level && one_in(3)) return Chain{outline(slender), one_in(2)};
+  if (of_level && one_in(3)) {
+    Chain chain{outline(slender), one_in(2)};
+    if (one_in(2)) chain.materials.resize(chain.points.size() - (chain.loop ? 0 : 1));
+    for (SurfaceMaterial& material : chain.materials) {
+      if (one_in(2)) material = {restitution(), friction()};
+    }
+    return chain;
+  }
   switch (has(Feature::Polygons) ? from(0, 4) : 0) {
     case 0:
       return Circle{sized(reach)};

@@ -2,6 +2,15 @@
 
 namespace Fixstep
 {
+    /// <summary>The material of one segment of a chain.</summary>
+    public struct SurfaceMaterial
+    {
+        /// <summary>The segment's own restitution. Left out: the shape's.</summary>
+        public Fixed? Restitution;
+        /// <summary>The segment's own friction. Left out: the shape's.</summary>
+        public Fixed? Friction;
+    }
+
     /// <summary>A geometry placed on a body. It may override the body's material and filter.</summary>
     public struct Shape
     {
@@ -20,6 +29,8 @@ namespace Fixstep
         public Vec2[] Points;
         /// <summary>For Chain.</summary>
         public bool Loop;
+        /// <summary>For Chain.</summary>
+        public SurfaceMaterial[] Materials;
         /// <summary>From the body's origin, in the body's frame.</summary>
         public Vec2 Offset;
         /// <summary>Relative to the body, in radians.</summary>
@@ -70,8 +81,8 @@ namespace Fixstep
             new() { Type = ShapeType.Chain, Points = points };
 
         /// <summary>A line of segments, solid on both sides, for static and kinematic bodies.</summary>
-        public static Shape Chain(Vec2[] points, bool loop = false) =>
-            new() { Type = ShapeType.Chain, Points = points, Loop = loop };
+        public static Shape Chain(Vec2[] points, bool loop = false, SurfaceMaterial[] materials = null) =>
+            new() { Type = ShapeType.Chain, Points = points, Loop = loop, Materials = materials };
     }
 
     /// <summary>

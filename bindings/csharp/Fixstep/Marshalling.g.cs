@@ -4,6 +4,22 @@ namespace Fixstep
 {
     internal static unsafe partial class Marshalling
     {
+        internal static NativeSurfaceMaterial ToNative(this in SurfaceMaterial value, Arena arena)
+        {
+            var c = new NativeSurfaceMaterial { Size = (uint)sizeof(NativeSurfaceMaterial) };
+            c.Restitution = Put(ref c.Fields, SurfaceMaterialBits.Restitution, value.Restitution);
+            c.Friction = Put(ref c.Fields, SurfaceMaterialBits.Friction, value.Friction);
+            return c;
+        }
+
+        internal static SurfaceMaterial ToValue(this in NativeSurfaceMaterial c)
+        {
+            var value = new SurfaceMaterial();
+            if (Has(c.Fields, SurfaceMaterialBits.Restitution)) value.Restitution = c.Restitution;
+            if (Has(c.Fields, SurfaceMaterialBits.Friction)) value.Friction = c.Friction;
+            return value;
+        }
+
         internal static NativeShape ToNative(this in Shape value, Arena arena)
         {
             var c = new NativeShape { Size = (uint)sizeof(NativeShape) };
@@ -28,6 +44,8 @@ namespace Fixstep
             c.Points = (ulong)arena.CopyAll(value.Points);
             c.PointCount = (uint)(value.Points?.Length ?? 0);
             c.Loop = Native.Flag(value.Loop);
+            c.Materials = (ulong)arena.CopyAll(value.Materials, (item, to) => item.ToNative(to));
+            c.MaterialCount = (uint)(value.Materials?.Length ?? 0);
             return c;
         }
 
@@ -54,6 +72,9 @@ namespace Fixstep
             value.Length = c.Length;
             if (c.PointCount != 0) value.Points = ReadValues<Vec2>(c.Points, c.PointCount);
             value.Loop = c.Loop != 0;
+            if (c.MaterialCount != 0)
+                value.Materials =
+                ReadStructs(c.Materials, c.MaterialCount, (NativeSurfaceMaterial item) => item.ToValue());
             return value;
         }
 

@@ -5,6 +5,15 @@ namespace Fixstep
 {
     // A pointer is a ulong, as it takes eight bytes on every target.
 
+    internal unsafe struct NativeSurfaceMaterial
+    {
+        public uint Size;
+        public fixed byte Reserved[4];
+        public ulong Fields;
+        public Fixed Restitution;
+        public Fixed Friction;
+    }
+
     internal unsafe struct NativeShape
     {
         public uint Size;
@@ -31,6 +40,9 @@ namespace Fixstep
         public fixed byte Reserved[3];
         public Fixed Density;
         public Fixed CornerRadius;
+        public ulong Materials;
+        public uint MaterialCount;
+        public fixed byte Reserved2[4];
     }
 
     internal unsafe struct NativeBodyDef
@@ -336,6 +348,12 @@ namespace Fixstep
         public ulong Reason;
         public ulong CommandA;
         public ulong CommandB;
+    }
+
+    internal static class SurfaceMaterialBits
+    {
+        public const ulong Restitution = 1UL << 0;
+        public const ulong Friction = 1UL << 1;
     }
 
     internal static class ShapeBits

@@ -124,6 +124,20 @@ enum {
 
 /* ---- Definitions and commands ---- */
 
+/* For the `fields` of fxs_surface_material. */
+enum { FXS_SURFACE_MATERIAL_RESTITUTION = 1 << 0, FXS_SURFACE_MATERIAL_FRICTION = 1 << 1 };
+
+/* The material of one segment of a chain. */
+typedef struct fxs_surface_material {
+  uint32_t size;
+  uint8_t reserved[4];
+  uint64_t fields;
+  /* The segment's own restitution. Left out: the shape's. */
+  fxs_fixed restitution;
+  /* The segment's own friction. Left out: the shape's. */
+  fxs_fixed friction;
+} fxs_surface_material;
+
 /* For the `type` of fxs_shape. Each lists the members that it reads, in brackets if they have a bit. The members of
  * the other types must be zero. */
 enum {
@@ -135,7 +149,7 @@ enum {
   FXS_CAPSULE = 2,
   /* Reads points, corner_radius. A convex polygon of at most 32 corners. */
   FXS_POLYGON = 3,
-  /* Reads points, loop. A line of segments, solid on both sides, for static and kinematic bodies. */
+  /* Reads points, loop, materials. A line of segments, solid on both sides, for static and kinematic bodies. */
   FXS_CHAIN = 4
 };
 
@@ -190,6 +204,9 @@ typedef struct fxs_shape {
   /* The shape's own mass per unit of area. Left out: the body's, or else 1. */
   fxs_fixed density;
   fxs_fixed corner_radius;
+  FXS_POINTER(const fxs_surface_material*, materials);
+  uint32_t material_count;
+  uint8_t reserved2[4];
 } fxs_shape;
 
 /* For the `fields` of fxs_body_def. */

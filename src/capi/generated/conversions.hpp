@@ -21,6 +21,7 @@ constexpr uint32_t last_choice(LinkType /*any*/) { return FXS_LINK_STRUT; }
 constexpr uint32_t last_choice(EventType /*any*/) { return FXS_EVENT_JOINT_BREAK; }
 
 // These read a caller's struct of any version. What it leaves out stays as it is in `cpp`.
+void from_c(const fxs_surface_material* input, SurfaceMaterial& cpp);
 void from_c(const fxs_shape* input, Shape& cpp);
 void from_c(const fxs_body_def* input, BodyDef& cpp);
 void from_c(const fxs_settings* input, WorldSettings& cpp);
@@ -38,6 +39,7 @@ void from_c(const fxs_command* input, Command& cpp);
 void from_c(const fxs_character_input* input, CharacterInput& cpp);
 
 // These point into `loans`. They set no bit for a member that lies past the caller's `size`.
+fxs_surface_material to_c(const SurfaceMaterial& cpp, Loans& loans, uint32_t size = sizeof(fxs_surface_material));
 fxs_shape to_c(const Shape& cpp, Loans& loans, uint32_t size = sizeof(fxs_shape));
 fxs_body_def to_c(const BodyDef& cpp, Loans& loans, uint32_t size = sizeof(fxs_body_def));
 fxs_settings to_c(const WorldSettings& cpp, Loans& loans, uint32_t size = sizeof(fxs_settings));

@@ -4,6 +4,15 @@
 
 namespace fixstep::detail::capi {
 
+void from_c(const fxs_surface_material* input, SurfaceMaterial& cpp) {
+  fxs_surface_material c = read_input(input, "");
+  if (take_bit("restitution", c.fields, FXS_SURFACE_MATERIAL_RESTITUTION, c.restitution))
+    cpp.restitution = from_c(c.restitution);
+  if (take_bit("friction", c.fields, FXS_SURFACE_MATERIAL_FRICTION, c.friction)) cpp.friction = from_c(c.friction);
+  require_no_bits("fields", c.fields);
+  require_zeros("reserved", c.reserved);
+}
+
 void from_c(const fxs_shape* input, Shape& cpp) {
   fxs_shape c = read_input(input, "");
   switch (c.type) {
@@ -35,6 +44,7 @@ void from_c(const fxs_shape* input, Shape& cpp) {
       auto& chosen = cpp.geometry.emplace<Chain>();
       chosen.points = read_list<Vec2>("points", take(c.points), take(c.point_count), 65536);
       chosen.loop = take(c.loop) != 0;
+      chosen.materials = read_list<SurfaceMaterial>("materials", take(c.materials), take(c.material_count), 65536);
       break;
     }
     default:
@@ -47,6 +57,7 @@ void from_c(const fxs_shape* input, Shape& cpp) {
   require_unused("length", c.length);
   require_unused("points", c.point_count);
   require_unused("loop", c.loop);
+  require_unused("materials", c.material_count);
   cpp.offset = from_c(c.offset);
   cpp.angle = from_c(c.angle);
   if (take_bit("restitution", c.fields, FXS_SHAPE_RESTITUTION, c.restitution)) cpp.restitution = from_c(c.restitution);
@@ -62,6 +73,7 @@ void from_c(const fxs_shape* input, Shape& cpp) {
   if (take_bit("density", c.fields, FXS_SHAPE_DENSITY, c.density)) cpp.density = from_c(c.density);
   require_no_bits("fields", c.fields);
   require_zeros("reserved", c.reserved);
+  require_zeros("reserved2", c.reserved2);
 }
 
 void from_c(const fxs_body_def* input, BodyDef& cpp) {

@@ -4,6 +4,14 @@
 
 namespace fixstep::detail::capi {
 
+fxs_surface_material to_c(const SurfaceMaterial& cpp, Loans& /*loans*/, uint32_t size) {
+  fxs_surface_material c{.size = size};
+  if (cpp.restitution && set_bit(c, c.restitution, c.fields, FXS_SURFACE_MATERIAL_RESTITUTION))
+    c.restitution = to_c(*cpp.restitution);
+  if (cpp.friction && set_bit(c, c.friction, c.fields, FXS_SURFACE_MATERIAL_FRICTION)) c.friction = to_c(*cpp.friction);
+  return c;
+}
+
 fxs_shape to_c(const Shape& cpp, Loans& loans, uint32_t size) {
   fxs_shape c{.size = size};
   if (const auto* chosen = std::get_if<Circle>(&cpp.geometry)) {
@@ -32,6 +40,8 @@ fxs_shape to_c(const Shape& cpp, Loans& loans, uint32_t size) {
     c.points = lend_list(chosen->points, loans);
     c.point_count = count_of(chosen->points);
     c.loop = chosen->loop;
+    c.materials = lend_list(chosen->materials, loans);
+    c.material_count = count_of(chosen->materials);
   }
   c.offset = to_c(cpp.offset);
   c.angle = to_c(cpp.angle);

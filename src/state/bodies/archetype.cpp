@@ -3,6 +3,7 @@
 #include "base/reflect/digest.hpp"
 #include "fixstep/decimal.hpp"
 #include "geometry/mass.hpp"
+#include "geometry/outline.hpp"
 #include "geometry/range_checks.hpp"
 #include "state/fields/bodies.hpp"
 
@@ -18,6 +19,16 @@ MotionType motion_type_of(const Traits& traits) {
   if (traits.type == BodyType::Kinematic || traits.frozen) return MotionType::Kinematic;
   if (traits.response == Response::Impulse) return MotionType::Impulse;
   return traits.response == Response::Push ? MotionType::Push : MotionType::Mover;
+}
+
+void set_segment_materials(const Chain& chain, std::vector<ConvexChild>& segments) {
+  if (chain.materials.empty()) return;
+  const std::vector<size_t> numbers = chain_segment_numbers(chain.points, chain.loop);
+  for (size_t i = 0; i < segments.size(); ++i) {
+    const SurfaceMaterial& material = chain.materials[numbers[i]];
+    if (material.restitution) segments[i].restitution = material.restitution->raw();
+    if (material.friction) segments[i].friction = material.friction->raw();
+  }
 }
 
 std::vector<ConvexChild> children_of(const Archetype& body, uint32_t number) {
@@ -47,6 +58,7 @@ std::vector<ConvexChild> children_of(const Archetype& body, uint32_t number) {
     child.hull = std::move(hull);
     children.push_back(child);
   }
+  if (const auto* chain = std::get_if<Chain>(&shape.geometry)) set_segment_materials(*chain, children);
   return children;
 }
 

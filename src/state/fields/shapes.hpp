@@ -23,7 +23,14 @@ FIXSTEP_RECORD(Polygon, "polygon",
   FIXSTEP_FIELD(points).between(3, limits::chain_points).required(),
   FIXSTEP_FIELD(corner_radius).between(0, limits::max_size));
 
-FIXSTEP_RECORD(Chain, "chain", FIXSTEP_FIELD(points).between(2, limits::chain_points).required(), FIXSTEP_FIELD(loop));
+FIXSTEP_RECORD(SurfaceMaterial, "surface_material",
+  FIXSTEP_FIELD(restitution).between(0, 1),
+  FIXSTEP_FIELD(friction).between(0, limits::friction));
+
+FIXSTEP_RECORD(Chain, "chain",
+  FIXSTEP_FIELD(points).between(2, limits::chain_points).required(),
+  FIXSTEP_FIELD(loop),
+  FIXSTEP_FIELD(materials).between(0, limits::chain_points));
 
 FIXSTEP_RECORD(Shape, "shape",
   FIXSTEP_FIELD(geometry).inlined(),

@@ -55,8 +55,9 @@ export const figureKinds = [
 export const layouts = {
   vec2: { sizeof: 16, x: 0, y: 8 },
   transform: { sizeof: 24, position: 0, angle: 16 },
+  surfaceMaterial: { sizeof: 32, size: 0, fields: 8, restitution: 16, friction: 24 },
   shape: {
-    sizeof: 136,
+    sizeof: 152,
     size: 0,
     type: 4,
     fields: 8,
@@ -80,6 +81,8 @@ export const layouts = {
     enabled: 116,
     density: 120,
     cornerRadius: 128,
+    materials: 136,
+    materialCount: 144,
   },
   bodyDef: {
     sizeof: 216,

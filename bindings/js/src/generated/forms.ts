@@ -2,9 +2,18 @@
 import type { Form } from "../records.js";
 import * as choices from "./choices.js";
 
+export const surfaceMaterialForm: Form = {
+  name: "surfaceMaterial",
+  size: 32,
+  fields: {
+    restitution: { kind: "fixed", at: 16, bit: 64 },
+    friction: { kind: "fixed", at: 24, bit: 65 },
+  },
+};
+
 export const shapeForm: Form = {
   name: "shape",
-  size: 136,
+  size: 152,
   fields: {
     offset: { kind: "vec2", at: 64 },
     angle: { kind: "fixed", at: 80 },
@@ -56,6 +65,7 @@ export const shapeForm: Form = {
         fields: {
           points: { kind: "vec2", at: 48, countAt: 56, required: true },
           loop: { kind: "bool", at: 112 },
+          materials: { kind: "record", form: surfaceMaterialForm, at: 136, countAt: 144 },
         },
       },
     },

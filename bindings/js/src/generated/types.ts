@@ -80,6 +80,14 @@ export type EventType = (typeof choices.eventTypes)[number];
  */
 export type Preset = (typeof choices.presets)[number];
 
+/** The material of one segment of a chain. */
+export interface SurfaceMaterial<N = Scalar> {
+  /** The segment's own restitution. Left out: the shape's. */
+  restitution?: N;
+  /** The segment's own friction. Left out: the shape's. */
+  friction?: N;
+}
+
 /** The form of a shape. */
 export type Geometry<N = Scalar> =
   | {
@@ -121,6 +129,8 @@ export type Geometry<N = Scalar> =
       points: readonly Vector<N>[];
       /** Whether a segment joins the last point to the first. */
       loop?: boolean;
+      /** None, or one for each segment: the first is for the segment that starts at the first point. */
+      materials?: readonly SurfaceMaterial<N>[];
     };
 
 /** A geometry placed on a body. It may override the body's material and filter. */
