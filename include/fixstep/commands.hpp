@@ -208,11 +208,23 @@ struct PlaceParticles {
   bool operator==(const PlaceParticles&) const = default;
 };
 
+/// Gives each dynamic body in range an impulse away from a point, in proportion to the width that it shows to that
+/// point.
+struct Explode {
+  Vec2 position{};             ///< The center of the blast.
+  Fixed radius{};              ///< A shape whose nearest point is within this gets the whole impulse.
+  Fixed impulse_per_length{};  ///< The impulse on a shape for each unit of its width. A negative one pulls.
+  Fixed falloff{};             ///< Past `radius`, the impulse falls evenly to nothing over this distance.
+  uint32_t mask = UINT32_MAX;  ///< Only shapes whose `category` shares a bit with this are hit.
+  uint32_t scope = 0;          ///< Unless it is 0, only bodies of this scope or of scope 0 are hit.
+  bool operator==(const Explode&) const = default;
+};
+
 /// Every change from outside is one of these plain values.
 using Command =
     std::variant<AddBody, RemoveBody, SetBody, SetVelocity, ApplyImpulse, ApplyForce, ApplyAngularImpulse, ApplyTorque,
                  Teleport, SetFilter, SetEnabled, SetShapeEnabled, SetGravity, SetWorld, AddJoint, RemoveJoint,
                  SetJoint, IgnorePair, AddParticleSystem, RemoveParticleSystem, SetParticleSystem, AddParticle,
-                 RemoveParticle, SetParticle, AddLink, RemoveLink, AccelerateParticles, PlaceParticles>;
+                 RemoveParticle, SetParticle, AddLink, RemoveLink, AccelerateParticles, PlaceParticles, Explode>;
 
 }  // namespace fixstep

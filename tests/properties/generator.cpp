@@ -96,7 +96,7 @@ class Author {
   }
 
   Command motion_command() {
-    switch (draw_.from(0, 5)) {
+    switch (draw_.from(0, 6)) {
       case 0:
         return SetVelocity{body(), draw_.velocity()};
       case 1:
@@ -107,6 +107,8 @@ class Author {
         return ApplyAngularImpulse{body(), draw_.torque()};
       case 4:
         return ApplyTorque{body(), draw_.torque()};
+      case 5:
+        return draw_.explosion();
       default:
         return Teleport{body(), draw_.place(), draw_.one_in(2) ? Setting<Fixed>{} : draw_.angle()};
     }

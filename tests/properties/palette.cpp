@@ -263,6 +263,14 @@ BodyDef Palette::change_of_body() {
   return def;
 }
 
+Explode Palette::explosion() {
+  Explode blast{place(), amount(half_, limits::coordinate), either_way(pace_ * mass_, limits::force)};
+  if (one_in(2)) blast.falloff = amount(half_, limits::coordinate);
+  if (sometimes(Feature::Filters, 2)) blast.mask = from(0, 7);
+  if (sometimes(Feature::Filters, 2)) blast.scope = from(0, 2);
+  return blast;
+}
+
 JointDef Palette::joint(BodyId a, BodyId b) {
   JointDef def{.type = up_to(JointType::Target), .a = a, .b = b, .anchor_a = anchor(), .anchor_b = anchor()};
   if (def.type == JointType::Target) def.a = {};

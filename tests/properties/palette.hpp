@@ -64,6 +64,7 @@ class Palette : public Dice {
   std::vector<BodyDef> room(Aabb& outside);
   BodyDef body();
   BodyDef change_of_body();
+  Explode explosion();
   JointDef joint(BodyId a, BodyId b);
   ParticleSettings particle_settings();
   ParticleDef particle(BodyId body);

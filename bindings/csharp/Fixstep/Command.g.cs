@@ -35,7 +35,7 @@ namespace Fixstep
         public Fixed? Angle { get; internal set; }
         /// <summary>For SetFilter.</summary>
         public uint? Category { get; internal set; }
-        /// <summary>For SetFilter.</summary>
+        /// <summary>For SetFilter, Explode.</summary>
         public uint? Mask { get; internal set; }
         /// <summary>For SetEnabled, SetShapeEnabled.</summary>
         public bool Enabled { get; internal set; }
@@ -94,6 +94,16 @@ namespace Fixstep
         public ParticleVector[] Values { get; internal set; }
         /// <summary>For PlaceParticles.</summary>
         public uint Pass { get; internal set; }
+        /// <summary>For Explode.</summary>
+        public Vec2 Position { get; internal set; }
+        /// <summary>For Explode.</summary>
+        public Fixed Radius { get; internal set; }
+        /// <summary>For Explode.</summary>
+        public Fixed ImpulsePerLength { get; internal set; }
+        /// <summary>For Explode.</summary>
+        public Fixed Falloff { get; internal set; }
+        /// <summary>For Explode.</summary>
+        public uint Scope { get; internal set; }
 
         /// <summary>Adds a body.</summary>
         public static Command AddBody(in BodyDef body) =>
@@ -219,5 +229,22 @@ namespace Fixstep
         /// </summary>
         public static Command PlaceParticles(ParticleSystemId system, uint pass, ParticleVector[] values) =>
             new() { Type = CommandType.PlaceParticles, ParticleSystem = system, Pass = pass, Values = values };
+
+        /// <summary>
+        /// Gives each dynamic body in range an impulse away from a point, in proportion to the width that it shows to
+        /// that point.
+        /// </summary>
+        public static Command Explode(Vec2 position, Fixed radius, Fixed impulsePerLength, Fixed falloff = default,
+            uint? mask = null, uint scope = default) =>
+            new()
+            {
+                Type = CommandType.Explode,
+                Position = position,
+                Radius = radius,
+                ImpulsePerLength = impulsePerLength,
+                Falloff = falloff,
+                Mask = mask,
+                Scope = scope,
+            };
     }
 }

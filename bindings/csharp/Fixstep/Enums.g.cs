@@ -153,5 +153,6 @@ namespace Fixstep
         RemoveLink = 26,
         AccelerateParticles = 27,
         PlaceParticles = 28,
+        Explode = 29,
     }
 }

@@ -505,6 +505,11 @@ namespace Fixstep
             c.Values = (ulong)arena.CopyAll(value.Values, (item, to) => item.ToNative(to));
             c.ValueCount = (uint)(value.Values?.Length ?? 0);
             c.Pass = value.Pass;
+            c.Position = value.Position;
+            c.Radius = value.Radius;
+            c.ImpulsePerLength = value.ImpulsePerLength;
+            c.Falloff = value.Falloff;
+            c.Scope = value.Scope;
             return c;
         }
 
@@ -538,6 +543,11 @@ namespace Fixstep
             if (c.ValueCount != 0)
                 value.Values = ReadStructs(c.Values, c.ValueCount, (NativeParticleVector item) => item.ToValue());
             value.Pass = c.Pass;
+            value.Position = c.Position;
+            value.Radius = c.Radius;
+            value.ImpulsePerLength = c.ImpulsePerLength;
+            value.Falloff = c.Falloff;
+            value.Scope = c.Scope;
             return value;
         }
 

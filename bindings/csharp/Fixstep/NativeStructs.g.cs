@@ -281,8 +281,14 @@ namespace Fixstep
         public ulong ParticleLink;
         public ParticleId OtherParticle;
         public ulong Values;
+        public Vec2 Position;
+        public Fixed Radius;
+        public Fixed ImpulsePerLength;
+        public Fixed Falloff;
         public uint ValueCount;
         public uint Pass;
+        public uint Scope;
+        public fixed byte Reserved2[4];
     }
 
     internal unsafe struct NativeCharacterInput

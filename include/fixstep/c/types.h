@@ -709,7 +709,10 @@ enum {
   FXS_ACCELERATE_PARTICLES = 27,
   /* Reads particle_system, pass, values. Pulls particles to positions in one pass of the next tick. A constraint
    * hook's decisions are recorded as these. */
-  FXS_PLACE_PARTICLES = 28
+  FXS_PLACE_PARTICLES = 28,
+  /* Reads position, radius, impulse_per_length, falloff, [mask], scope. Gives each dynamic body in range an impulse
+   * away from a point, in proportion to the width that it shows to that point. */
+  FXS_EXPLODE = 29
 };
 
 /* For the `fields` of fxs_command. */
@@ -748,8 +751,14 @@ typedef struct fxs_command {
   FXS_POINTER(const fxs_particle_link*, particle_link);
   fxs_particle other_particle;
   FXS_POINTER(const fxs_particle_vector*, values);
+  fxs_vec2 position;
+  fxs_fixed radius;
+  fxs_fixed impulse_per_length;
+  fxs_fixed falloff;
   uint32_t value_count;
   uint32_t pass;
+  uint32_t scope;
+  uint8_t reserved2[4];
 } fxs_command;
 
 /* What the player asks of a character in one tick. */

@@ -458,6 +458,16 @@ void from_c(const fxs_command* input, Command& cpp) {
       chosen.values = read_list<ParticleVector>("values", take(c.values), take(c.value_count), 65536);
       break;
     }
+    case FXS_EXPLODE: {
+      auto& chosen = cpp.emplace<Explode>();
+      chosen.position = from_c(take(c.position));
+      chosen.radius = from_c(take(c.radius));
+      chosen.impulse_per_length = from_c(take(c.impulse_per_length));
+      chosen.falloff = from_c(take(c.falloff));
+      if (take_bit("mask", c.fields, FXS_COMMAND_MASK, c.mask)) chosen.mask = take(c.mask);
+      chosen.scope = take(c.scope);
+      break;
+    }
     default:
       refuse_choice("type");
   }
@@ -484,8 +494,14 @@ void from_c(const fxs_command* input, Command& cpp) {
   require_unused("other_particle", c.other_particle);
   require_unused("values", c.value_count);
   require_unused("pass", c.pass);
+  require_unused("position", c.position);
+  require_unused("radius", c.radius);
+  require_unused("impulse_per_length", c.impulse_per_length);
+  require_unused("falloff", c.falloff);
+  require_unused("scope", c.scope);
   require_no_bits("fields", c.fields);
   require_zeros("reserved", c.reserved);
+  require_zeros("reserved2", c.reserved2);
 }
 
 void from_c(const fxs_character_input* input, CharacterInput& cpp) {

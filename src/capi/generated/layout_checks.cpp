@@ -21,7 +21,7 @@ static_assert(sizeof(fxs_pin) == 48);
 static_assert(sizeof(fxs_particle_link) == 48);
 static_assert(sizeof(fxs_particle_system_def) == 64);
 static_assert(sizeof(fxs_particle_vector) == 32);
-static_assert(sizeof(fxs_command) == 200);
+static_assert(sizeof(fxs_command) == 248);
 static_assert(sizeof(fxs_character_input) == 24);
 static_assert(sizeof(fxs_shape_ref) == 24);
 static_assert(sizeof(fxs_body_state) == 80);

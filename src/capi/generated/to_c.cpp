@@ -412,6 +412,15 @@ fxs_command to_c(const Command& cpp, Loans& loans, uint32_t size) {
     c.values = lend_list(chosen->values, loans);
     c.value_count = count_of(chosen->values);
   }
+  if (const auto* chosen = std::get_if<Explode>(&cpp)) {
+    c.type = FXS_EXPLODE;
+    c.position = to_c(chosen->position);
+    c.radius = to_c(chosen->radius);
+    c.impulse_per_length = to_c(chosen->impulse_per_length);
+    c.falloff = to_c(chosen->falloff);
+    if (set_bit(c, c.mask, c.fields, FXS_COMMAND_MASK)) c.mask = chosen->mask;
+    c.scope = chosen->scope;
+  }
   return c;
 }
 

@@ -84,6 +84,14 @@ FIXSTEP_RECORD(PlaceParticles, "place_particles",
   FIXSTEP_FIELD(system).required(),
   FIXSTEP_FIELD(pass).required(),
   FIXSTEP_FIELD(values).between(0, limits::particles_per_system).required());
+
+FIXSTEP_RECORD(Explode, "explode",
+  FIXSTEP_FIELD(position).within(limits::coordinate).required(),
+  FIXSTEP_FIELD(radius).between(0, limits::coordinate).required(),
+  FIXSTEP_FIELD(impulse_per_length).within(limits::force).required(),
+  FIXSTEP_FIELD(falloff).between(0, limits::coordinate),
+  FIXSTEP_FIELD(mask),
+  FIXSTEP_FIELD(scope));
 // clang-format on
 
 }  // namespace fixstep::detail

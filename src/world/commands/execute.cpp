@@ -1,6 +1,7 @@
 #include "world/commands/execute.hpp"
 
 #include "world/commands/body_edits.hpp"
+#include "world/commands/explosion.hpp"
 #include "world/commands/joint_edits.hpp"
 #include "world/commands/particle_edits.hpp"
 
@@ -76,6 +77,20 @@ class Executor {
     apply_next_tick(force_of(command.body, raw(command.value), command.point, timing().rate));
   }
   void operator()(const ApplyTorque& command) { apply_next_tick(force_of(command.body, command.value, timing().rate)); }
+
+  /// A body's impulses are summed first, so that the speed limits do not depend on the order of its shapes.
+  void operator()(const Explode& command) {
+    const std::vector<ApplyImpulse> impulses = impulses_of(engine_, command);
+    for (auto each = impulses.begin(); each != impulses.end();) {
+      PendingForce sum{each->body};
+      for (; each != impulses.end() && each->body == sum.body; ++each) {
+        const PendingForce part = force_of(each->body, raw(each->value), each->point);
+        sum.velocity += part.velocity;
+        sum.angular_velocity += part.angular_velocity;
+      }
+      apply_now(sum);
+    }
+  }
 
   void operator()(const SetGravity& command) {
     WorldSettings settings = engine_.state.settings;

@@ -4,10 +4,10 @@
 
 namespace fixstep::detail {
 
-ChildSearch::ChildSearch(const World& world, const QueryFilter& filter, Sensors usual)
-    : bodies_(engine_of(world).state.bodies),
+ChildSearch::ChildSearch(const Engine& engine, const QueryFilter& filter, Sensors usual)
+    : bodies_(engine.state.bodies),
       filter_(filter),
-      indexes_{&engine_of(world).non_moving.boxes(), &engine_of(world).query_cache.awake_children(bodies_)},
+      indexes_{&engine.non_moving.boxes(), &engine.query_cache.awake_children(bodies_)},
       sensors_(filter.sensors.value_or(usual == Sensors::Reported)) {
   if (!filter.ignore) return;
   if (!bodies_.contains(filter.ignore)) throw Error(ErrorCode::StaleHandle, "filter.ignore", "there is no such body");

@@ -24,7 +24,9 @@ class ChildSearch {
   enum class Sensors { Skipped, Reported };
 
   /// `usual` applies if the filter leaves `sensors` out. Throws Error if the filter names a body that is gone.
-  ChildSearch(const World& world, const QueryFilter& filter, Sensors usual);
+  ChildSearch(const World& world, const QueryFilter& filter, Sensors usual)
+      : ChildSearch(engine_of(world), filter, usual) {}
+  ChildSearch(const Engine& engine, const QueryFilter& filter, Sensors usual);
 
   /// Calls `visit(candidate)` for the children whose boxes may meet `area`.
   template <class Visit>

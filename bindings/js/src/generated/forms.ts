@@ -279,7 +279,7 @@ export const particleVectorForm: Form = {
 
 export const commandForm: Form = {
   name: "command",
-  size: 200,
+  size: 248,
   fields: {},
   variant: {
     key: "do",
@@ -470,15 +470,26 @@ export const commandForm: Form = {
         number: 27,
         fields: {
           system: { kind: "handle", at: 136, required: true },
-          values: { kind: "record", form: particleVectorForm, at: 184, countAt: 192, required: true },
+          values: { kind: "record", form: particleVectorForm, at: 184, countAt: 232, required: true },
         },
       },
       place_particles: {
         number: 28,
         fields: {
           system: { kind: "handle", at: 136, required: true },
-          pass: { kind: "uint32", at: 196, required: true },
-          values: { kind: "record", form: particleVectorForm, at: 184, countAt: 192, required: true },
+          pass: { kind: "uint32", at: 236, required: true },
+          values: { kind: "record", form: particleVectorForm, at: 184, countAt: 232, required: true },
+        },
+      },
+      explode: {
+        number: 29,
+        fields: {
+          position: { kind: "vec2", at: 192, required: true },
+          radius: { kind: "fixed", at: 208, required: true },
+          impulsePerLength: { kind: "fixed", at: 216, required: true },
+          falloff: { kind: "fixed", at: 224 },
+          mask: { kind: "bits", at: 116, bit: 67 },
+          scope: { kind: "uint32", at: 240 },
         },
       },
     },

@@ -650,6 +650,25 @@ export type Command<N = Scalar> =
       pass: number;
       /** A position for each particle that is named. */
       values: readonly ParticleVector<N>[];
+    }
+  | {
+      /**
+       * Gives each dynamic body in range an impulse away from a point, in proportion to the width that it shows to that
+       * point.
+       */
+      do: "explode";
+      /** The center of the blast. */
+      position: Vector<N>;
+      /** A shape whose nearest point is within this gets the whole impulse. */
+      radius: N;
+      /** The impulse on a shape for each unit of its width. A negative one pulls. */
+      impulsePerLength: N;
+      /** Past `radius`, the impulse falls evenly to nothing over this distance. */
+      falloff?: N;
+      /** Only shapes whose `category` shares a bit with this are hit. Default: 4294967295. */
+      mask?: number;
+      /** Unless it is 0, only bodies of this scope or of scope 0 are hit. */
+      scope?: number;
     };
 
 /** What the player asks of a character in one tick. */
