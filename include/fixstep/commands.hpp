@@ -220,11 +220,20 @@ struct Explode {
   bool operator==(const Explode&) const = default;
 };
 
+/// Sends a kinematic body to a pose at a steady velocity, so that it pushes and carries what it meets. It stops there.
+struct MoveTo {
+  BodyId body{};
+  Vec2 position{};         ///< Where it arrives.
+  Setting<Fixed> angle{};  ///< The angle that it turns to, the short way round. Left out: unchanged.
+  uint32_t ticks = 1;      ///< How many steps it takes.
+  bool operator==(const MoveTo&) const = default;
+};
+
 /// Every change from outside is one of these plain values.
-using Command =
-    std::variant<AddBody, RemoveBody, SetBody, SetVelocity, ApplyImpulse, ApplyForce, ApplyAngularImpulse, ApplyTorque,
-                 Teleport, SetFilter, SetEnabled, SetShapeEnabled, SetGravity, SetWorld, AddJoint, RemoveJoint,
-                 SetJoint, IgnorePair, AddParticleSystem, RemoveParticleSystem, SetParticleSystem, AddParticle,
-                 RemoveParticle, SetParticle, AddLink, RemoveLink, AccelerateParticles, PlaceParticles, Explode>;
+using Command = std::variant<AddBody, RemoveBody, SetBody, SetVelocity, ApplyImpulse, ApplyForce, ApplyAngularImpulse,
+                             ApplyTorque, Teleport, SetFilter, SetEnabled, SetShapeEnabled, SetGravity, SetWorld,
+                             AddJoint, RemoveJoint, SetJoint, IgnorePair, AddParticleSystem, RemoveParticleSystem,
+                             SetParticleSystem, AddParticle, RemoveParticle, SetParticle, AddLink, RemoveLink,
+                             AccelerateParticles, PlaceParticles, Explode, MoveTo>;
 
 }  // namespace fixstep

@@ -4,6 +4,7 @@
 
 #include "fixstep/commands.hpp"
 #include "state/bodies/bodies.hpp"
+#include "state/bodies/moves.hpp"
 #include "state/contacts/pairs.hpp"
 #include "state/forces/pending_force.hpp"
 #include "state/joints/joints.hpp"
@@ -30,10 +31,11 @@ struct State {
   std::vector<IgnorePair> ignored;           ///< Also for the next step, and in any order.
   std::vector<ScheduledCommand> scheduled;   ///< By tick, and then in the order of scheduling.
   Particles particles;
+  Moves moves;
 };
 
 FIXSTEP_RECORD(State, "state", FIXSTEP_FIELD(settings), FIXSTEP_FIELD(tick), FIXSTEP_FIELD(bodies),
                FIXSTEP_FIELD(pairs), FIXSTEP_FIELD(joints), field("loads", &Self::pending_forces),
-               FIXSTEP_FIELD(ignored), FIXSTEP_FIELD(scheduled), FIXSTEP_FIELD(particles));
+               FIXSTEP_FIELD(ignored), FIXSTEP_FIELD(scheduled), FIXSTEP_FIELD(particles), FIXSTEP_FIELD(moves));
 
 }  // namespace fixstep::detail

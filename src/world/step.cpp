@@ -1,6 +1,7 @@
 #include "dynamics/pipeline.hpp"
 #include "world/commands/body_edits.hpp"
 #include "world/commands/execute.hpp"
+#include "world/commands/kinematic_moves.hpp"
 #include "world/commands/validate.hpp"
 #include "world/validator.hpp"
 
@@ -48,6 +49,7 @@ void simulate(Engine& engine) {
     engine.query_cache.invalidate_all();
     engine.particle_stage.run(engine);
     lap(profiler, &StepProfile::particles_ns);
+    if (!engine.state.moves.rows.empty()) advance_moves(engine);
   } catch (...) {
     drop_unfinished_work(engine);
     throw;

@@ -13,7 +13,7 @@ using fixstep::World;
 /// The scene's commands, in C. A handle is an index with its generation above it, and generations start at 1.
 struct EveryCommand {
   static constexpr uint64_t first = uint64_t{1} << 32;
-  static constexpr fxs_body cart = first, wheel = first + 1, ball = first + 2;
+  static constexpr fxs_body cart = first, wheel = first + 1, ball = first + 2, lift = ball + first;
   static constexpr fxs_joint axle = first;
   static constexpr fxs_particle_system tow = first;
 
@@ -71,6 +71,21 @@ struct EveryCommand {
   fxs_particle_vector push = sized<fxs_particle_vector>({.particle = 9, .value = vec(5, 0)});
   fxs_particle_vector place = sized<fxs_particle_vector>({.particle = 8, .value = vec(7, 7)});
 
+  fxs_vec2 rail[2]{vec(0, 0), vec(9, 0)};
+  fxs_surface_material rough =
+      sized<fxs_surface_material>({.fields = FXS_SURFACE_MATERIAL_FRICTION, .friction = FXS_INT(3)});
+  fxs_shape deck[2]{
+      sized<fxs_shape>({.type = FXS_BOX,
+                        .fields = FXS_SHAPE_DENSITY,
+                        .width = FXS_INT(4),
+                        .height = FXS_INT(3),
+                        .density = FXS_INT(2),
+                        .corner_radius = FXS_ONE}),
+      sized<fxs_shape>(
+          {.type = FXS_CHAIN, .points = rail, .point_count = 2, .materials = &rough, .material_count = 1})};
+  fxs_body_def new_lift = sized<fxs_body_def>(
+      {.shape_count = 2, .fields = FXS_BODY_TYPE | FXS_BODY_SHAPES, .shapes = deck, .type = FXS_KINEMATIC});
+
   std::vector<fxs_command> list{
       {.type = FXS_ADD_BODY, .body_def = &new_ball},
       {.type = FXS_IGNORE_PAIR, .body = ball, .other = wheel},
@@ -104,6 +119,20 @@ struct EveryCommand {
       {.type = FXS_REMOVE_PARTICLE_SYSTEM, .particle_system = tow},
       {.type = FXS_SET_ENABLED, .body = wheel},
       {.type = FXS_REMOVE_BODY, .body = ball},
+      {.type = FXS_ADD_BODY, .body_def = &new_lift},
+      {.type = FXS_EXPLODE,
+       .fields = FXS_COMMAND_MASK,
+       .mask = 2,
+       .position = vec(1, 2),
+       .radius = FXS_INT(3),
+       .impulse_per_length = FXS_INT(4),
+       .falloff = FXS_INT(50)},
+      {.type = FXS_MOVE_TO,
+       .fields = FXS_COMMAND_ANGLE | FXS_COMMAND_TICKS,
+       .body = lift,
+       .angle = FXS_ONE,
+       .position = vec(1, 2),
+       .ticks = 5},
   };
 };
 
@@ -138,7 +167,7 @@ TEST_F(CCommands, EachOneChangesTheHashAsItsTwinInASceneDoes) {
     EXPECT_NE(idle.hash(), twin.hash()) << "the scene must make it matter: " << command.type;
     types.insert(command.type);
   }
-  EXPECT_EQ(types.size(), 28U);
+  EXPECT_EQ(types.size(), 30U);
 }
 
 TEST_F(CCommands, EachOneCanBeScheduled) {

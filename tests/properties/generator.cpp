@@ -96,7 +96,7 @@ class Author {
   }
 
   Command motion_command() {
-    switch (draw_.from(0, 6)) {
+    switch (draw_.from(0, 7)) {
       case 0:
         return SetVelocity{body(), draw_.velocity()};
       case 1:
@@ -109,9 +109,20 @@ class Author {
         return ApplyTorque{body(), draw_.torque()};
       case 5:
         return draw_.explosion();
+      case 6:
+        return move();
       default:
         return Teleport{body(), draw_.place(), draw_.one_in(2) ? Setting<Fixed>{} : draw_.angle()};
     }
+  }
+
+  MoveTo move() {
+    std::vector<BodyId> kinematic = bodies_;
+    std::erase_if(kinematic, [&](BodyId each) { return world_.definition(each).type != BodyType::Kinematic; });
+    MoveTo command{kinematic.empty() ? body() : one_of(kinematic), draw_.place()};
+    if (draw_.one_in(2)) command.angle = draw_.angle();
+    command.ticks = draw_.among({1U, draw_.from(1, ticks_), static_cast<uint32_t>(limits::ticks)});
+    return command;
   }
 
   Command edit_command() {

@@ -22,7 +22,7 @@ namespace Fixstep
         }
         /// <summary>
         /// For RemoveBody, SetBody, SetVelocity, ApplyImpulse, ApplyForce, ApplyAngularImpulse, ApplyTorque, Teleport,
-        /// SetFilter, SetEnabled, SetShapeEnabled, IgnorePair.
+        /// SetFilter, SetEnabled, SetShapeEnabled, IgnorePair, MoveTo.
         /// </summary>
         public BodyId Body { get; internal set; }
         /// <summary>For SetVelocity, ApplyImpulse, ApplyForce, Teleport, SetGravity.</summary>
@@ -31,7 +31,7 @@ namespace Fixstep
         public Vec2? Point { get; internal set; }
         /// <summary>For ApplyAngularImpulse, ApplyTorque.</summary>
         public Fixed Scalar { get; internal set; }
-        /// <summary>For Teleport.</summary>
+        /// <summary>For Teleport, MoveTo.</summary>
         public Fixed? Angle { get; internal set; }
         /// <summary>For SetFilter.</summary>
         public uint? Category { get; internal set; }
@@ -94,7 +94,7 @@ namespace Fixstep
         public ParticleVector[] Values { get; internal set; }
         /// <summary>For PlaceParticles.</summary>
         public uint Pass { get; internal set; }
-        /// <summary>For Explode.</summary>
+        /// <summary>For Explode, MoveTo.</summary>
         public Vec2 Position { get; internal set; }
         /// <summary>For Explode.</summary>
         public Fixed Radius { get; internal set; }
@@ -104,6 +104,8 @@ namespace Fixstep
         public Fixed Falloff { get; internal set; }
         /// <summary>For Explode.</summary>
         public uint Scope { get; internal set; }
+        /// <summary>For MoveTo.</summary>
+        public uint? Ticks { get; internal set; }
 
         /// <summary>Adds a body.</summary>
         public static Command AddBody(in BodyDef body) =>
@@ -246,5 +248,12 @@ namespace Fixstep
                 Mask = mask,
                 Scope = scope,
             };
+
+        /// <summary>
+        /// Sends a kinematic body to a pose at a steady velocity, so that it pushes and carries what it meets. It stops
+        /// there.
+        /// </summary>
+        public static Command MoveTo(BodyId body, Vec2 position, Fixed? angle = null, uint? ticks = null) =>
+            new() { Type = CommandType.MoveTo, Body = body, Position = position, Angle = angle, Ticks = ticks };
     }
 }

@@ -154,5 +154,6 @@ namespace Fixstep
         AccelerateParticles = 27,
         PlaceParticles = 28,
         Explode = 29,
+        MoveTo = 30,
     }
 }

@@ -510,6 +510,7 @@ namespace Fixstep
             c.ImpulsePerLength = value.ImpulsePerLength;
             c.Falloff = value.Falloff;
             c.Scope = value.Scope;
+            c.Ticks = Put(ref c.Fields, CommandBits.Ticks, value.Ticks);
             return c;
         }
 
@@ -548,6 +549,7 @@ namespace Fixstep
             value.ImpulsePerLength = c.ImpulsePerLength;
             value.Falloff = c.Falloff;
             value.Scope = c.Scope;
+            if (Has(c.Fields, CommandBits.Ticks)) value.Ticks = c.Ticks;
             return value;
         }
 

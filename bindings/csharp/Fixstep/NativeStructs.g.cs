@@ -288,7 +288,7 @@ namespace Fixstep
         public uint ValueCount;
         public uint Pass;
         public uint Scope;
-        public fixed byte Reserved2[4];
+        public uint Ticks;
     }
 
     internal unsafe struct NativeCharacterInput
@@ -495,5 +495,6 @@ namespace Fixstep
         public const ulong Angle = 1UL << 1;
         public const ulong Category = 1UL << 2;
         public const ulong Mask = 1UL << 3;
+        public const ulong Ticks = 1UL << 4;
     }
 }

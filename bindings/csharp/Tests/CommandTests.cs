@@ -19,7 +19,7 @@ namespace Fixstep.Tests
                 Expect.Equal(world.Hash, scene.World.Hash, command.Type);
                 types.Add(command.Type);
             }
-            Expect.Equal(types.Count, 28);
+            Expect.Equal(types.Count, 30);
         }
 
         public static void EachOneCanBeScheduled()
@@ -120,6 +120,15 @@ namespace Fixstep.Tests
 
             yield return Command.SetEnabled(wheel, enabled: false);
             yield return Command.RemoveBody(world.FindByName("ball"));
+
+            Shape deck = Shape.Box(4, 3, cornerRadius: 1);
+            deck.Density = 2;
+            SurfaceMaterial[] rough = { new() { Friction = 3 } };
+            Shape rail = Shape.Chain(new[] { new Vec2(0, 0), new Vec2(9, 0) }, materials: rough);
+            var lift = new BodyDef { Name = "lift", Type = BodyType.Kinematic, Shapes = new[] { deck, rail } };
+            yield return Command.AddBody(lift);
+            yield return Command.Explode(new Vec2(1, 2), radius: 3, impulsePerLength: 4, falloff: 50, mask: 2);
+            yield return Command.MoveTo(world.FindByName("lift"), new Vec2(1, 2), angle: 1, ticks: 5);
         }
     }
 }

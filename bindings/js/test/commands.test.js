@@ -56,6 +56,13 @@ function* everyCommand(world) {
 
   yield { do: "set_enabled", body: wheel, value: false };
   yield { do: "remove_body", body: world.findByName("ball") };
+
+  const deck = { type: "box", width: 4, height: 3, cornerRadius: 1, density: 2 };
+  const points = [0, 9].map((x) => [x, 0]);
+  const rail = { type: "chain", points, materials: [{ friction: 3 }] };
+  yield { do: "add_body", body: { name: "lift", type: "kinematic", shapes: [deck, rail] } };
+  yield { do: "explode", position: [1, 2], radius: 3, impulsePerLength: 4, falloff: 50, mask: 2 };
+  yield { do: "move_to", body: world.findByName("lift"), position: [1, 2], angle: 1, ticks: 5 };
 }
 
 test("each command changes the hash as its twin in a scene does", () => {
@@ -69,8 +76,8 @@ test("each command changes the hash as its twin in a scene does", () => {
     assert.equal(world.hash(), scene.world.hash(), command.do);
     names.add(command.do);
   }
-  assert.equal(names.size, 28);
-  assert.equal(formatHash(world.hash()), fixstep("run", file, "--ticks", "28").hash);
+  assert.equal(names.size, 30);
+  assert.equal(formatHash(world.hash()), fixstep("run", file, "--ticks", "31").hash);
 });
 
 test("each command can be scheduled", () => {

@@ -712,7 +712,10 @@ enum {
   FXS_PLACE_PARTICLES = 28,
   /* Reads position, radius, impulse_per_length, falloff, [mask], scope. Gives each dynamic body in range an impulse
    * away from a point, in proportion to the width that it shows to that point. */
-  FXS_EXPLODE = 29
+  FXS_EXPLODE = 29,
+  /* Reads body, position, [angle], [ticks]. Sends a kinematic body to a pose at a steady velocity, so that it pushes
+   * and carries what it meets. It stops there. */
+  FXS_MOVE_TO = 30
 };
 
 /* For the `fields` of fxs_command. */
@@ -720,7 +723,8 @@ enum {
   FXS_COMMAND_POINT = 1 << 0,
   FXS_COMMAND_ANGLE = 1 << 1,
   FXS_COMMAND_CATEGORY = 1 << 2,
-  FXS_COMMAND_MASK = 1 << 3
+  FXS_COMMAND_MASK = 1 << 3,
+  FXS_COMMAND_TICKS = 1 << 4
 };
 
 /* Every change from outside is one of these plain values. */
@@ -758,7 +762,7 @@ typedef struct fxs_command {
   uint32_t value_count;
   uint32_t pass;
   uint32_t scope;
-  uint8_t reserved2[4];
+  uint32_t ticks;
 } fxs_command;
 
 /* What the player asks of a character in one tick. */

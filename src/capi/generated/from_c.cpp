@@ -468,6 +468,14 @@ void from_c(const fxs_command* input, Command& cpp) {
       chosen.scope = take(c.scope);
       break;
     }
+    case FXS_MOVE_TO: {
+      auto& chosen = cpp.emplace<MoveTo>();
+      chosen.body = id_from_c<BodyId>(take(c.body));
+      chosen.position = from_c(take(c.position));
+      if (take_bit("angle", c.fields, FXS_COMMAND_ANGLE, c.angle)) chosen.angle = from_c(take(c.angle));
+      if (take_bit("ticks", c.fields, FXS_COMMAND_TICKS, c.ticks)) chosen.ticks = take(c.ticks);
+      break;
+    }
     default:
       refuse_choice("type");
   }
@@ -499,9 +507,9 @@ void from_c(const fxs_command* input, Command& cpp) {
   require_unused("impulse_per_length", c.impulse_per_length);
   require_unused("falloff", c.falloff);
   require_unused("scope", c.scope);
+  require_unused("ticks", c.ticks, c.fields & FXS_COMMAND_TICKS);
   require_no_bits("fields", c.fields);
   require_zeros("reserved", c.reserved);
-  require_zeros("reserved2", c.reserved2);
 }
 
 void from_c(const fxs_character_input* input, CharacterInput& cpp) {

@@ -421,6 +421,13 @@ fxs_command to_c(const Command& cpp, Loans& loans, uint32_t size) {
     if (set_bit(c, c.mask, c.fields, FXS_COMMAND_MASK)) c.mask = chosen->mask;
     c.scope = chosen->scope;
   }
+  if (const auto* chosen = std::get_if<MoveTo>(&cpp)) {
+    c.type = FXS_MOVE_TO;
+    c.body = to_c(chosen->body);
+    c.position = to_c(chosen->position);
+    if (chosen->angle && set_bit(c, c.angle, c.fields, FXS_COMMAND_ANGLE)) c.angle = to_c(*chosen->angle);
+    if (set_bit(c, c.ticks, c.fields, FXS_COMMAND_TICKS)) c.ticks = chosen->ticks;
+  }
   return c;
 }
 

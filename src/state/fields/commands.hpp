@@ -92,6 +92,12 @@ FIXSTEP_RECORD(Explode, "explode",
   FIXSTEP_FIELD(falloff).between(0, limits::coordinate),
   FIXSTEP_FIELD(mask),
   FIXSTEP_FIELD(scope));
+
+FIXSTEP_RECORD(MoveTo, "move_to",
+  FIXSTEP_FIELD(body).required(),
+  FIXSTEP_FIELD(position).within(limits::coordinate).required(),
+  FIXSTEP_FIELD(angle),
+  FIXSTEP_FIELD(ticks).between(1, limits::ticks));
 // clang-format on
 
 }  // namespace fixstep::detail

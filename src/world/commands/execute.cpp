@@ -3,6 +3,7 @@
 #include "world/commands/body_edits.hpp"
 #include "world/commands/explosion.hpp"
 #include "world/commands/joint_edits.hpp"
+#include "world/commands/kinematic_moves.hpp"
 #include "world/commands/particle_edits.hpp"
 
 namespace fixstep::detail {
@@ -42,6 +43,7 @@ class Executor {
   void operator()(const Teleport& command) {
     change(command.body, {.position = command.position, .angle = command.angle});
   }
+  void operator()(const MoveTo& command) { start_move(engine_, command); }
   void operator()(const SetFilter& command) {
     change(command.body, {.category = command.category, .mask = command.mask});
   }
@@ -64,7 +66,7 @@ class Executor {
     if (!bodies_.has(slot, body_flag::enabled) || bodies_.archetype_of(slot).motion_type <= MotionType::Kinematic) {
       const Traits& traits = bodies_.archetype_of(slot).traits;
       if (traits.type == BodyType::Static) return;
-      if (traits.frozen || !bodies_.has(slot, body_flag::enabled))
+      if (traits.frozen || !bodies_.has(slot, body_flag::enabled) || has_move(command.body))
         return change(command.body, {.velocity = command.value, .enabled = true});
     }
     wake_body(engine_, slot);
@@ -112,6 +114,7 @@ class Executor {
     if (Timing{settings} == timing()) return;
     engine_.timing = Timing{settings};
     bodies_.archetypes.retime(timing());
+    steer_moves(engine_);
   }
 
   void operator()(const AddJoint& command) { made.joint = add_joint(engine_, command.joint); }
@@ -135,7 +138,11 @@ class Executor {
 
  private:
   [[nodiscard]] const Timing& timing() const { return engine_.timing; }
-  void change(BodyId body, const BodyDef& changes) { change_body(engine_, slot_of(bodies_, body), changes); }
+  [[nodiscard]] bool has_move(BodyId body) const { return engine_.state.moves.find(body) != nullptr; }
+  void change(BodyId body, const BodyDef& changes) {
+    if (has_move(body)) return change_moving_body(engine_, body, changes);
+    change_body(engine_, slot_of(bodies_, body), changes);
+  }
 
   /// The change of velocity from an impulse or, with the tick rate as `per_second`, from a force over one tick.
   [[nodiscard]] PendingForce force_of(BodyId body, Vec impulse, const Setting<Vec2>& point,

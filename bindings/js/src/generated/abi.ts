@@ -266,6 +266,7 @@ export const layouts = {
     valueCount: 232,
     pass: 236,
     scope: 240,
+    ticks: 244,
   },
   characterInput: { sizeof: 24, size: 0, drop: 4, walk: 8, jump: 16 },
   shapeRef: { sizeof: 24, body: 0, key: 8, shape: 16, tag: 20 },

@@ -492,6 +492,15 @@ export const commandForm: Form = {
           scope: { kind: "uint32", at: 240 },
         },
       },
+      move_to: {
+        number: 30,
+        fields: {
+          body: { kind: "handle", at: 16, required: true },
+          position: { kind: "vec2", at: 192, required: true },
+          angle: { kind: "fixed", at: 80, bit: 65 },
+          ticks: { kind: "uint32", at: 244, bit: 68 },
+        },
+      },
     },
   },
 };

@@ -669,6 +669,20 @@ export type Command<N = Scalar> =
       mask?: number;
       /** Unless it is 0, only bodies of this scope or of scope 0 are hit. */
       scope?: number;
+    }
+  | {
+      /**
+       * Sends a kinematic body to a pose at a steady velocity, so that it pushes and carries what it meets. It stops
+       * there.
+       */
+      do: "move_to";
+      body: Body;
+      /** Where it arrives. */
+      position: Vector<N>;
+      /** The angle that it turns to, the short way round. Left out: unchanged. */
+      angle?: N;
+      /** How many steps it takes. Default: 1. */
+      ticks?: number;
     };
 
 /** What the player asks of a character in one tick. */
