@@ -77,6 +77,10 @@ struct BodyDef {
   Setting<uint32_t> group{};  ///< Bodies in the same group never meet, unless the group is 0.
   Setting<uint32_t> scope{};  ///< Bodies meet only if their scopes are equal, or if either is 0.
   Setting<Fixed> density{};   ///< Mass per unit of area, in place of `mass`. The mass then follows the shapes.
+  /// A round shape's rolling is resisted by a torque of up to this times its radius times the normal force.
+  Setting<Fixed> rolling_resistance{};
+  /// Makes it a belt: its surface runs clockwise round each shape at this speed, so a floor's top runs along +x.
+  Setting<Fixed> surface_speed{};
   bool operator==(const BodyDef&) const = default;
 };
 

@@ -24,6 +24,7 @@ enum class JointType : uint8_t {
   Weld,       ///< Holds position and angle.
   Wheel,      ///< Turns freely on a spring along `axis`. Limits act on the travel, the motor on the angle.
   Target,     ///< Drags `b`'s anchor to the world point `target`. Takes no `a`.
+  Motor,      ///< Drives the anchors together with at most `max_force`, and the angle to 0 with `max_motor_force`.
 };
 
 /// A joint, which ties a point of body `b` to a point of body `a`.
@@ -48,7 +49,7 @@ struct JointDef {
   /// The speed that the motor aims at. One that turns is limited to 10,000 radians per second.
   Fixed motor_speed{};
   Fixed max_motor_force{};         ///< The motor's greatest force or torque; 0 means no motor.
-  Setting<Fixed> max_force{};      ///< The greatest force that a target joint pulls with.
+  Setting<Fixed> max_force{};      ///< The greatest force that a target or motor joint pulls with.
   Setting<Fixed> break_force{};    ///< A greater force removes the joint and raises an event.
   Setting<Fixed> break_torque{};   ///< A greater torque removes the joint and raises an event.
   bool collide_connected = false;  ///< Whether the two bodies still collide with each other.

@@ -57,19 +57,21 @@ using Geometry = std::variant<Circle, Box, Capsule, Polygon, Chain>;
 
 /// A geometry placed on a body. It may override the body's material and filter.
 struct Shape {
-  Geometry geometry{};             ///< The form and size.
-  Vec2 offset{};                   ///< From the body's origin, in the body's frame.
-  Fixed angle{};                   ///< Relative to the body, in radians.
-  Setting<Fixed> restitution{};    ///< The shape's own restitution. Left out: the body's.
-  Setting<Fixed> friction{};       ///< The shape's own friction. Left out: the body's.
-  Setting<uint32_t> category{};    ///< The shape's own category. Left out: the body's.
-  Setting<uint32_t> mask{};        ///< The shape's own mask. Left out: the body's.
-  Setting<bool> sensor{};          ///< Whether this shape is a sensor. Left out: the body's.
-  Setting<bool> senses_sensors{};  ///< Whether it reports other sensors. Left out: the body's.
-  Setting<bool> one_way{};         ///< Whether it blocks from one side only. Left out: the body's.
-  bool enabled = true;             ///< A disabled shape meets nothing, but keeps its share of the mass.
-  uint32_t tag = 0;                ///< The game's own number, which events and queries report.
-  Setting<Fixed> density{};        ///< The shape's own mass per unit of area. Left out: the body's, or else 1.
+  Geometry geometry{};                  ///< The form and size.
+  Vec2 offset{};                        ///< From the body's origin, in the body's frame.
+  Fixed angle{};                        ///< Relative to the body, in radians.
+  Setting<Fixed> restitution{};         ///< The shape's own restitution. Left out: the body's.
+  Setting<Fixed> friction{};            ///< The shape's own friction. Left out: the body's.
+  Setting<uint32_t> category{};         ///< The shape's own category. Left out: the body's.
+  Setting<uint32_t> mask{};             ///< The shape's own mask. Left out: the body's.
+  Setting<bool> sensor{};               ///< Whether this shape is a sensor. Left out: the body's.
+  Setting<bool> senses_sensors{};       ///< Whether it reports other sensors. Left out: the body's.
+  Setting<bool> one_way{};              ///< Whether it blocks from one side only. Left out: the body's.
+  bool enabled = true;                  ///< A disabled shape meets nothing, but keeps its share of the mass.
+  uint32_t tag = 0;                     ///< The game's own number, which events and queries report.
+  Setting<Fixed> density{};             ///< The shape's own mass per unit of area. Left out: the body's, or else 1.
+  Setting<Fixed> rolling_resistance{};  ///< The shape's own rolling resistance. Left out: the body's.
+  Setting<Fixed> surface_speed{};       ///< The shape's own surface speed. Left out: the body's.
   bool operator==(const Shape&) const = default;
 };
 

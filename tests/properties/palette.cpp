@@ -184,6 +184,7 @@ std::vector<Shape> Palette::shapes(Fixed reach, bool of_level) {
     if (one_in(3)) shape.restitution = restitution();
     if (one_in(3)) shape.friction = friction();
     if (sometimes(Feature::Densities, 2)) shape.density = density();
+    if (!passive() && sometimes(Feature::Friction, 6)) shape.surface_speed = either_way(unit_ * pace_, limits::speed);
     if (sometimes(Feature::Filters, 4) && !passive()) shape.category = from(1, 7);
     if (sometimes(Feature::Filters, 4) && !passive()) shape.mask = from(1, 7);
     if (sealed()) continue;
@@ -204,6 +205,8 @@ void Palette::add_material(BodyDef& def) {
   }
   def.restitution = restitution();
   def.friction = friction();
+  if (sometimes(Feature::Friction, 4)) def.rolling_resistance = friction();
+  if (!passive() && sometimes(Feature::Friction, 8)) def.surface_speed = either_way(unit_ * pace_, limits::speed);
   if (sometimes(Feature::Drag, 2)) def.linear_damping = amount(pace_, limits::damping);
   if (sometimes(Feature::Drag, 2)) def.angular_damping = amount(pace_, limits::damping);
   if (sometimes(Feature::Drag, 2)) def.ground_friction = amount(unit_ * pace_ * pace_, limits::acceleration);
@@ -272,7 +275,7 @@ Explode Palette::explosion() {
 }
 
 JointDef Palette::joint(BodyId a, BodyId b) {
-  JointDef def{.type = up_to(JointType::Target), .a = a, .b = b, .anchor_a = anchor(), .anchor_b = anchor()};
+  JointDef def{.type = up_to(JointType::Motor), .a = a, .b = b, .anchor_a = anchor(), .anchor_b = anchor()};
   if (def.type == JointType::Target) def.a = {};
   const bool turns = def.type == JointType::Revolute;
   if (one_in(6)) def.name = std::to_string(from(0, 9));

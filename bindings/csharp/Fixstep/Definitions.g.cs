@@ -55,6 +55,10 @@ namespace Fixstep
         public uint Tag;
         /// <summary>The shape's own mass per unit of area. Left out: the body's, or else 1.</summary>
         public Fixed? Density;
+        /// <summary>The shape's own rolling resistance. Left out: the body's.</summary>
+        public Fixed? RollingResistance;
+        /// <summary>The shape's own surface speed. Left out: the body's.</summary>
+        public Fixed? SurfaceSpeed;
 
         /// <summary>A disc about the shape's origin.</summary>
         public static Shape Circle(Fixed radius) =>
@@ -156,6 +160,14 @@ namespace Fixstep
         public uint? Scope;
         /// <summary>Mass per unit of area, in place of <c>Mass</c>. The mass then follows the shapes.</summary>
         public Fixed? Density;
+        /// <summary>
+        /// A round shape's rolling is resisted by a torque of up to this times its radius times the normal force.
+        /// </summary>
+        public Fixed? RollingResistance;
+        /// <summary>
+        /// Makes it a belt: its surface runs clockwise round each shape at this speed, so a floor's top runs along +x.
+        /// </summary>
+        public Fixed? SurfaceSpeed;
         /// <summary>One shape: short for <c>Shapes</c> with one entry.</summary>
         public Shape? Shape;
     }
@@ -238,7 +250,7 @@ namespace Fixstep
         public Fixed MotorSpeed;
         /// <summary>The motor's greatest force or torque; 0 means no motor.</summary>
         public Fixed MaxMotorForce;
-        /// <summary>The greatest force that a target joint pulls with.</summary>
+        /// <summary>The greatest force that a target or motor joint pulls with.</summary>
         public Fixed? MaxForce;
         /// <summary>A greater force removes the joint and raises an event.</summary>
         public Fixed? BreakForce;

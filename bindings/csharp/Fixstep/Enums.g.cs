@@ -69,6 +69,10 @@ namespace Fixstep
         Wheel = 5,
         /// <summary>Drags <c>B</c>'s anchor to the world point <c>Target</c>. Takes no <c>A</c>.</summary>
         Target = 6,
+        /// <summary>
+        /// Drives the anchors together with at most <c>MaxForce</c>, and the angle to 0 with <c>MaxMotorForce</c>.
+        /// </summary>
+        Motor = 7,
     }
 
     /// <summary>What a link holds.</summary>

@@ -36,6 +36,8 @@ namespace Fixstep
             c.Enabled = Native.Flag(Put(ref c.Fields, ShapeBits.Enabled, value.Enabled));
             c.Tag = value.Tag;
             c.Density = Put(ref c.Fields, ShapeBits.Density, value.Density);
+            c.RollingResistance = Put(ref c.Fields, ShapeBits.RollingResistance, value.RollingResistance);
+            c.SurfaceSpeed = Put(ref c.Fields, ShapeBits.SurfaceSpeed, value.SurfaceSpeed);
             c.Radius = value.Radius;
             c.Width = value.Width;
             c.Height = value.Height;
@@ -65,6 +67,8 @@ namespace Fixstep
             if (Has(c.Fields, ShapeBits.Enabled)) value.Enabled = c.Enabled != 0;
             value.Tag = c.Tag;
             if (Has(c.Fields, ShapeBits.Density)) value.Density = c.Density;
+            if (Has(c.Fields, ShapeBits.RollingResistance)) value.RollingResistance = c.RollingResistance;
+            if (Has(c.Fields, ShapeBits.SurfaceSpeed)) value.SurfaceSpeed = c.SurfaceSpeed;
             value.Radius = c.Radius;
             value.Width = c.Width;
             value.Height = c.Height;
@@ -115,6 +119,8 @@ namespace Fixstep
             c.Group = Put(ref c.Fields, BodyBits.Group, value.Group);
             c.Scope = Put(ref c.Fields, BodyBits.Scope, value.Scope);
             c.Density = Put(ref c.Fields, BodyBits.Density, value.Density);
+            c.RollingResistance = Put(ref c.Fields, BodyBits.RollingResistance, value.RollingResistance);
+            c.SurfaceSpeed = Put(ref c.Fields, BodyBits.SurfaceSpeed, value.SurfaceSpeed);
             WriteIrregularFields(value, ref c, arena);
             return c;
         }
@@ -155,6 +161,8 @@ namespace Fixstep
             if (Has(c.Fields, BodyBits.Group)) value.Group = c.Group;
             if (Has(c.Fields, BodyBits.Scope)) value.Scope = c.Scope;
             if (Has(c.Fields, BodyBits.Density)) value.Density = c.Density;
+            if (Has(c.Fields, BodyBits.RollingResistance)) value.RollingResistance = c.RollingResistance;
+            if (Has(c.Fields, BodyBits.SurfaceSpeed)) value.SurfaceSpeed = c.SurfaceSpeed;
             return value;
         }
 

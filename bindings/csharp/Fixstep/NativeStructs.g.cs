@@ -39,6 +39,8 @@ namespace Fixstep
         public byte Enabled;
         public fixed byte Reserved[3];
         public Fixed Density;
+        public Fixed RollingResistance;
+        public Fixed SurfaceSpeed;
         public Fixed CornerRadius;
         public ulong Materials;
         public uint MaterialCount;
@@ -83,6 +85,8 @@ namespace Fixstep
         public byte OneWay;
         public fixed byte Reserved[1];
         public Fixed Density;
+        public Fixed RollingResistance;
+        public Fixed SurfaceSpeed;
     }
 
     internal unsafe struct NativeSettings
@@ -373,6 +377,8 @@ namespace Fixstep
         public const ulong OneWay = 1UL << 6;
         public const ulong Enabled = 1UL << 7;
         public const ulong Density = 1UL << 8;
+        public const ulong RollingResistance = 1UL << 9;
+        public const ulong SurfaceSpeed = 1UL << 10;
     }
 
     internal static class BodyBits
@@ -409,6 +415,8 @@ namespace Fixstep
         public const ulong Group = 1UL << 29;
         public const ulong Scope = 1UL << 30;
         public const ulong Density = 1UL << 31;
+        public const ulong RollingResistance = 1UL << 32;
+        public const ulong SurfaceSpeed = 1UL << 33;
     }
 
     internal static class WorldBits

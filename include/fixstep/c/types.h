@@ -79,7 +79,9 @@ enum {
   /* Turns freely on a spring along `axis`. Limits act on the travel, the motor on the angle. */
   FXS_WHEEL = 5,
   /* Drags `b`'s anchor to the world point `target`. Takes no `a`. */
-  FXS_TARGET = 6
+  FXS_TARGET = 6,
+  /* Drives the anchors together with at most `max_force`, and the angle to 0 with `max_motor_force`. */
+  FXS_MOTOR = 7
 };
 
 /* What a link holds. */
@@ -163,7 +165,9 @@ enum {
   FXS_SHAPE_SENSES_SENSORS = 1 << 5,
   FXS_SHAPE_ONE_WAY = 1 << 6,
   FXS_SHAPE_ENABLED = 1 << 7,
-  FXS_SHAPE_DENSITY = 1 << 8
+  FXS_SHAPE_DENSITY = 1 << 8,
+  FXS_SHAPE_ROLLING_RESISTANCE = 1 << 9,
+  FXS_SHAPE_SURFACE_SPEED = 1 << 10
 };
 
 /* A geometry placed on a body. It may override the body's material and filter. */
@@ -203,6 +207,10 @@ typedef struct fxs_shape {
   uint8_t reserved[3];
   /* The shape's own mass per unit of area. Left out: the body's, or else 1. */
   fxs_fixed density;
+  /* The shape's own rolling resistance. Left out: the body's. */
+  fxs_fixed rolling_resistance;
+  /* The shape's own surface speed. Left out: the body's. */
+  fxs_fixed surface_speed;
   fxs_fixed corner_radius;
   FXS_POINTER(const fxs_surface_material*, materials);
   uint32_t material_count;
@@ -245,6 +253,8 @@ enum {
 };
 
 #define FXS_BODY_DENSITY (UINT64_C(1) << 31)
+#define FXS_BODY_ROLLING_RESISTANCE (UINT64_C(1) << 32)
+#define FXS_BODY_SURFACE_SPEED (UINT64_C(1) << 33)
 
 /* A new body, or a change to one. A new body takes defaults for what is left out; a change leaves that as it is. */
 typedef struct fxs_body_def {
@@ -316,6 +326,10 @@ typedef struct fxs_body_def {
   uint8_t reserved[1];
   /* Mass per unit of area, in place of `mass`. The mass then follows the shapes. */
   fxs_fixed density;
+  /* A round shape's rolling is resisted by a torque of up to this times its radius times the normal force. */
+  fxs_fixed rolling_resistance;
+  /* Makes it a belt: its surface runs clockwise round each shape at this speed, so a floor's top runs along +x. */
+  fxs_fixed surface_speed;
 } fxs_body_def;
 
 /* For the `fields` of fxs_settings. */
@@ -425,7 +439,7 @@ typedef struct fxs_joint_def {
   fxs_fixed motor_speed;
   /* The motor's greatest force or torque; 0 means no motor. */
   fxs_fixed max_motor_force;
-  /* The greatest force that a target joint pulls with. */
+  /* The greatest force that a target or motor joint pulls with. */
   fxs_fixed max_force;
   /* A greater force removes the joint and raises an event. */
   fxs_fixed break_force;

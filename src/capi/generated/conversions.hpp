@@ -16,7 +16,7 @@ constexpr uint32_t last_choice(BodyType /*any*/) { return FXS_STATIC; }
 constexpr uint32_t last_choice(Response /*any*/) { return FXS_BOUNCE; }
 constexpr uint32_t last_choice(BoundsMode /*any*/) { return FXS_BOUNDS_EJECT; }
 constexpr uint32_t last_choice(Mixing /*any*/) { return FXS_MIX_MULTIPLY; }
-constexpr uint32_t last_choice(JointType /*any*/) { return FXS_TARGET; }
+constexpr uint32_t last_choice(JointType /*any*/) { return FXS_MOTOR; }
 constexpr uint32_t last_choice(LinkType /*any*/) { return FXS_LINK_STRUT; }
 constexpr uint32_t last_choice(EventType /*any*/) { return FXS_EVENT_JOINT_BREAK; }
 

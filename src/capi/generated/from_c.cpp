@@ -71,6 +71,10 @@ void from_c(const fxs_shape* input, Shape& cpp) {
   if (take_bit("enabled", c.fields, FXS_SHAPE_ENABLED, c.enabled)) cpp.enabled = c.enabled != 0;
   cpp.tag = c.tag;
   if (take_bit("density", c.fields, FXS_SHAPE_DENSITY, c.density)) cpp.density = from_c(c.density);
+  if (take_bit("rolling_resistance", c.fields, FXS_SHAPE_ROLLING_RESISTANCE, c.rolling_resistance))
+    cpp.rolling_resistance = from_c(c.rolling_resistance);
+  if (take_bit("surface_speed", c.fields, FXS_SHAPE_SURFACE_SPEED, c.surface_speed))
+    cpp.surface_speed = from_c(c.surface_speed);
   require_no_bits("fields", c.fields);
   require_zeros("reserved", c.reserved);
   require_zeros("reserved2", c.reserved2);
@@ -122,6 +126,10 @@ void from_c(const fxs_body_def* input, BodyDef& cpp) {
   if (take_bit("group", c.fields, FXS_BODY_GROUP, c.group)) cpp.group = c.group;
   if (take_bit("scope", c.fields, FXS_BODY_SCOPE, c.scope)) cpp.scope = c.scope;
   if (take_bit("density", c.fields, FXS_BODY_DENSITY, c.density)) cpp.density = from_c(c.density);
+  if (take_bit("rolling_resistance", c.fields, FXS_BODY_ROLLING_RESISTANCE, c.rolling_resistance))
+    cpp.rolling_resistance = from_c(c.rolling_resistance);
+  if (take_bit("surface_speed", c.fields, FXS_BODY_SURFACE_SPEED, c.surface_speed))
+    cpp.surface_speed = from_c(c.surface_speed);
   require_no_bits("fields", c.fields);
   require_zeros("reserved", c.reserved);
 }

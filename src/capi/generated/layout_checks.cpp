@@ -8,8 +8,8 @@ namespace fixstep::detail::capi {
 static_assert(sizeof(fxs_vec2) == 16);
 static_assert(sizeof(fxs_transform) == 24);
 static_assert(sizeof(fxs_surface_material) == 32);
-static_assert(sizeof(fxs_shape) == 152);
-static_assert(sizeof(fxs_body_def) == 216);
+static_assert(sizeof(fxs_shape) == 168);
+static_assert(sizeof(fxs_body_def) == 232);
 static_assert(sizeof(fxs_settings) == 144);
 static_assert(sizeof(fxs_joint_def) == 200);
 static_assert(sizeof(fxs_attractor) == 48);

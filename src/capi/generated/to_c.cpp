@@ -57,6 +57,10 @@ fxs_shape to_c(const Shape& cpp, Loans& loans, uint32_t size) {
   if (set_bit(c, c.enabled, c.fields, FXS_SHAPE_ENABLED)) c.enabled = cpp.enabled;
   c.tag = cpp.tag;
   if (cpp.density && set_bit(c, c.density, c.fields, FXS_SHAPE_DENSITY)) c.density = to_c(*cpp.density);
+  if (cpp.rolling_resistance && set_bit(c, c.rolling_resistance, c.fields, FXS_SHAPE_ROLLING_RESISTANCE))
+    c.rolling_resistance = to_c(*cpp.rolling_resistance);
+  if (cpp.surface_speed && set_bit(c, c.surface_speed, c.fields, FXS_SHAPE_SURFACE_SPEED))
+    c.surface_speed = to_c(*cpp.surface_speed);
   return c;
 }
 
@@ -108,6 +112,10 @@ fxs_body_def to_c(const BodyDef& cpp, Loans& loans, uint32_t size) {
   if (cpp.group && set_bit(c, c.group, c.fields, FXS_BODY_GROUP)) c.group = *cpp.group;
   if (cpp.scope && set_bit(c, c.scope, c.fields, FXS_BODY_SCOPE)) c.scope = *cpp.scope;
   if (cpp.density && set_bit(c, c.density, c.fields, FXS_BODY_DENSITY)) c.density = to_c(*cpp.density);
+  if (cpp.rolling_resistance && set_bit(c, c.rolling_resistance, c.fields, FXS_BODY_ROLLING_RESISTANCE))
+    c.rolling_resistance = to_c(*cpp.rolling_resistance);
+  if (cpp.surface_speed && set_bit(c, c.surface_speed, c.fields, FXS_BODY_SURFACE_SPEED))
+    c.surface_speed = to_c(*cpp.surface_speed);
   write_irregular_fields(cpp, loans, c);
   return c;
 }

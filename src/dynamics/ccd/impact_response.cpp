@@ -55,6 +55,7 @@ void ContinuousCollision::apply_friction(const CcdData& data, std::span<const Wa
     ImpactRow& row = other_rows_.emplace_back(
         make_row(contact.members[0], *a.child->body, a.child->disc ? a.child->hull.radius : reach, contact.members[1],
                  *b.child->body, b.child->disc ? -b.child->hull.radius : reach - dot(offset, normal), perp(normal)));
+    row.surface_speed = surface_speed_of(*a.child, *b.child);
     for (uint32_t point = 0; point < contact.manifold.count; ++point)
       row.limit += mul(rows_[contact.first_row + point].impulse, friction);
   }

@@ -44,7 +44,7 @@ int spare_bits(std::span<const ImpactRow> rows) {
 }
 
 void measure(std::span<ImpactRow> rows, std::span<const Twist> members) {
-  for (ImpactRow& row : rows) row.closing = closing_of(row, members[row.a], members[row.b]);
+  for (ImpactRow& row : rows) row.closing = closing_of(row, members[row.a], members[row.b]) - row.surface_speed;
 }
 
 }  // namespace

@@ -23,7 +23,8 @@ struct ImpactRow {
   int64_t mass = 0;    ///< The impulse that changes the row's own speed by one; Q2.62.
   int64_t weight = 0;  ///< The reduced mass.
   int64_t restitution = 0;
-  int64_t limit = 0;  ///< For friction: the largest impulse.
+  int64_t limit = 0;          ///< For friction: the largest impulse.
+  int64_t surface_speed = 0;  ///< For friction: what belts add to the speed of b against a.
   int64_t closing = 0;
   int64_t impulse = 0;
 };

@@ -19,6 +19,12 @@ inline int64_t friction_of(const WorldSettings& settings, const ConvexChild& a, 
   return std::min(mix(settings.friction_mixing, a.friction, b.friction), limits::friction.raw());
 }
 
+/// How fast belts move the surface of `b` against that of `a`, along the tangent: the normal from `a` to `b`, turned a
+/// quarter counter-clockwise. Each runs clockwise round its own shape, so the two add.
+inline int64_t surface_speed_of(const ConvexChild& a, const ConvexChild& b) {
+  return a.surface_speed + b.surface_speed;
+}
+
 /// The fraction of a change of relative velocity that falls to `self`: m_other / (m_self + m_other), in Q2.62.
 inline int64_t share_of(const Archetype& self, const Archetype& other) {
   if (!yields(self.motion_type)) return 0;

@@ -58,7 +58,7 @@ void JointRows::update_rows(const JointBody& a, const JointBody& b) {
   factor();
   if (std::exchange(has_start_value_, true)) return;
   if (motor_row_ != no_row) start_value_ = rows_[motor_row_].value;
-  if (is_target_) start_value_ = length(gap);
+  if (locks_pull_) start_distance_ = length(gap);
 }
 
 // A unit impulse on row j changes the speed of row i by K_ij = n_i . n_j + the products of their levers on a and on b,
@@ -73,6 +73,8 @@ void JointRows::factor() {
       k[i][j] = narrow<joint_bits>(mul_wide(row.lever_a, rows_[j].lever_a) + mul_wide(row.lever_b, rows_[j].lever_b));
     if (i != angle_row_) k[i][i] += joint_one;
   }
+  // Locks of limited force cannot be counted on to hold, so the motor does not borrow from them.
+  if (is_servo_) k[2][0] = k[2][1] = 0;
   const bool can_turn = (a_.inverse_radius | b_.inverse_radius) != 0;
   for (uint8_t j = 0; j < count_; ++j) {
     const int64_t pivot = std::max(k[j][j], least_pivot);
@@ -139,13 +141,14 @@ void JointRows::push_free_row(uint8_t row, int64_t impulse, JointBody& a, JointB
   apply(change, a, b);
 }
 
-/// A target joint without a spring approaches no faster than half of its `max_force` can stop, or it would overshoot.
+/// Without a spring, a joint that pulls approaches no faster than half of its `max_force` can stop, or it would
+/// overshoot.
 JointRows::Impulses JointRows::lock_errors(const JointTiming& timing) const {
   Impulses errors{};
   for (uint8_t row = 0; row < locked_; ++row) errors[row] = error(row);
-  if (!is_target_ || soft_locks_) return errors;
+  if (!locks_pull_ || soft_locks_) return errors;
   const Vec gap{errors[0], errors[1]};
-  const int64_t fastest = root(mul_wide(saturate(mul_wide(most_impulse_, timing.per_second)), length(gap)));
+  const int64_t fastest = root(mul_wide(saturate(mul_wide(most_pull_, timing.per_second)), length(gap)));
   const Vec near = capped(gap, quotient(fastest, timing.stiff.pull, joint_bits));
   return {near.x, near.y, 0};
 }
@@ -163,8 +166,8 @@ void JointRows::solve_locks(JointBody& a, JointBody& b, const JointSoftness& sof
   Impulses next{};
   for (uint8_t i = 0; i < locked_; ++i)
     next[i] = bounded(impulse_[i] + change[i] - scale<joint_bits>(impulse_[i], softness.forget));
-  if (is_target_) {
-    const Vec pull = capped({next[0], next[1]}, most_impulse_);
+  if (locks_pull_) {
+    const Vec pull = capped({next[0], next[1]}, most_pull_);
     next = {pull.x, pull.y, 0};
   }
   for (uint8_t i = 0; i < locked_; ++i) change[i] = next[i] - std::exchange(impulse_[i], next[i]);
@@ -185,6 +188,14 @@ void JointRows::solve_spring(JointBody& a, JointBody& b) {
 /// A motor stops at a limit of its own accord. If it drove on, a strong one would force the limit's spring.
 int64_t JointRows::motor_goal(const JointTiming& timing) const {
   const uint8_t row = motor_row_;
+  if (is_servo_) {
+    // As the locks do, it approaches no faster than half of its strength can stop.
+    const int64_t off = error(row);
+    const int64_t change =
+        mass_[row] == 0 ? 0 : std::min(quotient(most_impulse_, mass_[row], joint_bits), joint_speed_limit);
+    const int64_t fastest = root(mul_wide(saturate(mul_wide(change, timing.per_second)), abs64(off)));
+    return -clamp_abs(weighted(off, timing.stiff.pull), fastest);
+  }
   const int64_t goal = as_length(row, motor_speed_);
   if (row != limit_row_) return goal;
   const auto room = [&](int64_t gap) { return closing_speed(as_length(row, std::max<int64_t>(gap, 0)), timing); };
@@ -227,7 +238,7 @@ void JointRows::solve(JointBody& a, JointBody& b, const JointTiming& timing) {
 
 void JointRows::relax(JointBody& a, JointBody& b, const JointTiming& timing) {
   // The speed that a spring or a target gives is real, and stays.
-  if (!is_target_) solve_locks(a, b, rigid, {});
+  if (!locks_pull_) solve_locks(a, b, rigid, {});
   if (motor_row_ != no_row) solve_motor(a, b, timing);
   if (limit_row_ != no_row) solve_limits(a, b, timing, rigid);
   const Impulses sum = totals();

@@ -125,9 +125,11 @@ class JointRows {
   int64_t lower_ = 0;
   int64_t upper_ = 0;
   int64_t motor_speed_ = 0;
-  int64_t most_impulse_ = 0;  ///< Of the motor, or of a target.
-  int64_t start_value_ = 0;   ///< Of the motor's row, or the distance to a target.
-  int64_t last_goal_ = 0;     ///< The motor's speed, as its limits last allowed it.
+  int64_t most_impulse_ = 0;    ///< Of the motor.
+  int64_t most_pull_ = 0;       ///< The greatest impulse of the locks, if they pull.
+  int64_t start_value_ = 0;     ///< Of the motor's row.
+  int64_t start_distance_ = 0;  ///< Between the anchors, if the locks pull.
+  int64_t last_goal_ = 0;       ///< The motor's speed, as its limits last allowed it.
   JointSoftness spring_;
   Twist reaction_;
   Layout layout_ = Layout::Line;
@@ -140,8 +142,9 @@ class JointRows {
   bool has_lower_ = false;
   bool has_upper_ = false;
   bool pulls_only_ = false;  ///< A rope.
-  bool is_target_ = false;   ///< A target.
-  bool soft_locks_ = false;  ///< A target on a spring.
+  bool locks_pull_ = false;  ///< A target or motor joint: the anchors may be far apart, and the force is limited.
+  bool is_servo_ = false;    ///< A motor joint: the motor aims at an angle, and not at a speed.
+  bool soft_locks_ = false;  ///< The locks pull as a spring.
   bool has_start_value_ = false;
 };
 

@@ -73,7 +73,7 @@ void MoverStage::wake_near_kinematics(const MoverData& data) {
   add_new_pairs(data);
 }
 
-/// A mover rides on the moving kinematic body whose surface most directly opposes gravity and the forces on it.
+/// A mover rides on the moving kinematic body or the belt whose surface most directly opposes the forces on it.
 void MoverStage::board_platform(const MoverData& data, Mover& mover) {
   const Vec change = data.forces.velocity_change(mover.slot, data.bodies.archetype_of(mover.slot));
   if (is_zero(change)) return;
@@ -82,8 +82,8 @@ void MoverStage::board_platform(const MoverData& data, Mover& mover) {
     const Proxy& own = data.broadphase[pairs_[pair].proxy[side]];
     const Proxy& other = data.broadphase[pairs_[pair].proxy[1 - side]];
     const Motion& motion = data.motions[other.slot];
-    if (other.child->motion_type != MotionType::Kinematic || !motion.moves() ||
-        !data.bodies.has(own.slot, body_flag::awake))
+    const bool carries = motion.moves() || other.child->surface_speed != 0;
+    if (other.child->motion_type > MotionType::Kinematic || !carries || !data.bodies.has(own.slot, body_flag::awake))
       return;
     const Manifold manifold = MoverSurface{data.bodies, data.non_moving, other, own}.within(
         data.bodies.pose(other.slot), mover.start, 2 * lasting_gap(own, other));
@@ -95,6 +95,7 @@ void MoverStage::board_platform(const MoverData& data, Mover& mover) {
     mover.platform = other.slot;
     mover.carry = motion.displacement +
                   (motion.rotation == 0 ? Vec{} : rotate(rotation_of(wrap_angle(motion.rotation)), arm) - arm);
+    mover.carry -= along(perp(manifold.normal), data.timing.per_tick(other.child->surface_speed));
   });
   if (mover.platform == none) return;
   mover.plan.displacement = mover.desired + mover.carry;

@@ -57,6 +57,17 @@ ContactHit hit_of(const SolverData& data, const Contact& contact, int64_t closin
   return {pose.position + point, normal_of(contact), closing_speed, (fixed(change) * fixed(reduced_mass(a, b))).raw()};
 }
 
+/// Calls `visit(place among the active contacts, child of a, child of b)`.
+template <class Visit>
+void for_each_contact(const SolverData& data, Visit visit) {
+  const uint32_t first = data.contacts.first_active();
+  for (uint32_t row = first; row < data.contacts.size(); ++row) {
+    const PairKey& key = data.contacts[row].key;
+    visit(row - first, data.bodies.archetype_of(key.a).children[key.item_a],
+          data.bodies.archetype_of(key.b).children[key.item_b]);
+  }
+}
+
 /// The number of one of its bodies that yields.
 uint32_t any_body(const Edge& edge) { return std::min(edge.a, edge.b); }
 
@@ -113,6 +124,16 @@ void ContactSolver::make_edges(const SolverData& data) {
       data.motions.raise(edge.a == none ? key.b : key.a, motion_flag::kept_awake);
     }
   }
+}
+
+/// A belt drives its island as a moving kinematic body does.
+void ContactSolver::expect_belts(const SolverData& data) {
+  for_each_contact(data, [&](uint32_t place, const ConvexChild& a, const ConvexChild& b) {
+    const Edge& edge = edges_[place];
+    if (!edge.friction || surface_speed_of(a, b) == 0) return;
+    bodies_.expect_speed(any_body(edge), abs64(surface_speed_of(a, b)));
+    data.motions.raise(data.solver_set.bodies.slots()[any_body(edge)], motion_flag::kept_awake);
+  });
 }
 
 void ContactSolver::assign_lanes(const SolverData& data) {
@@ -184,7 +205,7 @@ FIXSTEP_HOT void ContactSolver::pack(const SolverData& data, uint32_t place) {
   batch.normal.set(lane, contact.normal[0], contact.normal[1]);
   batch.share_and_friction.set(lane, contact.share_a, contact.friction);
   batch.softness.set(lane, soft.undone, soft.kept);
-  batch.push_limit.set(lane, speed(push_limit(terms_[place].size)), 0);
+  batch.push_limit_and_surface_speed.set(lane, speed(push_limit(terms_[place].size)), 0);
   batch.friction_mass_and_limit.set(lane, contact.mass[2], lane_impulse_limit >> bits_of(contact.friction >> arm_bits));
   for (size_t row = 0; row < 3; ++row) batch.arms[row].set(lane, contact.arm_a[row], contact.arm_b[row]);
   batch.masses.set(lane, contact.mass[0], contact.mass[1]);
@@ -194,6 +215,18 @@ FIXSTEP_HOT void ContactSolver::pack(const SolverData& data, uint32_t place) {
   batch.separations.set(lane, first, second);
   batch.impulses.set(lane, speed(contact.impulse[0]), speed(contact.impulse[1]));
   batch.friction_impulse_and_peak.set(lane, speed(contact.impulse[2]), 0);
+}
+
+void ContactSolver::pack_surface_effects(const SolverData& data) {
+  for_each_contact(data, [&](uint32_t place, const ConvexChild& a, const ConvexChild& b) {
+    const Edge& edge = edges_[place];
+    Twins& speeds = batches_[edge.lane / batch_width].push_limit_and_surface_speed;
+    const uint32_t lane = edge.lane % batch_width;
+    speeds.set(lane, speeds.first(lane),
+               SolverBodies::to_lane(surface_speed_of(a, b), bodies_.shift_of(any_body(edge))));
+    const uint32_t row = data.contacts.first_active() + place;
+    rolling_.add(a, b, row, data.contacts[row], edge.lane);
+  });
 }
 
 void ContactSolver::run_pass(const SolverData& data, SolverKernels::Pass pass) {
@@ -292,17 +325,24 @@ void ContactSolver::run(const SolverData& data) {
   restore_unclamped_motions(data);
   bodies_.begin(data);
   make_edges(data);
+  const bool surface_effects = data.bodies.archetypes.any_surface_effect();
+  if (surface_effects) expect_belts(data);
   joints_.begin(data, bodies_);
   bodies_.choose_scales(data.islands);
   bodies_.find_room(data);
   coloring_.run(data.bodies, data.contacts, edges_, bodies_.count());
   assign_lanes(data);
   data.workers.each(edges_.size(), contacts_per_thread, [&](uint32_t place) { pack(data, place); });
+  rolling_.clear();
+  if (surface_effects) pack_surface_effects(data);
 
   const SolverKernels kernels = choose_solver_kernels(data.workers.simd);
   for (uint32_t substep = 0; substep < data.timing.substeps; ++substep) {
     bodies_.accelerate(kernels, substep == 0);
-    if (substep == 0) run_pass(data, kernels.warm_start);
+    if (substep == 0) {
+      run_pass(data, kernels.warm_start);
+      rolling_.warm_start(batches_, bodies_.lanes());
+    }
     joints_.warm_start(bodies_);
     joints_.solve(bodies_);
     bodies_.hold_within_bounds();
@@ -312,10 +352,12 @@ void ContactSolver::run(const SolverData& data) {
     joints_.relax(bodies_, substep);
     bodies_.hold_within_bounds();
     run_pass(data, kernels.relax);
+    rolling_.solve(batches_, bodies_.lanes());
     bodies_.hold_within_bounds();
   }
 
   joints_.finish(data);
+  rolling_.store(batches_, data.contacts);
   bodies_.finish(data);
   data.workers.each(edges_.size(), contacts_per_thread, [&](uint32_t place) { unpack(data, place); });
   flag_loaded_bodies(data);

@@ -4,6 +4,7 @@
 
 #include "dynamics/joints/joint_solver.hpp"
 #include "dynamics/solver/coloring.hpp"
+#include "dynamics/solver/rolling_resistance.hpp"
 #include "dynamics/solver/solver_bodies.hpp"
 
 namespace fixstep::detail {
@@ -26,8 +27,10 @@ class ContactSolver {
 
   void describe(const SolverData& data, uint32_t pair_number, uint32_t row);
   void make_edges(const SolverData& data);
+  void expect_belts(const SolverData& data);
   void assign_lanes(const SolverData& data);
   void pack(const SolverData& data, uint32_t place);
+  void pack_surface_effects(const SolverData& data);
   [[nodiscard]] int64_t push_limit(int64_t size) const;
   void run_pass(const SolverData& data, SolverKernels::Pass pass);
   void unpack(const SolverData& data, uint32_t place);
@@ -36,10 +39,11 @@ class ContactSolver {
 
   SolverBodies bodies_;
   JointSolver joints_;
+  RollingResistance rolling_;
   Coloring coloring_;
   std::vector<Edge> edges_;
   std::vector<Terms> terms_;
-  std::vector<uint32_t> beginnings_;   ///< Places among the links.
+  std::vector<uint32_t> beginnings_;   ///< Places among the edges.
   std::vector<uint8_t> loaded_;        ///< By body, and a spare for those that do not yield.
   std::vector<uint32_t> group_lanes_;  ///< By color, region and class of rows: how many lanes, and then the next one.
   std::vector<Batch> batches_;

@@ -36,7 +36,7 @@ struct Batch {
   Twins normal;
   Twins share_and_friction;
   Twins softness;  ///< The fraction of an overlap to undo in a substep, and that of an impulse to keep.
-  Twins push_limit;
+  Twins push_limit_and_surface_speed;
   Twins friction_mass_and_limit;  ///< The limit is the load past which friction would leave its lane.
   std::array<Twins, 3> arms;      ///< Of a and b, by row.
   Twins masses;

@@ -66,7 +66,7 @@ FIXSTEP_LANE_INLINE Lane normal_impulse(const Batch& batch, uint32_t lane, Lane 
   Lane bias = greater(separation, zero);
   if constexpr (Kind == Pass::Solve) {
     const Lane push = times<lane_bits>(separation, load(batch.softness, lane));
-    bias = if_positive(separation, separation, greater(push, minus(zero, load(batch.push_limit, lane))));
+    bias = if_positive(separation, separation, greater(push, minus(zero, load(batch.push_limit_and_surface_speed, lane))));
   }
   Lane wanted = minus(impulse, times<lane_bits>(plus(speed, bias), mass));
   if constexpr (Kind == Pass::Solve) {
@@ -122,7 +122,8 @@ FIXSTEP_LANE_INLINE void run_lanes(Batch& batch, uint32_t lane, BatchRows rows, 
     if constexpr (Kind == Pass::Relax) {
       const Lane limit =
           times<arm_bits>(lesser(plus(first, other), second(load(batch.friction_mass_and_limit, lane))), second(share));
-      const Lane speed = row_speed(motion, motion.along_tangent, arms);
+      const Lane surface_speed = second(load(batch.push_limit_and_surface_speed, lane));
+      const Lane speed = row_speed(motion, plus(motion.along_tangent, surface_speed), arms);
       friction = minus(friction, times<lane_bits>(speed, load(batch.friction_mass_and_limit, lane)));
       friction = lesser(greater(friction, minus(constant(0), limit)), limit);
     }

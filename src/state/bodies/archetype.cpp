@@ -42,6 +42,8 @@ std::vector<ConvexChild> children_of(const Archetype& body, uint32_t number) {
   child.body = &body;
   child.restitution = shape.restitution.value_or(traits.restitution).raw();
   child.friction = shape.friction.value_or(traits.friction).raw();
+  child.rolling_resistance = shape.rolling_resistance.value_or(traits.rolling_resistance).raw();
+  child.surface_speed = shape.surface_speed.value_or(traits.surface_speed).raw();
   child.up = perp(turn);
   child.category = shape.category.value_or(traits.category);
   child.mask = shape.mask.value_or(traits.mask);
@@ -97,6 +99,7 @@ void place_children(Archetype& body, std::vector<ConvexChild> all) {
     if (!child.sensor) body.size = body.size == 0 ? child.hull.size : std::min(body.size, child.hull.size);
     body.oriented = body.oriented || !child.disc;
     body.has_sensor = body.has_sensor || child.sensor;
+    body.has_surface_effect = body.has_surface_effect || (child.rolling_resistance | child.surface_speed) != 0;
     body.children.push_back(std::move(child));
   }
   if (body.children.size() == 1) {
@@ -201,6 +204,7 @@ uint32_t ArchetypeTable::insert(std::shared_ptr<const Archetype> archetype) {
   const uint32_t number = free_.back();
   free_.pop_back();
   with_sensors_ += archetype->has_sensor ? 1 : 0;
+  with_surface_effects_ += archetype->has_surface_effect ? 1 : 0;
   if (const std::vector<ConvexChild>& children = archetype->children;
       archetype->motion_type != MotionType::Static && !children.empty()) {
     if (!first_rules_) first_rules_ = children[0].rules();
@@ -216,6 +220,7 @@ void ArchetypeTable::release(uint32_t number) {
   if (--users_[number] != 0) return;
   by_digest_.erase(number, [this](uint32_t row) { return spread(entries_[row]->digest); });
   with_sensors_ -= entries_[number]->has_sensor ? 1 : 0;
+  with_surface_effects_ -= entries_[number]->has_surface_effect ? 1 : 0;
   entries_[number].reset();
   free_.push_back(number);
   if (latest_ == number) latest_ = none;

@@ -27,6 +27,8 @@ struct Traits {
   Fixed angular_damping;
   Fixed ground_friction;
   Fixed gravity_scale = 1;
+  Fixed rolling_resistance;
+  Fixed surface_speed;
   /// The velocities that a frozen body gets back when it is unfrozen. Its columns hold zeros meanwhile.
   Vec2 held_velocity;
   Fixed held_angular_velocity;
@@ -71,7 +73,9 @@ FIXSTEP_RECORD(Traits, "traits",
   FIXSTEP_FIELD(mask),
   FIXSTEP_FIELD(group),
   FIXSTEP_FIELD(scope),
-  FIXSTEP_FIELD(density));
+  FIXSTEP_FIELD(density),
+  FIXSTEP_FIELD(rolling_resistance),
+  FIXSTEP_FIELD(surface_speed));
 // clang-format on
 
 /// How the step moves a body: its `type`, `response` and `frozen` combined. A Mover has the response slide or bounce.
@@ -120,6 +124,8 @@ struct ConvexChild {
   uint32_t mask = 0;
   uint32_t group = 0;
   uint32_t scope = 0;
+  int64_t rolling_resistance = 0;
+  int64_t surface_speed = 0;
   Unit up;  ///< If one-way, it blocks only what comes from this direction.
 
   /// The values that decide which other children it meets, and with which response.
@@ -141,6 +147,7 @@ struct Archetype {
   bool oriented = false;  ///< Whether its angle matters to its geometry.
   bool dragged = false;   ///< Whether damping or ground friction slows it.
   bool has_sensor = false;
+  bool has_surface_effect = false;  ///< Whether any child is a belt or has rolling resistance.
   int64_t mass = 0;
   int64_t gyration = 0;             ///< The radius of gyration; 0 if nothing can turn it.
   int64_t spin_radius = 0;          ///< `gyration`, but never 0. Spin times this is compared with speeds.
@@ -196,6 +203,7 @@ class ArchetypeTable {
   /// Remakes every archetype for another tick length.
   void retime(const Timing& timing);
   [[nodiscard]] bool any_sensor() const { return with_sensors_ != 0; }
+  [[nodiscard]] bool any_surface_effect() const { return with_surface_effects_ != 0; }
   /// True only if every body that is not static has one child, and all those children have equal `rules()`.
   [[nodiscard]] bool has_one_set_of_rules() const { return one_set_of_rules_; }
 
@@ -209,6 +217,7 @@ class ArchetypeTable {
   SlotIndex by_digest_;
   uint32_t latest_ = none;
   uint32_t with_sensors_ = 0;
+  uint32_t with_surface_effects_ = 0;
   std::optional<decltype(ConvexChild{}.rules())> first_rules_;
   bool one_set_of_rules_ = true;
 };

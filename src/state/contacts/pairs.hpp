@@ -47,6 +47,9 @@ struct alignas(64) Contact {
   uint8_t points = 0;
   uint8_t color = uncolored;
   bool embedded = false;  ///< They were made deep inside each other, so continuous collision leaves them alone.
+  /// For warm starting: the rolling resistance in use, in 127ths of its limit. A wider one would make a contact
+  /// span three cache lines.
+  int8_t rolling = 0;
 
   [[nodiscard]] uint64_t digest(bool parked) const;
 };
@@ -54,7 +57,7 @@ struct alignas(64) Contact {
 FIXSTEP_RECORD(Contact, "contact", FIXSTEP_FIELD(key), FIXSTEP_FIELD(impulse), FIXSTEP_FIELD(separation),
                FIXSTEP_FIELD(slack), FIXSTEP_FIELD(normal), FIXSTEP_FIELD(arm_a), FIXSTEP_FIELD(arm_b),
                FIXSTEP_FIELD(mass), FIXSTEP_FIELD(share_a), FIXSTEP_FIELD(friction), FIXSTEP_FIELD(feature),
-               FIXSTEP_FIELD(points), FIXSTEP_FIELD(color), FIXSTEP_FIELD(embedded));
+               FIXSTEP_FIELD(points), FIXSTEP_FIELD(color), FIXSTEP_FIELD(embedded), FIXSTEP_FIELD(rolling));
 FIXSTEP_DERIVED(Contact, FIXSTEP_FIELD(touch_hint));
 
 /// What is remembered about pairs from one tick to the next.

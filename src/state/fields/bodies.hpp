@@ -44,7 +44,9 @@ FIXSTEP_RECORD(BodyDef, "body",
   FIXSTEP_FIELD(mask),
   FIXSTEP_FIELD(group),
   FIXSTEP_FIELD(scope),
-  FIXSTEP_FIELD(density).between(0, limits::density));
+  FIXSTEP_FIELD(density).between(0, limits::density),
+  FIXSTEP_FIELD(rolling_resistance).between(0, limits::friction),
+  FIXSTEP_FIELD(surface_speed).within(limits::speed));
 
 FIXSTEP_RECORD(BodyState, "body_state",
   FIXSTEP_FIELD(position),

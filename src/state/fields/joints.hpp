@@ -8,7 +8,7 @@
 namespace fixstep::detail {
 
 // clang-format off
-FIXSTEP_ENUM(JointType, "distance", "rope", "revolute", "prismatic", "weld", "wheel", "target");
+FIXSTEP_ENUM(JointType, "distance", "rope", "revolute", "prismatic", "weld", "wheel", "target", "motor");
 
 FIXSTEP_RECORD(JointDef, "joint",
   FIXSTEP_UNHASHED(name),

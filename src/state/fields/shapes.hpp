@@ -45,7 +45,9 @@ FIXSTEP_RECORD(Shape, "shape",
   FIXSTEP_FIELD(one_way),
   FIXSTEP_FIELD(enabled),
   FIXSTEP_FIELD(tag),
-  FIXSTEP_FIELD(density).between(0, limits::density));
+  FIXSTEP_FIELD(density).between(0, limits::density),
+  FIXSTEP_FIELD(rolling_resistance).between(0, limits::friction),
+  FIXSTEP_FIELD(surface_speed).within(limits::speed));
 // clang-format on
 
 }  // namespace fixstep::detail

@@ -19,7 +19,7 @@ std::array<Twins*, 13> twins_of(Batch& batch) {
   return {&batch.normal,
           &batch.share_and_friction,
           &batch.softness,
-          &batch.push_limit,
+          &batch.push_limit_and_surface_speed,
           &batch.friction_mass_and_limit,
           &batch.arms[0],
           &batch.arms[1],

@@ -3,7 +3,7 @@ export const bodyTypes = ["dynamic", "kinematic", "static"] as const;
 export const responses = ["impulse", "push", "slide", "bounce"] as const;
 export const boundsModes = ["none", "clamp", "eject"] as const;
 export const mixings = ["average", "min", "max", "multiply"] as const;
-export const jointTypes = ["distance", "rope", "revolute", "prismatic", "weld", "wheel", "target"] as const;
+export const jointTypes = ["distance", "rope", "revolute", "prismatic", "weld", "wheel", "target", "motor"] as const;
 export const linkTypes = ["distance", "rope", "strut"] as const;
 export const eventTypes = [
   "contact_begin",

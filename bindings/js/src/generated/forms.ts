@@ -13,7 +13,7 @@ export const surfaceMaterialForm: Form = {
 
 export const shapeForm: Form = {
   name: "shape",
-  size: 152,
+  size: 168,
   fields: {
     offset: { kind: "vec2", at: 64 },
     angle: { kind: "fixed", at: 80 },
@@ -27,6 +27,8 @@ export const shapeForm: Form = {
     enabled: { kind: "bool", at: 116, bit: 71 },
     tag: { kind: "uint32", at: 60 },
     density: { kind: "fixed", at: 120, bit: 72 },
+    rollingResistance: { kind: "fixed", at: 128, bit: 73 },
+    surfaceSpeed: { kind: "fixed", at: 136, bit: 74 },
   },
   variant: {
     key: "type",
@@ -43,7 +45,7 @@ export const shapeForm: Form = {
         fields: {
           width: { kind: "fixed", at: 24, required: true },
           height: { kind: "fixed", at: 32, required: true },
-          cornerRadius: { kind: "fixed", at: 128 },
+          cornerRadius: { kind: "fixed", at: 144 },
         },
       },
       capsule: {
@@ -57,7 +59,7 @@ export const shapeForm: Form = {
         number: 3,
         fields: {
           points: { kind: "vec2", at: 48, countAt: 56, required: true },
-          cornerRadius: { kind: "fixed", at: 128 },
+          cornerRadius: { kind: "fixed", at: 144 },
         },
       },
       chain: {
@@ -65,7 +67,7 @@ export const shapeForm: Form = {
         fields: {
           points: { kind: "vec2", at: 48, countAt: 56, required: true },
           loop: { kind: "bool", at: 112 },
-          materials: { kind: "record", form: surfaceMaterialForm, at: 136, countAt: 144 },
+          materials: { kind: "record", form: surfaceMaterialForm, at: 152, countAt: 160 },
         },
       },
     },
@@ -74,7 +76,7 @@ export const shapeForm: Form = {
 
 export const bodyDefForm: Form = {
   name: "bodyDef",
-  size: 216,
+  size: 232,
   fields: {
     name: { kind: "string", at: 16, bit: 64 },
     key: { kind: "uint64", at: 32, bit: 65 },
@@ -108,6 +110,8 @@ export const bodyDefForm: Form = {
     group: { kind: "uint32", at: 192, bit: 93 },
     scope: { kind: "uint32", at: 196, bit: 94 },
     density: { kind: "fixed", at: 208, bit: 95 },
+    rollingResistance: { kind: "fixed", at: 216, bit: 96 },
+    surfaceSpeed: { kind: "fixed", at: 224, bit: 97 },
     shape: { kind: "record", form: shapeForm, at: 24, countAt: 4, bit: 73, shortFor: "shapes" },
   },
 };

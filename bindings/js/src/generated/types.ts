@@ -51,6 +51,7 @@ export type Mixing = (typeof choices.mixings)[number];
  * - "weld": Holds position and angle.
  * - "wheel": Turns freely on a spring along `axis`. Limits act on the travel, the motor on the angle.
  * - "target": Drags `b`'s anchor to the world point `target`. Takes no `a`.
+ * - "motor": Drives the anchors together with at most `maxForce`, and the angle to 0 with `maxMotorForce`.
  */
 export type JointType = (typeof choices.jointTypes)[number];
 /**
@@ -159,6 +160,10 @@ export type Shape<N = Scalar> = Geometry<N> & {
   tag?: number;
   /** The shape's own mass per unit of area. Left out: the body's, or else 1. */
   density?: N;
+  /** The shape's own rolling resistance. Left out: the body's. */
+  rollingResistance?: N;
+  /** The shape's own surface speed. Left out: the body's. */
+  surfaceSpeed?: N;
 };
 
 /** A new body, or a change to one. A new body takes defaults for what is left out; a change leaves that as it is. */
@@ -227,6 +232,10 @@ export interface BodyDef<N = Scalar> {
   scope?: number;
   /** Mass per unit of area, in place of `mass`. The mass then follows the shapes. */
   density?: N;
+  /** A round shape's rolling is resisted by a torque of up to this times its radius times the normal force. */
+  rollingResistance?: N;
+  /** Makes it a belt: its surface runs clockwise round each shape at this speed, so a floor's top runs along +x. */
+  surfaceSpeed?: N;
   /** One shape: short for `shapes` with one entry. */
   shape?: Shape<N>;
 }
@@ -299,7 +308,7 @@ export interface JointDef<N = Scalar> {
   motorSpeed?: N;
   /** The motor's greatest force or torque; 0 means no motor. */
   maxMotorForce?: N;
-  /** The greatest force that a target joint pulls with. */
+  /** The greatest force that a target or motor joint pulls with. */
   maxForce?: N;
   /** A greater force removes the joint and raises an event. */
   breakForce?: N;
