@@ -81,6 +81,9 @@ struct BodyDef {
   Setting<Fixed> rolling_resistance{};
   /// Makes it a belt: its surface runs clockwise round each shape at this speed, so a floor's top runs along +x.
   Setting<Fixed> surface_speed{};
+  /// A `hit` event is raised in each tick in which one of its contacts takes more normal impulse than this.
+  /// Left out: never.
+  Setting<Fixed> hit_threshold{};
   bool operator==(const BodyDef&) const = default;
 };
 

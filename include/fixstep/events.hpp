@@ -15,6 +15,7 @@ enum class EventType : uint8_t {
   SensorExit,    ///< The shape `b` left the sensor `a`.
   BoundsExit,    ///< The body `a` was ejected at the bounds.
   JointBreak,    ///< A joint broke, and was removed.
+  Hit,           ///< A contact took more impulse in this tick than the `hit_threshold` of one of its bodies.
 };
 
 /// One shape of one body. In an event, the body may have been removed since.
@@ -33,10 +34,10 @@ struct Event {
   ShapeRef a{};                              ///< The sensor, the ejected body, or else the older body.
   ShapeRef b{};                              ///< The other shape, if there is one.
   JointId joint{};                           ///< For JointBreak: the joint, whose handle is now stale.
-  Vec2 point{};                              ///< For ContactBegin and BoundsExit: where in the world.
-  Vec2 normal{};                             ///< For ContactBegin: the direction from `a` to `b`.
-  Fixed closing_speed{};                     ///< For ContactBegin: the speed along the normal, just before.
-  /// For ContactBegin. It saturates for heavy, fast bodies; the closing speed does not.
+  Vec2 point{};                              ///< For ContactBegin, Hit and BoundsExit: where in the world.
+  Vec2 normal{};                             ///< For ContactBegin and Hit: the direction from `a` to `b`.
+  Fixed closing_speed{};                     ///< For ContactBegin and Hit: the speed along the normal, just before.
+  /// For ContactBegin and Hit. It saturates for heavy, fast bodies; the closing speed does not.
   Fixed impulse{};
   bool operator==(const Event&) const = default;
 };

@@ -2,6 +2,7 @@
 
 #include "dynamics/joints/breaking.hpp"
 #include "dynamics/step/contact_events.hpp"
+#include "dynamics/step/hit_events.hpp"
 
 namespace fixstep::detail {
 
@@ -66,6 +67,7 @@ void Pipeline::step(const Timing& timing, const Workers& workers, const PairFilt
 
   if (!solver_set_.joints.empty()) break_overloaded_joints(solver_set_, joints, bodies, motions_, events_);
   raise_contact_events(reports_, touching, events_);
+  if (reports_.has_impulses()) raise_hit_events(reports_, bodies, events_);
   lap(profiler, &StepProfile::events_ns);
 
   if (has_pairs(PairKind::Sensor) || sensed.first_active() != sensed.size()) {

@@ -205,6 +205,7 @@ void Palette::add_material(BodyDef& def) {
   }
   def.restitution = restitution();
   def.friction = friction();
+  if (one_in(4)) def.hit_threshold = amount(unit_ * pace_, Fixed::max());
   if (sometimes(Feature::Friction, 4)) def.rolling_resistance = friction();
   if (!passive() && sometimes(Feature::Friction, 8)) def.surface_speed = either_way(unit_ * pace_, limits::speed);
   if (sometimes(Feature::Drag, 2)) def.linear_damping = amount(pace_, limits::damping);

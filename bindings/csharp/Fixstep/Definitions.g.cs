@@ -168,6 +168,11 @@ namespace Fixstep
         /// Makes it a belt: its surface runs clockwise round each shape at this speed, so a floor's top runs along +x.
         /// </summary>
         public Fixed? SurfaceSpeed;
+        /// <summary>
+        /// A <c>Hit</c> event is raised in each tick in which one of its contacts takes more normal impulse than this.
+        /// Left out: never.
+        /// </summary>
+        public Fixed? HitThreshold;
         /// <summary>One shape: short for <c>Shapes</c> with one entry.</summary>
         public Shape? Shape;
     }

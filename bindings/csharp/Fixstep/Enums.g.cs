@@ -101,6 +101,10 @@ namespace Fixstep
         BoundsExit = 4,
         /// <summary>A joint broke, and was removed.</summary>
         JointBreak = 5,
+        /// <summary>
+        /// A contact took more impulse in this tick than the <c>HitThreshold</c> of one of its bodies.
+        /// </summary>
+        Hit = 6,
     }
 
     /// <summary>The settings to start from.</summary>

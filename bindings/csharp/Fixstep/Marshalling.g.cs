@@ -121,6 +121,7 @@ namespace Fixstep
             c.Density = Put(ref c.Fields, BodyBits.Density, value.Density);
             c.RollingResistance = Put(ref c.Fields, BodyBits.RollingResistance, value.RollingResistance);
             c.SurfaceSpeed = Put(ref c.Fields, BodyBits.SurfaceSpeed, value.SurfaceSpeed);
+            c.HitThreshold = Put(ref c.Fields, BodyBits.HitThreshold, value.HitThreshold);
             WriteIrregularFields(value, ref c, arena);
             return c;
         }
@@ -163,6 +164,7 @@ namespace Fixstep
             if (Has(c.Fields, BodyBits.Density)) value.Density = c.Density;
             if (Has(c.Fields, BodyBits.RollingResistance)) value.RollingResistance = c.RollingResistance;
             if (Has(c.Fields, BodyBits.SurfaceSpeed)) value.SurfaceSpeed = c.SurfaceSpeed;
+            if (Has(c.Fields, BodyBits.HitThreshold)) value.HitThreshold = c.HitThreshold;
             return value;
         }
 

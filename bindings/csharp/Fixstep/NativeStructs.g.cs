@@ -87,6 +87,7 @@ namespace Fixstep
         public Fixed Density;
         public Fixed RollingResistance;
         public Fixed SurfaceSpeed;
+        public Fixed HitThreshold;
     }
 
     internal unsafe struct NativeSettings
@@ -417,6 +418,7 @@ namespace Fixstep
         public const ulong Density = 1UL << 31;
         public const ulong RollingResistance = 1UL << 32;
         public const ulong SurfaceSpeed = 1UL << 33;
+        public const ulong HitThreshold = 1UL << 34;
     }
 
     internal static class WorldBits

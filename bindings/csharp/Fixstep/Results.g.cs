@@ -58,18 +58,20 @@ namespace Fixstep
         [FieldOffset(40)] public readonly ShapeRef B;
         /// <summary>For JointBreak: the joint, whose handle is now stale.</summary>
         [FieldOffset(64)] public readonly JointId Joint;
-        /// <summary>For ContactBegin and BoundsExit: where in the world.</summary>
+        /// <summary>For ContactBegin, Hit and BoundsExit: where in the world.</summary>
         [FieldOffset(72)] public readonly Vec2 Point;
-        /// <summary>For ContactBegin: the direction from <c>A</c> to <c>B</c>.</summary>
+        /// <summary>For ContactBegin and Hit: the direction from <c>A</c> to <c>B</c>.</summary>
         [FieldOffset(88)] public readonly Vec2 Normal;
-        /// <summary>For ContactBegin: the speed along the normal, just before.</summary>
+        /// <summary>For ContactBegin and Hit: the speed along the normal, just before.</summary>
         [FieldOffset(104)] public readonly Fixed ClosingSpeed;
-        /// <summary>For ContactBegin. It saturates for heavy, fast bodies; the closing speed does not.</summary>
+        /// <summary>
+        /// For ContactBegin and Hit. It saturates for heavy, fast bodies; the closing speed does not.
+        /// </summary>
         [FieldOffset(112)] public readonly Fixed Impulse;
     }
 
     /// <summary>A place where a body touches another.</summary>
-    [StructLayout(LayoutKind.Explicit, Size = 64)]
+    [StructLayout(LayoutKind.Explicit, Size = 72)]
     public readonly partial struct Contact
     {
         /// <summary>Which of the body's own shapes touches.</summary>
@@ -80,6 +82,11 @@ namespace Fixstep
         [FieldOffset(32)] public readonly Vec2 Point;
         /// <summary>Out of <c>Other</c>, toward the body.</summary>
         [FieldOffset(48)] public readonly Vec2 Normal;
+        /// <summary>
+        /// The normal impulse that it bears in a tick, at its present load. 0 for <c>Push</c>, <c>Slide</c> and
+        /// <c>Bounce</c> bodies.
+        /// </summary>
+        [FieldOffset(64)] public readonly Fixed Impulse;
     }
 
     /// <summary>Where a ray or a moving shape meets a shape of the world.</summary>

@@ -107,7 +107,9 @@ enum {
   /* The body `a` was ejected at the bounds. */
   FXS_EVENT_BOUNDS_EXIT = 4,
   /* A joint broke, and was removed. */
-  FXS_EVENT_JOINT_BREAK = 5
+  FXS_EVENT_JOINT_BREAK = 5,
+  /* A contact took more impulse in this tick than the `hit_threshold` of one of its bodies. */
+  FXS_EVENT_HIT = 6
 };
 
 /* The settings to start from. */
@@ -255,6 +257,7 @@ enum {
 #define FXS_BODY_DENSITY (UINT64_C(1) << 31)
 #define FXS_BODY_ROLLING_RESISTANCE (UINT64_C(1) << 32)
 #define FXS_BODY_SURFACE_SPEED (UINT64_C(1) << 33)
+#define FXS_BODY_HIT_THRESHOLD (UINT64_C(1) << 34)
 
 /* A new body, or a change to one. A new body takes defaults for what is left out; a change leaves that as it is. */
 typedef struct fxs_body_def {
@@ -330,6 +333,9 @@ typedef struct fxs_body_def {
   fxs_fixed rolling_resistance;
   /* Makes it a belt: its surface runs clockwise round each shape at this speed, so a floor's top runs along +x. */
   fxs_fixed surface_speed;
+  /* A `hit` event is raised in each tick in which one of its contacts takes more normal impulse than this. Left out:
+   * never. */
+  fxs_fixed hit_threshold;
 } fxs_body_def;
 
 /* For the `fields` of fxs_settings. */
@@ -840,13 +846,13 @@ typedef struct fxs_event {
   fxs_shape_ref b;
   /* For JointBreak: the joint, whose handle is now stale. */
   fxs_joint joint;
-  /* For ContactBegin and BoundsExit: where in the world. */
+  /* For ContactBegin, Hit and BoundsExit: where in the world. */
   fxs_vec2 point;
-  /* For ContactBegin: the direction from `a` to `b`. */
+  /* For ContactBegin and Hit: the direction from `a` to `b`. */
   fxs_vec2 normal;
-  /* For ContactBegin: the speed along the normal, just before. */
+  /* For ContactBegin and Hit: the speed along the normal, just before. */
   fxs_fixed closing_speed;
-  /* For ContactBegin. It saturates for heavy, fast bodies; the closing speed does not. */
+  /* For ContactBegin and Hit. It saturates for heavy, fast bodies; the closing speed does not. */
   fxs_fixed impulse;
 } fxs_event;
 
@@ -861,6 +867,8 @@ typedef struct fxs_contact {
   fxs_vec2 point;
   /* Out of `other`, toward the body. */
   fxs_vec2 normal;
+  /* The normal impulse that it bears in a tick, at its present load. 0 for `push`, `slide` and `bounce` bodies. */
+  fxs_fixed impulse;
 } fxs_contact;
 
 /* Where a ray or a moving shape meets a shape of the world. */

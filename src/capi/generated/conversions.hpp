@@ -18,7 +18,7 @@ constexpr uint32_t last_choice(BoundsMode /*any*/) { return FXS_BOUNDS_EJECT; }
 constexpr uint32_t last_choice(Mixing /*any*/) { return FXS_MIX_MULTIPLY; }
 constexpr uint32_t last_choice(JointType /*any*/) { return FXS_MOTOR; }
 constexpr uint32_t last_choice(LinkType /*any*/) { return FXS_LINK_STRUT; }
-constexpr uint32_t last_choice(EventType /*any*/) { return FXS_EVENT_JOINT_BREAK; }
+constexpr uint32_t last_choice(EventType /*any*/) { return FXS_EVENT_HIT; }
 
 // These read a caller's struct of any version. What it leaves out stays as it is in `cpp`.
 void from_c(const fxs_surface_material* input, SurfaceMaterial& cpp);

@@ -130,6 +130,8 @@ void from_c(const fxs_body_def* input, BodyDef& cpp) {
     cpp.rolling_resistance = from_c(c.rolling_resistance);
   if (take_bit("surface_speed", c.fields, FXS_BODY_SURFACE_SPEED, c.surface_speed))
     cpp.surface_speed = from_c(c.surface_speed);
+  if (take_bit("hit_threshold", c.fields, FXS_BODY_HIT_THRESHOLD, c.hit_threshold))
+    cpp.hit_threshold = from_c(c.hit_threshold);
   require_no_bits("fields", c.fields);
   require_zeros("reserved", c.reserved);
 }

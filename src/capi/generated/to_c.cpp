@@ -116,6 +116,8 @@ fxs_body_def to_c(const BodyDef& cpp, Loans& loans, uint32_t size) {
     c.rolling_resistance = to_c(*cpp.rolling_resistance);
   if (cpp.surface_speed && set_bit(c, c.surface_speed, c.fields, FXS_BODY_SURFACE_SPEED))
     c.surface_speed = to_c(*cpp.surface_speed);
+  if (cpp.hit_threshold && set_bit(c, c.hit_threshold, c.fields, FXS_BODY_HIT_THRESHOLD))
+    c.hit_threshold = to_c(*cpp.hit_threshold);
   write_irregular_fields(cpp, loans, c);
   return c;
 }
@@ -489,6 +491,7 @@ fxs_contact to_c(const BodyContact& cpp) {
   c.other = to_c(cpp.other);
   c.point = to_c(cpp.point);
   c.normal = to_c(cpp.normal);
+  c.impulse = to_c(cpp.impulse);
   return c;
 }
 

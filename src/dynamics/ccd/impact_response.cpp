@@ -3,6 +3,7 @@
 #include "dynamics/ccd/continuous_collision.hpp"
 #include "dynamics/collide/material.hpp"
 #include "dynamics/integrate/bounds.hpp"
+#include "dynamics/step/hit_events.hpp"
 
 namespace fixstep::detail {
 namespace {
@@ -184,6 +185,8 @@ void ContinuousCollision::report(const CcdData& data, const WaveContact& contact
   const ContactHit hit{data.motions.center_at(shapes.a, now_.time) + point, contact.manifold.normal, closing,
                        (fixed(impulse) * fixed(rows[0].weight)).raw()};
   data.reports.add({shapes, now_, hit, separates});
+  if (has_hit_threshold(*members_[contact.members[0]].archetype, *members_[contact.members[1]].archetype))
+    data.reports.add_impulse({shapes, now_, hit});
 }
 
 void ContinuousCollision::solve_group(const CcdData& data, std::span<WaveContact> contacts) {

@@ -1,6 +1,7 @@
 #include "dynamics/ccd/continuous_collision.hpp"
 #include "dynamics/collide/material.hpp"
 #include "dynamics/integrate/bounds.hpp"
+#include "dynamics/step/hit_events.hpp"
 
 namespace fixstep::detail {
 namespace {
@@ -64,6 +65,7 @@ bool ContinuousCollision::bounce_two_discs(const CcdData& data, uint32_t number)
   const ContactHit hit{center_b - along(normal, b.child->hull.radius + separation / 2), normal, closing,
                        (fixed(impulse) * fixed(reduced_mass(archetype_a, archetype_b))).raw()};
   data.reports.add({shapes_of(a, b), now_, hit, true});
+  if (has_hit_threshold(archetype_a, archetype_b)) data.reports.add_impulse({shapes_of(a, b), now_, hit});
   return true;
 }
 

@@ -18,6 +18,11 @@ inline int64_t least_separation(const Contact& contact) {
   return contact.points == 2 ? std::min(contact.separation[0], contact.separation[1]) : contact.separation[0];
 }
 
+/// The normal impulse of a whole tick at the load of the last substep, as the change of relative speed that it makes.
+inline int64_t steady_load(const Timing& timing, const Contact& contact) {
+  return saturate(mul_wide(contact.impulse[0] + contact.impulse[1], timing.substeps));
+}
+
 /// How fast a contact's fastest point closes.
 int64_t closing_between(const Bodies& bodies, const Contact& contact, const Twist& a, const Twist& b);
 

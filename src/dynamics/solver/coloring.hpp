@@ -21,6 +21,9 @@ struct Edge {
   bool begins : 1;  ///< It has just taken up a load.
 };
 
+/// The number of one of its bodies that yields.
+inline uint32_t any_body(const Edge& edge) { return std::min(edge.a, edge.b); }
+
 /// Graph coloring: gives each active contact a color that no other contact of its bodies has, so that one color can be
 /// solved in parallel. Contacts keep their colors, and new ones choose in the order of their bodies' ages. So the
 /// result does not depend on the grid or on far bodies.

@@ -41,36 +41,6 @@ void restore_unclamped_motions(const SolverData& data) {
   }
 }
 
-/// What the ContactBegin event of a solved contact says.
-ContactHit hit_of(const SolverData& data, const Contact& contact, int64_t closing_speed, int64_t peak_impulse) {
-  const Bodies& bodies = data.bodies;
-  const Archetype& a = bodies.archetype_of(contact.key.a);
-  const Archetype& b = bodies.archetype_of(contact.key.b);
-  const Pose pose = bodies.pose(contact.key.a);
-  const Manifold manifold = collide(a.children[contact.key.item_a].hull, pose, b.children[contact.key.item_b].hull,
-                                    bodies.pose(contact.key.b), INT64_MAX);
-  const Vec point =
-      manifold.count == 2 ? (manifold.points[0].point + manifold.points[1].point) / 2 : manifold.points[0].point;
-  // The last substep's impulse measures a steady load, and the peak a hit that was over within the tick.
-  const int64_t change =
-      std::max(saturate(mul_wide(contact.impulse[0] + contact.impulse[1], data.timing.substeps)), peak_impulse);
-  return {pose.position + point, normal_of(contact), closing_speed, (fixed(change) * fixed(reduced_mass(a, b))).raw()};
-}
-
-/// Calls `visit(place among the active contacts, child of a, child of b)`.
-template <class Visit>
-void for_each_contact(const SolverData& data, Visit visit) {
-  const uint32_t first = data.contacts.first_active();
-  for (uint32_t row = first; row < data.contacts.size(); ++row) {
-    const PairKey& key = data.contacts[row].key;
-    visit(row - first, data.bodies.archetype_of(key.a).children[key.item_a],
-          data.bodies.archetype_of(key.b).children[key.item_b]);
-  }
-}
-
-/// The number of one of its bodies that yields.
-uint32_t any_body(const Edge& edge) { return std::min(edge.a, edge.b); }
-
 }  // namespace
 
 /// Overlaps are pushed apart at three widths a second, or as fast as it takes to hold small bodies up against strong
@@ -292,34 +262,6 @@ void ContactSolver::flag_loaded_bodies(const SolverData& data) {
                     [&](uint32_t body) { data.motions.raise(data.solver_set.bodies.slots()[body], loaded[body]); });
 }
 
-/// Several children of one chain may start to touch a body at once. The first report makes the event, so sort them.
-void ContactSolver::report_new_contacts(const SolverData& data) {
-  const PairTable<Contact>& contacts = data.contacts;
-  const auto contact_of = [&](uint32_t place) -> const Contact& { return contacts[contacts.first_active() + place]; };
-  const auto shapes_in = [&](uint32_t place) {
-    const ProxyPair pair =
-        data.broadphase.older_first(data.pair_lists.of(PairKind::Impulse)[terms_[place].pair_number]);
-    return shapes_of(data.broadphase[pair.a], data.broadphase[pair.b]);
-  };
-  std::erase_if(beginnings_, [&](uint32_t place) { return data.reports.touching().find(shapes_in(place)) != none; });
-  std::sort(beginnings_.begin(), beginnings_.end(),
-            [&](uint32_t a, uint32_t b) { return contact_of(a).key.items() < contact_of(b).key.items(); });
-  for (const uint32_t place : beginnings_) {
-    const Contact& contact = contact_of(place);
-    const Edge& edge = edges_[place];
-    const Twist a =
-        edge.a == none ? mean_velocity(data.timing, data.motions[contact.key.a]) : bodies_.start_velocity(edge.a);
-    const Twist b =
-        edge.b == none ? mean_velocity(data.timing, data.motions[contact.key.b]) : bodies_.start_velocity(edge.b);
-    const uint32_t lane = edge.lane;
-    const int64_t peak =
-        SolverBodies::from_lane(batches_[lane / batch_width].friction_impulse_and_peak.second(lane % batch_width),
-                                bodies_.shift_of(any_body(edge)));
-    data.reports.add({shapes_in(place), {}, hit_of(data, contact, closing_between(data.bodies, contact, a, b), peak)});
-  }
-  beginnings_.clear();
-}
-
 void ContactSolver::run(const SolverData& data) {
   FIXSTEP_ASSERT(!data.solver_set.bodies.empty());
   restore_unclamped_motions(data);
@@ -333,6 +275,8 @@ void ContactSolver::run(const SolverData& data) {
   coloring_.run(data.bodies, data.contacts, edges_, bodies_.count());
   assign_lanes(data);
   data.workers.each(edges_.size(), contacts_per_thread, [&](uint32_t place) { pack(data, place); });
+  metered_.clear();
+  if (data.bodies.archetypes.any_hit_threshold()) choose_metered(data);
   rolling_.clear();
   if (surface_effects) pack_surface_effects(data);
 
@@ -353,6 +297,7 @@ void ContactSolver::run(const SolverData& data) {
     bodies_.hold_within_bounds();
     run_pass(data, kernels.relax);
     rolling_.solve(batches_, bodies_.lanes());
+    if (!metered_.empty()) meter_impulses();
     bodies_.hold_within_bounds();
   }
 
@@ -362,6 +307,7 @@ void ContactSolver::run(const SolverData& data) {
   data.workers.each(edges_.size(), contacts_per_thread, [&](uint32_t place) { unpack(data, place); });
   flag_loaded_bodies(data);
   report_new_contacts(data);
+  report_impulses(data);
   if (clamps(data.settings)) {
     // The solver's rounding may pass a bound, and the boxes were made for the clamped motions.
     for (const uint32_t slot : data.solver_set.bodies.slots()) {

@@ -25,6 +25,12 @@ class ContactSolver {
     uint32_t non_yielding;  ///< The SIMD body that stands for a static or kinematic one, if the pair has one.
   };
 
+  /// A contact with a `hit_threshold`, and the sum of its normal impulses over the substeps so far.
+  struct Metered {
+    uint32_t place;
+    int64_t sum;
+  };
+
   void describe(const SolverData& data, uint32_t pair_number, uint32_t row);
   void make_edges(const SolverData& data);
   void expect_belts(const SolverData& data);
@@ -35,7 +41,14 @@ class ContactSolver {
   void run_pass(const SolverData& data, SolverKernels::Pass pass);
   void unpack(const SolverData& data, uint32_t place);
   void flag_loaded_bodies(const SolverData& data);
+
+  // solver_reports.cpp: what the events need to know.
+  [[nodiscard]] ContactReport report_of(const SolverData& data, uint32_t place, int64_t change) const;
+  [[nodiscard]] PairKey shapes_at(const SolverData& data, uint32_t place) const;
   void report_new_contacts(const SolverData& data);
+  void choose_metered(const SolverData& data);
+  void meter_impulses();
+  void report_impulses(const SolverData& data) const;
 
   SolverBodies bodies_;
   JointSolver joints_;
@@ -43,6 +56,7 @@ class ContactSolver {
   Coloring coloring_;
   std::vector<Edge> edges_;
   std::vector<Terms> terms_;
+  std::vector<Metered> metered_;
   std::vector<uint32_t> beginnings_;   ///< Places among the edges.
   std::vector<uint8_t> loaded_;        ///< By body, and a spare for those that do not yield.
   std::vector<uint32_t> group_lanes_;  ///< By color, region and class of rows: how many lanes, and then the next one.

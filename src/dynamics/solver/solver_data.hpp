@@ -25,4 +25,15 @@ struct SolverData {
   PairLists& pair_lists;  ///< They grow where a new motion leaves its box.
 };
 
+/// Calls `visit(place among the active contacts, child of a, child of b)`.
+template <class Visit>
+void for_each_contact(const SolverData& data, Visit visit) {
+  const uint32_t first = data.contacts.first_active();
+  for (uint32_t row = first; row < data.contacts.size(); ++row) {
+    const PairKey& key = data.contacts[row].key;
+    visit(row - first, data.bodies.archetype_of(key.a).children[key.item_a],
+          data.bodies.archetype_of(key.b).children[key.item_b]);
+  }
+}
+
 }  // namespace fixstep::detail

@@ -6,13 +6,7 @@ void raise_contact_events(ContactReports& reports, PairTable<Touch>& touching, E
   end_pairs(touching, EventType::ContactEnd, {}, events, [&](uint32_t row) { return !reports.consume_kept(row); });
   reports.consume_reports([&](const ContactReport& report) {
     const uint32_t row = touching.find(report.shapes);
-    if (row == none) {
-      Event& begin = events.add(EventType::ContactBegin, report.moment, report.shapes);
-      begin.point = fixed(report.hit.point);
-      begin.normal = fixed(report.hit.normal);
-      begin.closing_speed = fixed(std::max<int64_t>(report.hit.closing_speed, 0));
-      begin.impulse = fixed(report.hit.impulse);
-    }
+    if (row == none) add_event(events, EventType::ContactBegin, report);
     if (report.separates) {
       events.add(EventType::ContactEnd, report.moment, report.shapes);
       if (row != none) touching.erase(row);

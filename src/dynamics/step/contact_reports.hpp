@@ -7,7 +7,7 @@
 
 namespace fixstep::detail {
 
-/// What a ContactBegin event says of the contact.
+/// What a ContactBegin or Hit event says of the contact.
 struct ContactHit {
   Vec point;
   Unit normal;
@@ -23,6 +23,16 @@ struct ContactReport {
   bool separates = false;  ///< They bounced apart at once.
 };
 
+/// Raises an event that says all that a report does.
+FIXSTEP_HOT Event& add_event(EventLog& events, EventType type, const ContactReport& report) {
+  Event& event = events.add(type, report.moment, report.shapes);
+  event.point = fixed(report.hit.point);
+  event.normal = fixed(report.hit.normal);
+  event.closing_speed = fixed(std::max<int64_t>(report.hit.closing_speed, 0));
+  event.impulse = fixed(report.hit.impulse);
+  return event;
+}
+
 /// What the stages have seen of contacts in this tick. They raise no contact event themselves, and leave the touching
 /// pairs alone: `raise_contact_events` does both from this.
 class ContactReports {
@@ -30,7 +40,7 @@ class ContactReports {
   explicit ContactReports(const PairTable<Touch>& touching) : touching_(touching) {}
 
   void begin_tick() {
-    FIXSTEP_ASSERT(reports_.empty());
+    FIXSTEP_ASSERT(reports_.empty() && impulses_.empty());
     if (kept_.size() < touching_.size()) fit(kept_, touching_.size());
   }
 
@@ -54,12 +64,22 @@ class ContactReports {
   /// One pair's reports must come in time order.
   FIXSTEP_HOT void add(const ContactReport& report) { append(reports_, report); }
 
-  /// For `raise_contact_events`. These two clear what they read, which leaves the reports empty for the next tick.
+  /// For a pair with a `hit_threshold`: an impulse that it took, whether or not it was touching. They may come in any
+  /// order.
+  void add_impulse(const ContactReport& report) { append(impulses_, report); }
+  [[nodiscard]] bool has_impulses() const { return !impulses_.empty(); }
+
+  /// For the stages that raise events. These three clear what they read, which leaves the reports empty for the next tick.
   bool consume_kept(uint32_t row) { return std::exchange(kept_[row].value, false); }
   template <class Visit>
   void consume_reports(Visit visit) {
     for (const ContactReport& report : reports_) visit(report);
     reports_.clear();
+  }
+  template <class Use>
+  void consume_impulses(Use use) {
+    use(std::span{impulses_});
+    impulses_.clear();
   }
 
  private:
@@ -71,6 +91,7 @@ class ContactReports {
   const PairTable<Touch>& touching_;
   std::vector<Flag> kept_;  ///< By row.
   std::vector<ContactReport> reports_;
+  std::vector<ContactReport> impulses_;
 };
 
 }  // namespace fixstep::detail

@@ -204,6 +204,7 @@ uint32_t ArchetypeTable::insert(std::shared_ptr<const Archetype> archetype) {
   const uint32_t number = free_.back();
   free_.pop_back();
   with_sensors_ += archetype->has_sensor ? 1 : 0;
+  with_hit_thresholds_ += archetype->traits.hit_threshold ? 1 : 0;
   with_surface_effects_ += archetype->has_surface_effect ? 1 : 0;
   if (const std::vector<ConvexChild>& children = archetype->children;
       archetype->motion_type != MotionType::Static && !children.empty()) {
@@ -220,6 +221,7 @@ void ArchetypeTable::release(uint32_t number) {
   if (--users_[number] != 0) return;
   by_digest_.erase(number, [this](uint32_t row) { return spread(entries_[row]->digest); });
   with_sensors_ -= entries_[number]->has_sensor ? 1 : 0;
+  with_hit_thresholds_ -= entries_[number]->traits.hit_threshold ? 1 : 0;
   with_surface_effects_ -= entries_[number]->has_surface_effect ? 1 : 0;
   entries_[number].reset();
   free_.push_back(number);

@@ -29,6 +29,7 @@ struct Traits {
   Fixed gravity_scale = 1;
   Fixed rolling_resistance;
   Fixed surface_speed;
+  Setting<Fixed> hit_threshold;
   /// The velocities that a frozen body gets back when it is unfrozen. Its columns hold zeros meanwhile.
   Vec2 held_velocity;
   Fixed held_angular_velocity;
@@ -75,7 +76,8 @@ FIXSTEP_RECORD(Traits, "traits",
   FIXSTEP_FIELD(scope),
   FIXSTEP_FIELD(density),
   FIXSTEP_FIELD(rolling_resistance),
-  FIXSTEP_FIELD(surface_speed));
+  FIXSTEP_FIELD(surface_speed),
+  FIXSTEP_FIELD(hit_threshold));
 // clang-format on
 
 /// How the step moves a body: its `type`, `response` and `frozen` combined. A Mover has the response slide or bounce.
@@ -204,6 +206,7 @@ class ArchetypeTable {
   void retime(const Timing& timing);
   [[nodiscard]] bool any_sensor() const { return with_sensors_ != 0; }
   [[nodiscard]] bool any_surface_effect() const { return with_surface_effects_ != 0; }
+  [[nodiscard]] bool any_hit_threshold() const { return with_hit_thresholds_ != 0; }
   /// True only if every body that is not static has one child, and all those children have equal `rules()`.
   [[nodiscard]] bool has_one_set_of_rules() const { return one_set_of_rules_; }
 
@@ -218,6 +221,7 @@ class ArchetypeTable {
   uint32_t latest_ = none;
   uint32_t with_sensors_ = 0;
   uint32_t with_surface_effects_ = 0;
+  uint32_t with_hit_thresholds_ = 0;
   std::optional<decltype(ConvexChild{}.rules())> first_rules_;
   bool one_set_of_rules_ = true;
 };

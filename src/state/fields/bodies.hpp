@@ -46,7 +46,8 @@ FIXSTEP_RECORD(BodyDef, "body",
   FIXSTEP_FIELD(scope),
   FIXSTEP_FIELD(density).between(0, limits::density),
   FIXSTEP_FIELD(rolling_resistance).between(0, limits::friction),
-  FIXSTEP_FIELD(surface_speed).within(limits::speed));
+  FIXSTEP_FIELD(surface_speed).within(limits::speed),
+  FIXSTEP_FIELD(hit_threshold).between(0, Fixed::max()));
 
 FIXSTEP_RECORD(BodyState, "body_state",
   FIXSTEP_FIELD(position),

@@ -16,7 +16,7 @@ FIXSTEP_RECORD(Hit, "hit", FIXSTEP_FIELD(shape), FIXSTEP_FIELD(fraction), FIXSTE
 FIXSTEP_RECORD(Neighbor, "neighbor", FIXSTEP_FIELD(shape), FIXSTEP_FIELD(distance), FIXSTEP_FIELD(point));
 FIXSTEP_RECORD(ShapePair, "shape_pair", FIXSTEP_FIELD(a), FIXSTEP_FIELD(b));
 FIXSTEP_RECORD(BodyContact, "body_contact", FIXSTEP_FIELD(shape), FIXSTEP_FIELD(other), FIXSTEP_FIELD(point),
-               FIXSTEP_FIELD(normal));
+               FIXSTEP_FIELD(normal), FIXSTEP_FIELD(impulse));
 FIXSTEP_RECORD(Character, "character", FIXSTEP_FIELD(body), FIXSTEP_FIELD(max_slope), FIXSTEP_FIELD(step_height),
                FIXSTEP_FIELD(ground), FIXSTEP_FIELD(ground_normal));
 FIXSTEP_RECORD(CharacterInput, "character_input", FIXSTEP_FIELD(walk), FIXSTEP_FIELD(jump), FIXSTEP_FIELD(drop));

@@ -2,6 +2,8 @@
 
 #include <tuple>
 
+#include "dynamics/collide/contact_rows.hpp"
+#include "dynamics/collide/material.hpp"
 #include "dynamics/collide/surface_filter.hpp"
 #include "world/commands/body_edits.hpp"
 #include "world/queries/search.hpp"
@@ -14,7 +16,16 @@ struct ChildContact {
   Proxy own;
   Proxy other;
   Manifold manifold;  ///< Its normal points out of the other shape.
+  Fixed impulse;
 };
+
+Fixed impulse_between(const Engine& engine, const Proxy& a, const Proxy& b) {
+  const PairTable<Contact>& contacts = engine.state.pairs.contacts;
+  const uint32_t row = contacts.find_either_way(children_of(a, b));
+  // A command may have changed the bodies since the contact was solved.
+  if (row == none || (!yields(a.child->motion_type) && !yields(b.child->motion_type))) return {};
+  return fixed(steady_load(engine.timing, contacts[row])) * fixed(reduced_mass(*a.child->body, *b.child->body));
+}
 
 std::vector<ChildContact> touching_children(const World& world, BodyId body) {
   const Engine& engine = engine_of(world);
@@ -33,7 +44,7 @@ std::vector<ChildContact> touching_children(const World& world, BodyId body) {
       if (engine.state.pairs.touches.find(shapes) == none) return;
       const Manifold manifold = surface_manifold(bodies, engine.non_moving, other, bodies.pose(other.slot), own,
                                                  bodies.pose(slot), Tolerances{child.hull, other.child->hull}.margin());
-      if (manifold.count != 0) all.push_back({own, other, manifold});
+      if (manifold.count != 0) all.push_back({own, other, manifold, impulse_between(engine, own, other)});
     });
   }
   return all;
@@ -54,7 +65,11 @@ std::vector<ChildContact> distinct(std::vector<ChildContact> all, const Bodies& 
              (contact.manifold.least_separation() > slop ||
               dot(nearer.manifold.normal, contact.manifold.normal) > unit_one - (unit_one >> 20));
     };
-    if (std::none_of(kept.rbegin(), kept.rend(), covers)) kept.push_back(contact);
+    if (const auto nearer = std::find_if(kept.rbegin(), kept.rend(), covers); nearer != kept.rend()) {
+      nearer->impulse += contact.impulse;
+    } else {
+      kept.push_back(contact);
+    }
   }
   return kept;
 }
@@ -69,7 +84,8 @@ Found contacts_of(const World& world, BodyId body, std::span<BodyContact> out) {
         const detail::Manifold& manifold = contact.manifold;
         const detail::Vec middle = (manifold.points[0].point + manifold.points[manifold.count - 1].point) / 2;
         return BodyContact{contact.own.child->shape, bodies.shape_ref(contact.other.slot, contact.other.child->shape),
-                           fixed(bodies.pose(contact.other.slot).position + middle), fixed(manifold.normal)};
+                           fixed(bodies.pose(contact.other.slot).position + middle), fixed(manifold.normal),
+                           contact.impulse};
       });
 }
 

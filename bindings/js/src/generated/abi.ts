@@ -87,7 +87,7 @@ export const layouts = {
     materialCount: 160,
   },
   bodyDef: {
-    sizeof: 232,
+    sizeof: 240,
     size: 0,
     shapeCount: 4,
     fields: 8,
@@ -125,6 +125,7 @@ export const layouts = {
     density: 208,
     rollingResistance: 216,
     surfaceSpeed: 224,
+    hitThreshold: 232,
   },
   settings: {
     sizeof: 144,
@@ -298,7 +299,7 @@ export const layouts = {
     closingSpeed: 104,
     impulse: 112,
   },
-  contact: { sizeof: 64, shape: 0, other: 8, point: 32, normal: 48 },
+  contact: { sizeof: 72, shape: 0, other: 8, point: 32, normal: 48, impulse: 64 },
   hit: { sizeof: 64, shape: 0, fraction: 24, point: 32, normal: 48 },
   neighbor: { sizeof: 48, shape: 0, distance: 24, point: 32 },
   particleState: {

@@ -12,5 +12,6 @@ export const eventTypes = [
   "sensor_exit",
   "bounds_exit",
   "joint_break",
+  "hit",
 ] as const;
 export const presets = ["none", "crowd", "flick", "rigid", "default"] as const;

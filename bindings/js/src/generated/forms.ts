@@ -76,7 +76,7 @@ export const shapeForm: Form = {
 
 export const bodyDefForm: Form = {
   name: "bodyDef",
-  size: 232,
+  size: 240,
   fields: {
     name: { kind: "string", at: 16, bit: 64 },
     key: { kind: "uint64", at: 32, bit: 65 },
@@ -112,6 +112,7 @@ export const bodyDefForm: Form = {
     density: { kind: "fixed", at: 208, bit: 95 },
     rollingResistance: { kind: "fixed", at: 216, bit: 96 },
     surfaceSpeed: { kind: "fixed", at: 224, bit: 97 },
+    hitThreshold: { kind: "fixed", at: 232, bit: 98 },
     shape: { kind: "record", form: shapeForm, at: 24, countAt: 4, bit: 73, shortFor: "shapes" },
   },
 };

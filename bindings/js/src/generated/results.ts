@@ -41,6 +41,7 @@ export function readContact<N>(at: number, get: v.Get<N>): t.Contact<N> {
     other: readShapeRef(at + 8),
     point: v.getVec2(at + 32, get),
     normal: v.getVec2(at + 48, get),
+    impulse: get(at + 64),
   };
 }
 

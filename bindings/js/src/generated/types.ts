@@ -69,6 +69,7 @@ export type LinkType = (typeof choices.linkTypes)[number];
  * - "sensor_exit": The shape `b` left the sensor `a`.
  * - "bounds_exit": The body `a` was ejected at the bounds.
  * - "joint_break": A joint broke, and was removed.
+ * - "hit": A contact took more impulse in this tick than the `hitThreshold` of one of its bodies.
  */
 export type EventType = (typeof choices.eventTypes)[number];
 /**
@@ -236,6 +237,11 @@ export interface BodyDef<N = Scalar> {
   rollingResistance?: N;
   /** Makes it a belt: its surface runs clockwise round each shape at this speed, so a floor's top runs along +x. */
   surfaceSpeed?: N;
+  /**
+   * A `hit` event is raised in each tick in which one of its contacts takes more normal impulse than this. Left out:
+   * never.
+   */
+  hitThreshold?: N;
   /** One shape: short for `shapes` with one entry. */
   shape?: Shape<N>;
 }
@@ -749,13 +755,13 @@ export interface AnyEvent<N = number> {
   b: ShapeRef;
   /** For JointBreak: the joint, whose handle is now stale. */
   joint: Joint | undefined;
-  /** For ContactBegin and BoundsExit: where in the world. */
+  /** For ContactBegin, Hit and BoundsExit: where in the world. */
   point: Vec2<N>;
-  /** For ContactBegin: the direction from `a` to `b`. */
+  /** For ContactBegin and Hit: the direction from `a` to `b`. */
   normal: Vec2<N>;
-  /** For ContactBegin: the speed along the normal, just before. */
+  /** For ContactBegin and Hit: the speed along the normal, just before. */
   closingSpeed: N;
-  /** For ContactBegin. It saturates for heavy, fast bodies; the closing speed does not. */
+  /** For ContactBegin and Hit. It saturates for heavy, fast bodies; the closing speed does not. */
   impulse: N;
 }
 
@@ -769,6 +775,8 @@ export interface Contact<N = number> {
   point: Vec2<N>;
   /** Out of `other`, toward the body. */
   normal: Vec2<N>;
+  /** The normal impulse that it bears in a tick, at its present load. 0 for `push`, `slide` and `bounce` bodies. */
+  impulse: N;
 }
 
 /** Where a ray or a moving shape meets a shape of the world. */

@@ -1,0 +1,79 @@
+// What the contact solver reports for ContactBegin and Hit events.
+
+#include "dynamics/collide/contact_rows.hpp"
+#include "dynamics/collide/material.hpp"
+#include "dynamics/solver/contact_solver.hpp"
+#include "dynamics/step/hit_events.hpp"
+
+namespace fixstep::detail {
+
+PairKey ContactSolver::shapes_at(const SolverData& data, uint32_t place) const {
+  const ProxyPair pair = data.broadphase.older_first(data.pair_lists.of(PairKind::Impulse)[terms_[place].pair_number]);
+  return shapes_of(data.broadphase[pair.a], data.broadphase[pair.b]);
+}
+
+/// `change` is the impulse to report, as the change of relative speed that it makes.
+ContactReport ContactSolver::report_of(const SolverData& data, uint32_t place, int64_t change) const {
+  const Bodies& bodies = data.bodies;
+  const Contact& contact = data.contacts[data.contacts.first_active() + place];
+  const Archetype& a = bodies.archetype_of(contact.key.a);
+  const Archetype& b = bodies.archetype_of(contact.key.b);
+  const Pose pose = bodies.pose(contact.key.a);
+  const Manifold manifold = collide(a.children[contact.key.item_a].hull, pose, b.children[contact.key.item_b].hull,
+                                    bodies.pose(contact.key.b), INT64_MAX);
+  const Vec point =
+      manifold.count == 2 ? (manifold.points[0].point + manifold.points[1].point) / 2 : manifold.points[0].point;
+  const auto start_velocity = [&](uint32_t number, uint32_t slot) {
+    return number == none ? mean_velocity(data.timing, data.motions[slot]) : bodies_.start_velocity(number);
+  };
+  const int64_t closing = closing_between(bodies, contact, start_velocity(edges_[place].a, contact.key.a),
+                                          start_velocity(edges_[place].b, contact.key.b));
+  return {shapes_at(data, place),
+          {},
+          {pose.position + point, normal_of(contact), closing, (fixed(change) * fixed(reduced_mass(a, b))).raw()}};
+}
+
+void ContactSolver::report_new_contacts(const SolverData& data) {
+  const auto contact_of = [&](uint32_t place) -> const Contact& {
+    return data.contacts[data.contacts.first_active() + place];
+  };
+  std::erase_if(beginnings_,
+                [&](uint32_t place) { return data.reports.touching().find(shapes_at(data, place)) != none; });
+  // Several children of one chain may start to touch a body at once. The first report makes the event, so sort them.
+  std::sort(beginnings_.begin(), beginnings_.end(),
+            [&](uint32_t a, uint32_t b) { return contact_of(a).key.items() < contact_of(b).key.items(); });
+  for (const uint32_t place : beginnings_) {
+    const Edge& edge = edges_[place];
+    const int32_t peak = batches_[edge.lane / batch_width].friction_impulse_and_peak.second(edge.lane % batch_width);
+    // The last substep's impulse measures a steady load, and the peak a hit that was over within the tick.
+    const int64_t change = std::max(steady_load(data.timing, contact_of(place)),
+                                    SolverBodies::from_lane(peak, bodies_.shift_of(any_body(edge))));
+    data.reports.add(report_of(data, place, change));
+  }
+  beginnings_.clear();
+}
+
+void ContactSolver::choose_metered(const SolverData& data) {
+  for_each_contact(data, [&](uint32_t place, const ConvexChild& a, const ConvexChild& b) {
+    if (has_hit_threshold(*a.body, *b.body)) append(metered_, {place, 0});
+  });
+}
+
+/// After a relax pass, a contact's impulses are all that it gave in that substep.
+void ContactSolver::meter_impulses() {
+  for (Metered& contact : metered_) {
+    const uint32_t lane = edges_[contact.place].lane;
+    const Twins& impulses = batches_[lane / batch_width].impulses;
+    contact.sum += int64_t{impulses.first(lane % batch_width)} + impulses.second(lane % batch_width);
+  }
+}
+
+void ContactSolver::report_impulses(const SolverData& data) const {
+  for (const auto& [place, sum] : metered_) {
+    if (sum <= 0) continue;
+    const int64_t change = saturate(mul_wide(sum, int64_t{1} << bodies_.shift_of(any_body(edges_[place]))));
+    data.reports.add_impulse(report_of(data, place, change));
+  }
+}
+
+}  // namespace fixstep::detail
