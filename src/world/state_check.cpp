@@ -184,7 +184,6 @@ void check_contact(const Contact& contact, const Place& place) {
   place.require(contact.points == 1 || contact.points == 2, "points");
   place.require(contact.color < color_count || contact.color == uncolored, "color");
   place.require(all_between(contact.normal, -one, one), "normal");
-  constexpr int64_t longest_arm = int64_t{100} << arm_bits;
   place.require(all_between(contact.arm_a, -longest_arm, longest_arm), "arm_a");
   place.require(all_between(contact.arm_b, -longest_arm, longest_arm), "arm_b");
   place.require(all_between(contact.mass, 0, one), "mass");

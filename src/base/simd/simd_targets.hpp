@@ -45,7 +45,8 @@ namespace fixstep::detail {
 
 // Sets of instruction sets are given as Highway's bits, such as HWY_AVX2.
 
-/// Those that this build has code for.
+/// Those that this build has code for. Only a file of kernels knows, so the contact solver's defines this function and
+/// `running_simd_target`.
 int64_t compiled_simd_targets();
 /// Those that this processor can run, less any that `limit_simd_targets` left out.
 int64_t supported_simd_targets();

@@ -183,7 +183,7 @@ void ContinuousCollision::report(const CcdData& data, const WaveContact& contact
   const bool separates = !pressed && mul(closing, std::max(rows.front().restitution, rows.back().restitution)) > 0;
   const Vec point = (contact.manifold.points[0].point + contact.manifold.points[rows.size() - 1].point) / 2;
   const ContactHit hit{data.motions.center_at(shapes.a, now_.time) + point, contact.manifold.normal, closing,
-                       (fixed(impulse) * fixed(rows[0].weight)).raw()};
+                       (fixed(impulse) * fixed(rows[0].pair_mass)).raw()};
   data.reports.add({shapes, now_, hit, separates});
   if (has_hit_threshold(*members_[contact.members[0]].archetype, *members_[contact.members[1]].archetype))
     data.reports.add_impulse({shapes, now_, hit});

@@ -20,8 +20,8 @@ void apply(const ImpactRow& row, int64_t impulse, Twist& a, Twist& b) {
   const int64_t part_b = portion(impulse, row.share_b);
   a.linear -= along(row.direction, part_a);
   b.linear += along(row.direction, part_b);
-  if (row.turn_a != 0) a.angular -= bounded(round_shift(mul_wide(part_a, row.turn_a), 32));
-  if (row.turn_b != 0) b.angular += bounded(round_shift(mul_wide(part_b, row.turn_b), 32));
+  if (row.spin_gain_a != 0) a.angular -= bounded(round_shift(mul_wide(part_a, row.spin_gain_a), 32));
+  if (row.spin_gain_b != 0) b.angular += bounded(round_shift(mul_wide(part_b, row.spin_gain_b), 32));
 }
 
 int64_t target_of(const ImpactRow& row) {
@@ -32,14 +32,15 @@ int64_t target_of(const ImpactRow& row) {
 /// against a heavy one takes huge impulses, and a saturated spin would hide the energy that they add.
 int spare_bits(std::span<const ImpactRow> rows) {
   int64_t impulses = 0;
-  int64_t turns = Fixed::raw_one;
+  int64_t spin_gains = Fixed::raw_one;
   int64_t levers = Fixed::raw_one;
   for (const ImpactRow& row : rows) {
     impulses += abs64(row.impulse) >> 16;
-    turns |= abs64(row.turn_a) | abs64(row.turn_b);
+    spin_gains |= abs64(row.spin_gain_a) | abs64(row.spin_gain_b);
     levers |= abs64(row.lever_a) | abs64(row.lever_b);
   }
-  const int gain_bits = std::max(bits_of(turns), std::min(bits_of(turns) + bits_of(levers) - 32, 32 + 13)) - 32;
+  const int gain_bits =
+      std::max(bits_of(spin_gains), std::min(bits_of(spin_gains) + bits_of(levers) - 32, 32 + 13)) - 32;
   return std::max(bits_of(impulses) + 16 + gain_bits - 54, 0);
 }
 
@@ -55,16 +56,16 @@ ImpactRow make_row(uint32_t a, const Archetype& archetype_a, int64_t lever_a, ui
   ImpactRow row{
       a, b, direction, lever_a, lever_b, share_of(archetype_a, archetype_b), share_of(archetype_b, archetype_a)};
   int64_t turning = 0;
-  const auto turn_of = [&](const Archetype& archetype, int64_t lever, int64_t share) -> int64_t {
+  const auto spin_gain_of = [&](const Archetype& archetype, int64_t lever, int64_t share) -> int64_t {
     if (lever == 0 || archetype.gyration == 0) return 0;
-    const int64_t turn = scale<48>(scale<48>(lever, archetype.inverse_spin_radius), archetype.inverse_spin_radius);
-    turning += portion(mul(turn, lever), share);
-    return turn;
+    const int64_t gain = scale<48>(scale<48>(lever, archetype.inverse_spin_radius), archetype.inverse_spin_radius);
+    turning += portion(mul(gain, lever), share);
+    return gain;
   };
-  row.turn_a = turn_of(archetype_a, lever_a, row.share_a);
-  row.turn_b = turn_of(archetype_b, lever_b, row.share_b);
+  row.spin_gain_a = spin_gain_of(archetype_a, lever_a, row.share_a);
+  row.spin_gain_b = spin_gain_of(archetype_b, lever_b, row.share_b);
   row.mass = turning == 0 ? unit_one : quotient(Fixed::raw_one, Fixed::raw_one + turning, unit_bits);
-  row.weight = reduced_mass(archetype_a, archetype_b);
+  row.pair_mass = reduced_mass(archetype_a, archetype_b);
   return row;
 }
 
@@ -74,13 +75,13 @@ int ImpactSolver::start(std::span<ImpactRow> rows) {
   int64_t heaviest = 0;
   for (const ImpactRow& row : rows) {
     fastest = std::max(fastest, abs64(row.closing));
-    heaviest = std::max(heaviest, row.weight);
+    heaviest = std::max(heaviest, row.pair_mass);
   }
   const int shift = working_bits - bits_of(fastest);
   work_.resize(rows.size());
   for (size_t i = 0; i < rows.size(); ++i) {
     const int64_t target = scaled(target_of(rows[i]), shift);
-    work_[i] = {target, target, 0, 0, rows[i].weight << (unit_bits - bits_of(heaviest))};
+    work_[i] = {target, target, 0, 0, rows[i].pair_mass << (unit_bits - bits_of(heaviest))};
     rows[i].impulse = 0;
   }
   return shift;
@@ -119,23 +120,23 @@ void ImpactSolver::conjugate_gradients(std::span<ImpactRow> rows, size_t member_
     respond(rows, member_count);
     Int128 gain = 0;
     Int128 curvature = 0;
-    int64_t room = int64_t{1} << 50;
+    int64_t longest_step = int64_t{1} << 50;
     for (size_t i = 0; i < rows.size(); ++i) {
       const int64_t weighted = portion(work_[i].search_direction, work_[i].weight);
       gain += mul_wide(weighted, work_[i].residual);
       curvature += mul_wide(weighted, work_[i].response);
       if (work_[i].search_direction < 0)
-        room = std::min(room - 1, quotient(rows[i].impulse, -work_[i].search_direction, 32)) + 1;
+        longest_step = std::min(longest_step - 1, quotient(rows[i].impulse, -work_[i].search_direction, 32)) + 1;
     }
     // The rows of a wedged body conflict, and more impulse would change nothing.
     if (gain <= 0 || curvature <= gain >> 18) return;
-    const int64_t step = std::min(wide_quotient(gain, curvature, 32), room);
+    const int64_t step = std::min(wide_quotient(gain, curvature, 32), longest_step);
     for (size_t i = 0; i < rows.size(); ++i) {
       rows[i].impulse =
           std::max<int64_t>(bounded(rows[i].impulse + round_shift(mul_wide(work_[i].search_direction, step), 32)), 0);
       work_[i].residual = bounded(work_[i].residual - round_shift(mul_wide(work_[i].response, step), 32));
     }
-    previous = step == room ? 0 : current;
+    previous = step == longest_step ? 0 : current;
   }
 }
 

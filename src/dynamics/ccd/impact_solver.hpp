@@ -18,10 +18,10 @@ struct ImpactRow {
   int64_t lever_b = 0;
   int64_t share_a = 0;  ///< Q2.62.
   int64_t share_b = 0;
-  int64_t turn_a = 0;  ///< The spin that the body gains for each unit of its share of the impulse.
-  int64_t turn_b = 0;
-  int64_t mass = 0;    ///< The impulse that changes the row's own speed by one; Q2.62.
-  int64_t weight = 0;  ///< The reduced mass.
+  int64_t spin_gain_a = 0;  ///< The spin that the body gains for each unit of its share of the impulse.
+  int64_t spin_gain_b = 0;
+  int64_t mass = 0;       ///< The impulse that changes the row's own speed by one; Q2.62.
+  int64_t pair_mass = 0;  ///< The reduced mass.
   int64_t restitution = 0;
   int64_t limit = 0;          ///< For friction: the largest impulse.
   int64_t surface_speed = 0;  ///< For friction: what belts add to the speed of b against a.

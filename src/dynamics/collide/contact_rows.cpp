@@ -9,8 +9,7 @@ int32_t to_lane(int64_t unit_value) { return static_cast<int32_t>(shift_round(un
 
 int32_t arm_of(const Archetype& body, int64_t lever) {
   if (lever == 0) return 0;
-  return static_cast<int32_t>(
-      clamp_abs(scale<32 + 48 - arm_bits>(lever, body.inverse_spin_radius), int64_t{100} << arm_bits));
+  return static_cast<int32_t>(clamp_abs(scale<32 + 48 - arm_bits>(lever, body.inverse_spin_radius), longest_arm));
 }
 
 int64_t lever_of(const Archetype& body, int32_t arm) { return scale<arm_bits>(body.spin_radius, arm); }

@@ -38,7 +38,7 @@ void JointRows::update_rows(const JointBody& a, const JointBody& b) {
   const Vec arm_b = rotate(b.rotation, b_.anchor);
   const Vec gap = apart_ + b.motion.linear - a.motion.linear + arm_b - arm_a;
   angle_ = start_angle_ + b.motion.angular - a.motion.angular;
-  const Row turn{{0, 0}, radius_, radius_, 0, 0, angle_};
+  const Row angle_row{{0, 0}, radius_, radius_, 0, 0, angle_};
   const auto toward = [&](Unit direction) {
     return Row{direction, cross(arm_a, direction), cross(arm_b, direction), 0, 0, dot(gap, direction)};
   };
@@ -46,14 +46,14 @@ void JointRows::update_rows(const JointBody& a, const JointBody& b) {
     rows_[0] = toward(polar(gap).direction);
   } else if (layout_ == Layout::Pin) {
     rows_ = {Row{{unit_one, 0}, -arm_a.y, -arm_b.y, 0, 0, gap.x}, Row{{0, unit_one}, arm_a.x, arm_b.x, 0, 0, gap.y},
-             turn};
+             angle_row};
   } else {
     // The axis turns with a, so a is pushed at the point where b's anchor is.
     arm_a += gap;
     a_.inverse_radius = shortened_lever(a_.inverse_radius, sum_norm(arm_a));
     const Unit axis = rotate(a.rotation, axis_);
-    rows_ = layout_ == Layout::Slider ? std::array{turn, toward(perp(axis)), toward(axis)}
-                                      : std::array{toward(perp(axis)), toward(axis), turn};
+    rows_ = layout_ == Layout::Slider ? std::array{angle_row, toward(perp(axis)), toward(axis)}
+                                      : std::array{toward(perp(axis)), toward(axis), angle_row};
   }
   factor();
   if (std::exchange(has_start_value_, true)) return;
@@ -198,9 +198,11 @@ int64_t JointRows::motor_goal(const JointTiming& timing) const {
   }
   const int64_t goal = as_length(row, motor_speed_);
   if (row != limit_row_) return goal;
-  const auto room = [&](int64_t gap) { return closing_speed(as_length(row, std::max<int64_t>(gap, 0)), timing); };
-  if (goal > 0) return has_upper_ ? std::min(goal, room(upper_ - rows_[row].value)) : goal;
-  return has_lower_ ? std::max(goal, -room(rows_[row].value - lower_)) : goal;
+  const auto speed_to_close = [&](int64_t gap) {
+    return closing_speed(as_length(row, std::max<int64_t>(gap, 0)), timing);
+  };
+  if (goal > 0) return has_upper_ ? std::min(goal, speed_to_close(upper_ - rows_[row].value)) : goal;
+  return has_lower_ ? std::max(goal, -speed_to_close(rows_[row].value - lower_)) : goal;
 }
 
 void JointRows::solve_motor(JointBody& a, JointBody& b, const JointTiming& timing) {

@@ -47,7 +47,7 @@ void restore_unclamped_motions(const SolverData& data) {
 /// gravity.
 int64_t ContactSolver::push_limit(int64_t size) const { return std::max(6 * size, least_push_limit_); }
 
-FIXSTEP_HOT void ContactSolver::describe(const SolverData& data, uint32_t pair_number, uint32_t row) {
+FIXSTEP_HOT void ContactSolver::make_edge(const SolverData& data, uint32_t pair_number, uint32_t row) {
   const Contact& contact = data.contacts[row];
   const ProxyPair pair = data.pair_lists.of(PairKind::Impulse)[pair_number];
   const bool swapped = data.broadphase[pair.a].slot != contact.key.a;
@@ -77,7 +77,7 @@ void ContactSolver::make_edges(const SolverData& data) {
   fit(edges_, contacts.size() - contacts.first_active());
   fit(terms_, edges_.size());
   data.workers.each(data.pair_cache.size(), contacts_per_thread, [&](uint32_t pair_number) {
-    if (const uint32_t row = data.pair_cache[pair_number].contact; row != none) describe(data, pair_number, row);
+    if (const uint32_t row = data.pair_cache[pair_number].contact; row != none) make_edge(data, pair_number, row);
   });
   for (uint32_t place = 0; place < edges_.size(); ++place) {
     const Edge edge = edges_[place];
@@ -190,7 +190,7 @@ FIXSTEP_HOT void ContactSolver::pack(const SolverData& data, uint32_t place) {
 void ContactSolver::pack_surface_effects(const SolverData& data) {
   for_each_contact(data, [&](uint32_t place, const ConvexChild& a, const ConvexChild& b) {
     const Edge& edge = edges_[place];
-    Twins& speeds = batches_[edge.lane / batch_width].push_limit_and_surface_speed;
+    Interleaved& speeds = batches_[edge.lane / batch_width].push_limit_and_surface_speed;
     const uint32_t lane = edge.lane % batch_width;
     speeds.set(lane, speeds.first(lane),
                SolverBodies::to_lane(surface_speed_of(a, b), bodies_.shift_of(any_body(edge))));
@@ -271,7 +271,7 @@ void ContactSolver::run(const SolverData& data) {
   if (surface_effects) expect_belts(data);
   joints_.begin(data, bodies_);
   bodies_.choose_scales(data.islands);
-  bodies_.find_room(data);
+  bodies_.find_move_limits(data);
   coloring_.run(data.bodies, data.contacts, edges_, bodies_.count());
   assign_lanes(data);
   data.workers.each(edges_.size(), contacts_per_thread, [&](uint32_t place) { pack(data, place); });

@@ -31,7 +31,7 @@ class ContactSolver {
     int64_t sum;
   };
 
-  void describe(const SolverData& data, uint32_t pair_number, uint32_t row);
+  void make_edge(const SolverData& data, uint32_t pair_number, uint32_t row);
   void make_edges(const SolverData& data);
   void expect_belts(const SolverData& data);
   void assign_lanes(const SolverData& data);

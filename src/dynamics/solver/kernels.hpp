@@ -20,7 +20,7 @@ inline constexpr uint32_t batch_width = 8;
 
 /// Two values for each contact of a batch, side by side. A 32-by-32-bit vector multiply reads every other lane, so this
 /// layout feeds it without shuffles.
-struct alignas(64) Twins {
+struct alignas(64) Interleaved {
   std::array<int32_t, size_t{2} * batch_width> values;
 
   void set(uint32_t lane, int32_t first, int32_t second) {
@@ -33,17 +33,17 @@ struct alignas(64) Twins {
 
 /// Contacts that share no body.
 struct Batch {
-  Twins normal;
-  Twins share_and_friction;
-  Twins softness;  ///< The fraction of an overlap to undo in a substep, and that of an impulse to keep.
-  Twins push_limit_and_surface_speed;
-  Twins friction_mass_and_limit;  ///< The limit is the load past which friction would leave its lane.
-  std::array<Twins, 3> arms;      ///< Of a and b, by row.
-  Twins masses;
-  Twins start_separations;
-  Twins separations;
-  Twins impulses;
-  Twins friction_impulse_and_peak;  ///< The peak is the largest normal impulse of the tick.
+  Interleaved normal;
+  Interleaved share_and_friction;
+  Interleaved softness;  ///< The fraction of an overlap to undo in a substep, and that of an impulse to keep.
+  Interleaved push_limit_and_surface_speed;
+  Interleaved friction_mass_and_limit;  ///< The limit is the load past which friction would leave its lane.
+  std::array<Interleaved, 3> arms;      ///< Of a and b, by row.
+  Interleaved masses;
+  Interleaved start_separations;
+  Interleaved separations;
+  Interleaved impulses;
+  Interleaved friction_impulse_and_peak;  ///< The peak is the largest normal impulse of the tick.
   std::array<uint32_t, batch_width> a;
   std::array<uint32_t, batch_width> b;
 };

@@ -9,7 +9,7 @@ namespace {
 
 constexpr uint32_t lane_count = 1;
 
-/// Sums wrap, as a vector's do. Only `plus`, `minus` and `twin` give `other` a meaning.
+/// Sums wrap, as a vector's do. Only `plus`, `minus` and `interleave` give `other` a meaning.
 struct Lane {
   int32_t value = 0;
   int32_t other = 0;
@@ -27,10 +27,10 @@ struct Gathered {
 int32_t wrapped(int64_t value) { return static_cast<int32_t>(value); }
 
 Lane constant(int32_t value) { return {value}; }
-Lane load(const Twins& twins, uint32_t lane) { return {twins.first(lane), twins.second(lane)}; }
-void store(Twins& twins, uint32_t lane, Lane value) { twins.set(lane, value.value, value.other); }
+Lane load(const Interleaved& array, uint32_t lane) { return {array.first(lane), array.second(lane)}; }
+void store(Interleaved& array, uint32_t lane, Lane value) { array.set(lane, value.value, value.other); }
 Lane second(Lane a) { return {a.other}; }
-Lane twin(Lane a, Lane b) { return {a.value, b.value}; }
+Lane interleave(Lane a, Lane b) { return {a.value, b.value}; }
 Lane plus(Lane a, Lane b) { return {wrapped(int64_t{a.value} + b.value), wrapped(int64_t{a.other} + b.other)}; }
 Lane minus(Lane a, Lane b) { return {wrapped(int64_t{a.value} - b.value), wrapped(int64_t{a.other} - b.other)}; }
 Lane lesser(Lane a, Lane b) { return {std::min(a.value, b.value)}; }

@@ -28,7 +28,7 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 using Narrow = hn::CappedTag<int32_t, size_t{2} * batch_width>;
 using Broad = hn::Repartition<uint64_t, Narrow>;
-/// A contact has two 32-bit lanes. Its value is in the first; the second is a twin's, or junk.
+/// A contact has two 32-bit lanes. Its value is in the first; the second is the value interleaved with it, or junk.
 using Lane = hn::Vec<Narrow>;
 using Wide = hn::Vec<Broad>;
 
@@ -43,12 +43,14 @@ HWY_INLINE Wide broad(Lane a) { return hn::BitCast(Broad{}, a); }
 HWY_INLINE Lane narrow(Wide a) { return hn::BitCast(Narrow{}, a); }
 
 HWY_INLINE Lane constant(int32_t value) { return hn::Set(Narrow{}, value); }
-HWY_INLINE Lane load(const Twins& twins, uint32_t lane) { return hn::Load(Narrow{}, &twins.values[size_t{2} * lane]); }
-HWY_INLINE void store(Twins& twins, uint32_t lane, Lane value) {
-  hn::Store(value, Narrow{}, &twins.values[size_t{2} * lane]);
+HWY_INLINE Lane load(const Interleaved& array, uint32_t lane) {
+  return hn::Load(Narrow{}, &array.values[size_t{2} * lane]);
+}
+HWY_INLINE void store(Interleaved& array, uint32_t lane, Lane value) {
+  hn::Store(value, Narrow{}, &array.values[size_t{2} * lane]);
 }
 HWY_INLINE Lane second(Lane a) { return hn::DupOdd(a); }
-HWY_INLINE Lane twin(Lane a, Lane b) { return hn::OddEven(hn::DupEven(b), a); }
+HWY_INLINE Lane interleave(Lane a, Lane b) { return hn::OddEven(hn::DupEven(b), a); }
 HWY_INLINE Lane plus(Lane a, Lane b) { return hn::Add(a, b); }
 HWY_INLINE Lane minus(Lane a, Lane b) { return hn::Sub(a, b); }
 HWY_INLINE Lane lesser(Lane a, Lane b) { return hn::Min(a, b); }

@@ -1,9 +1,10 @@
-// The contact solver's lanes for WebAssembly, included by kernels_vector.cpp. WebAssembly has no multiply of every other
-// lane, and its 64-bit one takes three on most processors. It does widen neighboring lanes, so twins are parted here.
+// The contact solver's lanes for WebAssembly, included by kernels_vector.cpp. WebAssembly has no multiply of every
+// other lane, and its 64-bit one takes three on most processors. It does widen neighboring lanes, so interleaved values
+// are parted here.
 
 constexpr uint32_t lane_count = 4;
 
-/// Only `plus`, `minus` and `twin` give `other` a meaning. The compiler drops it where nothing reads it.
+/// Only `plus`, `minus` and `interleave` give `other` a meaning. The compiler drops it where nothing reads it.
 struct Lane {
   v128_t value;
   v128_t other;
@@ -28,17 +29,17 @@ HWY_INLINE v128_t low_halves(v128_t a, v128_t b) { return wasm_i64x2_shuffle(a, 
 HWY_INLINE v128_t high_halves(v128_t a, v128_t b) { return wasm_i64x2_shuffle(a, b, 1, 3); }
 
 HWY_INLINE Lane constant(int32_t value) { return lone(wasm_i32x4_splat(value)); }
-HWY_INLINE Lane load(const Twins& twins, uint32_t lane) {
-  const v128_t low = wasm_v128_load(&twins.values[2 * lane]);
-  const v128_t high = wasm_v128_load(&twins.values[2 * lane + 4]);
+HWY_INLINE Lane load(const Interleaved& array, uint32_t lane) {
+  const v128_t low = wasm_v128_load(&array.values[2 * lane]);
+  const v128_t high = wasm_v128_load(&array.values[2 * lane + 4]);
   return {evens(low, high), odds(low, high)};
 }
-HWY_INLINE void store(Twins& twins, uint32_t lane, Lane a) {
-  wasm_v128_store(&twins.values[2 * lane], zip_low(a.value, a.other));
-  wasm_v128_store(&twins.values[2 * lane + 4], zip_high(a.value, a.other));
+HWY_INLINE void store(Interleaved& array, uint32_t lane, Lane a) {
+  wasm_v128_store(&array.values[2 * lane], zip_low(a.value, a.other));
+  wasm_v128_store(&array.values[2 * lane + 4], zip_high(a.value, a.other));
 }
 HWY_INLINE Lane second(Lane a) { return lone(a.other); }
-HWY_INLINE Lane twin(Lane a, Lane b) { return {a.value, b.value}; }
+HWY_INLINE Lane interleave(Lane a, Lane b) { return {a.value, b.value}; }
 HWY_INLINE Lane plus(Lane a, Lane b) { return {wasm_i32x4_add(a.value, b.value), wasm_i32x4_add(a.other, b.other)}; }
 HWY_INLINE Lane minus(Lane a, Lane b) { return {wasm_i32x4_sub(a.value, b.value), wasm_i32x4_sub(a.other, b.other)}; }
 HWY_INLINE Lane lesser(Lane a, Lane b) { return lone(wasm_i32x4_min(a.value, b.value)); }

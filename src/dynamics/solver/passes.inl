@@ -51,8 +51,8 @@ FIXSTEP_LANE_INLINE void apply_row(Relative& motion, Lane& to_a, Lane& to_b, Lan
 FIXSTEP_LANE_INLINE Lane on_axes(Lane along_normal, Lane along_tangent, Lane normal, bool has_tangent) {
   const Wide x = product(along_normal, normal);
   const Wide y = product(along_normal, second(normal));
-  if (!has_tangent) return twin(narrowed<lane_bits>(x), narrowed<lane_bits>(y));
-  return twin(narrowed<lane_bits>(minus(x, product(along_tangent, second(normal)))),
+  if (!has_tangent) return interleave(narrowed<lane_bits>(x), narrowed<lane_bits>(y));
+  return interleave(narrowed<lane_bits>(minus(x, product(along_tangent, second(normal)))),
               narrowed<lane_bits>(plus(y, product(along_tangent, normal))));
 }
 
@@ -66,7 +66,8 @@ FIXSTEP_LANE_INLINE Lane normal_impulse(const Batch& batch, uint32_t lane, Lane 
   Lane bias = greater(separation, zero);
   if constexpr (Kind == Pass::Solve) {
     const Lane push = times<lane_bits>(separation, load(batch.softness, lane));
-    bias = if_positive(separation, separation, greater(push, minus(zero, load(batch.push_limit_and_surface_speed, lane))));
+    const Lane fastest_push = minus(zero, load(batch.push_limit_and_surface_speed, lane));
+    bias = if_positive(separation, separation, greater(push, fastest_push));
   }
   Lane wanted = minus(impulse, times<lane_bits>(plus(speed, bias), mass));
   if constexpr (Kind == Pass::Solve) {
@@ -80,7 +81,7 @@ FIXSTEP_LANE_INLINE void update_separations(Batch& batch, uint32_t lane, bool se
                                          gather(bodies, &LaneBody::moved, &batch.b[lane]), load(batch.normal, lane));
   const Lane first = row_speed(moved, moved.along_normal, load(batch.arms[0], lane));
   const Lane other = second_point ? row_speed(moved, moved.along_normal, load(batch.arms[1], lane)) : first;
-  store(batch.separations, lane, plus(load(batch.start_separations, lane), twin(first, other)));
+  store(batch.separations, lane, plus(load(batch.start_separations, lane), interleave(first, other)));
 }
 
 template <Pass Kind>
@@ -127,12 +128,12 @@ FIXSTEP_LANE_INLINE void run_lanes(Batch& batch, uint32_t lane, BatchRows rows, 
       friction = minus(friction, times<lane_bits>(speed, load(batch.friction_mass_and_limit, lane)));
       friction = lesser(greater(friction, minus(constant(0), limit)), limit);
     }
-    apply_row(motion, motion.tangent_a, motion.tangent_b, Kind == Pass::WarmStart ? friction : minus(friction, old_friction),
-              arms, share);
+    const Lane change = Kind == Pass::WarmStart ? friction : minus(friction, old_friction);
+    apply_row(motion, motion.tangent_a, motion.tangent_b, change, arms, share);
   }
   if constexpr (Kind != Pass::WarmStart) {
-    store(batch.impulses, lane, twin(first, other));
-    store(batch.friction_impulse_and_peak, lane, twin(friction, greater(second(old_friction), plus(first, other))));
+    store(batch.impulses, lane, interleave(first, other));
+    store(batch.friction_impulse_and_peak, lane, interleave(friction, greater(second(old_friction), plus(first, other))));
   }
   scatter(bodies, &batch.a[lane],
           {minus(a.linear, on_axes(motion.normal_a, motion.tangent_a, normal, has_friction)), motion.spin_a});

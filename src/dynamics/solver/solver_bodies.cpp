@@ -16,7 +16,7 @@ constexpr int headroom_bits = 4;
 
 }  // namespace
 
-FIXSTEP_HOT void SolverBodies::describe(const SolverData& data, uint32_t body, uint32_t slot) {
+FIXSTEP_HOT void SolverBodies::load_body(const SolverData& data, uint32_t body, uint32_t slot) {
   const Archetype& archetype = data.bodies.archetype_of(slot);
   // Work back from the free motion to a start velocity and a constant acceleration, which includes drag.
   FIXSTEP_ASSERT(data.motions[slot].local_time == 0);
@@ -45,7 +45,7 @@ void SolverBodies::begin(const SolverData& data) {
   for (std::vector<uint8_t>* column : {&speed_bits_, &shifts_, &strayed_}) fit(*column, slots.size());
   data.islands.reset(slots.size());
   kinematics_.clear();
-  for_each_body([&](uint32_t body) { describe(data, body, slots[body]); });
+  for_each_body([&](uint32_t body) { load_body(data, body, slots[body]); });
 }
 
 FIXSTEP_HOT Quad SolverBodies::to_lanes(const Twist& twist, const Archetype& archetype, int shift) const {
@@ -121,8 +121,8 @@ void SolverBodies::move(const SolverKernels& kernels) {
   for (const uint32_t body : kinematics_) kernels.move(&lanes_[body], 1, speed_limit_);
 }
 
-void SolverBodies::find_room(const SolverData& data) {
-  rooms_.clear();
+void SolverBodies::find_move_limits(const SolverData& data) {
+  move_limits_.clear();
   if (!clamps(data.settings)) return;
   const Bounds bounds = bounds_of(data.settings);
   const int64_t per_second = int64_t{data.timing.rate} * substeps_;
@@ -134,17 +134,17 @@ void SolverBodies::find_room(const SolverData& data) {
     const Vec2 center = data.bodies.center[members_[body].slot];
     const Vec2 below = center - bounds.min;
     const Vec2 above = bounds.max - center;
-    append(rooms_, {{-way(below.x), -way(below.y)}, {way(above.x), way(above.y)}});
+    append(move_limits_, {{-way(below.x), -way(below.y)}, {way(above.x), way(above.y)}});
   }
 }
 
 void SolverBodies::hold_within_bounds() {
-  for (size_t body = 0; body < rooms_.size(); ++body) {
-    const Room& room = rooms_[body];
+  for (size_t body = 0; body < move_limits_.size(); ++body) {
+    const MoveLimits& limits = move_limits_[body];
     LaneBody& lane = lanes_[body];
     for (size_t axis = 0; axis < 2; ++axis) {
       const int32_t held =
-          std::clamp(lane.velocity[axis], room.low[axis] - lane.moved[axis], room.high[axis] - lane.moved[axis]);
+          std::clamp(lane.velocity[axis], limits.low[axis] - lane.moved[axis], limits.high[axis] - lane.moved[axis]);
       // Like a joint's, this change is kept out of the warm start.
       int32_t& gain = gains_[body][axis];
       gain = wrapping_sum(gain, wrapping_difference(held, std::exchange(lane.velocity[axis], held)));

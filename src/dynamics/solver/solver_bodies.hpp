@@ -43,7 +43,7 @@ class SolverBodies {
   void accelerate(const SolverKernels& kernels, bool first);
   void move(const SolverKernels& kernels);
   /// Notes how far each body may go within bounds that clamp.
-  void find_room(const SolverData& data);
+  void find_move_limits(const SolverData& data);
   /// Takes away the speed that would carry a body past the bounds, so that they hold it up as a floor would.
   void hold_within_bounds();
   /// Writes the velocities back, and redirects the bodies.
@@ -53,7 +53,7 @@ class SolverBodies {
 
  private:
   /// The least and the most that a body's `moved` may come to, by axis.
-  struct Room {
+  struct MoveLimits {
     std::array<int32_t, 2> low;
     std::array<int32_t, 2> high;
   };
@@ -84,7 +84,7 @@ class SolverBodies {
   void for_each_body(Work work) const {
     workers_.each(count(), bodies_per_thread / 2, work);
   }
-  void describe(const SolverData& data, uint32_t body, uint32_t slot);
+  void load_body(const SolverData& data, uint32_t body, uint32_t slot);
   void write_back(const SolverData& data, uint32_t body, const Thresholds& thresholds);
 
   Workers workers_;
@@ -95,7 +95,7 @@ class SolverBodies {
   std::vector<uint8_t> strayed_;
   std::vector<LaneBody> lanes_;
   std::vector<Quad> gains_;  ///< What a substep's forces add; later, the velocity as the last substep began.
-  std::vector<Room> rooms_;
+  std::vector<MoveLimits> move_limits_;
   std::vector<uint32_t> kinematics_;
   std::vector<uint32_t> strays_;
   int64_t substep_seconds_ = 0;  ///< Q2.62.

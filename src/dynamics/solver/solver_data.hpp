@@ -17,7 +17,7 @@ struct SolverData {
   const SolverSet& solver_set;
   Bodies& bodies;  ///< Their velocities.
   Motions& motions;
-  PairTable<Contact>& contacts;  ///< Their colors, impulses and separations.
+  PairTable<Contact>& contacts;  ///< Their colors, impulses, separations and slack.
   Joints& joints;                ///< Their impulses and reactions.
   PairCache& pair_cache;         ///< Only `clear`.
   Islands& islands;

@@ -63,7 +63,7 @@ void ContactSolver::choose_metered(const SolverData& data) {
 void ContactSolver::meter_impulses() {
   for (Metered& contact : metered_) {
     const uint32_t lane = edges_[contact.place].lane;
-    const Twins& impulses = batches_[lane / batch_width].impulses;
+    const Interleaved& impulses = batches_[lane / batch_width].impulses;
     contact.sum += int64_t{impulses.first(lane % batch_width)} + impulses.second(lane % batch_width);
   }
 }

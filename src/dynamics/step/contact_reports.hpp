@@ -69,7 +69,7 @@ class ContactReports {
   void add_impulse(const ContactReport& report) { append(impulses_, report); }
   [[nodiscard]] bool has_impulses() const { return !impulses_.empty(); }
 
-  /// For the stages that raise events. These three clear what they read, which leaves the reports empty for the next tick.
+  /// For the stages that raise events. These three clear what they read, ready for the next tick.
   bool consume_kept(uint32_t row) { return std::exchange(kept_[row].value, false); }
   template <class Visit>
   void consume_reports(Visit visit) {

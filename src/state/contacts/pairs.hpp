@@ -21,6 +21,8 @@ FIXSTEP_RECORD(Touch, "touch", FIXSTEP_FIELD(key));
 /// The fraction bits of the contact solver's coefficients.
 inline constexpr int lane_bits = 30;
 inline constexpr int arm_bits = 24;
+/// An arm is held to this many radii of gyration, so that it fits its lane.
+inline constexpr int64_t longest_arm = int64_t{100} << arm_bits;
 
 /// The graph has this many colors; a contact that fits none is solved alone.
 inline constexpr uint8_t color_count = 32;

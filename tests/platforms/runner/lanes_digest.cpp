@@ -12,10 +12,10 @@ namespace fixstep::platform {
 namespace {
 
 using detail::Batch;
+using detail::Interleaved;
 using detail::SolverKernels;
-using detail::Twins;
 
-std::array<Twins*, 13> twins_of(Batch& batch) {
+std::array<Interleaved*, 13> arrays_of(Batch& batch) {
   return {&batch.normal,
           &batch.share_and_friction,
           &batch.softness,
@@ -43,8 +43,8 @@ struct LaneTrial {
   std::array<detail::LaneBody, size_t{2} * detail::batch_width> bodies;
 
   explicit LaneTrial(Random& random) {
-    for (Twins* twins : twins_of(batch)) {
-      for (int32_t& value : twins->values) value = lane_value(random);
+    for (Interleaved* array : arrays_of(batch)) {
+      for (int32_t& value : array->values) value = lane_value(random);
     }
     for (detail::LaneBody& body : bodies) {
       body.velocity = {lane_value(random), lane_value(random), lane_value(random), 0};
@@ -63,8 +63,8 @@ std::string lanes_digest(const SolverKernels& kernels) {
     const detail::BatchRows rows{.second_point = number % 2 == 0, .friction = number % 4 < 2};
     for (const SolverKernels::Pass pass : {kernels.warm_start, kernels.solve, kernels.relax}) {
       pass(&trial.batch, &rows, 1, trial.bodies.data());
-      for (const Twins* twins : twins_of(trial.batch)) {
-        for (const int32_t value : twins->values) digest.add_raw(value);
+      for (const Interleaved* array : arrays_of(trial.batch)) {
+        for (const int32_t value : array->values) digest.add_raw(value);
       }
       for (const detail::LaneBody& body : trial.bodies) {
         for (size_t axis = 0; axis < 3; ++axis) digest.add_raw(body.velocity[axis]);
