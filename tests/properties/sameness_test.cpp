@@ -88,7 +88,8 @@ struct View {
       }
     }
     for (Event event : world.events()) {
-      if (event.type == EventType::ContactBegin || event.type == EventType::BoundsExit) event.point -= offset;
+      if (event.type == EventType::ContactBegin || event.type == EventType::Hit || event.type == EventType::BoundsExit)
+        event.point -= offset;
       if (event.a.body.index >= strangers) events.push_back(event);
     }
   }
