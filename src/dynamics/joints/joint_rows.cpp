@@ -42,15 +42,17 @@ void JointRows::update_rows(const JointBody& a, const JointBody& b) {
   const auto toward = [&](Unit direction) {
     return Row{direction, cross(arm_a, direction), cross(arm_b, direction), 0, 0, dot(gap, direction)};
   };
+  // Where the anchors may be apart, a is pushed at the point where b's is. That keeps the pair's angular momentum.
+  if (locks_pull_ || layout_ == Layout::Slider || layout_ == Layout::Axle) {
+    arm_a += gap;
+    a_.inverse_radius = shortened_lever(a_.inverse_radius, sum_norm(arm_a));
+  }
   if (layout_ == Layout::Line) {
     rows_[0] = toward(polar(gap).direction);
   } else if (layout_ == Layout::Pin) {
     rows_ = {Row{{unit_one, 0}, -arm_a.y, -arm_b.y, 0, 0, gap.x}, Row{{0, unit_one}, arm_a.x, arm_b.x, 0, 0, gap.y},
              angle_row};
   } else {
-    // The axis turns with a, so a is pushed at the point where b's anchor is.
-    arm_a += gap;
-    a_.inverse_radius = shortened_lever(a_.inverse_radius, sum_norm(arm_a));
     const Unit axis = rotate(a.rotation, axis_);
     rows_ = layout_ == Layout::Slider ? std::array{angle_row, toward(perp(axis)), toward(axis)}
                                       : std::array{toward(perp(axis)), toward(axis), angle_row};
@@ -59,6 +61,11 @@ void JointRows::update_rows(const JointBody& a, const JointBody& b) {
   if (std::exchange(has_start_value_, true)) return;
   if (motor_row_ != no_row) start_value_ = rows_[motor_row_].value;
   if (locks_pull_) start_distance_ = length(gap);
+  if (locks_turn()) start_value_ = angle_;
+}
+
+int64_t JointRows::lever_product(const Row& i, const Row& j) {
+  return narrow<joint_bits>(mul_wide(i.lever_a, j.lever_a) + mul_wide(i.lever_b, j.lever_b));
 }
 
 // A unit impulse on row j changes the speed of row i by K_ij = n_i . n_j + the products of their levers on a and on b,
@@ -69,12 +76,9 @@ void JointRows::factor() {
     Row& row = rows_[i];
     row.lever_a = scale<80 - joint_bits>(row.arm_a, a_.inverse_radius);
     row.lever_b = scale<80 - joint_bits>(row.arm_b, b_.inverse_radius);
-    for (uint8_t j = 0; j <= i; ++j)
-      k[i][j] = narrow<joint_bits>(mul_wide(row.lever_a, rows_[j].lever_a) + mul_wide(row.lever_b, rows_[j].lever_b));
+    for (uint8_t j = 0; j <= i; ++j) k[i][j] = lever_product(row, rows_[j]);
     if (i != angle_row_) k[i][i] += joint_one;
   }
-  // Locks of limited force cannot be counted on to hold, so the motor does not borrow from them.
-  if (is_servo_) k[2][0] = k[2][1] = 0;
   const bool can_turn = (a_.inverse_radius | b_.inverse_radius) != 0;
   for (uint8_t j = 0; j < count_; ++j) {
     const int64_t pivot = std::max(k[j][j], least_pivot);
@@ -141,16 +145,56 @@ void JointRows::push_free_row(uint8_t row, int64_t impulse, JointBody& a, JointB
   apply(change, a, b);
 }
 
-/// Without a spring, a joint that pulls approaches no faster than half of its `max_force` can stop, or it would
+/// Without a spring, a joint that pulls or turns approaches no faster than half of its strength can stop, or it would
 /// overshoot.
 JointRows::Impulses JointRows::lock_errors(const JointTiming& timing) const {
   Impulses errors{};
   for (uint8_t row = 0; row < locked_; ++row) errors[row] = error(row);
   if (!locks_pull_ || soft_locks_) return errors;
+  const auto largest_error = [&](int64_t braking, int64_t way) {
+    const int64_t fastest = root(mul_wide(saturate(mul_wide(braking, timing.per_second)), way));
+    return quotient(fastest, timing.stiff.pull, joint_bits);
+  };
   const Vec gap{errors[0], errors[1]};
-  const int64_t fastest = root(mul_wide(saturate(mul_wide(most_pull_, timing.per_second)), length(gap)));
-  const Vec near = capped(gap, quotient(fastest, timing.stiff.pull, joint_bits));
-  return {near.x, near.y, 0};
+  const Vec near = capped(gap, largest_error(most_pull_, length(gap)));
+  if (!locks_turn() || mass_[2] == 0) return {near.x, near.y, 0};
+  const int64_t braking = bounded(quotient(most_impulse_, mass_[2], joint_bits));
+  return {near.x, near.y, clamp_abs(errors[2], largest_error(braking, abs64(errors[2])))};
+}
+
+/// Cuts the impulses that would hold every lock down to the joint's strength. The pull and the torque act on each other
+/// through the levers, so when one is cut, the other is solved again for what is left of it.
+JointRows::Impulses JointRows::within_strength(Impulses needed) const {
+  Vec pull = capped({needed[0], needed[1]}, most_pull_);
+  if (!locks_turn()) return {pull.x, pull.y, 0};
+  const int64_t pivot = std::max(lever_product(rows_[2], rows_[2]), least_pivot);
+  const auto torque_with = [&](Vec given) {
+    const auto make_up = [&](uint8_t row, int64_t part) {
+      return weighted(needed[row] - part, quotient(lever_product(rows_[2], rows_[row]), pivot, joint_bits));
+    };
+    return needed[2] + make_up(0, given.x) + make_up(1, given.y);
+  };
+  const int64_t torque = torque_with(pull);
+  if (abs64(torque) <= most_impulse_) return {pull.x, pull.y, torque};
+  Impulses change{0, 0, clamp_abs(torque, most_impulse_) - needed[2]};
+  substitute_back(change);
+  pull = {bounded(needed[0] + change[0]), bounded(needed[1] + change[1])};
+  if (length(pull) > most_pull_) pull = capped(step_toward(pull), most_pull_);
+  return {pull.x, pull.y, clamp_abs(torque_with(pull), most_impulse_)};
+}
+
+/// Moves the pull toward one that is out of reach, along the speed that the anchors lack. Scaling that pull down would
+/// leave it skewed by the levers, and a skew that turns with the body feeds an orbit.
+Vec JointRows::step_toward(Vec needed) const {
+  const int64_t xx = lever_product(rows_[0], rows_[0]);
+  const int64_t xy = lever_product(rows_[0], rows_[1]);
+  const int64_t yy = lever_product(rows_[1], rows_[1]);
+  // No direction yields more easily than this, so the step never goes too far.
+  const int64_t easiest = joint_one + xx + yy;
+  const auto part = [&](int64_t impulse, int64_t k) { return weighted(impulse, quotient(k, easiest, joint_bits)); };
+  const Vec lack = needed - Vec{impulse_[0], impulse_[1]};
+  return {impulse_[0] + part(lack.x, joint_one + xx) + part(lack.y, xy),
+          impulse_[1] + part(lack.x, xy) + part(lack.y, joint_one + yy)};
 }
 
 void JointRows::solve_locks(JointBody& a, JointBody& b, const JointSoftness& softness, const Impulses& errors) {
@@ -166,10 +210,7 @@ void JointRows::solve_locks(JointBody& a, JointBody& b, const JointSoftness& sof
   Impulses next{};
   for (uint8_t i = 0; i < locked_; ++i)
     next[i] = bounded(impulse_[i] + change[i] - scale<joint_bits>(impulse_[i], softness.forget));
-  if (locks_pull_) {
-    const Vec pull = capped({next[0], next[1]}, most_pull_);
-    next = {pull.x, pull.y, 0};
-  }
+  if (locks_pull_) next = within_strength(next);
   for (uint8_t i = 0; i < locked_; ++i) change[i] = next[i] - std::exchange(impulse_[i], next[i]);
   apply(change, a, b);
 }
@@ -188,14 +229,6 @@ void JointRows::solve_spring(JointBody& a, JointBody& b) {
 /// A motor stops at a limit of its own accord. If it drove on, a strong one would force the limit's spring.
 int64_t JointRows::motor_goal(const JointTiming& timing) const {
   const uint8_t row = motor_row_;
-  if (is_servo_) {
-    // As the locks do, it approaches no faster than half of its strength can stop.
-    const int64_t off = error(row);
-    const int64_t change =
-        mass_[row] == 0 ? 0 : std::min(quotient(most_impulse_, mass_[row], joint_bits), joint_speed_limit);
-    const int64_t fastest = root(mul_wide(saturate(mul_wide(change, timing.per_second)), abs64(off)));
-    return -clamp_abs(weighted(off, timing.stiff.pull), fastest);
-  }
   const int64_t goal = as_length(row, motor_speed_);
   if (row != limit_row_) return goal;
   const auto speed_to_close = [&](int64_t gap) {

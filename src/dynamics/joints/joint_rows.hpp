@@ -93,6 +93,9 @@ class JointRows {
   void set_ends(const JointDef& def, const Archetype* archetype_a, const Archetype& archetype_b);
   void set_drives(const JointDef& def, const JointTiming& timing);
   void factor();
+  [[nodiscard]] static int64_t lever_product(const Row& i, const Row& j);
+  /// A motor joint with some torque: the angle is a third lock of limited strength.
+  [[nodiscard]] bool locks_turn() const { return locks_pull_ && locked_ == 3; }
 
   [[nodiscard]] int64_t as_length(uint8_t row, int64_t value) const;
   [[nodiscard]] int64_t speed(uint8_t row, const JointBody& a, const JointBody& b) const;
@@ -100,6 +103,8 @@ class JointRows {
   [[nodiscard]] int64_t motor_goal(const JointTiming& timing) const;
   [[nodiscard]] Impulses totals() const;
   [[nodiscard]] Impulses lock_errors(const JointTiming& timing) const;
+  [[nodiscard]] Impulses within_strength(Impulses needed) const;
+  [[nodiscard]] Vec step_toward(Vec needed) const;
   void apply(const Impulses& impulses, JointBody& a, JointBody& b) const;
   void substitute_back(Impulses& change) const;
   void push_free_row(uint8_t row, int64_t impulse, JointBody& a, JointBody& b) const;
@@ -125,9 +130,9 @@ class JointRows {
   int64_t lower_ = 0;
   int64_t upper_ = 0;
   int64_t motor_speed_ = 0;
-  int64_t most_impulse_ = 0;    ///< Of the motor.
+  int64_t most_impulse_ = 0;    ///< Of the motor, or of the lock that turns.
+  int64_t start_value_ = 0;     ///< Of that row.
   int64_t most_pull_ = 0;       ///< The greatest impulse of the locks, if they pull.
-  int64_t start_value_ = 0;     ///< Of the motor's row.
   int64_t start_distance_ = 0;  ///< Between the anchors, if the locks pull.
   int64_t last_goal_ = 0;       ///< The motor's speed, as its limits last allowed it.
   JointSoftness spring_;
@@ -143,7 +148,6 @@ class JointRows {
   bool has_upper_ = false;
   bool pulls_only_ = false;  ///< A rope.
   bool locks_pull_ = false;  ///< A target or motor joint: the anchors may be far apart, and the force is limited.
-  bool is_servo_ = false;    ///< A motor joint: the motor aims at an angle, and not at a speed.
   bool soft_locks_ = false;  ///< The locks pull as a spring.
   bool has_start_value_ = false;
 };

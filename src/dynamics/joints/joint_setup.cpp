@@ -75,14 +75,11 @@ void JointRows::choose_rows(const JointDef& def) {
       motor_row_ = 2;
       return set(Layout::Axle, 1, 2);
     case JointType::Target:
+    case JointType::Motor:
       locks_pull_ = true;
       soft_locks_ = springy;
+      if (def.type == JointType::Motor && def.max_motor_force > 0) return set(Layout::Pin, 3, 2);
       return set(Layout::Pin, 2, no_row);
-    case JointType::Motor:
-      locks_pull_ = is_servo_ = true;
-      soft_locks_ = springy;
-      motor_row_ = 2;
-      return set(Layout::Pin, 2, 2);
   }
 }
 
@@ -126,6 +123,7 @@ void JointRows::set_drives(const JointDef& def, const JointTiming& timing) {
     const int64_t arm = motor_row_ == angle_row_ ? radius_ : Fixed::raw_one;
     most_impulse_ = impulse_of(def.max_motor_force, reduced_mass_, arm, timing);
   }
+  if (locks_turn()) most_impulse_ = impulse_of(def.max_motor_force, reduced_mass_, radius_, timing);
   if (locks_pull_) {
     most_pull_ = def.max_force ? impulse_of(*def.max_force, reduced_mass_, Fixed::raw_one, timing) : joint_speed_limit;
   }
@@ -138,8 +136,8 @@ void JointRows::begin(const Joint& joint, const Archetype* archetype_a, const Ar
   set_drives(joint.def, timing);
   apart_ = apart;
   if (layout_ == Layout::Slider || layout_ == Layout::Axle) axis_ = polar(raw(joint.def.axis)).direction;
-  // The bodies' angles wrap, so the whole turns come from the last tick. A lock or a servo goes back the short way.
-  const int64_t before = angle_row_ < locked_ || is_servo_ ? 0 : without_excess_turns(joint.angle.raw());
+  // The bodies' angles wrap, so the whole turns come from the last tick. A lock goes back the short way.
+  const int64_t before = angle_row_ < locked_ ? 0 : without_excess_turns(joint.angle.raw());
   start_angle_ = before + wrap_angle(angle - before);
 
   count_ = locked_;
@@ -171,13 +169,9 @@ int64_t JointRows::expected_speed(const JointBody& a, const JointBody& b, const 
     if (row >= locked_ && row != spring_row_) continue;
     const int64_t pull = row == spring_row_ || soft_locks_ ? spring_.pull : timing.stiff.pull;
     const int64_t mending = weighted(span(row, line.value - rest_length_), pull) * timing.substeps;
-    expect(locks_pull_ ? std::min(mending, most_pull_ * timing.substeps) : mending);
+    expect(locks_pull_ ? std::min(mending, row == angle_row_ ? strongest : most_pull_ * timing.substeps) : mending);
   }
-  if (motor_row_ != no_row) {
-    const int64_t goal =
-        is_servo_ ? weighted(span(motor_row_, angle_), timing.stiff.pull) : span(motor_row_, motor_speed_);
-    expect(std::min(goal, strongest));
-  }
+  if (motor_row_ != no_row) expect(std::min(span(motor_row_, motor_speed_), strongest));
   if (has_lower_)
     expect(weighted(span(limit_row_, std::max<int64_t>(lower_ - rows_[limit_row_].value, 0)), timing.stiff.pull));
   if (has_upper_)
@@ -208,12 +202,15 @@ bool JointRows::is_driving(int64_t negligible_speed, uint32_t tick_rate) const {
     if (makes_headway(start_distance_ - length({rows_[0].value, rows_[1].value}), straining, most_pull_, joint_one))
       return true;
   }
-  if (motor_row_ == no_row || (motor_speed_ == 0 && !is_servo_) || mass_[motor_row_] == 0) return false;
+  if (locks_turn() && mass_[2] != 0) {
+    const bool straining = abs64(impulse_[2]) == most_impulse_;
+    return makes_headway(as_length(2, abs64(start_value_) - abs64(angle_)), straining, most_impulse_, mass_[2]);
+  }
+  if (motor_row_ == no_row || motor_speed_ == 0 || mass_[motor_row_] == 0) return false;
   const bool straining = abs64(impulse_[Motor]) == most_impulse_;
-  if (!is_servo_ && !straining && last_goal_ == as_length(motor_row_, motor_speed_)) return true;
+  if (!straining && last_goal_ == as_length(motor_row_, motor_speed_)) return true;
   const int64_t gained = as_length(motor_row_, rows_[motor_row_].value - start_value_);
-  const bool backward = is_servo_ ? start_value_ > 0 : motor_speed_ < 0;
-  return makes_headway(backward ? -gained : gained, straining, most_impulse_, mass_[motor_row_]);
+  return makes_headway(motor_speed_ < 0 ? -gained : gained, straining, most_impulse_, mass_[motor_row_]);
 }
 
 }  // namespace fixstep::detail
