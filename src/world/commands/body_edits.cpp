@@ -39,11 +39,20 @@ struct Draft {
       traits.gyration_radius = def.gyration_radius;
     }
     if (def.mass) {
-      traits.density.reset();
+      drop_density();
     } else if (gives_density(def)) {
       traits.density = traits.density.value_or(1);
       traits.mass = Traits{}.mass;
     }
+  }
+
+  /// Shapes that have a density go on saying how the mass is spread, so the others keep the body's as their own.
+  void drop_density() {
+    const auto has_density = [](const Shape& shape) { return shape.density.has_value(); };
+    if (traits.density && std::any_of(traits.shapes.begin(), traits.shapes.end(), has_density)) {
+      for (Shape& shape : traits.shapes) shape.density = shape.density.value_or(*traits.density);
+    }
+    traits.density.reset();
   }
 
   /// Zeroes the velocities of a static or frozen body. A frozen one keeps them in its traits.

@@ -40,6 +40,15 @@ TEST(Density, OfEachShapeGivesTheCenterAndTheInertia) {
   EXPECT_NEAR(look(world, body).spin, 3, 1e-5);
 }
 
+TEST(Density, StillSpreadsAMassThatIsSetLater) {
+  // Masses of 4 * 6 at 0 and 12 at 4 balance at 4/3.
+  World world;
+  const BodyId body = world.add({.shapes = hammer(), .density = 6});
+  world.set(body, {.mass = 5});
+  EXPECT_EQ(world.mass(body), 5);
+  EXPECT_NEAR(world.columns().center[body.index].x.to_double(), 4.0 / 3, 1e-6);
+}
+
 TEST(Density, AndMassReplaceEachOther) {
   World world{{.defaults = {.shape = Box{2, 2}, .density = 3}}};
   const BodyId body = world.add({});
