@@ -12,7 +12,7 @@ struct BodyContact {
   ShapeRef other{};    ///< The shape that it touches.
   Vec2 point{};        ///< Where they touch, in the world.
   Vec2 normal{};       ///< Out of `other`, toward the body.
-  /// The normal impulse that it bears in a tick, at its present load. 0 for `push`, `slide` and `bounce` bodies.
+  /// The normal impulse that it bears in a tick, at its present load. 0 unless one of the two is an `impulse` body.
   Fixed impulse{};
   bool operator==(const BodyContact&) const = default;
 };

@@ -83,8 +83,8 @@ namespace Fixstep
         /// <summary>Out of <c>Other</c>, toward the body.</summary>
         [FieldOffset(48)] public readonly Vec2 Normal;
         /// <summary>
-        /// The normal impulse that it bears in a tick, at its present load. 0 for <c>Push</c>, <c>Slide</c> and
-        /// <c>Bounce</c> bodies.
+        /// The normal impulse that it bears in a tick, at its present load. 0 unless one of the two is an
+        /// <c>Impulse</c> body.
         /// </summary>
         [FieldOffset(64)] public readonly Fixed Impulse;
     }

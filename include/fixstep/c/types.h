@@ -867,7 +867,7 @@ typedef struct fxs_contact {
   fxs_vec2 point;
   /* Out of `other`, toward the body. */
   fxs_vec2 normal;
-  /* The normal impulse that it bears in a tick, at its present load. 0 for `push`, `slide` and `bounce` bodies. */
+  /* The normal impulse that it bears in a tick, at its present load. 0 unless one of the two is an `impulse` body. */
   fxs_fixed impulse;
 } fxs_contact;
 

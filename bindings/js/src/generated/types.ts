@@ -775,7 +775,7 @@ export interface Contact<N = number> {
   point: Vec2<N>;
   /** Out of `other`, toward the body. */
   normal: Vec2<N>;
-  /** The normal impulse that it bears in a tick, at its present load. 0 for `push`, `slide` and `bounce` bodies. */
+  /** The normal impulse that it bears in a tick, at its present load. 0 unless one of the two is an `impulse` body. */
   impulse: N;
 }
 
