@@ -8,7 +8,7 @@
 namespace fixstep::detail {
 namespace {
 
-constexpr int64_t edge = int64_t{1} << 61;
+constexpr int64_t range_end = int64_t{1} << 61;
 
 /// An index beside a plain list of the same boxes.
 class Twin {
@@ -27,8 +27,8 @@ class Twin {
       const int64_t grain = int64_t{1} << spread_bits_;
       low = low / (grain / 2) * (grain / 2) + Vec{within(high_size_bits_ + 2), within(high_size_bits_ + 2)};
     }
-    return {fixed(low),
-            fixed(Vec{std::min(low.x + abs64(within(bits)), edge), std::min(low.y + abs64(within(bits)), edge)})};
+    return {fixed(low), fixed(Vec{std::min(low.x + abs64(within(bits)), range_end),
+                                  std::min(low.y + abs64(within(bits)), range_end)})};
   }
 
   Aabb box_between_two() {
