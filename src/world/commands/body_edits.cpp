@@ -22,6 +22,10 @@ void copy_to_definition(const Values& values, BodyDef& def) {
   for_each_shared_field(values, def, [](const auto& value, auto& setting) { setting = value; });
 }
 
+bool any_has_density(const std::vector<Shape>& shapes) {
+  return std::any_of(shapes.begin(), shapes.end(), [](const Shape& shape) { return shape.density.has_value(); });
+}
+
 /// A copy of a body as plain values. Changes are made here and then written at once, so a refused one leaves no trace.
 struct Draft {
   Traits traits;
@@ -48,8 +52,7 @@ struct Draft {
 
   /// Shapes that have a density go on saying how the mass is spread, so the others keep the body's as their own.
   void drop_density() {
-    const auto has_density = [](const Shape& shape) { return shape.density.has_value(); };
-    if (traits.density && std::any_of(traits.shapes.begin(), traits.shapes.end(), has_density)) {
+    if (traits.density && any_has_density(traits.shapes)) {
       for (Shape& shape : traits.shapes) shape.density = shape.density.value_or(*traits.density);
     }
     traits.density.reset();
@@ -157,10 +160,7 @@ void wake_all(Engine& engine) {
   }
 }
 
-bool gives_density(const BodyDef& def) {
-  const auto has_density = [](const Shape& shape) { return shape.density.has_value(); };
-  return def.density || (def.shapes && std::any_of(def.shapes->begin(), def.shapes->end(), has_density));
-}
+bool gives_density(const BodyDef& def) { return def.density || (def.shapes && any_has_density(*def.shapes)); }
 
 uint64_t vertices_in(const Geometry& geometry) {
   if (const auto* chain = std::get_if<Chain>(&geometry)) return chain->points.size();
