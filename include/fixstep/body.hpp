@@ -84,6 +84,8 @@ struct BodyDef {
   /// A `hit` event is raised in each tick in which one of its contacts takes more normal impulse than this.
   /// Left out: never.
   Setting<Fixed> hit_threshold{};
+  Setting<bool> lock_x{};  ///< A dynamic body's center of mass does not move along the world's x axis.
+  Setting<bool> lock_y{};  ///< A dynamic body's center of mass does not move along the world's y axis.
   bool operator==(const BodyDef&) const = default;
 };
 

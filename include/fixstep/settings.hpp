@@ -39,7 +39,8 @@ struct WorldSettings {
   Response response = Response::Impulse;  ///< The response of bodies that are added without one.
   Fixed push_strength = 15;               ///< The speed that one unit of overlap gives to `push` bodies.
   Fixed max_speed = 100'000;              ///< Faster bodies are slowed to this speed.
-  /// The world is settled when nothing moves faster than this or is speeding up.
+  /// The world is settled when nothing moves faster than this or is speeding up. At its default of 0.01, the
+  /// threshold of a body over 2 wide is 0.01 times its width.
   Fixed settle_speed = Fixed::ratio(1, 100);
   bool sleep = true;                            ///< Whether steps skip bodies at rest until something wakes them.
   Setting<Bounds> bounds{};                     ///< Limits on the centers of bodies.

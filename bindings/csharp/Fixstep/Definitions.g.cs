@@ -173,6 +173,10 @@ namespace Fixstep
         /// Left out: never.
         /// </summary>
         public Fixed? HitThreshold;
+        /// <summary>A dynamic body's center of mass does not move along the world's x axis.</summary>
+        public bool? LockX;
+        /// <summary>A dynamic body's center of mass does not move along the world's y axis.</summary>
+        public bool? LockY;
         /// <summary>One shape: short for <c>Shapes</c> with one entry.</summary>
         public Shape? Shape;
     }
@@ -196,7 +200,10 @@ namespace Fixstep
         public Fixed? PushStrength;
         /// <summary>Faster bodies are slowed to this speed.</summary>
         public Fixed? MaxSpeed;
-        /// <summary>The world is settled when nothing moves faster than this or is speeding up.</summary>
+        /// <summary>
+        /// The world is settled when nothing moves faster than this or is speeding up. At its default of 0.01, the
+        /// threshold of a body over 2 wide is 0.01 times its width.
+        /// </summary>
         public Fixed? SettleSpeed;
         /// <summary>Whether steps skip bodies at rest until something wakes them.</summary>
         public bool? Sleep;

@@ -122,6 +122,8 @@ namespace Fixstep
             c.RollingResistance = Put(ref c.Fields, BodyBits.RollingResistance, value.RollingResistance);
             c.SurfaceSpeed = Put(ref c.Fields, BodyBits.SurfaceSpeed, value.SurfaceSpeed);
             c.HitThreshold = Put(ref c.Fields, BodyBits.HitThreshold, value.HitThreshold);
+            c.LockX = Native.Flag(Put(ref c.Fields, BodyBits.LockX, value.LockX));
+            c.LockY = Native.Flag(Put(ref c.Fields, BodyBits.LockY, value.LockY));
             WriteIrregularFields(value, ref c, arena);
             return c;
         }
@@ -165,6 +167,8 @@ namespace Fixstep
             if (Has(c.Fields, BodyBits.RollingResistance)) value.RollingResistance = c.RollingResistance;
             if (Has(c.Fields, BodyBits.SurfaceSpeed)) value.SurfaceSpeed = c.SurfaceSpeed;
             if (Has(c.Fields, BodyBits.HitThreshold)) value.HitThreshold = c.HitThreshold;
+            if (Has(c.Fields, BodyBits.LockX)) value.LockX = c.LockX != 0;
+            if (Has(c.Fields, BodyBits.LockY)) value.LockY = c.LockY != 0;
             return value;
         }
 

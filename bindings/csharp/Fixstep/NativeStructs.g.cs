@@ -88,6 +88,9 @@ namespace Fixstep
         public Fixed RollingResistance;
         public Fixed SurfaceSpeed;
         public Fixed HitThreshold;
+        public byte LockX;
+        public byte LockY;
+        public fixed byte Reserved2[6];
     }
 
     internal unsafe struct NativeSettings
@@ -419,6 +422,8 @@ namespace Fixstep
         public const ulong RollingResistance = 1UL << 32;
         public const ulong SurfaceSpeed = 1UL << 33;
         public const ulong HitThreshold = 1UL << 34;
+        public const ulong LockX = 1UL << 35;
+        public const ulong LockY = 1UL << 36;
     }
 
     internal static class WorldBits

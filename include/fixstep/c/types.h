@@ -258,6 +258,8 @@ enum {
 #define FXS_BODY_ROLLING_RESISTANCE (UINT64_C(1) << 32)
 #define FXS_BODY_SURFACE_SPEED (UINT64_C(1) << 33)
 #define FXS_BODY_HIT_THRESHOLD (UINT64_C(1) << 34)
+#define FXS_BODY_LOCK_X (UINT64_C(1) << 35)
+#define FXS_BODY_LOCK_Y (UINT64_C(1) << 36)
 
 /* A new body, or a change to one. A new body takes defaults for what is left out; a change leaves that as it is. */
 typedef struct fxs_body_def {
@@ -336,6 +338,11 @@ typedef struct fxs_body_def {
   /* A `hit` event is raised in each tick in which one of its contacts takes more normal impulse than this. Left out:
    * never. */
   fxs_fixed hit_threshold;
+  /* A dynamic body's center of mass does not move along the world's x axis. */
+  fxs_bool lock_x;
+  /* A dynamic body's center of mass does not move along the world's y axis. */
+  fxs_bool lock_y;
+  uint8_t reserved2[6];
 } fxs_body_def;
 
 /* For the `fields` of fxs_settings. */
@@ -373,7 +380,8 @@ typedef struct fxs_settings {
   fxs_fixed push_strength;
   /* Faster bodies are slowed to this speed. */
   fxs_fixed max_speed;
-  /* The world is settled when nothing moves faster than this or is speeding up. */
+  /* The world is settled when nothing moves faster than this or is speeding up. At its default of 0.01, the
+   * threshold of a body over 2 wide is 0.01 times its width. */
   fxs_fixed settle_speed;
   /* Replaces the restitution of every contact. */
   fxs_fixed restitution_override;

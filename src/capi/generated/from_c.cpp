@@ -132,8 +132,11 @@ void from_c(const fxs_body_def* input, BodyDef& cpp) {
     cpp.surface_speed = from_c(c.surface_speed);
   if (take_bit("hit_threshold", c.fields, FXS_BODY_HIT_THRESHOLD, c.hit_threshold))
     cpp.hit_threshold = from_c(c.hit_threshold);
+  if (take_bit("lock_x", c.fields, FXS_BODY_LOCK_X, c.lock_x)) cpp.lock_x = c.lock_x != 0;
+  if (take_bit("lock_y", c.fields, FXS_BODY_LOCK_Y, c.lock_y)) cpp.lock_y = c.lock_y != 0;
   require_no_bits("fields", c.fields);
   require_zeros("reserved", c.reserved);
+  require_zeros("reserved2", c.reserved2);
 }
 
 void from_c(const fxs_settings* input, WorldSettings& cpp) {

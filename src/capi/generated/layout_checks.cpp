@@ -9,7 +9,7 @@ static_assert(sizeof(fxs_vec2) == 16);
 static_assert(sizeof(fxs_transform) == 24);
 static_assert(sizeof(fxs_surface_material) == 32);
 static_assert(sizeof(fxs_shape) == 168);
-static_assert(sizeof(fxs_body_def) == 240);
+static_assert(sizeof(fxs_body_def) == 248);
 static_assert(sizeof(fxs_settings) == 144);
 static_assert(sizeof(fxs_joint_def) == 200);
 static_assert(sizeof(fxs_attractor) == 48);

@@ -118,6 +118,8 @@ fxs_body_def to_c(const BodyDef& cpp, Loans& loans, uint32_t size) {
     c.surface_speed = to_c(*cpp.surface_speed);
   if (cpp.hit_threshold && set_bit(c, c.hit_threshold, c.fields, FXS_BODY_HIT_THRESHOLD))
     c.hit_threshold = to_c(*cpp.hit_threshold);
+  if (cpp.lock_x && set_bit(c, c.lock_x, c.fields, FXS_BODY_LOCK_X)) c.lock_x = *cpp.lock_x;
+  if (cpp.lock_y && set_bit(c, c.lock_y, c.fields, FXS_BODY_LOCK_Y)) c.lock_y = *cpp.lock_y;
   write_irregular_fields(cpp, loans, c);
   return c;
 }

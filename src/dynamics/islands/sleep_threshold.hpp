@@ -5,6 +5,14 @@
 // When one body is slow enough to sleep. It sleeps only once all of its island is.
 namespace fixstep::detail {
 
+/// Whether wide bodies get thresholds of their own. As in hashes and files, the default is told by its value alone.
+inline bool scales_settle_speed(const WorldSettings& settings) { return settings.settle_speed == default_settle_speed; }
+
+/// The speed below which a body is calm.
+inline int64_t settle_speed_of(const WorldSettings& settings, const Archetype& archetype) {
+  return scales_settle_speed(settings) ? archetype.scaled_settle_speed : settings.settle_speed.raw();
+}
+
 /// Whether no point of a body moves, or was pushed in this tick, faster than `settle_speed`.
 /// `settle_displacement` is that speed over a tick.
 FIXSTEP_SHORT bool is_calm(const WorldSettings& settings, int64_t settle_displacement, const Bodies& bodies,

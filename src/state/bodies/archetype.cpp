@@ -2,6 +2,7 @@
 
 #include "base/reflect/digest.hpp"
 #include "fixstep/decimal.hpp"
+#include "geometry/distance.hpp"
 #include "geometry/mass.hpp"
 #include "geometry/outline.hpp"
 #include "geometry/range_checks.hpp"
@@ -146,6 +147,24 @@ void set_drag(Archetype& body, const Timing& timing) {
   body.dragged = body.linear_decay != unit_one || body.speed_loss != 0;
 }
 
+void set_locks(Archetype& body) {
+  if (body.traits.type != BodyType::Dynamic) return;
+  body.lock_x = body.traits.lock_x;
+  body.lock_y = body.traits.lock_y;
+  body.locked = body.lock_x || body.lock_y;
+}
+
+void set_settle_speed(Archetype& body) {
+  // A segment's `size` is the largest there is, but it has no thickness.
+  const auto is_segment = [](const ConvexChild& child) {
+    return !child.sensor && child.hull.radius == 0 && child.hull.corners.size() == 2;
+  };
+  const Fixed width = std::any_of(body.children.begin(), body.children.end(), is_segment) ? 0 : fixed(2 * body.size);
+  // The slack keeps a box that is 2 thick from counting as wider through the rounding of its size.
+  if (body.motion_type != MotionType::Static && width > 2 + fixed(touch_slack))
+    body.scaled_settle_speed = (width / 100).raw();
+}
+
 }  // namespace
 
 Archetype::Archetype(Traits given, const Timing& timing)
@@ -167,6 +186,8 @@ Archetype::Archetype(Traits given, const Timing& timing)
   place_children(*this, std::move(all));
   set_inertia(*this, mass_data.gyration);
   set_drag(*this, timing);
+  set_locks(*this);
+  set_settle_speed(*this);
 }
 
 HotData HotData::of(const Archetype& archetype) {
@@ -175,10 +196,12 @@ HotData HotData::of(const Archetype& archetype) {
   const std::vector<Shape>& shapes = archetype.traits.shapes;
   return {archetype.children.data(),
           one_disc ? archetype.children[0].hull.radius + archetype.children[0].pad : 0,
-          archetype.linear_decay == unit_one ? archetype.speed_loss : -1,
+          archetype.linear_decay == unit_one && !archetype.locked ? archetype.speed_loss : -1,
           spins_on ? static_cast<uint32_t>(archetype.max_spin >> Fixed::fraction_bits) : 0,
           archetype.oriented,
-          std::any_of(shapes.begin(), shapes.end(), [](const Shape& shape) { return shape.tag != 0; })};
+          std::any_of(shapes.begin(), shapes.end(), [](const Shape& shape) { return shape.tag != 0; }),
+          static_cast<uint8_t>(
+              std::bit_width(static_cast<uint64_t>((archetype.scaled_settle_speed - 1) / default_settle_speed.raw())))};
 }
 
 uint32_t ArchetypeTable::acquire(const Traits& traits, const Timing& timing) {
@@ -212,6 +235,7 @@ uint32_t ArchetypeTable::insert(std::shared_ptr<const Archetype> archetype) {
     one_set_of_rules_ = one_set_of_rules_ && children.size() == 1 && first_rules_ == children[0].rules();
   }
   hot_data_[number] = HotData::of(*archetype);
+  wide_ += hot_data_[number].settle_shift != 0 ? 1 : 0;
   entries_[number] = std::move(archetype);
   by_digest_.insert(number, [this](uint32_t row) { return spread(entries_[row]->digest); });
   return number;
@@ -223,6 +247,7 @@ void ArchetypeTable::release(uint32_t number) {
   with_sensors_ -= entries_[number]->has_sensor ? 1 : 0;
   with_hit_thresholds_ -= entries_[number]->traits.hit_threshold ? 1 : 0;
   with_surface_effects_ -= entries_[number]->has_surface_effect ? 1 : 0;
+  wide_ -= hot_data_[number].settle_shift != 0 ? 1 : 0;
   entries_[number].reset();
   free_.push_back(number);
   if (latest_ == number) latest_ = none;

@@ -45,6 +45,8 @@ struct Traits {
   bool senses_sensors = false;
   bool pocket = false;
   bool one_way = false;
+  bool lock_x = false;
+  bool lock_y = false;
   bool operator==(const Traits&) const = default;
 };
 
@@ -77,7 +79,9 @@ FIXSTEP_RECORD(Traits, "traits",
   FIXSTEP_FIELD(density),
   FIXSTEP_FIELD(rolling_resistance),
   FIXSTEP_FIELD(surface_speed),
-  FIXSTEP_FIELD(hit_threshold));
+  FIXSTEP_FIELD(hit_threshold),
+  FIXSTEP_FIELD(lock_x),
+  FIXSTEP_FIELD(lock_y));
 // clang-format on
 
 /// How the step moves a body: its `type`, `response` and `frozen` combined. A Mover has the response slide or bounce.
@@ -102,6 +106,8 @@ struct Timing {
     return odd_portion(per_second, tick_seconds);
   }
 };
+
+inline constexpr Fixed default_settle_speed = Fixed::ratio(1, 100);
 
 struct Archetype;
 
@@ -144,12 +150,18 @@ struct Archetype {
   Archetype& operator=(const Archetype&) = delete;
   ~Archetype() = default;
 
+  /// A velocity or a displacement, without its parts along the locked axes.
+  [[nodiscard]] Vec unlocked_part(Vec linear) const { return {lock_x ? 0 : linear.x, lock_y ? 0 : linear.y}; }
+
   std::vector<ConvexChild> children;
   MotionType motion_type = MotionType::Static;
   bool oriented = false;  ///< Whether its angle matters to its geometry.
   bool dragged = false;   ///< Whether damping or ground friction slows it.
   bool has_sensor = false;
   bool has_surface_effect = false;  ///< Whether any child is a belt or has rolling resistance.
+  bool lock_x = false;              ///< Only a dynamic body has locks.
+  bool lock_y = false;
+  bool locked = false;  ///< On either axis.
   int64_t mass = 0;
   int64_t gyration = 0;             ///< The radius of gyration; 0 if nothing can turn it.
   int64_t spin_radius = 0;          ///< `gyration`, but never 0. Spin times this is compared with speeds.
@@ -168,6 +180,7 @@ struct Archetype {
   int64_t mean_angular_decay = unit_one;
   int64_t speed_loss = 0;
   int64_t spin_loss = 0;
+  int64_t scaled_settle_speed = default_settle_speed.raw();  ///< Its threshold under the default `settle_speed`.
   uint64_t digest = 0;
   Traits traits;
 };
@@ -177,10 +190,11 @@ struct Archetype {
 struct HotData {
   const ConvexChild* children = nullptr;
   int64_t disc_reach = 0;  ///< The radius plus `pad` if the body is one disc, or else 0.
-  int64_t speed_loss = 0;  ///< The archetype's, or -1 if damped. SIMD kernels load it together with `disc_reach`.
+  int64_t speed_loss = 0;  ///< The archetype's, or -1 if damped or locked. SIMD kernels load it with `disc_reach`.
   uint32_t free_spin = 0;  ///< A spin below this many radians per second needs no damping and no limit.
   bool oriented = false;
-  bool tagged = false;  ///< Whether any shape has a tag.
+  bool tagged = false;       ///< Whether any shape has a tag.
+  uint8_t settle_shift = 0;  ///< `scaled_settle_speed` is at most 2 to this power times the default.
 
   static HotData of(const Archetype& archetype);
 };
@@ -207,6 +221,8 @@ class ArchetypeTable {
   [[nodiscard]] bool any_sensor() const { return with_sensors_ != 0; }
   [[nodiscard]] bool any_surface_effect() const { return with_surface_effects_ != 0; }
   [[nodiscard]] bool any_hit_threshold() const { return with_hit_thresholds_ != 0; }
+  /// Whether a body that can move is so wide that the default `settle_speed` is scaled for it.
+  [[nodiscard]] bool any_wide() const { return wide_ != 0; }
   /// True only if every body that is not static has one child, and all those children have equal `rules()`.
   [[nodiscard]] bool has_one_set_of_rules() const { return one_set_of_rules_; }
 
@@ -222,6 +238,7 @@ class ArchetypeTable {
   uint32_t with_sensors_ = 0;
   uint32_t with_surface_effects_ = 0;
   uint32_t with_hit_thresholds_ = 0;
+  uint32_t wide_ = 0;
   std::optional<decltype(ConvexChild{}.rules())> first_rules_;
   bool one_set_of_rules_ = true;
 };

@@ -47,7 +47,9 @@ FIXSTEP_RECORD(BodyDef, "body",
   FIXSTEP_FIELD(density).between(0, limits::density),
   FIXSTEP_FIELD(rolling_resistance).between(0, limits::friction),
   FIXSTEP_FIELD(surface_speed).within(limits::speed),
-  FIXSTEP_FIELD(hit_threshold).between(0, Fixed::max()));
+  FIXSTEP_FIELD(hit_threshold).between(0, Fixed::max()),
+  FIXSTEP_FIELD(lock_x),
+  FIXSTEP_FIELD(lock_y));
 
 FIXSTEP_RECORD(BodyState, "body_state",
   FIXSTEP_FIELD(position),

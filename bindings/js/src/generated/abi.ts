@@ -87,7 +87,7 @@ export const layouts = {
     materialCount: 160,
   },
   bodyDef: {
-    sizeof: 240,
+    sizeof: 248,
     size: 0,
     shapeCount: 4,
     fields: 8,
@@ -126,6 +126,8 @@ export const layouts = {
     rollingResistance: 216,
     surfaceSpeed: 224,
     hitThreshold: 232,
+    lockX: 240,
+    lockY: 241,
   },
   settings: {
     sizeof: 144,

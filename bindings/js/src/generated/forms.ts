@@ -76,7 +76,7 @@ export const shapeForm: Form = {
 
 export const bodyDefForm: Form = {
   name: "bodyDef",
-  size: 240,
+  size: 248,
   fields: {
     name: { kind: "string", at: 16, bit: 64 },
     key: { kind: "uint64", at: 32, bit: 65 },
@@ -113,6 +113,8 @@ export const bodyDefForm: Form = {
     rollingResistance: { kind: "fixed", at: 216, bit: 96 },
     surfaceSpeed: { kind: "fixed", at: 224, bit: 97 },
     hitThreshold: { kind: "fixed", at: 232, bit: 98 },
+    lockX: { kind: "bool", at: 240, bit: 99 },
+    lockY: { kind: "bool", at: 241, bit: 100 },
     shape: { kind: "record", form: shapeForm, at: 24, countAt: 4, bit: 73, shortFor: "shapes" },
   },
 };

@@ -242,6 +242,10 @@ export interface BodyDef<N = Scalar> {
    * never.
    */
   hitThreshold?: N;
+  /** A dynamic body's center of mass does not move along the world's x axis. */
+  lockX?: boolean;
+  /** A dynamic body's center of mass does not move along the world's y axis. */
+  lockY?: boolean;
   /** One shape: short for `shapes` with one entry. */
   shape?: Shape<N>;
 }
@@ -262,7 +266,10 @@ export interface WorldSettings<N = Scalar> {
   pushStrength?: N;
   /** Faster bodies are slowed to this speed. */
   maxSpeed?: N;
-  /** The world is settled when nothing moves faster than this or is speeding up. */
+  /**
+   * The world is settled when nothing moves faster than this or is speeding up. At its default of 0.01, the threshold
+   * of a body over 2 wide is 0.01 times its width.
+   */
   settleSpeed?: N;
   /** Whether steps skip bodies at rest until something wakes them. */
   sleep?: boolean;
