@@ -47,8 +47,9 @@ void Pipeline::step(const Timing& timing, const Workers& workers, const PairFilt
   lap(profiler, &StepProfile::collide_ns);
 
   if (!solver_set_.bodies.empty()) {
-    solver_.run({settings, timing, workers, forces_, broadphase_, solver_set_, bodies, motions_, contacts, joints,
-                 pair_cache_, islands_, reports_, pair_lists_});
+    solver_.run(
+        {settings, timing, workers, forces_, bodies, motions_, contacts, joints, pair_cache_, reports_, pair_lists_},
+        solver_set_);
     lap(profiler, &StepProfile::solver_ns);
   }
 
@@ -85,7 +86,7 @@ void Pipeline::step(const Timing& timing, const Workers& workers, const PairFilt
     end_overlaps_of_disabled(bodies, sensed, events_);
   }
   if (!stopped.ready_to_sleep.empty())
-    sleep_.run({stopped.ready_to_sleep, solver_set_, islands_, bodies, state_.pairs, non_moving_});
+    sleep_.run({stopped.ready_to_sleep, solver_set_, bodies, state_.pairs, non_moving_});
   lap(profiler, &StepProfile::sleep_ns);
 
   events_.finish(bodies, workers);
@@ -99,7 +100,7 @@ void Pipeline::count_work(StepProfile& profile) const {
   profile.contacts = state_.pairs.contacts.size() - state_.pairs.contacts.first_active();
   profile.joints = solver_set_.joints.size();
   for (uint32_t body = 0; body < solver_set_.bodies.size(); ++body)
-    profile.islands += islands_.flat_root(body) == body ? 1 : 0;
+    profile.islands += solver_set_.islands.flat_root(body) == body ? 1 : 0;
   if (!needs_continuous_collision()) return;
   profile.impacts = continuous_collision_.impact_count();
   profile.out_of_budget += continuous_collision_.count_out_of_budget();

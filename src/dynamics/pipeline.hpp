@@ -8,7 +8,7 @@
 #include "dynamics/islands/sleep.hpp"
 #include "dynamics/movers/mover_stage.hpp"
 #include "dynamics/sensors/sensor_stage.hpp"
-#include "dynamics/solver/contact_solver.hpp"
+#include "dynamics/solver/solver_stage.hpp"
 #include "dynamics/step/profiler.hpp"
 #include "state/state.hpp"
 
@@ -57,7 +57,6 @@ class Pipeline {
   PairLists pair_lists_;
   PairCache pair_cache_;
   SolverSet solver_set_;
-  Islands islands_;
   ContactReports reports_;
   Waker waker_;
   EventLog events_;
@@ -66,7 +65,7 @@ class Pipeline {
   VelocityStage velocities_;
   MoverStage movers_;
   NarrowPhase narrow_phase_;
-  ContactSolver solver_;
+  SolverStage solver_;
   CrowdStage crowd_;
   ContinuousCollision continuous_collision_;
   SensorStage sensors_;

@@ -137,22 +137,33 @@ void NarrowPhase::sort_contacts(const CollideData& data) {
   FIXSTEP_ASSERT(next == data.contacts.size());
 }
 
+void NarrowPhase::list_contacts(const CollideData& data) {
+  const ProxyPair* const pairs = data.pair_lists.of(PairKind::Impulse).data();
+  SolverContact* next = extend(data.solver_set.contacts, data.contacts.size() - data.contacts.first_active());
+  for (uint32_t number = 0; number < data.pair_cache.size(); ++number) {
+    const CachedPair cached = data.pair_cache[number];
+    if (cached.contact == none) continue;
+    const Proxy& a = data.broadphase[cached.swapped ? pairs[number].b : pairs[number].a];
+    const Proxy& b = data.broadphase[cached.swapped ? pairs[number].a : pairs[number].b];
+    *next++ = {a.child, b.child, a.slot, b.slot, cached.contact, number, cached.bounces};
+  }
+}
+
 // Waking an island brings new pairs, so this goes in rounds. Within a round no decision affects another.
 void NarrowPhase::run(const CollideData& data) {
-  SlotNumbers& solved = data.solver_set.bodies;
-  solved.reset(data.bodies.slots());
-  data.solver_set.joints.clear();
+  data.solver_set.clear(data.bodies.slots());
   data.pair_cache.clear();
   undecided_.clear();
   do {
     test_new_pairs(data);
     if (!data.joints.empty()) add_joints_to_solver(data);
-    if (!solved.empty()) spread_load(data);
+    if (!data.solver_set.bodies.empty()) spread_load(data);
   } while (!sleepers_.empty() && wake_sleepers(data));
   FIXSTEP_ASSERT(data.pair_cache.size() == data.pair_lists.of(PairKind::Impulse).size());
   if (data.contacts.first_active() != data.contacts.size()) {
     drop_unsolved_contacts(data);
     if (++runs_ % 16 == 0) sort_contacts(data);
+    list_contacts(data);
   }
   if (!data.bodies.disturbed_statics.empty()) data.bodies.clear_disturbed_statics();
 }

@@ -75,6 +75,7 @@ class NarrowPhase {
   bool wake_sleepers(const CollideData& data);
   void drop_unsolved_contacts(const CollideData& data);
   void sort_contacts(const CollideData& data);
+  static void list_contacts(const CollideData& data);
 
   std::vector<Chunk> chunks_;
   std::vector<NearPair> undecided_;        ///< They touch, but no load has reached them yet.

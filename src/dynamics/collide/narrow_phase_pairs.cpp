@@ -86,6 +86,7 @@ FIXSTEP_SHORT void NarrowPhase::test_pair(const CollideData& data, uint32_t numb
                          bodies.center[a.slot] != bodies.center[b.slot];
   if (disturbed) contact.color = uncolored;
   CachedPair& cached = data.pair_cache[number];
+  cached.swapped = swapped;
   if (estimated) {
     cached.gap = estimate_contact(raw(bodies.center[b.slot]) - raw(bodies.center[a.slot]), radii, contact);
   } else {

@@ -30,7 +30,7 @@ void park_rows(const SleepData& data, PairTable<Row>& table, PairItems items) {
 void SleepStage::run(const SleepData& data) {
   const size_t awake_before = data.bodies.awake.size();
   const SlotNumbers& solved = data.solver_set.bodies;
-  FIXSTEP_ASSERT(solved.empty() || data.islands.size() == solved.size());
+  FIXSTEP_ASSERT(solved.empty() || data.solver_set.islands.size() == solved.size());
   ready_.assign(solved.size(), 0);
   for (const uint32_t slot : data.ready_to_sleep) {
     if (solved.contains(slot)) {
@@ -41,10 +41,10 @@ void SleepStage::run(const SleepData& data) {
   }
   stays_awake_.assign(solved.size(), 0);
   for (uint32_t body = 0; body < solved.size(); ++body) {
-    if (ready_[body] == 0) stays_awake_[data.islands.flat_root(body)] = 1;
+    if (ready_[body] == 0) stays_awake_[data.solver_set.islands.flat_root(body)] = 1;
   }
   for (uint32_t body = 0; body < solved.size(); ++body) {
-    if (stays_awake_[data.islands.flat_root(body)] == 0) put_to_sleep(data, solved.slots()[body]);
+    if (stays_awake_[data.solver_set.islands.flat_root(body)] == 0) put_to_sleep(data, solved.slots()[body]);
   }
   if (data.bodies.awake.size() == awake_before) return;
   park_rows(data, data.pairs.contacts, PairItems::Children);

@@ -13,7 +13,6 @@ namespace fixstep::detail {
 struct SleepData {
   std::span<const uint32_t> ready_to_sleep;
   const SolverSet& solver_set;
-  const Islands& islands;
   Bodies& bodies;
   Pairs& pairs;  ///< It parks rows, and adds or removes none.
   NonMovingIndex& non_moving;

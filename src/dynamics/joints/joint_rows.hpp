@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "dynamics/solver/interval.hpp"
 #include "dynamics/step/motions.hpp"
 #include "state/joints/joints.hpp"
 
@@ -22,10 +23,10 @@ struct JointSoftness {
   int64_t pull = 0;
 };
 
-/// What all joints of a tick share.
+/// What all joints of one run of the solver share.
 struct JointTiming {
   JointTiming() = default;
-  explicit JointTiming(const Timing& timing);
+  explicit JointTiming(const SolverInterval& interval);
 
   int64_t substeps = 1;
   int64_t per_second = 1;  ///< Substeps.
@@ -43,9 +44,9 @@ struct JointTiming {
 /// of gyration, which makes it a length like the others. No value then depends on the units of mass.
 class JointRows {
  public:
-  /// `apart` runs from a's center to b's as the tick begins, and `angle` is the joint's own.
+  /// `apart` runs from a's center to b's as the interval begins, and `angle` is the joint's own.
   void begin(const Joint& joint, const Archetype* archetype_a, const Archetype& archetype_b, Vec apart, int64_t angle,
-             const JointTiming& timing);
+             const JointTiming& timing, const SolverInterval& interval);
   /// Sets the rows up for where the bodies are now.
   void update_rows(const JointBody& a, const JointBody& b);
   /// The order of magnitude of the speeds that the joint may give its bodies in this tick.
@@ -56,10 +57,10 @@ class JointRows {
   /// Takes back the speed that correcting position errors added, and adds the substep to the reaction.
   void relax(JointBody& a, JointBody& b, const JointTiming& timing);
 
-  /// Writes the impulses, the angle and the reaction.
-  void store(Joint& joint, uint32_t tick_rate) const;
+  /// Writes the impulses, the angle, and the mean reaction over the interval.
+  void store(Joint& joint, const SolverInterval& interval) const;
   /// Whether a motor or a target joint is still making progress, at more than `negligible_speed`.
-  [[nodiscard]] bool is_driving(int64_t negligible_speed, uint32_t tick_rate) const;
+  [[nodiscard]] bool is_driving(int64_t negligible_speed, const SolverInterval& interval) const;
 
  private:
   /// Which rows there are, in order.

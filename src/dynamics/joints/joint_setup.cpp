@@ -38,10 +38,10 @@ int64_t without_excess_turns(int64_t angle) {
 }  // namespace
 
 // A lock is a spring that is tied to the substep, and so as stiff as is stable at any tick rate.
-JointTiming::JointTiming(const Timing& timing)
-    : substeps(timing.substeps),
-      per_second(substeps * timing.rate),
-      seconds(timing.tick_seconds / substeps),
+JointTiming::JointTiming(const SolverInterval& interval)
+    : substeps(interval.substeps),
+      per_second(interval.per_second),
+      seconds(interval.seconds),
       stiff(softness(joint_half_turn / 2, 2, per_second)) {}
 
 void JointRows::choose_rows(const JointDef& def) {
@@ -130,7 +130,7 @@ void JointRows::set_drives(const JointDef& def, const JointTiming& timing) {
 }
 
 void JointRows::begin(const Joint& joint, const Archetype* archetype_a, const Archetype& archetype_b, Vec apart,
-                      int64_t angle, const JointTiming& timing) {
+                      int64_t angle, const JointTiming& timing, const SolverInterval& interval) {
   choose_rows(joint.def);
   set_ends(joint.def, archetype_a, archetype_b);
   set_drives(joint.def, timing);
@@ -145,7 +145,9 @@ void JointRows::begin(const Joint& joint, const Archetype* archetype_a, const Ar
     if (row != no_row) count_ = std::max(count_, static_cast<uint8_t>(row + 1));
   }
   // An edit may have taken away what an impulse belonged to.
-  const auto load = [&](size_t slot) { impulse_[slot] = clamp_abs(joint.impulse[slot].raw(), joint_speed_limit); };
+  const auto load = [&](size_t slot) {
+    impulse_[slot] = clamp_abs(interval.from_stored(joint.impulse[slot].raw()), joint_speed_limit);
+  };
   for (uint8_t row = 0; row < locked_; ++row) load(row);
   if (spring_row_ != no_row) load(spring_row_);
   if (motor_row_ != no_row) load(Motor);
@@ -180,22 +182,25 @@ int64_t JointRows::expected_speed(const JointBody& a, const JointBody& b, const 
   return std::min(std::max({most, max_norm(a.velocity.linear), max_norm(b.velocity.linear)}), joint_speed_limit);
 }
 
-void JointRows::store(Joint& joint, uint32_t tick_rate) const {
-  for (size_t slot = 0; slot < impulse_.size(); ++slot) joint.impulse[slot] = fixed(impulse_[slot]);
+void JointRows::store(Joint& joint, const SolverInterval& interval) const {
+  for (size_t slot = 0; slot < impulse_.size(); ++slot)
+    joint.impulse[slot] = fixed(interval.to_stored(impulse_[slot], joint_speed_limit));
   joint.angle = fixed(angle_);
-  const auto per_second = [&](int64_t impulse) { return fixed(saturate(mul_wide(impulse, tick_rate))); };
+  const auto per_second = [&](int64_t impulse) {
+    return fixed(saturate(mul_wide(impulse / interval.substeps, interval.per_second)));
+  };
   const Fixed mass = fixed(reduced_mass_);
   joint.force = {per_second(reaction_.linear.x) * mass, per_second(reaction_.linear.y) * mass};
   // The smaller factor goes first, so that only a torque that is too large saturates.
   joint.torque = per_second(reaction_.angular) * min(mass, fixed(radius_)) * max(mass, fixed(radius_));
 }
 
-bool JointRows::is_driving(int64_t negligible_speed, uint32_t tick_rate) const {
+bool JointRows::is_driving(int64_t negligible_speed, const SolverInterval& interval) const {
   // A drive at full strength may gain speed very slowly, so its headway is measured against that strength as well.
   const auto makes_headway = [&](int64_t gained, bool straining, int64_t strength, int64_t mass) {
     const int64_t least =
         straining ? std::min(negligible_speed, quotient(strength, mass, joint_bits) / 4) : negligible_speed;
-    return mul_wide(gained, tick_rate) > static_cast<Int128>(least);
+    return mul_wide(gained, interval.per_second) > mul_wide(least, interval.substeps);
   };
   if (locks_pull_) {
     const bool straining = length({impulse_[0], impulse_[1]}) >= most_pull_ - most_pull_ / 16;

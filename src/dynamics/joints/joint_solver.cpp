@@ -21,8 +21,7 @@ uint32_t JointSolver::add_end(const SolverData& data, uint32_t slot) {
   const Archetype& archetype = data.bodies.archetype_of(slot);
   const Motion& motion = data.motions[slot];
   const auto end = static_cast<uint32_t>(ends_.size());
-  const int64_t angle = data.bodies.angle[slot].raw();
-  FIXSTEP_ASSERT(motion.local_time == 0);
+  const int64_t angle = data.motions.angle_at(slot, data.interval.start);
   if (yields(archetype.motion_type)) {
     const uint32_t number = data.solver_set.bodies[slot];
     FIXSTEP_ASSERT(number != none);
@@ -30,7 +29,8 @@ uint32_t JointSolver::add_end(const SolverData& data, uint32_t slot) {
     end_of_number_[number] = end;
     append(members_, {end, number, angle, {}});
   } else if (motion.moves()) {
-    append(kinematics_, {end, angle, {motion.displacement, motion.rotation}});
+    const int64_t span = data.interval.end - data.interval.start;
+    append(kinematics_, {end, angle, {after(motion.displacement, span), after(motion.rotation, span)}});
   }
   const int64_t spin_limit = std::min(archetype.inverse_spin_radius, int64_t{1} << 46) << 10;
   append(ends_, {mean_velocity(data.timing, data.motions[slot]), {}, rotation_of(angle), spin_limit});
@@ -44,22 +44,21 @@ void JointSolver::add_joint(const SolverData& data, uint32_t slot, SolverBodies&
   active.slot = slot;
   active.a = def.a ? add_end(data, def.a.index) : 0;
   active.b = add_end(data, def.b.index);
+  const Motions& motions = data.motions;
+  const int64_t now = data.interval.start;
   const Vec apart =
-      raw(data.bodies.center[def.b.index]) - (def.a ? raw(data.bodies.center[def.a.index]) : raw(def.target));
-  const int64_t angle = data.bodies.angle[def.b.index].raw() - (def.a ? data.bodies.angle[def.a.index].raw() : 0) -
+      motions.center_at(def.b.index, now) - (def.a ? motions.center_at(def.a.index, now) : raw(def.target));
+  const int64_t angle = motions.angle_at(def.b.index, now) - (def.a ? motions.angle_at(def.a.index, now) : 0) -
                         def.reference_angle.value_or(0).raw();
   active.rows.begin(joint, def.a ? &data.bodies.archetype_of(def.a.index) : nullptr,
-                    data.bodies.archetype_of(def.b.index), apart, angle, timing_);
+                    data.bodies.archetype_of(def.b.index), apart, angle, timing_, data.interval);
   active.rows.update_rows(ends_[active.a], ends_[active.b]);
 
   const uint32_t a = def.a ? data.solver_set.bodies[def.a.index] : none;
   const uint32_t b = data.solver_set.bodies[def.b.index];
   bodies.expect_speed(std::min(a, b), active.rows.expected_speed(ends_[active.a], ends_[active.b], timing_));
-  if (a != none && b != none) {
-    data.islands.join(a, b);
-  } else if (def.a && data.motions[a == none ? def.a.index : def.b.index].moves()) {
+  if ((a == none || b == none) && def.a && motions[a == none ? def.a.index : def.b.index].moves())
     raise_flags(data, def, motion_flag::kept_awake);
-  }
 }
 
 void JointSolver::begin(const SolverData& data, SolverBodies& bodies) {
@@ -68,7 +67,7 @@ void JointSolver::begin(const SolverData& data, SolverBodies& bodies) {
   kinematics_.clear();
   const std::vector<uint32_t>& joints = data.solver_set.joints;
   if (joints.empty()) return;
-  timing_ = JointTiming{data.timing};
+  timing_ = JointTiming{data.interval};
   ends_.assign(1, {});
   end_of_number_.assign(bodies.count(), none);
   for (const uint32_t slot : joints) add_joint(data, slot, bodies);
@@ -124,10 +123,9 @@ void JointSolver::finish(const SolverData& data) {
   const int64_t negligible_speed = data.settings.settle_speed.raw() / 64;
   for (const Active& active : active_) {
     Joint& joint = data.joints.slots[active.slot];
-    active.rows.store(joint, data.timing.rate);
+    active.rows.store(joint, data.interval);
     if (joint.impulse != decltype(joint.impulse){}) raise_flags(data, joint.def, motion_flag::loaded);
-    if (active.rows.is_driving(negligible_speed, data.timing.rate))
-      raise_flags(data, joint.def, motion_flag::kept_awake);
+    if (active.rows.is_driving(negligible_speed, data.interval)) raise_flags(data, joint.def, motion_flag::kept_awake);
     data.joints.refresh_digest(active.slot);
   }
 }

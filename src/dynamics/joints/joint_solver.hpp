@@ -11,7 +11,7 @@ namespace fixstep::detail {
 /// back only the net change, so a tension far above the bodies' speeds never has to fit a lane.
 class JointSolver {
  public:
-  /// Sets up the joints of the solver set, joins their bodies' islands, and tells `bodies` what speeds they may cause.
+  /// Sets up the joints of the solver set, and tells `bodies` what speeds they may cause.
   void begin(const SolverData& data, SolverBodies& bodies);
   void warm_start(SolverBodies& bodies);
   void solve(SolverBodies& bodies);

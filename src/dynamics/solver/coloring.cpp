@@ -6,7 +6,8 @@
 
 namespace fixstep::detail {
 
-void Coloring::run(const Bodies& bodies, PairTable<Contact>& contacts, std::span<Edge> edges, uint32_t body_count) {
+void Coloring::run(const Bodies& bodies, PairTable<Contact>& contacts, const SolverSet& set, std::span<Edge> edges) {
+  const uint32_t body_count = set.bodies.size();
   // The last entry stands in for bodies that do not yield.
   used_.assign(body_count + 1, 0);
   const auto claim = [&](const Edge& edge, uint32_t color) {
@@ -22,7 +23,7 @@ void Coloring::run(const Bodies& bodies, PairTable<Contact>& contacts, std::span
     if (edges[place].color < color_count) {
       claim(edges[place], edges[place].color);
     } else {
-      const Contact& contact = contacts[contacts.first_active() + place];
+      const Contact& contact = contacts[set.contacts[place].row];
       new_contacts_.push_back({bodies.serial[contact.key.a], bodies.serial[contact.key.b], contact.key.items(), place});
     }
   }
@@ -39,7 +40,7 @@ void Coloring::run(const Bodies& bodies, PairTable<Contact>& contacts, std::span
     // Contacts with static and kinematic bodies take the last colors. Solved last, they are the best satisfied.
     const bool with_non_yielding = edge.a == none || edge.b == none;
     const int color = with_non_yielding ? color_count - 1 - std::countl_one(used) : std::countr_one(used);
-    contacts[contacts.first_active() + added.place].color = edge.color = static_cast<uint8_t>(color);
+    contacts[set.contacts[added.place].row].color = edge.color = static_cast<uint8_t>(color);
     claim(edge, static_cast<uint32_t>(color));
   }
 }

@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include "dynamics/step/solver_set.hpp"
 #include "state/bodies/bodies.hpp"
 #include "state/contacts/pairs.hpp"
 
@@ -12,7 +13,8 @@ namespace fixstep::detail {
 struct Edge {
   uint32_t a;  ///< The bodies by their numbers in the solver; `none` for one that does not yield.
   uint32_t b;
-  uint32_t lane;  ///< Counted over all batches.
+  uint32_t lane;          ///< Counted over all batches.
+  uint32_t non_yielding;  ///< The SIMD body that stands for a static or kinematic one, if the pair has one.
   uint8_t color;
   uint8_t speed_bits;  ///< Of the speed that its island must have room for.
   bool second_point : 1;
@@ -29,8 +31,8 @@ inline uint32_t any_body(const Edge& edge) { return std::min(edge.a, edge.b); }
 /// result does not depend on the grid or on far bodies.
 class Coloring {
  public:
-  /// `edges` runs beside the active rows.
-  void run(const Bodies& bodies, PairTable<Contact>& contacts, std::span<Edge> edges, uint32_t body_count);
+  /// `edges` runs beside the contacts of the set.
+  void run(const Bodies& bodies, PairTable<Contact>& contacts, const SolverSet& set, std::span<Edge> edges);
 
   /// The contacts that fit no color, as places in `edges`, in a fixed order.
   [[nodiscard]] std::span<const uint32_t> overflow() const { return overflow_; }

@@ -30,6 +30,10 @@ constexpr uint32_t row_classes = 3;
 
 constexpr size_t contacts_per_thread = 512;
 
+constexpr int64_t largest_impulse = int64_t{1} << 59;
+
+FIXSTEP_HOT Tolerances tolerances_of(const SolverContact& pair) { return {pair.child_a->hull, pair.child_b->hull}; }
+
 uint32_t row_class(const Edge& edge) { return std::max(edge.second_point ? 2U : 0U, edge.friction ? 1U : 0U); }
 
 /// The solver applies the bounds in each substep, so it starts from the motions as they were before the bounds.
@@ -47,67 +51,57 @@ void restore_unclamped_motions(const SolverData& data) {
 /// gravity.
 int64_t ContactSolver::push_limit(int64_t size) const { return std::max(6 * size, least_push_limit_); }
 
-FIXSTEP_HOT void ContactSolver::make_edge(const SolverData& data, uint32_t pair_number, uint32_t row) {
-  const Contact& contact = data.contacts[row];
-  const ProxyPair pair = data.pair_lists.of(PairKind::Impulse)[pair_number];
-  const bool swapped = data.broadphase[pair.a].slot != contact.key.a;
-  FIXSTEP_ASSERT(row >= data.contacts.first_active() && (contact.points == 1 || contact.points == 2));
-  const Hull& a = data.broadphase[swapped ? pair.b : pair.a].child->hull;
-  const Hull& b = data.broadphase[swapped ? pair.a : pair.b].child->hull;
-  const int64_t size = Tolerances{a, b}.size;
-  const int64_t speed = std::max(push_limit(size), std::max(contact.impulse[0], contact.impulse[1]) >> 3);
-  const uint32_t place = row - data.contacts.first_active();
-  edges_[place] = {data.solver_set.bodies[contact.key.a],
-                   data.solver_set.bodies[contact.key.b],
+FIXSTEP_HOT void ContactSolver::make_edge(const SolverData& data, uint32_t place) {
+  const SolverContact& pair = data.solver_set.contacts[place];
+  const Contact& contact = data.contacts[pair.row];
+  FIXSTEP_ASSERT(pair.row >= data.contacts.first_active() && (contact.points == 1 || contact.points == 2));
+  const int64_t load = data.interval.from_stored(std::max(contact.impulse[0], contact.impulse[1]));
+  const int64_t speed = std::max(push_limit(tolerances_of(pair).size), load >> 3);
+  edges_[place] = {data.solver_set.bodies[pair.slot_a],
+                   data.solver_set.bodies[pair.slot_b],
                    0,
+                   none,
                    contact.color,
                    static_cast<uint8_t>(bits_of(speed)),
                    contact.points == 2,
                    contact.friction != 0,
                    false,
                    false};
-  terms_[place] = {size, a.swing, b.swing, pair_number, none};
 }
 
 void ContactSolver::make_edges(const SolverData& data) {
   least_push_limit_ = 12 * max_norm(data.forces.gravity());
-  substeps_per_second_ = int64_t{data.timing.rate} * data.timing.substeps;
-  largest_separation_ = (int64_t{1} << 61) / substeps_per_second_;
-  const PairTable<Contact>& contacts = data.contacts;
-  fit(edges_, contacts.size() - contacts.first_active());
-  fit(terms_, edges_.size());
-  data.workers.each(data.pair_cache.size(), contacts_per_thread, [&](uint32_t pair_number) {
-    if (const uint32_t row = data.pair_cache[pair_number].contact; row != none) make_edge(data, pair_number, row);
-  });
+  largest_separation_ = (int64_t{1} << 61) / data.interval.per_second;
+  fit(edges_, data.solver_set.contacts.size());
+  data.workers.each(edges_.size(), contacts_per_thread, [&](uint32_t place) { make_edge(data, place); });
   for (uint32_t place = 0; place < edges_.size(); ++place) {
     const Edge edge = edges_[place];
     FIXSTEP_ASSERT(any_body(edge) < bodies_.count());
     bodies_.expect_speed_bits(any_body(edge), edge.speed_bits);
-    if (edge.a != none && edge.b != none) {
-      data.islands.join(edge.a, edge.b);
-      continue;
-    }
-    const PairKey key = contacts[contacts.first_active() + place].key;
-    if (const uint32_t kinematic = edge.a == none ? key.a : key.b; data.motions[kinematic].moves()) {
+    if (edge.a != none && edge.b != none) continue;
+    const SolverContact& pair = data.solver_set.contacts[place];
+    if (const uint32_t kinematic = edge.a == none ? pair.slot_a : pair.slot_b; data.motions[kinematic].moves()) {
       bodies_.expect_speed(any_body(edge), speed_of(mean_velocity(data.timing, data.motions[kinematic]),
                                                     data.bodies.archetype_of(kinematic)));
-      data.motions.raise(edge.a == none ? key.b : key.a, motion_flag::kept_awake);
+      data.motions.raise(edge.a == none ? pair.slot_b : pair.slot_a, motion_flag::kept_awake);
     }
   }
 }
 
 /// A belt drives its island as a moving kinematic body does.
 void ContactSolver::expect_belts(const SolverData& data) {
-  for_each_contact(data, [&](uint32_t place, const ConvexChild& a, const ConvexChild& b) {
+  for (uint32_t place = 0; place < edges_.size(); ++place) {
     const Edge& edge = edges_[place];
-    if (!edge.friction || surface_speed_of(a, b) == 0) return;
-    bodies_.expect_speed(any_body(edge), abs64(surface_speed_of(a, b)));
+    const SolverContact& pair = data.solver_set.contacts[place];
+    const int64_t speed = surface_speed_of(*pair.child_a, *pair.child_b);
+    if (!edge.friction || speed == 0) continue;
+    bodies_.expect_speed(any_body(edge), abs64(speed));
     data.motions.raise(data.solver_set.bodies.slots()[any_body(edge)], motion_flag::kept_awake);
-  });
+  }
 }
 
 void ContactSolver::assign_lanes(const SolverData& data) {
-  const std::span<const Contact> contacts = data.contacts.rows().subspan(data.contacts.first_active());
+  const std::span<const SolverContact> contacts = data.solver_set.contacts;
   // Contacts are roughly in spatial order. Within a color each thread's region is kept together, so that its bodies
   // and batches stay in that thread's cache from pass to pass.
   const uint32_t regions = data.workers.chunks(edges_.size(), contacts_per_thread);
@@ -156,47 +150,49 @@ void ContactSolver::assign_lanes(const SolverData& data) {
     rows.second_point |= edge.second_point;
     rows.friction |= edge.friction;
     if (edge.a != none && edge.b != none) continue;
-    const uint32_t slot = edge.a == none ? contacts[place].key.a : contacts[place].key.b;
-    terms_[place].non_yielding = bodies_.add_kinematic(data, slot, bodies_.shift_of(any_body(edge)));
+    const uint32_t slot = edge.a == none ? contacts[place].slot_a : contacts[place].slot_b;
+    edge.non_yielding = bodies_.add_kinematic(data, slot, bodies_.shift_of(any_body(edge)));
   }
 }
 
 FIXSTEP_HOT void ContactSolver::pack(const SolverData& data, uint32_t place) {
-  const Contact& contact = data.contacts[data.contacts.first_active() + place];
+  const SolverContact& pair = data.solver_set.contacts[place];
+  const Contact& contact = data.contacts[pair.row];
   const Edge& edge = edges_[place];
   const int shift = bodies_.shift_of(any_body(edge));
   const uint32_t lane = edge.lane % batch_width;
   FIXSTEP_ASSERT(edge.a == none || edge.b == none || bodies_.shift_of(edge.a) == bodies_.shift_of(edge.b));
   Batch& batch = batches_[edge.lane / batch_width];
-  batch.a[lane] = edge.a != none ? edge.a : terms_[place].non_yielding;
-  batch.b[lane] = edge.b != none ? edge.b : terms_[place].non_yielding;
+  batch.a[lane] = edge.a != none ? edge.a : edge.non_yielding;
+  batch.b[lane] = edge.b != none ? edge.b : edge.non_yielding;
   const auto speed = [shift](int64_t value) { return SolverBodies::to_lane(value, shift); };
   const Softness soft = edge.a != none && edge.b != none ? between_bodies : against_non_yielding;
   batch.normal.set(lane, contact.normal[0], contact.normal[1]);
   batch.share_and_friction.set(lane, contact.share_a, contact.friction);
   batch.softness.set(lane, soft.undone, soft.kept);
-  batch.push_limit_and_surface_speed.set(lane, speed(push_limit(terms_[place].size)), 0);
+  batch.push_limit_and_surface_speed.set(lane, speed(push_limit(tolerances_of(pair).size)), 0);
   batch.friction_mass_and_limit.set(lane, contact.mass[2], lane_impulse_limit >> bits_of(contact.friction >> arm_bits));
   for (size_t row = 0; row < 3; ++row) batch.arms[row].set(lane, contact.arm_a[row], contact.arm_b[row]);
   batch.masses.set(lane, contact.mass[0], contact.mass[1]);
-  const int32_t first = speed(clamp_abs(contact.separation[0], largest_separation_) * substeps_per_second_);
-  const int32_t second = speed(clamp_abs(contact.separation[1], largest_separation_) * substeps_per_second_);
+  const int32_t first = speed(clamp_abs(contact.separation[0], largest_separation_) * data.interval.per_second);
+  const int32_t second = speed(clamp_abs(contact.separation[1], largest_separation_) * data.interval.per_second);
   batch.start_separations.set(lane, first, second);
   batch.separations.set(lane, first, second);
-  batch.impulses.set(lane, speed(contact.impulse[0]), speed(contact.impulse[1]));
-  batch.friction_impulse_and_peak.set(lane, speed(contact.impulse[2]), 0);
+  const auto impulse = [&](size_t row) { return speed(data.interval.from_stored(contact.impulse[row])); };
+  batch.impulses.set(lane, impulse(0), impulse(1));
+  batch.friction_impulse_and_peak.set(lane, impulse(2), 0);
 }
 
 void ContactSolver::pack_surface_effects(const SolverData& data) {
-  for_each_contact(data, [&](uint32_t place, const ConvexChild& a, const ConvexChild& b) {
+  for (uint32_t place = 0; place < edges_.size(); ++place) {
     const Edge& edge = edges_[place];
+    const SolverContact& pair = data.solver_set.contacts[place];
     Interleaved& speeds = batches_[edge.lane / batch_width].push_limit_and_surface_speed;
     const uint32_t lane = edge.lane % batch_width;
     speeds.set(lane, speeds.first(lane),
-               SolverBodies::to_lane(surface_speed_of(a, b), bodies_.shift_of(any_body(edge))));
-    const uint32_t row = data.contacts.first_active() + place;
-    rolling_.add(a, b, row, data.contacts[row], edge.lane);
-  });
+               SolverBodies::to_lane(surface_speed_of(*pair.child_a, *pair.child_b), bodies_.shift_of(any_body(edge))));
+    rolling_.add(*pair.child_a, *pair.child_b, pair.row, data.contacts[pair.row], edge.lane);
+  }
 }
 
 void ContactSolver::run_pass(const SolverData& data, SolverKernels::Pass pass) {
@@ -214,16 +210,17 @@ void ContactSolver::run_pass(const SolverData& data, SolverKernels::Pass pass) {
 }
 
 FIXSTEP_HOT void ContactSolver::unpack(const SolverData& data, uint32_t place) {
-  Contact& contact = data.contacts[data.contacts.first_active() + place];
-  const Terms& terms = terms_[place];
+  const SolverContact& pair = data.solver_set.contacts[place];
+  Contact& contact = data.contacts[pair.row];
   Edge& edge = edges_[place];
   const int shift = bodies_.shift_of(any_body(edge));
   const uint32_t lane = edge.lane % batch_width;
   const Batch& batch = batches_[edge.lane / batch_width];
   const bool was_loaded = contact.impulse[0] + contact.impulse[1] != 0;
   const auto speed = [shift](int64_t value) { return SolverBodies::from_lane(value, shift); };
-  contact.impulse = {speed(batch.impulses.first(lane)), speed(batch.impulses.second(lane)),
-                     speed(batch.friction_impulse_and_peak.first(lane))};
+  const auto impulse = [&](int32_t value) { return data.interval.to_stored(speed(value), largest_impulse); };
+  contact.impulse = {impulse(batch.impulses.first(lane)), impulse(batch.impulses.second(lane)),
+                     impulse(batch.friction_impulse_and_peak.first(lane))};
   const int64_t seconds = bodies_.substep_seconds();
   const auto open = [&](int64_t& separation, int64_t now, int64_t start) {
     separation = clamp_abs(separation + portion(speed(now - start), seconds), limits::coordinate.raw());
@@ -234,19 +231,22 @@ FIXSTEP_HOT void ContactSolver::unpack(const SolverData& data, uint32_t place) {
 
   const Motion& a = data.motions[contact.key.a];
   const Motion& b = data.motions[contact.key.b];
-  const Tolerances tolerances{terms.size};
-  const int64_t swing = mul_magnitude(a.rotation, terms.swing_a) + mul_magnitude(b.rotation, terms.swing_b);
+  const Tolerances tolerances = tolerances_of(pair);
+  const int64_t swing =
+      mul_magnitude(a.rotation, pair.child_a->hull.swing) + mul_magnitude(b.rotation, pair.child_b->hull.swing);
   // Even a still pair's manifold is renewed now and then, or rounding would add up in its separations.
   const int64_t rounding_error = std::max(tolerances.slop() >> 6, odd_portion(speed(1), seconds));
   contact.slack =
       std::max<int64_t>(contact.slack - sum_norm(a.displacement - b.displacement) - swing - rounding_error, 0);
 
-  // In a very fast island the 32-bit separations are too coarse for a small pair, so check the motions too.
-  CachedPair& cached = data.pair_cache[terms.pair_number];
-  const int64_t gap_at_end = cached.gap + dot(b.displacement - a.displacement, normal_of(contact));
-  cached.clear = std::min({cached.gap, least_separation(contact), gap_at_end}) - swing > -tolerances.crush();
   edge.loaded = contact.impulse[0] + contact.impulse[1] != 0;
   edge.begins = !was_loaded && batch.friction_impulse_and_peak.second(lane) != 0;
+  if (pair.pair == none) return;
+
+  // In a very fast island the 32-bit separations are too coarse for a small pair, so check the motions too.
+  CachedPair& cached = data.pair_cache[pair.pair];
+  const int64_t gap_at_end = cached.gap + dot(b.displacement - a.displacement, normal_of(contact));
+  cached.clear = std::min({cached.gap, least_separation(contact), gap_at_end}) - swing > -tolerances.crush();
 }
 
 void ContactSolver::flag_loaded_bodies(const SolverData& data) {
@@ -270,9 +270,9 @@ void ContactSolver::run(const SolverData& data) {
   const bool surface_effects = data.bodies.archetypes.any_surface_effect();
   if (surface_effects) expect_belts(data);
   joints_.begin(data, bodies_);
-  bodies_.choose_scales(data.islands);
+  bodies_.choose_scales(data);
   bodies_.find_move_limits(data);
-  coloring_.run(data.bodies, data.contacts, edges_, bodies_.count());
+  coloring_.run(data.bodies, data.contacts, data.solver_set, edges_);
   assign_lanes(data);
   data.workers.each(edges_.size(), contacts_per_thread, [&](uint32_t place) { pack(data, place); });
   metered_.clear();
@@ -281,7 +281,7 @@ void ContactSolver::run(const SolverData& data) {
   if (surface_effects) pack_surface_effects(data);
 
   const SolverKernels kernels = choose_solver_kernels(data.workers.simd);
-  for (uint32_t substep = 0; substep < data.timing.substeps; ++substep) {
+  for (uint32_t substep = 0; substep < data.interval.substeps; ++substep) {
     bodies_.accelerate(kernels, substep == 0);
     if (substep == 0) {
       run_pass(data, kernels.warm_start);

@@ -16,22 +16,13 @@ class ContactSolver {
   void run(const SolverData& data);
 
  private:
-  /// What packing a contact needs to know of its pair.
-  struct Terms {
-    int64_t size;  ///< The pair's.
-    int64_t swing_a;
-    int64_t swing_b;
-    uint32_t pair_number;
-    uint32_t non_yielding;  ///< The SIMD body that stands for a static or kinematic one, if the pair has one.
-  };
-
   /// A contact with a `hit_threshold`, and the sum of its normal impulses over the substeps so far.
   struct Metered {
     uint32_t place;
     int64_t sum;
   };
 
-  void make_edge(const SolverData& data, uint32_t pair_number, uint32_t row);
+  void make_edge(const SolverData& data, uint32_t place);
   void make_edges(const SolverData& data);
   void expect_belts(const SolverData& data);
   void assign_lanes(const SolverData& data);
@@ -44,7 +35,6 @@ class ContactSolver {
 
   // solver_reports.cpp: what the events need to know.
   [[nodiscard]] ContactReport report_of(const SolverData& data, uint32_t place, int64_t change) const;
-  [[nodiscard]] PairKey shapes_at(const SolverData& data, uint32_t place) const;
   void report_new_contacts(const SolverData& data);
   void choose_metered(const SolverData& data);
   void meter_impulses();
@@ -54,8 +44,7 @@ class ContactSolver {
   JointSolver joints_;
   RollingResistance rolling_;
   Coloring coloring_;
-  std::vector<Edge> edges_;
-  std::vector<Terms> terms_;
+  std::vector<Edge> edges_;  ///< Indexed like the contacts of the solver set, by place.
   std::vector<Metered> metered_;
   std::vector<uint32_t> beginnings_;   ///< Places among the edges.
   std::vector<uint8_t> loaded_;        ///< By body, and a spare for those that do not yield.
@@ -66,7 +55,6 @@ class ContactSolver {
   std::vector<Run> colors_;
   uint32_t overflow_batches_ = 0;
   int64_t least_push_limit_ = 0;
-  int64_t substeps_per_second_ = 0;
   int64_t largest_separation_ = 0;
 };
 

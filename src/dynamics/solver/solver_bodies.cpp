@@ -37,13 +37,13 @@ FIXSTEP_HOT void SolverBodies::load_body(const SolverData& data, uint32_t body, 
 void SolverBodies::begin(const SolverData& data) {
   const std::span<const uint32_t> slots = data.solver_set.bodies.slots();
   workers_ = data.workers;
-  substeps_ = data.timing.substeps;
-  substep_seconds_ = (data.timing.tick_seconds / substeps_) | 1;
+  substeps_ = data.interval.substeps;
+  substep_seconds_ = data.interval.seconds;
+  path_seconds_ = (data.timing.tick_seconds / substeps_) | 1;
   // A tick's sum of velocities, and the difference of two such sums, must fit a lane.
   speed_limit_ = (1 << (29 - bits_of(std::max(substeps_, 2U) - 1))) - 1;
   fit(members_, slots.size());
   for (std::vector<uint8_t>* column : {&speed_bits_, &shifts_, &strayed_}) fit(*column, slots.size());
-  data.islands.reset(slots.size());
   kinematics_.clear();
   for_each_body([&](uint32_t body) { load_body(data, body, slots[body]); });
 }
@@ -62,12 +62,12 @@ FIXSTEP_HOT Twist SolverBodies::from_lanes(const Quad& lanes, uint32_t body) con
   return {{from_lane(lanes[0], shift_of(body)), from_lane(lanes[1], shift_of(body))}, spin};
 }
 
-void SolverBodies::choose_scales(Islands& islands) {
-  islands.flatten();
+void SolverBodies::choose_scales(const SolverData& data) {
+  const Islands& islands = data.solver_set.islands;
   for (uint32_t body = 0; body < count(); ++body) expect_speed_bits(islands.flat_root(body), speed_bits_[body]);
   fit(lanes_, count());
   fit(gains_, count());
-  const int64_t substep = (unit_one / substeps_) | 1;
+  const int64_t substep = (unit_one / tick_slices * data.interval.slices / substeps_) | 1;
   for_each_body([&](uint32_t body) {
     const Member& member = members_[body];
     const int shift = std::clamp(speed_bits_[islands.flat_root(body)] + headroom_bits - bits_of(speed_limit_), 1, 30);
@@ -125,7 +125,7 @@ void SolverBodies::find_move_limits(const SolverData& data) {
   move_limits_.clear();
   if (!clamps(data.settings)) return;
   const Bounds bounds = bounds_of(data.settings);
-  const int64_t per_second = int64_t{data.timing.rate} * substeps_;
+  const int64_t per_second = data.interval.per_second;
   for (uint32_t body = 0; body < count(); ++body) {
     const auto way = [&](Fixed gap) {
       const int64_t speed = std::clamp<int64_t>(gap.raw(), 0, (int64_t{1} << 61) / per_second) * per_second;
@@ -155,7 +155,8 @@ void SolverBodies::hold_within_bounds() {
 FIXSTEP_HOT void SolverBodies::write_back(const SolverData& data, uint32_t body, const Thresholds& thresholds) {
   const Member& member = members_[body];
   const Twist end = velocity(body);
-  const Twist path = motion(body);
+  const Twist sum = from_lanes(lanes_[body].moved, body);
+  const Twist path{odd_portion(sum.linear, path_seconds_), odd_portion(sum.angular, path_seconds_)};
   const Archetype& archetype = *member.archetype;
   const Vec planned = data.motions[member.slot].displacement;
   const Vec displacement = capped(path.linear, thresholds.displacement);

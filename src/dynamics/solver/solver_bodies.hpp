@@ -11,12 +11,12 @@ namespace fixstep::detail {
 /// The bodies of the contact solver, as 32-bit values for its SIMD lanes. They are numbered as in the solver set.
 class SolverBodies {
  public:
-  /// Each body starts as an island of its own. Join the islands, call `expect_speed`, and then choose the scales.
+  /// After this, call `expect_speed`, and then choose the scales.
   void begin(const SolverData& data);
   /// Makes room in a body's island for speeds of this order, with a headroom of sixteen.
   void expect_speed(uint32_t body, int64_t speed) { expect_speed_bits(body, static_cast<uint8_t>(bits_of(speed))); }
   void expect_speed_bits(uint32_t body, uint8_t bits) { speed_bits_[body] = std::max(speed_bits_[body], bits); }
-  void choose_scales(Islands& islands);
+  void choose_scales(const SolverData& data);
 
   [[nodiscard]] uint32_t count() const { return static_cast<uint32_t>(members_.size()); }
   [[nodiscard]] int shift_of(uint32_t body) const { return shifts_[body]; }
@@ -34,7 +34,7 @@ class SolverBodies {
   /// Adds a body that stands still, for one lane's own use.
   uint32_t add_static();
 
-  /// For joints: a body's velocities now, its motion since the tick began, and a change of its velocities.
+  /// For joints: a body's velocities now, its motion since the interval began, and a change of its velocities.
   [[nodiscard]] Twist velocity(uint32_t body) const;
   [[nodiscard]] Twist motion(uint32_t body) const;
   void change_velocity(uint32_t body, const Twist& change);
@@ -99,6 +99,7 @@ class SolverBodies {
   std::vector<uint32_t> kinematics_;
   std::vector<uint32_t> strays_;
   int64_t substep_seconds_ = 0;  ///< Q2.62.
+  int64_t path_seconds_ = 0;     ///< Turns a sum of velocities into a displacement over a whole tick.
   uint32_t substeps_ = 0;
   int32_t speed_limit_ = 0;
 };

@@ -7,20 +7,15 @@
 
 namespace fixstep::detail {
 
-PairKey ContactSolver::shapes_at(const SolverData& data, uint32_t place) const {
-  const ProxyPair pair = data.broadphase.older_first(data.pair_lists.of(PairKind::Impulse)[terms_[place].pair_number]);
-  return shapes_of(data.broadphase[pair.a], data.broadphase[pair.b]);
-}
-
 /// `change` is the impulse to report, as the change of relative speed that it makes.
 ContactReport ContactSolver::report_of(const SolverData& data, uint32_t place, int64_t change) const {
   const Bodies& bodies = data.bodies;
-  const Contact& contact = data.contacts[data.contacts.first_active() + place];
-  const Archetype& a = bodies.archetype_of(contact.key.a);
-  const Archetype& b = bodies.archetype_of(contact.key.b);
-  const Pose pose = bodies.pose(contact.key.a);
-  const Manifold manifold = collide(a.children[contact.key.item_a].hull, pose, b.children[contact.key.item_b].hull,
-                                    bodies.pose(contact.key.b), INT64_MAX);
+  const SolverContact& pair = data.solver_set.contacts[place];
+  const Contact& contact = data.contacts[pair.row];
+  const int64_t now = data.interval.start;
+  const Pose pose = data.motions.pose_at(pair.a(), now);
+  const Manifold manifold =
+      collide(pair.child_a->hull, pose, pair.child_b->hull, data.motions.pose_at(pair.b(), now), INT64_MAX);
   const Vec point =
       manifold.count == 2 ? (manifold.points[0].point + manifold.points[1].point) / 2 : manifold.points[0].point;
   const auto start_velocity = [&](uint32_t number, uint32_t slot) {
@@ -28,17 +23,22 @@ ContactReport ContactSolver::report_of(const SolverData& data, uint32_t place, i
   };
   const int64_t closing = closing_between(bodies, contact, start_velocity(edges_[place].a, contact.key.a),
                                           start_velocity(edges_[place].b, contact.key.b));
-  return {shapes_at(data, place),
-          {},
-          {pose.position + point, normal_of(contact), closing, (fixed(change) * fixed(reduced_mass(a, b))).raw()}};
+  const Fixed mass = fixed(reduced_mass(*pair.child_a->body, *pair.child_b->body));
+  // It comes after the impacts of that instant.
+  const Moment moment{now, now == 0 ? 0 : UINT32_MAX};
+  return {shapes_of(pair.a(), pair.b()),
+          moment,
+          {pose.position + point, normal_of(contact), closing, (fixed(change) * mass).raw()}};
 }
 
 void ContactSolver::report_new_contacts(const SolverData& data) {
   const auto contact_of = [&](uint32_t place) -> const Contact& {
-    return data.contacts[data.contacts.first_active() + place];
+    return data.contacts[data.solver_set.contacts[place].row];
   };
-  std::erase_if(beginnings_,
-                [&](uint32_t place) { return data.reports.touching().find(shapes_at(data, place)) != none; });
+  std::erase_if(beginnings_, [&](uint32_t place) {
+    const SolverContact& pair = data.solver_set.contacts[place];
+    return data.reports.touching().find(shapes_of(pair.a(), pair.b())) != none;
+  });
   // Several children of one chain may start to touch a body at once. The first report makes the event, so sort them.
   std::sort(beginnings_.begin(), beginnings_.end(),
             [&](uint32_t a, uint32_t b) { return contact_of(a).key.items() < contact_of(b).key.items(); });
@@ -54,9 +54,10 @@ void ContactSolver::report_new_contacts(const SolverData& data) {
 }
 
 void ContactSolver::choose_metered(const SolverData& data) {
-  for_each_contact(data, [&](uint32_t place, const ConvexChild& a, const ConvexChild& b) {
-    if (has_hit_threshold(*a.body, *b.body)) append(metered_, {place, 0});
-  });
+  for (uint32_t place = 0; place < edges_.size(); ++place) {
+    const SolverContact& pair = data.solver_set.contacts[place];
+    if (has_hit_threshold(*pair.child_a->body, *pair.child_b->body)) append(metered_, {place, 0});
+  }
 }
 
 /// After a relax pass, a contact's impulses are all that it gave in that substep.

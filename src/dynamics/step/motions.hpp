@@ -114,6 +114,12 @@ class Motions {
     const Vec center = raw(bodies_.center[slot]);
     return motion.local_time == time ? center : center + after(motion.displacement, time - motion.local_time);
   }
+  /// It is not wrapped.
+  [[nodiscard]] int64_t angle_at(uint32_t slot, int64_t time) const {
+    const Motion& motion = motions_[slot];
+    return bodies_.angle[slot].raw() +
+           (motion.local_time == time ? 0 : after(motion.rotation, time - motion.local_time));
+  }
   [[nodiscard]] Sweep sweep(const Proxy& proxy, int64_t time) const {
     return sweep_of(*proxy.child, bodies_.pose(proxy.slot), motions_[proxy.slot], time);
   }
