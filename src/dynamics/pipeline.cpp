@@ -46,25 +46,30 @@ void Pipeline::step(const Timing& timing, const Workers& workers, const PairFilt
                      solver_set_, reports_, waker_, bodies, motions_, pair_lists_});
   lap(profiler, &StepProfile::collide_ns);
 
+  const SolverStageData solver_data{settings,      timing,   workers, forces_,     bodies,   motions_,
+                                    solved_paths_, contacts, joints,  pair_cache_, reports_, pair_lists_};
   if (!solver_set_.bodies.empty()) {
-    solver_.run(
-        {settings, timing, workers, forces_, bodies, motions_, contacts, joints, pair_cache_, reports_, pair_lists_},
-        solver_set_);
+    solver_.run(solver_data, solver_set_, 0);
     lap(profiler, &StepProfile::solver_ns);
   }
 
   if (has_pairs(PairKind::Push)) {
+    SolverStage::before_pushes(solver_data, solver_set_);
     crowd_.run({settings, timing, workers, non_moving_, broadphase_, bodies, motions_, reports_, waker_, pair_lists_});
+    SolverStage::after_pushes(solver_data, solver_set_);
     lap(profiler, &StepProfile::crowd_ns);
   }
 
   // Last of those that redirect bodies, so that it guards the rest: no path that they chose can cross a wall.
-  if (needs_continuous_collision()) {
-    continuous_collision_.run({settings, timing, workers, forces_, joints, non_moving_, contacts, pair_cache_,
-                               solver_set_, bodies, motions_, reports_, waker_, broadphase_, pair_lists_});
+  const bool continuous = needs_continuous_collision();
+  if (continuous) {
+    continuous_collision_.run({settings, timing, workers, forces_, non_moving_, pair_cache_, bodies, motions_, reports_,
+                               waker_, broadphase_, pair_lists_, solver_, solver_data, solver_set_, solved_paths_,
+                               contacts, joints});
     lap(profiler, &StepProfile::continuous_collision_ns);
   }
-  if (profiler != nullptr) count_work(profiler->profile());
+  if (!solver_set_.bodies.empty()) solver_.finish(reports_);
+  if (profiler != nullptr) count_work(profiler->profile(), continuous);
 
   if (!solver_set_.joints.empty()) break_overloaded_joints(solver_set_, joints, bodies, motions_, events_);
   raise_contact_events(reports_, touching, events_);
@@ -93,7 +98,7 @@ void Pipeline::step(const Timing& timing, const Workers& workers, const PairFilt
   lap(profiler, &StepProfile::events_ns);
 }
 
-void Pipeline::count_work(StepProfile& profile) const {
+void Pipeline::count_work(StepProfile& profile, bool continuous) const {
   profile.awake_bodies = state_.bodies.awake.size();
   for (const PairKind kind : {PairKind::Impulse, PairKind::Push, PairKind::Mover, PairKind::Sensor})
     profile.pairs += pair_lists_.of(kind).size();
@@ -101,7 +106,7 @@ void Pipeline::count_work(StepProfile& profile) const {
   profile.joints = solver_set_.joints.size();
   for (uint32_t body = 0; body < solver_set_.bodies.size(); ++body)
     profile.islands += solver_set_.islands.flat_root(body) == body ? 1 : 0;
-  if (!needs_continuous_collision()) return;
+  if (!continuous) return;
   profile.impacts = continuous_collision_.impact_count();
   profile.out_of_budget += continuous_collision_.count_out_of_budget();
 }

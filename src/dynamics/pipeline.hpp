@@ -42,9 +42,9 @@ class Pipeline {
  private:
   [[nodiscard]] bool has_pairs(PairKind kind) const { return !pair_lists_.of(kind).empty(); }
   [[nodiscard]] bool needs_continuous_collision() const {
-    return has_pairs(PairKind::Impulse) || has_pairs(PairKind::Sensor);
+    return has_pairs(PairKind::Impulse) || has_pairs(PairKind::Sensor) || solver_.has_unfinished();
   }
-  void count_work(StepProfile& profile) const;
+  void count_work(StepProfile& profile, bool continuous) const;
 
   State& state_;
   NonMovingIndex& non_moving_;
@@ -57,6 +57,7 @@ class Pipeline {
   PairLists pair_lists_;
   PairCache pair_cache_;
   SolverSet solver_set_;
+  SolvedPaths solved_paths_;
   ContactReports reports_;
   Waker waker_;
   EventLog events_;

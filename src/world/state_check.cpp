@@ -102,7 +102,7 @@ void check_body(const Bodies& bodies, uint32_t slot, Use use) {
     return;
   }
   body.require(bodies.generation[slot] != 0, "generation");
-  body.require(bodies.has(slot, body_flag::alive) && bodies.flags[slot] < 2 * body_flag::speeding_up, "flags");
+  body.require(bodies.has(slot, body_flag::alive), "flags");
   const Traits& traits = bodies.archetype_of(slot).traits;
   for_each_constant<Traits>(
       [&]<class Each>(Each /*each*/) { check_listed_range<Each>(traits.*Each::field.member, body); });

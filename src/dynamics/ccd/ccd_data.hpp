@@ -1,6 +1,7 @@
 #pragma once
 
 #include "dynamics/islands/waking.hpp"
+#include "dynamics/solver/solver_stage.hpp"
 #include "dynamics/step/contact_reports.hpp"
 #include "dynamics/step/external_forces.hpp"
 #include "dynamics/step/pair_lists.hpp"
@@ -14,11 +15,8 @@ struct CcdData {
   const Timing& timing;
   const Workers& workers;
   const ExternalForces& forces;
-  const Joints& joints;
   const NonMovingIndex& non_moving;
-  const PairTable<Contact>& contacts;
   const PairCache& pair_cache;
-  const SolverSet& solver_set;
   Bodies& bodies;  ///< Only their velocities. `motions` moves a body up to its impact.
   Motions& motions;
   ContactReports& reports;
@@ -26,6 +24,13 @@ struct CcdData {
   /// A body that is hit goes where its box did not reach, so the broadphase is asked again.
   Broadphase& broadphase;
   PairLists& pair_lists;
+  /// The rest is for the small islands that are solved again in mid-tick.
+  SolverStage& solver;
+  const SolverStageData& solver_data;
+  SolverSet& solver_set;
+  SolvedPaths& paths;
+  PairTable<Contact>& contacts;
+  Joints& joints;
 };
 
 }  // namespace fixstep::detail

@@ -2,36 +2,10 @@
 
 #include <tuple>
 
+#include "dynamics/ccd/velocity_in_tick.hpp"
 #include "dynamics/collide/surface_filter.hpp"
 
 namespace fixstep::detail {
-namespace {
-
-/// What a body's velocity gains over the whole tick. A motion does not store that, so it is worked out again from the
-/// forces, or from how far the end velocity is ahead of the mean one.
-Vec acceleration_of(const CcdData& data, uint32_t slot, const Archetype& archetype) {
-  const Motion& motion = data.motions[slot];
-  if (motion.has(motion_flag::woken_late)) return {};
-  const Vec end = raw(data.bodies.velocity[slot]);
-  const Vec change = data.forces.velocity_change(slot, archetype);
-  // Pushes can give a motion far more than the speed limit.
-  const Vec displacement = capped(motion.displacement, data.timing.per_tick(4 * limits::speed.raw()));
-  const Vec twice_lead = (end - displacement * data.timing.rate) * 2;
-  if (!motion.has(motion_flag::constrained)) {
-    const int64_t nearly_capped = data.settings.max_speed.raw() - 16;
-    const bool only_forces =
-        !archetype.dragged && (sum_norm(end) < nearly_capped || square(end) < square(nearly_capped));
-    return only_forces ? change : twice_lead;
-  }
-  // Its contacts bear some of the force, as on a ramp. A gain of more than the force gives came from a hit, and does
-  // not go on.
-  const int64_t substeps = data.timing.substeps;
-  if (!motion.has(motion_flag::solved) || is_zero(change) || substeps == 1) return {};
-  const Polar gain = polar(twice_lead + twice_lead / (substeps - 1));
-  return along(gain.direction, std::clamp<int64_t>(dot(change, gain.direction), 0, gain.length));
-}
-
-}  // namespace
 
 void ContinuousCollision::pocket_bodies(const CcdData& data) {
   for (const uint32_t number : due_) {
@@ -45,13 +19,6 @@ void ContinuousCollision::pocket_bodies(const CcdData& data) {
   }
 }
 
-/// A body's stored velocity is the one that it will end the tick with, so this subtracts what it has yet to gain.
-Vec ContinuousCollision::velocity_now(const CcdData& data, ToiBody& body, const Archetype& archetype) const {
-  const Vec end = raw(data.bodies.velocity[body.slot]);
-  if (!std::exchange(body.has_acceleration, true)) body.acceleration = acceleration_of(data, body.slot, archetype);
-  return is_zero(body.acceleration) ? end : end - after(body.acceleration, whole_tick - now_.time);
-}
-
 uint32_t ContinuousCollision::member_of(const CcdData& data, uint32_t number) {
   ToiBody& body = queue_.body(number);
   if (body.member != none) return body.member;
@@ -63,8 +30,14 @@ uint32_t ContinuousCollision::member_of(const CcdData& data, uint32_t number) {
     append(members_, {number, body.slot, &archetype, mean_velocity(data.timing, data.motions[body.slot]), true});
     return member;
   }
-  if (!data.bodies.has(body.slot, body_flag::awake)) data.waker.wake_late(body.slot, data.motions, data.pair_lists);
-  const Twist velocity{velocity_now(data, body, archetype), data.bodies.angular_velocity[body.slot].raw()};
+  if (!data.bodies.has(body.slot, body_flag::awake)) {
+    if (data.waker.has_island(body.slot)) {
+      graph_.add_sleeping_island(data, body.slot);
+    } else {
+      data.waker.wake_late(body.slot, data.motions, data.pair_lists);
+    }
+  }
+  const Twist velocity = velocity_at(data, body, now_.time);
   append(members_, {number, body.slot, &archetype, velocity, false});
   return body.member = member;
 }
@@ -89,12 +62,13 @@ void ContinuousCollision::add_if_touching(const CcdData& data, uint32_t number, 
   const uint32_t first = member_of(data, event.body[0]);
   const uint32_t second = member_of(data, event.body[1]);
   groups_.join(first, second);
-  append(contacts_, {number, {first, second}, manifold, 0, 0});
+  append(contacts_, {a, b, number, event.depth, {first, second}, manifold});
 }
 
 /// Starts from the due events, and spreads to the other events of their bodies that touch at this instant.
 void ContinuousCollision::gather_wave(const CcdData& data) {
   contacts_.clear();
+  held_.clear();
   members_.clear();
   groups_.reset(0);
   for (const uint32_t number : due_) {
@@ -115,20 +89,23 @@ void ContinuousCollision::gather_wave(const CcdData& data) {
       number = next;
     }
   }
-  if (contacts_.size() == 1) return;
+}
+
+void ContinuousCollision::sort_wave() {
+  for (HeldRow& held : held_) held.group = groups_.root(held.row.a);
+  std::sort(held_.begin(), held_.end(), [](const HeldRow& x, const HeldRow& y) { return x.group < y.group; });
   for (WaveContact& contact : contacts_) {
     contact.group = groups_.root(contact.members[0]);
-    queue_.event(contact.event).happened = false;
+    if (contact.event != none) queue_.event(contact.event).happened = false;
   }
+  if (contacts_.size() == 1) return;
   // A pair may have come twice. Sorting puts the two together, and chooses between them by content alone.
-  const auto pair_of = [&](const WaveContact& contact) { return queue_.event(contact.event).pair; };
   const auto rank = [&](const WaveContact& contact) {
-    const ProxyPair pair = pair_of(contact);
-    const PairKey children = children_of(data.broadphase[pair.a], data.broadphase[pair.b]);
+    const PairKey children = children_of(contact.a, contact.b);
     return std::tuple{contact.group, children.slots(), children.items(), -static_cast<int>(contact.manifold.count)};
   };
   const auto same_pair = [&](const WaveContact& x, const WaveContact& y) {
-    return pair_of(x).a == pair_of(y).a && pair_of(x).b == pair_of(y).b;
+    return children_of(x.a, x.b) == children_of(y.a, y.b);
   };
   std::sort(contacts_.begin(), contacts_.end(),
             [&](const WaveContact& x, const WaveContact& y) { return rank(x) < rank(y); });
@@ -137,20 +114,50 @@ void ContinuousCollision::gather_wave(const CcdData& data) {
 
 void ContinuousCollision::solve_wave(const CcdData& data) {
   gather_wave(data);
+  gather_backing(data);
+  sort_wave();
   twists_.resize(members_.size());
-  for (size_t begin = 0, end = 0; begin < contacts_.size(); begin = end) {
+  const auto is_solved = [&](const WaveContact& contact) {
+    return ((data.motions[contact.a.slot].flags | data.motions[contact.b.slot].flags) & motion_flag::solved) != 0;
+  };
+  for (size_t begin = 0, end = 0, held_end = 0; begin < contacts_.size(); begin = end) {
+    const size_t held_begin = held_end;
     while (end < contacts_.size() && contacts_[end].group == contacts_[begin].group) ++end;
-    solve_group(data, {contacts_.data() + begin, end - begin});
+    while (held_end < held_.size() && held_[held_end].group == contacts_[begin].group) ++held_end;
+    const std::span contacts{contacts_.data() + begin, end - begin};
+    const std::span held{held_.data() + held_begin, held_end - held_begin};
+    solve_group(data, {contacts, held, !held.empty() || std::any_of(contacts.begin(), contacts.end(), is_solved)});
   }
-  for (const Member& member : members_) queue_.body(member.body).member = none;
+  for (const Member& member : members_) {
+    if (member.body != none) queue_.body(member.body).member = none;
+  }
+}
+
+/// The solver now holds these bodies apart, so what they spent before does not count against them.
+void ContinuousCollision::run_islands(const CcdData& data) {
+  const int64_t time = runs_.next_time();
+  for (const uint32_t slot : runs_.run_due(data, graph_, queue_)) {
+    const uint32_t body = queue_.body_of(slot);
+    queue_.body(body).budget = {};
+    queue_.note_redirected(body);
+  }
+  queue_.predict_redirected(data, time);
 }
 
 void ContinuousCollision::run(const CcdData& data) {
+  graph_.begin_tick();
+  runs_.begin_tick(data);
   queue_.begin(data);
   now_ = {never, 0};
   wave_number_ = 0;
   impact_count_ = 0;
-  for (int64_t time = queue_.pop_due(due_); time != never; time = queue_.pop_due(due_), ++wave_number_) {
+  for (;; ++wave_number_) {
+    const int64_t time = queue_.pop_due(due_, runs_.next_time());
+    if (time == never) {
+      if (runs_.next_time() == never) break;
+      run_islands(data);
+      continue;
+    }
     FIXSTEP_ASSERT(now_.time == never || time >= now_.time);
     now_ = {time, time == now_.time ? now_.wave + 1 : 1};
     queue_.prefetch_next(data);
@@ -159,6 +166,7 @@ void ContinuousCollision::run(const CcdData& data) {
     if (!due_.empty()) solve_wave(data);
     queue_.predict_redirected(data, time);
   }
+  runs_.end_tick(data);
 }
 
 uint64_t ContinuousCollision::count_out_of_budget() const {

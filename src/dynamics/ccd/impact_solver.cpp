@@ -9,6 +9,11 @@ namespace {
 constexpr int working_bits = 36;
 constexpr int64_t largest_value = int64_t{1} << 54;
 constexpr size_t most_iterations = 32;
+/// A blow takes an iteration to pass each link of a chain.
+constexpr size_t most_backed_iterations = 128;
+/// The residuals at which to stop, at the working scale. The contact solver mends what a backed impact leaves.
+constexpr int64_t fine_residual = 256;
+constexpr int64_t backed_residual = int64_t{1} << (working_bits - 14);
 
 int64_t bounded(Int128 value) { return clamp_abs(saturate(value), largest_value); }
 int64_t scaled(int64_t value, int shift) {
@@ -69,6 +74,29 @@ ImpactRow make_row(uint32_t a, const Archetype& archetype_a, int64_t lever_a, ui
   return row;
 }
 
+ImpactRow make_turning_row(uint32_t a, const Archetype& archetype_a, uint32_t b, const Archetype& archetype_b,
+                           bool forward) {
+  // This lever makes the row as easy to move as one through the centers.
+  const auto inverse_radius = [](const Archetype& body, const Archetype& other) {
+    return body.gyration == 0 ? 0 : portion(body.inverse_spin_radius, root(mul_wide(share_of(body, other), unit_one)));
+  };
+  const int64_t inverse = length({inverse_radius(archetype_a, archetype_b), inverse_radius(archetype_b, archetype_a)});
+  if (inverse == 0) return {a, b, {0, 0}};
+  const int64_t radius = std::min(quotient(Fixed::raw_one, inverse, 48), limits::max_size.raw());
+  const int64_t lever = forward ? radius : -radius;
+  ImpactRow row = make_row(a, archetype_a, lever, b, archetype_b, lever, {0, 0});
+  row.mass = unit_one;
+  return row;
+}
+
+ImpactRow make_lock_row(uint32_t a, const Archetype& archetype, uint32_t ground, Unit axis) {
+  ImpactRow row{a, ground, axis, 0, 0, unit_one};
+  row.mass = unit_one;
+  row.pair_mass = archetype.mass;
+  row.two_way = true;
+  return row;
+}
+
 /// Returns the shift to the working scale.
 int ImpactSolver::start(std::span<ImpactRow> rows) {
   int64_t fastest = 0;
@@ -81,7 +109,10 @@ int ImpactSolver::start(std::span<ImpactRow> rows) {
   work_.resize(rows.size());
   for (size_t i = 0; i < rows.size(); ++i) {
     const int64_t target = scaled(target_of(rows[i]), shift);
-    work_[i] = {target, target, 0, 0, rows[i].pair_mass << (unit_bits - bits_of(heaviest))};
+    // Friction has no room until the normal impulses are known.
+    const int64_t most = rows[i].friction == 0 ? INT64_MAX / 2 : 0;
+    work_[i] = {target, target, 0, 0, rows[i].pair_mass << (unit_bits - bits_of(heaviest)), rows[i].two_way ? -most : 0,
+                most};
     rows[i].impulse = 0;
   }
   return shift;
@@ -98,24 +129,27 @@ void ImpactSolver::respond(std::span<const ImpactRow> rows, size_t member_count)
 }
 
 // Conjugate gradients on the rows that are free to push, weighted by mass. It restarts whenever a row's impulse reaches
-// zero. Unlike Gauss-Seidel, it passes a heavy body's impulse through a light body in a few steps.
-void ImpactSolver::conjugate_gradients(std::span<ImpactRow> rows, size_t member_count) {
+// a bound. Unlike Gauss-Seidel, it passes a heavy body's impulse through a light body in a few steps.
+void ImpactSolver::conjugate_gradients(std::span<ImpactRow> rows, size_t member_count, size_t iterations,
+                                       int64_t tolerance) {
   Int128 previous = 0;
-  for (size_t iteration = 0; iteration < std::min(most_iterations, 2 * rows.size() + 2); ++iteration) {
+  for (size_t iteration = 0; iteration < iterations; ++iteration) {
     Int128 current = 0;
     int64_t worst = 0;
     const auto descent = [&](size_t i) {
-      return rows[i].impulse > 0 || work_[i].residual > 0 ? portion(work_[i].residual, rows[i].mass) : 0;
+      const bool free = work_[i].residual > 0 ? rows[i].impulse < work_[i].most : rows[i].impulse > work_[i].least;
+      return free ? portion(work_[i].residual, rows[i].mass) : 0;
     };
     for (size_t i = 0; i < rows.size(); ++i) {
       current += mul_wide(portion(descent(i), work_[i].weight), work_[i].residual);
       worst = std::max(worst, abs64(descent(i)));
     }
-    if (worst < 256 || current <= 0) return;
+    if (worst < tolerance || current <= 0) return;
     const int64_t beta = previous == 0 ? 0 : std::min(wide_quotient(current, previous, 32), int64_t{1} << 48);
     for (size_t i = 0; i < rows.size(); ++i) {
       const int64_t search_direction = descent(i) + bounded(round_shift(mul_wide(work_[i].search_direction, beta), 32));
-      work_[i].search_direction = rows[i].impulse == 0 ? std::max<int64_t>(search_direction, 0) : search_direction;
+      const bool stopped = rows[i].impulse == (search_direction < 0 ? work_[i].least : work_[i].most);
+      work_[i].search_direction = stopped ? 0 : search_direction;
     }
     respond(rows, member_count);
     Int128 gain = 0;
@@ -125,15 +159,18 @@ void ImpactSolver::conjugate_gradients(std::span<ImpactRow> rows, size_t member_
       const int64_t weighted = portion(work_[i].search_direction, work_[i].weight);
       gain += mul_wide(weighted, work_[i].residual);
       curvature += mul_wide(weighted, work_[i].response);
-      if (work_[i].search_direction < 0)
-        longest_step = std::min(longest_step - 1, quotient(rows[i].impulse, -work_[i].search_direction, 32)) + 1;
+      const int64_t bound = work_[i].search_direction < 0 ? work_[i].least : work_[i].most;
+      if (work_[i].search_direction == 0 || abs64(bound) > largest_value) continue;
+      const int64_t room = quotient(abs64(bound - rows[i].impulse), abs64(work_[i].search_direction), 32);
+      longest_step = std::min(longest_step - 1, room) + 1;
     }
     // The rows of a wedged body conflict, and more impulse would change nothing.
     if (gain <= 0 || curvature <= gain >> 18) return;
     const int64_t step = std::min(wide_quotient(gain, curvature, 32), longest_step);
     for (size_t i = 0; i < rows.size(); ++i) {
       rows[i].impulse =
-          std::max<int64_t>(bounded(rows[i].impulse + round_shift(mul_wide(work_[i].search_direction, step), 32)), 0);
+          std::clamp(bounded(rows[i].impulse + round_shift(mul_wide(work_[i].search_direction, step), 32)),
+                     work_[i].least, work_[i].most);
       work_[i].residual = bounded(work_[i].residual - round_shift(mul_wide(work_[i].response, step), 32));
     }
     previous = step == longest_step ? 0 : current;
@@ -177,13 +214,36 @@ void ImpactSolver::solve_normals(std::span<ImpactRow> rows, std::span<Twist> mem
     return apply(row, row.impulse, members[row.a], members[row.b]);
   }
   const int shift = start(rows);
-  conjugate_gradients(rows, members.size());
+  conjugate_gradients(rows, members.size(), std::min(most_iterations, 2 * rows.size() + 2), fine_residual);
   finish(rows, members, shift);
 }
 
-void ImpactSolver::solve_friction(std::span<ImpactRow> rows, std::span<Twist> members) {
+void ImpactSolver::solve_backed(std::span<ImpactRow> rows, std::span<Twist> members) {
   measure(rows, members);
-  const auto alone = [](const ImpactRow& row) { return clamp_abs(portion(row.closing, row.mass), row.limit); };
+  const int shift = start(rows);
+  const size_t iterations = std::min(most_backed_iterations, 3 * rows.size() + 2);
+  conjugate_gradients(rows, members.size(), iterations, backed_residual);
+  bool rubs = false;
+  for (size_t i = 0; i < rows.size(); ++i) {
+    if (rows[i].friction == 0) continue;
+    for (uint32_t normal = rows[i].normals.begin; normal < rows[i].normals.end; ++normal)
+      work_[i].most = bounded(work_[i].most + (mul_wide(rows[normal].impulse, rows[i].friction) >> 32));
+    work_[i].least = -work_[i].most;
+    rubs = rubs || work_[i].most != 0;
+  }
+  if (rubs) conjugate_gradients(rows, members.size(), iterations, backed_residual);
+  finish(rows, members, shift);
+}
+
+void ImpactSolver::solve_friction(std::span<ImpactRow> rows, std::span<const ImpactRow> normals,
+                                  std::span<Twist> members) {
+  measure(rows, members);
+  const auto alone = [&](const ImpactRow& row) {
+    int64_t limit = 0;
+    for (uint32_t normal = row.normals.begin; normal < row.normals.end; ++normal)
+      limit += mul(normals[normal].impulse, row.friction);
+    return clamp_abs(portion(row.closing, row.mass), limit);
+  };
   if (rows.size() == 1) return apply(rows[0], alone(rows[0]), members[rows[0].a], members[rows[0].b]);
   const int shift = start(rows);
   for (ImpactRow& row : rows) row.impulse = scaled(alone(row), shift);

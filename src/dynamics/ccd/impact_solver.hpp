@@ -23,14 +23,23 @@ struct ImpactRow {
   int64_t mass = 0;       ///< The impulse that changes the row's own speed by one; Q2.62.
   int64_t pair_mass = 0;  ///< The reduced mass.
   int64_t restitution = 0;
-  int64_t limit = 0;          ///< For friction: the largest impulse.
   int64_t surface_speed = 0;  ///< For friction: what belts add to the speed of b against a.
   int64_t closing = 0;
   int64_t impulse = 0;
+  bool two_way = false;  ///< A joint's lock, which may pull as well as push.
+  /// For friction: its coefficient, and the rows that limit it.
+  int64_t friction = 0;
+  Run normals{};
 };
 
 ImpactRow make_row(uint32_t a, const Archetype& archetype_a, int64_t lever_a, uint32_t b, const Archetype& archetype_b,
                    int64_t lever_b, Unit direction);
+
+/// A row that holds the angle between two bodies. Its speed is that of b's spin over a's, or else the reverse.
+ImpactRow make_turning_row(uint32_t a, const Archetype& archetype_a, uint32_t b, const Archetype& archetype_b,
+                           bool forward);
+/// A row that keeps a body's center from moving along an axis. `ground` is a member that stands still.
+ImpactRow make_lock_row(uint32_t a, const Archetype& archetype, uint32_t ground, Unit axis);
 
 inline int64_t closing_of(const ImpactRow& row, const Twist& a, const Twist& b) {
   const int64_t linear = dot(a.linear - b.linear, row.direction);
@@ -45,8 +54,10 @@ class ImpactSolver {
  public:
   /// Newton's law: each row that closes leaves at its restitution times that speed, unless others part it faster.
   void solve_normals(std::span<ImpactRow> rows, std::span<Twist> members);
-  /// Coulomb's law: each row is slowed as far as its limit allows.
-  void solve_friction(std::span<ImpactRow> rows, std::span<Twist> members);
+  /// Coulomb's law: each row is slowed as far as the impulses of its `normals` allow.
+  void solve_friction(std::span<ImpactRow> rows, std::span<const ImpactRow> normals, std::span<Twist> members);
+  /// Both laws at once, for bodies that joints and other contacts back: friction must act through those too.
+  void solve_backed(std::span<ImpactRow> rows, std::span<Twist> members);
 
  private:
   struct Work {
@@ -55,11 +66,13 @@ class ImpactSolver {
     int64_t search_direction;
     int64_t response;
     int64_t weight;
+    int64_t least;  ///< The bounds of the impulse.
+    int64_t most;
   };
 
   int start(std::span<ImpactRow> rows);
   void respond(std::span<const ImpactRow> rows, size_t member_count);
-  void conjugate_gradients(std::span<ImpactRow> rows, size_t member_count);
+  void conjugate_gradients(std::span<ImpactRow> rows, size_t member_count, size_t iterations, int64_t tolerance);
   void finish(std::span<ImpactRow> rows, std::span<Twist> members, int shift);
 
   std::vector<Work> work_;

@@ -14,12 +14,6 @@ bool can_be_redirected(const Motions& motions, const Proxy& proxy) {
 
 }  // namespace
 
-FIXSTEP_SHORT uint32_t ToiQueue::body_of(uint32_t slot) {
-  if (body_numbers_.contains(slot)) return body_numbers_[slot];
-  append(bodies_, {slot});
-  return body_numbers_.add(slot);
-}
-
 void ToiQueue::push(const CcdData& data, const ToiResult& result, bool pocket) {
   if (result.time == never) return;
   FIXSTEP_ASSERT(result.time >= 0 && result.time <= whole_tick);
@@ -157,17 +151,16 @@ FIXSTEP_HOT void ToiQueue::pop_earliest() {
   if (hole != last) std::push_heap(heap, heap + hole + 1);
 }
 
-int64_t ToiQueue::pop_due(std::vector<uint32_t>& due) {
+int64_t ToiQueue::pop_due(std::vector<uint32_t>& due, int64_t latest) {
   due.clear();
-  int64_t time = never;
-  while (!heap_.empty() && heap_.front().time <= time) {
+  while (!heap_.empty() && heap_.front().time <= latest) {
     const Entry first = heap_.front();
     pop_earliest();
     if (!is_current(events_[first.event])) continue;
-    time = first.time;
+    latest = first.time;
     append(due, first.event);
   }
-  return time;
+  return due.empty() ? never : latest;
 }
 
 void ToiQueue::prefetch_next(const CcdData& data) const {

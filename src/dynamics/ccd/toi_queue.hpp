@@ -40,8 +40,9 @@ class ToiQueue {
  public:
   /// Forgets the last tick, and predicts every `impulse` pair and pocket from the start of this one.
   void begin(const CcdData& data);
-  /// Removes the earliest events that are not stale, and lists them in `due`. Returns that time, or `never`.
-  int64_t pop_due(std::vector<uint32_t>& due);
+  /// Removes the earliest events that are not stale, and lists them in `due`. Returns that time, or `never` if
+  /// there is none up to `latest`.
+  int64_t pop_due(std::vector<uint32_t>& due, int64_t latest);
   void note_redirected(uint32_t body) {
     if (!std::exchange(bodies_[body].redirected, true)) append(redirected_, body);
   }
@@ -50,6 +51,12 @@ class ToiQueue {
   /// Prefetches what the next event will read, while this one is solved.
   void prefetch_next(const CcdData& data) const;
 
+  /// Makes a TOI body for the slot if it has none.
+  FIXSTEP_SHORT uint32_t body_of(uint32_t slot) {
+    if (body_numbers_.contains(slot)) return body_numbers_[slot];
+    append(bodies_, {slot});
+    return body_numbers_.add(slot);
+  }
   ToiEvent& event(uint32_t number) { return events_[number]; }
   ToiBody& body(uint32_t number) { return bodies_[number]; }
   [[nodiscard]] std::span<const ToiBody> bodies() const { return bodies_; }
@@ -67,7 +74,6 @@ class ToiQueue {
   };
 
   void pop_earliest();
-  uint32_t body_of(uint32_t slot);
   void push(const CcdData& data, const ToiResult& result, bool pocket);
   void predict_pocket(const CcdData& data, ProxyPair pair, int64_t time);
   void predict_near(const CcdData& data, uint32_t proxy, int64_t time);

@@ -11,17 +11,30 @@ namespace {
 
 /// How deep a pair may sink before it counts as an impact. The contact solver is soft, so its pairs, and those that it
 /// will have in the next tick, may sink. For them an impact only stops one body being crushed through the other.
-int64_t allowed_depth(const CcdData& data, const Proxy& a, const Proxy& b, const Contact* contact) {
-  const Tolerances tolerances{a.child->hull, b.child->hull};
-  const uint16_t flags = data.motions[a.slot].flags | data.motions[b.slot].flags;
+FIXSTEP_HOT int64_t allowed_depth(const CcdData& data, const Proxy& a, const Proxy& b, const Contact* contact) {
+  const Motions& motions = data.motions;
+  const uint16_t flags = motions[a.slot].flags | motions[b.slot].flags;
   const bool jammed = (flags & motion_flag::jammed) != 0;
+  if (contact != nullptr && contact->points == 0) contact = nullptr;
+  if ((flags & motion_flag::piled) != 0) {
+    const bool speculative = contact != nullptr || is_speculative(motions, a, motions[a.slot].has(motion_flag::piled),
+                                                                  b, motions[b.slot].has(motion_flag::piled));
+    if (speculative) return guard_depth(*a.child, *b.child, true);
+  }
+  const Tolerances tolerances{a.child->hull, b.child->hull};
   if (contact == nullptr)
     return jammed && yields(a.child->motion_type) && yields(b.child->motion_type) ? tolerances.margin() : 0;
-  const int64_t restitution = restitution_of(data.settings, *a.child, *b.child);
-  const bool struck = (flags & motion_flag::disturbed) != 0 && !jammed && restitution != 0;
-  const bool bounces = struck && mul(closing_displacement(data.motions, *contact), restitution) >
-                                     bounce_threshold(data.timing, data.forces, a, b, true);
-  return bounces ? 0 : tolerances.crush();
+  const bool struck = (flags & motion_flag::disturbed) != 0 && !jammed;
+  return struck &&
+                 approach_of(data.settings, data.timing, data.forces, motions, a, b, *contact, true) != Approach::Gentle
+             ? 0
+             : tolerances.crush();
+}
+
+/// Until when a body's motion holds. The solver may be due to give it another.
+FIXSTEP_HOT int64_t end_of_motion(const CcdData& data, uint32_t slot) {
+  constexpr uint16_t bits = motion_flag::solved | motion_flag::solved_whole;
+  return (data.motions[slot].flags & bits) == motion_flag::solved ? data.paths[slot].until : whole_tick;
 }
 
 /// The pairs for which the pair cache does not rule out an impact.
@@ -60,9 +73,8 @@ FIXSTEP_HOT ToiResult find_first_impact(const CcdData& data, ProxyPair pair, con
     const int64_t reach = a.child->hull.radius + b.child->hull.radius + tolerances.touch();
     if (!circles_may_meet(apart, relative, reach)) return miss;
   } else if (cached != nullptr) {
-    const int64_t swing =
-        mul_magnitude(first.rotation, a.child->hull.swing) + mul_magnitude(second.rotation, b.child->hull.swing);
-    if (cached->gap > sum_norm(relative) + swing + tolerances.touch()) return miss;
+    const int64_t lack = sum_norm(relative) + swing_of(data.motions, a, b) + tolerances.touch() - cached->gap;
+    if (lack < 0 || lack < allowed_depth(data, a, b, nullptr)) return miss;
   }
   return find_impact(data, pair, 0, nullptr);
 }
@@ -71,25 +83,25 @@ FIXSTEP_HOT ToiResult find_first_impact(const CcdData& data, ProxyPair pair, con
 
 // Two discs are solved in closed form, and any other pair by conservative advancement.
 ToiResult find_impact(const CcdData& data, ProxyPair pair, int64_t time, const Contact* contact) {
-  if (contact != nullptr && contact->embedded) return {pair, never, 0};
+  if (contact != nullptr && contact->embedded && contact->points != 0) return {pair, never, 0};
   const Motions& motions = data.motions;
   pair = data.broadphase.older_first(pair);
   const Proxy& a = data.broadphase[pair.a];
   const Proxy& b = data.broadphase[pair.b];
   const auto spins = [&](const Proxy& proxy) { return motions[proxy.slot].rotation != 0 && !proxy.child->disc; };
   const int64_t depth = allowed_depth(data, a, b, contact);
+  const int64_t span = std::max<int64_t>(std::min(end_of_motion(data, a.slot), end_of_motion(data, b.slot)) - time, 0);
   int64_t wait = never;
   uint16_t cost = 0;
   if (a.child->disc && b.child->disc) {
     wait = time_of_circles(motions.center_at(b.slot, time) - motions.center_at(a.slot, time),
                            motions[b.slot].displacement - motions[a.slot].displacement,
                            a.child->hull.radius + b.child->hull.radius - depth,
-                           Tolerances{a.child->hull, b.child->hull}.touch(), whole_tick - time);
+                           Tolerances{a.child->hull, b.child->hull}.touch(), span);
   } else if (const bool spinning = spins(a) || spins(b); !spinning || swept_boxes_overlap(motions, a, b)) {
     const SurfaceFilter filter{data.bodies, data.non_moving, a, b};
     uint32_t iterations = 0;
-    wait =
-        time_of_impact(motions.sweep(a, time), motions.sweep(b, time), whole_tick - time, depth, &filter, &iterations);
+    wait = time_of_impact(motions.sweep(a, time), motions.sweep(b, time), span, depth, &filter, &iterations);
     cost = ToiBudget::search_cost(iterations);
     if (cost != 0 && !spinning && !swept_boxes_overlap(motions, a, b)) cost = 0;
   }

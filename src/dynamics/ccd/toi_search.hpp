@@ -20,10 +20,4 @@ ToiResult find_impact(const CcdData& data, ProxyPair pair, int64_t time, const C
 /// Searches a batch of the `impulse` pair list from the start of the tick, and appends the pairs that hit.
 void find_first_impacts(const CcdData& data, Run pairs, std::vector<ToiResult>& found);
 
-/// Whether the exact swept boxes of a pair overlap. Such a pair is listed whatever the cell size. Any other may or
-/// may not be, so nothing about it, not even the cost of its search, may affect a result.
-inline bool swept_boxes_overlap(const Motions& motions, const Proxy& a, const Proxy& b) {
-  return motions.box_of(a, 8).overlaps(motions.box_of(b, 8));
-}
-
 }  // namespace fixstep::detail

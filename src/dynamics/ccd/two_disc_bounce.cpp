@@ -1,4 +1,5 @@
 #include "dynamics/ccd/continuous_collision.hpp"
+#include "dynamics/ccd/velocity_in_tick.hpp"
 #include "dynamics/collide/material.hpp"
 #include "dynamics/integrate/bounds.hpp"
 #include "dynamics/step/hit_events.hpp"
@@ -12,7 +13,8 @@ FIXSTEP_HOT bool is_free_disc(const CcdData& data, const Proxy& proxy, const Toi
   const Motion& motion = data.motions[proxy.slot];
   return proxy.child->disc && proxy.child->motion_type == MotionType::Impulse && !motion.has(unfree) &&
          motion.rotation == 0 && !body.budget.is_jammed() && data.bodies.has(proxy.slot, body_flag::awake) &&
-         data.bodies.angular_velocity[proxy.slot] == 0 && is_zero(data.forces.velocity_change(proxy));
+         data.bodies.angular_velocity[proxy.slot] == 0 && is_zero(data.forces.velocity_change(proxy)) &&
+         !proxy.child->body->locked && !data.joints.any_on(proxy.slot);
 }
 
 }  // namespace
@@ -35,8 +37,8 @@ bool ContinuousCollision::bounce_two_discs(const CcdData& data, uint32_t number)
   const Vec center_b = data.motions.center_at(b.slot, now_.time);
   const auto [normal, distance] = polar(center_b - data.motions.center_at(a.slot, now_.time));
   const int64_t separation = distance - a.child->hull.radius - b.child->hull.radius;
-  Vec velocity_a = velocity_now(data, body_a, archetype_a);
-  Vec velocity_b = velocity_now(data, body_b, archetype_b);
+  Vec velocity_a = free_velocity_at(data, body_a, now_.time);
+  Vec velocity_b = free_velocity_at(data, body_b, now_.time);
   const int64_t closing = dot(velocity_a - velocity_b, normal);
   const int64_t restitution = restitution_of(settings, *a.child, *b.child);
   const int64_t impulse = closing + mul(closing, restitution);

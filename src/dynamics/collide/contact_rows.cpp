@@ -1,6 +1,7 @@
 #include "dynamics/collide/contact_rows.hpp"
 
 #include "dynamics/collide/material.hpp"
+#include "dynamics/collide/surface_filter.hpp"
 
 namespace fixstep::detail {
 namespace {
@@ -41,16 +42,15 @@ void carry_impulses(const Manifold& manifold, Contact& contact) {
     contact.impulse[point] = (old[0] + old[1]) / manifold.count;
 }
 
-}  // namespace
-
-void prepare_contact(const WorldSettings& settings, const Bodies& bodies, const Proxy& a, const Proxy& b,
+/// `offset` goes from a's center to b's.
+void prepare_contact(const WorldSettings& settings, const Bodies& bodies, const Proxy& a, const Proxy& b, Vec offset,
                      const Manifold& manifold, Contact& contact) {
   const Archetype& body_a = *a.child->body;
   const Archetype& body_b = *b.child->body;
   const Tolerances tolerances{a.child->hull, b.child->hull};
-  const Vec offset = raw(bodies.center[b.slot]) - raw(bodies.center[a.slot]);
-  const bool too_deep =
-      manifold.least_separation() < -tolerances.crush() - (contact.embedded ? 0 : tolerances.margin());
+  const bool piled = bodies.has(a.slot, body_flag::piled) || bodies.has(b.slot, body_flag::piled);
+  const bool too_deep = manifold.least_separation() <
+                        -guard_depth(*a.child, *b.child, piled) - (contact.embedded ? 0 : tolerances.margin());
   contact.embedded = too_deep && (contact.embedded || contact.points == 0);
   carry_impulses(manifold, contact);
   contact.points = static_cast<uint8_t>(manifold.count);
@@ -94,6 +94,36 @@ void prepare_contact(const WorldSettings& settings, const Bodies& bodies, const 
   set_row(2, reach - deepest.separation / 2, reach - dot(offset, manifold.normal) + deepest.separation / 2);
 }
 
+}  // namespace
+
+int64_t update_contact(const ContactData& data, const Proxy& a, const Proxy& b, int64_t time, bool speculative,
+                       Contact& contact) {
+  const Motions& motions = data.motions;
+  const Bodies& bodies = motions.bodies();
+  const Pose pose_a = time == 0 ? bodies.pose(a.slot) : motions.pose_at(a, time);
+  const Pose pose_b = time == 0 ? bodies.pose(b.slot) : motions.pose_at(b, time);
+  const int64_t margin = Tolerances{a.child->hull, b.child->hull}.margin();
+  const Vec relative = speculative ? motions[a.slot].displacement - motions[b.slot].displacement : Vec{};
+  const int64_t swing = speculative ? swing_of(motions, a, b) : 0;
+  Manifold manifold = collide(a.child->hull, pose_a, b.child->hull, pose_b, margin + sum_norm(relative) + swing);
+  const int64_t gap = manifold.gap;
+  if (speculative && manifold.count != 0) {
+    // The point of a speculative contact is no place that the pair need ever reach, so its boxes may be apart.
+    drop_points_beyond(manifold, margin + std::max<int64_t>(dot(relative, manifold.normal) + swing, 0));
+    if (manifold.count != 0 && gap > margin && !swept_boxes_overlap(motions, a, b)) manifold.count = 0;
+  }
+  if (manifold.count != 0 && !(a.child->disc && b.child->disc))
+    SurfaceFilter{bodies, data.non_moving, a, b}.revise(manifold, pose_a, pose_b);
+  if (a.child->disc && b.child->disc && pose_a.position == pose_b.position)
+    manifold.normal = parting_direction(bodies.serial[a.slot], bodies.serial[b.slot]);
+  if (manifold.count == 0) {
+    contact.points = 0;
+    return gap;
+  }
+  prepare_contact(data.settings, bodies, a, b, pose_b.position - pose_a.position, manifold, contact);
+  return least_separation(contact);
+}
+
 int64_t closing_between(const Bodies& bodies, const Contact& contact, const Twist& a, const Twist& b) {
   int64_t turning = INT64_MIN;
   for (uint32_t row = 0; row < contact.points; ++row) {
@@ -103,10 +133,17 @@ int64_t closing_between(const Bodies& bodies, const Contact& contact, const Twis
   return dot(a.linear - b.linear, normal_of(contact)) + turning;
 }
 
-int64_t bounce_threshold(const Timing& timing, const ExternalForces& forces, const Proxy& a, const Proxy& b,
-                         bool existing) {
+// A pair bounces only if it would get clear before forces brought it back.
+Approach approach_of(const WorldSettings& settings, const Timing& timing, const ExternalForces& forces,
+                     const Motions& motions, const Proxy& a, const Proxy& b, const Contact& contact, bool existing) {
+  const int64_t slop = Tolerances{a.child->hull, b.child->hull}.slop();
+  const int64_t closing = closing_displacement(motions, contact);
+  if (closing <= (existing ? slop / 4 : 0)) return Approach::Gentle;
   const int64_t change = std::max(sum_norm(forces.velocity_change(a)), sum_norm(forces.velocity_change(b)));
-  return 2 * timing.per_tick(change) + (existing ? Tolerances{a.child->hull, b.child->hull}.slop() : 0);
+  const int64_t fall = 2 * timing.per_tick(change);
+  if (mul(closing, restitution_of(settings, *a.child, *b.child)) > fall + (existing ? slop : 0))
+    return Approach::Bounce;
+  return !is_loaded(contact) && closing > fall + slop / 4 ? Approach::Blow : Approach::Gentle;
 }
 
 }  // namespace fixstep::detail

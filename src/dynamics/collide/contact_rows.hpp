@@ -1,13 +1,31 @@
 #pragma once
 
+#include "broadphase/non_moving_index.hpp"
 #include "dynamics/step/external_forces.hpp"
 #include "state/contacts/pairs.hpp"
 
 namespace fixstep::detail {
 
-/// Fills a contact's geometry and coefficients from a manifold, keeping the impulses of the points that it had.
-void prepare_contact(const WorldSettings& settings, const Bodies& bodies, const Proxy& a, const Proxy& b,
-                     const Manifold& manifold, Contact& contact);
+/// How deep a load may press a pair before continuous collision stops it. Within a pile that is only what keeps one
+/// body from passing through another: a stop there jolts all the neighbors.
+FIXSTEP_HOT int64_t guard_depth(const ConvexChild& a, const ConvexChild& b, bool piled) {
+  const Tolerances tolerances{a.hull, b.hull};
+  if (!piled || !yields(a.motion_type) || !yields(b.motion_type)) return tolerances.crush();
+  return std::min((a.hull.size + b.hull.size) / 2, 2 * tolerances.size);
+}
+
+/// What bringing a contact up to date reads.
+struct ContactData {
+  const WorldSettings& settings;
+  const Motions& motions;
+  const NonMovingIndex& non_moving;
+};
+
+/// Fills a contact's geometry and coefficients for a time in the tick, keeping the impulses of the points that it had.
+/// If the pair is beyond its margin, it sets `points` to 0 instead; with `speculative`, only if their motions do not
+/// bring them within it. Returns the gap.
+int64_t update_contact(const ContactData& data, const Proxy& a, const Proxy& b, int64_t time, bool speculative,
+                       Contact& contact);
 
 inline Unit normal_of(const Contact& contact) {
   constexpr int64_t widen = int64_t{1} << (unit_bits - lane_bits);
@@ -17,6 +35,8 @@ inline Unit normal_of(const Contact& contact) {
 inline int64_t least_separation(const Contact& contact) {
   return contact.points == 2 ? std::min(contact.separation[0], contact.separation[1]) : contact.separation[0];
 }
+
+inline bool is_loaded(const Contact& contact) { return contact.impulse[0] + contact.impulse[1] != 0; }
 
 /// The normal impulse of a whole tick at the load of the last substep, as the change of relative speed that it makes.
 inline int64_t steady_load(const Timing& timing, const Contact& contact) {
@@ -34,9 +54,24 @@ FIXSTEP_SHORT int64_t closing_displacement(const Motions& motions, const Contact
   return closing_between(motions.bodies(), contact, {a.displacement, a.rotation}, {b.displacement, b.rotation});
 }
 
-/// A pair bounces only if its closing displacement, times its restitution, is more than this. A slower one would not
-/// get clear before forces brought it back. `existing` says that it has a contact.
-int64_t bounce_threshold(const Timing& timing, const ExternalForces& forces, const Proxy& a, const Proxy& b,
-                         bool existing);
+/// Whether the solver takes a pair's impacts, as a speculative contact. It does within a pile, where they are too many
+/// to take one by one, and for what comes at a pile too slowly to pass by a body in a tick.
+FIXSTEP_HOT bool is_speculative(const Motions& motions, const Proxy& a, bool piled_a, const Proxy& b, bool piled_b) {
+  if (piled_a == piled_b) return piled_a;
+  const auto [least, most] = std::minmax(a.child->hull.size, b.child->hull.size);
+  const int64_t size = yields(a.child->motion_type) && yields(b.child->motion_type) ? most : least;
+  return max_norm(motions[a.slot].displacement - motions[b.slot].displacement) + swing_of(motions, a, b) <= 4 * size;
+}
+
+/// How a pair's closing is to be met.
+enum class Approach : uint8_t {
+  Gentle,  ///< The solver's soft constraints can take it.
+  Blow,    ///< It has no bounce, but soft constraints would give it one.
+  Bounce,
+};
+
+/// `existing` says that the pair had a contact before it was last brought up to date.
+Approach approach_of(const WorldSettings& settings, const Timing& timing, const ExternalForces& forces,
+                     const Motions& motions, const Proxy& a, const Proxy& b, const Contact& contact, bool existing);
 
 }  // namespace fixstep::detail

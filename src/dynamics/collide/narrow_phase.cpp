@@ -37,7 +37,7 @@ void NarrowPhase::test_new_pairs(const CollideData& data) {
     for (const NearPair& near : chunk.near) {
       if (!near.kept) keep_touching(data, near);
       if (near.loaded) add_pair_to_solver(data, near);
-      if (!near.loaded && !near.bounces) append(undecided_, near);
+      if (!near.loaded && !near.hits) append(undecided_, near);
     }
     chunk.near.clear();
     chunk.new_contacts.clear();

@@ -35,8 +35,9 @@ struct CollideData {
 /// Decides which pairs of `impulse` bodies the contact solver gets, and brings their contacts up to date.
 /// The other pairs are left to continuous collision.
 ///
-/// The solver gets a pair that is within its margin, would not bounce, and has a body under load. Load starts where a
-/// pair is pressed together or overlaps, and spreads through whatever touches.
+/// The solver gets a pair that is within its margin, closes gently, and has a body under load. Load starts where a pair
+/// is pressed together or overlaps, and spreads through whatever touches. In a pile it also gets the pairs that are
+/// about to hit.
 class NarrowPhase {
  public:
   void run(const CollideData& data);
@@ -46,7 +47,7 @@ class NarrowPhase {
   struct NearPair {
     uint32_t pair;                  ///< Its number in the pair list.
     std::array<uint32_t, 2> slots;  ///< If only one body yields, its slot twice.
-    bool bounces;
+    bool hits;                      ///< It closes so fast that it is left to continuous collision.
     bool loaded;
     bool kept;  ///< Whether its touching pair has been kept already.
   };

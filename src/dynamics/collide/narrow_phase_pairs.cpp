@@ -11,27 +11,7 @@
 namespace fixstep::detail {
 namespace {
 
-constexpr uint8_t under_load = body_flag::loaded | body_flag::jammed;
-
-/// Brings a contact up to date, or sets its `points` to 0 if the pair is beyond its margin. Returns the gap.
-int64_t update_contact(const CollideData& data, const Proxy& a, const Proxy& b, Contact& contact) {
-  const Bodies& bodies = data.bodies;
-  const Pose pose_a = bodies.pose(a.slot);
-  const Pose pose_b = bodies.pose(b.slot);
-  Manifold manifold =
-      collide(a.child->hull, pose_a, b.child->hull, pose_b, Tolerances{a.child->hull, b.child->hull}.margin());
-  const int64_t gap = manifold.gap;
-  if (manifold.count != 0 && !(a.child->disc && b.child->disc))
-    SurfaceFilter{bodies, data.non_moving, a, b}.revise(manifold, pose_a, pose_b);
-  if (a.child->disc && b.child->disc && pose_a.position == pose_b.position)
-    manifold.normal = parting_direction(bodies.serial[a.slot], bodies.serial[b.slot]);
-  if (manifold.count == 0) {
-    contact.points = 0;
-    return gap;
-  }
-  prepare_contact(data.settings, bodies, a, b, manifold, contact);
-  return least_separation(contact);
-}
+constexpr uint8_t under_load = body_flag::loaded | body_flag::jammed | body_flag::piled;
 
 /// Gives a new contact between discs only a rough normal, and returns the gap. That is enough to tell whether the
 /// solver needs it, and most such pairs are only passing each other.
@@ -43,14 +23,12 @@ FIXSTEP_HOT int64_t estimate_contact(Vec apart, int64_t radii, Contact& contact)
 }
 
 /// `existing` says that the pair had a contact in the last tick.
-FIXSTEP_HOT bool would_bounce(const CollideData& data, const Proxy& a, const Proxy& b, const Contact& contact,
-                              bool existing) {
-  const int64_t restitution = restitution_of(data.settings, *a.child, *b.child);
-  if (restitution == 0 || data.bodies.has(a.slot, body_flag::jammed) || data.bodies.has(b.slot, body_flag::jammed))
-    return false;
-  const int64_t closing = closing_displacement(data.motions, contact);
-  if (closing <= (existing ? Tolerances{a.child->hull, b.child->hull}.slop() : 0)) return false;
-  return mul(closing, restitution) > bounce_threshold(data.timing, data.forces, a, b, existing);
+FIXSTEP_HOT Approach approach_in(const CollideData& data, const Proxy& a, const Proxy& b, const Contact& contact,
+                                 bool existing, bool speculative) {
+  if (data.bodies.has(a.slot, body_flag::jammed) || data.bodies.has(b.slot, body_flag::jammed)) return Approach::Gentle;
+  if ((speculative || is_loaded(contact)) && restitution_of(data.settings, *a.child, *b.child) == 0)
+    return Approach::Gentle;
+  return approach_of(data.settings, data.timing, data.forces, data.motions, a, b, contact, existing);
 }
 
 /// Whether forces press a touching pair together, and it is not on its way apart.
@@ -75,7 +53,8 @@ FIXSTEP_SHORT void NarrowPhase::test_pair(const CollideData& data, uint32_t numb
   const Proxy& a = data.broadphase[swapped ? pair.b : pair.a];
   const Proxy& b = data.broadphase[swapped ? pair.a : pair.b];
   FIXSTEP_ASSERT(contact.key == children_of(a, b) && bodies.older(a.slot, b.slot));
-  const int64_t slop = Tolerances{a.child->hull, b.child->hull}.slop();
+  const Tolerances tolerances{a.child->hull, b.child->hull};
+  const int64_t slop = tolerances.slop();
   const int flags = bodies.flags[a.slot] | bodies.flags[b.slot];
   const bool body_loaded = (flags & under_load) != 0;
   const bool disturbed = (flags & body_flag::disturbed) != 0;
@@ -84,25 +63,32 @@ FIXSTEP_SHORT void NarrowPhase::test_pair(const CollideData& data, uint32_t numb
   // An estimate is good to 2^-27 of the radii, which is more than the slop if one disc is far smaller.
   const bool estimated = !existing && !body_loaded && a.child->disc && b.child->disc && radii >> 24 < slop &&
                          bodies.center[a.slot] != bodies.center[b.slot];
+  const bool speculative =
+      is_speculative(data.motions, a, bodies.has(a.slot, body_flag::piled), b, bodies.has(b.slot, body_flag::piled));
   if (disturbed) contact.color = uncolored;
   CachedPair& cached = data.pair_cache[number];
   cached.swapped = swapped;
   if (estimated) {
     cached.gap = estimate_contact(raw(bodies.center[b.slot]) - raw(bodies.center[a.slot]), radii, contact);
   } else {
-    cached.gap = contact.slack > 0 && !disturbed ? least_separation(contact) : update_contact(data, a, b, contact);
+    cached.gap = contact.slack > 0 && !disturbed
+                     ? least_separation(contact)
+                     : update_contact({data.settings, data.motions, data.non_moving}, a, b, 0, speculative, contact);
   }
   if (contact.points == 0 || (!body_loaded && cached.gap > slop)) return;
-  const bool bounces = would_bounce(data, a, b, contact, existing);
-  if (bounces && cached.gap > slop) return;
-  const bool loaded = !bounces && (body_loaded || cached.gap < -slop || is_pressed(data, a, b, contact));
+  const Approach approach = approach_in(data, a, b, contact, existing, speculative);
+  // Bodies that are made deep inside each other have no moment of impact.
+  const bool hits = approach != Approach::Gentle && !speculative && (existing || cached.gap >= -tolerances.margin());
+  if (hits && cached.gap > slop) return;
+  const bool loaded = !hits && (body_loaded || cached.gap < -slop || is_pressed(data, a, b, contact));
+  cached.bounces = loaded && approach == Approach::Bounce;
   cached.solved = loaded;
   // If each body has one child, no other pair has the same two shapes, so any thread may keep their row.
   const bool lone = a.child->alone && b.child->alone;
   if (lone) keep_by_hint(data.reports, shapes_of(a, b), contact.touch_hint);
   const std::array slots{yields(a.child->motion_type) ? a.slot : b.slot,
                          yields(b.child->motion_type) ? b.slot : a.slot};
-  append(chunk.near, {number, slots, bounces, loaded, lone});
+  append(chunk.near, {number, slots, hits, loaded, lone});
   if (existing || !loaded || estimated) return;
   append(chunk.new_contacts, contact);
   append(chunk.new_contact_pairs, number);
@@ -125,10 +111,13 @@ ShortList NarrowPhase::cull_discs(const CollideData& data, Run pairs, ShortList 
     }
     // In a dense world half of them are near, so the signs are combined without a branch.
     const Tolerances tolerances{a.child->hull, b.child->hull};
-    const int64_t gap = ((flags[a.slot] | flags[b.slot]) & under_load) != 0 ? tolerances.margin() : tolerances.slop();
-    const int64_t reach = a.child->hull.radius + b.child->hull.radius + gap;
     const Vec apart = raw(centers[b.slot]) - raw(centers[a.slot]);
     const Vec relative = motions[b.slot].displacement - motions[a.slot].displacement;
+    const int both = flags[a.slot] | flags[b.slot];
+    int64_t gap = (both & under_load) != 0 ? tolerances.margin() : tolerances.slop();
+    if ((both & body_flag::piled) != 0) [[unlikely]]
+      gap += sum_norm(relative);
+    const int64_t reach = a.child->hull.radius + b.child->hull.radius + gap;
     const Int128 within = mul_wide(reach - apart.x, reach + apart.x) - square(apart.y);
     const uint64_t far = high_half(static_cast<UInt128>(within));
     const uint64_t stays_far = high_half(static_cast<UInt128>(within - dot_wide(apart * 2, relative)));
@@ -199,7 +188,7 @@ void NarrowPhase::add_contact(const CollideData& data, const NearPair& near) {
   Contact contact = chunks_[0].blank;
   contact.key = children_of(a, b);
   CachedPair& cached = data.pair_cache[near.pair];
-  cached.gap = update_contact(data, a, b, contact);
+  cached.gap = update_contact({data.settings, data.motions, data.non_moving}, a, b, 0, false, contact);
   FIXSTEP_ASSERT(contact.points != 0);
   cached.contact = data.contacts.add(contact);
 }

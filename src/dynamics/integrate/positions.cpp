@@ -22,7 +22,8 @@ FIXSTEP_SHORT void PositionStage::finish_body(const PositionData& data, uint32_t
   const Motion& motion = data.motions[slot];
   if (motion.has(motion_flag::out_of_play)) append(found.out_of_play, slot);
   if (is_calm(data.settings, settle_displacement_, bodies, slot, motion)) {
-    if (!is_calm_long_enough(data.timing, bodies, slot)) ++bodies.calm_ticks[slot];
+    if (!is_calm_long_enough(data.timing, bodies, slot) || may_yet_move(data.timing, bodies, slot, motion))
+      ++bodies.calm_ticks[slot];
     if (data.settings.sleep && is_ready_to_sleep(data.timing, bodies, slot, motion)) append(found.ready_to_sleep, slot);
   } else {
     bodies.calm_ticks[slot] = 0;

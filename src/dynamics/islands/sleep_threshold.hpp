@@ -36,6 +36,13 @@ inline bool is_calm_long_enough(const Timing& timing, const Bodies& bodies, uint
   return 2U * bodies.calm_ticks[slot] >= timing.rate;
 }
 
+/// Whether a calm body on a small island should be given more time, since it is speeding up. If that goes on for six
+/// seconds and it is still calm, it is only trembling.
+inline bool may_yet_move(const Timing& timing, const Bodies& bodies, uint32_t slot, const Motion& motion) {
+  constexpr uint16_t gaining = motion_flag::solved | motion_flag::speeding_up;
+  return (motion.flags & (gaining | motion_flag::piled)) == gaining && bodies.calm_ticks[slot] < 6 * timing.rate;
+}
+
 /// For a calm body. Sleep stops it, so one that still moves is ready only if contacts or drag would stop it anyway.
 inline bool is_ready_to_sleep(const Timing& timing, const Bodies& bodies, uint32_t slot, const Motion& motion) {
   const Archetype& archetype = bodies.archetype_of(slot);
@@ -43,7 +50,7 @@ inline bool is_ready_to_sleep(const Timing& timing, const Bodies& bodies, uint32
   if (bodies.vertical_velocity[slot] != 0 || motion.has(motion_flag::kept_awake | motion_flag::out_of_play))
     return false;
   if (archetype.motion_type == MotionType::Kinematic) return still && !motion.moves();
-  if (!is_calm_long_enough(timing, bodies, slot)) return false;
+  if (!is_calm_long_enough(timing, bodies, slot) || may_yet_move(timing, bodies, slot, motion)) return false;
   const bool slowing = archetype.dragged && archetype.motion_type != MotionType::Mover;
   return motion.has(motion_flag::solved) || ((still || slowing) && !motion.has(motion_flag::speeding_up));
 }

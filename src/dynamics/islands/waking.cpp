@@ -99,9 +99,27 @@ void Waker::wake_late(uint32_t slot, Motions& motions, PairLists& pair_lists) {
   for_each_non_moving_neighbor(slot, [&](const PairKey& children) { late_pairs_.push_back(children); });
   mark_awake(slot);
   late_.push_back(slot);
-  const bool loaded = bodies_.has(slot, body_flag::loaded);
-  motions.raise(slot, motion_flag::woken_late | (loaded ? motion_flag::loaded | motion_flag::constrained : 0));
+  start_late(slot, motions, pair_lists);
+}
+
+void Waker::start_late(uint32_t slot, Motions& motions, PairLists& pair_lists) const {
+  motions.raise(slot, motion_flag::woken_late | (bodies_.flags[slot] & body_flag::piled));
+  if (bodies_.has(slot, body_flag::loaded)) motions.raise(slot, motion_flag::loaded | motion_flag::constrained);
   pair_lists.awaken(slot);
+}
+
+bool Waker::has_island(uint32_t slot) const {
+  if (joints_.any_on(slot)) return true;
+  if (pairs_.contacts.size() == 0) return false;
+  bool found = false;
+  for_each_non_moving_neighbor(
+      slot, [&](const PairKey& children) { found = found || pairs_.contacts.find_either_way(children) != none; });
+  return found;
+}
+
+std::span<const uint32_t> Waker::wake_island_late(uint32_t slot, Motions& motions, PairLists& pair_lists) {
+  for (const uint32_t woken : wake_islands({&slot, 1})) start_late(woken, motions, pair_lists);
+  return woken_;
 }
 
 void Waker::flood_fill_from_late() {

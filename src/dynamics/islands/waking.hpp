@@ -34,6 +34,10 @@ class Waker {
   /// In a step, after the solver: wakes one sleeper that is hit or pushed, with no motion of its own.
   /// It is too late to solve its island, so that sleeps on until `finish_late_wakes`, as the tick ends.
   void wake_late(uint32_t slot, Motions& motions, PairLists& pair_lists);
+  /// Whether a sleeper has contacts or joints.
+  [[nodiscard]] bool has_island(uint32_t slot) const;
+  /// As `wake_late`, but it wakes the island too, and unparks its pairs at once. The caller must keep those.
+  std::span<const uint32_t> wake_island_late(uint32_t slot, Motions& motions, PairLists& pair_lists);
   void finish_late_wakes() {
     if (!late_.empty()) flood_fill_from_late();
   }
@@ -48,6 +52,7 @@ class Waker {
   void add_joined(uint32_t slot);
   void flood_fill(size_t first);
   std::span<const uint32_t> flood_fill_and_unindex();
+  void start_late(uint32_t slot, Motions& motions, PairLists& pair_lists) const;
   void flood_fill_from_late();
 
   Bodies& bodies_;

@@ -17,9 +17,10 @@ struct Edge {
   uint32_t non_yielding;  ///< The SIMD body that stands for a static or kinematic one, if the pair has one.
   uint8_t color;
   uint8_t speed_bits;  ///< Of the speed that its island must have room for.
+  int8_t strain;       ///< As the run ends; see strain.hpp.
   bool second_point : 1;
   bool friction : 1;
-  bool loaded : 1;  ///< As the tick ends.
+  bool loaded : 1;  ///< As the run ends.
   bool begins : 1;  ///< It has just taken up a load.
 };
 

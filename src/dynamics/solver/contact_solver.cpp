@@ -3,6 +3,7 @@
 #include "dynamics/collide/contact_rows.hpp"
 #include "dynamics/collide/material.hpp"
 #include "dynamics/integrate/bounds.hpp"
+#include "dynamics/solver/strain.hpp"
 
 namespace fixstep::detail {
 namespace {
@@ -38,6 +39,7 @@ uint32_t row_class(const Edge& edge) { return std::max(edge.second_point ? 2U : 
 
 /// The solver applies the bounds in each substep, so it starts from the motions as they were before the bounds.
 void restore_unclamped_motions(const SolverData& data) {
+  if (data.interval.start != 0) return;
   for (const UnclampedMotion& free : data.motions.unclamped()) {
     if (!data.solver_set.bodies.contains(free.slot)) continue;
     data.bodies.velocity[free.slot] = fixed(free.velocity);
@@ -63,6 +65,7 @@ FIXSTEP_HOT void ContactSolver::make_edge(const SolverData& data, uint32_t place
                    none,
                    contact.color,
                    static_cast<uint8_t>(bits_of(speed)),
+                   0,
                    contact.points == 2,
                    contact.friction != 0,
                    false,
@@ -72,6 +75,7 @@ FIXSTEP_HOT void ContactSolver::make_edge(const SolverData& data, uint32_t place
 void ContactSolver::make_edges(const SolverData& data) {
   least_push_limit_ = 12 * max_norm(data.forces.gravity());
   largest_separation_ = (int64_t{1} << 61) / data.interval.per_second;
+  substep_bits_ = substep_bits(data.timing);
   fit(edges_, data.solver_set.contacts.size());
   data.workers.each(edges_.size(), contacts_per_thread, [&](uint32_t place) { make_edge(data, place); });
   for (uint32_t place = 0; place < edges_.size(); ++place) {
@@ -195,6 +199,16 @@ void ContactSolver::pack_surface_effects(const SolverData& data) {
   }
 }
 
+void ContactSolver::expect_bounces(const SolverData& data) {
+  restitution_.clear();
+  for (uint32_t place = 0; place < edges_.size(); ++place) {
+    const SolverContact& pair = data.solver_set.contacts[place];
+    if (!pair.bounces) continue;
+    restitution_.add(place, edges_[place].lane, edges_[place].second_point ? 2 : 1,
+                     restitution_of(data.settings, *pair.child_a, *pair.child_b), batches_, bodies_.lanes());
+  }
+}
+
 void ContactSolver::run_pass(const SolverData& data, SolverKernels::Pass pass) {
   const auto run = [&](uint32_t begin, uint32_t end) {
     pass(batches_.data() + begin, batch_rows_.data() + begin, end - begin, bodies_.lanes());
@@ -241,12 +255,16 @@ FIXSTEP_HOT void ContactSolver::unpack(const SolverData& data, uint32_t place) {
 
   edge.loaded = contact.impulse[0] + contact.impulse[1] != 0;
   edge.begins = !was_loaded && batch.friction_impulse_and_peak.second(lane) != 0;
+  edge.strain = strain_of(std::max(contact.impulse[0], contact.impulse[1]), contact.mass[0], tolerances.size,
+                          edge.a == none || edge.b == none, substep_bits_);
+  if (!data.interval.is_whole_tick()) contact.slack = 0;
   if (pair.pair == none) return;
 
   // In a very fast island the 32-bit separations are too coarse for a small pair, so check the motions too.
   CachedPair& cached = data.pair_cache[pair.pair];
   const int64_t gap_at_end = cached.gap + dot(b.displacement - a.displacement, normal_of(contact));
-  cached.clear = std::min({cached.gap, least_separation(contact), gap_at_end}) - swing > -tolerances.crush();
+  cached.clear = std::min({cached.gap, least_separation(contact), gap_at_end}) - swing >
+                 -guard_depth(*pair.child_a, *pair.child_b, a.has(motion_flag::piled));
 }
 
 void ContactSolver::flag_loaded_bodies(const SolverData& data) {
@@ -279,6 +297,7 @@ void ContactSolver::run(const SolverData& data) {
   if (data.bodies.archetypes.any_hit_threshold()) choose_metered(data);
   rolling_.clear();
   if (surface_effects) pack_surface_effects(data);
+  expect_bounces(data);
 
   const SolverKernels kernels = choose_solver_kernels(data.workers.simd);
   for (uint32_t substep = 0; substep < data.interval.substeps; ++substep) {
@@ -301,6 +320,7 @@ void ContactSolver::run(const SolverData& data) {
     bodies_.hold_within_bounds();
   }
 
+  restitution_.solve(batches_, bodies_.lanes());
   joints_.finish(data);
   rolling_.store(batches_, data.contacts);
   bodies_.finish(data);
@@ -308,13 +328,16 @@ void ContactSolver::run(const SolverData& data) {
   flag_loaded_bodies(data);
   report_new_contacts(data);
   report_impulses(data);
+  report_bounces(data);
   if (clamps(data.settings)) {
     // The solver's rounding may pass a bound, and the boxes were made for the clamped motions.
     for (const uint32_t slot : data.solver_set.bodies.slots()) {
-      keep_within_bounds(data.settings, data.bodies, data.motions, slot);
-      data.pair_lists.cover(data.motions, slot);
+      if (data.interval.end == whole_tick) keep_within_bounds(data.settings, data.bodies, data.motions, slot);
+      if (data.interval.start == 0) data.pair_lists.cover(data.motions, slot);
     }
   }
+  // After a later run, continuous collision grows the boxes.
+  if (data.interval.start != 0) return;
   for (const uint32_t slot : bodies_.strays()) data.pair_lists.cover(data.motions, slot);
 }
 

@@ -4,6 +4,8 @@
 
 #include "dynamics/joints/joint_solver.hpp"
 #include "dynamics/solver/coloring.hpp"
+#include "dynamics/solver/metered_impulses.hpp"
+#include "dynamics/solver/restitution.hpp"
 #include "dynamics/solver/rolling_resistance.hpp"
 #include "dynamics/solver/solver_bodies.hpp"
 
@@ -14,6 +16,10 @@ namespace fixstep::detail {
 class ContactSolver {
  public:
   void run(const SolverData& data);
+
+  /// Of the last run.
+  [[nodiscard]] std::span<const Edge> edges() const { return edges_; }
+  MeteredImpulses& impulses() { return impulses_; }
 
  private:
   /// A contact with a `hit_threshold`, and the sum of its normal impulses over the substeps so far.
@@ -27,6 +33,7 @@ class ContactSolver {
   void expect_belts(const SolverData& data);
   void assign_lanes(const SolverData& data);
   void pack(const SolverData& data, uint32_t place);
+  void expect_bounces(const SolverData& data);
   void pack_surface_effects(const SolverData& data);
   [[nodiscard]] int64_t push_limit(int64_t size) const;
   void run_pass(const SolverData& data, SolverKernels::Pass pass);
@@ -36,13 +43,16 @@ class ContactSolver {
   // solver_reports.cpp: what the events need to know.
   [[nodiscard]] ContactReport report_of(const SolverData& data, uint32_t place, int64_t change) const;
   void report_new_contacts(const SolverData& data);
+  void report_bounces(const SolverData& data);
   void choose_metered(const SolverData& data);
   void meter_impulses();
-  void report_impulses(const SolverData& data) const;
+  void report_impulses(const SolverData& data);
 
   SolverBodies bodies_;
   JointSolver joints_;
   RollingResistance rolling_;
+  Restitution restitution_;
+  MeteredImpulses impulses_;
   Coloring coloring_;
   std::vector<Edge> edges_;  ///< Indexed like the contacts of the solver set, by place.
   std::vector<Metered> metered_;
@@ -56,6 +66,7 @@ class ContactSolver {
   uint32_t overflow_batches_ = 0;
   int64_t least_push_limit_ = 0;
   int64_t largest_separation_ = 0;
+  int substep_bits_ = 0;
 };
 
 }  // namespace fixstep::detail

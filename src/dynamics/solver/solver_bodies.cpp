@@ -1,6 +1,8 @@
 #include "dynamics/solver/solver_bodies.hpp"
 
 #include "dynamics/integrate/bounds.hpp"
+#include "dynamics/integrate/damping.hpp"
+#include "dynamics/islands/sleep_threshold.hpp"
 
 namespace fixstep::detail {
 namespace {
@@ -14,24 +16,49 @@ int32_t wrapping_difference(int32_t a, int32_t b) {
 
 constexpr int headroom_bits = 4;
 
-}  // namespace
+/// A body's velocities as a run starts, and what forces and drag would add to them over it.
+struct FreeMotion {
+  Twist start;
+  Twist change;
+};
 
-FIXSTEP_HOT void SolverBodies::load_body(const SolverData& data, uint32_t body, uint32_t slot) {
-  const Archetype& archetype = data.bodies.archetype_of(slot);
-  // Work back from the free motion to a start velocity and a constant acceleration, which includes drag.
-  FIXSTEP_ASSERT(data.motions[slot].local_time == 0);
+/// Works back from the motion that the body would have alone.
+FIXSTEP_HOT FreeMotion from_tick_start(const SolverData& data, uint32_t slot, const Archetype& archetype) {
   const Twist mean = mean_velocity(data.timing, data.motions[slot]);
   const Twist end{raw(data.bodies.velocity[slot]), data.bodies.angular_velocity[slot].raw()};
   const bool at_cap = square(end.linear) >= square(data.settings.max_speed.raw() - 16);
-  const Vec change =
-      archetype.dragged || at_cap ? (end.linear - mean.linear) * 2 : data.forces.velocity_change(slot, archetype);
+  const Vec change = archetype.dragged || archetype.locked || at_cap ? (end.linear - mean.linear) * 2
+                                                                     : data.forces.velocity_change(slot, archetype);
   const bool spin_changes =
       data.forces.spin_change(slot) != 0 || archetype.spin_loss != 0 || archetype.angular_decay != unit_one;
   const int64_t spin_change =
       spin_changes && abs64(end.angular - mean.angular) > data.timing.rate ? 2 * (end.angular - mean.angular) : 0;
   const Twist start{end.linear - change, end.angular - spin_change};
-  members_[body] = {&archetype, start, {change, spin_change}, slot};
-  speed_bits_[body] = static_cast<uint8_t>(bits_of(speed_of(start, archetype) | speed_of(end, archetype)));
+  if (data.interval.is_whole_tick()) return {start, {change, spin_change}};
+  return {start, {after(change, data.interval.end), after(spin_change, data.interval.end)}};
+}
+
+FreeMotion from_mid_tick(const SolverData& data, uint32_t slot, const Archetype& archetype) {
+  const Twist start{raw(data.bodies.velocity[slot]), data.bodies.angular_velocity[slot].raw()};
+  const int64_t span = data.interval.end - data.interval.start;
+  const Vec force = archetype.unlocked_part(data.forces.velocity_change(slot, archetype));
+  const Vec end = integrate_damped(archetype, start.linear, force, span, data.settings.max_speed.raw()).end;
+  const int64_t drag = decayed(start.angular, archetype.angular_decay) - start.angular;
+  int64_t spin = start.angular + after(data.forces.spin_change(slot) + drag, span);
+  spin = clamp_abs(spin - clamp_abs(spin, after(archetype.spin_loss, span)), archetype.max_spin);
+  return {start, {end - start.linear, spin - start.angular}};
+}
+
+}  // namespace
+
+FIXSTEP_HOT void SolverBodies::load_body(const SolverData& data, uint32_t body, uint32_t slot) {
+  const Archetype& archetype = data.bodies.archetype_of(slot);
+  FIXSTEP_ASSERT(data.motions[slot].local_time == data.interval.start);
+  const FreeMotion free =
+      data.interval.start == 0 ? from_tick_start(data, slot, archetype) : from_mid_tick(data, slot, archetype);
+  members_[body] = {&archetype, free.start, free.change, slot};
+  const Twist end{free.start.linear + free.change.linear, free.start.angular + free.change.angular};
+  speed_bits_[body] = static_cast<uint8_t>(bits_of(speed_of(free.start, archetype) | speed_of(end, archetype)));
 }
 
 void SolverBodies::begin(const SolverData& data) {
@@ -39,6 +66,7 @@ void SolverBodies::begin(const SolverData& data) {
   workers_ = data.workers;
   substeps_ = data.interval.substeps;
   substep_seconds_ = data.interval.seconds;
+  run_seconds_ = (substep_seconds_ * substeps_) | 1;
   path_seconds_ = (data.timing.tick_seconds / substeps_) | 1;
   // A tick's sum of velocities, and the difference of two such sums, must fit a lane.
   speed_limit_ = (1 << (29 - bits_of(std::max(substeps_, 2U) - 1))) - 1;
@@ -67,7 +95,7 @@ void SolverBodies::choose_scales(const SolverData& data) {
   for (uint32_t body = 0; body < count(); ++body) expect_speed_bits(islands.flat_root(body), speed_bits_[body]);
   fit(lanes_, count());
   fit(gains_, count());
-  const int64_t substep = (unit_one / tick_slices * data.interval.slices / substeps_) | 1;
+  const int64_t substep = (unit_one / substeps_) | 1;
   for_each_body([&](uint32_t body) {
     const Member& member = members_[body];
     const int shift = std::clamp(speed_bits_[islands.flat_root(body)] + headroom_bits - bits_of(speed_limit_), 1, 30);
@@ -123,43 +151,62 @@ void SolverBodies::move(const SolverKernels& kernels) {
 
 void SolverBodies::find_move_limits(const SolverData& data) {
   move_limits_.clear();
-  if (!clamps(data.settings)) return;
+  const bool bounded = clamps(data.settings);
   const Bounds bounds = bounds_of(data.settings);
   const int64_t per_second = data.interval.per_second;
   for (uint32_t body = 0; body < count(); ++body) {
-    const auto way = [&](Fixed gap) {
+    const Archetype& archetype = *members_[body].archetype;
+    if (!bounded && !archetype.locked) continue;
+    const auto way = [&](Fixed gap, bool locked) {
+      if (locked || !bounded) return locked ? 0 : 1 << 30;
       const int64_t speed = std::clamp<int64_t>(gap.raw(), 0, (int64_t{1} << 61) / per_second) * per_second;
       return to_lane(speed, shift_of(body));
     };
     const Vec2 center = data.bodies.center[members_[body].slot];
     const Vec2 below = center - bounds.min;
     const Vec2 above = bounds.max - center;
-    append(move_limits_, {{-way(below.x), -way(below.y)}, {way(above.x), way(above.y)}});
+    append(move_limits_, {body,
+                          {-way(below.x, archetype.lock_x), -way(below.y, archetype.lock_y)},
+                          {way(above.x, archetype.lock_x), way(above.y, archetype.lock_y)}});
   }
 }
 
 void SolverBodies::hold_within_bounds() {
-  for (size_t body = 0; body < move_limits_.size(); ++body) {
-    const MoveLimits& limits = move_limits_[body];
-    LaneBody& lane = lanes_[body];
+  for (const MoveLimits& limits : move_limits_) {
+    LaneBody& lane = lanes_[limits.body];
     for (size_t axis = 0; axis < 2; ++axis) {
       const int32_t held =
           std::clamp(lane.velocity[axis], limits.low[axis] - lane.moved[axis], limits.high[axis] - lane.moved[axis]);
       // Like a joint's, this change is kept out of the warm start.
-      int32_t& gain = gains_[body][axis];
+      int32_t& gain = gains_[limits.body][axis];
       gain = wrapping_sum(gain, wrapping_difference(held, std::exchange(lane.velocity[axis], held)));
     }
   }
 }
 
+/// A pile is never quite still, so it takes a brisk change to count. In a small island a gentle one does, as of a wheel
+/// that has just turned back on a slight slope.
+FIXSTEP_HOT bool SolverBodies::is_speeding_up(const SolverData& data, uint32_t body, const Twist& end) const {
+  const Member& member = members_[body];
+  const int64_t settle = odd_portion(settle_speed_of(data.settings, *member.archetype), run_seconds_);
+  const int64_t least = data.motions[member.slot].has(motion_flag::piled) ? 4 * settle : settle / 8;
+  return max_norm(end.linear - member.start.linear) > std::max(least, from_lane(4, shift_of(body)));
+}
+
 FIXSTEP_HOT void SolverBodies::write_back(const SolverData& data, uint32_t body, const Thresholds& thresholds) {
   const Member& member = members_[body];
-  const Twist end = velocity(body);
+  Twist end = velocity(body);
+  if (member.archetype->locked) end.linear = member.archetype->unlocked_part(end.linear);
   const Twist sum = from_lanes(lanes_[body].moved, body);
   const Twist path{odd_portion(sum.linear, path_seconds_), odd_portion(sum.angular, path_seconds_)};
   const Archetype& archetype = *member.archetype;
   const Vec planned = data.motions[member.slot].displacement;
-  const Vec displacement = capped(path.linear, thresholds.displacement);
+  Vec displacement = capped(path.linear, thresholds.displacement);
+  if (!data.motions[member.slot].has(motion_flag::solved_whole)) {
+    SolvedPath& solved = data.paths[member.slot];
+    solved = {member.start, data.interval.start, data.interval.end, data.interval.start == 0 ? Vec{} : solved.pushed};
+    displacement += solved.pushed;
+  }
   int64_t rotation = data.motions[member.slot].rotation;
   data.bodies.velocity[member.slot] = fixed(capped(end.linear, thresholds.speed));
   if (archetype.gyration != 0) {
@@ -167,7 +214,7 @@ FIXSTEP_HOT void SolverBodies::write_back(const SolverData& data, uint32_t body,
     data.bodies.angular_velocity[member.slot] = fixed(clamp_abs(end.angular, archetype.max_spin));
   }
   data.motions.redirect(member.slot, displacement, rotation);
-  const bool changed = max_norm(end.linear - member.start.linear) > thresholds.jitter;
+  const bool changed = is_speeding_up(data, body, end);
   data.motions.lower(member.slot, motion_flag::speeding_up);
   data.motions.raise(member.slot,
                      motion_flag::solved | motion_flag::constrained | (changed ? motion_flag::speeding_up : 0));
@@ -180,8 +227,7 @@ FIXSTEP_HOT void SolverBodies::write_back(const SolverData& data, uint32_t body,
 
 void SolverBodies::finish(const SolverData& data) {
   const int64_t max_speed = data.settings.max_speed.raw();
-  const Thresholds thresholds{max_speed, data.timing.per_tick(max_speed),
-                              4 * data.timing.per_tick(data.settings.settle_speed.raw())};
+  const Thresholds thresholds{max_speed, data.timing.per_tick(max_speed)};
   for_each_body([&](uint32_t body) { write_back(data, body, thresholds); });
   strays_.clear();
   for (uint32_t body = 0; body < count(); ++body) {

@@ -42,7 +42,7 @@ class SolverBodies {
   /// Adds a substep's gravity and forces and, after the first substep, the contacts' warm start.
   void accelerate(const SolverKernels& kernels, bool first);
   void move(const SolverKernels& kernels);
-  /// Notes how far each body may go within bounds that clamp.
+  /// Notes how far each body may go within bounds that clamp, and its locks.
   void find_move_limits(const SolverData& data);
   /// Takes away the speed that would carry a body past the bounds, so that they hold it up as a floor would.
   void hold_within_bounds();
@@ -54,6 +54,7 @@ class SolverBodies {
  private:
   /// The least and the most that a body's `moved` may come to, by axis.
   struct MoveLimits {
+    uint32_t body;
     std::array<int32_t, 2> low;
     std::array<int32_t, 2> high;
   };
@@ -61,7 +62,7 @@ class SolverBodies {
   struct Member {
     const Archetype* archetype;
     Twist start;
-    Twist change;  ///< Over the whole tick.
+    Twist change;  ///< Over the whole run.
     uint32_t slot;
   };
 
@@ -72,7 +73,6 @@ class SolverBodies {
   struct Thresholds {
     int64_t speed;
     int64_t displacement;
-    int64_t jitter;  ///< A smaller change of velocity than this is the solver's noise, and is not speeding up.
   };
 
   template <class Work>
@@ -85,6 +85,7 @@ class SolverBodies {
     workers_.each(count(), bodies_per_thread / 2, work);
   }
   void load_body(const SolverData& data, uint32_t body, uint32_t slot);
+  [[nodiscard]] bool is_speeding_up(const SolverData& data, uint32_t body, const Twist& end) const;
   void write_back(const SolverData& data, uint32_t body, const Thresholds& thresholds);
 
   Workers workers_;
@@ -99,7 +100,8 @@ class SolverBodies {
   std::vector<uint32_t> kinematics_;
   std::vector<uint32_t> strays_;
   int64_t substep_seconds_ = 0;  ///< Q2.62.
-  int64_t path_seconds_ = 0;     ///< Turns a sum of velocities into a displacement over a whole tick.
+  int64_t run_seconds_ = 0;
+  int64_t path_seconds_ = 0;  ///< Turns a sum of velocities into a displacement over a whole tick.
   uint32_t substeps_ = 0;
   int32_t speed_limit_ = 0;
 };

@@ -14,8 +14,9 @@ struct SolverStageData {
   const Timing& timing;
   const Workers& workers;
   const ExternalForces& forces;
-  Bodies& bodies;  ///< Their velocities.
+  Bodies& bodies;  ///< Their velocities and refinement.
   Motions& motions;
+  SolvedPaths& paths;
   PairTable<Contact>& contacts;  ///< Their colors, impulses, separations and slack.
   Joints& joints;                ///< Their impulses and reactions.
   PairCache& pair_cache;         ///< Only `clear`.

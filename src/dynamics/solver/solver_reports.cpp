@@ -53,6 +53,21 @@ void ContactSolver::report_new_contacts(const SolverData& data) {
   beginnings_.clear();
 }
 
+/// A pair that has bounced has no load to carry into the next tick.
+void ContactSolver::report_bounces(const SolverData& data) {
+  for (const Restitution::Bounce& bounce : restitution_.bounces()) {
+    const SolverContact& pair = data.solver_set.contacts[bounce.place];
+    const int64_t impulse = bounce.impulse[0] + bounce.impulse[1];
+    if (impulse == 0) continue;
+    data.contacts[pair.row].impulse = {};
+    if (has_hit_threshold(*pair.child_a->body, *pair.child_b->body)) {
+      const int64_t change =
+          saturate(mul_wide(impulse, int64_t{1} << bodies_.shift_of(any_body(edges_[bounce.place]))));
+      impulses_.add(report_of(data, bounce.place, change), data.interval);
+    }
+  }
+}
+
 void ContactSolver::choose_metered(const SolverData& data) {
   for (uint32_t place = 0; place < edges_.size(); ++place) {
     const SolverContact& pair = data.solver_set.contacts[place];
@@ -69,11 +84,11 @@ void ContactSolver::meter_impulses() {
   }
 }
 
-void ContactSolver::report_impulses(const SolverData& data) const {
+void ContactSolver::report_impulses(const SolverData& data) {
   for (const auto& [place, sum] : metered_) {
     if (sum <= 0) continue;
     const int64_t change = saturate(mul_wide(sum, int64_t{1} << bodies_.shift_of(any_body(edges_[place]))));
-    data.reports.add_impulse(report_of(data, place, change));
+    impulses_.add(report_of(data, place, change), data.interval);
   }
 }
 

@@ -1,27 +1,63 @@
 #include "dynamics/solver/solver_stage.hpp"
 
 namespace fixstep::detail {
-namespace {
 
-void join_islands(const Joints& joints, SolverSet& set) {
-  set.islands.reset(set.bodies.size());
-  const auto join = [&](uint32_t slot_a, uint32_t slot_b) {
-    const uint32_t a = set.bodies[slot_a];
-    const uint32_t b = set.bodies[slot_b];
-    if (a != none && b != none) set.islands.join(a, b);
-  };
-  for (const SolverContact& contact : set.contacts) join(contact.slot_a, contact.slot_b);
-  for (const uint32_t slot : set.joints) {
-    if (const JointDef& def = joints.slots[slot].def; def.a) join(def.a.index, def.b.index);
-  }
-  set.islands.flatten();
+/// For a set that has just been planned, and has one plan.
+void SolverStage::solve(const SolverStageData& data, const SolverSet& set, uint32_t slice) {
+  const IslandPlan plan = planner_.plan_of(0);
+  const SolverInterval interval{data.timing, slice, plan.slices, plan.substeps};
+  const SolverData run{data, set, interval};
+  solver_.run(run);
+  planner_.review(run, solver_.edges());
+  if (interval.end == whole_tick) return;
+  for (const uint32_t slot : set.bodies.slots()) append(unfinished_, slot);
 }
 
-}  // namespace
+/// Returns the number of parts.
+size_t SolverStage::split(const SolverStageData& data, const SolverSet& set) {
+  size_t count = 0;
+  fit(part_of_, set.bodies.size());
+  for (uint32_t body = 0; body < set.bodies.size(); ++body) {
+    uint32_t part = 0;
+    while (part < count && parts_[part].plan != planner_.plan_of(body)) ++part;
+    if (part == count) {
+      if (parts_.size() == count++) parts_.emplace_back();
+      parts_[part].plan = planner_.plan_of(body);
+      parts_[part].set.clear(data.bodies.slots());
+    }
+    part_of_[body] = part;
+    parts_[part].set.bodies.add(set.bodies.slots()[body]);
+  }
+  const auto part_with = [&](uint32_t slot_a, uint32_t slot_b) -> SolverSet& {
+    return parts_[part_of_[std::min(set.bodies[slot_a], set.bodies[slot_b])]].set;
+  };
+  for (const SolverContact& contact : set.contacts) append(part_with(contact.slot_a, contact.slot_b).contacts, contact);
+  for (const uint32_t slot : set.joints) {
+    const JointDef& def = data.joints.slots[slot].def;
+    append(part_with(def.a ? def.a.index : def.b.index, def.b.index).joints, slot);
+  }
+  return count;
+}
 
-void SolverStage::run(const SolverStageData& data, SolverSet& set) {
-  join_islands(data.joints, set);
-  solver_.run({data, set, {data.timing, 0, tick_slices, data.timing.substeps}});
+void SolverStage::run(const SolverStageData& data, SolverSet& set, uint32_t slice) {
+  if (data.paths.size() < data.bodies.slots()) fit(data.paths, data.bodies.slots());
+  if (slice != 0) solver_.impulses().cut_short(set, slice * slice_time);
+  planner_.plan(data, set, slice);
+  if (planner_.has_one_plan()) return solve(data, set, slice);
+  const size_t count = split(data, set);
+  for (Part& part : std::span{parts_}.first(count)) {
+    planner_.plan(data, part.set, slice);
+    FIXSTEP_ASSERT(planner_.has_one_plan());
+    solve(data, part.set, slice);
+  }
+}
+
+void SolverStage::before_pushes(const SolverStageData& data, const SolverSet& set) {
+  for (const uint32_t slot : set.bodies.slots()) data.paths[slot].pushed = -data.motions[slot].displacement;
+}
+
+void SolverStage::after_pushes(const SolverStageData& data, const SolverSet& set) {
+  for (const uint32_t slot : set.bodies.slots()) data.paths[slot].pushed += data.motions[slot].displacement;
 }
 
 }  // namespace fixstep::detail

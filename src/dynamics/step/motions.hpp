@@ -11,12 +11,13 @@
 namespace fixstep::detail {
 
 namespace motion_flag {
-/// These four share their bits with body_flag, and become the body's flags as the tick ends.
+/// These five share their bits with body_flag, and become the body's flags as the tick ends.
 inline constexpr uint16_t loaded = body_flag::loaded;
 inline constexpr uint16_t jammed = body_flag::jammed;
 inline constexpr uint16_t disturbed = body_flag::disturbed;
 inline constexpr uint16_t speeding_up = body_flag::speeding_up;
-inline constexpr uint16_t body_bits = loaded | jammed | disturbed | speeding_up;
+inline constexpr uint16_t piled = body_flag::piled;
+inline constexpr uint16_t body_bits = loaded | jammed | disturbed | speeding_up | piled;
 
 inline constexpr uint16_t solved = 1 << 8;  ///< The contact solver has it.
 /// A contact, a push or a bound has changed its path, so the path no longer follows from its velocity and forces.
@@ -28,6 +29,8 @@ inline constexpr uint16_t out_of_play = 1 << 12;  ///< Pocketed or ejected. It i
 /// A moving body or a motor drives it, its joint has just broken, or it is in an overcrowded cluster.
 inline constexpr uint16_t kept_awake = 1 << 13;
 inline constexpr uint16_t moved = 1 << 14;  ///< In an earlier segment of this tick, or in elevation.
+/// The solver has taken its island to the end of the tick, and will not go over it again after an impact.
+inline constexpr uint16_t solved_whole = 1 << 15;
 }  // namespace motion_flag
 
 /// A body's flags as the tick ends.
@@ -38,7 +41,7 @@ constexpr uint8_t flags_after_tick(uint32_t body_flags, uint32_t motion_flags) {
 /// A body's straight path from its local time to the end of the tick. A static or sleeping body's is all zeros.
 ///
 /// During a step, a body's `center` and `angle` are those at its local time, and its velocities are those that it will
-/// end the tick with.
+/// end the tick with, or the solver's run if that ends sooner.
 struct Motion {
   Vec displacement;        ///< Over a whole tick.
   int64_t rotation = 0;    ///< Likewise, in radians.
@@ -177,5 +180,17 @@ class Motions {
   std::vector<UnclampedMotion> unclamped_;
   std::vector<uint32_t> in_last_step_;
 };
+
+/// An upper bound on how far rotation moves a pair's surfaces in a whole tick.
+FIXSTEP_HOT int64_t swing_of(const Motions& motions, const Proxy& a, const Proxy& b) {
+  return mul_magnitude(motions[a.slot].rotation, a.child->hull.swing) +
+         mul_magnitude(motions[b.slot].rotation, b.child->hull.swing);
+}
+
+/// Whether the exact swept boxes of a pair overlap. Such a pair is listed whatever the cell size. Any other may or
+/// may not be, so nothing about it, not even the cost of its search, may affect a result.
+inline bool swept_boxes_overlap(const Motions& motions, const Proxy& a, const Proxy& b) {
+  return motions.box_of(a, 8).overlaps(motions.box_of(b, 8));
+}
 
 }  // namespace fixstep::detail

@@ -4,7 +4,7 @@
 
 #include "base/containers/disjoint_sets.hpp"
 #include "base/containers/slot_numbers.hpp"
-#include "broadphase/proxy.hpp"
+#include "dynamics/step/motions.hpp"
 
 // What the narrow phase and the contact solver hand on to later stages.
 namespace fixstep::detail {
@@ -55,5 +55,17 @@ struct SolverSet {
     islands.reset(0);
   }
 };
+
+/// The stretch of the tick for which a body's motion from the solver holds. Its velocities go from `start` to those
+/// that it has stored.
+struct SolvedPath {
+  Twist start;
+  int64_t from = 0;
+  int64_t until = 0;
+  Vec pushed;  ///< What the crowd adds to its displacement.
+};
+
+/// By slot. It holds for the bodies that are `solved`, and not `solved_whole`.
+using SolvedPaths = std::vector<SolvedPath>;
 
 }  // namespace fixstep::detail

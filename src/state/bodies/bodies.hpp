@@ -20,6 +20,8 @@ inline constexpr uint8_t jammed = 16;
 inline constexpr uint8_t disturbed = 32;
 /// Below the settle speed but accelerating, so not settled.
 inline constexpr uint8_t speeding_up = 64;
+/// It was in a large island in the last tick, so the contact solver takes its impacts in the next.
+inline constexpr uint8_t piled = 128;
 }  // namespace body_flag
 
 /// The bodies as columns, indexed by slot. A free slot holds zeros, except for its generation.
@@ -35,6 +37,7 @@ struct Bodies {
   std::vector<uint32_t> generation;
   std::vector<uint16_t> calm_ticks;  ///< For how many ticks it has been slower than the settle speed.
   std::vector<uint8_t> flags;
+  std::vector<uint8_t> refinement;  ///< How much shorter a substep its island last needed; see IslandPlanner.
   /// Reused last in, first out.
   std::vector<uint32_t> free_slots;
   /// Removed since the last step. They keep their key, serial and archetype for that step's events, then become free.
@@ -143,7 +146,8 @@ FIXSTEP_RECORD(Bodies, "bodies",
   FIXSTEP_COLUMN(flags).required(),
   FIXSTEP_FIELD(free_slots),
   FIXSTEP_FIELD(retired_slots),
-  FIXSTEP_FIELD(next_serial));
+  FIXSTEP_FIELD(next_serial),
+  FIXSTEP_COLUMN(refinement));
 
 FIXSTEP_DERIVED(Bodies,
   FIXSTEP_COLUMN(archetype),

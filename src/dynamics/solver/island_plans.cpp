@@ -1,0 +1,226 @@
+#include "dynamics/solver/island_plans.hpp"
+
+#include "dynamics/collide/contact_rows.hpp"
+#include "dynamics/solver/strain.hpp"
+
+namespace fixstep::detail {
+namespace {
+
+constexpr int halving = 16;
+/// Halving the substep quarters a strain.
+constexpr int refinement_per_strain = halving / (2 * strain_doubling);
+
+/// In an island of up to this many bodies the worst strain counts. In a larger one the mean does, so that one wedged
+/// pebble does not make thousands of bodies take more substeps.
+constexpr uint32_t largest_strict_island = 128;
+constexpr int contact_tolerance = -6 * strain_doubling;
+constexpr int tower_tolerance = -11 * strain_doubling;
+constexpr int joint_tolerance = -4 * strain_doubling;
+constexpr int mean_tolerance = -3 * strain_doubling;
+
+/// Bounds the cost: the most substeps a second, for a number of bodies.
+int64_t most_substep_rate(uint32_t bodies) { return std::clamp<int64_t>((int64_t{1} << 18) / bodies, 1024, 32768); }
+
+/// More substeps in one run would leave too few bits of a lane for the speeds.
+constexpr uint32_t most_substeps_in_a_run = 32;
+
+/// A run keeps its normals, and later stages take its paths as straight. So a shape turns at most this far in one, and
+/// a quarter as far if a motor swings it at things.
+constexpr int64_t most_rotation = Fixed::raw_one / 4;
+constexpr uint32_t most_body_runs = 64;
+
+constexpr int strain_sum_bits = 16;
+uint64_t as_term(int strain) {
+  const int bits = std::clamp(strain + strain_doubling * strain_sum_bits, 0, strain_doubling * (strain_sum_bits + 4));
+  return (uint64_t{strain_doubling} + bits % strain_doubling) << (bits / strain_doubling) >> 2;
+}
+
+bool is_at_its_stop(const Joint& joint) {
+  constexpr Fixed near = Fixed::ratio(1, 64);
+  const JointDef& def = joint.def;
+  return def.motor_speed > 0 ? def.upper && joint.angle > *def.upper - near
+                             : def.lower && joint.angle < *def.lower + near;
+}
+
+}  // namespace
+
+void IslandPlanner::number_islands(const Joints& joints, SolverSet& set) {
+  set.islands.reset(set.bodies.size());
+  const auto join = [&](uint32_t slot_a, uint32_t slot_b) {
+    const uint32_t a = set.bodies[slot_a];
+    const uint32_t b = set.bodies[slot_b];
+    if (a != none && b != none) set.islands.join(a, b);
+  };
+  for (const SolverContact& contact : set.contacts) join(contact.slot_a, contact.slot_b);
+  for (const uint32_t slot : set.joints) {
+    if (const JointDef& def = joints.slots[slot].def; def.a) join(def.a.index, def.b.index);
+  }
+  set.islands.flatten();
+  islands_.clear();
+  fit(island_of_, set.bodies.size());
+  for (uint32_t body = 0; body < set.bodies.size(); ++body) {
+    const uint32_t root = set.islands.flat_root(body);
+    island_of_[body] = root == body ? static_cast<uint32_t>(islands_.size()) : island_of_[root];
+    if (root == body) append(islands_, {});
+    ++islands_[island_of_[body]].bodies;
+  }
+}
+
+void IslandPlanner::survey_bodies(const SolverStageData& data, const SolverSet& set) {
+  const Vec gravity = data.forces.gravity();
+  for (uint32_t body = 0; body < set.bodies.size(); ++body) {
+    const uint32_t slot = set.bodies.slots()[body];
+    Island& island = islands_[island_of_[body]];
+    if (island.bodies > largest_small_island) data.motions.raise(slot, motion_flag::piled);
+    island.refinement_sum += data.bodies.refinement[slot];
+    if (island.bodies > largest_strict_island) continue;
+    const Archetype& archetype = data.bodies.archetype_of(slot);
+    const Vec center = raw(data.bodies.center[slot]);
+    const int64_t height = is_zero(gravity) ? 0 : abs64(gravity.x) > abs64(gravity.y) ? center.x : center.y;
+    island.refinement = std::max<int>(island.refinement, data.bodies.refinement[slot]);
+    island.low = std::min(island.low, height);
+    island.high = std::max(island.high, height);
+    if (archetype.size != 0) island.least_size = std::min(island.least_size, archetype.size);
+    if (archetype.oriented) island.rotation = std::max(island.rotation, abs64(data.motions[slot].rotation));
+    // The crowd stage takes a `push` body's path from the solver only once.
+    island.whole = island.whole || archetype.motion_type == MotionType::Push;
+  }
+}
+
+/// A heavy body that is set on a light one would sink far before its load showed, so that load is foreseen.
+void IslandPlanner::survey_contacts(const SolverStageData& data, const SolverSet& set) {
+  for (const SolverContact& pair : set.contacts) {
+    const Archetype& a = *pair.child_a->body;
+    const Archetype& b = *pair.child_b->body;
+    if (&a == &b) continue;
+    Island& island = island_with(set, pair.slot_a, pair.slot_b);
+    if (island.bodies > largest_strict_island) continue;
+    if (!yields(a.motion_type) || !yields(b.motion_type)) {
+      const Proxy driver = yields(a.motion_type) ? pair.b() : pair.a();
+      if (!driver.child->disc) island.rotation = std::max(island.rotation, abs64(data.motions[driver.slot].rotation));
+      continue;
+    }
+    const int64_t light = std::min(a.mass, b.mass);
+    const int64_t heavy = std::max(a.mass, b.mass);
+    if (heavy / 8 < light) continue;
+    const Contact& contact = data.contacts[pair.row];
+    const int64_t pressing = a.mass > b.mass ? dot(data.forces.velocity_change(pair.a()), normal_of(contact))
+                                             : -dot(data.forces.velocity_change(pair.b()), normal_of(contact));
+    if (pressing <= 0) continue;
+    const int strain = strain_of(pressing / data.timing.substeps, 1 << lane_bits,
+                                 Tolerances{pair.child_a->hull, pair.child_b->hull}.size, false,
+                                 substep_bits(data.timing) + quarter_bits(light) - quarter_bits(heavy));
+    island.refinement = std::max(island.refinement, (strain - contact_tolerance) * refinement_per_strain);
+  }
+}
+
+void IslandPlanner::survey_motors(const SolverStageData& data, const SolverSet& set) {
+  for (const uint32_t slot : set.joints) {
+    const Joint& joint = data.joints.slots[slot];
+    const JointDef& def = joint.def;
+    if (def.motor_speed == 0 || def.type != JointType::Revolute || def.max_motor_force == 0 || is_at_its_stop(joint))
+      continue;
+    const auto swings = [&](BodyId body) {
+      const Archetype& archetype = data.bodies.archetype_of(body.index);
+      return yields(archetype.motion_type) && archetype.oriented;
+    };
+    // A motor between a round wheel and its chassis turns the wheel.
+    const auto is_wheel = [&](BodyId body) { return set.bodies.contains(body.index) && !swings(body); };
+    if (is_wheel(def.a) || is_wheel(def.b)) continue;
+    Island& island = island_with(set, def.a.index, def.b.index);
+    island.rotation = std::max(island.rotation, data.timing.per_tick(abs(def.motor_speed).raw()));
+    island.driven = true;
+  }
+}
+
+IslandPlan IslandPlanner::choose_plan(const Timing& timing, Island& island, uint32_t slice) {
+  if (island.bodies > largest_strict_island)
+    island.refinement = static_cast<int>(island.refinement_sum / island.bodies);
+  island.whole = island.whole || island.bodies > largest_small_island;
+  uint32_t per_tick = timing.substeps;
+  int reached = 0;
+  for (; reached < island.refinement; reached += halving, per_tick *= 2) {
+    if (int64_t{2} * per_tick * timing.rate > most_substep_rate(island.bodies)) break;
+    if (island.whole && 2 * per_tick > limits::substeps) break;
+  }
+  island.refinement = std::min(island.refinement, reached);
+
+  uint32_t slices = tick_slices;
+  const int64_t rotation = island.driven ? 4 * island.rotation : island.rotation;
+  while (!island.whole && slices > 1 && rotation / tick_slices * slices > most_rotation &&
+         2 * island.bodies * tick_slices <= most_body_runs * slices)
+    slices /= 2;
+  per_tick = std::max(per_tick, timing.substeps * tick_slices / slices);
+  while (!island.whole && slices > 1 &&
+         per_tick * slices > std::max(most_substeps_in_a_run, timing.substeps) * tick_slices)
+    slices /= 2;
+  // Runs end at the same times in every tick, so that islands share them.
+  slices -= slice % slices;
+  return {slices, (per_tick * slices + tick_slices - 1) / tick_slices};
+}
+
+void IslandPlanner::plan(const SolverStageData& data, SolverSet& set, uint32_t slice) {
+  number_islands(data.joints, set);
+  survey_bodies(data, set);
+  const auto is_strict = [](const Island& island) { return island.bodies <= largest_strict_island; };
+  if (std::any_of(islands_.begin(), islands_.end(), is_strict)) {
+    survey_contacts(data, set);
+    survey_motors(data, set);
+  }
+  for (Island& island : islands_) island.plan = choose_plan(data.timing, island, slice);
+  for (uint32_t body = 0; body < set.bodies.size(); ++body) {
+    if (islands_[island_of_[body]].whole) data.motions.raise(set.bodies.slots()[body], motion_flag::solved_whole);
+  }
+}
+
+bool IslandPlanner::has_one_plan() const {
+  return std::all_of(islands_.begin(), islands_.end(),
+                     [&](const Island& island) { return island.plan == islands_[0].plan; });
+}
+
+// A tower of height L, of boxes of size s, buckles under its own weight at a strain of 16 (s / L)^2 (Greenhill). A
+// quarter of that is allowed.
+int IslandPlanner::needed_refinement(const Island& island) {
+  if (island.bodies > largest_strict_island) {
+    const auto mean = static_cast<int64_t>(island.strain_sum / std::max(island.strain_count, 1U));
+    return (quarter_bits(mean) - strain_doubling * strain_sum_bits - mean_tolerance) * refinement_per_strain;
+  }
+  const int buckling = 2 * (strain_doubling + quarter_bits(island.least_size) - quarter_bits(island.high - island.low));
+  const int tolerance = std::clamp(buckling, tower_tolerance, contact_tolerance);
+  return std::max(island.contact_strain - tolerance, island.joint_strain - joint_tolerance) * refinement_per_strain;
+}
+
+void IslandPlanner::review(const SolverData& data, std::span<const Edge> edges) {
+  const SolverSet& set = data.solver_set;
+  for (const Edge& edge : edges) {
+    Island& island = islands_[island_of_[any_body(edge)]];
+    island.contact_strain = std::max<int>(island.contact_strain, edge.strain);
+    island.strain_sum += as_term(edge.strain);
+    ++island.strain_count;
+  }
+  for (const uint32_t slot : set.joints) {
+    const Joint& joint = data.joints.slots[slot];
+    const uint32_t a = joint.def.a ? joint.def.a.index : joint.def.b.index;
+    int64_t impulse = 0;
+    for (const Fixed part : joint.impulse) impulse = std::max(impulse, abs64(part.raw()));
+    int64_t size = INT64_MAX;
+    for (const uint32_t end : {a, joint.def.b.index}) {
+      const Archetype& archetype = data.bodies.archetype_of(end);
+      if (yields(archetype.motion_type)) size = std::min(size, archetype.size != 0 ? archetype.size : archetype.reach);
+    }
+    const int strain = strain_of(impulse, 1 << lane_bits, size, true, substep_bits(data.timing));
+    Island& island = island_with(set, a, joint.def.b.index);
+    island.joint_strain = std::max(island.joint_strain, strain);
+    island.strain_sum += as_term(strain);
+    ++island.strain_count;
+  }
+  // A halving wears off in about an eighth of a second.
+  const int fall =
+      data.interval.start == 0 ? static_cast<int>((8 * halving + data.timing.rate - 1) / data.timing.rate) : 0;
+  for (Island& island : islands_)
+    island.refinement = std::clamp(std::max(needed_refinement(island), island.refinement - fall), 0, UINT8_MAX);
+  for (uint32_t body = 0; body < set.bodies.size(); ++body)
+    data.bodies.refinement[set.bodies.slots()[body]] = static_cast<uint8_t>(islands_[island_of_[body]].refinement);
+}
+
+}  // namespace fixstep::detail
