@@ -82,6 +82,7 @@ class ContinuousCollision {
   void make_rows(const CcdData& data, const Group& group, bool jammed);
   void make_friction_rows(const CcdData& data, const Group& group);
   void solve_rows(const CcdData& data, const Group& group);
+  [[nodiscard]] bool is_crushed(const CcdData& data, const Group& group, bool jammed) const;
   uint16_t share_cost(const Group& group);
   void report(const CcdData& data, const WaveContact& contact, bool pressed);
   void report_reactions(const CcdData& data, const Group& group);

@@ -86,6 +86,36 @@ void ContinuousCollision::solve_rows(const CcdData& data, const Group& group) {
   if (!other_rows_.empty()) solver_.solve_friction(other_rows_, rows_, twists_);
 }
 
+/// A moving body that nothing can stop may press a group against something else that cannot give. The rows then
+/// conflict, or meet in so sharp a wedge that they would shoot a body out at any speed.
+bool ContinuousCollision::is_crushed(const CcdData& data, const Group& group, bool jammed) const {
+  const auto drives = [&](uint32_t number) {
+    const Member& member = members_[number];
+    return member.slot != none && !yields(member.archetype->motion_type) && data.motions[member.slot].moves();
+  };
+  if (rows_.size() < 2 ||
+      std::none_of(rows_.begin(), rows_.end(), [&](const ImpactRow& row) { return drives(row.a) || drives(row.b); }))
+    return false;
+  int64_t closing = 0;
+  int64_t left = 0;
+  bool overloaded = jammed;
+  for (const WaveContact& contact : group.contacts) {
+    overloaded = overloaded || contact.depth != 0;
+    for (const ImpactRow& row : std::span{rows_}.subspan(contact.first_row, contact.manifold.count)) {
+      closing = std::max(closing, row.closing);
+      left = std::max(left, closing_of(row, twists_[row.a], twists_[row.b]));
+    }
+  }
+  if (!overloaded && !group.backed) return false;
+  const auto shoots = [&](uint32_t number) {
+    const Member& member = members_[number];
+    const Twist change{twists_[number].linear - member.before.linear, twists_[number].angular - member.before.angular};
+    return speed_of(change, *member.archetype) / (overloaded ? 4 : 16) > closing;
+  };
+  return closing > 0 &&
+         ((overloaded && left > closing / 4) || std::any_of(group_members_.begin(), group_members_.end(), shoots));
+}
+
 /// Returns what the wave costs, and notes who pays. A body that is far heavier than what hits it does not, so that a
 /// hail of pellets cannot jam a plate.
 uint16_t ContinuousCollision::share_cost(const Group& group) {
@@ -142,20 +172,26 @@ void ContinuousCollision::solve_group(const CcdData& data, const Group& group) {
   make_rows(data, group, jammed);
   solve_rows(data, group);
   const uint16_t cost = share_cost(group);
+  const bool crushed = is_crushed(data, group, jammed);
+  if (crushed) {
+    for (ImpactRow& row : rows_) row.impulse = 0;
+  }
   for (const uint32_t number : group_members_) {
     const Member& member = members_[number];
-    const Twist& now = twists_[number];
+    Twist& now = twists_[number];
+    if (crushed) now = member.struck ? Twist{} : member.before;
     if (!member.struck && now.linear == member.before.linear && now.angular == member.before.angular) continue;
     leave_impact(data, number);
     if (clamps(data.settings)) keep_within_bounds(data.settings, data.bodies, data.motions, member.slot);
     queue_.note_redirected(member.body);
+    if (crushed) halt(data, member);
     if (!member.pays) continue;
     ToiBudget& budget = queue_.body(member.body).budget;
     budget.spend(cost);
     if (jammed) data.motions.raise(member.slot, motion_flag::jammed);
     if (budget.is_halted()) halt(data, member);
   }
-  const bool pressed = stop_paths_closing(data, group);
+  const bool pressed = crushed || stop_paths_closing(data, group);
   report_reactions(data, group);
   for (const WaveContact& contact : group.contacts) {
     report(data, contact, pressed);

@@ -35,6 +35,13 @@ constexpr int64_t largest_impulse = int64_t{1} << 59;
 
 FIXSTEP_HOT Tolerances tolerances_of(const SolverContact& pair) { return {pair.child_a->hull, pair.child_b->hull}; }
 
+/// Whether a body that does not yield backs away so squarely that even friction can do no work for it.
+bool is_retreating(const Motion& motion, const Contact& contact, bool is_a) {
+  const int64_t advance = dot(is_a ? motion.displacement : -motion.displacement, normal_of(contact));
+  const int64_t slide = abs64(cross(motion.displacement, normal_of(contact)));
+  return motion.rotation == 0 && advance + scale<arm_bits>(slide, contact.friction) <= 0;
+}
+
 uint32_t row_class(const Edge& edge) { return std::max(edge.second_point ? 2U : 0U, edge.friction ? 1U : 0U); }
 
 /// The solver applies the bounds in each substep, so it starts from the motions as they were before the bounds.
@@ -69,6 +76,7 @@ FIXSTEP_HOT void ContactSolver::make_edge(const SolverData& data, uint32_t place
                    contact.points == 2,
                    contact.friction != 0,
                    false,
+                   false,
                    false};
 }
 
@@ -79,7 +87,7 @@ void ContactSolver::make_edges(const SolverData& data) {
   fit(edges_, data.solver_set.contacts.size());
   data.workers.each(edges_.size(), contacts_per_thread, [&](uint32_t place) { make_edge(data, place); });
   for (uint32_t place = 0; place < edges_.size(); ++place) {
-    const Edge edge = edges_[place];
+    Edge& edge = edges_[place];
     FIXSTEP_ASSERT(any_body(edge) < bodies_.count());
     bodies_.expect_speed_bits(any_body(edge), edge.speed_bits);
     if (edge.a != none && edge.b != none) continue;
@@ -88,6 +96,7 @@ void ContactSolver::make_edges(const SolverData& data) {
       bodies_.expect_speed(any_body(edge), speed_of(mean_velocity(data.timing, data.motions[kinematic]),
                                                     data.bodies.archetype_of(kinematic)));
       data.motions.raise(edge.a == none ? pair.slot_b : pair.slot_a, motion_flag::kept_awake);
+      edge.driven = !is_retreating(data.motions[kinematic], data.contacts[pair.row], edge.a == none);
     }
   }
 }
@@ -95,10 +104,11 @@ void ContactSolver::make_edges(const SolverData& data) {
 /// A belt drives its island as a moving kinematic body does.
 void ContactSolver::expect_belts(const SolverData& data) {
   for (uint32_t place = 0; place < edges_.size(); ++place) {
-    const Edge& edge = edges_[place];
+    Edge& edge = edges_[place];
     const SolverContact& pair = data.solver_set.contacts[place];
     const int64_t speed = surface_speed_of(*pair.child_a, *pair.child_b);
     if (!edge.friction || speed == 0) continue;
+    edge.driven = true;
     bodies_.expect_speed(any_body(edge), abs64(speed));
     data.motions.raise(data.solver_set.bodies.slots()[any_body(edge)], motion_flag::kept_awake);
   }
@@ -321,6 +331,7 @@ void ContactSolver::run(const SolverData& data) {
   }
 
   restitution_.solve(batches_, bodies_.lanes());
+  energy_guard_.run(data, edges_, bodies_);
   joints_.finish(data);
   rolling_.store(batches_, data.contacts);
   bodies_.finish(data);

@@ -4,6 +4,7 @@
 
 #include "dynamics/joints/joint_solver.hpp"
 #include "dynamics/solver/coloring.hpp"
+#include "dynamics/solver/energy_guard.hpp"
 #include "dynamics/solver/metered_impulses.hpp"
 #include "dynamics/solver/restitution.hpp"
 #include "dynamics/solver/rolling_resistance.hpp"
@@ -52,6 +53,7 @@ class ContactSolver {
   JointSolver joints_;
   RollingResistance rolling_;
   Restitution restitution_;
+  EnergyGuard energy_guard_;
   MeteredImpulses impulses_;
   Coloring coloring_;
   std::vector<Edge> edges_;  ///< Indexed like the contacts of the solver set, by place.

@@ -66,6 +66,7 @@ void SolverBodies::begin(const SolverData& data) {
   workers_ = data.workers;
   substeps_ = data.interval.substeps;
   substep_seconds_ = data.interval.seconds;
+  substep_share_ = (unit_one / substeps_) | 1;
   run_seconds_ = (substep_seconds_ * substeps_) | 1;
   path_seconds_ = (data.timing.tick_seconds / substeps_) | 1;
   // A tick's sum of velocities, and the difference of two such sums, must fit a lane.
@@ -90,20 +91,27 @@ FIXSTEP_HOT Twist SolverBodies::from_lanes(const Quad& lanes, uint32_t body) con
   return {{from_lane(lanes[0], shift_of(body)), from_lane(lanes[1], shift_of(body))}, spin};
 }
 
+Quad SolverBodies::start_lanes(uint32_t body) const {
+  return to_lanes(members_[body].start, *members_[body].archetype, shift_of(body));
+}
+
+Quad SolverBodies::gain_lanes(uint32_t body) const {
+  const Twist& change = members_[body].change;
+  const Twist gain{odd_portion(change.linear, substep_share_),
+                   change.angular == 0 ? 0 : portion(change.angular, substep_share_)};
+  return to_lanes(gain, *members_[body].archetype, shift_of(body));
+}
+
 void SolverBodies::choose_scales(const SolverData& data) {
   const Islands& islands = data.solver_set.islands;
   for (uint32_t body = 0; body < count(); ++body) expect_speed_bits(islands.flat_root(body), speed_bits_[body]);
   fit(lanes_, count());
   fit(gains_, count());
-  const int64_t substep = (unit_one / substeps_) | 1;
   for_each_body([&](uint32_t body) {
-    const Member& member = members_[body];
     const int shift = std::clamp(speed_bits_[islands.flat_root(body)] + headroom_bits - bits_of(speed_limit_), 1, 30);
     shifts_[body] = static_cast<uint8_t>(shift);
-    lanes_[body] = {to_lanes(member.start, *member.archetype, shift)};
-    const Twist gain{odd_portion(member.change.linear, substep),
-                     member.change.angular == 0 ? 0 : portion(member.change.angular, substep)};
-    gains_[body] = to_lanes(gain, *member.archetype, shift);
+    lanes_[body] = {start_lanes(body)};
+    gains_[body] = gain_lanes(body);
   });
 }
 

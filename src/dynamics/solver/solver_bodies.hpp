@@ -22,6 +22,9 @@ class SolverBodies {
   [[nodiscard]] int shift_of(uint32_t body) const { return shifts_[body]; }
   [[nodiscard]] int64_t substep_seconds() const { return substep_seconds_; }
   [[nodiscard]] const Twist& start_velocity(uint32_t body) const { return members_[body].start; }
+  /// A body's velocity as the run began, and what forces add to it in a substep.
+  [[nodiscard]] Quad start_lanes(uint32_t body) const;
+  [[nodiscard]] Quad gain_lanes(uint32_t body) const;
   LaneBody* lanes() { return lanes_.data(); }
 
   FIXSTEP_HOT static int32_t to_lane(int64_t speed, int shift, int64_t limit = int64_t{1} << 29) {
@@ -100,6 +103,7 @@ class SolverBodies {
   std::vector<uint32_t> kinematics_;
   std::vector<uint32_t> strays_;
   int64_t substep_seconds_ = 0;  ///< Q2.62.
+  int64_t substep_share_ = 0;    ///< Of the run, in Q2.62.
   int64_t run_seconds_ = 0;
   int64_t path_seconds_ = 0;  ///< Turns a sum of velocities into a displacement over a whole tick.
   uint32_t substeps_ = 0;

@@ -1,0 +1,97 @@
+#include "dynamics/solver/energy_guard.hpp"
+
+#include "dynamics/integrate/bounds.hpp"
+
+namespace fixstep::detail {
+namespace {
+
+/// Less than this fraction of the energy is rounding, and taking it in every run would be a drag.
+constexpr int energy_tolerance_bits = 14;
+
+bool is_source(const JointDef& def) {
+  return def.frequency > 0 || (def.max_motor_force > 0 && def.motor_speed != 0) || def.type == JointType::Target ||
+         def.type == JointType::Motor;
+}
+
+int64_t lane_product(const Quad& a, const Quad& b, size_t axes) {
+  int64_t sum = 0;
+  for (size_t axis = 0; axis < axes; ++axis) sum += int64_t{a[axis]} * b[axis];
+  return sum;
+}
+
+}  // namespace
+
+EnergyGuard::Ledger* EnergyGuard::ledger_of(const SolverData& data, uint32_t body) {
+  const uint32_t number = ledger_numbers_[data.solver_set.islands.flat_root(body)];
+  return number == none ? nullptr : &ledgers_[number];
+}
+
+/// An island that is not anchored keeps its momentum.
+void EnergyGuard::balance(Ledger& ledger) {
+  if (ledger.driven || ledger.kinetic - (ledger.kinetic >> energy_tolerance_bits) <= ledger.allowed) return;
+  Int128 kept = 0;
+  for (size_t axis = 0; !ledger.anchored && axis < 2; ++axis) {
+    ledger.drift[axis] = wide_quotient(ledger.momentum[axis], ledger.mass, 0);
+    kept += ledger.momentum[axis] * ledger.drift[axis];
+  }
+  if (ledger.kinetic <= kept) return;
+  const int64_t ratio =
+      ledger.allowed <= kept ? 0 : wide_quotient(ledger.allowed - kept, ledger.kinetic - kept, unit_bits);
+  ledger.factor = root(mul_wide(std::min(ratio, unit_one), unit_one));
+}
+
+void EnergyGuard::run(const SolverData& data, std::span<const Edge> edges, SolverBodies& bodies) {
+  const SolverSet& set = data.solver_set;
+  ledgers_.clear();
+  fit(ledger_numbers_, set.bodies.size());
+  for (uint32_t body = 0; body < set.bodies.size(); ++body) {
+    const uint32_t slot = set.bodies.slots()[body];
+    if (set.islands.flat_root(body) == body) {
+      const bool piled = data.motions[slot].has(motion_flag::piled);
+      ledger_numbers_[body] = piled ? none : static_cast<uint32_t>(ledgers_.size());
+      if (!piled) append(ledgers_, {});
+    }
+    Ledger* const ledger = ledger_of(data, body);
+    if (ledger == nullptr) continue;
+    const Archetype& archetype = data.bodies.archetype_of(slot);
+    const LaneBody& end = bodies.lanes()[body];
+    const Quad start = bodies.start_lanes(body);
+    const size_t axes = archetype.gyration == 0 ? 2 : 3;
+    const int64_t work = lane_product(bodies.gain_lanes(body), end.moved, axes);
+    ledger->allowed += mul_wide(lane_product(start, start, axes) + 2 * work, archetype.mass);
+    ledger->kinetic += mul_wide(lane_product(end.velocity, end.velocity, axes), archetype.mass);
+    for (size_t axis = 0; axis < 2; ++axis) ledger->momentum[axis] += mul_wide(end.velocity[axis], archetype.mass);
+    ledger->mass += archetype.mass;
+    ledger->anchored = ledger->anchored || archetype.locked || clamps(data.settings);
+  }
+  if (ledgers_.empty()) return;
+  for (const Edge& edge : edges) {
+    Ledger* const ledger = ledger_of(data, any_body(edge));
+    if (ledger == nullptr) continue;
+    ledger->anchored = ledger->anchored || edge.a == none || edge.b == none;
+    ledger->driven = ledger->driven || edge.driven;
+  }
+  for (const uint32_t slot : set.joints) {
+    const JointDef& def = data.joints.slots[slot].def;
+    const uint32_t a = def.a ? set.bodies[def.a.index] : none;
+    const uint32_t b = set.bodies[def.b.index];
+    Ledger* const ledger = ledger_of(data, std::min(a, b));
+    if (ledger == nullptr) continue;
+    ledger->anchored = ledger->anchored || a == none || b == none;
+    ledger->driven = ledger->driven || is_source(def) || (a == none && data.motions[def.a.index].moves()) ||
+                     (b == none && data.motions[def.b.index].moves());
+  }
+  for (Ledger& ledger : ledgers_) balance(ledger);
+  for (uint32_t body = 0; body < set.bodies.size(); ++body) {
+    const Ledger* const ledger = ledger_of(data, body);
+    if (ledger == nullptr || ledger->factor == unit_one) continue;
+    Quad& velocity = bodies.lanes()[body].velocity;
+    const auto scale_about = [&](int32_t& speed, int64_t drift) {
+      speed = static_cast<int32_t>(drift + portion(speed - drift, ledger->factor));
+    };
+    for (size_t axis = 0; axis < 2; ++axis) scale_about(velocity[axis], ledger->drift[axis]);
+    if (data.bodies.archetype_of(set.bodies.slots()[body]).gyration != 0) scale_about(velocity[2], 0);
+  }
+}
+
+}  // namespace fixstep::detail
