@@ -88,11 +88,27 @@ void ContinuousCollision::back_by_joint(const CcdData& data, uint32_t slot) {
   for (const BodyId end : {def.a, def.b}) reach(data, end.index);
 }
 
-void ContinuousCollision::back_by_locks(uint32_t member) {
-  const Archetype& archetype = *members_[member].archetype;
-  const auto ground = static_cast<uint32_t>(members_.size());
+uint32_t ContinuousCollision::add_ground() {
   groups_.add();
   append(members_, {none, none, nullptr, {}, true});
+  return static_cast<uint32_t>(members_.size() - 1);
+}
+
+/// Where the search stops, a floor stands in for the rest of the pile that holds a body up.
+void ContinuousCollision::back_by_support(const CcdData& data, uint32_t slot) {
+  const uint32_t member = queue_.body(queue_.body_of(slot)).member;
+  if (member == none || !data.motions[slot].has(motion_flag::loaded)) return;
+  const Archetype& archetype = *members_[member].archetype;
+  const Polar fall = polar(data.forces.velocity_change(slot, archetype));
+  if (max_norm(members_[member].before.linear) >= fall.length / 2 || std::exchange(members_[member].supported, true))
+    return;
+  const uint32_t ground = add_ground();
+  append(held_, {make_lock_row(member, archetype, ground, fall.direction), none}).row.two_way = false;
+}
+
+void ContinuousCollision::back_by_locks(uint32_t member) {
+  const Archetype& archetype = *members_[member].archetype;
+  const uint32_t ground = add_ground();
   if (archetype.lock_x) append(held_, {make_lock_row(member, archetype, ground, {unit_one, 0}), none});
   if (archetype.lock_y) append(held_, {make_lock_row(member, archetype, ground, {0, unit_one}), none});
 }
@@ -101,10 +117,11 @@ void ContinuousCollision::reach(const CcdData& data, uint32_t slot) {
   if (yields(data.bodies.archetype_of(slot).motion_type) && !reached_.contains(slot)) reached_.add(slot);
 }
 
-/// Returns whether it came to the end of all that backs the body.
-bool ContinuousCollision::search_backing(const CcdData& data, uint32_t slot) {
+/// Returns whether a search from any body that it reached would find the same.
+bool ContinuousCollision::search_backing(const CcdData& data, uint32_t slot, bool guard) {
   const SolverSet& set = data.solver_set;
-  uint32_t room = data.motions[slot].has(motion_flag::piled) ? most_backing_in_a_pile : most_backing;
+  const bool in_pile = data.motions[slot].has(motion_flag::in_pile);
+  uint32_t room = in_pile ? most_backing_in_a_pile : most_backing;
   reached_.reset(data.bodies.slots());
   reached_.add(slot);
   for (uint32_t begin = 0, end = 1; begin < end; begin = std::exchange(end, reached_.size())) {
@@ -116,7 +133,8 @@ bool ContinuousCollision::search_backing(const CcdData& data, uint32_t slot) {
       data.joints.for_each_of(body, [&](uint32_t joint, BodyId other) {
         if (other && is_new(other.index)) append(layer_joints_, joint);
       });
-      if (!set.bodies.contains(body)) continue;
+      // Keeping the bodies of a pile from passing through each other is not worth a search.
+      if (!set.bodies.contains(body) || (in_pile && guard)) continue;
       graph_.for_each_contact(set, body, [&](uint32_t place) {
         const SolverContact& pair = set.contacts[place];
         if (is_new(pair.slot_a == body ? pair.slot_b : pair.slot_a)) append(layer_contacts_, place);
@@ -125,11 +143,14 @@ bool ContinuousCollision::search_backing(const CcdData& data, uint32_t slot) {
     if (layer_joints_.size() > room) return false;
     room -= static_cast<uint32_t>(layer_joints_.size());
     for (const uint32_t joint : layer_joints_) back_by_joint(data, joint);
-    if (layer_contacts_.size() > room) return false;
+    if (layer_contacts_.size() > room) {
+      for (const uint32_t body : reached_.slots().subspan(begin)) back_by_support(data, body);
+      return false;
+    }
     room -= static_cast<uint32_t>(layer_contacts_.size());
     for (const uint32_t place : layer_contacts_) back_by_contact(data, place);
   }
-  return true;
+  return !in_pile;
 }
 
 void ContinuousCollision::gather_backing(const CcdData& data) {
@@ -140,8 +161,7 @@ void ContinuousCollision::gather_backing(const CcdData& data) {
         !(data.motions[slot].has(motion_flag::solved) || data.joints.any_on(slot)))
       continue;
     graph_.build(data);
-    if (!search_backing(data, slot)) continue;
-    // A search from any of these would find the same.
+    if (!search_backing(data, slot, members_[member].guarded)) continue;
     for (const uint32_t body : reached_.slots()) {
       if (const uint32_t other = queue_.body(queue_.body_of(body)).member; other != none)
         members_[other].searched = true;
@@ -150,7 +170,8 @@ void ContinuousCollision::gather_backing(const CcdData& data) {
   const auto count = static_cast<uint32_t>(members_.size());
   for (uint32_t member = 0; member < count; ++member) {
     members_[member].struck = member < struck;
-    if (members_[member].archetype->locked && yields(members_[member].archetype->motion_type)) back_by_locks(member);
+    const Archetype* const archetype = members_[member].archetype;
+    if (archetype != nullptr && archetype->locked && yields(archetype->motion_type)) back_by_locks(member);
   }
 }
 

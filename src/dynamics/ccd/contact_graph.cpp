@@ -32,12 +32,13 @@ void ContactGraph::add_sleeping_island(const CcdData& data, uint32_t slot) {
   const uint32_t parked_contacts = data.contacts.first_active();
   const uint32_t parked_touches = data.reports.touching().first_active();
   const std::span<const uint32_t> woken = data.waker.wake_island_late(slot, data.motions, data.pair_lists);
-  const bool whole = std::any_of(woken.begin(), woken.end(), [&](uint32_t body) {
-    return data.bodies.has(body, body_flag::piled) || data.bodies.archetype_of(body).motion_type == MotionType::Push;
-  });
+  const bool pile = woken.size() > largest_small_island;
+  const bool whole = pile || std::any_of(woken.begin(), woken.end(), [&](uint32_t body) {
+                       return data.bodies.archetype_of(body).motion_type == MotionType::Push;
+                     });
   for (const uint32_t body : woken) {
     add_body(data, body, {{}, 0, whole_tick});
-    if (whole) data.motions.raise(body, motion_flag::solved_whole);
+    if (whole) data.motions.raise(body, motion_flag::solved_whole | (pile ? motion_flag::in_pile : 0));
   }
   // The narrow phase is over, so nothing else would keep these pairs.
   for (uint32_t row = data.reports.touching().first_active(); row < parked_touches; ++row) data.reports.keep_row(row);

@@ -62,6 +62,7 @@ void ContinuousCollision::add_if_touching(const CcdData& data, uint32_t number, 
   const uint32_t first = member_of(data, event.body[0]);
   const uint32_t second = member_of(data, event.body[1]);
   groups_.join(first, second);
+  if (event.depth == 0) members_[first].guarded = members_[second].guarded = false;
   append(contacts_, {a, b, number, event.depth, {first, second}, manifold});
 }
 

@@ -39,7 +39,7 @@ class ContinuousCollision {
   /// A row of a joint or a lock that backs the running wave.
   struct HeldRow {
     ImpactRow row;
-    uint32_t joint;  ///< `none` for a lock.
+    uint32_t joint;  ///< `none` for a lock or a support.
     uint32_t group = 0;
   };
   struct Group {
@@ -50,13 +50,15 @@ class ContinuousCollision {
   /// A body of the running wave.
   struct Member {
     uint32_t body;  ///< Among the TOI bodies.
-    uint32_t slot;  ///< `none` for the ground that a lock holds to.
+    uint32_t slot;  ///< `none` for the ground that a lock or a support holds to.
     const Archetype* archetype;
     Twist before;           ///< Its velocities as the wave begins.
     bool listed;            ///< Whether it is in `group_members_`. True from the start for a body that does not yield.
     bool struck = true;     ///< Or else it only backs those that are.
     bool searched = false;  ///< Whether all that backs it has been found.
-    bool pays = false;      ///< Whether the wave is charged to its budget.
+    bool guarded = true;    ///< Whether it is only being kept from sinking deeper.
+    bool supported = false;
+    bool pays = false;  ///< Whether the wave is charged to its budget.
   };
 
   // continuous_collision.cpp: the order of events, and which pairs make up a wave.
@@ -70,9 +72,11 @@ class ContinuousCollision {
 
   // backing.cpp
   void gather_backing(const CcdData& data);
-  bool search_backing(const CcdData& data, uint32_t slot);
+  bool search_backing(const CcdData& data, uint32_t slot, bool guard);
   void back_by_contact(const CcdData& data, uint32_t place);
   void back_by_joint(const CcdData& data, uint32_t slot);
+  uint32_t add_ground();
+  void back_by_support(const CcdData& data, uint32_t slot);
   void back_by_locks(uint32_t member);
   void reach(const CcdData& data, uint32_t slot);
 

@@ -50,11 +50,11 @@ void ContinuousCollision::leave_impact(const CcdData& data, uint32_t number) {
   data.motions.redirect_at(member.slot, now_.time, path.linear, path.angular);
 }
 
-/// A body of a small island coasts to the next slice of the tick, where the solver takes it again. Meanwhile it speeds
+/// A body of a small island coasts until the solver takes it again. Meanwhile it speeds
 /// up as it did, but by no more than forces give: the rest came from hits.
 void ContinuousCollision::leave_solved(const CcdData& data, uint32_t slot, const Twist& velocity) {
   SolvedPath& path = data.paths[slot];
-  const int64_t until = next_slice_time(now_.time);
+  const int64_t until = next_run_time(data.timing, now_.time);
   const Vec gain = solved_velocity_at(data, slot, until).linear - solved_velocity_at(data, slot, now_.time).linear;
   const Vec most = after(data.forces.velocity_change(slot, data.bodies.archetype_of(slot)), until - now_.time);
   data.bodies.velocity[slot] =
@@ -66,7 +66,7 @@ void ContinuousCollision::leave_solved(const CcdData& data, uint32_t slot, const
 
 /// Gives the solver a pair that stays together after an impact on a small island.
 void ContinuousCollision::keep_together(const CcdData& data, const WaveContact& contact) {
-  const int64_t until = next_slice_time(now_.time);
+  const int64_t until = next_run_time(data.timing, now_.time);
   const uint16_t flags = data.motions[contact.a.slot].flags | data.motions[contact.b.slot].flags;
   if (until == whole_tick || (flags & motion_flag::solved_whole) != 0) return;
   for (const uint32_t number : contact.members) {

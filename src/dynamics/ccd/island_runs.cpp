@@ -32,7 +32,7 @@ void IslandRuns::schedule(const CcdData& data, uint32_t slot) {
   const int64_t until = data.paths[slot].until;
   if (until == whole_tick) return;
   append(due_[until / slice_time], slot);
-  due_slices_ |= 1U << (until / slice_time);
+  due_slices_ |= uint64_t{1} << (until / slice_time);
 }
 
 void IslandRuns::begin_tick(const CcdData& data) {

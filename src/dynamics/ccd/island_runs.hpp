@@ -40,14 +40,18 @@ class IslandRuns {
   void weigh_reactions(const CcdData& data, Fixed weight);
 
   std::array<std::vector<uint32_t>, tick_slices> due_;  ///< Slots, by slice. Some may be stale.
-  uint32_t due_slices_ = 0;                             ///< A bit for each slice that has any.
+  uint64_t due_slices_ = 0;                             ///< A bit for each slice that has any.
   bool ran_ = false;                                    ///< In this tick.
   SolverSet set_;
   SlotNumbers reacting_;  ///< Joints.
   std::vector<Reaction> reactions_;
 };
 
-/// When the solver next takes a body that is hit at `time`.
-constexpr int64_t next_slice_time(int64_t time) { return std::min((time / slice_time + 1) * slice_time, whole_tick); }
+/// When the solver next takes a body that is hit at `time`: within about a millisecond, at any tick rate.
+constexpr int64_t next_run_time(const Timing& timing, int64_t time) {
+  const int64_t step =
+      std::min(std::bit_floor(std::max(timing.rate * tick_slices / 960, 1U)), tick_slices) * slice_time;
+  return std::min((time / step + 1) * step, whole_tick);
+}
 
 }  // namespace fixstep::detail

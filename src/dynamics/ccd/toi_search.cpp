@@ -16,11 +16,8 @@ FIXSTEP_HOT int64_t allowed_depth(const CcdData& data, const Proxy& a, const Pro
   const uint16_t flags = motions[a.slot].flags | motions[b.slot].flags;
   const bool jammed = (flags & motion_flag::jammed) != 0;
   if (contact != nullptr && contact->points == 0) contact = nullptr;
-  if ((flags & motion_flag::piled) != 0) {
-    const bool speculative = contact != nullptr || is_speculative(motions, a, motions[a.slot].has(motion_flag::piled),
-                                                                  b, motions[b.slot].has(motion_flag::piled));
-    if (speculative) return guard_depth(*a.child, *b.child, true);
-  }
+  const bool in_pile = contact != nullptr && (flags & motion_flag::in_pile) != 0;
+  if (in_pile || is_speculative(data.settings, motions, a, b)) return guard_depth(*a.child, *b.child, true);
   const Tolerances tolerances{a.child->hull, b.child->hull};
   if (contact == nullptr)
     return jammed && yields(a.child->motion_type) && yields(b.child->motion_type) ? tolerances.margin() : 0;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "broadphase/non_moving_index.hpp"
+#include "dynamics/collide/material.hpp"
 #include "dynamics/step/external_forces.hpp"
 #include "state/contacts/pairs.hpp"
 
@@ -54,13 +55,21 @@ FIXSTEP_SHORT int64_t closing_displacement(const Motions& motions, const Contact
   return closing_between(motions.bodies(), contact, {a.displacement, a.rotation}, {b.displacement, b.rotation});
 }
 
+/// A bounce with this much restitution is plain to see.
+inline constexpr int64_t lively_restitution = Fixed::raw_one / 4;
+
 /// Whether the solver takes a pair's impacts, as a speculative contact. It does within a pile, where they are too many
-/// to take one by one, and for what comes at a pile too slowly to pass by a body in a tick.
-FIXSTEP_HOT bool is_speculative(const Motions& motions, const Proxy& a, bool piled_a, const Proxy& b, bool piled_b) {
-  if (piled_a == piled_b) return piled_a;
+/// to take one by one. It does for what comes at a pile too, unless that is fast enough to pass by a body in a tick,
+/// or is to bounce off a pile that gravity holds down.
+FIXSTEP_HOT bool is_speculative(const WorldSettings& settings, const Motions& motions, const Proxy& a, const Proxy& b) {
+  const bool piled = motions.bodies().has(a.slot, body_flag::piled);
+  if (piled == motions.bodies().has(b.slot, body_flag::piled)) return piled;
+  const bool both_yield = yields(a.child->motion_type) && yields(b.child->motion_type);
+  if (both_yield && settings.gravity != Vec2{} && restitution_of(settings, *a.child, *b.child) >= lively_restitution)
+    return false;
   const auto [least, most] = std::minmax(a.child->hull.size, b.child->hull.size);
-  const int64_t size = yields(a.child->motion_type) && yields(b.child->motion_type) ? most : least;
-  return max_norm(motions[a.slot].displacement - motions[b.slot].displacement) + swing_of(motions, a, b) <= 4 * size;
+  const Vec relative = motions[a.slot].displacement - motions[b.slot].displacement;
+  return max_norm(relative) + swing_of(motions, a, b) <= 4 * (both_yield ? most : least);
 }
 
 /// How a pair's closing is to be met.

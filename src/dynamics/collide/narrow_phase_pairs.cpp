@@ -63,8 +63,7 @@ FIXSTEP_SHORT void NarrowPhase::test_pair(const CollideData& data, uint32_t numb
   // An estimate is good to 2^-27 of the radii, which is more than the slop if one disc is far smaller.
   const bool estimated = !existing && !body_loaded && a.child->disc && b.child->disc && radii >> 24 < slop &&
                          bodies.center[a.slot] != bodies.center[b.slot];
-  const bool speculative =
-      is_speculative(data.motions, a, bodies.has(a.slot, body_flag::piled), b, bodies.has(b.slot, body_flag::piled));
+  const bool speculative = is_speculative(data.settings, data.motions, a, b);
   if (disturbed) contact.color = uncolored;
   CachedPair& cached = data.pair_cache[number];
   cached.swapped = swapped;

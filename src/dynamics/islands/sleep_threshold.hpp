@@ -40,7 +40,7 @@ inline bool is_calm_long_enough(const Timing& timing, const Bodies& bodies, uint
 /// seconds and it is still calm, it is only trembling.
 inline bool may_yet_move(const Timing& timing, const Bodies& bodies, uint32_t slot, const Motion& motion) {
   constexpr uint16_t gaining = motion_flag::solved | motion_flag::speeding_up;
-  return (motion.flags & (gaining | motion_flag::piled)) == gaining && bodies.calm_ticks[slot] < 6 * timing.rate;
+  return (motion.flags & (gaining | motion_flag::in_pile)) == gaining && bodies.calm_ticks[slot] < 6 * timing.rate;
 }
 
 /// For a calm body. Sleep stops it, so one that still moves is ready only if contacts or drag would stop it anyway.

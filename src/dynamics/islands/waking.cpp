@@ -103,7 +103,7 @@ void Waker::wake_late(uint32_t slot, Motions& motions, PairLists& pair_lists) {
 }
 
 void Waker::start_late(uint32_t slot, Motions& motions, PairLists& pair_lists) const {
-  motions.raise(slot, motion_flag::woken_late | (bodies_.flags[slot] & body_flag::piled));
+  motions.raise(slot, motion_flag::woken_late);
   if (bodies_.has(slot, body_flag::loaded)) motions.raise(slot, motion_flag::loaded | motion_flag::constrained);
   pair_lists.awaken(slot);
 }

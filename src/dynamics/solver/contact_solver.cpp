@@ -274,7 +274,7 @@ FIXSTEP_HOT void ContactSolver::unpack(const SolverData& data, uint32_t place) {
   CachedPair& cached = data.pair_cache[pair.pair];
   const int64_t gap_at_end = cached.gap + dot(b.displacement - a.displacement, normal_of(contact));
   cached.clear = std::min({cached.gap, least_separation(contact), gap_at_end}) - swing >
-                 -guard_depth(*pair.child_a, *pair.child_b, a.has(motion_flag::piled));
+                 -guard_depth(*pair.child_a, *pair.child_b, ((a.flags | b.flags) & motion_flag::in_pile) != 0);
 }
 
 void ContactSolver::flag_loaded_bodies(const SolverData& data) {
@@ -290,7 +290,7 @@ void ContactSolver::flag_loaded_bodies(const SolverData& data) {
                     [&](uint32_t body) { data.motions.raise(data.solver_set.bodies.slots()[body], loaded[body]); });
 }
 
-void ContactSolver::run(const SolverData& data) {
+void ContactSolver::run(const SolverData& data, const IslandPlanner& planner) {
   FIXSTEP_ASSERT(!data.solver_set.bodies.empty());
   restore_unclamped_motions(data);
   bodies_.begin(data);
@@ -331,7 +331,7 @@ void ContactSolver::run(const SolverData& data) {
   }
 
   restitution_.solve(batches_, bodies_.lanes());
-  energy_guard_.run(data, edges_, bodies_);
+  energy_guard_.run(data, planner, edges_, bodies_);
   joints_.finish(data);
   rolling_.store(batches_, data.contacts);
   bodies_.finish(data);

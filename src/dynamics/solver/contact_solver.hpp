@@ -16,7 +16,7 @@ namespace fixstep::detail {
 /// starting and a relax pass. It redirects the bodies that it is given, and replaces their velocities.
 class ContactSolver {
  public:
-  void run(const SolverData& data);
+  void run(const SolverData& data, const IslandPlanner& planner);
 
   /// Of the last run.
   [[nodiscard]] std::span<const Edge> edges() const { return edges_; }

@@ -28,6 +28,7 @@ EnergyGuard::Ledger* EnergyGuard::ledger_of(const SolverData& data, uint32_t bod
 
 /// An island that is not anchored keeps its momentum.
 void EnergyGuard::balance(Ledger& ledger) {
+  if (ledger.lag > 0) ledger.allowed += ledger.lag;
   if (ledger.driven || ledger.kinetic - (ledger.kinetic >> energy_tolerance_bits) <= ledger.allowed) return;
   Int128 kept = 0;
   for (size_t axis = 0; !ledger.anchored && axis < 2; ++axis) {
@@ -40,16 +41,17 @@ void EnergyGuard::balance(Ledger& ledger) {
   ledger.factor = root(mul_wide(std::min(ratio, unit_one), unit_one));
 }
 
-void EnergyGuard::run(const SolverData& data, std::span<const Edge> edges, SolverBodies& bodies) {
+void EnergyGuard::run(const SolverData& data, const IslandPlanner& planner, std::span<const Edge> edges,
+                      SolverBodies& bodies) {
   const SolverSet& set = data.solver_set;
   ledgers_.clear();
   fit(ledger_numbers_, set.bodies.size());
   for (uint32_t body = 0; body < set.bodies.size(); ++body) {
     const uint32_t slot = set.bodies.slots()[body];
     if (set.islands.flat_root(body) == body) {
-      const bool piled = data.motions[slot].has(motion_flag::piled);
-      ledger_numbers_[body] = piled ? none : static_cast<uint32_t>(ledgers_.size());
-      if (!piled) append(ledgers_, {});
+      const bool guarded = planner.is_guarded(body);
+      ledger_numbers_[body] = guarded ? static_cast<uint32_t>(ledgers_.size()) : none;
+      if (guarded) append(ledgers_, {});
     }
     Ledger* const ledger = ledger_of(data, body);
     if (ledger == nullptr) continue;
@@ -57,7 +59,9 @@ void EnergyGuard::run(const SolverData& data, std::span<const Edge> edges, Solve
     const LaneBody& end = bodies.lanes()[body];
     const Quad start = bodies.start_lanes(body);
     const size_t axes = archetype.gyration == 0 ? 2 : 3;
-    const int64_t work = lane_product(bodies.gain_lanes(body), end.moved, axes);
+    const Quad gain = bodies.gain_lanes(body);
+    const int64_t work = lane_product(gain, end.moved, axes);
+    ledger->lag += mul_wide(lane_product(gain, start, axes) - lane_product(gain, end.velocity, axes), archetype.mass);
     ledger->allowed += mul_wide(lane_product(start, start, axes) + 2 * work, archetype.mass);
     ledger->kinetic += mul_wide(lane_product(end.velocity, end.velocity, axes), archetype.mass);
     for (size_t axis = 0; axis < 2; ++axis) ledger->momentum[axis] += mul_wide(end.velocity[axis], archetype.mass);

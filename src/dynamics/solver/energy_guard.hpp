@@ -3,24 +3,26 @@
 #include <span>
 #include <vector>
 
-#include "dynamics/solver/coloring.hpp"
+#include "dynamics/solver/island_plans.hpp"
 #include "dynamics/solver/solver_bodies.hpp"
 
 namespace fixstep::detail {
 
-/// Keeps a small island from ending a run with more kinetic energy than it had, plus the work of the forces on it.
+/// Keeps an island from ending a run with more kinetic energy than it had, plus the work of the forces on it.
 ///
 /// Soft constraints and their warm starts are springs, and a crush or a blow winds them up. This takes away what they
 /// give back. An island that a motor, a spring, a belt or a moving body drives is left alone.
 class EnergyGuard {
  public:
   /// Call it after the substeps.
-  void run(const SolverData& data, std::span<const Edge> edges, SolverBodies& bodies);
+  void run(const SolverData& data, const IslandPlanner& planner, std::span<const Edge> edges, SolverBodies& bodies);
 
  private:
   /// Energies are twice the true ones, in the island's own units of speed.
   struct Ledger {
     Int128 allowed = 0;
+    /// A substep moves a body at its end velocity, so positions run half a substep ahead. This is the work that hides.
+    Int128 lag = 0;
     Int128 kinetic = 0;
     std::array<Int128, 2> momentum{};
     Int128 mass = 0;
@@ -34,7 +36,7 @@ class EnergyGuard {
   Ledger* ledger_of(const SolverData& data, uint32_t body);
 
   std::vector<Ledger> ledgers_;
-  std::vector<uint32_t> ledger_numbers_;  ///< By the root of an island; `none` for a pile.
+  std::vector<uint32_t> ledger_numbers_;  ///< By the root of an island; `none` if it is not guarded.
 };
 
 }  // namespace fixstep::detail

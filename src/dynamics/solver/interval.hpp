@@ -6,7 +6,7 @@
 namespace fixstep::detail {
 
 /// The solver starts and stops only at the ends of slices of the tick.
-inline constexpr uint32_t tick_slices = 16;
+inline constexpr uint32_t tick_slices = 64;
 inline constexpr int64_t slice_time = whole_tick / tick_slices;
 
 /// The part of a tick that one run of the solver covers, and its substeps.

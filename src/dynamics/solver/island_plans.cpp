@@ -1,6 +1,7 @@
 #include "dynamics/solver/island_plans.hpp"
 
 #include "dynamics/collide/contact_rows.hpp"
+#include "dynamics/collide/material.hpp"
 #include "dynamics/solver/strain.hpp"
 
 namespace fixstep::detail {
@@ -27,12 +28,23 @@ constexpr uint32_t most_substeps_in_a_run = 32;
 /// A run keeps its normals, and later stages take its paths as straight. So a shape turns at most this far in one, and
 /// a quarter as far if a motor swings it at things.
 constexpr int64_t most_rotation = Fixed::raw_one / 4;
-constexpr uint32_t most_body_runs = 64;
+/// Bounds the cost of that: an island's bodies times its runs, in a second.
+constexpr uint64_t most_body_runs = 4096;
 
 constexpr int strain_sum_bits = 16;
 uint64_t as_term(int strain) {
   const int bits = std::clamp(strain + strain_doubling * strain_sum_bits, 0, strain_doubling * (strain_sum_bits + 4));
   return (uint64_t{strain_doubling} + bits % strain_doubling) << (bits / strain_doubling) >> 2;
+}
+
+/// For a body that is now on a small island. What a pile throws up soon falls back on it, so it counts as piled until
+/// it is slower than twice its size a second. One that is lively leaves at once, since its bounces show.
+bool has_left_its_pile(const SolverStageData& data, uint32_t slot) {
+  const Archetype& archetype = data.bodies.archetype_of(slot);
+  return max_norm(raw(data.bodies.velocity[slot])) <= 2 * archetype.size + 2 * max_norm(data.forces.gravity()) ||
+         std::any_of(archetype.children.begin(), archetype.children.end(), [&](const ConvexChild& child) {
+           return restitution_of(data.settings, child, child) >= lively_restitution;
+         });
 }
 
 bool is_at_its_stop(const Joint& joint) {
@@ -71,7 +83,12 @@ void IslandPlanner::survey_bodies(const SolverStageData& data, const SolverSet& 
   for (uint32_t body = 0; body < set.bodies.size(); ++body) {
     const uint32_t slot = set.bodies.slots()[body];
     Island& island = islands_[island_of_[body]];
-    if (island.bodies > largest_small_island) data.motions.raise(slot, motion_flag::piled);
+    if (island.bodies > largest_small_island) {
+      data.motions.raise(slot, motion_flag::in_pile);
+      data.bodies.raise(slot, body_flag::piled);
+    } else if (data.bodies.has(slot, body_flag::piled) && has_left_its_pile(data, slot)) {
+      data.bodies.lower(slot, body_flag::piled);
+    }
     island.refinement_sum += data.bodies.refinement[slot];
     if (island.bodies > largest_strict_island) continue;
     const Archetype& archetype = data.bodies.archetype_of(slot);
@@ -144,11 +161,12 @@ IslandPlan IslandPlanner::choose_plan(const Timing& timing, Island& island, uint
     if (island.whole && 2 * per_tick > limits::substeps) break;
   }
   island.refinement = std::min(island.refinement, reached);
+  island.guarded = island.bodies <= (reached == 0 ? largest_small_island : largest_strict_island);
 
   uint32_t slices = tick_slices;
   const int64_t rotation = island.driven ? 4 * island.rotation : island.rotation;
   while (!island.whole && slices > 1 && rotation / tick_slices * slices > most_rotation &&
-         2 * island.bodies * tick_slices <= most_body_runs * slices)
+         uint64_t{2} * island.bodies * timing.rate * tick_slices <= most_body_runs * slices)
     slices /= 2;
   per_tick = std::max(per_tick, timing.substeps * tick_slices / slices);
   while (!island.whole && slices > 1 &&

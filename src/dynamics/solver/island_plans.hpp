@@ -29,6 +29,9 @@ class IslandPlanner {
   void plan(const SolverStageData& data, SolverSet& set, uint32_t slice);
   [[nodiscard]] IslandPlan plan_of(uint32_t body) const { return islands_[island_of_[body]].plan; }
   [[nodiscard]] bool has_one_plan() const;
+  /// Whether the energy of a body's island is to be guarded. A pile's is only while it is both heavily loaded and not
+  /// very large: the guard slows all of an island at once.
+  [[nodiscard]] bool is_guarded(uint32_t body) const { return islands_[island_of_[body]].guarded; }
 
   /// After the set is solved: sets its bodies' refinement from the loads that it bore.
   void review(const SolverData& data, std::span<const Edge> edges);
@@ -45,6 +48,7 @@ class IslandPlanner {
     int64_t rotation = 0;  ///< The most that a shape may turn in a tick.
     bool driven = false;   ///< By a motor that turns such a shape.
     bool whole = false;    ///< It is solved to the end of the tick in one run.
+    bool guarded = false;
     int contact_strain = INT8_MIN;
     int joint_strain = INT8_MIN;
     uint64_t strain_sum = 0;

@@ -197,7 +197,7 @@ void SolverBodies::hold_within_bounds() {
 FIXSTEP_HOT bool SolverBodies::is_speeding_up(const SolverData& data, uint32_t body, const Twist& end) const {
   const Member& member = members_[body];
   const int64_t settle = odd_portion(settle_speed_of(data.settings, *member.archetype), run_seconds_);
-  const int64_t least = data.motions[member.slot].has(motion_flag::piled) ? 4 * settle : settle / 8;
+  const int64_t least = data.motions[member.slot].has(motion_flag::in_pile) ? 4 * settle : settle / 8;
   return max_norm(end.linear - member.start.linear) > std::max(least, from_lane(4, shift_of(body)));
 }
 

@@ -7,7 +7,7 @@ void SolverStage::solve(const SolverStageData& data, const SolverSet& set, uint3
   const IslandPlan plan = planner_.plan_of(0);
   const SolverInterval interval{data.timing, slice, plan.slices, plan.substeps};
   const SolverData run{data, set, interval};
-  solver_.run(run);
+  solver_.run(run, planner_);
   planner_.review(run, solver_.edges());
   if (interval.end == whole_tick) return;
   for (const uint32_t slot : set.bodies.slots()) append(unfinished_, slot);

@@ -11,15 +11,15 @@
 namespace fixstep::detail {
 
 namespace motion_flag {
-/// These five share their bits with body_flag, and become the body's flags as the tick ends.
+/// These four share their bits with body_flag, and become the body's flags as the tick ends.
 inline constexpr uint16_t loaded = body_flag::loaded;
 inline constexpr uint16_t jammed = body_flag::jammed;
 inline constexpr uint16_t disturbed = body_flag::disturbed;
 inline constexpr uint16_t speeding_up = body_flag::speeding_up;
-inline constexpr uint16_t piled = body_flag::piled;
-inline constexpr uint16_t body_bits = loaded | jammed | disturbed | speeding_up | piled;
+inline constexpr uint16_t body_bits = loaded | jammed | disturbed | speeding_up;
 
-inline constexpr uint16_t solved = 1 << 8;  ///< The contact solver has it.
+inline constexpr uint16_t in_pile = 1 << 7;  ///< It is in a large island.
+inline constexpr uint16_t solved = 1 << 8;   ///< The contact solver has it.
 /// A contact, a push or a bound has changed its path, so the path no longer follows from its velocity and forces.
 inline constexpr uint16_t constrained = 1 << 9;
 inline constexpr uint16_t woken_late = 1 << 10;   ///< Woken by a hit or a push in this tick, so it has had no gravity.

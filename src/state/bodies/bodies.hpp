@@ -20,7 +20,7 @@ inline constexpr uint8_t jammed = 16;
 inline constexpr uint8_t disturbed = 32;
 /// Below the settle speed but accelerating, so not settled.
 inline constexpr uint8_t speeding_up = 64;
-/// It was in a large island in the last tick, so the contact solver takes its impacts in the next.
+/// It is in a pile, or was and has not come to rest since. The contact solver takes its impacts.
 inline constexpr uint8_t piled = 128;
 }  // namespace body_flag
 

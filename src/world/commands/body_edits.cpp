@@ -228,8 +228,7 @@ void change_body(Engine& engine, uint32_t slot, const BodyDef& changes) {
   engine.vertex_ceiling += more;
   if (changes.name) bodies.names.set(slot, *changes.name);
   if (changes == BodyDef{.name = changes.name}) return bodies.archetypes.release(archetype);
-  const auto flags =
-      static_cast<uint8_t>(body_flag::disturbed | (bodies.flags[slot] & (body_flag::loaded | body_flag::piled)));
+  const auto flags = static_cast<uint8_t>(body_flag::disturbed | (bodies.flags[slot] & body_flag::loaded));
   lift(engine, slot);
   bodies.archetypes.release(std::exchange(bodies.archetype[slot], archetype));
   if (changes.key) bodies.set_key(slot, *changes.key);
