@@ -1,5 +1,7 @@
 #include "dynamics/ccd/contact_graph.hpp"
 
+#include "dynamics/collide/contact_rows.hpp"
+
 namespace fixstep::detail {
 
 FIXSTEP_HOT void ContactGraph::link(const SolverSet& set, uint32_t place) {
@@ -51,21 +53,19 @@ void ContactGraph::add_sleeping_island(const CcdData& data, uint32_t slot) {
   }
 }
 
-void ContactGraph::add_pair(const CcdData& data, const Proxy& a, const Proxy& b) {
+void ContactGraph::add_pair(const CcdData& data, const Proxy& a, const Proxy& b, int64_t time) {
   build(data);
   SolverSet& set = data.solver_set;
   Contact contact;
   contact.key = children_of(a, b);
   data.contacts.unpark(contact.key);
   uint32_t row = data.contacts.find(contact.key);
-  if (row == none) {
-    row = data.contacts.add(contact);
-  } else {
-    bool listed = false;
-    for_each_contact(set, set.bodies.contains(a.slot) ? a.slot : b.slot,
-                     [&](uint32_t place) { listed = listed || set.contacts[place].row == row; });
-    if (listed) return;
-  }
+  bool listed = false;
+  for_each_contact(set, set.bodies.contains(a.slot) ? a.slot : b.slot,
+                   [&](uint32_t place) { listed = listed || set.contacts[place].row == row; });
+  if (row == none) row = data.contacts.add(contact);
+  update_contact({data.settings, data.motions, data.non_moving}, a, b, time, false, data.contacts[row]);
+  if (listed) return;
   append(set.contacts, {a.child, b.child, a.slot, b.slot, row, none, false});
   link(set, static_cast<uint32_t>(set.contacts.size() - 1));
 }

@@ -23,8 +23,9 @@ class ContactGraph {
   void add_body(const CcdData& data, uint32_t slot, const SolvedPath& path);
   /// Wakes a sleeper with all of its island, and puts them in the set.
   void add_sleeping_island(const CcdData& data, uint32_t slot);
-  /// Lists a pair unless it is listed already. Those of its bodies that yield must be in the set.
-  void add_pair(const CcdData& data, const Proxy& a, const Proxy& b);
+  /// Brings a pair's contact up to `time`, and lists it unless it is listed already.
+  /// Those of its bodies that yield must be in the set.
+  void add_pair(const CcdData& data, const Proxy& a, const Proxy& b, int64_t time);
 
  private:
   void link(const SolverSet& set, uint32_t place);

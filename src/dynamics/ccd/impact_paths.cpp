@@ -82,7 +82,7 @@ void ContinuousCollision::keep_together(const CcdData& data, const WaveContact& 
     graph_.add_body(data, member.slot, {velocity, now_.time, until});
     runs_.schedule(data, member.slot);
   }
-  graph_.add_pair(data, contact.a, contact.b);
+  graph_.add_pair(data, contact.a, contact.b, now_.time);
 }
 
 /// For a body that leaves an impact at `velocity`. `step` is what forces (`change`) and drag make of that.

@@ -12,7 +12,7 @@ namespace fixstep::detail {
 FIXSTEP_HOT int64_t guard_depth(const ConvexChild& a, const ConvexChild& b, bool piled) {
   const Tolerances tolerances{a.hull, b.hull};
   if (!piled || !yields(a.motion_type) || !yields(b.motion_type)) return tolerances.crush();
-  return std::min((a.hull.size + b.hull.size) / 2, 2 * tolerances.size);
+  return std::min(3 * (a.hull.size + b.hull.size) / 4, 3 * tolerances.size);
 }
 
 /// What bringing a contact up to date reads.
@@ -69,7 +69,7 @@ FIXSTEP_HOT bool is_speculative(const WorldSettings& settings, const Motions& mo
     return false;
   const auto [least, most] = std::minmax(a.child->hull.size, b.child->hull.size);
   const Vec relative = motions[a.slot].displacement - motions[b.slot].displacement;
-  return max_norm(relative) + swing_of(motions, a, b) <= 4 * (both_yield ? most : least);
+  return max_norm(relative) + swing_of(motions, a, b) <= (both_yield ? 4 * most : 16 * least);
 }
 
 /// How a pair's closing is to be met.
