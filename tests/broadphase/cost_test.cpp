@@ -91,6 +91,18 @@ TEST(Cost, NeedlesThatAllCrossAreOvercrowdedThoughTheirCentersAreApart) {
   EXPECT_LE(most_pairs(world, 1), 12 * many);
 }
 
+TEST(Cost, AVolleyListsOnlyThePairsWhosePathsComeNear) {
+  for (const Response response : {Response::Impulse, Response::Push, Response::Bounce}) {
+    World world{{.response = response}};
+    // Each swept box is 100 wide and overlaps all the others.
+    for (size_t row = 0; row < 50; ++row) {
+      for (size_t i = 0; i < many / 50; ++i)
+        world.add(moving(ball(0.1 * static_cast<double>(i), 0.1 * static_cast<double>(row), 0.02), 6000, 6000));
+    }
+    EXPECT_EQ(most_pairs(world, 2), 0U);
+  }
+}
+
 TEST(Cost, AnOvercrowdedClusterStaysAwakeSoThatWakingPartOfItCostsNoMore) {
   World world{{.tick_rate = 2}};
   const std::vector<BodyDef> movers(100, {.shape = Circle{1}, .response = Response::Slide});

@@ -21,6 +21,7 @@ Vec CrowdStage::rebound_step(const CrowdData& data, uint32_t number, bool drifts
 void CrowdStage::cover(const CrowdData& data, uint32_t slot, Vec center) {
   const Motion rotation_only{{}, data.motions[slot].rotation, data.motions[slot].local_time};
   for (uint32_t proxy = data.broadphase.first_of(slot); proxy != none; proxy = data.broadphase[proxy].next) {
+    data.pair_lists.leave_path(proxy);
     const ConvexChild& child = *data.broadphase[proxy].child;
     const Pose pose{center, child.disc ? Unit{} : data.bodies.rotation[slot]};
     if (!data.broadphase.covers(proxy, swept_box(child, pose, rotation_only, 16)))

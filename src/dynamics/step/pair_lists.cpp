@@ -111,6 +111,7 @@ bool PairLists::find_awake_pairs(const Workers& workers, bool bounded) {
     for (uint32_t batch = begin; batch < end && !chunk.overflowed; batch += proxies_per_batch) {
       broadphase_.find_awake_pairs(batch, std::min(batch + proxies_per_batch, end), chunk.found);
       if (chunk.found.count == 0) continue;
+      if (!in_volley_.empty()) drop_clear_pairs(chunk.found);
       classify_into(lists, chunk.found, common);
       chunk.overflowed = bounded && count_of(lists) > pairs_per_proxy * (end - begin);
     }
@@ -141,25 +142,31 @@ uint32_t PairLists::most_neighbors(Counts counts) {
   return static_cast<uint32_t>(most);
 }
 
-void PairLists::compute_exact_boxes(const Motions& motions) {
-  fit(boxes_, broadphase_.sorted_count());
-  for (uint32_t number = 0; number < boxes_.size(); ++number) {
+void PairLists::compute_paths(const Motions& motions) {
+  fit(paths_, broadphase_.sorted_count());
+  for (uint32_t number = 0; number < paths_.size(); ++number) {
     const Proxy& proxy = broadphase_[number];
-    boxes_[number] = motions.box_of(proxy, proxy.child->pad);
+    const ConvexChild& child = *proxy.child;
+    const Pose pose = bodies_.pose(proxy.slot);
+    // The pad is for each axis, so it is doubled to hold in any direction.
+    paths_[number] = {pose.position, motions[proxy.slot].displacement,
+                      child.hull.swing + child.hull.radius + 2 * child.pad, swept_box(child, pose, {}, child.pad),
+                      motions.box_of(proxy, child.pad)};
   }
 }
 
-/// A cheap test before OvercrowdingFinder. It counts every pair that the finder would, so it misses no cluster.
-bool PairLists::may_hold_clusters(const Motions& motions) {
-  const uint32_t most = most_neighbors([](uint32_t /*self*/, uint32_t /*other*/) { return true; });
-  if (most >= cluster_overlaps) {
-    compute_exact_boxes(motions);
-    const auto comparable = [&](uint32_t self, uint32_t other) {
-      return OvercrowdingFinder::is_comparable(boxes_[other], boxes_[self]);
-    };
-    if (most_neighbors(comparable) >= cluster_overlaps) return true;
-    boxes_.clear();
-  }
+/// This and the next are cheap tests before OvercrowdingFinder. They count every pair that it would, and so miss
+/// nothing.
+bool PairLists::may_be_dense(const Motions& motions) {
+  compute_paths(motions);
+  const auto comparable = [&](uint32_t self, uint32_t other) {
+    return OvercrowdingFinder::is_comparable(paths_[other].swept_box, paths_[self].swept_box) ||
+           OvercrowdingFinder::is_comparable(paths_[other].start_box, paths_[self].start_box);
+  };
+  return most_neighbors(comparable) >= cluster_overlaps;
+}
+
+bool PairLists::may_hold_centroids() {
   const auto inside = [&](uint32_t self, uint32_t other) {
     const Proxy& own = broadphase_[self];
     const Vec apart =
@@ -167,7 +174,52 @@ bool PairLists::may_hold_clusters(const Motions& motions) {
     return max_norm(apart) <= own.child->hull.size && !own.child->sensor &&
            own.child->motion_type != MotionType::Kinematic;
   };
-  return most >= cluster_neighbors && most_neighbors(inside) >= cluster_neighbors;
+  return most_neighbors(inside) >= cluster_neighbors;
+}
+
+void PairLists::drop_clear_pairs(FoundPairs& found) const {
+  for (uint32_t i = 0, count = std::exchange(found.count, 0); i < count; ++i) {
+    const uint32_t a = found.a[i];
+    const uint32_t b = found.b[i];
+    if ((in_volley_[a] & in_volley_[b]) != 0 && !paths_may_meet(paths_[a], paths_[b])) continue;
+    found.a[found.count] = a;
+    found.b[found.count++] = b;
+  }
+}
+
+void PairLists::leave_volley(uint32_t proxy) {
+  in_volley_[proxy] = 0;
+  broadphase_.find_near(proxy, paths_[proxy].swept_box, found_);
+  for (uint32_t i = 0, count = std::exchange(found_.count, 0); i < count; ++i) {
+    const uint32_t other = found_.b[i];
+    if (other < in_volley_.size() && in_volley_[other] != 0 && !paths_may_meet(paths_[proxy], paths_[other]))
+      found_.b[found_.count++] = other;
+  }
+  classify_found();
+}
+
+/// Makes the lists again, with overcrowded clusters capped and volleys thinned. `complete` is whether they are whole.
+void PairLists::limit_pairs(const Workers& workers, Motions& motions, bool complete, bool dense) {
+  if (paths_.empty()) compute_paths(motions);
+  overcrowding_.find(bodies_, broadphase_, paths_, dense,
+                     [this](const Proxy& a, const Proxy& b) { return kind_by_rules(a, b) != PairKind::None; });
+  // Only awake bodies are found to be overcrowded. If a cluster slept, a body that woke in it would meet all of it.
+  for (const uint32_t proxy : overcrowding_.overcrowded())
+    motions.raise(broadphase_[proxy].slot, motion_flag::kept_awake);
+  const bool renumbers = !overcrowding_.overcrowded().empty();
+  if (renumbers) broadphase_.separate_overcrowded(overcrowding_.overcrowded());
+  if (!overcrowding_.in_volleys().empty()) {
+    if (renumbers) compute_paths(motions);
+    in_volley_.assign(paths_.size(), 0);
+    for (const uint32_t proxy : overcrowding_.in_volleys())
+      in_volley_[renumbers ? broadphase_.renumbered(proxy) : proxy] = 1;
+  }
+  if (!complete || renumbers || !in_volley_.empty()) find_awake_pairs(workers, false);
+  found_.make_room(overcrowding_.pairs().size());
+  for (const auto& [a, b] : overcrowding_.pairs()) {
+    found_.a[found_.count] = broadphase_.renumbered(a);
+    found_.b[found_.count++] = broadphase_.renumbered(b);
+  }
 }
 
 void PairLists::find(const WorldSettings& settings, const Workers& workers, Motions& motions) {
@@ -175,22 +227,14 @@ void PairLists::find(const WorldSettings& settings, const Workers& workers, Moti
     broadphase_.begin(workers, settings.cell_size, 1);
     add_swept_boxes(motions, bodies_.awake, broadphase_, broadphase_.buffer(0));
   }
-  const bool complete = find_awake_pairs(workers, true);
-  boxes_.clear();
-  if (!complete) compute_exact_boxes(motions);
-  if (!complete || (count_of(lists_) >= cluster_neighbors && may_hold_clusters(motions))) {
-    overcrowding_.find(bodies_, broadphase_, boxes_,
-                       [this](const Proxy& a, const Proxy& b) { return kind_by_rules(a, b) != PairKind::None; });
-    // Only awake bodies are found to be overcrowded. If a cluster slept, a body that woke in it would meet all of it.
-    for (const uint32_t proxy : overcrowding_.overcrowded())
-      motions.raise(broadphase_[proxy].slot, motion_flag::kept_awake);
-    if (!overcrowding_.overcrowded().empty()) broadphase_.separate_overcrowded(overcrowding_.overcrowded());
-    if (!complete || !overcrowding_.overcrowded().empty()) find_awake_pairs(workers, false);
-    found_.make_room(overcrowding_.pairs().size());
-    for (const auto& [a, b] : overcrowding_.pairs()) {
-      found_.a[found_.count] = broadphase_.renumbered(a);
-      found_.b[found_.count++] = broadphase_.renumbered(b);
-    }
+  paths_.clear();
+  in_volley_.clear();
+  if (!find_awake_pairs(workers, true)) {
+    limit_pairs(workers, motions, false, true);
+  } else if (count_of(lists_) >= cluster_neighbors) {
+    const uint32_t most = most_neighbors([](uint32_t /*self*/, uint32_t /*other*/) { return true; });
+    const bool dense = most >= cluster_overlaps && may_be_dense(motions);
+    if (dense || (most >= cluster_neighbors && may_hold_centroids())) limit_pairs(workers, motions, true, dense);
   }
   // The game's filter need not be thread safe, so it runs here.
   for (size_t kind = 0; filters_.any() && kind < lists_.size(); ++kind) {
@@ -203,6 +247,7 @@ void PairLists::find(const WorldSettings& settings, const Workers& workers, Moti
 }
 
 void PairLists::widen(uint32_t proxy, const Aabb& box) {
+  leave_path(proxy);
   broadphase_.widen(proxy, box, &found_);
   classify_found();
 }
@@ -210,6 +255,7 @@ void PairLists::widen(uint32_t proxy, const Aabb& box) {
 void PairLists::cover(const Motions& motions, uint32_t slot) {
   FIXSTEP_ASSERT(bodies_.has(slot, body_flag::awake));
   for (uint32_t proxy = broadphase_.first_of(slot); proxy != none; proxy = broadphase_[proxy].next) {
+    leave_path(proxy);
     const Aabb box = motions.box_of(broadphase_[proxy], broadphase_[proxy].child->pad / 8 + 16);
     if (!broadphase_.covers(proxy, box)) widen(proxy, box);
   }

@@ -25,6 +25,9 @@ void add_swept_boxes(const Motions& motions, std::span<const uint32_t> slots, Br
 
 /// The pairs that may meet in this tick, by the stage that handles them. Their order depends on the grid, and so must
 /// affect nothing. The lists grow as stages widen and wake bodies.
+///
+/// Two proxies of a volley are listed only if their paths come near each other. So a stage that redirects a body must
+/// call `cover`, `widen` or `leave_path` before the lists are read again, even if the body stays in its box.
 class PairLists {
  public:
   PairLists(const Bodies& bodies, const Joints& joints, Broadphase& broadphase, PairFilters& filters)
@@ -34,6 +37,11 @@ class PairLists {
   /// keeps an overcrowded cluster awake.
   void find(const WorldSettings& settings, const Workers& workers, Motions& motions);
 
+  /// Lists the pairs that were left out only because of the path that a proxy began the tick on.
+  void leave_path(uint32_t proxy) {
+    if (proxy < in_volley_.size() && in_volley_[proxy] != 0) [[unlikely]]
+      leave_volley(proxy);
+  }
   /// Grows an awake proxy's box. This and the next two also list the pairs that are new.
   void widen(uint32_t proxy, const Aabb& box);
   /// Grows the boxes of an awake body to hold the rest of its motion.
@@ -63,8 +71,12 @@ class PairLists {
   bool find_awake_pairs(const Workers& workers, bool bounded);
   template <class Counts>
   uint32_t most_neighbors(Counts counts);
-  void compute_exact_boxes(const Motions& motions);
-  [[nodiscard]] bool may_hold_clusters(const Motions& motions);
+  void compute_paths(const Motions& motions);
+  [[nodiscard]] bool may_be_dense(const Motions& motions);
+  [[nodiscard]] bool may_hold_centroids();
+  void limit_pairs(const Workers& workers, Motions& motions, bool complete, bool dense);
+  void drop_clear_pairs(FoundPairs& found) const;
+  void leave_volley(uint32_t proxy);
 
   const Bodies& bodies_;
   const Joints& joints_;
@@ -75,7 +87,8 @@ class PairLists {
   FoundPairs found_;
   std::vector<Chunk> chunks_;
   std::vector<uint32_t> neighbor_counts_;
-  std::vector<Aabb> boxes_;  ///< By proxy, exact; empty unless some proxy has very many neighbors.
+  std::vector<ProxyPath> paths_;    ///< By proxy; empty unless some proxy has very many neighbors.
+  std::vector<uint8_t> in_volley_;  ///< By proxy; empty unless there is a volley.
 };
 
 }  // namespace fixstep::detail
