@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "dynamics/islands/sleep_threshold.hpp"
 #include "world/state.hpp"
 
 namespace fixstep::detail {
@@ -23,8 +24,13 @@ void SettleCheck::before_tick(const World& world) {
 bool SettleCheck::settled(const World& world) const {
   if (options_.is_settled) return options_.is_settled(world);
   if (!options_.settle_speed) return world.settled();
-  if (*options_.settle_speed >= world.settings().settle_speed && world.settled()) return true;
   const State& state = state_of(world);
+  const auto is_looser_for = [&](uint32_t slot) {
+    return options_.settle_speed->raw() >= settle_speed_of(state.settings, state.bodies.archetype_of(slot));
+  };
+  if (*options_.settle_speed >= state.settings.settle_speed && world.settled() &&
+      std::all_of(state.bodies.awake.begin(), state.bodies.awake.end(), is_looser_for))
+    return true;
   return state.scheduled.empty() && state.pending_forces.empty() && state.particles.settled(*options_.settle_speed) &&
          std::all_of(state.bodies.awake.begin(), state.bodies.awake.end(),
                      [&](uint32_t slot) { return calm(world, slot); });
@@ -42,7 +48,7 @@ bool SettleCheck::calm(const World& world, uint32_t slot) const {
   if (distance(center_[slot], bodies.center[slot]) * rate > threshold) return false;
   // A ball that has just been dropped is slow, but it is not at rest, however loose the threshold.
   const Fixed gain = speed - length(velocity_[slot]) - abs(angular_velocity_[slot]) * extent;
-  return gain * rate <= min(threshold, world.settings().settle_speed);
+  return gain * rate <= min(threshold, fixed(settle_speed_of(world.settings(), bodies.archetype_of(slot))));
 }
 
 }  // namespace fixstep::detail

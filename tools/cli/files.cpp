@@ -72,7 +72,7 @@ Scene read_scene(const std::string& file) {
 SnapshotFile read_snapshot(const std::string& file) {
   try {
     SnapshotFile snapshot = parse_snapshot(detail::read_file(file), file);
-    warn_if_other_simulation(file, snapshot.simulation);
+    warn_if_later_simulation(file, snapshot.simulation);
     return snapshot;
   } catch (const std::bad_alloc&) {
     refuse_memory(file);
@@ -89,7 +89,7 @@ void tell_where_recording_is(const Recorder& recorder) {
               detail::path_text(recorder.location()));
 }
 
-void warn_if_other_simulation(const std::string& file, uint32_t simulation) {
+void warn_if_later_simulation(const std::string& file, uint32_t simulation) {
   if (simulation == simulation_number) return;
   log_warning(file + " is of simulation " + std::to_string(simulation) + ", and this is " +
               std::to_string(simulation_number) + ": it plays, but its hashes cannot be compared");

@@ -29,7 +29,7 @@ void write_snapshot(const World& world, detail::OutputFile& file);
 
 /// Logs which file holds a recording that could not be finished.
 void tell_where_recording_is(const Recorder& recorder);
-void warn_if_other_simulation(const std::string& file, uint32_t simulation);
+void warn_if_later_simulation(const std::string& file, uint32_t simulation);
 
 /// Refuses two roles, such as "--record" and "the scene", that name one file. Empty names are skipped.
 void require_distinct(const std::vector<std::pair<std::string, std::string>>& roles_and_files);

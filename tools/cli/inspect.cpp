@@ -65,7 +65,7 @@ World open_snapshot(const InspectOptions& options, Writer& out) {
 
 World open_replay(const InspectOptions& options, Writer& out) {
   ReplayReader reader{options.file};
-  warn_if_other_simulation(options.file, reader.simulation());
+  warn_if_later_simulation(options.file, reader.simulation());
   size_t commands = 0;
   size_t inputs = 0;
   size_t keyframes = 0;

@@ -90,7 +90,7 @@ class Renderer {
   std::string draw_replay() {
     ReplayPlayer player{ReplayReader{options_.file}};
     const uint32_t simulation = player.reader().simulation();
-    warn_if_other_simulation(options_.file, simulation);
+    warn_if_later_simulation(options_.file, simulation);
     bool warn_of_desync = simulation == simulation_number;
     World& world = player.world();
     std::string svg = play_and_draw(world, options_.ticks.value_or(0), [&] {

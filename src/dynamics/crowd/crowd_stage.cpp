@@ -18,6 +18,19 @@ FIXSTEP_HOT void add_wrapping(Vec& sum, Vec more) {
          static_cast<int64_t>(static_cast<uint64_t>(sum.y) + static_cast<uint64_t>(more.y))};
 }
 
+/// The shares of a push along `normal` for a pair with a lock. A body is the heavier, the more of the normal is locked.
+std::array<int64_t, 2> locked_shares(const Archetype& a, const Archetype& b, Unit normal) {
+  const auto mobility = [&](const Archetype& self, const Archetype& other) {
+    const int64_t free =
+        (self.lock_x ? 0 : portion(normal.x, normal.x)) + (self.lock_y ? 0 : portion(normal.y, normal.y));
+    return portion(share_of(self, other), free);
+  };
+  const int64_t of_a = mobility(a, b);
+  const int64_t of_b = mobility(b, a);
+  if (of_a + of_b == 0) return {};
+  return {quotient(of_a, of_a + of_b, unit_bits), quotient(of_b, of_a + of_b, unit_bits)};
+}
+
 }  // namespace
 
 /// Returns how many chunks the stage's passes are cut into.
@@ -184,6 +197,14 @@ void CrowdStage::push_apart(const CrowdData& data, uint32_t number, uint32_t sub
   const ConvexChild& b = *data.broadphase[pair.b].child;
   const Vec overlap = along(manifold.normal, -2 * manifold.least_separation());
   const int64_t restitution = restitution_of(data.settings, a, b);
+  if (a.body->locked || b.body->locked) [[unlikely]] {
+    const auto shares = locked_shares(*a.body, *b.body, manifold.normal);
+    if (shares[0] != 0)
+      add_overlap(crowd_.number_of(data, pair.a), a.body->unlocked_part(-portion(overlap, shares[0])), restitution);
+    if (shares[1] != 0)
+      add_overlap(crowd_.number_of(data, pair.b), b.body->unlocked_part(portion(overlap, shares[1])), restitution);
+    return;
+  }
   if (yields(a.motion_type))
     add_overlap(crowd_.number_of(data, pair.a), -portion(overlap, share_of(*a.body, *b.body)), restitution);
   if (yields(b.motion_type))

@@ -56,7 +56,9 @@ void WallGuard::advance(const CrowdData& data, CrowdBodies& crowd) {
     move.rest -= made;
     if (std::exchange(move.time, never) == never) continue;
     const Unit normal = polar(move.normals).direction;
-    move.rest -= along(normal, dot(move.rest, normal));
+    // A slide would take a locked body off its line.
+    move.rest =
+        data.broadphase[move.body].child->body->locked ? Vec{} : move.rest - along(normal, dot(move.rest, normal));
   }
   std::erase_if(moves_, [](const Move& move) { return is_zero(move.rest); });
 }

@@ -2,7 +2,7 @@
 
 #include "dynamics/step/motions.hpp"
 
-// The world's bounds, which clamp or eject the centers of bodies.
+// The world's bounds, which clamp or eject the centers of bodies. They leave a frozen body where it is.
 namespace fixstep::detail {
 
 inline bool clamps(const WorldSettings& settings) {
@@ -23,7 +23,8 @@ FIXSTEP_HOT Vec clamped(Vec point, const Bounds& bounds) {
 /// Whether a body at `center` has crossed bounds that eject it. It is disabled only as the tick ends, but from the
 /// crossing on it must meet nothing, or it could bounce back in.
 inline bool is_ejected(const WorldSettings& settings, const Bodies& bodies, uint32_t slot, Vec center) {
-  return ejects(settings) && bodies.has(slot, body_flag::awake) && clamped(center, *settings.bounds) != center;
+  return ejects(settings) && bodies.has(slot, body_flag::awake) && clamped(center, *settings.bounds) != center &&
+         !bodies.archetype_of(slot).traits.frozen;
 }
 inline bool is_ejected_at(const WorldSettings& settings, const Motions& motions, uint32_t slot, int64_t time) {
   return ejects(settings) && is_ejected(settings, motions.bodies(), slot, motions.center_at(slot, time));

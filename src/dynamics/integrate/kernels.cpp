@@ -154,8 +154,9 @@ HWY_FLATTEN inline void add_disc_boxes(const BodyPointers& bodies, const Motion*
   buffer.count = static_cast<size_t>(next - buffer.unsorted_proxies.data());
 }
 
-inline void integrate_positions(const BodyPointers& bodies, const Motion* motions, Slots slots, const Bounds& bounds,
-                                int64_t settle_displacement, ShortList& others, ShortList& rotating) {
+template <bool scaled>
+void integrate_positions(const BodyPointers& bodies, const Motion* motions, Slots slots, const Bounds& bounds,
+                         int64_t settle_displacement, ShortList& others, ShortList& rotating) {
   const hn::Full128<int64_t> one;
   const auto at = [one](const void* from) HWY_ATTR { return hn::LoadU(one, static_cast<const int64_t*>(from)); };
   const auto is_negative = [one](hn::Vec<decltype(one)> a) HWY_ATTR { return !hn::AllFalse(one, a < hn::Zero(one)); };
@@ -163,8 +164,10 @@ inline void integrate_positions(const BodyPointers& bodies, const Motion* motion
   ShortList own_rotating = rotating;
   const auto low = at(&bounds.min);
   const auto high = at(&bounds.max);
-  const auto settle = hn::Set(one, settle_displacement);
   for (const size_t slot : slots) {
+    // Never below the body's own threshold, whichever way that was rounded.
+    const auto settle =
+        hn::Set(one, scaled ? (settle_displacement + 1) << own.hot_data[slot].settle_shift : settle_displacement);
     const Motion& motion = motions[slot];
     const uint32_t flags = motion.flags;
     const auto displacement = at(&motion.displacement);
@@ -185,7 +188,8 @@ inline void integrate_positions(const BodyPointers& bodies, const Motion* motion
 }
 
 inline const IntegrationKernels* integration_kernels() {
-  static constexpr IntegrationKernels kernels{integrate_velocities, add_disc_boxes, integrate_positions};
+  static constexpr IntegrationKernels kernels{integrate_velocities, add_disc_boxes, integrate_positions<false>,
+                                              integrate_positions<true>};
   return &kernels;
 }
 

@@ -36,8 +36,8 @@ inline constexpr size_t kernel_overrun = 3;
 struct IntegrationKernels {
   using Slots = std::span<const uint32_t>;
 
-  /// For a world without forces: the bodies that have no linear damping, and are far from the speed cap and from
-  /// stopping. The caller integrates the spin of those that it lists in `spinning`.
+  /// For a world without forces: the bodies that have no linear damping or lock, and are far from the speed cap and
+  /// from stopping. The caller integrates the spin of those that it lists in `spinning`.
   void (*integrate_velocities)(const BodyPointers& bodies, Motion* motions, Slots slots, int64_t tick_seconds,
                                int64_t max_speed, ShortList& others, ShortList& spinning);
   /// Adds the swept boxes of the bodies that are one disc. The buffer must have room for all.
@@ -47,6 +47,8 @@ struct IntegrationKernels {
   /// the angle of those that it lists in `rotating`.
   void (*integrate_positions)(const BodyPointers& bodies, const Motion* motions, Slots slots, const Bounds& bounds,
                               int64_t settle_displacement, ShortList& others, ShortList& rotating);
+  /// The same, where a wide body has a higher settle speed.
+  decltype(integrate_positions) integrate_positions_scaled;
 };
 
 /// Null if SIMD is off, or the instruction set has no such kernels.

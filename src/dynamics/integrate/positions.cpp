@@ -21,7 +21,13 @@ FIXSTEP_SHORT void PositionStage::finish_body(const PositionData& data, uint32_t
   Bodies& bodies = data.bodies;
   const Motion& motion = data.motions[slot];
   if (motion.has(motion_flag::out_of_play)) append(found.out_of_play, slot);
-  if (is_calm(data.settings, settle_displacement_, bodies, slot, motion)) {
+  int64_t settle_speed = data.settings.settle_speed.raw();
+  int64_t settle_displacement = settle_displacement_;
+  if (scaled_) {
+    settle_speed = settle_speed_of(data.settings, bodies.archetype_of(slot));
+    settle_displacement = data.timing.per_tick(settle_speed);
+  }
+  if (is_calm(settle_speed, settle_displacement, bodies, slot, motion)) {
     if (!is_calm_long_enough(data.timing, bodies, slot) || may_yet_move(data.timing, bodies, slot, motion))
       ++bodies.calm_ticks[slot];
     if (data.settings.sleep && is_ready_to_sleep(data.timing, bodies, slot, motion)) append(found.ready_to_sleep, slot);
@@ -44,7 +50,8 @@ FIXSTEP_SHORT void PositionStage::integrate_body(const PositionData& data, uint3
   if (bodies.vertical_velocity[slot].raw() != 0) integrate_elevation(data, slot);
   const Vec above = end - raw(bounds_.min);
   const Vec below = raw(bounds_.max) - end;
-  if ((above.x | above.y | below.x | below.y) >= 0 || motion.has(motion_flag::out_of_play)) {
+  if ((above.x | above.y | below.x | below.y) >= 0 || motion.has(motion_flag::out_of_play) ||
+      bodies.archetype_of(slot).traits.frozen) {
     finish_body(data, slot, chunk.found);
   } else {
     append(chunk.outside, {slot, start});
@@ -60,8 +67,8 @@ void PositionStage::integrate_chunk(const PositionData& data, std::span<const ui
     if (kernels != nullptr) {
       ShortList others{storage[0]};
       ShortList rotating{storage[1]};
-      kernels->integrate_positions(BodyPointers{bodies}, motions, batch, bounds_, settle_displacement_, others,
-                                   rotating);
+      const auto integrate = scaled_ ? kernels->integrate_positions_scaled : kernels->integrate_positions;
+      integrate(BodyPointers{bodies}, motions, batch, bounds_, settle_displacement_, others, rotating);
       for (const uint32_t slot : rotating.items())
         bodies.set_angle(slot, bodies.angle[slot].raw() + motions[slot].rotation);
       batch = others.items();
@@ -79,6 +86,7 @@ void PositionStage::enforce_bounds(const PositionData& data, const OutOfBounds& 
 const StoppedBodies& PositionStage::run(const PositionData& data) {
   bounds_ = bounds_of(data.settings);
   settle_displacement_ = data.timing.per_tick(data.settings.settle_speed.raw());
+  scaled_ = data.bodies.archetypes.any_wide() && scales_settle_speed(data.settings);
   const std::span<const uint32_t> awake = data.bodies.awake;
   const uint32_t chunk_count = data.workers.chunks(awake.size(), bodies_per_thread);
   if (chunks_.size() < chunk_count) chunks_.resize(chunk_count);

@@ -47,6 +47,7 @@ class PositionStage {
 
   Bounds bounds_;
   int64_t settle_displacement_ = 0;  ///< `settle_speed` over a tick.
+  bool scaled_ = false;              ///< Whether some bodies have a higher threshold than that.
   std::vector<Chunk> chunks_{1};     ///< The others are merged into the first.
 };
 

@@ -32,7 +32,9 @@ void integrate_body(const VelocityData& data, uint32_t slot, std::vector<Unclamp
   Bodies& bodies = data.bodies;
   FIXSTEP_ASSERT(bodies.has(slot, body_flag::awake));
   const Archetype& archetype = bodies.archetype_of(slot);
-  const Vec start = raw(bodies.velocity[slot]);
+  Vec start = raw(bodies.velocity[slot]);
+  if (archetype.locked) [[unlikely]]
+    start = archetype.unlocked_part(start);
   const Vec change = data.forces.velocity_change(slot, archetype);
   const Fixed max_speed = archetype.motion_type == MotionType::Kinematic ? limits::speed : data.settings.max_speed;
   const VelocityStep step = integrate_damped(archetype, start, change, whole_tick, max_speed.raw());

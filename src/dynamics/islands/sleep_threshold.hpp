@@ -13,12 +13,11 @@ inline int64_t settle_speed_of(const WorldSettings& settings, const Archetype& a
   return scales_settle_speed(settings) ? archetype.scaled_settle_speed : settings.settle_speed.raw();
 }
 
-/// Whether no point of a body moves, or was pushed in this tick, faster than `settle_speed`.
+/// Whether no point of a body moves, or was pushed in this tick, faster than `limit`, its settle speed.
 /// `settle_displacement` is that speed over a tick.
-FIXSTEP_SHORT bool is_calm(const WorldSettings& settings, int64_t settle_displacement, const Bodies& bodies,
-                           uint32_t slot, const Motion& motion) {
+FIXSTEP_SHORT bool is_calm(int64_t limit, int64_t settle_displacement, const Bodies& bodies, uint32_t slot,
+                           const Motion& motion) {
   if (max_norm(motion.displacement) > settle_displacement) return false;
-  const int64_t limit = settings.settle_speed.raw();
   const Archetype& archetype = bodies.archetype_of(slot);
   const auto slow = [&](Vec linear, int64_t angular, int64_t most) {
     const int64_t most_linear = most - (angular == 0 ? 0 : mul_magnitude(angular, archetype.reach));

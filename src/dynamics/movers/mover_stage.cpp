@@ -27,11 +27,13 @@ uint32_t MoverStage::mover_of(const MoverData& data, uint32_t proxy) {
   const uint32_t slot = data.broadphase[proxy].slot;
   if (mover_numbers_.contains(slot)) return mover_numbers_[slot];
   const Motion& motion = data.motions[slot];
+  const Archetype& archetype = *data.broadphase[proxy].child->body;
   append(movers_, {.slot = slot,
                    .start = data.bodies.pose(slot),
                    .start_angle = data.bodies.angle[slot],
                    .desired = motion.displacement,
-                   .plan = {motion.displacement, motion.rotation}});
+                   .plan = {motion.displacement, motion.rotation},
+                   .locks = {archetype.lock_x, archetype.lock_y}});
   return mover_numbers_.add(slot);
 }
 
@@ -98,6 +100,7 @@ void MoverStage::board_platform(const MoverData& data, Mover& mover) {
     mover.carry -= along(perp(manifold.normal), data.timing.per_tick(other.child->surface_speed));
   });
   if (mover.platform == none) return;
+  mover.carry = data.bodies.archetype_of(mover.slot).unlocked_part(mover.carry);
   mover.plan.displacement = mover.desired + mover.carry;
   data.motions.redirect(mover.slot, mover.plan.displacement, data.motions[mover.slot].rotation);
   data.motions.raise(mover.slot, motion_flag::kept_awake);

@@ -71,6 +71,7 @@ class MoverStage {
     uint32_t choices = 0;
     uint32_t budget_used = 0;
     uint32_t wave = 0;  ///< The last wave in which it chose.
+    Locks locks;
     bool halted = false;
     bool supported = false;  ///< A surface bears gravity or a force that acts on it.
   };

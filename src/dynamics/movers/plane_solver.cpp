@@ -32,15 +32,21 @@ std::optional<Vec> along_edge(Vec desired, const Plane& edge, std::span<const Pl
   return v;
 }
 
+std::optional<Vec> on_free_axis(Vec desired, std::span<const Plane> planes, Locks locks, int64_t fastest) {
+  if (locks.x && locks.y) return violates_any({}, planes) ? std::nullopt : std::optional{Vec{}};
+  return along_edge(desired, {locks.x ? Unit{unit_one, 0} : Unit{0, unit_one}}, planes, fastest);
+}
+
 }  // namespace
 
 // Incremental, as in Seidel's linear programming: if the best motion so far violates the next plane, the new best lies
 // on that plane's edge.
-std::optional<Vec> nearest_allowed(Vec desired, std::span<const Plane> planes) {
+std::optional<Vec> nearest_allowed(Vec desired, std::span<const Plane> planes, Locks locks) {
   int64_t fastest_plane = 0;
   for (const Plane& plane : planes) fastest_plane = std::max(fastest_plane, abs64(plane.least));
   const int64_t fastest = std::min(
       sum_norm(desired) + most_wedge_gain * std::min(fastest_plane, 4 * limits::speed.raw()), 4 * limits::speed.raw());
+  if (locks.x || locks.y) return on_free_axis(desired, planes, locks, fastest);
   std::optional<Vec> best = desired;
   for (size_t i = 0; best && i < planes.size(); ++i) {
     if (violates(*best, planes[i])) best = along_edge(desired, planes[i], planes.first(i), fastest);

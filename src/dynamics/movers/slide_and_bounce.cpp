@@ -100,9 +100,11 @@ void MoverStage::bounce(const MoverData& data, Mover& mover) {
     }
     if (hardest == nullptr) break;
     for (Obstacle& obstacle : obstacles_) obstacle.bounced = obstacle.bounced || obstacle.normal == hardest->normal;
-    velocity = reflected(velocity, hardest->normal);
-    mover.desired = is_zero(change) ? reflected(mover.desired, hardest->normal)
-                                    : data.timing.per_tick(capped(velocity + pending / 2, max_speed));
+    // A locked mover can only turn back along its line.
+    const auto turned = [&](Vec v) { return mover.locks.x || mover.locks.y ? -v : reflected(v, hardest->normal); };
+    velocity = turned(velocity);
+    mover.desired =
+        is_zero(change) ? turned(mover.desired) : data.timing.per_tick(capped(velocity + pending / 2, max_speed));
     data.bodies.velocity[mover.slot] = fixed(capped(velocity + pending, max_speed));
   }
 }
@@ -127,7 +129,7 @@ void MoverStage::clip_velocity(const MoverData& data, Mover& mover) {
   mover.supported = true;
   for (Plane& plane : planes_) plane.least *= data.timing.rate;
   Vec2& velocity = data.bodies.velocity[mover.slot];
-  velocity = fixed(nearest_allowed(raw(velocity), planes_).value_or(Vec{}));
+  velocity = fixed(nearest_allowed(raw(velocity), planes_, mover.locks).value_or(Vec{}));
 }
 
 std::optional<Vec> MoverStage::allowed_displacement(const Mover& mover, Obey obey, bool rotating) {
@@ -145,7 +147,7 @@ std::optional<Vec> MoverStage::allowed_displacement(const Mover& mover, Obey obe
     planes_.push_back({obstacle.normal, least + (rotating ? obstacle.spin : 0)});
   }
   // A mover that is shoved into others moves only as far as it must.
-  return nearest_allowed(obey == Obey::AllButMovers ? Vec{} : mover.desired + mover.carry, planes_);
+  return nearest_allowed(obey == Obey::AllButMovers ? Vec{} : mover.desired + mover.carry, planes_, mover.locks);
 }
 
 MoverStage::Plan MoverStage::find_plan(const Mover& mover) {

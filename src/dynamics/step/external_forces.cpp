@@ -3,18 +3,29 @@
 namespace fixstep::detail {
 
 void ExternalForces::sum_pending(const Bodies& bodies, std::span<const PendingForce> pending) {
-  for (const uint32_t slot : forced_) sums_[slot] = {};
+  for (const uint32_t slot : forced_) {
+    sums_[slot] = {};
+    wide_[slot] = {};
+  }
   forced_.clear();
-  if (sums_.size() < bodies.slots()) fit(sums_, bodies.slots());
-  // Keeps any number of forces from overflowing. It is so far past the speed limit that more would change nothing.
-  constexpr int64_t most = int64_t{1} << 56;
+  if (sums_.size() < bodies.slots()) {
+    fit(sums_, bodies.slots());
+    fit(wide_, bodies.slots());
+  }
+  // So far past the speed limit that more would change nothing.
+  const auto limited = [](Int128 sum) { return clamp_abs(saturate(sum), int64_t{1} << 56); };
   for (const PendingForce& force : pending) {
     if (!bodies.contains(force.body)) continue;
-    append(forced_, force.body.index);
-    Twist& sum = sums_[force.body.index];
-    sum = {{clamp_abs(sum.linear.x + force.velocity.x.raw(), most),
-            clamp_abs(sum.linear.y + force.velocity.y.raw(), most)},
-           clamp_abs(sum.angular + force.angular_velocity.raw(), most)};
+    // The body may have been frozen or locked since the force was applied.
+    const uint32_t slot = force.body.index;
+    const Archetype& archetype = bodies.archetype_of(slot);
+    if (archetype.motion_type < MotionType::Mover) continue;
+    const Vec linear = archetype.unlocked_part(raw(force.velocity));
+    const int64_t angular = archetype.gyration == 0 ? 0 : force.angular_velocity.raw();
+    append(forced_, slot);
+    WideSum& sum = wide_[slot];
+    sum = {sum.x + linear.x, sum.y + linear.y, sum.angular + angular};
+    sums_[slot] = {{limited(sum.x), limited(sum.y)}, limited(sum.angular)};
   }
 }
 

@@ -9,6 +9,7 @@
 namespace fixstep::detail {
 
 /// Gravity and the game's forces in this tick, as the changes of velocity that they make over the whole of it.
+/// They have no part along a locked axis.
 class ExternalForces {
  public:
   /// Replaces the last tick's sums, at a cost that follows the number of forces and not the size of the world.
@@ -25,7 +26,8 @@ class ExternalForces {
   [[nodiscard]] FIXSTEP_SHORT Vec velocity_change(uint32_t slot, const Archetype& archetype) const {
     if (archetype.motion_type < MotionType::Mover) return {};
     const int64_t factor = archetype.traits.gravity_scale.raw();
-    const Vec gravity = factor == Fixed::raw_one ? gravity_ : scale<32>(gravity_, factor);
+    const Vec gravity =
+        factor == Fixed::raw_one && !archetype.locked ? gravity_ : archetype.unlocked_part(scale<32>(gravity_, factor));
     return forced_.empty() ? gravity : gravity + sums_[slot].linear;
   }
   [[nodiscard]] FIXSTEP_SHORT Vec velocity_change(const Proxy& proxy) const {
@@ -34,9 +36,17 @@ class ExternalForces {
   [[nodiscard]] int64_t spin_change(uint32_t slot) const { return forced_.empty() ? 0 : sums_[slot].angular; }
 
  private:
+  /// Wide enough for any number of forces, so that their order cannot matter.
+  struct WideSum {
+    Int128 x = 0;
+    Int128 y = 0;
+    Int128 angular = 0;
+  };
+
   void sum_pending(const Bodies& bodies, std::span<const PendingForce> pending);
 
   Vec gravity_;
+  std::vector<WideSum> wide_;     ///< By slot.
   std::vector<Twist> sums_;       ///< By slot.
   std::vector<uint32_t> forced_;  ///< The slots whose sums may not be zero. One may appear more than once.
 };

@@ -106,7 +106,7 @@ void place_children(Archetype& body, std::vector<ConvexChild> all) {
   if (body.children.size() == 1) {
     ConvexChild& only = body.children[0];
     only.alone = true;
-    only.pushing_disc = only.disc && only.shape == 0 && yields(only.motion_type);
+    only.pushing_disc = only.disc && only.shape == 0 && yields(only.motion_type) && !body.locked;
   }
   body.oriented = body.oriented || !is_zero(body.local_center);
   if (body.reach == 0) body.reach = Fixed::raw_one;
@@ -183,10 +183,10 @@ Archetype::Archetype(Traits given, const Timing& timing)
   if (traits.density) mass = mass_from_density(parts).raw();
   const MassData mass_data = combine(parts);
   local_center = mass_data.center;
+  set_locks(*this);
   place_children(*this, std::move(all));
   set_inertia(*this, mass_data.gyration);
   set_drag(*this, timing);
-  set_locks(*this);
   set_settle_speed(*this);
 }
 

@@ -116,7 +116,7 @@ struct ConvexChild {
   MotionType motion_type = MotionType::Static;
   bool disc = false;          ///< A circle about the center of mass, and not one-way.
   bool alone = false;         ///< Whether its body has no other child.
-  bool pushing_disc = false;  ///< `disc`, `alone`, movable by contacts and shape 0: the crowd's fast path.
+  bool pushing_disc = false;  ///< `disc`, `alone`, freely movable by contacts, shape 0: the crowd's fast path.
   bool sensor = false;
   bool senses_sensors = false;
   bool pocket = false;

@@ -58,8 +58,10 @@ struct Draft {
     traits.density.reset();
   }
 
-  /// Zeroes the velocities of a static or frozen body. A frozen one keeps them in its traits.
+  /// Zeroes the velocity along locked axes, and all of a static or frozen body's. A frozen one keeps it in its traits.
   void settle_velocities() {
+    if (traits.type == BodyType::Dynamic && traits.lock_x) state.velocity.x = 0;
+    if (traits.type == BodyType::Dynamic && traits.lock_y) state.velocity.y = 0;
     const bool holds = traits.frozen && traits.type != BodyType::Static;
     traits.held_velocity = holds ? state.velocity : Vec2{};
     traits.held_angular_velocity = holds ? state.angular_velocity : Fixed{};

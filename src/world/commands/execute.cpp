@@ -70,7 +70,7 @@ class Executor {
         return change(command.body, {.velocity = command.value, .enabled = true});
     }
     wake_body(engine_, slot);
-    bodies_.velocity[slot] = command.value;
+    bodies_.velocity[slot] = fixed(bodies_.archetype_of(slot).unlocked_part(raw(command.value)));
   }
 
   void operator()(const ApplyImpulse& command) { apply_now(force_of(command.body, raw(command.value), command.point)); }
@@ -150,7 +150,7 @@ class Executor {
     const uint32_t slot = slot_of(bodies_, body);
     const Archetype& archetype = bodies_.archetype_of(slot);
     const Vec arm = point ? raw(*point) - raw(bodies_.center[slot]) : Vec{};
-    return {body, fixed(velocity_change(impulse, archetype.mass, per_second)),
+    return {body, fixed(velocity_change(archetype.unlocked_part(impulse), archetype.mass, per_second)),
             fixed(is_zero(arm) ? 0 : spin_change(cross_wide(arm, impulse) / per_second, archetype))};
   }
   [[nodiscard]] PendingForce force_of(BodyId body, Fixed moment, uint32_t per_second = 1) const {
