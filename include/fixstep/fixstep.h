@@ -360,16 +360,21 @@ typedef struct fxs_replay_info {
   uint64_t start_tick;
   uint64_t last_tick;
   uint64_t recorded_hash; /* For the point that the player has reached. */
-  uint32_t simulation;    /* If it is not this library's, the hashes cannot be compared. */
+  uint32_t simulation;    /* The one that recorded it. */
   fxs_bool complete;      /* It has its last line. */
   fxs_bool in_sync;       /* The world has `recorded_hash`. */
   uint8_t reserved[2];
   FXS_POINTER(const char*, refusal); /* Lent: why the last step skipped a recorded command, or empty. */
+  /* For a replay of another simulation: the earliest tick played so far whose hash was not the recorded one. */
+  uint64_t parted_at;
+  fxs_bool parted; /* There is such a tick. */
+  uint8_t reserved2[7];
 } fxs_replay_info;
 
 /* Copies the bytes and checks every line, without simulating. */
 fxs_status fxs_replay_open(const void* bytes, size_t size, const char* source, fxs_replay* replay, fxs_world* world);
-/* Plays the next tick. `stepped` is 0 if there is none; the first such call applies the last line's commands. */
+/* Plays the next tick. `stepped` is 0 if there is none; the first such call applies the last line's commands.
+ * A replay of another simulation is put back on course at each keyframe. */
 fxs_status fxs_replay_step(fxs_replay replay, fxs_bool* stepped);
 /* Goes forward or back, through the nearest keyframe. */
 fxs_status fxs_replay_seek(fxs_replay replay, uint64_t tick);
@@ -384,8 +389,8 @@ fxs_status fxs_replay_commands(fxs_replay replay, uint64_t tick, uint64_t* due, 
 enum {
   FXS_REPLAY_OK = 0,
   FXS_REPLAY_DESYNC = 1,
-  FXS_REPLAY_INCOMPLETE = 2, /* The file is cut short, and every tick that it holds is right. */
-  FXS_REPLAY_OTHER_SIMULATION = 3,
+  FXS_REPLAY_INCOMPLETE = 2,       /* The file is cut short, and every tick that it holds is right. */
+  FXS_REPLAY_OTHER_SIMULATION = 3, /* Of an earlier simulation and a hash differs, or of a later one. */
   FXS_REPLAY_UNREADABLE = 4
 };
 
@@ -393,8 +398,10 @@ typedef struct fxs_verdict {
   uint32_t status; /* FXS_REPLAY_... */
   uint8_t reserved[4];
   uint64_t ticks;          /* The last tick that was read. */
-  uint64_t first_bad_tick; /* Of a desync. */
+  uint64_t first_bad_tick; /* If `has_first_bad_tick`. */
   FXS_POINTER(const char*, message);
+  fxs_bool has_first_bad_tick; /* For a desync, and for an earlier simulation. */
+  uint8_t reserved2[7];
 } fxs_verdict;
 
 /* Simulates a replay and compares every hash. A bad file gives a verdict, not an error. Lends the message. */

@@ -120,10 +120,16 @@ class ReplayReader {
   std::unique_ptr<Impl> impl_;
 };
 
+struct ReplayPlayerOptions {
+  /// Whether a replay of another simulation is put back on course at each keyframe. That restores the world, so turn it
+  /// off to record the world as it plays.
+  bool take_up_keyframes = true;
+};
+
 /// Simulates a replay, also one from another simulation or one that has gone out of sync.
 class ReplayPlayer {
  public:
-  explicit ReplayPlayer(ReplayReader reader);
+  explicit ReplayPlayer(ReplayReader reader, const ReplayPlayerOptions& options = {});
 
   /// Plays the next tick. False if there is none; the first such call applies the commands of the last line.
   bool step();
@@ -136,31 +142,36 @@ class ReplayPlayer {
   [[nodiscard]] const ReplayReader& reader() const { return reader_; }
   /// Whether the world has the hash that was recorded for this point.
   [[nodiscard]] bool in_sync() const;
+  /// For a replay of another simulation: the earliest tick played so far whose hash was not the recorded one.
+  [[nodiscard]] std::optional<uint64_t> parted_at() const { return parted_at_; }
   /// Why the world refused a command in the last step, which was then skipped. Empty if it took them all.
   [[nodiscard]] const std::string& refusal() const { return refusal_; }
 
  private:
   void load_current();
+  void follow(const ReplayTick& line, bool take_up_keyframe);
 
   ReplayReader reader_;
+  ReplayPlayerOptions options_;
   World world_;
   std::string refusal_;
+  std::optional<uint64_t> parted_at_;
   bool ended_ = false;
 };
 
 enum class ReplayStatus : uint8_t {
   Ok,
   Desync,
-  Incomplete,  ///< The file is cut short, and every tick that it holds is right.
-  OtherSimulation,
+  Incomplete,       ///< The file is cut short, and every tick that it holds is right.
+  OtherSimulation,  ///< It is of an earlier simulation and a hash differs, or it is of a later one.
   Unreadable,
 };
 
 struct Verdict {
   ReplayStatus status = ReplayStatus::Ok;
-  uint64_t ticks = 0;  ///< The last tick that was read.
-  std::optional<uint64_t> first_bad_tick{};
-  std::string message{};  ///< For every status but Ok.
+  uint64_t ticks = 0;                        ///< The last tick that was read.
+  std::optional<uint64_t> first_bad_tick{};  ///< For Desync, and for OtherSimulation if it is an earlier one.
+  std::string message{};                     ///< For every status but Ok.
 };
 
 /// Simulates a replay and compares every hash. A bad file gives a verdict, not an Error.
@@ -179,7 +190,7 @@ struct ReplayDifference {
 
 /// The first tick at which the recorded hashes, commands or game hashes differ, or that only one replay has. It starts
 /// at the later of their starts.
-/// Throws Error for a bad file, and for two replays of different simulations.
+/// Throws Error for a bad file, and for two replays of different simulations if one is later than this build's.
 std::optional<ReplayDifference> first_difference(ReplayReader a, ReplayReader b);
 
 }  // namespace fixstep

@@ -13,8 +13,8 @@ namespace fixstep {
 /// The whole state as compact, checksummed bytes that are the same on every platform.
 std::vector<uint8_t> save_snapshot(const World& world);
 
-/// Throws Error for bytes that are truncated, damaged or of a newer format. A snapshot from another simulation opens
-/// without its resting contacts, and if it had any its sleepers wake to find them again.
+/// Throws Error for bytes that are truncated, damaged or of a newer format. A snapshot of an earlier simulation opens
+/// whole. One of a later simulation opens without its contacts, and its sleepers wake to find them again.
 World load_snapshot(std::span<const uint8_t> bytes);
 
 /// Replaces the state of `world`, which keeps its observers, hooks and threads. On Error it is unchanged.

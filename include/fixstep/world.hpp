@@ -18,8 +18,8 @@
 
 namespace fixstep {
 
-/// The version of the simulation's rules. Hashes are comparable only between builds with the same number.
-inline constexpr uint32_t simulation_number = 1;
+/// The version of the simulation's rules. Builds with the same number give the same hashes.
+inline constexpr uint32_t simulation_number = 2;
 
 class World;
 

@@ -22,6 +22,7 @@ class ReplayObject final : public Attachment, private Observer {
     while (lines.next());
     if (lines.end() != nullptr) end_ = *lines.end();
     load_keyframe(lines_.front(), source_, world);
+    follow(lines_.front(), false);
     world.attach(*this);
   }
   ~ReplayObject() override {
@@ -35,11 +36,17 @@ class ReplayObject final : public Attachment, private Observer {
   bool step() {
     const uint64_t tick = held_tick(world.tick(), "world");
     if (tick == lines_.back().tick) {
-      if (end_ && !std::exchange(ended_, true)) refusal_ = apply_recorded(world, end_->commands);
+      if (end_ && !std::exchange(ended_, true)) {
+        refusal_ = apply_recorded(world, end_->commands);
+        follow(*end_, false);
+      }
       return false;
     }
-    refusal_ = apply_recorded(world, line_at(tick + 1).commands);
+    const ReplayTick& line = line_at(tick + 1);
+    std::string refusal = apply_recorded(world, line.commands);
     world.step();
+    follow(line, true);
+    refusal_ = std::move(refusal);
     return true;
   }
 
@@ -49,6 +56,7 @@ class ReplayObject final : public Attachment, private Observer {
     if (ended_ || world.tick() > tick || world.tick() < keyframe->tick) {
       load_keyframe(*keyframe, source_, world);
       ended_ = false;
+      follow(*keyframe, false);
     }
     while (world.tick() < tick) step();
   }
@@ -69,10 +77,16 @@ class ReplayObject final : public Attachment, private Observer {
             .simulation = simulation_,
             .complete = end_.has_value(),
             .in_sync = held && world.hash() == recorded,
-            .refusal = lent.c_str()};
+            .refusal = lent.c_str(),
+            .parted_at = parted_at_.value_or(0),
+            .parted = parted_at_.has_value()};
   }
 
  private:
+  void follow(const ReplayTick& line, bool take_up_keyframe) {
+    if (simulation_ != simulation_number) follow_recording(line, source_, take_up_keyframe, world, parted_at_);
+  }
+
   void on_restore(const World& restored) override {
     // The tick does not say whether the last line's commands are in, but the hash does.
     ended_ = end_ && restored.tick() == end_->tick && restored.hash() == end_->hash && end_->hash != lines_.back().hash;
@@ -97,6 +111,7 @@ class ReplayObject final : public Attachment, private Observer {
   std::optional<ReplayTick> end_;
   bool ended_ = false;  ///< The last line's commands are applied.
   std::string refusal_;
+  std::optional<uint64_t> parted_at_;
 };
 
 /// Points into `lent`.
@@ -175,7 +190,8 @@ fxs_status fxs_verify_replay(const void* bytes, size_t size, fxs_verdict* out, u
     output.write({.status = static_cast<uint32_t>(lent.status),
                   .ticks = lent.ticks,
                   .first_bad_tick = lent.first_bad_tick.value_or(0),
-                  .message = lent.message.c_str()});
+                  .message = lent.message.c_str(),
+                  .has_first_bad_tick = lent.first_bad_tick.has_value()});
   });
 }
 

@@ -1,4 +1,6 @@
 #include <filesystem>
+#include <fstream>
+#include <iterator>
 
 #include "capi/caller.hpp"
 
@@ -57,6 +59,23 @@ struct Saved : Owned {
     EXPECT_OK(fxs_checkpoint_save(handle, world, game_bytes.data(), game_bytes.size()));
   }
 };
+
+TEST(CReplays, OneOfAnEarlierSimulationSaysWhereItPartsAndTakesUpItsKeyframes) {
+  // A disc 32 wide has the speed e^-t, which falls below its threshold of 0.32 in tick 69.
+  std::ifstream file{"tests/released/games-1.0/wide.replay", std::ios::binary};
+  const std::string text(std::istreambuf_iterator<char>{file}, {});
+  const OpenReplay open{text};
+  for (int tick = 1; open.step(); ++tick) {
+    EXPECT_EQ(open.info().in_sync != 0, tick < 69 || tick % 50 == 0) << tick;
+    EXPECT_EQ(open.info().parted != 0, tick >= 69) << tick;
+  }
+  EXPECT_EQ(open.info().parted_at, 69);
+  fxs_verdict verdict{};
+  EXPECT_OK(fxs_verify_replay(text.data(), text.size(), &verdict, sizeof verdict));
+  EXPECT_EQ(verdict.status, FXS_REPLAY_OTHER_SIMULATION);
+  EXPECT_TRUE(verdict.has_first_bad_tick);
+  EXPECT_EQ(verdict.first_bad_tick, 69);
+}
 
 TEST(CReplays, PlayAndSeekWithTheRecordedHashBesideTheLiveOne) {
   const RecordedGame game;

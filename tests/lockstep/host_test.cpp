@@ -53,6 +53,7 @@ TEST(Host, RefusesStrangers) {
   EXPECT_THAT(refusal_of({hello("guess")}), HasSubstr("no seat has this token"));
   EXPECT_THAT(refusal_of({hello("")}), HasSubstr("a token is needed"));
   EXPECT_THAT(refusal_of({hello("token0", 99)}), HasSubstr("simulation 99"));
+  EXPECT_THAT(refusal_of({hello("token0", 1)}), HasSubstr("simulation 1"));
   EXPECT_THAT(refusal_of({hello("token0", simulation_number, 5)}), HasSubstr("game version 5"));
   EXPECT_THAT(refusal_of({encode_message(End{}), hello("token0")}), HasSubstr("must ask for a seat"));
   EXPECT_THAT(refusal_of({Bytes{}}), HasSubstr("ends early"));

@@ -78,6 +78,7 @@ TEST(Server, RefusesBadConnectionsWhileAMatchGoesOn) {
 
   EXPECT_THAT(answer_to(port, deadline, {hello("guess")}), HasSubstr("no seat has this token"));
   EXPECT_THAT(answer_to(port, deadline, {hello("", 99)}), HasSubstr("simulation 99"));
+  EXPECT_THAT(answer_to(port, deadline, {hello("", 1)}), HasSubstr("simulation 1"));
   EXPECT_THAT(answer_to(port, deadline, {Bytes{0, 7}}), HasSubstr("ends early"));
   EXPECT_THAT(answer_to(port, deadline, {hello(""), Bytes(6000)}), HasSubstr("too long"));
   std::vector<Bytes> flood(20'000, encode_message(Inputs{}));

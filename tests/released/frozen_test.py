@@ -6,7 +6,7 @@ from pathlib import Path
 
 class Frozen(unittest.TestCase):
     def test_each_release_matches_its_sums(self) -> None:
-        releases = list(Path(__file__).resolve().parent.glob("[0-9]*"))
+        releases = list(Path(__file__).resolve().parent.glob("*[0-9].[0-9]*"))
         self.assertTrue(releases)
         for folder in releases:
             sums = folder / "SHA256SUMS"

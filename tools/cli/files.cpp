@@ -90,9 +90,16 @@ void tell_where_recording_is(const Recorder& recorder) {
 }
 
 void warn_if_later_simulation(const std::string& file, uint32_t simulation) {
-  if (simulation == simulation_number) return;
+  if (simulation <= simulation_number) return;
   log_warning(file + " is of simulation " + std::to_string(simulation) + ", and this is " +
               std::to_string(simulation_number) + ": it plays, but its hashes cannot be compared");
+}
+
+void warn_if_parted(const ReplayPlayer& player) {
+  const ReplayReader& reader = player.reader();
+  if (!player.parted_at() || reader.simulation() > simulation_number) return;
+  log_warning(reader.source() + " is of simulation " + std::to_string(reader.simulation()) + ", and from tick " +
+              std::to_string(*player.parted_at()) + " it is the recorded game only at its keyframes");
 }
 
 void require_distinct(const std::vector<std::pair<std::string, std::string>>& roles_and_files) {

@@ -88,7 +88,9 @@ World open_replay(const InspectOptions& options, Writer& out) {
   if (tick < first || tick > last)
     refuse_tick(options, "ticks " + std::to_string(first) + " to " + std::to_string(last));
   ReplayPlayer player{std::move(reader)};
-  player.seek(nearest_keyframe);
+  // Only playing from the start can tell where an earlier simulation's replay parts from its recording.
+  const bool is_earlier = player.reader().simulation() < simulation_number;
+  if (!is_earlier) player.seek(nearest_keyframe);
   Progress progress{"ticks", tick};
   while (player.world().tick() < tick && player.step()) progress.update(player.world().tick());
 
@@ -96,6 +98,8 @@ World open_replay(const InspectOptions& options, Writer& out) {
   if (!player.in_sync() && player.reader().simulation() == simulation_number) {
     log_warning(options.file + ": the simulated state at tick " + std::to_string(tick) + " is not the recorded one");
   }
+  warn_if_parted(player);
+  if (is_earlier) out.member("parted_at", Setting<uint64_t>{player.parted_at()});
   out.member("recorded_hash", hash_text(line.hash)).key("commands").open('[');
   for (const RecordedCommand& each : line.commands)
     out.raw(detail::command_json(each.command, each.due, &player.world()));

@@ -102,6 +102,7 @@ class Renderer {
       return true;
     });
     if (interrupted()) return svg;
+    warn_if_parted(player);
     require_tick_asked_for(world);
     if (!options_.ticks && player.reader().end() == nullptr) log_warning(options_.file + " is cut short");
     return svg;

@@ -64,7 +64,7 @@ bool record_again(ReplayPlayer& player, Recorder& recorder, Changes& changes) {
 
 int upgrade(const UpgradeOptions& options) {
   require_distinct({{"the old replay", options.from}, {"the new", options.to}});
-  ReplayPlayer player{ReplayReader{options.from}};
+  ReplayPlayer player{ReplayReader{options.from}, {.take_up_keyframes = false}};
   const ReplayReader& old = player.reader();
   catch_interrupts();
   // Each tick is held until its inputs are copied, so that they go on the tick's own line.

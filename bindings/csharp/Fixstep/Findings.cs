@@ -26,7 +26,7 @@ namespace Fixstep
         {
             Status = (ReplayStatus)c.Status;
             Ticks = c.Ticks;
-            FirstBadTick = Status == ReplayStatus.Desync ? c.FirstBadTick : (ulong?)null;
+            FirstBadTick = c.HasFirstBadTick != 0 ? c.FirstBadTick : (ulong?)null;
             Message = Native.Text(c.Message);
         }
 

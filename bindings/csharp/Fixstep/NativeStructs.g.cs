@@ -337,6 +337,9 @@ namespace Fixstep
         public byte InSync;
         public fixed byte Reserved[2];
         public ulong Refusal;
+        public ulong PartedAt;
+        public byte Parted;
+        public fixed byte Reserved2[7];
     }
 
     internal unsafe struct NativeVerdict
@@ -346,6 +349,8 @@ namespace Fixstep
         public ulong Ticks;
         public ulong FirstBadTick;
         public ulong Message;
+        public byte HasFirstBadTick;
+        public fixed byte Reserved2[7];
     }
 
     internal unsafe struct NativeDifference

@@ -56,11 +56,14 @@ namespace Fixstep
 
         public ulong StartTick => Info().StartTick;
         public ulong LastTick => Info().LastTick;
-        /// <summary>If it is not World.SimulationNumber, the hashes cannot be compared.</summary>
+        /// <summary>The one that recorded it.</summary>
         public uint Simulation => Info().Simulation;
         /// <summary>For the point that the player has reached.</summary>
         public ulong RecordedHash => Info().RecordedHash;
         public bool InSync => Info().InSync != 0;
+        /// <summary>For a replay of another simulation: the earliest tick played so far whose hash was not the
+        /// recorded one. Such a replay is put back on course at each keyframe.</summary>
+        public ulong? PartedAt => Info() is { Parted: not 0 } info ? info.PartedAt : (ulong?)null;
 
         /// <summary>Simulates a replay and compares every hash. A bad file gives a verdict, not an exception.</summary>
         public static Verdict Verify(ReadOnlySpan<byte> replay)

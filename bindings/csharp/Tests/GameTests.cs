@@ -91,6 +91,22 @@ namespace Fixstep.Tests
             Expect.True(player.FirstDifference(player) == null, "a replay equals itself");
         }
 
+        public static void AReplayOfAnEarlierSimulationSaysWhereItParts()
+        {
+            string text = System.Text.Encoding.UTF8.GetString(RecordRollback(2));
+            text = text.Replace($"\"simulation\":{World.SimulationNumber}", "\"simulation\":1");
+            const string key = "\"tick\":5,\"hash\":\"";
+            int hash = text.IndexOf(key, StringComparison.Ordinal) + key.Length;
+            byte[] replay = System.Text.Encoding.UTF8.GetBytes(text.Remove(hash, 16).Insert(hash, new string('0', 16)));
+            Verdict verdict = ReplayPlayer.Verify(replay);
+            Expect.True(verdict.Status == ReplayStatus.OtherSimulation && verdict.FirstBadTick == 5, "the verdict");
+
+            using var player = new ReplayPlayer(replay);
+            Expect.True(player.PartedAt == null, "it starts as recorded");
+            while (player.Step()) continue;
+            Expect.True(player.PartedAt == 5, "it parts at the edited hash");
+        }
+
         public static void AScenePlaysAndSnapshotsCarryIt()
         {
             using var player = new ScenePlayer(File.ReadAllBytes(FirstScene));

@@ -128,7 +128,7 @@ export class ReplayPlayer extends Resource {
     return this.#info(layouts.replayInfo.complete, getBool);
   }
 
-  /** If this is not `simulationNumber()`, the hashes cannot be compared. */
+  /** The one that recorded it. */
   get simulation(): number {
     return this.#info(layouts.replayInfo.simulation, getU32);
   }
@@ -141,6 +141,15 @@ export class ReplayPlayer extends Resource {
   /** Whether the world has `recordedHash`. */
   get inSync(): boolean {
     return this.#info(layouts.replayInfo.inSync, getBool);
+  }
+
+  /**
+   * For a replay of another simulation: the earliest tick played so far whose hash was not the recorded one. Such a
+   * replay is put back on course at each keyframe.
+   */
+  get partedAt(): number | undefined {
+    const { parted, partedAt } = layouts.replayInfo;
+    return this.#info(0, (at) => (getBool(at + parted) ? getCount(at + partedAt) : undefined));
   }
 
   /** Why the last step skipped a recorded command. Empty if the world took them all. */
@@ -172,7 +181,7 @@ export interface Verdict {
   status: (typeof replayStatuses)[number];
   /** The last tick that was read. */
   ticks: number;
-  /** Of a desync. */
+  /** Of a desync, or of an earlier simulation. */
   firstBadTick: number | undefined;
   message: string;
 }
@@ -183,7 +192,7 @@ export function verifyReplay(bytes: Bytes): Verdict {
   const verify = (out: number) => c.fxs_verify_replay(...putBytes(bytes, "bytes"), out, verdict.sizeof);
   return ask(verdict.sizeof, verify, (at) => {
     const status = replayStatuses[getU32(at + verdict.status)];
-    const firstBadTick = status === "desync" ? getCount(at + verdict.firstBadTick) : undefined;
+    const firstBadTick = getBool(at + verdict.hasFirstBadTick) ? getCount(at + verdict.firstBadTick) : undefined;
     return { status, ticks: getCount(at + verdict.ticks), firstBadTick, message: getText(at + verdict.message) };
   });
 }

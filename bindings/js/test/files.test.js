@@ -97,6 +97,20 @@ test("a replay plays, seeks, and is rewound by a checkpoint", () => {
   assertRefused(() => replay.world.step(), "stale_handle", /disposed/);
 });
 
+test("a replay of an earlier simulation says where it parts from its recording", () => {
+  const lines = text(record(2).bytes)
+    .replace(/"simulation":\d+/, '"simulation":1')
+    .replace(/"tick":5,"hash":"\w+"/, '"tick":5,"hash":"0000000000000000"');
+  const bytes = new TextEncoder().encode(lines);
+  const { status, firstBadTick } = verifyReplay(bytes);
+  assert.deepEqual([status, firstBadTick], ["other_simulation", 5]);
+  const replay = new ReplayPlayer(bytes);
+  assert.equal(replay.partedAt, undefined);
+  while (replay.step());
+  assert.equal(replay.partedAt, 5);
+  replay.dispose();
+});
+
 test("a desync has a tick, a body and a field", () => {
   const [a, b] = [record(2), record(3)];
   const difference = new ReplayPlayer(a.bytes).firstDifference(new ReplayPlayer(b.bytes));

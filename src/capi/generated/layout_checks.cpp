@@ -37,8 +37,8 @@ static_assert(sizeof(fxs_path_point) == 32);
 static_assert(sizeof(fxs_character) == 64);
 static_assert(sizeof(fxs_recorder_options) == 16);
 static_assert(sizeof(fxs_scene_info) == 16);
-static_assert(sizeof(fxs_replay_info) == 40);
-static_assert(sizeof(fxs_verdict) == 32);
+static_assert(sizeof(fxs_replay_info) == 56);
+static_assert(sizeof(fxs_verdict) == 40);
 static_assert(sizeof(fxs_difference) == 88);
 static_assert(sizeof(fxs_figure) == 64);
 

@@ -14,7 +14,7 @@ template <class Row>
 struct Describe<PairTable<Row>> {
   using Table = PairTable<Row>;
   using Halves = std::array<std::vector<Row>, 2>;
-  /// Only the simulation that wrote the contacts can use them, so they go in a block that another can skip.
+  /// A later simulation may change what a contact holds, so they go in a block that an earlier one can skip.
   static constexpr bool in_a_block = std::same_as<Row, Contact>;
 
   static Layout layout() {

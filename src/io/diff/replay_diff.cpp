@@ -94,7 +94,14 @@ std::string reason_for(const Side& a, const Side& b, bool other_commands) {
                                         : "the starting states differ";
 }
 
+std::string simulations_of(const ReplayReader& a, const ReplayReader& b) {
+  return a.source() + " is of simulation " + std::to_string(a.simulation()) + " and " + b.source() + " of simulation " +
+         std::to_string(b.simulation());
+}
+
 ReplayDifference explain(ReplayReader reader_a, ReplayReader reader_b, bool at_end) {
+  const std::string simulations =
+      reader_a.simulation() == reader_b.simulation() ? "" : simulations_of(reader_a, reader_b);
   ReplayDifference result{reader_a.current().tick};
   const Side a = examine(std::move(reader_a), at_end);
   const Side b = examine(std::move(reader_b), at_end);
@@ -102,6 +109,7 @@ ReplayDifference explain(ReplayReader reader_a, ReplayReader reader_b, bool at_e
 
   const bool other_commands = a.before_step && b.before_step && a.commands != b.commands;
   result.reason = reason_for(a, b, other_commands);
+  if (!other_commands && !simulations.empty()) result.reason = simulations + ": " + result.reason;
   if (!other_commands) return result;
 
   Commands only_a = unmatched(a, b);
@@ -154,10 +162,8 @@ std::optional<ReplayDifference> compare_ends(ReplayReader a, ReplayReader b) {
 }  // namespace
 
 std::optional<ReplayDifference> first_difference(ReplayReader a, ReplayReader b) {
-  if (a.simulation() != b.simulation()) {
-    throw Error(ErrorCode::UnsupportedVersion, "",
-                a.source() + " is of simulation " + std::to_string(a.simulation()) + " and " + b.source() +
-                    " of simulation " + std::to_string(b.simulation()) + ": their hashes cannot be compared");
+  if (a.simulation() != b.simulation() && std::max(a.simulation(), b.simulation()) > simulation_number) {
+    throw Error(ErrorCode::UnsupportedVersion, "", simulations_of(a, b) + ": their hashes cannot be compared");
   }
   while (a.current().tick != b.current().tick) {
     ReplayReader& earlier = a.current().tick < b.current().tick ? a : b;

@@ -19,4 +19,9 @@ std::string apply_recorded(World& world, std::span<const RecordedCommand> comman
 /// Loads the snapshot of a replay's start or of a keyframe. Its Error names the replay and the tick.
 void load_keyframe(const ReplayTick& line, const std::string& source, World& world);
 
+/// For a replay of another simulation, once `world` has reached `line`. If their hashes differ, it lowers `parted_at`
+/// to that tick and, if asked to, loads the line's keyframe.
+void follow_recording(const ReplayTick& line, const std::string& source, bool take_up_keyframe, World& world,
+                      std::optional<uint64_t>& parted_at);
+
 }  // namespace fixstep::detail

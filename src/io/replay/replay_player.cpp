@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <utility>
 
 #include "fixstep/replay.hpp"
@@ -33,7 +34,15 @@ void detail::load_keyframe(const ReplayTick& line, const std::string& source, Wo
   if (world.tick() != line.tick) throw Error(ErrorCode::BadFile, place, "is of tick " + std::to_string(world.tick()));
 }
 
-ReplayPlayer::ReplayPlayer(ReplayReader reader) : reader_(std::move(reader)) {
+void detail::follow_recording(const ReplayTick& line, const std::string& source, bool take_up_keyframe, World& world,
+                              std::optional<uint64_t>& parted_at) {
+  if (world.hash() == line.hash) return;
+  parted_at = std::min(parted_at.value_or(line.tick), line.tick);
+  if (take_up_keyframe && !line.snapshot.empty()) load_keyframe(line, source, world);
+}
+
+ReplayPlayer::ReplayPlayer(ReplayReader reader, const ReplayPlayerOptions& options)
+    : reader_(std::move(reader)), options_(options) {
   if (reader_.current().snapshot.empty() || reader_.end() != nullptr) reader_.go_to_keyframe(reader_.start().tick);
   load_current();
 }
@@ -42,16 +51,25 @@ void ReplayPlayer::load_current() {
   detail::load_keyframe(reader_.current(), reader_.source(), world_);
   refusal_.clear();
   ended_ = false;
+  follow(reader_.current(), false);
+}
+
+// Within this simulation a hash that differs is a fault, which a keyframe must not hide.
+void ReplayPlayer::follow(const ReplayTick& line, bool take_up_keyframe) {
+  if (reader_.simulation() != simulation_number)
+    detail::follow_recording(line, reader_.source(), take_up_keyframe, world_, parted_at_);
 }
 
 bool ReplayPlayer::step() {
   if (reader_.next()) {
     refusal_ = detail::apply_recorded(world_, reader_.current().commands);
     world_.step();
+    follow(reader_.current(), options_.take_up_keyframes);
     return true;
   }
   if (reader_.end() != nullptr && !std::exchange(ended_, true)) {
     refusal_ = detail::apply_recorded(world_, reader_.end()->commands);
+    follow(*reader_.end(), false);
   }
   return false;
 }
@@ -93,14 +111,16 @@ std::string find_fault(const ReplayPlayer& player, const ReplayTick& line, bool 
 
 void check(ReplayReader reader, const std::function<void(uint64_t)>& on_tick, Verdict& verdict) {
   verdict.ticks = reader.start().tick;
-  if (reader.simulation() != simulation_number) {
+  const uint32_t simulation = reader.simulation();
+  const std::string origin = "recorded by simulation " + std::to_string(simulation) + ", and this is " +
+                             std::to_string(simulation_number) + ": ";
+  if (simulation > simulation_number) {
     verdict.status = ReplayStatus::OtherSimulation;
-    verdict.message = "recorded by simulation " + std::to_string(reader.simulation()) + ", and this is " +
-                      std::to_string(simulation_number) + ": their hashes cannot be compared";
+    verdict.message = origin + "a later build is needed to verify it";
     return;
   }
 
-  ReplayPlayer player{std::move(reader)};
+  ReplayPlayer player{std::move(reader), {.take_up_keyframes = false}};
   const ReplayReader& lines = player.reader();
   std::string fault = find_fault(player, lines.start(), true);
   while (fault.empty() && player.step()) {
@@ -111,9 +131,9 @@ void check(ReplayReader reader, const std::function<void(uint64_t)>& on_tick, Ve
   if (fault.empty()) fault = find_fault(player, lines.end() != nullptr ? *lines.end() : lines.current(), true);
 
   if (!fault.empty()) {
-    verdict.status = ReplayStatus::Desync;
+    verdict.status = simulation == simulation_number ? ReplayStatus::Desync : ReplayStatus::OtherSimulation;
     verdict.first_bad_tick = verdict.ticks;
-    verdict.message = fault;
+    verdict.message = simulation == simulation_number ? fault : origin + fault;
   } else if (lines.end() == nullptr) {
     verdict.status = ReplayStatus::Incomplete;
     verdict.message = "cut short after tick " + std::to_string(verdict.ticks) + ", and right as far as it goes";

@@ -94,7 +94,7 @@ World load_snapshot(std::span<const uint8_t> bytes) {
 void detail::load_snapshot_within(std::span<const uint8_t> bytes, uint64_t most_vertices, World& world) {
   const Frame frame = open_frame(bytes);
   ByteReader in{frame.contents};
-  in.skips_blocks = frame.simulation != simulation_number;
+  in.skips_blocks = frame.simulation > simulation_number;
   const State state = decode_state(in, most_vertices);
   if (!in.skipped_a_block) return restore_state(world, state);
   // The contacts were skipped. A sleeping body is woken through its contacts, so wake them all, or one could stay in

@@ -79,7 +79,7 @@ TEST(Snapshot, ANewerVersionIsRefusedAndAnotherSimulationOpens) {
   EXPECT_THAT(refusal(bytes), HasSubstr("newer format, version 2"));
 }
 
-TEST(Snapshot, AnotherSimulationsContactsAreSkippedAndAStackStillStands) {
+TEST(Snapshot, ALaterSimulationsContactsAreSkippedAndAStackStillStands) {
   World world{presets::rigid()};
   const BodyId floor = world.add({.type = BodyType::Static, .position = {0, -1}, .shape = Box{20, 2}});
   BodyId top;

@@ -132,6 +132,12 @@ pageTest("the last line is checked too, and a cut or foreign replay says what it
   await viewer.use("To the end");
   assert.deepEqual([await viewer.tick(), await viewer.text("#verdict")], [120, "Not checked"]);
   assert.match(await viewer.text("#hint"), /simulation 999/);
+
+  const earlier = lines.with(0, { ...lines[0], simulation: 1 }).with(37, { ...lines[37], hash: "0123456789abcdef" });
+  await viewer.choose(replayOf("earlier.replay", earlier));
+  await viewer.use("To the end");
+  assert.equal(await viewer.text("#verdict"), "Out of sync from tick 37");
+  assert.match(await viewer.text("#hint"), /simulation 1,/);
 });
 
 pageTest("two replays open at their first difference, with the body marked", {}, async (viewer) => {

@@ -347,7 +347,7 @@ export const layouts = {
   recorderOptions: { sizeof: 16, size: 0, keyframeInterval: 4, holdUntilConfirmed: 8 },
   sceneInfo: { sizeof: 16, ticks: 0, untilSettled: 8, pending: 9, finished: 10 },
   replayInfo: {
-    sizeof: 40,
+    sizeof: 56,
     startTick: 0,
     lastTick: 8,
     recordedHash: 16,
@@ -355,8 +355,10 @@ export const layouts = {
     complete: 28,
     inSync: 29,
     refusal: 32,
+    partedAt: 40,
+    parted: 48,
   },
-  verdict: { sizeof: 32, status: 0, ticks: 8, firstBadTick: 16, message: 24 },
+  verdict: { sizeof: 40, status: 0, ticks: 8, firstBadTick: 16, message: 24, hasFirstBadTick: 32 },
   difference: {
     sizeof: 88,
     found: 0,

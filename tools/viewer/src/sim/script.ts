@@ -55,12 +55,15 @@ export class ReplayScript implements Script {
     this.replay = new ReplayPlayer(bytes, name);
     this.world = this.replay.world;
     this.lastTick = this.replay.lastTick;
-    this.comparable = this.replay.simulation === simulationNumber();
+    this.comparable = this.replay.simulation <= simulationNumber();
   }
 
   get caveat(): string | undefined {
     if (!this.comparable) {
       return `Recorded by simulation ${this.replay.simulation}, and this is ${simulationNumber()}: it plays, but its hashes cannot be compared.`;
+    }
+    if (this.replay.simulation < simulationNumber()) {
+      return `Recorded by simulation ${this.replay.simulation}, and this is ${simulationNumber()}: if it parts from its recording, each keyframe puts it back.`;
     }
     return this.replay.complete ? undefined : `The recording is cut short after tick ${this.lastTick}.`;
   }
@@ -78,8 +81,10 @@ export class ReplayScript implements Script {
   }
 
   private checkLine(): Check {
-    const { recordedHash: expected, refusal } = this.replay;
+    const { recordedHash: expected, refusal, partedAt, simulation } = this.replay;
     if (refusal) return { expected, fault: `the world refused a recorded command, ${refusal}` };
+    // A keyframe on this very tick may have put the world back, so the hashes would not show it.
+    if (partedAt === this.world.tick) return { expected, fault: `simulation ${simulation} played it differently` };
     return compareHashes(expected, this.world.hash());
   }
 
