@@ -55,7 +55,8 @@ class OvercrowdingFinder {
 
   static Vec centroid_of(const Bodies& bodies, const Proxy& proxy) {
     const Pose pose = bodies.pose(proxy.slot);
-    return proxy.child->disc ? pose.position : pose.position + rotate(pose.rotation, proxy.child->hull.centroid);
+    return is_zero(proxy.child->hull.centroid) ? pose.position
+                                               : pose.position + rotate(pose.rotation, proxy.child->hull.centroid);
   }
   static bool is_comparable(const Aabb& box, const Aabb& own) {
     return 2 * max_norm(raw(box.max) - raw(box.min)) >= max_norm(raw(own.max) - raw(own.min));

@@ -1,5 +1,7 @@
 #include "geometry/hull.hpp"
 
+#include <span>
+
 #include "fixstep/limits.hpp"
 #include "geometry/distance.hpp"
 #include "geometry/mass.hpp"
@@ -19,6 +21,17 @@ int64_t checked_corner_radius(Fixed radius) {
   return radius.raw();
 }
 
+bool is_rectangle(const Hull& hull) {
+  const std::vector<Corner>& corners = hull.corners;
+  if (corners.size() != 4) return false;
+  for (size_t i = 0; i < 4; ++i) {
+    if (corners[(i + 1) % 4].normal != perp(corners[i].normal) ||
+        corners[i].point + corners[(i + 2) % 4].point != hull.centroid * 2)
+      return false;
+  }
+  return true;
+}
+
 /// Normals and size are computed before `pose` is applied, so that its rounding does not affect them.
 Hull make_hull(const std::vector<Vec>& points, int64_t radius, const Pose& pose) {
   Hull hull;
@@ -34,6 +47,7 @@ Hull make_hull(const std::vector<Vec>& points, int64_t radius, const Pose& pose)
   }
   hull.centroid = rotate(pose.rotation, hull.centroid);
   translate(hull, pose.position);
+  hull.rectangle = is_rectangle(hull);
   return hull;
 }
 
@@ -107,11 +121,16 @@ CoreBounds turning_bounds(const Hull& hull, Unit rotation, int64_t turn) {
   const auto times = [](int64_t a, int64_t b) { return static_cast<int64_t>(mul_wide(4 * a, b) >> 64); };
   Vec low{INT64_MAX, INT64_MAX};
   Vec high{INT64_MIN, INT64_MIN};
-  for (const Corner& corner : hull.corners) {
+  const bool centered = hull.rectangle && is_zero(hull.centroid);
+  for (const Corner& corner : std::span{hull.corners.data(), centered ? 2 : hull.corners.size()}) {
     const Vec point{times(corner.point.x, rotation.x) - times(corner.point.y, rotation.y),
                     times(corner.point.x, rotation.y) + times(corner.point.y, rotation.x)};
     low = {std::min(low.x, point.x), std::min(low.y, point.y)};
     high = {std::max(high.x, point.x), std::max(high.y, point.y)};
+  }
+  if (centered) {
+    high = {std::max(high.x, -low.x), std::max(high.y, -low.y)};
+    low = -high;
   }
   const int64_t swing = mul_magnitude(clamp_abs(turn, 2 * Fixed::raw_one), hull.swing);
   return {{std::max(low.x - swing, -hull.swing), std::max(low.y - swing, -hull.swing)},

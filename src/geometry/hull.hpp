@@ -20,6 +20,7 @@ struct Hull {
   int64_t swing = 0;  ///< From the origin to the farthest corner: the most that the surface moves per radian.
   std::vector<Corner> corners;
   Vec centroid;
+  bool rectangle = false;  ///< Whether its core is exactly one, which halves the work of a manifold.
 
   [[nodiscard]] bool is_circle() const { return corners.size() == 1; }
   [[nodiscard]] bool is_rounded_polygon() const { return radius != 0 && corners.size() > 2; }

@@ -11,7 +11,9 @@ namespace {
 struct Core {
   std::span<const Corner> corners;
   int64_t radius;
+  bool rectangle;
 
+  static Core of(const Hull& hull) { return {hull.corners, hull.radius, hull.rectangle}; }
   [[nodiscard]] uint32_t count() const { return static_cast<uint32_t>(corners.size()); }
   [[nodiscard]] uint32_t next(uint32_t i) const { return i + 1 == count() ? 0 : i + 1; }
   [[nodiscard]] uint32_t previous(uint32_t i) const { return (i == 0 ? count() : i) - 1; }
@@ -28,10 +30,20 @@ union CornerBuffer {
 Core in_frame_of(const Pose& frame, const Hull& hull, const Pose& pose, CornerBuffer& buffer) {
   const Vec offset = unrotate(frame.rotation, pose.position - frame.position);
   const Unit turn = unrotate(frame.rotation, pose.rotation);
-  for (size_t i = 0; i < hull.corners.size(); ++i) {
-    buffer.corners[i] = {offset + rotate(turn, hull.corners[i].point), rotate(turn, hull.corners[i].normal)};
+  if (hull.rectangle) {
+    const Vec center = is_zero(hull.centroid) ? offset : offset + rotate(turn, hull.centroid);
+    const Vec first = rotate(turn, hull.corners[0].point - hull.centroid);
+    const Vec second = rotate(turn, hull.corners[1].point - hull.centroid);
+    const Unit normal = hull.corners[1].normal == Unit{} ? turn : rotate(turn, hull.corners[1].normal);
+    buffer.corners[0] = {center + first, -perp(normal)};
+    buffer.corners[1] = {center + second, normal};
+    buffer.corners[2] = {center - first, perp(normal)};
+    buffer.corners[3] = {center - second, -normal};
+  } else {
+    for (size_t i = 0; i < hull.corners.size(); ++i)
+      buffer.corners[i] = {offset + rotate(turn, hull.corners[i].point), rotate(turn, hull.corners[i].normal)};
   }
-  return {{buffer.corners.data(), hull.corners.size()}, hull.radius};
+  return {{buffer.corners.data(), hull.corners.size()}, hull.radius, hull.rectangle};
 }
 
 FIXSTEP_SHORT Manifold to_world(Manifold manifold, Unit rotation) {
@@ -85,12 +97,14 @@ struct Axis {
   uint32_t deepest = 0;  ///< The other core's corner.
 };
 
+/// Only the high half of each product is kept. The factor of 16 makes its unit a quarter of a raw step.
+FIXSTEP_HOT int64_t quarter_height(Vec point, Unit normal) {
+  return static_cast<int64_t>(mul_wide(16 * point.x, normal.x) >> 64) +
+         static_cast<int64_t>(mul_wide(16 * point.y, normal.y) >> 64);
+}
+
 Axis axis_of_face(const Corner& face, uint32_t number, const Core& other) {
-  // Only the high half of each product is kept. The factor of 16 makes its unit a quarter of a raw step.
-  const auto height_of = [normal = face.normal](Vec point) {
-    return static_cast<int64_t>(mul_wide(16 * point.x, normal.x) >> 64) +
-           static_cast<int64_t>(mul_wide(16 * point.y, normal.y) >> 64);
-  };
+  const auto height_of = [normal = face.normal](Vec point) { return quarter_height(point, normal); };
   int64_t lowest = INT64_MAX;
   const Corner* deepest = other.corners.data();
   for (const Corner& corner : other.corners) {
@@ -101,7 +115,26 @@ Axis axis_of_face(const Corner& face, uint32_t number, const Core& other) {
   return {(lowest - height_of(face.point)) >> 2, number, static_cast<uint32_t>(deepest - other.corners.data())};
 }
 
+/// Of a rectangle's two faces along one axis, the one that another rectangle is farther in front of.
+FIXSTEP_HOT Axis axis_of_rectangles(const Core& core, uint32_t face, const Core& other) {
+  const Unit normal = core.corners[face].normal;
+  const int64_t corner = quarter_height(other.point(0) - core.point(face), normal);
+  const int64_t first = quarter_height(other.point(1) - other.point(0), normal);
+  const int64_t last = quarter_height(other.point(3) - other.point(0), normal);
+  const int64_t lowest = corner + std::min<int64_t>(first, 0) + std::min<int64_t>(last, 0);
+  const int64_t behind =
+      quarter_height(core.point(face + 2) - core.point(face), normal) - (2 * corner + first + last - lowest);
+  const uint32_t deepest = static_cast<uint32_t>(first < 0) ^ (last < 0 ? 3U : 0U);
+  const uint32_t turn = behind > lowest ? 2 : 0;
+  return {std::max(lowest, behind) >> 2, face + turn, deepest ^ turn};
+}
+
 Axis best_axis(const Core& core, const Core& other) {
+  if (core.rectangle && other.rectangle) {
+    const Axis first = axis_of_rectangles(core, 0, other);
+    const Axis second = axis_of_rectangles(core, 1, other);
+    return second.distance > first.distance ? second : first;
+  }
   Axis best;
   for (uint32_t i = 0; i < core.count(); ++i) {
     const Axis axis = axis_of_face(core.corners[i], i, other);
@@ -218,7 +251,7 @@ Polar away_from_core(const Hull& hull, const Pose& pose, Vec point) {
   const Vec offset = point - pose.position;
   if (hull.is_circle()) return polar(offset - offset_of_circle(hull, pose));
   const bool upright = pose.rotation == Unit{};
-  const Polar away = away_from({hull.corners, hull.radius}, upright ? offset : unrotate(pose.rotation, offset));
+  const Polar away = away_from(Core::of(hull), upright ? offset : unrotate(pose.rotation, offset));
   return {upright ? away.direction : rotate(pose.rotation, away.direction), away.length};
 }
 
@@ -229,14 +262,14 @@ Manifold collide(const Hull& a, const Pose& pose_a, const Hull& b, const Pose& p
     return single_point(away.direction, center - pose_a.position, away.length, a.radius, b.radius, margin);
   }
   if (a.is_circle()) return reversed(collide(b, pose_b, a, pose_a, margin), pose_a.position - pose_b.position);
-  const Core core{a.corners, a.radius};
+  const Core core = Core::of(a);
   CornerBuffer buffer;
   return to_world(between_cores(core, in_frame_of(pose_a, b, pose_b, buffer), {a, b}, margin), pose_a.rotation);
 }
 
 Manifold collide_with_face(const Hull& a, const Pose& pose_a, uint32_t face, const Hull& b, const Pose& pose_b,
                            int64_t margin) {
-  const Core reference{a.corners, a.radius};
+  const Core reference = Core::of(a);
   CornerBuffer buffer;
   const Core incident = in_frame_of(pose_a, b, pose_b, buffer);
   const Axis axis = axis_of_face(a.corners[face], face, incident);

@@ -54,19 +54,19 @@ void ContinuousCollision::leave_impact(const CcdData& data, uint32_t number) {
 /// up as it did, but by no more than forces give: the rest came from hits.
 void ContinuousCollision::leave_solved(const CcdData& data, uint32_t slot, const Twist& velocity) {
   SolvedPath& path = data.paths[slot];
-  const int64_t until = next_run_time(data.timing, now_.time);
+  const int64_t until = next_run_time(data.timing, now_.time, path.driven);
   const Vec gain = solved_velocity_at(data, slot, until).linear - solved_velocity_at(data, slot, now_.time).linear;
   const Vec most = after(data.forces.velocity_change(slot, data.bodies.archetype_of(slot)), until - now_.time);
   data.bodies.velocity[slot] =
       fixed(capped(velocity.linear + capped(gain, length(most)), data.settings.max_speed.raw()));
   data.bodies.angular_velocity[slot] = fixed(velocity.angular);
-  path = {velocity, now_.time, until, path.pushed};
+  path = {velocity, now_.time, until, path.pushed, path.driven};
   runs_.schedule(data, slot);
 }
 
 /// Gives the solver a pair that stays together after an impact on a small island.
 void ContinuousCollision::keep_together(const CcdData& data, const WaveContact& contact) {
-  const int64_t until = next_run_time(data.timing, now_.time);
+  const int64_t until = next_run_time(data.timing, now_.time, false);
   const uint16_t flags = data.motions[contact.a.slot].flags | data.motions[contact.b.slot].flags;
   if (until == whole_tick || (flags & motion_flag::solved_whole) != 0) return;
   for (const uint32_t number : contact.members) {
@@ -74,7 +74,8 @@ void ContinuousCollision::keep_together(const CcdData& data, const WaveContact& 
     if (!yields(member.archetype->motion_type)) continue;
     ToiBody& body = queue_.body(member.body);
     if (data.motions[member.slot].has(motion_flag::solved)) {
-      if (data.paths[member.slot].until != until) leave_solved(data, member.slot, velocity_at(data, body, now_.time));
+      if (data.paths[member.slot].from != now_.time || data.paths[member.slot].until > until)
+        leave_solved(data, member.slot, velocity_at(data, body, now_.time));
       continue;
     }
     const Twist velocity = velocity_at(data, body, now_.time);

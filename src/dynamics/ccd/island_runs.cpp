@@ -31,12 +31,12 @@ void sort_by_age(const Joints& joints, std::vector<uint32_t>& slots) {
 void IslandRuns::schedule(const CcdData& data, uint32_t slot) {
   const int64_t until = data.paths[slot].until;
   if (until == whole_tick) return;
-  append(due_[until / slice_time], slot);
-  due_slices_ |= uint64_t{1} << (until / slice_time);
+  append(due_, {until, slot});
+  std::push_heap(due_.begin(), due_.end());
 }
 
 void IslandRuns::begin_tick(const CcdData& data) {
-  FIXSTEP_ASSERT(due_slices_ == 0);
+  FIXSTEP_ASSERT(due_.empty());
   for (const uint32_t slot : data.solver.unfinished()) schedule(data, slot);
   data.solver.unfinished().clear();
 }
@@ -56,11 +56,12 @@ void IslandRuns::gather(const CcdData& data, ContactGraph& graph, ToiQueue& queu
     data.motions.lower(slot, motion_flag::halted | motion_flag::woken_late | motion_flag::solved_whole);
     set_.bodies.add(slot);
   };
-  std::vector<uint32_t>& due = due_[time / slice_time];
-  for (const uint32_t slot : due) {
+  while (next_time() == time) {
+    const uint32_t slot = due_.front().slot;
+    std::pop_heap(due_.begin(), due_.end());
+    due_.pop_back();
     if (data.paths[slot].until == time && !data.motions[slot].has(motion_flag::solved_whole)) add(slot);
   }
-  due.clear();
   for (uint32_t body = 0; body < set_.bodies.size(); ++body) {
     const uint32_t slot = set_.bodies.slots()[body];
     graph.for_each_contact(all, slot, [&](uint32_t place) {
@@ -125,7 +126,6 @@ void IslandRuns::weigh_reactions(const CcdData& data, Fixed weight) {
 
 std::span<const uint32_t> IslandRuns::run_due(const CcdData& data, ContactGraph& graph, ToiQueue& queue) {
   const int64_t time = next_time();
-  due_slices_ &= due_slices_ - 1;
   ran_ = true;
   graph.build(data);
   gather(data, graph, queue, time);

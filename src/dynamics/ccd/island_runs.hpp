@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <vector>
 
 #include "dynamics/ccd/contact_graph.hpp"
@@ -14,9 +13,7 @@ class IslandRuns {
  public:
   void begin_tick(const CcdData& data);
   /// When the next run is due, or `never`.
-  [[nodiscard]] int64_t next_time() const {
-    return due_slices_ == 0 ? never : std::countr_zero(due_slices_) * slice_time;
-  }
+  [[nodiscard]] int64_t next_time() const { return due_.empty() ? never : due_.front().time; }
   /// Notes that a body's solved path now ends at `data.paths[slot].until`.
   void schedule(const CcdData& data, uint32_t slot);
   /// Solves the islands that are due at `next_time`. Returns the slots of the bodies that it redirected.
@@ -34,24 +31,30 @@ class IslandRuns {
     Fixed torque;
   };
 
+  struct Due {
+    int64_t time;
+    uint32_t slot;
+    bool operator<(const Due& other) const { return time > other.time; }
+  };
+
   void gather(const CcdData& data, ContactGraph& graph, ToiQueue& queue, int64_t time);
   void refresh_contacts(const CcdData& data, const ContactGraph& graph, int64_t time);
   Reaction& reaction_of(const CcdData& data, uint32_t joint);
   void weigh_reactions(const CcdData& data, Fixed weight);
 
-  std::array<std::vector<uint32_t>, tick_slices> due_;  ///< Slots, by slice. Some may be stale.
-  uint64_t due_slices_ = 0;                             ///< A bit for each slice that has any.
-  bool ran_ = false;                                    ///< In this tick.
+  std::vector<Due> due_;  ///< A heap. Some may be stale.
+  bool ran_ = false;      ///< In this tick.
   SolverSet set_;
   SlotNumbers reacting_;  ///< Joints.
   std::vector<Reaction> reactions_;
 };
 
-/// When the solver next takes a body that is hit at `time`: within about a millisecond, at any tick rate.
-constexpr int64_t next_run_time(const Timing& timing, int64_t time) {
-  const int64_t step =
-      std::min(std::bit_floor(std::max(timing.rate * tick_slices / 960, 1U)), tick_slices) * slice_time;
-  return std::min((time / step + 1) * step, whole_tick);
+/// When the solver next takes a body that is hit at `time`. That is at once if a motor drives it, and otherwise within
+/// about a millisecond at any tick rate, so that one run follows several hits.
+constexpr int64_t next_run_time(const Timing& timing, int64_t time, bool driven) {
+  const uint32_t slices = driven ? 1 : std::bit_floor(std::clamp(timing.rate * tick_slices / 960, 1U, tick_slices));
+  const int64_t next = (time / (slices * slice_time) + 1) * slices * slice_time;
+  return next > whole_tick - whole_tick / 64 ? whole_tick : next;
 }
 
 }  // namespace fixstep::detail

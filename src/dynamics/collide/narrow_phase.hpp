@@ -64,6 +64,8 @@ class NarrowPhase {
   static ShortList cull_discs(const CollideData& data, Run pairs, ShortList near);
   static void test_pairs(const CollideData& data, std::span<const uint32_t> numbers, Chunk& chunk);
   static void test_pair(const CollideData& data, uint32_t number, Contact& contact, Chunk& chunk);
+  static bool keep_steady_pair(const CollideData& data, uint32_t number, const Proxy& first, const Proxy& second,
+                               Contact& contact, Chunk& chunk);
   static void keep_touching(const CollideData& data, const NearPair& near);
   void add_contact(const CollideData& data, const NearPair& near);
 

@@ -11,7 +11,7 @@
 namespace fixstep::detail {
 namespace {
 
-constexpr uint8_t under_load = body_flag::loaded | body_flag::jammed | body_flag::piled;
+constexpr uint8_t under_load = body_flag::loaded | body_flag::jammed;
 
 /// Gives a new contact between discs only a rough normal, and returns the gap. That is enough to tell whether the
 /// solver needs it, and most such pairs are only passing each other.
@@ -61,8 +61,8 @@ FIXSTEP_SHORT void NarrowPhase::test_pair(const CollideData& data, uint32_t numb
   const bool existing = contact.points != 0;
   const int64_t radii = a.child->hull.radius + b.child->hull.radius;
   // An estimate is good to 2^-27 of the radii, which is more than the slop if one disc is far smaller.
-  const bool estimated = !existing && !body_loaded && a.child->disc && b.child->disc && radii >> 24 < slop &&
-                         bodies.center[a.slot] != bodies.center[b.slot];
+  const bool estimated = !existing && !body_loaded && (flags & body_flag::piled) == 0 && a.child->disc &&
+                         b.child->disc && radii >> 24 < slop && bodies.center[a.slot] != bodies.center[b.slot];
   const bool speculative = is_speculative(data.settings, data.motions, a, b);
   if (disturbed) contact.color = uncolored;
   CachedPair& cached = data.pair_cache[number];
@@ -74,12 +74,14 @@ FIXSTEP_SHORT void NarrowPhase::test_pair(const CollideData& data, uint32_t numb
                      ? least_separation(contact)
                      : update_contact({data.settings, data.motions, data.non_moving}, a, b, 0, speculative, contact);
   }
-  if (contact.points == 0 || (!body_loaded && cached.gap > slop)) return;
+  if (contact.points == 0 || (!body_loaded && !speculative && cached.gap > slop)) return;
   const Approach approach = approach_in(data, a, b, contact, existing, speculative);
   // Bodies that are made deep inside each other have no moment of impact.
   const bool hits = approach != Approach::Gentle && !speculative && (existing || cached.gap >= -tolerances.margin());
   if (hits && cached.gap > slop) return;
-  const bool loaded = !hits && (body_loaded || cached.gap < -slop || is_pressed(data, a, b, contact));
+  const bool loaded = !hits && (body_loaded || cached.gap < -slop ||
+                                (speculative && closing_displacement(data.motions, contact) > cached.gap + slop) ||
+                                is_pressed(data, a, b, contact));
   cached.bounces = loaded && approach == Approach::Bounce;
   cached.solved = loaded;
   // If each body has one child, no other pair has the same two shapes, so any thread may keep their row.
@@ -91,6 +93,27 @@ FIXSTEP_SHORT void NarrowPhase::test_pair(const CollideData& data, uint32_t numb
   if (existing || !loaded || estimated) return;
   append(chunk.new_contacts, contact);
   append(chunk.new_contact_pairs, number);
+}
+
+/// The commonest pair in a stack: it bears a load, cannot bounce, and has hardly moved since its manifold was made.
+/// This does what `test_pair` would with less work. For any other pair it returns false.
+FIXSTEP_HOT bool NarrowPhase::keep_steady_pair(const CollideData& data, uint32_t number, const Proxy& first,
+                                               const Proxy& second, Contact& contact, Chunk& chunk) {
+  const int flags = data.bodies.flags[first.slot] | data.bodies.flags[second.slot];
+  if (contact.slack <= 0 || (flags & (body_flag::disturbed | body_flag::loaded)) != body_flag::loaded ||
+      !is_loaded(contact) || !first.child->alone || !second.child->alone ||
+      (first.child->restitution | second.child->restitution) != 0 || data.settings.restitution_override)
+    return false;
+  CachedPair& cached = data.pair_cache[number];
+  cached.gap = least_separation(contact);
+  cached.solved = true;
+  cached.swapped = first.slot != contact.key.a;
+  const PairKey shapes = shapes_of(first, second);
+  keep_by_hint(data.reports, first.slot != contact.key.a ? shapes.flipped() : shapes, contact.touch_hint);
+  const std::array slots{yields(first.child->motion_type) ? first.slot : second.slot,
+                         yields(second.child->motion_type) ? second.slot : first.slot};
+  append(chunk.near, {number, slots, false, true, true});
+  return true;
 }
 
 /// Rules out the pairs of discs that are apart, which is most of them. Returns the other pairs.
@@ -115,7 +138,7 @@ ShortList NarrowPhase::cull_discs(const CollideData& data, Run pairs, ShortList 
     const int both = flags[a.slot] | flags[b.slot];
     int64_t gap = (both & under_load) != 0 ? tolerances.margin() : tolerances.slop();
     if ((both & body_flag::piled) != 0) [[unlikely]]
-      gap += sum_norm(relative);
+      gap = tolerances.margin() + sum_norm(relative);
     const int64_t reach = a.child->hull.radius + b.child->hull.radius + gap;
     const Int128 within = mul_wide(reach - apart.x, reach + apart.x) - square(apart.y);
     const uint64_t far = high_half(static_cast<UInt128>(within));
@@ -161,7 +184,11 @@ void NarrowPhase::test_pairs(const CollideData& data, std::span<const uint32_t> 
     found.add(number);
     hwy::Prefetch(touching.rows().data() + std::min(contacts[row].touch_hint, touching.size()));
   }
-  for (const uint32_t number : found.items()) test_pair(data, number, contacts[cache[number].contact], chunk);
+  for (const uint32_t number : found.items()) {
+    Contact& contact = contacts[cache[number].contact];
+    if (!keep_steady_pair(data, number, proxies[pairs[number].a], proxies[pairs[number].b], contact, chunk))
+      test_pair(data, number, contact, chunk);
+  }
   for (const uint32_t number : missing.items()) {
     const PairKey key = key_of(number);
     chunk.trial = chunk.blank;
@@ -187,7 +214,8 @@ void NarrowPhase::add_contact(const CollideData& data, const NearPair& near) {
   Contact contact = chunks_[0].blank;
   contact.key = children_of(a, b);
   CachedPair& cached = data.pair_cache[near.pair];
-  cached.gap = update_contact({data.settings, data.motions, data.non_moving}, a, b, 0, false, contact);
+  cached.gap = update_contact({data.settings, data.motions, data.non_moving}, a, b, 0,
+                              is_speculative(data.settings, data.motions, a, b), contact);
   FIXSTEP_ASSERT(contact.points != 0);
   cached.contact = data.contacts.add(contact);
 }

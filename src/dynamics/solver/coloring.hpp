@@ -17,6 +17,7 @@ struct Edge {
   uint32_t non_yielding;  ///< The SIMD body that stands for a static or kinematic one, if the pair has one.
   uint8_t color;
   uint8_t speed_bits;  ///< Of the speed that its island must have room for.
+  uint8_t shift;       ///< The scale that its island then takes.
   int8_t strain;       ///< As the run ends; see strain.hpp.
   bool second_point : 1;
   bool friction : 1;

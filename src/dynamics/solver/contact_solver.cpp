@@ -73,6 +73,7 @@ FIXSTEP_HOT void ContactSolver::make_edge(const SolverData& data, uint32_t place
                    contact.color,
                    static_cast<uint8_t>(bits_of(speed)),
                    0,
+                   0,
                    contact.points == 2,
                    contact.friction != 0,
                    false,
@@ -83,6 +84,7 @@ FIXSTEP_HOT void ContactSolver::make_edge(const SolverData& data, uint32_t place
 void ContactSolver::make_edges(const SolverData& data) {
   least_push_limit_ = 12 * max_norm(data.forces.gravity());
   largest_separation_ = (int64_t{1} << 61) / data.interval.per_second;
+  bouncing_.clear();
   substep_bits_ = substep_bits(data.timing);
   fit(edges_, data.solver_set.contacts.size());
   data.workers.each(edges_.size(), contacts_per_thread, [&](uint32_t place) { make_edge(data, place); });
@@ -90,8 +92,9 @@ void ContactSolver::make_edges(const SolverData& data) {
     Edge& edge = edges_[place];
     FIXSTEP_ASSERT(any_body(edge) < bodies_.count());
     bodies_.expect_speed_bits(any_body(edge), edge.speed_bits);
-    if (edge.a != none && edge.b != none) continue;
     const SolverContact& pair = data.solver_set.contacts[place];
+    if (pair.bounces) append(bouncing_, place);
+    if (edge.a != none && edge.b != none) continue;
     if (const uint32_t kinematic = edge.a == none ? pair.slot_a : pair.slot_b; data.motions[kinematic].moves()) {
       bodies_.expect_speed(any_body(edge), speed_of(mean_velocity(data.timing, data.motions[kinematic]),
                                                     data.bodies.archetype_of(kinematic)));
@@ -169,17 +172,20 @@ void ContactSolver::assign_lanes(const SolverData& data) {
   }
 }
 
-FIXSTEP_HOT void ContactSolver::pack(const SolverData& data, uint32_t place) {
+FIXSTEP_HOT void ContactSolver::pack(const SolverData& data, const SolverInterval& interval, uint32_t place) {
   const SolverContact& pair = data.solver_set.contacts[place];
   const Contact& contact = data.contacts[pair.row];
-  const Edge& edge = edges_[place];
-  const int shift = bodies_.shift_of(any_body(edge));
+  const int shift = edges_[place].shift = static_cast<uint8_t>(bodies_.shift_of(any_body(edges_[place])));
+  const Edge edge = edges_[place];
   const uint32_t lane = edge.lane % batch_width;
   FIXSTEP_ASSERT(edge.a == none || edge.b == none || bodies_.shift_of(edge.a) == bodies_.shift_of(edge.b));
   Batch& batch = batches_[edge.lane / batch_width];
   batch.a[lane] = edge.a != none ? edge.a : edge.non_yielding;
   batch.b[lane] = edge.b != none ? edge.b : edge.non_yielding;
-  const auto speed = [shift](int64_t value) { return SolverBodies::to_lane(value, shift); };
+  const int64_t half = int64_t{1} << (shift - 1);
+  const auto speed = [&](int64_t value) {
+    return static_cast<int32_t>(clamp_abs((value + half) >> shift, lane_impulse_limit));
+  };
   const Softness soft = edge.a != none && edge.b != none ? between_bodies : against_non_yielding;
   batch.normal.set(lane, contact.normal[0], contact.normal[1]);
   batch.share_and_friction.set(lane, contact.share_a, contact.friction);
@@ -188,13 +194,19 @@ FIXSTEP_HOT void ContactSolver::pack(const SolverData& data, uint32_t place) {
   batch.friction_mass_and_limit.set(lane, contact.mass[2], lane_impulse_limit >> bits_of(contact.friction >> arm_bits));
   for (size_t row = 0; row < 3; ++row) batch.arms[row].set(lane, contact.arm_a[row], contact.arm_b[row]);
   batch.masses.set(lane, contact.mass[0], contact.mass[1]);
-  const int32_t first = speed(clamp_abs(contact.separation[0], largest_separation_) * data.interval.per_second);
-  const int32_t second = speed(clamp_abs(contact.separation[1], largest_separation_) * data.interval.per_second);
+  const auto way = [&](int64_t separation) {
+    return speed(clamp_abs(separation, largest_separation_) * interval.per_second);
+  };
+  const int32_t first = way(contact.separation[0]);
+  const int32_t second = edge.second_point ? way(contact.separation[1]) : 0;
   batch.start_separations.set(lane, first, second);
   batch.separations.set(lane, first, second);
-  const auto impulse = [&](size_t row) { return speed(data.interval.from_stored(contact.impulse[row])); };
-  batch.impulses.set(lane, impulse(0), impulse(1));
-  batch.friction_impulse_and_peak.set(lane, impulse(2), 0);
+  std::array impulse = contact.impulse;
+  if (!interval.has_stored_substep()) {
+    for (int64_t& row : impulse) row = interval.from_stored(row);
+  }
+  batch.impulses.set(lane, speed(impulse[0]), speed(impulse[1]));
+  batch.friction_impulse_and_peak.set(lane, speed(impulse[2]), 0);
 }
 
 void ContactSolver::pack_surface_effects(const SolverData& data) {
@@ -211,9 +223,8 @@ void ContactSolver::pack_surface_effects(const SolverData& data) {
 
 void ContactSolver::expect_bounces(const SolverData& data) {
   restitution_.clear();
-  for (uint32_t place = 0; place < edges_.size(); ++place) {
+  for (const uint32_t place : bouncing_) {
     const SolverContact& pair = data.solver_set.contacts[place];
-    if (!pair.bounces) continue;
     restitution_.add(place, edges_[place].lane, edges_[place].second_point ? 2 : 1,
                      restitution_of(data.settings, *pair.child_a, *pair.child_b), batches_, bodies_.lanes());
   }
@@ -233,48 +244,66 @@ void ContactSolver::run_pass(const SolverData& data, SolverKernels::Pass pass) {
   }
 }
 
-FIXSTEP_HOT void ContactSolver::unpack(const SolverData& data, uint32_t place) {
-  const SolverContact& pair = data.solver_set.contacts[place];
+FIXSTEP_HOT void ContactSolver::unpack(const SolverData& data, const SolverInterval& interval, uint32_t place) {
+  const SolverContact pair = data.solver_set.contacts[place];
   Contact& contact = data.contacts[pair.row];
   Edge& edge = edges_[place];
-  const int shift = bodies_.shift_of(any_body(edge));
+  const int shift = edge.shift;
   const uint32_t lane = edge.lane % batch_width;
   const Batch& batch = batches_[edge.lane / batch_width];
-  const bool was_loaded = contact.impulse[0] + contact.impulse[1] != 0;
+  const bool was_loaded = is_loaded(contact);
   const auto speed = [shift](int64_t value) { return SolverBodies::from_lane(value, shift); };
-  const auto impulse = [&](int32_t value) { return data.interval.to_stored(speed(value), largest_impulse); };
-  contact.impulse = {impulse(batch.impulses.first(lane)), impulse(batch.impulses.second(lane)),
-                     impulse(batch.friction_impulse_and_peak.first(lane))};
-  const int64_t seconds = bodies_.substep_seconds();
-  const auto open = [&](int64_t& separation, int64_t now, int64_t start) {
-    separation = clamp_abs(separation + portion(speed(now - start), seconds), limits::coordinate.raw());
+  std::array impulse{speed(batch.impulses.first(lane)), speed(batch.impulses.second(lane)),
+                     speed(batch.friction_impulse_and_peak.first(lane))};
+  if (!interval.has_stored_substep()) {
+    for (int64_t& row : impulse) row = interval.to_stored(row, largest_impulse);
+  }
+  contact.impulse = impulse;
+  const auto opened = [&](int64_t separation, int64_t now, int64_t start) {
+    return clamp_abs(separation + odd_portion(speed(now - start), interval.seconds), limits::coordinate.raw());
   };
-  open(contact.separation[0], batch.separations.first(lane), batch.start_separations.first(lane));
-  if (contact.points == 2)
-    open(contact.separation[1], batch.separations.second(lane), batch.start_separations.second(lane));
+  int64_t least = contact.separation[0] =
+      opened(contact.separation[0], batch.separations.first(lane), batch.start_separations.first(lane));
+  if (edge.second_point) {
+    contact.separation[1] =
+        opened(contact.separation[1], batch.separations.second(lane), batch.start_separations.second(lane));
+    least = std::min(least, contact.separation[1]);
+  }
 
-  const Motion& a = data.motions[contact.key.a];
-  const Motion& b = data.motions[contact.key.b];
+  const Motion& a = data.motions[pair.slot_a];
+  const Motion& b = data.motions[pair.slot_b];
   const Tolerances tolerances = tolerances_of(pair);
+  const Vec relative = b.displacement - a.displacement;
   const int64_t swing =
       mul_magnitude(a.rotation, pair.child_a->hull.swing) + mul_magnitude(b.rotation, pair.child_b->hull.swing);
+  const int64_t travel = sum_norm(relative) + swing;
   // Even a still pair's manifold is renewed now and then, or rounding would add up in its separations.
-  const int64_t rounding_error = std::max(tolerances.slop() >> 6, odd_portion(speed(1), seconds));
-  contact.slack =
-      std::max<int64_t>(contact.slack - sum_norm(a.displacement - b.displacement) - swing - rounding_error, 0);
+  const int64_t rounding_error = std::max(tolerances.slop() >> 6, interval.seconds >> (unit_bits - shift));
+  contact.slack = interval.is_whole_tick() ? std::max<int64_t>(contact.slack - travel - rounding_error, 0) : 0;
 
-  edge.loaded = contact.impulse[0] + contact.impulse[1] != 0;
+  edge.loaded = (impulse[0] | impulse[1]) != 0;
   edge.begins = !was_loaded && batch.friction_impulse_and_peak.second(lane) != 0;
-  edge.strain = strain_of(std::max(contact.impulse[0], contact.impulse[1]), contact.mass[0], tolerances.size,
-                          edge.a == none || edge.b == none, substep_bits_);
-  if (!data.interval.is_whole_tick()) contact.slack = 0;
+  edge.strain = strain_of(std::max(impulse[0], impulse[1]), contact.mass[0], tolerances.size,
+                          std::max(edge.a, edge.b) == none, substep_bits_);
   if (pair.pair == none) return;
 
-  // In a very fast island the 32-bit separations are too coarse for a small pair, so check the motions too.
   CachedPair& cached = data.pair_cache[pair.pair];
-  const int64_t gap_at_end = cached.gap + dot(b.displacement - a.displacement, normal_of(contact));
-  cached.clear = std::min({cached.gap, least_separation(contact), gap_at_end}) - swing >
+  cached.clear = std::min(cached.gap - travel, least - swing) > -tolerances.crush();
+  if (cached.clear) return;
+  // In a very fast island the 32-bit separations are too coarse for a small pair, so check the motions too.
+  const int64_t gap_at_end = cached.gap + dot(relative, normal_of(contact));
+  cached.clear = std::min({cached.gap, least, gap_at_end}) - swing >
                  -guard_depth(*pair.child_a, *pair.child_b, ((a.flags | b.flags) & motion_flag::in_pile) != 0);
+}
+
+/// Each chunk has its own copy of the interval, which the compiler can then keep in registers.
+template <auto Work>
+void ContactSolver::for_each_place(const SolverData& data) {
+  data.workers.split(edges_.size(), data.workers.chunks(edges_.size(), contacts_per_thread),
+                     [&](uint32_t begin, uint32_t end, uint32_t /*chunk*/) {
+                       const SolverInterval interval = data.interval;
+                       for (uint32_t place = begin; place < end; ++place) (this->*Work)(data, interval, place);
+                     });
 }
 
 void ContactSolver::flag_loaded_bodies(const SolverData& data) {
@@ -302,7 +331,7 @@ void ContactSolver::run(const SolverData& data, const IslandPlanner& planner) {
   bodies_.find_move_limits(data);
   coloring_.run(data.bodies, data.contacts, data.solver_set, edges_);
   assign_lanes(data);
-  data.workers.each(edges_.size(), contacts_per_thread, [&](uint32_t place) { pack(data, place); });
+  for_each_place<&ContactSolver::pack>(data);
   metered_.clear();
   if (data.bodies.archetypes.any_hit_threshold()) choose_metered(data);
   rolling_.clear();
@@ -335,7 +364,7 @@ void ContactSolver::run(const SolverData& data, const IslandPlanner& planner) {
   joints_.finish(data);
   rolling_.store(batches_, data.contacts);
   bodies_.finish(data);
-  data.workers.each(edges_.size(), contacts_per_thread, [&](uint32_t place) { unpack(data, place); });
+  for_each_place<&ContactSolver::unpack>(data);
   flag_loaded_bodies(data);
   report_new_contacts(data);
   report_impulses(data);

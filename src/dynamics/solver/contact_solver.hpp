@@ -33,12 +33,14 @@ class ContactSolver {
   void make_edges(const SolverData& data);
   void expect_belts(const SolverData& data);
   void assign_lanes(const SolverData& data);
-  void pack(const SolverData& data, uint32_t place);
+  void pack(const SolverData& data, const SolverInterval& interval, uint32_t place);
   void expect_bounces(const SolverData& data);
   void pack_surface_effects(const SolverData& data);
   [[nodiscard]] int64_t push_limit(int64_t size) const;
   void run_pass(const SolverData& data, SolverKernels::Pass pass);
-  void unpack(const SolverData& data, uint32_t place);
+  void unpack(const SolverData& data, const SolverInterval& interval, uint32_t place);
+  template <auto Work>
+  void for_each_place(const SolverData& data);
   void flag_loaded_bodies(const SolverData& data);
 
   // solver_reports.cpp: what the events need to know.
@@ -59,6 +61,7 @@ class ContactSolver {
   std::vector<Edge> edges_;  ///< Indexed like the contacts of the solver set, by place.
   std::vector<Metered> metered_;
   std::vector<uint32_t> beginnings_;   ///< Places among the edges.
+  std::vector<uint32_t> bouncing_;     ///< Likewise.
   std::vector<uint8_t> loaded_;        ///< By body, and a spare for those that do not yield.
   std::vector<uint32_t> group_lanes_;  ///< By color, region and class of rows: how many lanes, and then the next one.
   std::vector<Batch> batches_;

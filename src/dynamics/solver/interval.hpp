@@ -6,7 +6,7 @@
 namespace fixstep::detail {
 
 /// The solver starts and stops only at the ends of slices of the tick.
-inline constexpr uint32_t tick_slices = 64;
+inline constexpr uint32_t tick_slices = 256;
 inline constexpr int64_t slice_time = whole_tick / tick_slices;
 
 /// The part of a tick that one run of the solver covers, and its substeps.
@@ -23,13 +23,14 @@ struct SolverInterval {
 
   [[nodiscard]] bool is_whole_tick() const { return slices == tick_slices; }
 
+  [[nodiscard]] bool has_stored_substep() const { return shrink_ == Fixed::raw_one; }
   /// Contacts and joints store their impulses for a substep of the world's setting. These convert from and to that.
   /// A stored impulse stops at `limit`.
   [[nodiscard]] FIXSTEP_HOT int64_t from_stored(int64_t impulse) const {
-    return shrink_ == Fixed::raw_one ? impulse : mul(impulse, shrink_);
+    return has_stored_substep() ? impulse : mul(impulse, shrink_);
   }
   [[nodiscard]] FIXSTEP_HOT int64_t to_stored(int64_t impulse, int64_t limit) const {
-    return grow_ == Fixed::raw_one ? impulse : clamp_abs(saturate(mul_wide(impulse, grow_) >> 32), limit);
+    return has_stored_substep() ? impulse : clamp_abs(saturate(mul_wide(impulse, grow_) >> 32), limit);
   }
 
   int64_t start;  ///< A time in the tick.

@@ -33,7 +33,8 @@ constexpr uint64_t most_body_runs = 4096;
 
 constexpr int strain_sum_bits = 16;
 uint64_t as_term(int strain) {
-  const int bits = std::clamp(strain + strain_doubling * strain_sum_bits, 0, strain_doubling * (strain_sum_bits + 4));
+  const auto bits = static_cast<uint32_t>(
+      std::clamp(strain + strain_doubling * strain_sum_bits, 0, strain_doubling * (strain_sum_bits + 4)));
   return (uint64_t{strain_doubling} + bits % strain_doubling) << (bits / strain_doubling) >> 2;
 }
 
@@ -172,9 +173,10 @@ IslandPlan IslandPlanner::choose_plan(const Timing& timing, Island& island, uint
   while (!island.whole && slices > 1 &&
          per_tick * slices > std::max(most_substeps_in_a_run, timing.substeps) * tick_slices)
     slices /= 2;
-  // Runs end at the same times in every tick, so that islands share them.
-  slices -= slice % slices;
-  return {slices, (per_tick * slices + tick_slices - 1) / tick_slices};
+  // Runs end at the same times in every tick, so that islands share them. A very short one would be very stiff.
+  const uint32_t to_next = slices - slice % slices;
+  slices = 2 * to_next < slices && slice + to_next < tick_slices ? to_next + slices : to_next;
+  return {slices, std::min((per_tick * slices + tick_slices - 1) / tick_slices, limits::substeps)};
 }
 
 void IslandPlanner::plan(const SolverStageData& data, SolverSet& set, uint32_t slice) {
@@ -213,6 +215,7 @@ void IslandPlanner::review(const SolverData& data, std::span<const Edge> edges) 
   for (const Edge& edge : edges) {
     Island& island = islands_[island_of_[any_body(edge)]];
     island.contact_strain = std::max<int>(island.contact_strain, edge.strain);
+    if (island.bodies <= largest_strict_island) continue;
     island.strain_sum += as_term(edge.strain);
     ++island.strain_count;
   }

@@ -29,6 +29,7 @@ class IslandPlanner {
   void plan(const SolverStageData& data, SolverSet& set, uint32_t slice);
   [[nodiscard]] IslandPlan plan_of(uint32_t body) const { return islands_[island_of_[body]].plan; }
   [[nodiscard]] bool has_one_plan() const;
+  [[nodiscard]] bool is_driven(uint32_t body) const { return islands_[island_of_[body]].driven; }
   /// Whether the energy of a body's island is to be guarded. A pile's is only while it is both heavily loaded and not
   /// very large: the guard slows all of an island at once.
   [[nodiscard]] bool is_guarded(uint32_t body) const { return islands_[island_of_[body]].guarded; }

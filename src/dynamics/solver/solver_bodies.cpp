@@ -26,7 +26,8 @@ struct FreeMotion {
 FIXSTEP_HOT FreeMotion from_tick_start(const SolverData& data, uint32_t slot, const Archetype& archetype) {
   const Twist mean = mean_velocity(data.timing, data.motions[slot]);
   const Twist end{raw(data.bodies.velocity[slot]), data.bodies.angular_velocity[slot].raw()};
-  const bool at_cap = square(end.linear) >= square(data.settings.max_speed.raw() - 16);
+  const int64_t nearly_capped = data.settings.max_speed.raw() - 16;
+  const bool at_cap = sum_norm(end.linear) >= nearly_capped && square(end.linear) >= square(nearly_capped);
   const Vec change = archetype.dragged || archetype.locked || at_cap ? (end.linear - mean.linear) * 2
                                                                      : data.forces.velocity_change(slot, archetype);
   const bool spin_changes =
@@ -203,7 +204,7 @@ FIXSTEP_HOT bool SolverBodies::is_speeding_up(const SolverData& data, uint32_t b
 
 FIXSTEP_HOT void SolverBodies::write_back(const SolverData& data, uint32_t body, const Thresholds& thresholds) {
   const Member& member = members_[body];
-  Twist end = velocity(body);
+  Twist end = from_lanes(lanes_[body].velocity, body);
   if (member.archetype->locked) end.linear = member.archetype->unlocked_part(end.linear);
   const Twist sum = from_lanes(lanes_[body].moved, body);
   const Twist path{odd_portion(sum.linear, path_seconds_), odd_portion(sum.angular, path_seconds_)};

@@ -9,8 +9,10 @@ void SolverStage::solve(const SolverStageData& data, const SolverSet& set, uint3
   const SolverData run{data, set, interval};
   solver_.run(run, planner_);
   planner_.review(run, solver_.edges());
-  if (interval.end == whole_tick) return;
-  for (const uint32_t slot : set.bodies.slots()) append(unfinished_, slot);
+  for (uint32_t body = 0; body < set.bodies.size(); ++body) {
+    if (planner_.is_driven(body)) data.paths[set.bodies.slots()[body]].driven = true;
+    if (interval.end != whole_tick) append(unfinished_, set.bodies.slots()[body]);
+  }
 }
 
 /// Returns the number of parts.

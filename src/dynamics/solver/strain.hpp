@@ -22,8 +22,8 @@ inline int substep_bits(const Timing& timing) { return quarter_bits(int64_t{timi
 /// impulse h / (hw)^2, and hw is about 0.8 between bodies. A `stiff` one, against the ground or in a joint, has twice
 /// that. `mass` is the row's, as in a Contact.
 FIXSTEP_HOT int8_t strain_of(int64_t impulse, int32_t mass, int64_t size, bool stiff, int substep) {
-  const int strain = quarter_bits(impulse) - quarter_bits(size) + strain_doubling * lane_bits - quarter_bits(mass) -
-                     substep + (stiff ? 3 - 2 * strain_doubling : 3);
+  const int strain = quarter_bits(impulse) - quarter_bits((size >> 15) * (mass >> 15)) - substep +
+                     (stiff ? 3 - 2 * strain_doubling : 3);
   return static_cast<int8_t>(std::clamp(strain, INT8_MIN, INT8_MAX));
 }
 

@@ -125,21 +125,32 @@ bool PairLists::find_awake_pairs(const Workers& workers, bool bounded) {
   return true;
 }
 
-/// The most neighbors that any proxy has in the lists, of those for which `counts(self, other)` is true.
-template <class Counts>
-uint32_t PairLists::most_neighbors(Counts counts) {
-  fit(neighbor_counts_, broadphase_.sorted_count());
-  std::fill(neighbor_counts_.begin(), neighbor_counts_.end(), 0);
+/// Counts each awake proxy's pairs, and returns the most that any has.
+uint32_t PairLists::count_neighbors() {
+  neighbor_counts_.assign(broadphase_.sorted_count(), 0);
   uint32_t* neighbors = neighbor_counts_.data();
   for (const std::vector<ProxyPair>& list : lists_) {
     for (const ProxyPair pair : list) {
-      if (counts(pair.a, pair.b)) ++neighbors[pair.a];
-      if (counts(pair.b, pair.a)) ++neighbors[pair.b];
+      ++neighbors[pair.a];
+      ++neighbors[pair.b];
     }
   }
   int32_t most = 0;
   for (const uint32_t count : neighbor_counts_) most = std::max(most, static_cast<int32_t>(count));
   return static_cast<uint32_t>(most);
+}
+
+/// Whether any proxy has `least` neighbors for which `counts(self, other)` is true. Count them all first.
+template <class Counts>
+bool PairLists::any_has_neighbors(uint32_t least, Counts counts) {
+  chosen_counts_.assign(neighbor_counts_.size(), 0);
+  const auto reaches = [&](uint32_t self, uint32_t other) {
+    return neighbor_counts_[self] >= least && counts(self, other) && ++chosen_counts_[self] == least;
+  };
+  return std::any_of(lists_.begin(), lists_.end(), [&](const std::vector<ProxyPair>& list) {
+    return std::any_of(list.begin(), list.end(),
+                       [&](ProxyPair pair) { return reaches(pair.a, pair.b) || reaches(pair.b, pair.a); });
+  });
 }
 
 void PairLists::compute_paths(const Motions& motions) {
@@ -158,12 +169,23 @@ void PairLists::compute_paths(const Motions& motions) {
 /// This and the next are cheap tests before OvercrowdingFinder. They count every pair that it would, and so miss
 /// nothing.
 bool PairLists::may_be_dense(const Motions& motions) {
+  // Most often the only proxy with so many neighbors is a wall that dwarfs them.
+  const auto may_compare = [&](uint32_t self, uint32_t other) {
+    const Hull& own = broadphase_[self].child->hull;
+    const Proxy& neighbor = broadphase_[other];
+    const ConvexChild& child = *neighbor.child;
+    const int64_t longest =
+        2 * (child.hull.swing + child.hull.radius + child.pad + 8) + max_norm(motions[neighbor.slot].displacement);
+    // A box is over half as long as any chord of its hull.
+    return 4 * longest >= 2 * own.radius + max_norm(own.corners[own.corners.size() / 2].point - own.corners[0].point);
+  };
+  if (!any_has_neighbors(cluster_overlaps, may_compare)) return false;
   compute_paths(motions);
   const auto comparable = [&](uint32_t self, uint32_t other) {
     return OvercrowdingFinder::is_comparable(paths_[other].swept_box, paths_[self].swept_box) ||
            OvercrowdingFinder::is_comparable(paths_[other].start_box, paths_[self].start_box);
   };
-  return most_neighbors(comparable) >= cluster_overlaps;
+  return any_has_neighbors(cluster_overlaps, comparable);
 }
 
 bool PairLists::may_hold_centroids() {
@@ -174,7 +196,7 @@ bool PairLists::may_hold_centroids() {
     return max_norm(apart) <= own.child->hull.size && !own.child->sensor &&
            own.child->motion_type != MotionType::Kinematic;
   };
-  return most_neighbors(inside) >= cluster_neighbors;
+  return any_has_neighbors(cluster_neighbors, inside);
 }
 
 void PairLists::drop_clear_pairs(FoundPairs& found) const {
@@ -232,7 +254,7 @@ void PairLists::find(const WorldSettings& settings, const Workers& workers, Moti
   if (!find_awake_pairs(workers, true)) {
     limit_pairs(workers, motions, false, true);
   } else if (count_of(lists_) >= cluster_neighbors) {
-    const uint32_t most = most_neighbors([](uint32_t /*self*/, uint32_t /*other*/) { return true; });
+    const uint32_t most = count_neighbors();
     const bool dense = most >= cluster_overlaps && may_be_dense(motions);
     if (dense || (most >= cluster_neighbors && may_hold_centroids())) limit_pairs(workers, motions, true, dense);
   }

@@ -69,8 +69,9 @@ class PairLists {
   void classify_into(Lists& lists, FoundPairs& found, std::optional<PairKind> common) const;
   void classify_found();
   bool find_awake_pairs(const Workers& workers, bool bounded);
+  uint32_t count_neighbors();
   template <class Counts>
-  uint32_t most_neighbors(Counts counts);
+  bool any_has_neighbors(uint32_t least, Counts counts);
   void compute_paths(const Motions& motions);
   [[nodiscard]] bool may_be_dense(const Motions& motions);
   [[nodiscard]] bool may_hold_centroids();
@@ -86,6 +87,7 @@ class PairLists {
   Lists lists_;
   FoundPairs found_;
   std::vector<Chunk> chunks_;
+  std::vector<uint32_t> chosen_counts_;
   std::vector<uint32_t> neighbor_counts_;
   std::vector<ProxyPath> paths_;    ///< By proxy; empty unless some proxy has very many neighbors.
   std::vector<uint8_t> in_volley_;  ///< By proxy; empty unless there is a volley.

@@ -62,7 +62,8 @@ struct SolvedPath {
   Twist start;
   int64_t from = 0;
   int64_t until = 0;
-  Vec pushed;  ///< What the crowd adds to its displacement.
+  Vec pushed;           ///< What the crowd adds to its displacement.
+  bool driven = false;  ///< Whether a motor swings its island.
 };
 
 /// By slot. It holds for the bodies that are `solved`, and not `solved_whole`.
