@@ -20,13 +20,13 @@ void ContactGraph::build(const CcdData& data) {
   for (uint32_t place = 0; place < set.contacts.size(); ++place) link(set, place);
 }
 
-void ContactGraph::add_body(const CcdData& data, uint32_t slot, const SolvedPath& path) {
+void ContactGraph::add_body(const CcdData& data, uint32_t slot) {
   build(data);
   data.solver_set.bodies.add(slot);
   data.solver_set.islands.add();
   append(first_, none);
   if (data.paths.size() < data.bodies.slots()) fit(data.paths, data.bodies.slots());
-  data.paths[slot] = path;
+  data.paths[slot] = {{}, 0, whole_tick};
   data.motions.raise(slot, motion_flag::solved | motion_flag::constrained);
 }
 
@@ -39,7 +39,7 @@ void ContactGraph::add_sleeping_island(const CcdData& data, uint32_t slot) {
                        return data.bodies.archetype_of(body).motion_type == MotionType::Push;
                      });
   for (const uint32_t body : woken) {
-    add_body(data, body, {{}, 0, whole_tick});
+    add_body(data, body);
     if (whole) data.motions.raise(body, motion_flag::solved_whole | (pile ? motion_flag::in_pile : 0));
   }
   // The narrow phase is over, so nothing else would keep these pairs.

@@ -19,8 +19,8 @@ class ContactGraph {
     for (uint32_t end = first_[set.bodies[slot]]; end != none; end = next_[end]) visit(end / 2);
   }
 
-  /// Puts an awake body in the solver set. Its stored velocities must be those of the time `path.until`.
-  void add_body(const CcdData& data, uint32_t slot, const SolvedPath& path);
+  /// Puts an awake body in the solver set. Its solved path starts from rest, and lasts to the end of the tick.
+  void add_body(const CcdData& data, uint32_t slot);
   /// Wakes a sleeper with all of its island, and puts them in the set.
   void add_sleeping_island(const CcdData& data, uint32_t slot);
   /// Brings a pair's contact up to `time`, and lists it unless it is listed already.

@@ -115,7 +115,12 @@ void ContinuousCollision::sort_wave() {
 
 void ContinuousCollision::solve_wave(const CcdData& data) {
   gather_wave(data);
-  gather_backing(data);
+  const auto may_be_backed = [&](const Member& member) {
+    return data.motions[member.slot].has(motion_flag::solved) || member.archetype->locked ||
+           data.joints.any_on(member.slot);
+  };
+  const bool backed = std::any_of(members_.begin(), members_.end(), may_be_backed);
+  if (backed) gather_backing(data);
   sort_wave();
   twists_.resize(members_.size());
   const auto is_solved = [&](const WaveContact& contact) {
@@ -127,7 +132,8 @@ void ContinuousCollision::solve_wave(const CcdData& data) {
     while (held_end < held_.size() && held_[held_end].group == contacts_[begin].group) ++held_end;
     const std::span contacts{contacts_.data() + begin, end - begin};
     const std::span held{held_.data() + held_begin, held_end - held_begin};
-    solve_group(data, {contacts, held, !held.empty() || std::any_of(contacts.begin(), contacts.end(), is_solved)});
+    solve_group(
+        data, {contacts, held, backed && (!held.empty() || std::any_of(contacts.begin(), contacts.end(), is_solved))});
   }
   for (const Member& member : members_) {
     if (member.body != none) queue_.body(member.body).member = none;

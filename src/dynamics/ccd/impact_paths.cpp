@@ -72,15 +72,16 @@ void ContinuousCollision::keep_together(const CcdData& data, const WaveContact& 
   for (const uint32_t number : contact.members) {
     const Member& member = members_[number];
     if (!yields(member.archetype->motion_type)) continue;
+    const bool solved = data.motions[member.slot].has(motion_flag::solved);
+    if (solved && data.paths[member.slot].until <= until) continue;
     ToiBody& body = queue_.body(member.body);
-    if (data.motions[member.slot].has(motion_flag::solved)) {
-      if (data.paths[member.slot].from != now_.time || data.paths[member.slot].until > until)
-        leave_solved(data, member.slot, velocity_at(data, body, now_.time));
-      continue;
-    }
-    const Twist velocity = velocity_at(data, body, now_.time);
-    data.bodies.velocity[member.slot] = fixed(free_velocity_at(data, body, until));
-    graph_.add_body(data, member.slot, {velocity, now_.time, until});
+    const Twist start = velocity_at(data, body, now_.time);
+    const Twist end = velocity_at(data, body, until);
+    data.bodies.velocity[member.slot] = fixed(end.linear);
+    data.bodies.angular_velocity[member.slot] = fixed(end.angular);
+    if (!solved) graph_.add_body(data, member.slot);
+    SolvedPath& path = data.paths[member.slot];
+    path = {start, now_.time, until, path.pushed, path.driven};
     runs_.schedule(data, member.slot);
   }
   graph_.add_pair(data, contact.a, contact.b, now_.time);

@@ -35,12 +35,6 @@ void IslandRuns::schedule(const CcdData& data, uint32_t slot) {
   std::push_heap(due_.begin(), due_.end());
 }
 
-void IslandRuns::begin_tick(const CcdData& data) {
-  FIXSTEP_ASSERT(due_.empty());
-  for (const uint32_t slot : data.solver.unfinished()) schedule(data, slot);
-  data.solver.unfinished().clear();
-}
-
 /// Finds the islands of the bodies that are due, and brings them up to `time`.
 void IslandRuns::gather(const CcdData& data, ContactGraph& graph, ToiQueue& queue, int64_t time) {
   const SolverSet& all = data.solver_set;
@@ -49,10 +43,10 @@ void IslandRuns::gather(const CcdData& data, ContactGraph& graph, ToiQueue& queu
     if (set_.bodies.contains(slot) || !can_run_again(data, slot, time)) return;
     if (!data.bodies.has(slot, body_flag::awake)) graph.add_sleeping_island(data, slot);
     const Twist velocity = velocity_at(data, queue.body(queue.body_of(slot)), time);
-    if (!all.bodies.contains(slot)) graph.add_body(data, slot, {});
+    if (!all.bodies.contains(slot)) graph.add_body(data, slot);
     data.bodies.velocity[slot] = fixed(velocity.linear);
     data.bodies.angular_velocity[slot] = fixed(velocity.angular);
-    data.motions.redirect_at(slot, time, data.motions[slot].displacement, data.motions[slot].rotation);
+    data.motions.redirect_at(slot, time, data.timing.per_tick(velocity.linear), data.timing.per_tick(velocity.angular));
     data.motions.lower(slot, motion_flag::halted | motion_flag::woken_late | motion_flag::solved_whole);
     set_.bodies.add(slot);
   };
@@ -136,12 +130,11 @@ std::span<const uint32_t> IslandRuns::run_due(const CcdData& data, ContactGraph&
   weigh_reactions(data, elapsed);
   data.solver.run(data.solver_data, set_, static_cast<uint32_t>(time / slice_time));
   weigh_reactions(data, -elapsed);
-  for (const uint32_t slot : data.solver.unfinished()) schedule(data, slot);
-  data.solver.unfinished().clear();
+  schedule_unfinished(data);
   return set_.bodies.slots();
 }
 
-void IslandRuns::end_tick(const CcdData& data) {
+void IslandRuns::finish(const CcdData& data) {
   if (!reactions_.empty()) {
     for (const uint32_t slot : reacting_.slots()) {
       Joint& joint = data.joints.slots[slot];

@@ -11,7 +11,10 @@ namespace fixstep::detail {
 /// So joints stay closed after a hit, and a motor regains its speed within the tick.
 class IslandRuns {
  public:
-  void begin_tick(const CcdData& data);
+  void begin_tick(const CcdData& data) {
+    FIXSTEP_ASSERT(due_.empty());
+    schedule_unfinished(data);
+  }
   /// When the next run is due, or `never`.
   [[nodiscard]] int64_t next_time() const { return due_.empty() ? never : due_.front().time; }
   /// Notes that a body's solved path now ends at `data.paths[slot].until`.
@@ -22,7 +25,9 @@ class IslandRuns {
   /// Adds an impact to a joint's reaction. The impulses are those on its body b.
   void add_reaction(const CcdData& data, uint32_t joint, Vec impulse, Fixed angular_impulse);
   /// Completes the joints' reactions, and drops the contacts that the solver no longer has.
-  void end_tick(const CcdData& data);
+  void end_tick(const CcdData& data) {
+    if (ran_ || !reactions_.empty()) finish(data);
+  }
 
  private:
   /// A joint stores the reaction of its last run. This is what the rest of the tick adds to that.
@@ -37,7 +42,12 @@ class IslandRuns {
     bool operator<(const Due& other) const { return time > other.time; }
   };
 
+  void finish(const CcdData& data);
   void gather(const CcdData& data, ContactGraph& graph, ToiQueue& queue, int64_t time);
+  void schedule_unfinished(const CcdData& data) {
+    for (const uint32_t slot : data.solver.unfinished()) schedule(data, slot);
+    data.solver.unfinished().clear();
+  }
   void refresh_contacts(const CcdData& data, const ContactGraph& graph, int64_t time);
   Reaction& reaction_of(const CcdData& data, uint32_t joint);
   void weigh_reactions(const CcdData& data, Fixed weight);

@@ -105,7 +105,15 @@ int64_t update_contact(const ContactData& data, const Proxy& a, const Proxy& b, 
   const int64_t margin = Tolerances{a.child->hull, b.child->hull}.margin();
   const Vec relative = speculative ? motions[a.slot].displacement - motions[b.slot].displacement : Vec{};
   const int64_t swing = speculative ? swing_of(motions, a, b) : 0;
-  Manifold manifold = collide(a.child->hull, pose_a, b.child->hull, pose_b, margin + sum_norm(relative) + swing);
+  const int64_t reach = margin + sum_norm(relative) + swing;
+  const Vec offset = pose_b.position - pose_a.position;
+  const int64_t radii = a.child->hull.swing + a.child->hull.radius + b.child->hull.swing + b.child->hull.radius;
+  // The boxes of fast bodies overlap many that are out of reach.
+  if (square(offset) > square(radii + reach + 8)) {
+    contact.points = 0;
+    return std::max(max_norm(offset) - radii - 8, reach);
+  }
+  Manifold manifold = collide(a.child->hull, pose_a, b.child->hull, pose_b, reach);
   const int64_t gap = manifold.gap;
   if (speculative && manifold.count != 0) {
     // The point of a speculative contact is no place that the pair need ever reach, so its boxes may be apart.
@@ -120,7 +128,7 @@ int64_t update_contact(const ContactData& data, const Proxy& a, const Proxy& b, 
     contact.points = 0;
     return gap;
   }
-  prepare_contact(data.settings, bodies, a, b, pose_b.position - pose_a.position, manifold, contact);
+  prepare_contact(data.settings, bodies, a, b, offset, manifold, contact);
   return least_separation(contact);
 }
 

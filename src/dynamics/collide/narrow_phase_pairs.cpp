@@ -74,14 +74,14 @@ FIXSTEP_SHORT void NarrowPhase::test_pair(const CollideData& data, uint32_t numb
                      ? least_separation(contact)
                      : update_contact({data.settings, data.motions, data.non_moving}, a, b, 0, speculative, contact);
   }
-  if (contact.points == 0 || (!body_loaded && !speculative && cached.gap > slop)) return;
+  if (contact.points == 0) return;
+  const bool meets = speculative && !body_loaded && closing_displacement(data.motions, contact) > cached.gap + slop;
+  if (!body_loaded && !meets && cached.gap > slop) return;
   const Approach approach = approach_in(data, a, b, contact, existing, speculative);
   // Bodies that are made deep inside each other have no moment of impact.
   const bool hits = approach != Approach::Gentle && !speculative && (existing || cached.gap >= -tolerances.margin());
   if (hits && cached.gap > slop) return;
-  const bool loaded = !hits && (body_loaded || cached.gap < -slop ||
-                                (speculative && closing_displacement(data.motions, contact) > cached.gap + slop) ||
-                                is_pressed(data, a, b, contact));
+  const bool loaded = !hits && (body_loaded || meets || cached.gap < -slop || is_pressed(data, a, b, contact));
   cached.bounces = loaded && approach == Approach::Bounce;
   cached.solved = loaded;
   // If each body has one child, no other pair has the same two shapes, so any thread may keep their row.

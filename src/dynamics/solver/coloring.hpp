@@ -21,6 +21,7 @@ struct Edge {
   int8_t strain;       ///< As the run ends; see strain.hpp.
   bool second_point : 1;
   bool friction : 1;
+  bool deep : 1;    ///< It starts so deep in overlap that pushing it apart may wind its island up.
   bool driven : 1;  ///< A moving body or a belt may do work through it.
   bool loaded : 1;  ///< As the run ends.
   bool begins : 1;  ///< It has just taken up a load.

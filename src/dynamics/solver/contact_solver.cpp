@@ -56,9 +56,9 @@ void restore_unclamped_motions(const SolverData& data) {
 
 }  // namespace
 
-/// Overlaps are pushed apart at three widths a second, or as fast as it takes to hold small bodies up against strong
+/// Overlaps are pushed apart at six widths a second, or as fast as it takes to hold small bodies up against strong
 /// gravity.
-int64_t ContactSolver::push_limit(int64_t size) const { return std::max(6 * size, least_push_limit_); }
+int64_t ContactSolver::push_limit(int64_t size) const { return std::max(12 * size, least_push_limit_); }
 
 FIXSTEP_HOT void ContactSolver::make_edge(const SolverData& data, uint32_t place) {
   const SolverContact& pair = data.solver_set.contacts[place];
@@ -76,6 +76,7 @@ FIXSTEP_HOT void ContactSolver::make_edge(const SolverData& data, uint32_t place
                    0,
                    contact.points == 2,
                    contact.friction != 0,
+                   contact.separation[0] < -tolerances_of(pair).size,
                    false,
                    false,
                    false};
@@ -84,6 +85,7 @@ FIXSTEP_HOT void ContactSolver::make_edge(const SolverData& data, uint32_t place
 void ContactSolver::make_edges(const SolverData& data) {
   least_push_limit_ = 12 * max_norm(data.forces.gravity());
   largest_separation_ = (int64_t{1} << 61) / data.interval.per_second;
+  weightless_ = is_zero(data.forces.gravity());
   bouncing_.clear();
   substep_bits_ = substep_bits(data.timing);
   fit(edges_, data.solver_set.contacts.size());
@@ -281,7 +283,9 @@ FIXSTEP_HOT void ContactSolver::unpack(const SolverData& data, const SolverInter
   const int64_t rounding_error = std::max(tolerances.slop() >> 6, interval.seconds >> (unit_bits - shift));
   contact.slack = interval.is_whole_tick() ? std::max<int64_t>(contact.slack - travel - rounding_error, 0) : 0;
 
-  edge.loaded = (impulse[0] | impulse[1]) != 0;
+  // Without gravity a pile only jostles. A nudge that it could ignore for a tick does not hold it in the solver.
+  const bool jostles = weightless_ && ((a.flags | b.flags) & motion_flag::in_pile) != 0;
+  edge.loaded = impulse[0] + impulse[1] > (jostles ? (tolerances.slop() >> 5) * data.timing.rate : 0);
   edge.begins = !was_loaded && batch.friction_impulse_and_peak.second(lane) != 0;
   edge.strain = strain_of(std::max(impulse[0], impulse[1]), contact.mass[0], tolerances.size,
                           std::max(edge.a, edge.b) == none, substep_bits_);

@@ -72,6 +72,7 @@ class ContactSolver {
   int64_t least_push_limit_ = 0;
   int64_t largest_separation_ = 0;
   int substep_bits_ = 0;
+  bool weightless_ = false;
 };
 
 }  // namespace fixstep::detail

@@ -8,6 +8,9 @@ namespace {
 /// Less than this fraction of the energy is rounding, and taking it in every run would be a drag.
 constexpr int energy_tolerance_bits = 14;
 
+/// Makes room for the sum over any number of bodies. Even the least mass has more bits than this.
+constexpr int dropped_bits = 18;
+
 bool is_source(const JointDef& def) {
   return def.frequency > 0 || (def.max_motor_force > 0 && def.motor_speed != 0) || def.type == JointType::Target ||
          def.type == JointType::Motor;
@@ -33,7 +36,7 @@ void EnergyGuard::balance(Ledger& ledger) {
   Int128 kept = 0;
   for (size_t axis = 0; !ledger.anchored && axis < 2; ++axis) {
     ledger.drift[axis] = wide_quotient(ledger.momentum[axis], ledger.mass, 0);
-    kept += ledger.momentum[axis] * ledger.drift[axis];
+    kept += (ledger.momentum[axis] >> dropped_bits) * ledger.drift[axis];
   }
   if (ledger.kinetic <= kept) return;
   const int64_t ratio =
@@ -45,14 +48,22 @@ void EnergyGuard::run(const SolverData& data, const IslandPlanner& planner, std:
                       SolverBodies& bodies) {
   const SolverSet& set = data.solver_set;
   ledgers_.clear();
-  fit(ledger_numbers_, set.bodies.size());
+  ledger_numbers_.assign(set.bodies.size(), none);
+  const auto open_ledger = [&](uint32_t body) {
+    uint32_t& number = ledger_numbers_[set.islands.flat_root(body)];
+    if (number != none) return;
+    number = static_cast<uint32_t>(ledgers_.size());
+    append(ledgers_, {});
+  };
+  for (uint32_t body = 0; body < set.bodies.size(); ++body) {
+    if (set.islands.flat_root(body) == body && planner.is_guarded(body)) open_ledger(body);
+  }
+  for (const Edge& edge : edges) {
+    if (edge.deep) open_ledger(any_body(edge));
+  }
+  if (ledgers_.empty()) return;
   for (uint32_t body = 0; body < set.bodies.size(); ++body) {
     const uint32_t slot = set.bodies.slots()[body];
-    if (set.islands.flat_root(body) == body) {
-      const bool guarded = planner.is_guarded(body);
-      ledger_numbers_[body] = guarded ? static_cast<uint32_t>(ledgers_.size()) : none;
-      if (guarded) append(ledgers_, {});
-    }
     Ledger* const ledger = ledger_of(data, body);
     if (ledger == nullptr) continue;
     const Archetype& archetype = data.bodies.archetype_of(slot);
@@ -61,14 +72,14 @@ void EnergyGuard::run(const SolverData& data, const IslandPlanner& planner, std:
     const size_t axes = archetype.gyration == 0 ? 2 : 3;
     const Quad gain = bodies.gain_lanes(body);
     const int64_t work = lane_product(gain, end.moved, axes);
-    ledger->lag += mul_wide(lane_product(gain, start, axes) - lane_product(gain, end.velocity, axes), archetype.mass);
-    ledger->allowed += mul_wide(lane_product(start, start, axes) + 2 * work, archetype.mass);
-    ledger->kinetic += mul_wide(lane_product(end.velocity, end.velocity, axes), archetype.mass);
+    const auto weighed = [&](int64_t product) { return mul_wide(product, archetype.mass) >> dropped_bits; };
+    ledger->lag += weighed(lane_product(gain, start, axes) - lane_product(gain, end.velocity, axes));
+    ledger->allowed += weighed(lane_product(start, start, axes) + 2 * work);
+    ledger->kinetic += weighed(lane_product(end.velocity, end.velocity, axes));
     for (size_t axis = 0; axis < 2; ++axis) ledger->momentum[axis] += mul_wide(end.velocity[axis], archetype.mass);
     ledger->mass += archetype.mass;
     ledger->anchored = ledger->anchored || archetype.locked || clamps(data.settings);
   }
-  if (ledgers_.empty()) return;
   for (const Edge& edge : edges) {
     Ledger* const ledger = ledger_of(data, any_body(edge));
     if (ledger == nullptr) continue;

@@ -12,6 +12,8 @@ namespace fixstep::detail {
 ///
 /// Soft constraints and their warm starts are springs, and a crush or a blow winds them up. This takes away what they
 /// give back. An island that a motor, a spring, a belt or a moving body drives is left alone.
+///
+/// It slows all of an island at once, so it guards a large one only while some of its bodies overlap deeply.
 class EnergyGuard {
  public:
   /// Call it after the substeps.

@@ -38,12 +38,17 @@ uint64_t as_term(int strain) {
   return (uint64_t{strain_doubling} + bits % strain_doubling) << (bits / strain_doubling) >> 2;
 }
 
-/// For a body that is now on a small island. What a pile throws up soon falls back on it, so it counts as piled until
-/// it is slower than twice its size a second. One that is lively leaves at once, since its bounces show.
-bool has_left_its_pile(const SolverStageData& data, uint32_t slot) {
+/// A pile is the bodies that bear on each other, and those that it throws about, which will soon hit it again. One that
+/// is lively counts only while it touches, since its bounces show. Nor does a free disc: its exact impacts are cheap.
+FIXSTEP_HOT bool stays_piled(const SolverStageData& data, uint32_t slot) {
+  const Motion& motion = data.motions[slot];
+  const bool in_pile = motion.has(motion_flag::in_pile);
+  if (in_pile ? motion.has(motion_flag::loaded) : !data.bodies.has(slot, body_flag::piled)) return in_pile;
   const Archetype& archetype = data.bodies.archetype_of(slot);
-  return max_norm(raw(data.bodies.velocity[slot])) <= 2 * archetype.size + 2 * max_norm(data.forces.gravity()) ||
-         std::any_of(archetype.children.begin(), archetype.children.end(), [&](const ConvexChild& child) {
+  if (!archetype.oriented && is_zero(data.forces.velocity_change(slot, archetype))) return false;
+  if (max_norm(raw(data.bodies.velocity[slot])) <= 2 * archetype.size + 2 * max_norm(data.forces.gravity()))
+    return false;
+  return in_pile || std::none_of(archetype.children.begin(), archetype.children.end(), [&](const ConvexChild& child) {
            return restitution_of(data.settings, child, child) >= lively_restitution;
          });
 }
@@ -84,12 +89,7 @@ void IslandPlanner::survey_bodies(const SolverStageData& data, const SolverSet& 
   for (uint32_t body = 0; body < set.bodies.size(); ++body) {
     const uint32_t slot = set.bodies.slots()[body];
     Island& island = islands_[island_of_[body]];
-    if (island.bodies > largest_small_island) {
-      data.motions.raise(slot, motion_flag::in_pile);
-      data.bodies.raise(slot, body_flag::piled);
-    } else if (data.bodies.has(slot, body_flag::piled) && has_left_its_pile(data, slot)) {
-      data.bodies.lower(slot, body_flag::piled);
-    }
+    if (island.bodies > largest_small_island) data.motions.raise(slot, motion_flag::in_pile);
     island.refinement_sum += data.bodies.refinement[slot];
     if (island.bodies > largest_strict_island) continue;
     const Archetype& archetype = data.bodies.archetype_of(slot);
@@ -100,6 +100,7 @@ void IslandPlanner::survey_bodies(const SolverStageData& data, const SolverSet& 
     island.high = std::max(island.high, height);
     if (archetype.size != 0) island.least_size = std::min(island.least_size, archetype.size);
     if (archetype.oriented) island.rotation = std::max(island.rotation, abs64(data.motions[slot].rotation));
+    island.forced = island.forced || !is_zero(data.forces.velocity_change(slot, archetype)) || data.joints.any_on(slot);
     // The crowd stage takes a `push` body's path from the solver only once.
     island.whole = island.whole || archetype.motion_type == MotionType::Push;
   }
@@ -115,6 +116,7 @@ void IslandPlanner::survey_contacts(const SolverStageData& data, const SolverSet
     if (island.bodies > largest_strict_island) continue;
     if (!yields(a.motion_type) || !yields(b.motion_type)) {
       const Proxy driver = yields(a.motion_type) ? pair.b() : pair.a();
+      island.forced = island.forced || data.motions[driver.slot].moves();
       if (!driver.child->disc) island.rotation = std::max(island.rotation, abs64(data.motions[driver.slot].rotation));
       continue;
     }
@@ -154,7 +156,7 @@ void IslandPlanner::survey_motors(const SolverStageData& data, const SolverSet& 
 IslandPlan IslandPlanner::choose_plan(const Timing& timing, Island& island, uint32_t slice) {
   if (island.bodies > largest_strict_island)
     island.refinement = static_cast<int>(island.refinement_sum / island.bodies);
-  island.whole = island.whole || island.bodies > largest_small_island;
+  island.whole = island.whole || !island.forced || island.bodies > largest_small_island;
   uint32_t per_tick = timing.substeps;
   int reached = 0;
   for (; reached < island.refinement; reached += halving, per_tick *= 2) {
@@ -215,7 +217,8 @@ void IslandPlanner::review(const SolverData& data, std::span<const Edge> edges) 
   for (const Edge& edge : edges) {
     Island& island = islands_[island_of_[any_body(edge)]];
     island.contact_strain = std::max<int>(island.contact_strain, edge.strain);
-    if (island.bodies <= largest_strict_island) continue;
+    // Without gravity, the contacts of a large island bear only passing loads.
+    if (island.bodies <= largest_strict_island || is_zero(data.forces.gravity())) continue;
     island.strain_sum += as_term(edge.strain);
     ++island.strain_count;
   }
@@ -240,8 +243,13 @@ void IslandPlanner::review(const SolverData& data, std::span<const Edge> edges) 
       data.interval.start == 0 ? static_cast<int>((8 * halving + data.timing.rate - 1) / data.timing.rate) : 0;
   for (Island& island : islands_)
     island.refinement = std::clamp(std::max(needed_refinement(island), island.refinement - fall), 0, UINT8_MAX);
-  for (uint32_t body = 0; body < set.bodies.size(); ++body)
-    data.bodies.refinement[set.bodies.slots()[body]] = static_cast<uint8_t>(islands_[island_of_[body]].refinement);
+  for (uint32_t body = 0; body < set.bodies.size(); ++body) {
+    const uint32_t slot = set.bodies.slots()[body];
+    data.bodies.refinement[slot] = static_cast<uint8_t>(islands_[island_of_[body]].refinement);
+    const bool piled = stays_piled(data, slot);
+    data.bodies.lower(slot, body_flag::piled);
+    if (piled) data.bodies.raise(slot, body_flag::piled);
+  }
 }
 
 }  // namespace fixstep::detail

@@ -25,16 +25,15 @@ struct IslandPlan {
 /// small. It rises at once and falls slowly, so that the stiffness does not flicker.
 class IslandPlanner {
  public:
-  /// Joins the islands of a set, flags the piles, and plans each island from `slice` on.
+  /// Joins the islands of a set, and plans each from `slice` on.
   void plan(const SolverStageData& data, SolverSet& set, uint32_t slice);
   [[nodiscard]] IslandPlan plan_of(uint32_t body) const { return islands_[island_of_[body]].plan; }
   [[nodiscard]] bool has_one_plan() const;
   [[nodiscard]] bool is_driven(uint32_t body) const { return islands_[island_of_[body]].driven; }
-  /// Whether the energy of a body's island is to be guarded. A pile's is only while it is both heavily loaded and not
-  /// very large: the guard slows all of an island at once.
+  /// Whether a body's island is small, or not very large and heavily loaded.
   [[nodiscard]] bool is_guarded(uint32_t body) const { return islands_[island_of_[body]].guarded; }
 
-  /// After the set is solved: sets its bodies' refinement from the loads that it bore.
+  /// After the set is solved: sets its bodies' refinement from the loads that it bore, and flags those of piles.
   void review(const SolverData& data, std::span<const Edge> edges);
 
  private:
@@ -48,6 +47,7 @@ class IslandPlanner {
     int64_t high = INT64_MIN;
     int64_t rotation = 0;  ///< The most that a shape may turn in a tick.
     bool driven = false;   ///< By a motor that turns such a shape.
+    bool forced = false;   ///< By a force, a joint or a moving body. Or else its bodies can coast after an impact.
     bool whole = false;    ///< It is solved to the end of the tick in one run.
     bool guarded = false;
     int contact_strain = INT8_MIN;
