@@ -72,6 +72,7 @@ void Pipeline::step(const Timing& timing, const Workers& workers, const PairFilt
   if (profiler != nullptr) count_work(profiler->profile(), continuous);
 
   if (!solver_set_.joints.empty()) break_overloaded_joints(solver_set_, joints, bodies, motions_, events_);
+  if (!joints.slots.empty()) joints.close_unchanged();
   raise_contact_events(reports_, touching, events_);
   if (reports_.has_impulses()) raise_hit_events(reports_, bodies, events_);
   lap(profiler, &StepProfile::events_ns);

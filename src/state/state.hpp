@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "base/reflect/assign.hpp"
 #include "fixstep/commands.hpp"
 #include "state/bodies/bodies.hpp"
 #include "state/bodies/moves.hpp"
@@ -37,5 +38,11 @@ struct State {
 FIXSTEP_RECORD(State, "state", FIXSTEP_FIELD(settings), FIXSTEP_FIELD(tick), FIXSTEP_FIELD(bodies),
                FIXSTEP_FIELD(pairs), FIXSTEP_FIELD(joints), field("loads", &Self::pending_forces),
                FIXSTEP_FIELD(ignored), FIXSTEP_FIELD(scheduled), FIXSTEP_FIELD(particles), FIXSTEP_FIELD(moves));
+
+/// Assigns, and is quicker than `=` when the two are states of one game.
+inline void copy_state(State& to, const State& from) {
+  to.joints.copy_from(from.joints);
+  assign_all_but<&State::joints>(to, from);
+}
 
 }  // namespace fixstep::detail

@@ -19,7 +19,7 @@ Checkpoint::~Checkpoint() = default;
 
 void Checkpoint::save(const World& world, std::span<const uint8_t> game_bytes) {
   if (empty()) state_ = std::make_unique<detail::State>();
-  *state_ = detail::state_of(world);
+  detail::copy_state(*state_, detail::state_of(world));
   // The bytes may be this checkpoint's own, which `assign` does not allow.
   if (game_bytes.data() != game_bytes_.data()) game_bytes_.assign(game_bytes.begin(), game_bytes.end());
   game_bytes_.resize(game_bytes.size());

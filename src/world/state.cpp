@@ -29,7 +29,7 @@ void restore_state(World& world, const State& state) {
       engine.non_moving.add(state.bodies, slot);
   }
   engine.pipeline->clear();
-  engine.state = state;
+  copy_state(engine.state, state);
   engine.vertex_ceiling = limits::vertices;
   engine.timing = Timing{state.settings};
   engine.query_cache.invalidate_all();

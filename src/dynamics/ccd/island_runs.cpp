@@ -137,10 +137,10 @@ std::span<const uint32_t> IslandRuns::run_due(const CcdData& data, ContactGraph&
 void IslandRuns::finish(const CcdData& data) {
   if (!reactions_.empty()) {
     for (const uint32_t slot : reacting_.slots()) {
+      data.joints.open(slot);
       Joint& joint = data.joints.slots[slot];
       joint.force += reactions_[reacting_[slot]].force;
       joint.torque += reactions_[reacting_[slot]].torque;
-      data.joints.refresh_digest(slot);
       // A joint of an island that an impact woke may break too.
       if (joint.def.break_force || joint.def.break_torque) append(data.solver_set.joints, slot);
     }

@@ -65,25 +65,9 @@ void NarrowPhase::spread_load(const CollideData& data) {
   });
 }
 
-/// A joint is solved if one of its bodies is awake and yields. A moving kinematic body wakes what is joined to it.
 void NarrowPhase::add_joints_to_solver(const CollideData& data) {
-  std::vector<uint32_t>& joints = data.solver_set.joints;
-  joints.clear();
-  const Bodies& bodies = data.bodies;
-  for (const uint32_t slot : bodies.awake) {
-    const bool yielding = yields(bodies.archetype_of(slot).motion_type);
-    if (!yielding && !data.motions[slot].moves()) continue;
-    data.joints.for_each_of(slot, [&](uint32_t joint, BodyId other) {
-      if (other && !bodies.has(other.index, body_flag::enabled)) return;
-      if (other && yields(bodies.archetype_of(other.index).motion_type)) add_body_to_solver(data, other.index);
-      if (!yielding) return;
-      add_body_to_solver(data, slot);
-      append(joints, joint);
-    });
-  }
-  std::sort(joints.begin(), joints.end(),
-            [&](uint32_t a, uint32_t b) { return data.joints.slots[a].serial < data.joints.slots[b].serial; });
-  joints.erase(std::unique(joints.begin(), joints.end()), joints.end());
+  joint_gathering_.run(data.joints, data.motions, data.solver_set.joints,
+                       [&](uint32_t slot) { add_body_to_solver(data, slot); });
 }
 
 /// Returns whether any body woke.

@@ -6,6 +6,7 @@
 #include "dynamics/islands/waking.hpp"
 #include "dynamics/step/contact_reports.hpp"
 #include "dynamics/step/external_forces.hpp"
+#include "dynamics/step/joint_gathering.hpp"
 #include "dynamics/step/pair_lists.hpp"
 #include "dynamics/step/solver_set.hpp"
 
@@ -87,6 +88,7 @@ class NarrowPhase {
   uint32_t runs_ = 0;                      ///< The contacts are sorted in every sixteenth run.
   /// For `spread_load`, which leaves it with nothing joined. Item 0 is all the solver's bodies, and slot + 1 any other.
   DisjointSets groups_;
+  JointGathering joint_gathering_;
 };
 
 }  // namespace fixstep::detail

@@ -14,7 +14,7 @@ bool is_overloaded(const Joint& joint) {
 void break_overloaded_joints(const SolverSet& solver_set, Joints& joints, Bodies& bodies, Motions& motions,
                              EventLog& events) {
   for (const uint32_t slot : solver_set.joints) {
-    if (!is_overloaded(joints.slots[slot])) continue;
+    if (!joints.links[slot].breakable || !is_overloaded(joints.slots[slot])) continue;
     const JointDef& def = joints.slots[slot].def;
     PairKey ends{def.b.index, def.a ? def.a.index : none};
     if (def.a && bodies.older(ends.b, ends.a)) ends = ends.flipped();

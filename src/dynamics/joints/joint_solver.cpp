@@ -122,11 +122,11 @@ void JointSolver::relax(SolverBodies& bodies, uint32_t substep) {
 void JointSolver::finish(const SolverData& data) {
   const int64_t negligible_speed = data.settings.settle_speed.raw() / 64;
   for (const Active& active : active_) {
+    data.joints.open(active.slot);
     Joint& joint = data.joints.slots[active.slot];
     active.rows.store(joint, data.interval);
     if (joint.impulse != decltype(joint.impulse){}) raise_flags(data, joint.def, motion_flag::loaded);
     if (active.rows.is_driving(negligible_speed, data.interval)) raise_flags(data, joint.def, motion_flag::kept_awake);
-    data.joints.refresh_digest(active.slot);
   }
 }
 

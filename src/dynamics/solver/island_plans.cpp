@@ -71,7 +71,7 @@ void IslandPlanner::number_islands(const Joints& joints, SolverSet& set) {
   };
   for (const SolverContact& contact : set.contacts) join(contact.slot_a, contact.slot_b);
   for (const uint32_t slot : set.joints) {
-    if (const JointDef& def = joints.slots[slot].def; def.a) join(def.a.index, def.b.index);
+    if (const JointLink& link = joints.links[slot]; link.a != none) join(link.a, link.b);
   }
   set.islands.flatten();
   islands_.clear();
