@@ -10,6 +10,22 @@ inline constexpr int joint_bits = 42;
 inline constexpr int64_t joint_one = int64_t{1} << joint_bits;
 inline constexpr int64_t joint_speed_limit = int64_t{1} << 54;
 
+/// How a substep changes an impulse p for a speed v and an error C: by -(forget p + damp v + pull C), all in Q22.42.
+struct JointSoftness {
+  int64_t forget = 0;
+  int64_t damp = 0;
+  int64_t pull = 0;
+};
+
+/// A lock is an implicit spring with a damping ratio of 2, at a quarter of the substep rate. So it is as stiff as is
+/// stable at any tick rate. Its pull is for a substep of one second. See `spring_softness`.
+inline constexpr JointSoftness lock_softness = [] {
+  const Fixed step_angle = fixed(half_turn / 2);
+  const Fixed forget = 1 / (1 + step_angle * (4 + step_angle));
+  const auto widened = [](Fixed value) { return value.raw() << (joint_bits - 32); };
+  return JointSoftness{widened(forget), widened(1 - forget), widened(step_angle * step_angle * forget)};
+}();
+
 template <int Bits>
 constexpr int64_t joint_speed(Int128 product) {
   if (high_half(static_cast<UInt128>(product)) + (uint64_t{1} << (Bits - 10)) >= uint64_t{1} << (Bits - 9)) [[unlikely]]

@@ -35,7 +35,7 @@ void change_velocity(JointBody& body, Vec velocity, int64_t angular, int64_t inv
 
 void JointRows::update_rows(const JointBody& a, const JointBody& b) {
   Vec arm_a = rotate(a.rotation, a_.anchor);
-  const Vec arm_b = rotate(b.rotation, b_.anchor);
+  Vec arm_b = rotate(b.rotation, b_.anchor);
   const Vec gap = apart_ + b.motion.linear - a.motion.linear + arm_b - arm_a;
   angle_ = start_angle_ + b.motion.angular - a.motion.angular;
   const Row angle_row{{0, 0}, radius_, radius_, 0, 0, angle_};
@@ -46,6 +46,14 @@ void JointRows::update_rows(const JointBody& a, const JointBody& b) {
   if (locks_pull_ || layout_ == Layout::Slider || layout_ == Layout::Axle) {
     arm_a += gap;
     a_.inverse_radius = shortened_lever(a_.inverse_radius, sum_norm(arm_a));
+  } else if (layout_ == Layout::Pin) {
+    // A pin's anchors part under load. It divides the gap by the shares, as joint_passes.inl explains.
+    const auto stretch = [&](const End& end) {
+      const Vec part = portion(gap, end.share);
+      return Vec{clamp_abs(part.x, end.longest_stretch), clamp_abs(part.y, end.longest_stretch)};
+    };
+    arm_a += stretch(a_);
+    arm_b -= stretch(b_);
   }
   if (layout_ == Layout::Line) {
     rows_[0] = toward(polar(gap).direction);
@@ -108,8 +116,8 @@ JointRows::Impulses JointRows::totals() const {
   Impulses sum{};
   if (count_ > locked_) {
     if (spring_row_ != no_row) sum[spring_row_] = impulse_[spring_row_];
-    if (motor_row_ != no_row) sum[motor_row_] += impulse_[Motor];
-    if (limit_row_ != no_row) sum[limit_row_] += impulse_[Lower] - impulse_[Upper];
+    if (motor_row_ != no_row) sum[motor_row_] += impulse_[impulse_slot::motor];
+    if (limit_row_ != no_row) sum[limit_row_] += impulse_[impulse_slot::lower] - impulse_[impulse_slot::upper];
     substitute_back(sum);
   }
   for (uint8_t row = 0; row < count_; ++row) sum[row] = bounded(sum[row] + (row < locked_ ? impulse_[row] : 0));
@@ -240,10 +248,10 @@ int64_t JointRows::motor_goal(const JointTiming& timing) const {
 
 void JointRows::solve_motor(JointBody& a, JointBody& b, const JointTiming& timing) {
   last_goal_ = motor_goal(timing);
-  const int64_t before = impulse_[Motor];
-  impulse_[Motor] =
+  const int64_t before = impulse_[impulse_slot::motor];
+  impulse_[impulse_slot::motor] =
       clamp_abs(before + weighted(last_goal_ - speed(motor_row_, a, b), mass_[motor_row_]), most_impulse_);
-  push_free_row(motor_row_, impulse_[Motor] - before, a, b);
+  push_free_row(motor_row_, impulse_[impulse_slot::motor] - before, a, b);
 }
 
 void JointRows::solve_limits(JointBody& a, JointBody& b, const JointTiming& timing, const JointSoftness& softness) {
@@ -258,8 +266,8 @@ void JointRows::solve_limits(JointBody& a, JointBody& b, const JointTiming& timi
     const int64_t next = std::clamp<int64_t>(impulse + change, 0, joint_speed_limit);
     push_free_row(row, sign * (next - std::exchange(impulse, next)), a, b);
   };
-  if (has_lower_) hold(impulse_[Lower], 1, lower_);
-  if (has_upper_) hold(impulse_[Upper], -1, upper_);
+  if (has_lower_) hold(impulse_[impulse_slot::lower], 1, lower_);
+  if (has_upper_) hold(impulse_[impulse_slot::upper], -1, upper_);
 }
 
 void JointRows::warm_start(JointBody& a, JointBody& b) const { apply(totals(), a, b); }

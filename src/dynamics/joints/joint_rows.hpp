@@ -2,9 +2,7 @@
 
 #include <array>
 
-#include "dynamics/solver/interval.hpp"
-#include "dynamics/step/motions.hpp"
-#include "state/joints/joints.hpp"
+#include "dynamics/joints/joint_terms.hpp"
 
 namespace fixstep::detail {
 
@@ -14,13 +12,6 @@ struct JointBody {
   Twist motion;  ///< Since the tick began.
   Unit rotation;
   int64_t spin_limit = 0;  ///< Keeps its spin times its radius in range.
-};
-
-/// How a substep changes an impulse p for a speed v and an error C: by -(forget p + damp v + pull C), all in Q22.42.
-struct JointSoftness {
-  int64_t forget = 0;
-  int64_t damp = 0;
-  int64_t pull = 0;
 };
 
 /// What all joints of one run of the solver share.
@@ -44,9 +35,9 @@ struct JointTiming {
 /// of gyration, which makes it a length like the others. No value then depends on the units of mass.
 class JointRows {
  public:
-  /// `apart` runs from a's center to b's as the interval begins, and `angle` is the joint's own.
-  void begin(const Joint& joint, const Archetype* archetype_a, const Archetype& archetype_b, Vec apart, int64_t angle,
-             const JointTiming& timing, const SolverInterval& interval);
+  /// `apart` runs from a's center to b's as the interval begins.
+  void begin(const Joint& joint, const Archetype* archetype_a, const Archetype& archetype_b, Vec apart,
+             const Motions& motions, const JointTiming& timing, const SolverInterval& interval);
   /// Sets the rows up for where the bodies are now.
   void update_rows(const JointBody& a, const JointBody& b);
   /// The order of magnitude of the speeds that the joint may give its bodies in this tick.
@@ -70,8 +61,6 @@ class JointRows {
     Slider,  ///< The angle, across the axis, and along it.
     Axle,    ///< Across the axis, along it, and the angle.
   };
-  /// The first three impulses are the rows' own: of the lock or the spring.
-  enum Slot : uint8_t { Motor = 3, Lower, Upper };
   static constexpr uint8_t no_row = 3;
 
   /// Its speed is direction . (v_b - v_a) + arm_b w_b - arm_a w_a.
@@ -87,6 +76,7 @@ class JointRows {
     Vec anchor;                  ///< From the center of mass, in the body's frame.
     int64_t share = 0;           ///< Q2.62.
     int64_t inverse_radius = 0;  ///< The root of the share over the radius of gyration, in Q16.48; 0 if it cannot turn.
+    int64_t longest_stretch = 0;  ///< How far from its anchor it may be pushed, along each axis.
   };
   using Impulses = std::array<int64_t, 3>;
 

@@ -1,48 +1,16 @@
 // What a joint works out once a tick: its rows, its masses and its results.
 
-#include "dynamics/collide/material.hpp"
-#include "dynamics/joints/joint_math.hpp"
 #include "dynamics/joints/joint_rows.hpp"
 
 namespace fixstep::detail {
-namespace {
 
-// A spring of angular frequency w and damping ratio z gives, over a substep h and with x = hw, the impulse
-//   p = -(x^2 C / h + d v),  d = 2 z x + t x^2,
-// where v is the speed that the substep ends with. t = 1 is the implicit step, which is always stable but damps. With
-// t = min(x, 1) stiff springs are implicit, and slow ones keep their energy.
-JointSoftness softness(int64_t step_angle, Fixed damping_ratio, int64_t per_second) {
-  const int64_t x = std::min(step_angle, 256 * joint_one);
-  const int64_t implicit = scale<joint_bits>(scale<joint_bits>(x, x), std::min(x, joint_one));
-  const int64_t divisor = joint_one + 2 * mul(x, damping_ratio.raw()) + implicit;
-  const int64_t forget = quotient(joint_one, divisor, joint_bits);
-  return {forget, joint_one - forget, scale<joint_bits>(quotient(x, divisor, joint_bits), x * per_second)};
-}
-
-constexpr int64_t joint_half_turn = half_turn << (joint_bits - 32);
-constexpr int64_t largest_radius = Fixed::raw_one << 18;
-
-/// The impulse that a force gives in a substep. `arm` is 1, or the radius at which a torque acts.
-int64_t impulse_of(Fixed force, int64_t mass, int64_t arm, const JointTiming& timing) {
-  return std::min(wide_quotient(mul_wide(force.raw(), timing.seconds) >> 30, mul_wide(mass, arm), 32),
-                  joint_speed_limit);
-}
-
-/// Drops whole turns from an angle that is far past any limit, so that a motor can run for ever.
-int64_t without_excess_turns(int64_t angle) {
-  constexpr int64_t kept = half_turn << 18;
-  if (abs64(angle) <= 2 * kept) return angle;
-  return wrap_angle(angle) + (angle < 0 ? -kept : kept);
-}
-
-}  // namespace
-
-// A lock is a spring that is tied to the substep, and so as stiff as is stable at any tick rate.
 JointTiming::JointTiming(const SolverInterval& interval)
     : substeps(interval.substeps),
       per_second(interval.per_second),
       seconds(interval.seconds),
-      stiff(softness(joint_half_turn / 2, 2, per_second)) {}
+      stiff{lock_softness.forget, lock_softness.damp, lock_softness.pull * per_second} {
+  FIXSTEP_ASSERT(bits_of(lock_softness.pull) + bits_of(per_second) < 64);
+}
 
 void JointRows::choose_rows(const JointDef& def) {
   const bool springy = def.frequency > 0;
@@ -84,28 +52,24 @@ void JointRows::choose_rows(const JointDef& def) {
 }
 
 void JointRows::set_ends(const JointDef& def, const Archetype* archetype_a, const Archetype& archetype_b) {
-  const auto end_of = [this](Vec2 anchor, const Archetype& archetype, int64_t share) {
-    End end{raw(anchor) - archetype.local_center, share};
-    if (share == 0) return end;
+  const JointMasses masses{archetype_a, archetype_b};
+  const auto end_of = [&](Vec2 anchor, const Archetype& archetype, size_t side) {
+    End end{raw(anchor) - archetype.local_center, masses.shares[side]};
+    if (end.share == 0) return end;
     reach_ = std::max({reach_, archetype.spin_radius, sum_norm(end.anchor)});
-    if (archetype.gyration == 0) return end;
-    end.inverse_radius = portion(archetype.inverse_spin_radius, root(mul_wide(share, unit_one)));
-    end.inverse_radius = shortened_lever(end.inverse_radius, sum_norm(end.anchor));
+    end.inverse_radius = shortened_lever(masses.inverse_radii[side], sum_norm(end.anchor));
+    end.longest_stretch = std::max(archetype.spin_radius, sum_norm(end.anchor) / 8);
     return end;
   };
-  if (archetype_a != nullptr) a_ = end_of(def.anchor_a, *archetype_a, share_of(*archetype_a, archetype_b));
-  b_ = end_of(def.anchor_b, archetype_b, archetype_a != nullptr ? share_of(archetype_b, *archetype_a) : unit_one);
-  reduced_mass_ = archetype_a != nullptr ? reduced_mass(*archetype_a, archetype_b) : archetype_b.mass;
-  const int64_t largest_inverse_radius = std::max(a_.inverse_radius, b_.inverse_radius);
-  radius_ = largest_inverse_radius == 0
-                ? Fixed::raw_one
-                : std::min(quotient(Fixed::raw_one, largest_inverse_radius, 48), largest_radius);
+  if (archetype_a != nullptr) a_ = end_of(def.anchor_a, *archetype_a, 0);
+  b_ = end_of(def.anchor_b, archetype_b, 1);
+  reduced_mass_ = masses.reduced_mass;
+  radius_ = joint_radius(a_.inverse_radius, b_.inverse_radius);
 }
 
 void JointRows::set_drives(const JointDef& def, const JointTiming& timing) {
   if (def.frequency > 0) {
-    const int64_t step_angle = portion(mul(def.frequency.raw(), 2 * joint_half_turn), timing.seconds);
-    spring_ = softness(step_angle, def.damping_ratio, timing.per_second);
+    spring_ = spring_softness(def, timing.seconds, timing.per_second);
   } else {
     spring_row_ = no_row;
   }
@@ -121,24 +85,23 @@ void JointRows::set_drives(const JointDef& def, const JointTiming& timing) {
   if (motor_row_ != no_row) {
     motor_speed_ = def.motor_speed.raw();
     const int64_t arm = motor_row_ == angle_row_ ? radius_ : Fixed::raw_one;
-    most_impulse_ = impulse_of(def.max_motor_force, reduced_mass_, arm, timing);
+    most_impulse_ = impulse_of(def.max_motor_force, reduced_mass_, arm, timing.seconds);
   }
-  if (locks_turn()) most_impulse_ = impulse_of(def.max_motor_force, reduced_mass_, radius_, timing);
+  if (locks_turn()) most_impulse_ = impulse_of(def.max_motor_force, reduced_mass_, radius_, timing.seconds);
   if (locks_pull_) {
-    most_pull_ = def.max_force ? impulse_of(*def.max_force, reduced_mass_, Fixed::raw_one, timing) : joint_speed_limit;
+    most_pull_ =
+        def.max_force ? impulse_of(*def.max_force, reduced_mass_, Fixed::raw_one, timing.seconds) : joint_speed_limit;
   }
 }
 
 void JointRows::begin(const Joint& joint, const Archetype* archetype_a, const Archetype& archetype_b, Vec apart,
-                      int64_t angle, const JointTiming& timing, const SolverInterval& interval) {
+                      const Motions& motions, const JointTiming& timing, const SolverInterval& interval) {
   choose_rows(joint.def);
   set_ends(joint.def, archetype_a, archetype_b);
   set_drives(joint.def, timing);
   apart_ = apart;
   if (layout_ == Layout::Slider || layout_ == Layout::Axle) axis_ = polar(raw(joint.def.axis)).direction;
-  // The bodies' angles wrap, so the whole turns come from the last tick. A lock goes back the short way.
-  const int64_t before = angle_row_ < locked_ ? 0 : without_excess_turns(joint.angle.raw());
-  start_angle_ = before + wrap_angle(angle - before);
+  start_angle_ = joint_angle_at(joint, motions, interval.start, angle_row_ < locked_);
 
   count_ = locked_;
   for (const uint8_t row : {spring_row_, motor_row_, limit_row_}) {
@@ -150,9 +113,9 @@ void JointRows::begin(const Joint& joint, const Archetype* archetype_a, const Ar
   };
   for (uint8_t row = 0; row < locked_; ++row) load(row);
   if (spring_row_ != no_row) load(spring_row_);
-  if (motor_row_ != no_row) load(Motor);
-  if (has_lower_) load(Lower);
-  if (has_upper_) load(Upper);
+  if (motor_row_ != no_row) load(impulse_slot::motor);
+  if (has_lower_) load(impulse_slot::lower);
+  if (has_upper_) load(impulse_slot::upper);
 }
 
 int64_t JointRows::expected_speed(const JointBody& a, const JointBody& b, const JointTiming& timing) const {
@@ -186,13 +149,7 @@ void JointRows::store(Joint& joint, const SolverInterval& interval) const {
   for (size_t slot = 0; slot < impulse_.size(); ++slot)
     joint.impulse[slot] = fixed(interval.to_stored(impulse_[slot], joint_speed_limit));
   joint.angle = fixed(angle_);
-  const auto per_second = [&](int64_t impulse) {
-    return fixed(saturate(mul_wide(impulse / interval.substeps, interval.per_second)));
-  };
-  const Fixed mass = fixed(reduced_mass_);
-  joint.force = {per_second(reaction_.linear.x) * mass, per_second(reaction_.linear.y) * mass};
-  // The smaller factor goes first, so that only a torque that is too large saturates.
-  joint.torque = per_second(reaction_.angular) * min(mass, fixed(radius_)) * max(mass, fixed(radius_));
+  ReactionRate{interval}.store(joint, reaction_, reduced_mass_, radius_);
 }
 
 bool JointRows::is_driving(int64_t negligible_speed, const SolverInterval& interval) const {
@@ -212,7 +169,7 @@ bool JointRows::is_driving(int64_t negligible_speed, const SolverInterval& inter
     return makes_headway(as_length(2, abs64(start_value_) - abs64(angle_)), straining, most_impulse_, mass_[2]);
   }
   if (motor_row_ == no_row || motor_speed_ == 0 || mass_[motor_row_] == 0) return false;
-  const bool straining = abs64(impulse_[Motor]) == most_impulse_;
+  const bool straining = abs64(impulse_[impulse_slot::motor]) == most_impulse_;
   if (!straining && last_goal_ == as_length(motor_row_, motor_speed_)) return true;
   const int64_t gained = as_length(motor_row_, rows_[motor_row_].value - start_value_);
   return makes_headway(motor_speed_ < 0 ? -gained : gained, straining, most_impulse_, mass_[motor_row_]);

@@ -1,18 +1,17 @@
 #pragma once
 
-#include <vector>
-
-#include "dynamics/joints/joint_rows.hpp"
-#include "dynamics/solver/solver_bodies.hpp"
+#include "dynamics/joints/lane_joints.hpp"
+#include "dynamics/joints/wide_joints.hpp"
 
 namespace fixstep::detail {
 
-/// Solves the joints within the contact solver's substeps. Each pass works on 64-bit copies of the velocities and hands
-/// back only the net change, so a tension far above the bodies' speeds never has to fit a lane.
+/// Solves the joints within the contact solver's substeps: on SIMD lanes those that fit them, and then the rest.
 class JointSolver {
  public:
   /// Sets up the joints of the solver set, and tells `bodies` what speeds they may cause.
   void begin(const SolverData& data, SolverBodies& bodies);
+  /// Call it once the bodies have their scales.
+  void pack(const SolverData& data, SolverBodies& bodies);
   void warm_start(SolverBodies& bodies);
   void solve(SolverBodies& bodies);
   /// Runs after the bodies have moved.
@@ -21,38 +20,9 @@ class JointSolver {
   void finish(const SolverData& data);
 
  private:
-  /// A body that joints can move. `end` is its place in `ends_`.
-  struct Member {
-    uint32_t end;
-    uint32_t number;  ///< Among the solver's bodies.
-    int64_t start_angle;
-    Twist before;  ///< Its velocities as the pass began.
-  };
-  /// A body that follows its own motion whatever the joints do.
-  struct Kinematic {
-    uint32_t end;
-    int64_t start_angle;
-    Twist motion;
-  };
-  struct Active {
-    JointRows rows;
-    uint32_t slot = 0;
-    uint32_t a = 0;
-    uint32_t b = 0;
-  };
-
-  uint32_t add_end(const SolverData& data, uint32_t slot);
-  void add_joint(const SolverData& data, uint32_t slot, SolverBodies& bodies);
-  void read_velocities(const SolverBodies& bodies);
-  void write_velocities(SolverBodies& bodies) const;
-  void follow_motion(const SolverBodies& bodies, uint32_t substeps_done);
-
-  JointTiming timing_;
-  std::vector<Active> active_;
-  std::vector<JointBody> ends_;  ///< The first stands still, for targets.
-  std::vector<Member> members_;
-  std::vector<Kinematic> kinematics_;
-  std::vector<uint32_t> end_of_number_;
+  LaneJoints lanes_;
+  WideJoints wide_;
+  bool any_ = false;
 };
 
 }  // namespace fixstep::detail

@@ -333,6 +333,7 @@ void ContactSolver::run(const SolverData& data, const IslandPlanner& planner) {
   joints_.begin(data, bodies_);
   bodies_.choose_scales(data);
   bodies_.find_move_limits(data);
+  joints_.pack(data, bodies_);
   coloring_.run(data.bodies, data.contacts, data.solver_set, edges_);
   assign_lanes(data);
   for_each_place<&ContactSolver::pack>(data);

@@ -56,6 +56,18 @@ struct BatchRows {
 
 inline constexpr int32_t lane_impulse_limit = 1 << 29;
 
+struct JointBatch;
+
+struct JointKernels {
+  using Pass = void (*)(JointBatch* batches, uint32_t count, LaneBody* bodies);
+
+  Pass measure;  ///< Works out levers and masses.
+  Pass follow;   ///< Brings the joints up to where their bodies are, and measures them. It changes no body.
+  Pass warm_start;
+  Pass solve;
+  Pass relax;
+};
+
 /// The passes over batches and over bodies, for one instruction set.
 struct SolverKernels {
   using Pass = void (*)(Batch* batches, const BatchRows* rows, uint32_t count, LaneBody* bodies);
@@ -66,6 +78,7 @@ struct SolverKernels {
   /// See SolverBodies.
   void (*accelerate)(LaneBody* bodies, Quad* gains, uint32_t count, bool first);
   void (*move)(LaneBody* bodies, uint32_t count, int32_t speed_limit);
+  JointKernels joints;
 };
 
 SolverKernels choose_solver_kernels(bool simd);

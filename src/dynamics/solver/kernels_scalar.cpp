@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "dynamics/joints/joint_batch.hpp"
 #include "state/contacts/pairs.hpp"
 
 namespace fixstep::detail {
@@ -39,6 +40,11 @@ Lane if_positive(Lane test, Lane yes, Lane no) { return test.value > 0 ? yes : n
 Wide product(Lane a, Lane b) { return {static_cast<uint64_t>(int64_t{a.value} * b.value)}; }
 Wide plus(Wide a, Wide b) { return {a.bits + b.bits}; }
 Wide minus(Wide a, Wide b) { return {a.bits - b.bits}; }
+
+template <int Bits>
+Lane shifted_left(Lane a) {
+  return {static_cast<int32_t>(static_cast<uint32_t>(a.value) << Bits)};
+}
 
 template <int Bits>
 Lane narrowed(Wide a) {

@@ -1,6 +1,7 @@
 // The contact solver's kernels, compiled for each instruction set.
 
 #include "base/simd/simd_targets.hpp"
+#include "dynamics/joints/joint_batch.hpp"
 #include "dynamics/solver/kernels_scalar.hpp"
 #include "state/contacts/pairs.hpp"
 
@@ -59,6 +60,11 @@ HWY_INLINE Lane if_positive(Lane test, Lane yes, Lane no) { return hn::IfThenEls
 HWY_INLINE Wide product(Lane a, Lane b) { return hn::BitCast(Broad{}, hn::MulEven(a, b)); }
 HWY_INLINE Wide plus(Wide a, Wide b) { return hn::Add(a, b); }
 HWY_INLINE Wide minus(Wide a, Wide b) { return hn::Sub(a, b); }
+
+template <int Bits>
+HWY_INLINE Lane shifted_left(Lane a) {
+  return narrow(hn::ShiftLeft<Bits>(broad(a)));
+}
 
 /// Only the low half is kept, so the shift need not be arithmetic.
 template <int Bits>

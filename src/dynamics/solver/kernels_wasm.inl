@@ -54,6 +54,11 @@ HWY_INLINE Wide plus(Wide a, Wide b) { return {wasm_i64x2_add(a.low, b.low), was
 HWY_INLINE Wide minus(Wide a, Wide b) { return {wasm_i64x2_sub(a.low, b.low), wasm_i64x2_sub(a.high, b.high)}; }
 
 template <int Bits>
+HWY_INLINE Lane shifted_left(Lane a) {
+  return lone(wasm_i32x4_shl(a.value, Bits));
+}
+
+template <int Bits>
 HWY_INLINE Lane narrowed(Wide a) {
   const v128_t half = wasm_i64x2_splat(int64_t{1} << (Bits - 1));
   const Wide rounded = plus(a, {half, half});

@@ -176,6 +176,9 @@ inline void move_bodies(LaneBody* bodies, uint32_t count, int32_t speed_limit) {
   }
 }
 
+#include "dynamics/joints/joint_passes.inl"
+
 inline SolverKernels solver_kernels() {
-  return {run_pass<Pass::WarmStart>, run_pass<Pass::Solve>, run_pass<Pass::Relax>, accelerate_bodies, move_bodies};
+  return {run_pass<Pass::WarmStart>, run_pass<Pass::Solve>, run_pass<Pass::Relax>, accelerate_bodies, move_bodies,
+          joint_kernels()};
 }

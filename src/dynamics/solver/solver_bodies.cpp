@@ -138,7 +138,10 @@ Twist SolverBodies::motion(uint32_t body) const {
 }
 
 void SolverBodies::change_velocity(uint32_t body, const Twist& change) {
-  const Quad lanes = to_lanes(change, *members_[body].archetype, shift_of(body));
+  // The change may pass the speed limit, where the tension of a joint on lanes balances it.
+  const int shift = shift_of(body);
+  const Quad lanes{to_lane(change.linear.x, shift), to_lane(change.linear.y, shift),
+                   to_lane(mul(change.angular, members_[body].archetype->spin_radius), shift)};
   for (size_t axis = 0; axis < 3; ++axis) {
     lanes_[body].velocity[axis] = wrapping_sum(lanes_[body].velocity[axis], lanes[axis]);
     // A joint's direction turns, so it does its own warm start and is kept out of the contacts'.
