@@ -51,17 +51,19 @@ struct JointBatch : JointBatchShape {
   std::array<uint32_t, batch_width> b;
 
   Interleaved shares;
+  Interleaved turn_shares;    ///< The shares of a torque: see JointInertia.
   Interleaved turn_rates;     ///< Make radians of a distance moved by spin.
   Interleaved stretch_rates;  ///< Make a lever of a pin's gap: the turn rate times the share.
 
   // These follow the bodies.
-  std::array<Interleaved, 2> anchors;     ///< From the center of mass, in spin radii.
-  Interleaved spins_followed;             ///< The `moved` spins that `anchors` have been turned by.
-  Interleaved swung_gap;                  ///< The gap, had the centers not moved.
-  Interleaved gap;                        ///< From a's anchor to b's. A line counts it from where they started.
-  std::array<Interleaved, 2> levers;      ///< To the points at which the bodies are pushed.
-  Interleaved inverse_diagonal;           ///< Of a pin's matrix K.
-  Interleaved inverse_corner_and_travel;  ///< The travel is the change of the row's value so far.
+  std::array<Interleaved, 2> anchors;        ///< From the center of mass, in spin radii.
+  Interleaved spins_followed;                ///< The `moved` spins that `anchors` have been turned by.
+  Interleaved swung_gap;                     ///< The gap, had the centers not moved.
+  Interleaved gap;                           ///< From a's anchor to b's. A line counts it from where they started.
+  std::array<Interleaved, 2> levers;         ///< To the points at which the bodies are pushed.
+  std::array<Interleaved, 2> shared_levers;  ///< Times the turn shares.
+  Interleaved inverse_diagonal;              ///< Of a pin's matrix K.
+  Interleaved inverse_corner_and_travel;     ///< The travel is the change of the row's value so far.
 
   Interleaved impulse;               ///< That holds a pin's anchors together.
   std::array<Interleaved, 2> given;  ///< The velocity that each body has had from the joint in this substep.
@@ -70,6 +72,7 @@ struct JointBatch : JointBatchShape {
 
   // The rest is read only if `rows` is not 0.
   Interleaved arms;  ///< A pin's radius, in spin radii.
+  Interleaved shared_arms;
   Interleaved spring_damp_and_pull;
   Interleaved spring_bias_and_lock_error;  ///< With no travel.
   Interleaved motor_speed_and_strength;

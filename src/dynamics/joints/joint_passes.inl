@@ -117,13 +117,16 @@ FIXSTEP_LANE_INLINE void measure_line(JointBatch& batch, uint32_t lane) {
 
   const Pair direction = times<2 * arm_bits - angle_bits>(line, shrink);
   store(batch.carried, lane, direction);
-  const auto arm = [&](size_t end) {
-    store(batch.levers[end], lane, load(batch.anchors[end], lane));
-    return narrowed<angle_bits>(cross_product(load_pair(batch.anchors[end], lane), direction));
+  const Pair shares = load_pair(batch.turn_shares, lane);
+  const auto ease_of_end = [&](size_t end, Lane share) {
+    const Pair lever = load_pair(batch.anchors[end], lane);
+    const Pair shared = times<lane_bits>(lever, share);
+    store(batch.levers[end], lane, lever);
+    store(batch.shared_levers[end], lane, shared);
+    return product(narrowed<angle_bits>(cross_product(lever, direction)),
+                   narrowed<angle_bits>(cross_product(shared, direction)));
   };
-  const Pair arms{arm(0), arm(1)};
-  const Pair shares = load_pair(batch.shares, lane);
-  const Wide turning = dot_product(arms, {times<lane_bits>(arms.x, shares.x), times<lane_bits>(arms.y, shares.y)});
+  const Wide turning = plus(ease_of_end(0, shares.x), ease_of_end(1, shares.y));
   const Lane ease = plus(constant(1 << ease_bits), narrowed<2 * arm_bits - ease_bits>(turning));
   store(batch.mass_and_ease, lane, {ease, ease});
 }
@@ -141,9 +144,11 @@ FIXSTEP_LANE_INLINE void measure_pin(JointBatch& batch, uint32_t lane) {
   store(batch.levers[0], lane, lever_a);
   store(batch.levers[1], lane, lever_b);
 
-  const Pair shares = load_pair(batch.shares, lane);
+  const Pair shares = load_pair(batch.turn_shares, lane);
   const Pair shared_a = times<lane_bits>(lever_a, shares.x);
   const Pair shared_b = times<lane_bits>(lever_b, shares.y);
+  store(batch.shared_levers[0], lane, shared_a);
+  store(batch.shared_levers[1], lane, shared_b);
   const auto entry = [](const Pair& shared, const Pair& levers) {
     return narrowed<2 * arm_bits - matrix_bits>(dot_product(shared, levers));
   };
@@ -341,10 +346,9 @@ FIXSTEP_LANE_INLINE JointImpulse solve_joint(JointBatch& batch, uint32_t lane, c
 /// What an impulse adds to the velocities of b, or takes from those of a.
 FIXSTEP_LANE_INLINE Gathered effect_of(const JointImpulse& impulse, const JointBatch& batch, uint32_t lane, size_t end) {
   const auto of_end = [&](const Interleaved& both) { return end == 0 ? load(both, lane) : second(load(both, lane)); };
-  const Lane share = of_end(batch.shares);
-  const Pair linear = times<lane_bits>(impulse.linear, share);
-  Wide spin = cross_product(load_pair(batch.levers[end], lane), linear);
-  if (batch.rows != 0) spin = plus(spin, product(of_end(batch.arms), times<lane_bits>(impulse.angular, share)));
+  const Pair linear = times<lane_bits>(impulse.linear, of_end(batch.shares));
+  Wide spin = cross_product(load_pair(batch.shared_levers[end], lane), impulse.linear);
+  if (batch.rows != 0) spin = plus(spin, product(of_end(batch.shared_arms), impulse.angular));
   return {interleave(linear.x, linear.y), narrowed<arm_bits>(spin)};
 }
 

@@ -38,6 +38,8 @@ class JointRows {
   /// `apart` runs from a's center to b's as the interval begins.
   void begin(const Joint& joint, const Archetype* archetype_a, const Archetype& archetype_b, Vec apart,
              const Motions& motions, const JointTiming& timing, const SolverInterval& interval);
+  /// Takes the factors of JointInertia.
+  void slow_turning(int32_t factor_a, int32_t factor_b);
   /// Sets the rows up for where the bodies are now.
   void update_rows(const JointBody& a, const JointBody& b);
   /// The order of magnitude of the speeds that the joint may give its bodies in this tick.

@@ -1,6 +1,7 @@
 // What a joint works out once a tick: its rows, its masses and its results.
 
 #include "dynamics/joints/joint_rows.hpp"
+#include "state/contacts/pairs.hpp"
 
 namespace fixstep::detail {
 
@@ -116,6 +117,15 @@ void JointRows::begin(const Joint& joint, const Archetype* archetype_a, const Ar
   if (motor_row_ != no_row) load(impulse_slot::motor);
   if (has_lower_) load(impulse_slot::lower);
   if (has_upper_) load(impulse_slot::upper);
+}
+
+void JointRows::slow_turning(int32_t factor_a, int32_t factor_b) {
+  const auto slow = [](End& end, int64_t factor) {
+    if (factor != 1 << lane_bits)
+      end.inverse_radius = mul(end.inverse_radius, root(mul_wide(factor << (32 - lane_bits), Fixed::raw_one)));
+  };
+  slow(a_, factor_a);
+  slow(b_, factor_b);
 }
 
 int64_t JointRows::expected_speed(const JointBody& a, const JointBody& b, const JointTiming& timing) const {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "dynamics/joints/joint_batch.hpp"
-#include "dynamics/joints/joint_terms.hpp"
+#include "dynamics/joints/joint_inertia.hpp"
 #include "dynamics/solver/solver_data.hpp"
 
 namespace fixstep::detail {
@@ -26,10 +26,11 @@ class JointMassCache {
 
 /// What the passes on one thread need to know of a joint on lanes.
 struct LaneJointSummary {
-  uint16_t flags = 0;      ///< The motion flags that its bodies get.
-  uint8_t rows = 0;        ///< See joint_row.
-  uint8_t speed_bits = 0;  ///< Of the speed that its island must have room for.
-  uint8_t rate_bits = 0;   ///< Of its greatest rate.
+  std::array<uint32_t, 2> stiffness{};  ///< On a and b: see JointInertia.
+  uint16_t flags = 0;                   ///< Motion flags for its bodies.
+  uint8_t rows = 0;                     ///< See joint_row.
+  uint8_t speed_bits = 0;               ///< Of the speed that its island must have room for.
+  uint8_t rate_bits = 0;                ///< Of its greatest rate.
   bool line = false;
 
   /// A rate grows with the island's scale, and must fit a lane too.
@@ -46,9 +47,11 @@ class LaneJoint {
   /// `rotations` are those of the solver's bodies, by number. Returns whether it fits so far.
   bool describe(const SolverData& data, uint32_t slot, const Unit* rotations, JointMassCache& masses);
   /// `with_row` says that some joint of the batch has a row.
-  void pack(const SolverData& data, int shift, JointBatch& batch, uint32_t lane, bool with_row) const;
-  /// Writes the impulses, the angle and the reaction.
-  void unpack(const SolverData& data, const ReactionRate& rate, int shift, const JointBatch& batch, uint32_t lane);
+  void pack(const SolverInterval& interval, int shift, std::array<int32_t, 2> turn_factors, JointBatch& batch,
+            uint32_t lane, bool with_row) const;
+  /// Writes the impulses, the angle and the reaction. Returns the motion flags that its bodies get.
+  uint16_t unpack(const SolverData& data, const ReactionRate& rate, int shift, const JointBatch& batch,
+                  uint32_t lane) const;
 
   [[nodiscard]] const LaneJointSummary& summary() const { return summary_; }
 
@@ -68,7 +71,8 @@ class LaneJoint {
   bool describe_pin(const SolverData& data, const Joint& joint, const JointMassCache::Entry& masses, Survey& survey);
   bool describe_line(const SolverData& data, const JointDef& def, Survey& survey);
   void describe_spring(const SolverData& data, const JointDef& def, int64_t error, Survey& survey);
-  void pack_row(const SolverData& data, int shift, JointBatch& batch, uint32_t lane) const;
+  void pack_row(const SolverInterval& interval, int shift, std::array<int32_t, 2> turn_shares, JointBatch& batch,
+                uint32_t lane) const;
   [[nodiscard]] bool is_driving(const SolverData& data, int shift, const JointBatch& batch, uint32_t lane) const;
   [[nodiscard]] size_t row_slot() const { return summary_.line ? 0 : 2; }
 
@@ -80,7 +84,8 @@ class LaneJoint {
   int64_t start_angle_;
   int64_t radius_;
   int64_t reduced_mass_;
-  int64_t length_rate_;  ///< A substep over a line's length, in Q16.48.
+  std::array<Fixed, 6> impulses_;  ///< As they were stored.
+  int64_t length_rate_;            ///< A substep over a line's length, in Q16.48.
 
   // Each of these is set only if the joint has its row.
   std::array<int32_t, 2> spring_damp_and_pull_;

@@ -25,7 +25,8 @@ struct LaneJoint::Survey {
   int64_t swing_speed = 0;    ///< Of the anchors about their centers.
   int64_t reach = 0;          ///< The most speed that a unit of spin gives a body that yields.
   int64_t longest_lever = 0;  ///< Squared and times the share, with `arm_bits`.
-  int64_t speed = 0;          ///< The greatest to expect.
+  int64_t tension = 0;
+  int64_t speed = 0;  ///< The greatest to expect.
 
   void expect(int64_t another) { speed = std::max(speed, another); }
   /// A lock mends about a quarter of its error in a substep.
@@ -83,6 +84,8 @@ FIXSTEP_HOT bool LaneJoint::describe_end(const SolverData& data, uint32_t slot, 
   end.turn_rate = portion(body.inverse_spin_radius, data.interval.seconds);
   const int64_t squared = (lever.x * lever.x + lever.y * lever.y) >> lane_bits;
   survey.longest_lever = std::max(survey.longest_lever, squared * end.share >> arm_bits);
+  summary_.stiffness[side] = JointInertia::stiffness(survey.tension, end.turn_rate,
+                                                     JointInertia::rough_length(lever) * end.share >> lane_bits);
   survey.swing_speed += product_bound(velocity.angular, sum_norm(arm));
   if (number != none) survey.reach = std::max({survey.reach, body.spin_radius, sum_norm(arm)});
   return is_zero(arm) || turns_slowly(velocity.angular, data.interval);
@@ -197,7 +200,9 @@ bool LaneJoint::describe(const SolverData& data, uint32_t slot, const Unit* rota
   radius_ = masses.radius;
   reduced_mass_ = masses.reduced_mass;
   for (size_t side = 0; side < 2; ++side) ends_[side] = {{}, 0, masses.shares[side], 0};
+  impulses_ = joint.impulse;
   Survey survey;
+  survey.tension = JointInertia::tension_of(joint, data.interval);
   if (!describe_end(data, def.a.index, def.anchor_a, rotations, 0, survey)) return false;
   if (!describe_end(data, def.b.index, def.anchor_b, rotations, 1, survey)) return false;
   if (!(summary_.line ? describe_line(data, def, survey) : describe_pin(data, joint, masses, survey))) return false;

@@ -1,5 +1,7 @@
 #include "dynamics/joints/lane_joints.hpp"
 
+#include <hwy/cache_control.h>
+
 namespace fixstep::detail {
 namespace {
 
@@ -8,6 +10,17 @@ constexpr size_t joint_batches_per_thread = 32;
 
 /// Within a color, pins without a row come first, so that whole batches can skip it. Lines get batches of their own.
 enum JointClass : uint32_t { BarePins, PinsWithRows, Lines, joint_classes };
+
+/// A large world's joints do not stay in the cache from tick to tick, and the processor does not fetch ahead for loops
+/// this long.
+constexpr uint32_t joint_lookahead = 6;
+
+void prefetch_bytes(const void* begin, const void* end) {
+  const auto* const first = static_cast<const char*>(begin);
+  const std::ptrdiff_t size = static_cast<const char*>(end) - first;
+  for (std::ptrdiff_t offset = 0; offset < size; offset += 64) hwy::Prefetch(first + offset);
+  hwy::Prefetch(first + size - 1);
+}
 
 JointClass class_of(const LaneJointSummary& joint) {
   if (joint.line) return Lines;
@@ -43,17 +56,31 @@ void LaneJoints::begin(const SolverData& data, SolverBodies& bodies, WideJoints&
   split(slots.size(), joints_per_thread, [&](uint32_t begin, uint32_t end) {
     JointMassCache masses;
     for (uint32_t joint = begin; joint < end; ++joint) {
+      if (joint + joint_lookahead < end) {
+        const Joint& coming = data.joints.slots[slots[joint + joint_lookahead]];
+        prefetch_bytes(&coming.def.type, &coming.force);
+      }
       const JointLink& link = data.joints.links[slots[joint]];
       const bool fits = joints_[joint].describe(data, slots[joint], rotations_.data(), masses);
       places_[joint] = fits ? Place{numbers[link.a], numbers[link.b], 0, joints_[joint].summary()} : Place{};
     }
   });
+  inertia_.begin(numbers.size());
+  bool all_fit = true;
   for (uint32_t joint = 0; joint < slots.size(); ++joint) {
-    if (places_[joint].lane == none) {
-      wide.add(data, slots[joint], bodies);
-    } else {
-      bodies.expect_speed_bits(places_[joint].any_body(), places_[joint].summary.speed_bits);
+    const Place& place = places_[joint];
+    if (place.lane == none) {
+      all_fit = false;
+      inertia_.add_joint(data, slots[joint]);
+      continue;
     }
+    bodies.expect_speed_bits(place.any_body(), place.summary.speed_bits);
+    inertia_.add(place.a, place.summary.stiffness[0]);
+    inertia_.add(place.b, place.summary.stiffness[1]);
+  }
+  inertia_.finish(data);
+  for (uint32_t joint = 0; !all_fit && joint < slots.size(); ++joint) {
+    if (places_[joint].lane == none) wide.add(data, slots[joint], inertia_, bodies);
   }
 }
 
@@ -70,7 +97,7 @@ void LaneJoints::color(const SolverData& data, SolverBodies& bodies, WideJoints&
     const auto color = static_cast<uint32_t>(std::countr_one(used_by_a | used_by_b));
     if (color == 32 || !place.summary.fits_scale(place.shift)) {
       place.lane = none;
-      wide.add(data, data.solver_set.joints[joint], bodies);
+      wide.add(data, data.solver_set.joints[joint], inertia_, bodies);
       continue;
     }
     used_by_a |= 1U << color;
@@ -127,10 +154,17 @@ void LaneJoints::pack(const SolverData& data, SolverBodies& bodies, WideJoints& 
       const uint32_t lane = place.lane % batch_width;
       const JointBatchShape& shape = shapes_[place.lane / batch_width];
       JointBatch& batch = batches_[place.lane / batch_width];
-      if (lane == 0) static_cast<JointBatchShape&>(batch) = shape;
+      if (lane == 0) {
+        static_cast<JointBatchShape&>(batch) = shape;
+        if (const size_t next = place.lane / batch_width + 1;
+            shapes_.size() > joint_batches_per_thread && next < shapes_.size())
+          prefetch_bytes(&batches_[next],
+                         shapes_[next].rows == 0 ? &batches_[next].arms : &batches_[next].start_direction);
+      }
       batch.a[lane] = place.a;
       batch.b[lane] = place.b;
-      joints_[joint].pack(data, place.shift, batch, lane, shape.rows != 0);
+      joints_[joint].pack(data.interval, place.shift, {inertia_.turn_factor(place.a), inertia_.turn_factor(place.b)},
+                          batch, lane, shape.rows != 0);
     }
   });
   run_in_any_order(kernels_.measure, bodies);
@@ -170,8 +204,12 @@ void LaneJoints::finish(const SolverData& data) {
     for (uint32_t joint = begin; joint < end; ++joint) {
       Place& place = places_[joint];
       if (place.lane == none) continue;
-      joints_[joint].unpack(data, rate, place.shift, batches_[place.lane / batch_width], place.lane % batch_width);
-      place.summary = joints_[joint].summary();
+      if (joint + joint_lookahead < end) {
+        const Joint& coming = data.joints.slots[data.solver_set.joints[joint + joint_lookahead]];
+        prefetch_bytes(&coming.impulse, &coming + 1);
+      }
+      place.summary.flags =
+          joints_[joint].unpack(data, rate, place.shift, batches_[place.lane / batch_width], place.lane % batch_width);
     }
   });
   const std::span<const uint32_t> slots = data.solver_set.bodies.slots();

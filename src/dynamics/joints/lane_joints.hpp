@@ -42,6 +42,7 @@ class LaneJoints {
 
   Workers workers_;
   JointKernels kernels_{};
+  JointInertia inertia_;
   std::vector<LaneJoint> joints_;  ///< Beside the solver set's joints, as `places_` is.
   std::vector<Place> places_;
   std::vector<Unit> rotations_;        ///< By body.

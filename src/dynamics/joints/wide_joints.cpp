@@ -37,7 +37,7 @@ uint32_t WideJoints::add_end(const SolverData& data, uint32_t slot) {
   return end;
 }
 
-void WideJoints::add(const SolverData& data, uint32_t slot, SolverBodies& bodies) {
+void WideJoints::add(const SolverData& data, uint32_t slot, const JointInertia& inertia, SolverBodies& bodies) {
   if (active_.empty()) {
     timing_ = JointTiming{data.interval};
     ends_.assign(1, {});
@@ -55,10 +55,10 @@ void WideJoints::add(const SolverData& data, uint32_t slot, SolverBodies& bodies
       motions.center_at(def.b.index, now) - (def.a ? motions.center_at(def.a.index, now) : raw(def.target));
   active.rows.begin(joint, def.a ? &data.bodies.archetype_of(def.a.index) : nullptr,
                     data.bodies.archetype_of(def.b.index), apart, motions, timing_, data.interval);
-  active.rows.update_rows(ends_[active.a], ends_[active.b]);
-
   const uint32_t a = def.a ? data.solver_set.bodies[def.a.index] : none;
   const uint32_t b = data.solver_set.bodies[def.b.index];
+  active.rows.slow_turning(inertia.turn_factor(a), inertia.turn_factor(b));
+  active.rows.update_rows(ends_[active.a], ends_[active.b]);
   bodies.expect_speed(std::min(a, b), active.rows.expected_speed(ends_[active.a], ends_[active.b], timing_));
   if ((a == none || b == none) && def.a && motions[a == none ? def.a.index : def.b.index].moves())
     raise_flags(data, def, motion_flag::kept_awake);

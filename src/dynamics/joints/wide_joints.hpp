@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "dynamics/joints/joint_inertia.hpp"
 #include "dynamics/joints/joint_rows.hpp"
 #include "dynamics/solver/solver_bodies.hpp"
 
@@ -13,7 +14,7 @@ class WideJoints {
  public:
   void clear();
   /// Sets a joint up, and tells `bodies` what speeds it may cause.
-  void add(const SolverData& data, uint32_t slot, SolverBodies& bodies);
+  void add(const SolverData& data, uint32_t slot, const JointInertia& inertia, SolverBodies& bodies);
   void warm_start(SolverBodies& bodies);
   void solve(SolverBodies& bodies);
   /// Runs after the bodies have moved.
