@@ -42,10 +42,34 @@ void record_large_stacks(const std::filesystem::path& replay) {
   record(world, replay, 4);
 }
 
+/// Each body is tied to its left and upper neighbors, and the top row is static.
+void record_large_net(const std::filesystem::path& replay) {
+  constexpr int columns = 64;
+  World world{presets::rigid()};
+  std::vector<BodyId> knots;
+  for (int number = 0; number < 34 * columns; ++number) {
+    const BodyId knot = world.add({.type = number < columns ? BodyType::Static : BodyType::Dynamic,
+                                   .position = {number % columns, -(number / columns)},
+                                   .shape = Circle{0.375_fx}});
+    if (number >= columns) {
+      JointDef hinge{.type = JointType::Revolute, .a = knots[knots.size() - columns], .b = knot, .anchor_b = {0, 1}};
+      if (number % 3 == 0) hinge.upper = 0;
+      world.add_joint(hinge);
+      if (number % columns % 4 == 1) world.add_joint({.a = knots.back(), .b = knot});
+    }
+    knots.push_back(knot);
+  }
+  world.set_velocity(knots[knots.size() - 3], {5, 1});
+  record(world, replay, 4);
+}
+
 }  // namespace
 
 std::vector<Game> large_games() {
-  return {{"large-crowd", record_large_crowd}, {"large-gas", record_large_gas}, {"large-stacks", record_large_stacks}};
+  return {{"large-crowd", record_large_crowd},
+          {"large-gas", record_large_gas},
+          {"large-stacks", record_large_stacks},
+          {"large-net", record_large_net}};
 }
 
 }  // namespace fixstep::recorder
