@@ -59,18 +59,20 @@ FIXSTEP_LANE_INLINE Lane reciprocal(Lane value) {
   return times<14>(guess, power);
 }
 
+/// One step of Horner's rule for an alternating series: first - squared * rest.
+FIXSTEP_LANE_INLINE Lane series(int32_t first, Lane squared, Lane rest) {
+  return minus(constant(first), times<joint_lane::angle_bits>(squared, rest));
+}
+
 /// Turns an anchor by a substep's spin, and returns the distance that it moves. The series hold up to a radian.
 FIXSTEP_LANE_INLINE Pair swing(Pair& anchor, Lane spin, Lane turn_rate) {
   using namespace joint_lane;
   constexpr int32_t one = 1 << angle_bits;
   const Lane angle = within(times<rate_bits - angle_bits>(spin, turn_rate), constant(one));
   const Lane squared = times<angle_bits>(angle, angle);
-  const auto less_term = [&](int32_t first, Lane rest) {
-    return minus(constant(first), times<angle_bits>(squared, rest));
-  };
   // sin(angle) / angle, and (1 - cos(angle)) / angle.
-  const Lane across = less_term(one, less_term(one / 6, constant(one / 120)));
-  const Lane inward = times<angle_bits>(angle, less_term(one / 2, constant(one / 24)));
+  const Lane across = series(one, squared, series(one / 6, squared, constant(one / 120)));
+  const Lane inward = times<angle_bits>(angle, series(one / 2, squared, constant(one / 24)));
   const Pair chord{negated(narrowed<angle_bits>(dot_product(anchor, {inward, across}))),
                    narrowed<angle_bits>(cross_product(anchor, {inward, across}))};
   anchor = plus(anchor, times<angle_bits>(chord, angle));
@@ -92,6 +94,16 @@ FIXSTEP_LANE_INLINE void follow_anchors(JointBatch& batch, uint32_t lane, const 
   const Lane swung_gap = plus(load(batch.swung_gap, lane), interleave(swung.x, swung.y));
   store(batch.swung_gap, lane, swung_gap);
   store(batch.gap, lane, plus(swung_gap, minus(b.linear, a.linear)));
+}
+
+/// A line pushes each body at its own anchor. Returns what the body's turning adds to the line's ease.
+FIXSTEP_LANE_INLINE Wide measure_line_end(JointBatch& batch, uint32_t lane, size_t end, Lane share, const Pair& direction) {
+  const Pair lever = load_pair(batch.anchors[end], lane);
+  const Pair shared = times<lane_bits>(lever, share);
+  store(batch.levers[end], lane, lever);
+  store(batch.shared_levers[end], lane, shared);
+  return product(narrowed<joint_lane::angle_bits>(cross_product(lever, direction)),
+                 narrowed<joint_lane::angle_bits>(cross_product(shared, direction)));
 }
 
 /// With d the line over its start length, and n its start direction, it has grown by gap . (d + n) / (|d| + 1). That
@@ -118,17 +130,13 @@ FIXSTEP_LANE_INLINE void measure_line(JointBatch& batch, uint32_t lane) {
   const Pair direction = times<2 * arm_bits - angle_bits>(line, shrink);
   store(batch.carried, lane, direction);
   const Pair shares = load_pair(batch.turn_shares, lane);
-  const auto ease_of_end = [&](size_t end, Lane share) {
-    const Pair lever = load_pair(batch.anchors[end], lane);
-    const Pair shared = times<lane_bits>(lever, share);
-    store(batch.levers[end], lane, lever);
-    store(batch.shared_levers[end], lane, shared);
-    return product(narrowed<angle_bits>(cross_product(lever, direction)),
-                   narrowed<angle_bits>(cross_product(shared, direction)));
-  };
-  const Wide turning = plus(ease_of_end(0, shares.x), ease_of_end(1, shares.y));
+  const Wide turning = plus(measure_line_end(batch, lane, 0, shares.x, direction), measure_line_end(batch, lane, 1, shares.y, direction));
   const Lane ease = plus(constant(1 << ease_bits), narrowed<2 * arm_bits - ease_bits>(turning));
   store(batch.mass_and_ease, lane, {ease, ease});
+}
+
+FIXSTEP_LANE_INLINE Lane matrix_entry(const Pair& shared_levers, const Pair& levers) {
+  return narrowed<2 * arm_bits - joint_lane::matrix_bits>(dot_product(shared_levers, levers));
 }
 
 /// Finds the point at which the bodies are pushed, and its matrix K.
@@ -149,13 +157,10 @@ FIXSTEP_LANE_INLINE void measure_pin(JointBatch& batch, uint32_t lane) {
   const Pair shared_b = times<lane_bits>(lever_b, shares.y);
   store(batch.shared_levers[0], lane, shared_a);
   store(batch.shared_levers[1], lane, shared_b);
-  const auto entry = [](const Pair& shared, const Pair& levers) {
-    return narrowed<2 * arm_bits - matrix_bits>(dot_product(shared, levers));
-  };
   // K's adjugate, which `invert_pin` scales.
-  const Lane xx = plus(constant(1 << matrix_bits), entry({shared_a.x, shared_b.x}, {lever_a.x, lever_b.x}));
-  const Lane yy = plus(constant(1 << matrix_bits), entry({shared_a.y, shared_b.y}, {lever_a.y, lever_b.y}));
-  const Lane xy = entry({shared_a.x, shared_b.x}, {lever_a.y, lever_b.y});
+  const Lane xx = plus(constant(1 << matrix_bits), matrix_entry({shared_a.x, shared_b.x}, {lever_a.x, lever_b.x}));
+  const Lane yy = plus(constant(1 << matrix_bits), matrix_entry({shared_a.y, shared_b.y}, {lever_a.y, lever_b.y}));
+  const Lane xy = matrix_entry({shared_a.x, shared_b.x}, {lever_a.y, lever_b.y});
   store(batch.inverse_diagonal, lane, {xx, yy});
   if (batch.rows == 0) return store(batch.inverse_corner_and_travel, lane, xy);
 
@@ -239,9 +244,14 @@ FIXSTEP_LANE_INLINE void push(FreeRow& row, Lane impulse) {
 }
 
 /// Short of the limit, it allows just the speed that gets there.
+///
+/// A long lever gives the angle a great mass. A spring tuned to all of it would ring against the neighboring joints, and
+/// gain energy. So its stiffness is divided by that mass, or by four at most.
 template <Pass Kind>
 FIXSTEP_LANE_INLINE Lane limit_impulse(const FreeRow& row, Lane opening, Lane gap, Lane impulse, Lane strength) {
-  const Lane excess = if_positive(gap, plus(opening, gap), excess_speed<Kind>(opening, gap));
+  constexpr int32_t one = 1 << joint_lane::ease_bits;
+  const Lane error = times<joint_lane::ease_bits>(gap, lesser(greater(row.ease, constant(one / 4)), constant(one)));
+  const Lane excess = if_positive(gap, plus(opening, gap), excess_speed<Kind>(opening, error));
   const Lane kept = if_positive(gap, impulse, kept_impulse<Kind>(impulse));
   return lesser(greater(minus(kept, impulse_for(row, excess)), constant(0)), strength);
 }
@@ -261,6 +271,10 @@ FIXSTEP_LANE_INLINE void drive(JointBatch& batch, uint32_t lane, FreeRow& row, L
     drives.x = next;
   }
   const Pair start_gaps = load_pair(batch.limit_gaps, lane);
+  // A limit's impulse acts on a pin's gap too. If the gap did not act on the limit in turn, the two could pump energy.
+  // So the limit goes by the angle that the pin would have with its gap closed.
+  if (!batch.lines)
+    travel = plus(travel, narrowed<joint_lane::angle_bits>(dot_product(load_pair(batch.carried, lane), load_pair(batch.gap, lane))));
   const Pair gaps{plus(start_gaps.x, travel), minus(start_gaps.y, travel)};
   if ((batch.rows & joint_row::motor) != 0) {
     // A motor stops at a limit of its own accord. If it drove on, a strong one would force the limit's spring.
@@ -343,17 +357,29 @@ FIXSTEP_LANE_INLINE JointImpulse solve_joint(JointBatch& batch, uint32_t lane, c
   return {plus(change.linear, times<angle_bits>(carried, row.pushed)), plus(change.angular, row.pushed)};
 }
 
+FIXSTEP_LANE_INLINE Lane load_end(const Interleaved& both, uint32_t lane, size_t end) {
+  return end == 0 ? load(both, lane) : second(load(both, lane));
+}
+
 /// What an impulse adds to the velocities of b, or takes from those of a.
 FIXSTEP_LANE_INLINE Gathered effect_of(const JointImpulse& impulse, const JointBatch& batch, uint32_t lane, size_t end) {
-  const auto of_end = [&](const Interleaved& both) { return end == 0 ? load(both, lane) : second(load(both, lane)); };
-  const Pair linear = times<lane_bits>(impulse.linear, of_end(batch.shares));
+  const Pair linear = times<lane_bits>(impulse.linear, load_end(batch.shares, lane, end));
   Wide spin = cross_product(load_pair(batch.shared_levers[end], lane), impulse.linear);
-  if (batch.rows != 0) spin = plus(spin, product(of_end(batch.shared_arms), impulse.angular));
+  if (batch.rows != 0) spin = plus(spin, product(load_end(batch.shared_arms, lane, end), impulse.angular));
   return {interleave(linear.x, linear.y), narrowed<arm_bits>(spin)};
 }
 
-// A substep starts by repeating the last one's change of velocity: see SolverBodies::accelerate. A joint has turned since
-// then, so its warm start takes back what it gave, and gives its impulses anew.
+/// Notes what a pass gives a body, and returns the change of its velocities.
+///
+/// A substep starts by repeating the last one's change of velocity: see SolverBodies::accelerate. A joint has turned since
+/// then, so its warm start takes back what it gave, and gives its impulses anew.
+template <Pass Kind>
+FIXSTEP_LANE_INLINE Lane give(Interleaved& given, uint32_t lane, Lane effect) {
+  const Lane before = load(given, lane);
+  store(given, lane, Kind == Pass::WarmStart ? effect : plus(before, effect));
+  return Kind == Pass::WarmStart ? minus(effect, before) : effect;
+}
+
 template <Pass Kind>
 FIXSTEP_LANE_INLINE void run_joint_lanes(JointBatch& batch, uint32_t lane, LaneBody* bodies) {
   const Gathered a = gather(bodies, &LaneBody::velocity, &batch.a[lane]);
@@ -361,14 +387,9 @@ FIXSTEP_LANE_INLINE void run_joint_lanes(JointBatch& batch, uint32_t lane, LaneB
   const JointImpulse impulse = Kind == Pass::WarmStart ? whole_impulse(batch, lane) : solve_joint<Kind>(batch, lane, a, b);
   const Gathered on_a = effect_of(impulse, batch, lane, 0);
   const Gathered on_b = effect_of(impulse, batch, lane, 1);
-  const auto give = [&](Interleaved& given, Lane effect) {
-    const Lane before = load(given, lane);
-    store(given, lane, Kind == Pass::WarmStart ? effect : plus(before, effect));
-    return Kind == Pass::WarmStart ? minus(effect, before) : effect;
-  };
-  const Lane spins = give(batch.given_spins, interleave(on_a.spin, on_b.spin));
-  scatter(bodies, &batch.a[lane], {minus(a.linear, give(batch.given[0], on_a.linear)), minus(a.spin, spins)});
-  scatter(bodies, &batch.b[lane], {plus(b.linear, give(batch.given[1], on_b.linear)), plus(b.spin, second(spins))});
+  const Lane spins = give<Kind>(batch.given_spins, lane, interleave(on_a.spin, on_b.spin));
+  scatter(bodies, &batch.a[lane], {minus(a.linear, give<Kind>(batch.given[0], lane, on_a.linear)), minus(a.spin, spins)});
+  scatter(bodies, &batch.b[lane], {plus(b.linear, give<Kind>(batch.given[1], lane, on_b.linear)), plus(b.spin, second(spins))});
   if constexpr (Kind == Pass::Relax) {
     const JointImpulse whole = whole_impulse(batch, lane);
     const Lane most = constant(2 * lane_impulse_limit);

@@ -234,16 +234,26 @@ void JointRows::solve_spring(JointBody& a, JointBody& b) {
   push_free_row(row, next - before, a, b);
 }
 
+/// `sign` is 1 for the lower limit and -1 for the upper. A pin goes by the angle that it would have with its gap
+/// closed, as in joint_passes.inl.
+int64_t JointRows::gap_to_limit(int64_t sign) const {
+  const int64_t gap = as_length(limit_row_, rows_[limit_row_].value - (sign > 0 ? lower_ : upper_));
+  if (layout_ != Layout::Pin) return sign * gap;
+  const int64_t x = bounded(rows_[0].value);
+  const int64_t y = bounded(rows_[1].value) - weighted(x, coupling_[1][0]);
+  return sign * (gap - weighted(x, coupling_[2][0]) - weighted(y, coupling_[2][1]));
+}
+
 /// A motor stops at a limit of its own accord. If it drove on, a strong one would force the limit's spring.
 int64_t JointRows::motor_goal(const JointTiming& timing) const {
   const uint8_t row = motor_row_;
   const int64_t goal = as_length(row, motor_speed_);
   if (row != limit_row_) return goal;
-  const auto speed_to_close = [&](int64_t gap) {
-    return closing_speed(as_length(row, std::max<int64_t>(gap, 0)), timing);
+  const auto speed_to_close = [&](int64_t sign) {
+    return closing_speed(std::max<int64_t>(gap_to_limit(sign), 0), timing);
   };
-  if (goal > 0) return has_upper_ ? std::min(goal, speed_to_close(upper_ - rows_[row].value)) : goal;
-  return has_lower_ ? std::max(goal, -speed_to_close(rows_[row].value - lower_)) : goal;
+  if (goal > 0) return has_upper_ ? std::min(goal, speed_to_close(-1)) : goal;
+  return has_lower_ && goal != 0 ? std::max(goal, -speed_to_close(1)) : goal;
 }
 
 void JointRows::solve_motor(JointBody& a, JointBody& b, const JointTiming& timing) {
@@ -256,8 +266,11 @@ void JointRows::solve_motor(JointBody& a, JointBody& b, const JointTiming& timin
 
 void JointRows::solve_limits(JointBody& a, JointBody& b, const JointTiming& timing, const JointSoftness& softness) {
   const uint8_t row = limit_row_;
-  const auto hold = [&](int64_t& impulse, int64_t sign, int64_t limit) {
-    const int64_t gap = as_length(row, sign * (rows_[row].value - limit));
+  const auto hold = [&](int64_t& impulse, int64_t sign) {
+    int64_t gap = gap_to_limit(sign);
+    // Softer for a long lever, as in joint_passes.inl.
+    if (gap < 0 && layout_ == Layout::Pin && mass_[row] > joint_one)
+      gap = quotient(gap, std::min(mass_[row], 4 * joint_one), joint_bits);
     const int64_t opening = sign * speed(row, a, b);
     // Short of the limit, it allows just the speed that gets there.
     const int64_t change =
@@ -266,8 +279,8 @@ void JointRows::solve_limits(JointBody& a, JointBody& b, const JointTiming& timi
     const int64_t next = std::clamp<int64_t>(impulse + change, 0, joint_speed_limit);
     push_free_row(row, sign * (next - std::exchange(impulse, next)), a, b);
   };
-  if (has_lower_) hold(impulse_[impulse_slot::lower], 1, lower_);
-  if (has_upper_) hold(impulse_[impulse_slot::upper], -1, upper_);
+  if (has_lower_) hold(impulse_[impulse_slot::lower], 1);
+  if (has_upper_) hold(impulse_[impulse_slot::upper], -1);
 }
 
 void JointRows::warm_start(JointBody& a, JointBody& b) const { apply(totals(), a, b); }

@@ -93,6 +93,7 @@ class JointRows {
   [[nodiscard]] int64_t as_length(uint8_t row, int64_t value) const;
   [[nodiscard]] int64_t speed(uint8_t row, const JointBody& a, const JointBody& b) const;
   [[nodiscard]] int64_t error(uint8_t row) const;
+  [[nodiscard]] int64_t gap_to_limit(int64_t sign) const;
   [[nodiscard]] int64_t motor_goal(const JointTiming& timing) const;
   [[nodiscard]] Impulses totals() const;
   [[nodiscard]] Impulses lock_errors(const JointTiming& timing) const;

@@ -126,6 +126,30 @@ TEST_P(JointsAtAnySubsteps, AWhirlingPairKeepsItsMomentum) {
   }
 }
 
+// A spring is a source of energy, so with one in the island nothing but the joints keeps the light links calm.
+TEST(Revolute, TinyLinksOfATautChainStayCalm) {
+  for (const double radius : {0.1, 0.02}) {
+    World world{earth()};
+    BodyId last = add_post(world);
+    std::vector<BodyId> links;
+    for (int link = 0; link < 6; ++link) {
+      const BodyId next = add_disc(world, at(0, -0.5 - link), link < 5 ? radius : 0.5, link < 5 ? 1 : 20);
+      world.add_joint({.type = JointType::Revolute,
+                       .a = last,
+                       .b = next,
+                       .anchor_a = at(0, link == 0 ? 0 : -0.5),
+                       .anchor_b = at(0, 0.5),
+                       .frequency = fx(0.01)});
+      links.push_back(last = next);
+    }
+    world.set_velocity(last, at(0.1, 0));
+    run(world, 300);
+    // The push gives the weight 0.1 of energy. All of that in one link would be a speed of 0.45.
+    for (const BodyId link : links) EXPECT_LT(std::abs(spin_of(world, link)) * radius / std::sqrt(2.0), 0.45) << radius;
+    EXPECT_NEAR(x_of(world, last), 0, 0.1) << radius;
+  }
+}
+
 TEST(JointLanes, GiveTheSameBitsWithoutSimdAndOnThreads) {
   const auto hash_with = [](bool simd, uint32_t threads) {
     World world{earth()};

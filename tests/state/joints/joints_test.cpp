@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <set>
 
 #include "fixstep/random.hpp"
@@ -59,6 +60,46 @@ TEST(JointLists, FollowAnyOrderOfAddingChangingAndRemoving) {
       }
       ASSERT_EQ(joints_of(joints, body), expected) << edit;
     }
+  }
+}
+
+/// Edits, steps and copies at random. Each must leave what a rebuild would give.
+TEST(JointCaches, SurviveEditsStepsAndCopies) {
+  constexpr uint32_t bodies = 40;
+  Random random{2};
+  const auto below = [&](size_t count) { return static_cast<uint32_t>(random.next_bits() % count); };
+  std::array<Joints, 2> worlds;
+  for (int edit = 0; edit < 2000; ++edit) {
+    const uint32_t which = below(2);
+    Joints& joints = worlds[which];
+    const uint32_t a = below(bodies);
+    JointDef def = joint_between(a, (a + 1 + below(bodies - 1)) % bodies);
+    def.collide_connected = below(4) == 0;
+    const uint32_t slot = below(100);
+    const uint32_t action = below(8);
+    if (action == 0) {
+      joints.copy_from(worlds[1 - which]);
+      ASSERT_EQ(joints.slots, worlds[1 - which].slots) << edit;
+    } else if (action == 1) {
+      joints.close_unchanged();
+    } else if (slot >= joints.slots.size() || joints.slots[slot].serial == 0) {
+      joints.add(def);
+    } else if (action == 2) {
+      joints.remove(slot);
+    } else if (action == 3) {
+      joints.replace(slot, def);
+    } else {
+      joints.open(slot);
+      joints.slots[slot].impulse[below(6)] = edit;
+    }
+    Joints rebuilt = joints;
+    rebuilt.rebuild_derived();
+    ASSERT_EQ(joints.digest(), rebuilt.digest()) << edit;
+    const bool exempt = std::any_of(joints.slots.begin(), joints.slots.end(), [&](const Joint& joint) {
+      return joint.serial != 0 && !joint.def.collide_connected &&
+             std::minmax(joint.def.a.index, joint.def.b.index) == std::minmax(def.a.index, def.b.index);
+    });
+    ASSERT_EQ(joints.exempts(def.a.index, def.b.index), exempt) << edit;
   }
 }
 
