@@ -88,8 +88,9 @@ void EnergyGuard::run(const SolverData& data, const IslandPlanner& planner, std:
   }
   for (const uint32_t slot : set.joints) {
     const JointDef& def = data.joints.slots[slot].def;
-    const uint32_t a = def.a ? set.bodies[def.a.index] : none;
-    const uint32_t b = set.bodies[def.b.index];
+    const JointLink& link = data.joints.links[slot];
+    const uint32_t a = link.a != none ? set.bodies[link.a] : none;
+    const uint32_t b = set.bodies[link.b];
     Ledger* const ledger = ledger_of(data, std::min(a, b));
     if (ledger == nullptr) continue;
     ledger->anchored = ledger->anchored || a == none || b == none;

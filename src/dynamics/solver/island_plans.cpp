@@ -1,5 +1,7 @@
 #include "dynamics/solver/island_plans.hpp"
 
+#include <hwy/cache_control.h>
+
 #include "dynamics/collide/contact_rows.hpp"
 #include "dynamics/collide/material.hpp"
 #include "dynamics/solver/strain.hpp"
@@ -222,18 +224,22 @@ void IslandPlanner::review(const SolverData& data, std::span<const Edge> edges) 
     island.strain_sum += as_term(edge.strain);
     ++island.strain_count;
   }
-  for (const uint32_t slot : set.joints) {
-    const Joint& joint = data.joints.slots[slot];
-    const uint32_t a = joint.def.a ? joint.def.a.index : joint.def.b.index;
+  for (size_t number = 0; number < set.joints.size(); ++number) {
+    const Joint& coming = data.joints.slots[set.joints[std::min(number + 12, set.joints.size() - 1)]];
+    hwy::Prefetch(&coming.impulse.front());
+    hwy::Prefetch(&coming.impulse.back());
+    const Joint& joint = data.joints.slots[set.joints[number]];
+    const JointLink& link = data.joints.links[set.joints[number]];
+    const uint32_t a = link.a != none ? link.a : link.b;
     int64_t impulse = 0;
     for (const Fixed part : joint.impulse) impulse = std::max(impulse, abs64(part.raw()));
     int64_t size = INT64_MAX;
-    for (const uint32_t end : {a, joint.def.b.index}) {
+    for (const uint32_t end : {a, link.b}) {
       const Archetype& archetype = data.bodies.archetype_of(end);
       if (yields(archetype.motion_type)) size = std::min(size, archetype.size != 0 ? archetype.size : archetype.reach);
     }
     const int strain = strain_of(impulse, 1 << lane_bits, size, true, substep_bits(data.timing));
-    Island& island = island_with(set, a, joint.def.b.index);
+    Island& island = island_with(set, a, link.b);
     island.joint_strain = std::max(island.joint_strain, strain);
     island.strain_sum += as_term(strain);
     ++island.strain_count;

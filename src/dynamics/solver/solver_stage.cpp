@@ -35,8 +35,8 @@ size_t SolverStage::split(const SolverStageData& data, const SolverSet& set) {
   };
   for (const SolverContact& contact : set.contacts) append(part_with(contact.slot_a, contact.slot_b).contacts, contact);
   for (const uint32_t slot : set.joints) {
-    const JointDef& def = data.joints.slots[slot].def;
-    append(part_with(def.a ? def.a.index : def.b.index, def.b.index).joints, slot);
+    const JointLink& link = data.joints.links[slot];
+    append(part_with(link.a != none ? link.a : link.b, link.b).joints, slot);
   }
   return count;
 }
