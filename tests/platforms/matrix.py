@@ -21,8 +21,8 @@ from targets import TARGETS, Target, table
 REPLAYS = sorted(Path("replays").glob("*.replay"))
 SCENES = sorted(Path("examples/scenes").glob("*.json"))
 # Integrating velocities and positions, sort, pair search, narrow phase, first impacts, events; 10 passes of the contact
-# solver; 6 of crowds.
-PLACES_THAT_SPLIT_WORK = 23
+# solver; 6 of joints; 6 of crowds.
+PLACES_THAT_SPLIT_WORK = 29
 REFERENCE = TARGETS[0]
 # QEMU's models of x86 processors, and what may run on each. Highway's SSE4 needs AES, and its AVX2 needs FMA and BMI2.
 PROCESSORS = {
