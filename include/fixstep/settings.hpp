@@ -33,7 +33,7 @@ struct Bounds {
 /// The settings of a whole world.
 struct WorldSettings {
   uint32_t tick_rate = 60;  ///< Steps per second.
-  /// Solver steps in each tick, for pushes, resting contacts and joints. More are stiffer and slower.
+  /// Solver steps in each tick. Pushes take this many; contacts and joints take more if their loads need it.
   uint32_t substeps = 4;
   Vec2 gravity{};                         ///< The acceleration of dynamic bodies and particles.
   Response response = Response::Impulse;  ///< The response of bodies that are added without one.

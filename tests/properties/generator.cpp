@@ -2,6 +2,7 @@
 
 #include "dynamics/pipeline.hpp"
 #include "fixstep/particles.hpp"
+#include "properties/mechanisms.hpp"
 #include "properties/palette.hpp"
 #include "world/engine.hpp"
 
@@ -221,6 +222,7 @@ class Author {
 }  // namespace
 
 Script generate(uint64_t seed, const Order& order, const std::function<bool()>& impatient) {
+  if (order.plot == Plot::Mechanism) return mechanism(seed, order.ticks);
   return Author{seed, order}.write(impatient);
 }
 

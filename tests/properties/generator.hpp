@@ -12,6 +12,7 @@ enum class Plot : uint8_t {
   Sealed,      ///< In a closed room. No command puts a body in a wall, or lets it through one.
   Passive,     ///< Sealed, and nothing does work: `impulse` bodies that start apart, no joints and no commands.
   Weightless,  ///< Passive, and without gravity.
+  Mechanism,   ///< Passive too, but of jointed chains and missiles at the scale of a game; see mechanisms.hpp.
 };
 
 struct Order {

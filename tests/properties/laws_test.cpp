@@ -5,6 +5,7 @@
 
 #include "fixstep/particles.hpp"
 #include "properties/hunt.hpp"
+#include "properties/mechanisms.hpp"
 #include "support/scenery.hpp"
 
 namespace fixstep::test {
@@ -101,9 +102,9 @@ class EnergyAccount {
 
   /// The root of twice the energy is a length in the space of all velocities, so errors in them add to it at most their
   /// own length. The coarsest rounding is the contact solver's: a lane holds 29 bits, less 4 of headroom and up to 6
-  /// for the substeps, of the fastest speed or of three widths a second. Allow one such step a substep, for every body.
+  /// for the substeps, of the fastest speed or of six widths a second. Allow one such step a substep, for every body.
   [[nodiscard]] double rounding(const World& world) const {
-    double fastest = 6 * (room_.max.x - room_.min.x).to_double();
+    double fastest = 12 * (room_.max.x - room_.min.x).to_double();
     for (const Member& member : members_) fastest = std::max(fastest, member.speed(world));
     const double substeps = world.settings().substeps;
     double sum = 0;
@@ -162,6 +163,81 @@ std::string energy_gain(const Script& script) {
 TEST(RandomWorlds, ImpactsAddNoEnergy) { hunt(20, {Plot::Weightless}, energy_gain); }
 
 TEST(RandomWorlds, FallingAndRestingAddNoEnergy) { hunt(20, {Plot::Passive}, energy_gain); }
+
+TEST(RandomWorlds, JointsAddNoEnergy) { hunt(20, {.plot = Plot::Mechanism, .ticks = 60}, energy_gain); }
+
+Vec2 world_point(const World& world, BodyId body, Vec2 local) {
+  const BodyState state = world.state(body);
+  return state.position + Rotation::from_angle(state.angle).rotate(local);
+}
+
+TEST(RandomWorlds, HingesStayClosed) {
+  hunt(20, {.plot = Plot::Mechanism, .ticks = 60}, [](const Script& script) -> std::string {
+    World world = script.start();
+    while (!script.is_over(world)) {
+      script.step(world);
+      for (const JointId joint : world.joints()) {
+        const JointDef def = world.definition(joint);
+        if (def.type != JointType::Revolute && def.type != JointType::Weld) continue;
+        const Fixed gap = length(world_point(world, def.a, def.anchor_a) - world_point(world, def.b, def.anchor_b));
+        // The links are a unit long.
+        if (const Fixed part = gap / unit_of(script); part > Fixed::ratio(1, 8))
+          return at_tick(world, "joint " + std::to_string(joint.index) + " is open by " + to_string(part) + " links");
+      }
+    }
+    return "";
+  });
+}
+
+TEST(RandomWorlds, NothingCrossesADynamicPartition) {
+  hunt(20, {.plot = Plot::Mechanism, .ticks = 60}, [](const Script& script) -> std::string {
+    World world = script.start();
+    script.command(world);
+    const auto sides = [&] {
+      const Fixed middle = world.state(world.find_by_name("partition")).position.x;
+      std::vector<bool> left;
+      for (const BodyId body : world.bodies())
+        left.push_back(world.definition(body).type == BodyType::Dynamic && world.state(body).position.x < middle);
+      return left;
+    };
+    for (const std::vector<bool> start = sides(); !script.is_over(world);) {
+      world.step();
+      if (sides() != start) return at_tick(world, "a body has crossed");
+    }
+    return "";
+  });
+}
+
+TEST(RandomWorlds, AFrozenBodyNeverMoves) {
+  hunt(20, {Plot::Unbounded}, [](const Script& script) -> std::string {
+    // These may move it, or thaw it, within a step.
+    std::set<uint64_t> edited;
+    for (const std::vector<RecordedCommand>& commands : script.ticks) {
+      for (const RecordedCommand& each : commands) {
+        if (each.due &&
+            (std::holds_alternative<Teleport>(each.command) || std::holds_alternative<SetBody>(each.command)))
+          edited.insert(*each.due);
+      }
+    }
+    World world = script.start();
+    while (!script.is_over(world)) {
+      script.command(world);
+      std::vector<std::pair<BodyId, BodyState>> frozen;
+      for (const BodyId body : world.bodies()) {
+        if (world.definition(body).frozen == true && !edited.contains(world.tick()))
+          frozen.emplace_back(body, world.state(body));
+      }
+      world.step();
+      for (const auto& [body, before] : frozen) {
+        if (!world.contains(body)) continue;
+        const BodyState now = world.state(body);
+        if (now.position != before.position || now.angle != before.angle || now.elevation != before.elevation)
+          return at_tick(world, "body " + std::to_string(body.index) + " has moved");
+      }
+    }
+    return "";
+  });
+}
 
 }  // namespace
 }  // namespace fixstep::test

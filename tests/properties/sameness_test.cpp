@@ -42,6 +42,16 @@ TEST(RandomWorlds, EveryStateLoadsFromItsSnapshot) {
   hunt(12, {}, alike_despite([](const Script& /*script*/, World& twin) { load_snapshot(save_snapshot(twin), twin); }));
 }
 
+TEST(RandomWorlds, MechanismsPlayAlikeOnAnyGridAndAfterALoad) {
+  hunt(6, {Plot::Mechanism}, alike_despite([](const Script& /*script*/, World& twin) {
+         WorldSettings settings = twin.settings();
+         settings.cell_size = limits::min_size * (uint64_t{1} << twin.hash() % 20);
+         twin.apply(SetWorld{settings});
+         load_snapshot(save_snapshot(twin), twin);
+         twin.set_simd(false);
+       }));
+}
+
 TEST(RandomWorlds, ARecordingVerifiesWithoutTheGamesCode) {
   hunt(6, {}, [](const Script& script) {
     std::stringstream replay;

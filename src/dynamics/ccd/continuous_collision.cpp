@@ -140,12 +140,11 @@ void ContinuousCollision::solve_wave(const CcdData& data) {
   }
 }
 
-/// The solver now holds these bodies apart, so what they spent before does not count against them.
 void ContinuousCollision::run_islands(const CcdData& data) {
   const int64_t time = runs_.next_time();
   for (const uint32_t slot : runs_.run_due(data, graph_, queue_)) {
     const uint32_t body = queue_.body_of(slot);
-    queue_.body(body).budget = {};
+    queue_.body(body).budget.refill();
     queue_.note_redirected(body);
   }
   queue_.predict_redirected(data, time);

@@ -89,31 +89,28 @@ void ContinuousCollision::solve_rows(const CcdData& data, const Group& group) {
 /// A moving body that nothing can stop may press a group against something else that cannot give. The rows then
 /// conflict, or meet in so sharp a wedge that they would shoot a body out at any speed.
 bool ContinuousCollision::is_crushed(const CcdData& data, const Group& group, bool jammed) const {
-  const auto drives = [&](uint32_t number) {
-    const Member& member = members_[number];
-    return member.slot != none && !yields(member.archetype->motion_type) && data.motions[member.slot].moves();
+  if (rows_.size() < 2 || !(group.backed || jammed)) return false;
+  const auto drives = [&](const Proxy& proxy) {
+    return !yields(proxy.child->motion_type) && data.motions[proxy.slot].moves();
   };
-  if (rows_.size() < 2 ||
-      std::none_of(rows_.begin(), rows_.end(), [&](const ImpactRow& row) { return drives(row.a) || drives(row.b); }))
-    return false;
+  bool driven = false;
   int64_t closing = 0;
   int64_t left = 0;
-  bool overloaded = jammed;
   for (const WaveContact& contact : group.contacts) {
-    overloaded = overloaded || contact.depth != 0;
     for (const ImpactRow& row : std::span{rows_}.subspan(contact.first_row, contact.manifold.count)) {
+      const int64_t after_impact = closing_of(row, twists_[row.a], twists_[row.b]);
+      driven = driven || ((row.impulse != 0 || after_impact > 0) && (drives(contact.a) || drives(contact.b)));
       closing = std::max(closing, row.closing);
-      left = std::max(left, closing_of(row, twists_[row.a], twists_[row.b]));
+      left = std::max(left, after_impact);
     }
   }
-  if (!overloaded && !group.backed) return false;
   const auto shoots = [&](uint32_t number) {
     const Member& member = members_[number];
     const Twist change{twists_[number].linear - member.before.linear, twists_[number].angular - member.before.angular};
-    return speed_of(change, *member.archetype) / (overloaded ? 4 : 16) > closing;
+    return speed_of(change, *member.archetype) / 4 > closing;
   };
-  return closing > 0 &&
-         ((overloaded && left > closing / 4) || std::any_of(group_members_.begin(), group_members_.end(), shoots));
+  return driven && closing > 0 &&
+         (left > closing / 4 || std::any_of(group_members_.begin(), group_members_.end(), shoots));
 }
 
 /// Returns what the wave costs, and notes who pays. A body that is far heavier than what hits it does not, so that a

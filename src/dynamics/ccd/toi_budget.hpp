@@ -20,6 +20,9 @@ class ToiBudget {
 
   void spend(uint16_t cost) { used_ = std::min<uint16_t>(used_ + cost, halting_cost); }
 
+  /// For a body that the solver has just taken again. One that is jammed stays so, but may move.
+  void refill() { used_ = is_jammed() ? jamming_cost : 0; }
+
   /// The body no longer bounces, and the contact solver has it in the next tick.
   [[nodiscard]] bool is_jammed() const { return used_ >= jamming_cost; }
   /// It also stands still for the rest of this tick.

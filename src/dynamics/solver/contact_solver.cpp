@@ -76,7 +76,7 @@ FIXSTEP_HOT void ContactSolver::make_edge(const SolverData& data, uint32_t place
                    0,
                    contact.points == 2,
                    contact.friction != 0,
-                   contact.separation[0] < -tolerances_of(pair).size,
+                   least_separation(contact) < -2 * tolerances_of(pair).margin(),
                    false,
                    false,
                    false};

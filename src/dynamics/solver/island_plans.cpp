@@ -247,8 +247,12 @@ void IslandPlanner::review(const SolverData& data, std::span<const Edge> edges) 
   // A halving wears off in about an eighth of a second.
   const int fall =
       data.interval.start == 0 ? static_cast<int>((8 * halving + data.timing.rate - 1) / data.timing.rate) : 0;
-  for (Island& island : islands_)
-    island.refinement = std::clamp(std::max(needed_refinement(island), island.refinement - fall), 0, UINT8_MAX);
+  for (Island& island : islands_) {
+    const int needed = needed_refinement(island);
+    // It stops falling a little short, or a load near a threshold would cross it to and fro and never come to rest.
+    const int kept = std::max(island.refinement - fall, std::min(island.refinement, needed + halving / 2));
+    island.refinement = std::clamp(std::max(needed, kept), 0, UINT8_MAX);
+  }
   for (uint32_t body = 0; body < set.bodies.size(); ++body) {
     const uint32_t slot = set.bodies.slots()[body];
     data.bodies.refinement[slot] = static_cast<uint8_t>(islands_[island_of_[body]].refinement);

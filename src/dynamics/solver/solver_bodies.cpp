@@ -68,7 +68,6 @@ void SolverBodies::begin(const SolverData& data) {
   substeps_ = data.interval.substeps;
   substep_seconds_ = data.interval.seconds;
   substep_share_ = (unit_one / substeps_) | 1;
-  run_seconds_ = (substep_seconds_ * substeps_) | 1;
   path_seconds_ = (data.timing.tick_seconds / substeps_) | 1;
   // A tick's sum of velocities, and the difference of two such sums, must fit a lane.
   speed_limit_ = (1 << (29 - bits_of(std::max(substeps_, 2U) - 1))) - 1;
@@ -197,12 +196,13 @@ void SolverBodies::hold_within_bounds() {
 }
 
 /// A pile is never quite still, so it takes a brisk change to count. In a small island a gentle one does, as of a wheel
-/// that has just turned back on a slight slope.
+/// that has just turned back on a slight slope, as long as it is above the solver's noise.
 FIXSTEP_HOT bool SolverBodies::is_speeding_up(const SolverData& data, uint32_t body, const Twist& end) const {
   const Member& member = members_[body];
-  const int64_t settle = odd_portion(settle_speed_of(data.settings, *member.archetype), run_seconds_);
-  const int64_t least = data.motions[member.slot].has(motion_flag::in_pile) ? 4 * settle : settle / 8;
-  return max_norm(end.linear - member.start.linear) > std::max(least, from_lane(4, shift_of(body)));
+  const int64_t settle = data.timing.per_tick(settle_speed_of(data.settings, *member.archetype));
+  const int64_t change = max_norm(end.linear - member.start.linear);
+  if (data.motions[member.slot].has(motion_flag::in_pile)) return change > 4 * settle;
+  return change > std::max({settle / 8, max_norm(data.forces.gravity()) >> 12, from_lane(8, shift_of(body))});
 }
 
 FIXSTEP_HOT void SolverBodies::write_back(const SolverData& data, uint32_t body, const Thresholds& thresholds) {

@@ -104,8 +104,7 @@ class SolverBodies {
   std::vector<uint32_t> strays_;
   int64_t substep_seconds_ = 0;  ///< Q2.62.
   int64_t substep_share_ = 0;    ///< Of the run, in Q2.62.
-  int64_t run_seconds_ = 0;
-  int64_t path_seconds_ = 0;  ///< Turns a sum of velocities into a displacement over a whole tick.
+  int64_t path_seconds_ = 0;     ///< Turns a sum of velocities into a displacement over a whole tick.
   uint32_t substeps_ = 0;
   int32_t speed_limit_ = 0;
 };
