@@ -145,6 +145,8 @@ void ContinuousCollision::run_islands(const CcdData& data) {
   for (const uint32_t slot : runs_.run_due(data, graph_, queue_)) {
     const uint32_t body = queue_.body_of(slot);
     queue_.body(body).budget.refill();
+    // The pairs that it hit before are the solver's now.
+    queue_.body(body).latest = none;
     queue_.note_redirected(body);
   }
   queue_.predict_redirected(data, time);

@@ -54,7 +54,8 @@ void ContinuousCollision::leave_impact(const CcdData& data, uint32_t number) {
 /// up as it did, but by no more than forces give: the rest came from hits.
 void ContinuousCollision::leave_solved(const CcdData& data, uint32_t slot, const Twist& velocity) {
   SolvedPath& path = data.paths[slot];
-  const int64_t until = next_run_time(data.timing, now_.time, path.driven);
+  const bool urgent = path.driven && !data.motions[slot].has(motion_flag::jammed);
+  const int64_t until = next_run_time(data.timing, now_.time, urgent);
   const Vec gain = solved_velocity_at(data, slot, until).linear - solved_velocity_at(data, slot, now_.time).linear;
   const Vec most = after(data.forces.velocity_change(slot, data.bodies.archetype_of(slot)), until - now_.time);
   data.bodies.velocity[slot] =

@@ -13,7 +13,7 @@ constexpr size_t most_iterations = 32;
 constexpr size_t most_backed_iterations = 128;
 /// The residuals at which to stop, at the working scale. The contact solver mends what a backed impact leaves.
 constexpr int64_t fine_residual = 256;
-constexpr int64_t backed_residual = int64_t{1} << (working_bits - 14);
+constexpr int64_t backed_residual = int64_t{1} << (working_bits - 12);
 
 int64_t bounded(Int128 value) { return clamp_abs(saturate(value), largest_value); }
 int64_t scaled(int64_t value, int shift) {

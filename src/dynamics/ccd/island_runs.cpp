@@ -7,6 +7,9 @@
 namespace fixstep::detail {
 namespace {
 
+/// Each run gives a jammed body a new budget, so after this many its island is solved to the end of the tick.
+constexpr uint8_t most_jammed_runs = 4;
+
 /// Whether a body that yields can be solved again.
 bool can_run_again(const CcdData& data, uint32_t slot, int64_t time) {
   return data.bodies.archetype_of(slot).motion_type == MotionType::Impulse &&
@@ -42,12 +45,15 @@ void IslandRuns::gather(const CcdData& data, ContactGraph& graph, ToiQueue& queu
   const auto add = [&](uint32_t slot) {
     if (set_.bodies.contains(slot) || !can_run_again(data, slot, time)) return;
     if (!data.bodies.has(slot, body_flag::awake)) graph.add_sleeping_island(data, slot);
-    const Twist velocity = velocity_at(data, queue.body(queue.body_of(slot)), time);
+    ToiBody& body = queue.body(queue.body_of(slot));
+    const Twist velocity = velocity_at(data, body, time);
     if (!all.bodies.contains(slot)) graph.add_body(data, slot);
     data.bodies.velocity[slot] = fixed(velocity.linear);
     data.bodies.angular_velocity[slot] = fixed(velocity.angular);
     data.motions.redirect_at(slot, time, data.timing.per_tick(velocity.linear), data.timing.per_tick(velocity.angular));
     data.motions.lower(slot, motion_flag::halted | motion_flag::woken_late | motion_flag::solved_whole);
+    if (data.motions[slot].has(motion_flag::jammed) && ++body.jammed_runs >= most_jammed_runs)
+      data.motions.raise(slot, motion_flag::solved_whole);
     set_.bodies.add(slot);
   };
   while (next_time() == time) {

@@ -27,7 +27,8 @@ struct ToiBody {
   uint32_t latest = none;  ///< Its events, as a list from the newest.
   uint16_t version = 0;    ///< Goes up each time that it is redirected, which makes its events stale.
   ToiBudget budget;
-  uint32_t member = none;  ///< Its place in the running wave.
+  uint32_t member = none;   ///< Its place in the running wave.
+  uint8_t jammed_runs = 0;  ///< How often the solver has taken it again while it was jammed.
   bool has_acceleration = false;
   bool redirected = false;  ///< In the running wave.
   bool awaits_prediction = false;

@@ -65,7 +65,10 @@ FIXSTEP_HOT void ContactSolver::make_edge(const SolverData& data, uint32_t place
   const Contact& contact = data.contacts[pair.row];
   FIXSTEP_ASSERT(pair.row >= data.contacts.first_active() && (contact.points == 1 || contact.points == 2));
   const int64_t load = data.interval.from_stored(std::max(contact.impulse[0], contact.impulse[1]));
-  const int64_t speed = std::max(push_limit(tolerances_of(pair).size), load >> 3);
+  const int64_t size = tolerances_of(pair).size;
+  // Only a deep overlap is pushed apart at the limit, and room for that would cost a resting stack its precision.
+  const int64_t overlap = std::clamp<int64_t>(-least_separation(contact), 0, largest_separation_);
+  const int64_t speed = std::max({std::min(push_limit(size), overlap * data.interval.per_second), 2 * size, load >> 3});
   edges_[place] = {data.solver_set.bodies[pair.slot_a],
                    data.solver_set.bodies[pair.slot_b],
                    0,
@@ -190,7 +193,8 @@ FIXSTEP_HOT void ContactSolver::pack(const SolverData& data, const SolverInterva
   };
   const Softness soft = edge.a != none && edge.b != none ? between_bodies : against_non_yielding;
   batch.normal.set(lane, contact.normal[0], contact.normal[1]);
-  batch.share_and_friction.set(lane, contact.share_a, contact.friction);
+  // An odd share leaves no ties, which would all round one way and push the stack along.
+  batch.share_and_friction.set(lane, contact.share_a | (std::max(edge.a, edge.b) == none ? 0 : 1), contact.friction);
   batch.softness.set(lane, soft.undone, soft.kept);
   batch.push_limit_and_surface_speed.set(lane, speed(push_limit(tolerances_of(pair).size)), 0);
   batch.friction_mass_and_limit.set(lane, contact.mass[2], lane_impulse_limit >> bits_of(contact.friction >> arm_bits));

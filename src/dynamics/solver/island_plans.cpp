@@ -104,7 +104,8 @@ void IslandPlanner::survey_bodies(const SolverStageData& data, const SolverSet& 
     if (archetype.oriented) island.rotation = std::max(island.rotation, abs64(data.motions[slot].rotation));
     island.forced = island.forced || !is_zero(data.forces.velocity_change(slot, archetype)) || data.joints.any_on(slot);
     // The crowd stage takes a `push` body's path from the solver only once.
-    island.whole = island.whole || archetype.motion_type == MotionType::Push;
+    island.whole =
+        island.whole || archetype.motion_type == MotionType::Push || data.motions[slot].has(motion_flag::solved_whole);
   }
 }
 
@@ -250,7 +251,7 @@ void IslandPlanner::review(const SolverData& data, std::span<const Edge> edges) 
   for (Island& island : islands_) {
     const int needed = needed_refinement(island);
     // It stops falling a little short, or a load near a threshold would cross it to and fro and never come to rest.
-    const int kept = std::max(island.refinement - fall, std::min(island.refinement, needed + halving / 2));
+    const int kept = std::max(island.refinement - fall, std::min(island.refinement, needed + halving / 4));
     island.refinement = std::clamp(std::max(needed, kept), 0, UINT8_MAX);
   }
   for (uint32_t body = 0; body < set.bodies.size(); ++body) {
