@@ -8,7 +8,7 @@ namespace fixstep::detail {
 namespace {
 
 /// Each run gives a jammed body a new budget, so after this many its island is solved to the end of the tick.
-constexpr uint8_t most_jammed_runs = 4;
+constexpr uint8_t most_jammed_runs = 16;
 
 /// Whether a body that yields can be solved again.
 bool can_run_again(const CcdData& data, uint32_t slot, int64_t time) {

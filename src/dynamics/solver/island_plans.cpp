@@ -96,10 +96,10 @@ void IslandPlanner::survey_bodies(const SolverStageData& data, const SolverSet& 
     if (island.bodies > largest_strict_island) continue;
     const Archetype& archetype = data.bodies.archetype_of(slot);
     const Vec center = raw(data.bodies.center[slot]);
-    const int64_t height = is_zero(gravity) ? 0 : abs64(gravity.x) > abs64(gravity.y) ? center.x : center.y;
+    const Vec place = is_zero(gravity) ? Vec{} : abs64(gravity.x) > abs64(gravity.y) ? Vec{center.y, center.x} : center;
     island.refinement = std::max<int>(island.refinement, data.bodies.refinement[slot]);
-    island.low = std::min(island.low, height);
-    island.high = std::max(island.high, height);
+    island.low = {std::min(island.low.x, place.x), std::min(island.low.y, place.y)};
+    island.high = {std::max(island.high.x, place.x), std::max(island.high.y, place.y)};
     if (archetype.size != 0) island.least_size = std::min(island.least_size, archetype.size);
     if (archetype.oriented) island.rotation = std::max(island.rotation, abs64(data.motions[slot].rotation));
     island.forced = island.forced || !is_zero(data.forces.velocity_change(slot, archetype)) || data.joints.any_on(slot);
@@ -204,13 +204,15 @@ bool IslandPlanner::has_one_plan() const {
 }
 
 // A tower of height L, of boxes of size s, buckles under its own weight at a strain of 16 (s / L)^2 (Greenhill). A
-// quarter of that is allowed.
+// quarter of that is allowed. A pile that is half as wide as it is high braces itself.
 int IslandPlanner::needed_refinement(const Island& island) {
   if (island.bodies > largest_strict_island) {
     const auto mean = static_cast<int64_t>(island.strain_sum / std::max(island.strain_count, 1U));
     return (quarter_bits(mean) - strain_doubling * strain_sum_bits - mean_tolerance) * refinement_per_strain;
   }
-  const int buckling = 2 * (strain_doubling + quarter_bits(island.least_size) - quarter_bits(island.high - island.low));
+  const Vec span = island.high - island.low;
+  const int64_t height = island.bodies > largest_small_island && span.x >= span.y / 2 ? 0 : span.y;
+  const int buckling = 2 * (strain_doubling + quarter_bits(island.least_size) - quarter_bits(height));
   const int tolerance = std::clamp(buckling, tower_tolerance, contact_tolerance);
   return std::max(island.contact_strain - tolerance, island.joint_strain - joint_tolerance) * refinement_per_strain;
 }

@@ -43,8 +43,8 @@ class IslandPlanner {
     int refinement = 0;
     uint64_t refinement_sum = 0;
     int64_t least_size = INT64_MAX;
-    int64_t low = INT64_MAX;  ///< Of the centers, along gravity.
-    int64_t high = INT64_MIN;
+    Vec low{INT64_MAX, INT64_MAX};  ///< Of the centers, with y along gravity.
+    Vec high{INT64_MIN, INT64_MIN};
     int64_t rotation = 0;  ///< The most that a shape may turn in a tick.
     bool driven = false;   ///< By a motor that turns such a shape.
     bool forced = false;   ///< By a force, a joint or a moving body. Or else its bodies can coast after an impact.
