@@ -220,6 +220,8 @@ void Palette::add_roles(BodyDef& def) {
   if (sometimes(Feature::Filters, 3)) def.category = from(sealed() ? 1 : 0, 7);
   if (sometimes(Feature::Filters, 3)) def.mask = from(sealed() ? 1 : 0, 7);
   if (sometimes(Feature::Kinematics, 12)) def.frozen = one_in(2);
+  if (sometimes(Feature::Level, 12)) def.lock_x = !one_in(4);
+  if (sometimes(Feature::Level, 12)) def.lock_y = !one_in(4);
   if (sealed() && def.type.value_or(BodyType::Dynamic) == BodyType::Dynamic) return;
   if (sometimes(Feature::Sensors, 4)) def.sensor = !one_in(4);
   if (sometimes(Feature::Sensors, 3)) def.senses_sensors = !one_in(4);

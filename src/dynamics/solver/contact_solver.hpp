@@ -23,6 +23,8 @@ class ContactSolver {
   MeteredImpulses& impulses() { return impulses_; }
 
  private:
+  static constexpr size_t contacts_per_thread = 512;
+
   /// A contact with a `hit_threshold`, and the sum of its normal impulses over the substeps so far.
   struct Metered {
     uint32_t place;
@@ -33,15 +35,19 @@ class ContactSolver {
   void make_edges(const SolverData& data);
   void expect_belts(const SolverData& data);
   void assign_lanes(const SolverData& data);
-  void pack(const SolverData& data, const SolverInterval& interval, uint32_t place);
   void expect_bounces(const SolverData& data);
   void pack_surface_effects(const SolverData& data);
-  [[nodiscard]] int64_t push_limit(int64_t size) const;
   void run_pass(const SolverData& data, SolverKernels::Pass pass);
+  void flag_loaded_bodies(const SolverData& data);
+
+  // contact_packing.cpp
+  void pack_contacts(const SolverData& data);
+  void unpack_contacts(const SolverData& data);
+  void pack(const SolverData& data, const SolverInterval& interval, uint32_t place);
+  [[nodiscard]] int64_t push_limit(int64_t size) const;
   void unpack(const SolverData& data, const SolverInterval& interval, uint32_t place);
   template <auto Work>
   void for_each_place(const SolverData& data);
-  void flag_loaded_bodies(const SolverData& data);
 
   // solver_reports.cpp: what the events need to know.
   [[nodiscard]] ContactReport report_of(const SolverData& data, uint32_t place, int64_t change) const;

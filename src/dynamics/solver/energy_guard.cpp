@@ -1,5 +1,6 @@
 #include "dynamics/solver/energy_guard.hpp"
 
+#include "dynamics/collide/material.hpp"
 #include "dynamics/integrate/bounds.hpp"
 
 namespace fixstep::detail {
@@ -22,6 +23,25 @@ int64_t lane_product(const Quad& a, const Quad& b, size_t axes) {
   return sum;
 }
 
+/// A game that shortens a rope or a rod does work on it: its tension times the length that it is too long by. This
+/// gives that work over the pair's reduced mass.
+int64_t reeling_work(const SolverData& data, const Joint& joint, int shift) {
+  const JointDef& def = joint.def;
+  const auto anchor = [&](BodyId body, Vec2 local) {
+    const int64_t now = data.interval.start;
+    return data.motions.center_at(body.index, now) +
+           rotate(rotation_of(data.motions.angle_at(body.index, now)),
+                  raw(local) - data.bodies.archetype_of(body.index).local_center);
+  };
+  const int64_t error =
+      abs64(length(anchor(def.b, def.anchor_b) - anchor(def.a, def.anchor_a)) - def.length.value_or(0).raw());
+  int64_t tension = 0;
+  for (const Fixed impulse : joint.impulse)
+    tension = std::max(tension, abs64(data.interval.from_stored(impulse.raw())));
+  const int64_t way = std::min(error, (int64_t{1} << 61) / data.interval.per_second) * data.interval.per_second;
+  return int64_t{SolverBodies::to_lane(tension, shift)} * SolverBodies::to_lane(way, shift);
+}
+
 }  // namespace
 
 EnergyGuard::Ledger* EnergyGuard::ledger_of(const SolverData& data, uint32_t body) {
@@ -31,7 +51,7 @@ EnergyGuard::Ledger* EnergyGuard::ledger_of(const SolverData& data, uint32_t bod
 
 /// An island that is not anchored keeps its momentum.
 void EnergyGuard::balance(Ledger& ledger) {
-  if (ledger.lag > 0) ledger.allowed += ledger.lag;
+  ledger.allowed += std::max({Int128{0}, ledger.lag, ledger.lift});
   if (ledger.driven || ledger.kinetic - (ledger.kinetic >> energy_tolerance_bits) <= ledger.allowed) return;
   Int128 kept = 0;
   for (size_t axis = 0; !ledger.anchored && axis < 2; ++axis) {
@@ -73,11 +93,16 @@ void EnergyGuard::run(const SolverData& data, const IslandPlanner& planner, std:
     const Quad gain = bodies.gain_lanes(body);
     const int64_t work = lane_product(gain, end.moved, axes);
     const auto weighed = [&](int64_t product) { return mul_wide(product, archetype.mass) >> dropped_bits; };
-    ledger->lag += weighed(lane_product(gain, start, axes) - lane_product(gain, end.velocity, axes));
+    const int64_t early = lane_product(gain, start, axes);
+    const int64_t late = lane_product(gain, end.velocity, axes);
+    ledger->lag += weighed(early - late);
+    ledger->lift += weighed((early + late) * data.interval.substeps - 2 * work);
     ledger->allowed += weighed(lane_product(start, start, axes) + 2 * work);
     ledger->kinetic += weighed(lane_product(end.velocity, end.velocity, axes));
     for (size_t axis = 0; axis < 2; ++axis) ledger->momentum[axis] += mul_wide(end.velocity[axis], archetype.mass);
     ledger->mass += archetype.mass;
+    // A body whose rotation is locked keeps its spin whatever it rubs on, as if a motor turned it.
+    ledger->driven = ledger->driven || (axes == 2 && start[2] != 0);
     ledger->anchored = ledger->anchored || archetype.locked || clamps(data.settings);
   }
   for (const Edge& edge : edges) {
@@ -94,6 +119,11 @@ void EnergyGuard::run(const SolverData& data, const IslandPlanner& planner, std:
     Ledger* const ledger = ledger_of(data, std::min(a, b));
     if (ledger == nullptr) continue;
     ledger->anchored = ledger->anchored || a == none || b == none;
+    if (def.type == JointType::Distance || def.type == JointType::Rope) {
+      const int64_t work = reeling_work(data, data.joints.slots[slot], bodies.shift_of(std::min(a, b)));
+      const int64_t mass = reduced_mass(data.bodies.archetype_of(link.a), data.bodies.archetype_of(link.b));
+      ledger->allowed += mul_wide(2 * work, mass) >> dropped_bits;
+    }
     ledger->driven = ledger->driven || is_source(def) || (a == none && data.motions[def.a.index].moves()) ||
                      (b == none && data.motions[def.b.index].moves());
   }

@@ -16,7 +16,7 @@ namespace fixstep::detail {
 /// It slows all of an island at once, so it guards a large one only while some of its bodies overlap deeply.
 class EnergyGuard {
  public:
-  /// Call it after the substeps.
+  /// Call it after the substeps, once the joints have stored their impulses.
   void run(const SolverData& data, const IslandPlanner& planner, std::span<const Edge> edges, SolverBodies& bodies);
 
  private:
@@ -25,6 +25,7 @@ class EnergyGuard {
     Int128 allowed = 0;
     /// A substep moves a body at its end velocity, so positions run half a substep ahead. This is the work that hides.
     Int128 lag = 0;
+    Int128 lift = 0;  ///< The work against the forces of mending overlaps and joints, which no body pays for.
     Int128 kinetic = 0;
     std::array<Int128, 2> momentum{};
     Int128 mass = 0;

@@ -130,8 +130,7 @@ void IslandPlanner::survey_contacts(const SolverStageData& data, const SolverSet
     const int64_t pressing = a.mass > b.mass ? dot(data.forces.velocity_change(pair.a()), normal_of(contact))
                                              : -dot(data.forces.velocity_change(pair.b()), normal_of(contact));
     if (pressing <= 0) continue;
-    const int strain = strain_of(pressing / data.timing.substeps, 1 << lane_bits,
-                                 Tolerances{pair.child_a->hull, pair.child_b->hull}.size, false,
+    const int strain = strain_of(pressing / data.timing.substeps, 1 << lane_bits, pair.tolerances().size, false,
                                  substep_bits(data.timing) + quarter_bits(light) - quarter_bits(heavy));
     island.refinement = std::max(island.refinement, (strain - contact_tolerance) * refinement_per_strain);
   }

@@ -34,6 +34,7 @@ struct SolverContact {
   uint32_t pair;  ///< In the pair cache, or `none` once the tick is under way.
   bool bounces;   ///< The solver is to give it restitution.
 
+  [[nodiscard]] FIXSTEP_HOT Tolerances tolerances() const { return {child_a->hull, child_b->hull}; }
   [[nodiscard]] Proxy a() const { return {child_a, slot_a}; }
   [[nodiscard]] Proxy b() const { return {child_b, slot_b}; }
 };

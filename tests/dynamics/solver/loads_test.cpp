@@ -119,6 +119,30 @@ TEST(Loads, DebrisThatIsMadeInOverlapGainsNoEnergy) {
   }
 }
 
+TEST(Loads, ReelingInARopeKeepsTheAngularMomentum) {
+  // From 2 at a radius of 4, it has 4 at a radius of 2.
+  World world;
+  const BodyId bob = world.add(moving(ball(4, 0), 0, 2));
+  const JointId rope = world.add_joint({.type = JointType::Rope, .a = world.add({.type = BodyType::Static}), .b = bob});
+  for (int tick = 1; tick <= 240; ++tick) {
+    JointDef def = world.definition(rope);
+    def.length = fx(4 - tick / 120.0);
+    world.apply(SetJoint{rope, def});
+    world.step();
+  }
+  EXPECT_NEAR(look(world, bob).speed(), 4, 0.1);
+}
+
+TEST(Loads, AWheelWithALockedSpinDrivesItself) {
+  World world = side_view();
+  world.add(ground());
+  BodyDef def = moving(ball(0, 0.5, 0.5, 0, 0.6), 0, 0, -4);
+  def.inertia = 0;
+  const BodyId wheel = world.add(def);
+  play(world, 60);
+  EXPECT_NEAR(look(world, wheel).vx, 2, 0.01);
+}
+
 TEST(Loads, AWheelThatTurnsBackOnASlightSlopeDoesNotSleep) {
   // It slows by 2/3 g sin(0.002), so from 0.1 it is at 3 - 6 after 30 seconds.
   at_each_scale([](const GameScale& scale) {
