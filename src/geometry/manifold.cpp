@@ -221,6 +221,10 @@ Manifold between_cores(const Core& a, const Core& b, const Tolerances& tolerance
   Manifold manifold;
   if (axis.distance < -tolerance || !corner_to_corner(reference, axis, incident, tolerance, margin, manifold)) {
     manifold = clip(reference, axis, incident, margin);
+    // A round end that is only just past the face's corner is within the tolerance of the face, but clipping loses it.
+    if (radii != 0 && axis.distance > tolerance &&
+        (manifold.count == 0 || manifold.least_separation() > manifold.gap + tolerances.touch()))
+      corner_to_corner(reference, axis, incident, -tolerance, margin, manifold);
   } else if (a.is_rounded_polygon() || b.is_rounded_polygon()) {
     add_far_end(reference, axis, incident, margin, manifold);
   }

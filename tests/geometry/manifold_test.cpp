@@ -7,6 +7,19 @@ namespace {
 
 using Wide = long double;
 
+TEST(Manifolds, TheEndOfACapsuleJustPastACornerTouchesThatCorner) {
+  const Hull block = make_hulls(Box{2, 2}).front();
+  const Hull capsule = make_hulls(Capsule{4, 1}).front();
+  for (int bits = 0; bits < 28; ++bits) {
+    // The capsule points at the block's side, with its axis this far above the top.
+    const int64_t past = int64_t{1} << bits;
+    const Pose pose{{3 * Fixed::raw_one, Fixed::raw_one + past}, {}};
+    const Manifold manifold = collide(block, {}, capsule, pose, Fixed::raw_one / 8);
+    ASSERT_EQ(manifold.count, 1U) << bits;
+    EXPECT_NEAR(real(manifold.points[0].separation), std::hypot(1.0, real(past)) - 1, 1e-6) << bits;
+  }
+}
+
 TEST(Manifolds, AgreeWithTheOracleInEveryPairing) {
   Random random{3};
   int touching = 0;
