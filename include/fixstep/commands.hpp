@@ -229,11 +229,20 @@ struct MoveTo {
   bool operator==(const MoveTo&) const = default;
 };
 
+/// Sends a `slide` body along a bent path in the next tick, in place of its velocity. It is blocked as usual.
+struct MoveAlong {
+  BodyId body{};
+  std::vector<Vec2> points{};  ///< The bends of the path and then its end, as offsets from where the body starts.
+  /// An `impulse` or `push` body that it stands on. The two count as touching, but it does not shove that body.
+  BodyId ground{};
+  bool operator==(const MoveAlong&) const = default;
+};
+
 /// Every change from outside is one of these plain values.
 using Command = std::variant<AddBody, RemoveBody, SetBody, SetVelocity, ApplyImpulse, ApplyForce, ApplyAngularImpulse,
                              ApplyTorque, Teleport, SetFilter, SetEnabled, SetShapeEnabled, SetGravity, SetWorld,
                              AddJoint, RemoveJoint, SetJoint, IgnorePair, AddParticleSystem, RemoveParticleSystem,
                              SetParticleSystem, AddParticle, RemoveParticle, SetParticle, AddLink, RemoveLink,
-                             AccelerateParticles, PlaceParticles, Explode, MoveTo>;
+                             AccelerateParticles, PlaceParticles, Explode, MoveTo, MoveAlong>;
 
 }  // namespace fixstep

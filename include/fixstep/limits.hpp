@@ -29,6 +29,7 @@ inline constexpr uint32_t joints = 1'000'000;
 inline constexpr uint32_t shapes_per_body = 1024;
 inline constexpr uint32_t polygon_points = 32;
 inline constexpr uint32_t chain_points = 65'536;
+inline constexpr uint32_t path_points = 64;       ///< In a MoveAlong.
 inline constexpr uint32_t vertices = 8'000'000;   ///< In a world or a scene. A circle, box or capsule counts as one.
 inline constexpr uint32_t particles = 1'000'000;  ///< In a world, counting the slots of removed ones.
 inline constexpr uint32_t links = 4'000'000;

@@ -36,8 +36,9 @@ void Pipeline::step(const Timing& timing, const Workers& workers, const PairFilt
   lap(profiler, &StepProfile::find_pairs_ns);
 
   // Movers go first, since the other bodies treat them as kinematic.
-  if (has_pairs(PairKind::Mover)) {
-    movers_.run({settings, timing, forces_, non_moving_, broadphase_, bodies, motions_, reports_, waker_, pair_lists_});
+  if (has_pairs(PairKind::Mover) || !state_.paths.rows.empty()) {
+    movers_.run({settings, timing, forces_, state_.paths, non_moving_, broadphase_, bodies, motions_, reports_, waker_,
+                 pair_lists_});
     lap(profiler, &StepProfile::movers_ns);
     if (profiler != nullptr) profiler->profile().out_of_budget += movers_.count_out_of_budget();
   }

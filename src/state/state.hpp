@@ -6,6 +6,7 @@
 #include "fixstep/commands.hpp"
 #include "state/bodies/bodies.hpp"
 #include "state/bodies/moves.hpp"
+#include "state/bodies/paths.hpp"
 #include "state/contacts/pairs.hpp"
 #include "state/forces/pending_force.hpp"
 #include "state/joints/joints.hpp"
@@ -33,11 +34,13 @@ struct State {
   std::vector<ScheduledCommand> scheduled;   ///< By tick, and then in the order of scheduling.
   Particles particles;
   Moves moves;
+  SliderPaths paths;
 };
 
 FIXSTEP_RECORD(State, "state", FIXSTEP_FIELD(settings), FIXSTEP_FIELD(tick), FIXSTEP_FIELD(bodies),
                FIXSTEP_FIELD(pairs), FIXSTEP_FIELD(joints), field("loads", &Self::pending_forces),
-               FIXSTEP_FIELD(ignored), FIXSTEP_FIELD(scheduled), FIXSTEP_FIELD(particles), FIXSTEP_FIELD(moves));
+               FIXSTEP_FIELD(ignored), FIXSTEP_FIELD(scheduled), FIXSTEP_FIELD(particles), FIXSTEP_FIELD(moves),
+               FIXSTEP_FIELD(paths));
 
 /// Assigns, and is quicker than `=` when the two are states of one game.
 inline void copy_state(State& to, const State& from) {

@@ -58,6 +58,7 @@ void simulate(Engine& engine) {
   state.bodies.free_retired();
   state.pending_forces.clear();
   state.ignored.clear();
+  state.paths.rows.clear();
   ++state.tick;
 }
 

@@ -23,6 +23,8 @@ struct EveryCommand {
                                                .position = vec(4, 7),
                                                .velocity = vec(0, -3)});
   fxs_body_def heavy = sized<fxs_body_def>({.fields = FXS_BODY_MASS, .mass = FXS_INT(9)});
+  fxs_body_def sliding = sized<fxs_body_def>({.fields = FXS_BODY_RESPONSE, .response = FXS_SLIDE});
+  fxs_vec2 bend[2] = {vec(0, 1), vec(2, 1)};
   fxs_settings coarse = sized<fxs_settings>({.preset = FXS_PRESET_RIGID,
                                              .fields = FXS_WORLD_SUBSTEPS | FXS_WORLD_GRAVITY,
                                              .substeps = 2,
@@ -133,6 +135,8 @@ struct EveryCommand {
        .angle = FXS_ONE,
        .position = vec(1, 2),
        .ticks = 5},
+      {.type = FXS_SET_BODY, .body = cart, .body_def = &sliding},
+      {.type = FXS_MOVE_ALONG, .body = cart, .points = bend, .point_count = 2},
   };
 };
 
@@ -167,7 +171,7 @@ TEST_F(CCommands, EachOneChangesTheHashAsItsTwinInASceneDoes) {
     EXPECT_NE(idle.hash(), twin.hash()) << "the scene must make it matter: " << command.type;
     types.insert(command.type);
   }
-  EXPECT_EQ(types.size(), 30U);
+  EXPECT_EQ(types.size(), 31U);
 }
 
 TEST_F(CCommands, EachOneCanBeScheduled) {

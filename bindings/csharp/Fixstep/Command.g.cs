@@ -22,7 +22,7 @@ namespace Fixstep
         }
         /// <summary>
         /// For RemoveBody, SetBody, SetVelocity, ApplyImpulse, ApplyForce, ApplyAngularImpulse, ApplyTorque, Teleport,
-        /// SetFilter, SetEnabled, SetShapeEnabled, IgnorePair, MoveTo.
+        /// SetFilter, SetEnabled, SetShapeEnabled, IgnorePair, MoveTo, MoveAlong.
         /// </summary>
         public BodyId Body { get; internal set; }
         /// <summary>For SetVelocity, ApplyImpulse, ApplyForce, Teleport, SetGravity.</summary>
@@ -106,6 +106,10 @@ namespace Fixstep
         public uint Scope { get; internal set; }
         /// <summary>For MoveTo.</summary>
         public uint? Ticks { get; internal set; }
+        /// <summary>For MoveAlong.</summary>
+        public Vec2[] Points { get; internal set; }
+        /// <summary>For MoveAlong.</summary>
+        public BodyId OtherBody { get; internal set; }
 
         /// <summary>Adds a body.</summary>
         public static Command AddBody(in BodyDef body) =>
@@ -255,5 +259,12 @@ namespace Fixstep
         /// </summary>
         public static Command MoveTo(BodyId body, Vec2 position, Fixed? angle = null, uint? ticks = null) =>
             new() { Type = CommandType.MoveTo, Body = body, Position = position, Angle = angle, Ticks = ticks };
+
+        /// <summary>
+        /// Sends a <c>Slide</c> body along a bent path in the next tick, in place of its velocity. It is blocked as
+        /// usual.
+        /// </summary>
+        public static Command MoveAlong(BodyId body, Vec2[] points, BodyId ground = default) =>
+            new() { Type = CommandType.MoveAlong, Body = body, Points = points, OtherBody = ground };
     }
 }

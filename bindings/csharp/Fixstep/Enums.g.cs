@@ -163,5 +163,6 @@ namespace Fixstep
         PlaceParticles = 28,
         Explode = 29,
         MoveTo = 30,
+        MoveAlong = 31,
     }
 }

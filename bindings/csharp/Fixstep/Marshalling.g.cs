@@ -525,6 +525,9 @@ namespace Fixstep
             c.Falloff = value.Falloff;
             c.Scope = value.Scope;
             c.Ticks = Put(ref c.Fields, CommandBits.Ticks, value.Ticks);
+            c.Points = (ulong)arena.CopyAll(value.Points);
+            c.PointCount = (uint)(value.Points?.Length ?? 0);
+            c.OtherBody = value.OtherBody;
             return c;
         }
 
@@ -564,6 +567,8 @@ namespace Fixstep
             value.Falloff = c.Falloff;
             value.Scope = c.Scope;
             if (Has(c.Fields, CommandBits.Ticks)) value.Ticks = c.Ticks;
+            if (c.PointCount != 0) value.Points = ReadValues<Vec2>(c.Points, c.PointCount);
+            value.OtherBody = c.OtherBody;
             return value;
         }
 

@@ -293,10 +293,14 @@ namespace Fixstep
         public Fixed Radius;
         public Fixed ImpulsePerLength;
         public Fixed Falloff;
+        public ulong Points;
+        public BodyId OtherBody;
         public uint ValueCount;
         public uint Pass;
         public uint Scope;
         public uint Ticks;
+        public uint PointCount;
+        public fixed byte Reserved2[4];
     }
 
     internal unsafe struct NativeCharacterInput

@@ -19,7 +19,7 @@ namespace Fixstep.Tests
                 Expect.Equal(world.Hash, scene.World.Hash, command.Type);
                 types.Add(command.Type);
             }
-            Expect.Equal(types.Count, 30);
+            Expect.Equal(types.Count, 31);
         }
 
         public static void EachOneCanBeScheduled()
@@ -129,6 +129,8 @@ namespace Fixstep.Tests
             yield return Command.AddBody(lift);
             yield return Command.Explode(new Vec2(1, 2), radius: 3, impulsePerLength: 4, falloff: 50, mask: 2);
             yield return Command.MoveTo(world.FindByName("lift"), new Vec2(1, 2), angle: 1, ticks: 5);
+            yield return Command.SetBody(cart, new BodyDef { Response = Response.Slide });
+            yield return Command.MoveAlong(cart, new[] { new Vec2(0, 1), new Vec2(2, 1) });
         }
     }
 }

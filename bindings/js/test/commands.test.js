@@ -63,6 +63,9 @@ function* everyCommand(world) {
   yield { do: "add_body", body: { name: "lift", type: "kinematic", shapes: [deck, rail] } };
   yield { do: "explode", position: [1, 2], radius: 3, impulsePerLength: 4, falloff: 50, mask: 2 };
   yield { do: "move_to", body: world.findByName("lift"), position: [1, 2], angle: 1, ticks: 5 };
+  const cart = world.findByName("cart");
+  yield { do: "set_body", body: cart, value: { response: "slide" } };
+  yield { do: "move_along", body: cart, points: [0, 2].map((x) => [x, 1]) };
 }
 
 test("each command changes the hash as its twin in a scene does", () => {
@@ -76,8 +79,8 @@ test("each command changes the hash as its twin in a scene does", () => {
     assert.equal(world.hash(), scene.world.hash(), command.do);
     names.add(command.do);
   }
-  assert.equal(names.size, 30);
-  assert.equal(formatHash(world.hash()), fixstep("run", file, "--ticks", "31").hash);
+  assert.equal(names.size, 31);
+  assert.equal(formatHash(world.hash()), fixstep("run", file, "--ticks", "33").hash);
 });
 
 test("each command can be scheduled", () => {

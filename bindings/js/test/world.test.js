@@ -168,6 +168,23 @@ test("sensors and bounds raise their events", () => {
   assertNear(events[2].point.x, 9);
 });
 
+test("a character runs up stairs and stands on a crate", () => {
+  const world = new World({ gravity: [0, -10], tickRate: 20 });
+  for (let step = 0; step < 4; ++step) {
+    world.add({ type: "static", position: [step === 0 ? 0 : 11 + step / 4, step / 4 - 0.5], shape: box(20, 1) });
+  }
+  const crate = world.add({ position: [5, 0.875], shape: box(3, 0.25) });
+  const character = { body: world.add({ position: [0, 1], shape: box(1, 2), response: "slide" }), stepHeight: 0.3 };
+  for (let tick = 0; tick < 10; ++tick) {
+    world.driveCharacter(character, { walk: 10 });
+    world.step();
+  }
+  world.findGround(character);
+  assert.equal(character.ground, crate);
+  assertNear(world.state(character.body).position.x, 5, 0.01);
+  assertNear(world.state(character.body).position.y, 2, 0.02);
+});
+
 test("a character walks up to a wall and stands on the floor", () => {
   const world = new World({ gravity: [0, -10] });
   const floor = world.add({ type: "static", position: [0, -0.5], shape: box(20, 1) });

@@ -743,7 +743,10 @@ enum {
   FXS_EXPLODE = 29,
   /* Reads body, position, [angle], [ticks]. Sends a kinematic body to a pose at a steady velocity, so that it pushes
    * and carries what it meets. It stops there. */
-  FXS_MOVE_TO = 30
+  FXS_MOVE_TO = 30,
+  /* Reads body, points, other_body. Sends a `slide` body along a bent path in the next tick, in place of its
+   * velocity. It is blocked as usual. */
+  FXS_MOVE_ALONG = 31
 };
 
 /* For the `fields` of fxs_command. */
@@ -787,10 +790,14 @@ typedef struct fxs_command {
   fxs_fixed radius;
   fxs_fixed impulse_per_length;
   fxs_fixed falloff;
+  FXS_POINTER(const fxs_vec2*, points);
+  fxs_body other_body;
   uint32_t value_count;
   uint32_t pass;
   uint32_t scope;
   uint32_t ticks;
+  uint32_t point_count;
+  uint8_t reserved2[4];
 } fxs_command;
 
 /* What the player asks of a character in one tick. */

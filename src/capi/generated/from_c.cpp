@@ -489,6 +489,13 @@ void from_c(const fxs_command* input, Command& cpp) {
       if (take_bit("ticks", c.fields, FXS_COMMAND_TICKS, c.ticks)) chosen.ticks = take(c.ticks);
       break;
     }
+    case FXS_MOVE_ALONG: {
+      auto& chosen = cpp.emplace<MoveAlong>();
+      chosen.body = id_from_c<BodyId>(take(c.body));
+      chosen.points = read_list<Vec2>("points", take(c.points), take(c.point_count), 64);
+      chosen.ground = id_from_c<BodyId>(take(c.other_body));
+      break;
+    }
     default:
       refuse_choice("type");
   }
@@ -521,8 +528,11 @@ void from_c(const fxs_command* input, Command& cpp) {
   require_unused("falloff", c.falloff);
   require_unused("scope", c.scope);
   require_unused("ticks", c.ticks, c.fields & FXS_COMMAND_TICKS);
+  require_unused("points", c.point_count);
+  require_unused("other_body", c.other_body);
   require_no_bits("fields", c.fields);
   require_zeros("reserved", c.reserved);
+  require_zeros("reserved2", c.reserved2);
 }
 
 void from_c(const fxs_character_input* input, CharacterInput& cpp) {

@@ -440,6 +440,13 @@ fxs_command to_c(const Command& cpp, Loans& loans, uint32_t size) {
     if (chosen->angle && set_bit(c, c.angle, c.fields, FXS_COMMAND_ANGLE)) c.angle = to_c(*chosen->angle);
     if (set_bit(c, c.ticks, c.fields, FXS_COMMAND_TICKS)) c.ticks = chosen->ticks;
   }
+  if (const auto* chosen = std::get_if<MoveAlong>(&cpp)) {
+    c.type = FXS_MOVE_ALONG;
+    c.body = to_c(chosen->body);
+    c.points = lend_list(chosen->points, loans);
+    c.point_count = count_of(chosen->points);
+    c.other_body = to_c(chosen->ground);
+  }
   return c;
 }
 

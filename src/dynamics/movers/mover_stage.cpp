@@ -22,12 +22,10 @@ int64_t lasting_gap(const Proxy& a, const Proxy& b) { return Tolerances{a.child-
 
 }  // namespace
 
-uint32_t MoverStage::mover_of(const MoverData& data, uint32_t proxy) {
-  if (data.broadphase[proxy].child->motion_type != MotionType::Mover) return none;
-  const uint32_t slot = data.broadphase[proxy].slot;
+uint32_t MoverStage::add_mover(const MoverData& data, uint32_t slot) {
   if (mover_numbers_.contains(slot)) return mover_numbers_[slot];
   const Motion& motion = data.motions[slot];
-  const Archetype& archetype = *data.broadphase[proxy].child->body;
+  const Archetype& archetype = data.bodies.archetype_of(slot);
   append(movers_, {.slot = slot,
                    .start = data.bodies.pose(slot),
                    .start_angle = data.bodies.angle[slot],
@@ -35,6 +33,11 @@ uint32_t MoverStage::mover_of(const MoverData& data, uint32_t proxy) {
                    .plan = {motion.displacement, motion.rotation},
                    .locks = {archetype.lock_x, archetype.lock_y}});
   return mover_numbers_.add(slot);
+}
+
+uint32_t MoverStage::mover_of(const MoverData& data, uint32_t proxy) {
+  const Proxy& own = data.broadphase[proxy];
+  return own.child->motion_type == MotionType::Mover ? add_mover(data, own.slot) : none;
 }
 
 void MoverStage::add_new_pairs(const MoverData& data) {
@@ -152,20 +155,27 @@ bool MoverStage::begin_next_wave() {
   return time != never;
 }
 
+/// Makes a mover choose again at `time`, or at the next bend of its path if that is sooner.
+void MoverStage::schedule_recheck(uint32_t number, int64_t time) {
+  Mover& mover = movers_[number];
+  if (mover.leg != none && !mover.halted) time = std::min(time, legs_[mover.leg].end);
+  mover.next_recheck = time < whole_tick ? time : never;
+  if (mover.next_recheck == never) return;
+  heap_.push_back({time, none, number});
+  std::push_heap(heap_.begin(), heap_.end());
+}
+
 /// Redirects a mover as it chose.
 void MoverStage::follow_plan(const MoverData& data, uint32_t number) {
   Mover& mover = movers_[number];
   const Plan plan = mover.plan = mover.next;
-  mover.next_recheck = never;
+  int64_t recheck = never;
   if (!is_zero(plan.displacement) && plan.displacement != mover.desired + mover.carry) {
     const int64_t stride =
         quotient(data.bodies.archetype_of(mover.slot).extent / 4, sum_norm(plan.displacement), time_bits);
-    if (const int64_t wait = std::max(stride, whole_tick / most_rechecks); wait < whole_tick - now_.time) {
-      mover.next_recheck = now_.time + wait;
-      heap_.push_back({mover.next_recheck, none, number});
-      std::push_heap(heap_.begin(), heap_.end());
-    }
+    recheck = now_.time + std::clamp(stride, whole_tick / most_rechecks, whole_tick);
   }
+  schedule_recheck(number, recheck);
   const Motion& motion = data.motions[mover.slot];
   if (plan.displacement == motion.displacement && plan.rotation == motion.rotation) return;
   if (!data.bodies.has(mover.slot, body_flag::awake)) wake(data, mover.slot, false);
@@ -226,10 +236,12 @@ void MoverStage::run(const MoverData& data) {
   FIXSTEP_ASSERT(heap_.empty());
   mover_numbers_.reset(data.bodies.slots());
   movers_.clear();
+  legs_.clear();
   pairs_.clear();
   outcomes_.clear();
   now_ = {};
   wave_ = 1;
+  for (const SliderPath& path : data.paths.rows) begin_path(data, path);
   add_new_pairs(data);
   wake_near_kinematics(data);
   for (Mover& mover : movers_) board_platform(data, mover);
@@ -237,6 +249,7 @@ void MoverStage::run(const MoverData& data) {
   for (uint32_t pair = 0; pair < pairs_.size(); ++pair) predict(data, pair);
   while (begin_next_wave()) run_wave(data);
   for (const Mover& mover : movers_) straighten(data, mover);
+  for (const SliderPath& path : data.paths.rows) report_ground(data, path);
   add_new_pairs(data);
   std::sort(outcomes_.begin(), outcomes_.end(), [](const Outcome& a, const Outcome& b) { return a.rank() < b.rank(); });
   keep_touching(data);

@@ -9,6 +9,7 @@
 #include "dynamics/step/contact_reports.hpp"
 #include "dynamics/step/external_forces.hpp"
 #include "dynamics/step/pair_lists.hpp"
+#include "state/bodies/paths.hpp"
 
 namespace fixstep::detail {
 
@@ -17,6 +18,7 @@ struct MoverData {
   const WorldSettings& settings;
   const Timing& timing;
   const ExternalForces& forces;
+  const SliderPaths& paths;
   const NonMovingIndex& non_moving;
   const Broadphase& broadphase;
   Bodies& bodies;  ///< Only their velocities. `motions` moves a mover up to each hit.
@@ -55,6 +57,12 @@ class MoverStage {
     bool stuck = false;   ///< It cannot give way.
   };
 
+  /// One straight piece of a slider's path.
+  struct Leg {
+    Vec displacement;  ///< Over a whole tick.
+    int64_t end = 0;   ///< A time; `never` for the last.
+  };
+
   struct Mover {
     uint32_t slot = 0;
     uint32_t first_pair = none;
@@ -63,6 +71,7 @@ class MoverStage {
     Vec desired;  ///< Its own displacement, if nothing were in the way.
     Vec carry;    ///< What its platform adds.
     uint32_t platform = none;
+    uint32_t leg = none;  ///< Its present one, if it follows a path.
     Plan plan;
     Plan next;
     int64_t rotated = 0;
@@ -89,7 +98,7 @@ class MoverStage {
 
   struct Due {
     int64_t time;
-    uint32_t pair;  ///< Or `none`, when a sliding mover checks whether it has passed the obstacle.
+    uint32_t pair;  ///< Or `none`, when a slider checks whether it has passed the obstacle, or its path bends.
     uint32_t mover;
     bool operator<(const Due& other) const { return time > other.time; }
   };
@@ -129,6 +138,7 @@ class MoverStage {
   enum class Obey : uint8_t { All, AllButMovers, NoPushes };
 
   // mover_stage.cpp: the order of events.
+  uint32_t add_mover(const MoverData& data, uint32_t slot);
   uint32_t mover_of(const MoverData& data, uint32_t proxy);
   void add_new_pairs(const MoverData& data);
   void wake(const MoverData& data, uint32_t slot, bool with_forces);
@@ -136,11 +146,17 @@ class MoverStage {
   void board_platform(const MoverData& data, Mover& mover);
   void predict(const MoverData& data, uint32_t number);
   bool begin_next_wave();
+  void schedule_recheck(uint32_t number, int64_t time);
   void follow_plan(const MoverData& data, uint32_t number);
   void run_wave(const MoverData& data);
   void straighten(const MoverData& data, const Mover& mover);
   [[nodiscard]] bool is_touching(const PairKey& shapes, uint32_t row) const;
   void keep_touching(const MoverData& data);
+
+  // paths.cpp
+  void begin_path(const MoverData& data, const SliderPath& path);
+  void follow_path(Mover& mover) const;
+  void report_ground(const MoverData& data, const SliderPath& path) const;
 
   // slide_and_bounce.cpp: one mover's choice.
   void choose(const MoverData& data, uint32_t number);
@@ -165,6 +181,7 @@ class MoverStage {
   Moment now_;
   uint32_t wave_ = 0;
   std::vector<Mover> movers_;
+  std::vector<Leg> legs_;
   SlotNumbers mover_numbers_;
   std::vector<MoverPair> pairs_;
   std::vector<Due> heap_;

@@ -175,6 +175,7 @@ void MoverStage::choose(const MoverData& data, uint32_t number) {
     return;
   }
   ++mover.choices;
+  if (mover.leg != none) follow_path(mover);
   gather_obstacles(data, number);
   if (is_bouncer(data, mover.slot)) bounce(data, mover);
   const bool time_has_passed = std::exchange(mover.last_choice, now_.time) != now_.time;

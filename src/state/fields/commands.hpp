@@ -98,6 +98,11 @@ FIXSTEP_RECORD(MoveTo, "move_to",
   FIXSTEP_FIELD(position).within(limits::coordinate).required(),
   FIXSTEP_FIELD(angle),
   FIXSTEP_FIELD(ticks).between(1, limits::ticks));
+
+FIXSTEP_RECORD(MoveAlong, "move_along",
+  FIXSTEP_FIELD(body).required(),
+  FIXSTEP_FIELD(points).between(1, limits::path_points).required(),
+  FIXSTEP_FIELD(ground));
 // clang-format on
 
 }  // namespace fixstep::detail

@@ -44,6 +44,19 @@ class Executor {
     change(command.body, {.position = command.position, .angle = command.angle});
   }
   void operator()(const MoveTo& command) { start_move(engine_, command); }
+  void operator()(const MoveAlong& command) {
+    const uint32_t slot = slot_of(bodies_, command.body);
+    const Traits& traits = bodies_.archetype_of(slot).traits;
+    if (traits.type != BodyType::Dynamic || traits.response != Response::Slide)
+      throw Error(ErrorCode::InvalidValue, "body", "must be dynamic, with the response slide");
+    if (command.ground && !yields(bodies_.archetype_of(slot_of(bodies_, command.ground, "ground")).motion_type))
+      throw Error(ErrorCode::InvalidValue, "ground",
+                  "must be dynamic and not frozen, with the response impulse or push");
+    if (!bodies_.has(slot, body_flag::enabled) || traits.frozen) return;
+    engine_.state.paths.put({command.body, command.points, command.ground});
+    if (command.ground) engine_.state.ignored.push_back({command.body, command.ground});
+    wake_body(engine_, slot);
+  }
   void operator()(const SetFilter& command) {
     change(command.body, {.category = command.category, .mask = command.mask});
   }
@@ -70,6 +83,7 @@ class Executor {
         return change(command.body, {.velocity = command.value, .enabled = true});
     }
     wake_body(engine_, slot);
+    cancel_path(command.body);
     bodies_.velocity[slot] = fixed(bodies_.archetype_of(slot).unlocked_part(raw(command.value)));
   }
 
@@ -114,6 +128,7 @@ class Executor {
     if (Timing{settings} == timing()) return;
     engine_.timing = Timing{settings};
     bodies_.archetypes.retime(timing());
+    engine_.query_cache.invalidate_all();
     steer_moves(engine_);
   }
 
@@ -138,10 +153,15 @@ class Executor {
 
  private:
   [[nodiscard]] const Timing& timing() const { return engine_.timing; }
+  /// A later command that moves the body has the last word.
+  void cancel_path(BodyId body) {
+    if (!engine_.state.paths.rows.empty()) engine_.state.paths.erase(body.index);
+  }
   [[nodiscard]] bool has_move(BodyId body) const { return engine_.state.moves.find(body) != nullptr; }
   void change(BodyId body, const BodyDef& changes) {
     if (has_move(body)) return change_moving_body(engine_, body, changes);
     change_body(engine_, slot_of(bodies_, body), changes);
+    if (changes.position || changes.velocity) cancel_path(body);
   }
 
   /// The change of velocity from an impulse or, with the tick rate as `per_second`, from a force over one tick.
@@ -175,6 +195,7 @@ class Executor {
     if (bodies_.archetype_of(slot).traits.frozen)
       return change(force.body, {.velocity = velocity, .angular_velocity = spin});
     wake_body(engine_, slot);
+    cancel_path(force.body);
     bodies_.velocity[slot] = velocity;
     bodies_.angular_velocity[slot] = spin;
   }

@@ -91,6 +91,9 @@ void require_each_within(const std::vector<ParticleVector>& values, Fixed limit)
 void check_after_ranges(const AccelerateParticles& command) {
   require_each_within(command.values, limits::acceleration);
 }
+void check_after_ranges(const MoveAlong& command) {
+  for_each_named("points", command.points, [](Vec2 point) { require_within("", point, limits::speed); });
+}
 void check_after_ranges(const PlaceParticles& command) { require_each_within(command.values, limits::coordinate); }
 
 template <Record T>

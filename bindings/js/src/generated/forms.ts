@@ -286,7 +286,7 @@ export const particleVectorForm: Form = {
 
 export const commandForm: Form = {
   name: "command",
-  size: 248,
+  size: 272,
   fields: {},
   variant: {
     key: "do",
@@ -477,15 +477,15 @@ export const commandForm: Form = {
         number: 27,
         fields: {
           system: { kind: "handle", at: 136, required: true },
-          values: { kind: "record", form: particleVectorForm, at: 184, countAt: 232, required: true },
+          values: { kind: "record", form: particleVectorForm, at: 184, countAt: 248, required: true },
         },
       },
       place_particles: {
         number: 28,
         fields: {
           system: { kind: "handle", at: 136, required: true },
-          pass: { kind: "uint32", at: 236, required: true },
-          values: { kind: "record", form: particleVectorForm, at: 184, countAt: 232, required: true },
+          pass: { kind: "uint32", at: 252, required: true },
+          values: { kind: "record", form: particleVectorForm, at: 184, countAt: 248, required: true },
         },
       },
       explode: {
@@ -496,7 +496,7 @@ export const commandForm: Form = {
           impulsePerLength: { kind: "fixed", at: 216, required: true },
           falloff: { kind: "fixed", at: 224 },
           mask: { kind: "bits", at: 116, bit: 67 },
-          scope: { kind: "uint32", at: 240 },
+          scope: { kind: "uint32", at: 256 },
         },
       },
       move_to: {
@@ -505,7 +505,15 @@ export const commandForm: Form = {
           body: { kind: "handle", at: 16, required: true },
           position: { kind: "vec2", at: 192, required: true },
           angle: { kind: "fixed", at: 80, bit: 65 },
-          ticks: { kind: "uint32", at: 244, bit: 68 },
+          ticks: { kind: "uint32", at: 260, bit: 68 },
+        },
+      },
+      move_along: {
+        number: 31,
+        fields: {
+          body: { kind: "handle", at: 16, required: true },
+          points: { kind: "vec2", at: 232, countAt: 264, required: true },
+          ground: { kind: "handle", at: 240 },
         },
       },
     },

@@ -705,6 +705,15 @@ export type Command<N = Scalar> =
       angle?: N;
       /** How many steps it takes. Default: 1. */
       ticks?: number;
+    }
+  | {
+      /** Sends a `slide` body along a bent path in the next tick, in place of its velocity. It is blocked as usual. */
+      do: "move_along";
+      body: Body;
+      /** The bends of the path and then its end, as offsets from where the body starts. */
+      points: readonly Vector<N>[];
+      /** An `impulse` or `push` body that it stands on. The two count as touching, but it does not shove that body. */
+      ground?: Body;
     };
 
 /** What the player asks of a character in one tick. */
