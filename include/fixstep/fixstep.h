@@ -266,6 +266,17 @@ fxs_status fxs_world_overlap_point(fxs_world world, const fxs_vec2* point, const
 fxs_status fxs_world_nearest(fxs_world world, const fxs_vec2* point, fxs_fixed radius, const fxs_query_filter* filter,
                              fxs_neighbor* out, uint32_t out_size, uint32_t capacity, uint32_t* count);
 
+typedef struct fxs_nearest_search {
+  fxs_vec2 point;
+  fxs_fixed radius;
+  fxs_body ignore; /* A body that this search does not see, or 0. */
+} fxs_nearest_search;
+
+/* The `each` nearest bodies for each of `count` searches, so `out` must hold `count` x `each`. A search that finds
+ * fewer fills the rest of its share with zeros: `shape.body` is 0. */
+fxs_status fxs_world_nearest_batch(fxs_world world, const fxs_nearest_search* searches, uint32_t count,
+                                   const fxs_query_filter* filter, fxs_neighbor* out, uint32_t out_size, uint32_t each);
+
 typedef struct fxs_path_point {
   fxs_vec2 position;
   fxs_fixed time; /* In ticks since the shot. */

@@ -40,6 +40,14 @@ struct Neighbor {
   bool operator==(const Neighbor&) const = default;
 };
 
+/// One search of a batch.
+struct NearestSearch {
+  Vec2 point{};
+  Fixed radius{};
+  BodyId ignore{};  ///< A body that this search does not see, such as the one that is searching.
+  bool operator==(const NearestSearch&) const = default;
+};
+
 /// Two shapes that may be touching.
 struct ShapePair {
   ShapeRef a{};  ///< Of the older body.
@@ -78,6 +86,10 @@ Found overlap_point(const World& world, Vec2 point, std::span<ShapeRef> out, con
 
 /// The `out.size()` bodies nearest to `point` and no farther than `radius`, nearest first. Returns how many there were.
 size_t nearest(const World& world, Vec2 point, Fixed radius, std::span<Neighbor> out, const QueryFilter& filter = {});
+/// `nearest` for each search. They share `out` equally, in order, so its length must be a multiple of their number. A
+/// search that finds fewer bodies than its share fills the rest with `Neighbor{}`, whose body is null.
+void nearest_batch(const World& world, std::span<const NearestSearch> searches, std::span<Neighbor> out,
+                   const QueryFilter& filter = {});
 /// Every body no farther than `radius` from `point`, nearest first.
 Found within_radius(const World& world, Vec2 point, Fixed radius, std::span<Neighbor> out,
                     const QueryFilter& filter = {});

@@ -127,6 +127,23 @@ fxs_status fxs_world_nearest(fxs_world world, const fxs_vec2* point, fxs_fixed r
   });
 }
 
+fxs_status fxs_world_nearest_batch(fxs_world world, const fxs_nearest_search* searches, uint32_t count,
+                                   const fxs_query_filter* filter, fxs_neighbor* out, uint32_t out_size,
+                                   uint32_t each) {
+  return read_world(world, [&](const World& own) {
+    thread_local std::vector<NearestSearch> given;
+    thread_local std::vector<Neighbor> neighbors;
+    if (uint64_t{count} * each > UINT32_MAX) refuse(ErrorCode::OutOfRange, "each", "asks for 2^32 answers or more");
+    const Output output{out, out_size, count * each};
+    given.clear();
+    for (const fxs_nearest_search& search : items(searches, count, "searches"))
+      given.push_back({from_c(search.point), from_c(search.radius), body_id(search.ignore)});
+    neighbors.resize(output.capacity());
+    nearest_batch(own, given, neighbors, read_filter(filter));
+    output.fill(neighbors, as_c);
+  });
+}
+
 fxs_status fxs_world_predict_shot(fxs_world world, fxs_body body, const fxs_vec2* velocity, uint64_t max_ticks,
                                   fxs_path_point* out, uint32_t out_size, uint32_t capacity, uint32_t* total) {
   return read_world(world, [&](const World& own) {

@@ -97,6 +97,21 @@ TEST_F(Row, ShapesPointsAndNeighbors) {
   EXPECT_NEAR(fxs_to_double(near[1].distance), 6, tolerance);
 }
 
+TEST_F(Row, ABatchOfSearchesSharesItsAnswersEqually) {
+  fxs_nearest_search searches[] = {{vec(-3, 0), FXS_INT(7), 0}, {vec(-3, 0), FXS_INT(7), bodies[0]}};
+  fxs_neighbor near[4];
+  EXPECT_OK(fxs_world_nearest_batch(world, searches, 2, nullptr, near, sizeof near[0], 2));
+  EXPECT_EQ(near[0].shape.body, bodies[0]);
+  EXPECT_EQ(near[1].shape.body, bodies[1]);
+  EXPECT_NEAR(fxs_to_double(near[2].distance), 6, tolerance);
+  EXPECT_EQ(near[3].shape.body, 0U);
+  EXPECT_REFUSED(fxs_world_nearest_batch(world, searches, 2, nullptr, near, sizeof near[0], 1U << 31), FXS_OUT_OF_RANGE,
+                 "each");
+  searches[1].radius = -1;
+  EXPECT_REFUSED(fxs_world_nearest_batch(world, searches, 2, nullptr, near, sizeof near[0], 2), FXS_OUT_OF_RANGE,
+                 "searches[1].radius");
+}
+
 TEST_F(Row, TransformsComeAsBitsAndAsFloats) {
   EXPECT_OK(give(world, {.type = FXS_TELEPORT,
                          .fields = FXS_COMMAND_ANGLE,

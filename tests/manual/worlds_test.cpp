@@ -70,6 +70,21 @@ TEST(Manual, ACharacterWalksAndTouchesTheFloor) {
   EXPECT_EQ(leaned, (std::vector<Vec2>{{0, 1}}));
 }
 
+TEST(Manual, AnArmyFindsItsTargets) {
+  World world;
+  const uint32_t enemies = 2;
+  const Fixed sight = 8;
+  const BodyId enemy = world.add({.position = {7, 0}, .shape = Circle{1}, .category = enemies});
+  const std::array army{world.add({.shape = Circle{1}}), world.add({.position = {-3, 0}, .shape = Circle{1}})};
+  std::vector<fixstep::NearestSearch> searches;
+  for (const BodyId unit : army) searches.push_back({world.state(unit).position, sight});
+  std::vector<fixstep::Neighbor> targets(searches.size());
+  fixstep::nearest_batch(world, searches, targets, {.mask = enemies});
+  // targets[i].shape.body is null if army[i] sees no enemy.
+  EXPECT_EQ(targets[0].shape.body, enemy);
+  EXPECT_FALSE(targets[1].shape.body);
+}
+
 TEST(Manual, ARopeIsCut) {
   int drawn = 0;
   const auto draw = [&](Vec2 /*position*/) { ++drawn; };

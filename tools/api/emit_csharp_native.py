@@ -27,6 +27,7 @@ PUBLIC_TWINS = {
     "fxs_vec2": "Vec2",
     "fxs_transform": "Transform2",
     "fxs_ray": "Ray2",
+    "fxs_nearest_search": "NearestSearch",
     "fxs_path_point": "PathPoint",
     "fxs_character": "Character",
     "fxs_scene_info": "SceneInfo",

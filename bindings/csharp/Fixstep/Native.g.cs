@@ -213,6 +213,9 @@ namespace Fixstep
         internal static extern Status fxs_world_nearest(ulong world, Vec2* point, long radius,
             NativeQueryFilter* filter, Neighbor* result, uint outSize, uint capacity, uint* count);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_world_nearest_batch(ulong world, NearestSearch* searches, uint count,
+            NativeQueryFilter* filter, Neighbor* result, uint outSize, uint each);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern Status fxs_world_predict_shot(ulong world, ulong body, Vec2* velocity, ulong maxTicks,
             PathPoint* result, uint outSize, uint capacity, uint* total);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]

@@ -29,6 +29,18 @@ namespace Fixstep
         public Ray2(Vec2 from, Vec2 to) => (From, To) = (from, to);
     }
 
+    /// <summary>One search of a batch.</summary>
+    public readonly struct NearestSearch
+    {
+        public readonly Vec2 Point;
+        public readonly Fixed Radius;
+        /// <summary>A body that this search does not see, such as the one that is searching.</summary>
+        public readonly BodyId Ignore;
+
+        public NearestSearch(Vec2 point, Fixed radius, BodyId ignore = default) =>
+            (Point, Radius, Ignore) = (point, radius, ignore);
+    }
+
     public readonly partial struct Hit
     {
         public bool IsMiss => Shape.Body.IsNull;

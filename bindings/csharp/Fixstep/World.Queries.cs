@@ -99,6 +99,22 @@ namespace Fixstep
             return (int)count;
         }
 
+        /// <summary>
+        /// The <c>each</c> nearest bodies for every search, in order. One that finds fewer fills the rest of its share
+        /// with neighbors whose body is null.
+        /// </summary>
+        public void Nearest(ReadOnlySpan<NearestSearch> searches, Span<Neighbor> found, int each = 1,
+            in QueryFilter filter = default)
+        {
+            if (each < 0) throw new ArgumentOutOfRangeException(nameof(each), "It must not be negative.");
+            RequireRoom(found.Length, (int)Math.Min((long)searches.Length * each, int.MaxValue), nameof(found));
+            NativeQueryFilter native = filter.ToNative();
+            fixed (NearestSearch* given = &Native.Start(searches))
+            fixed (Neighbor* first = found)
+                Check(Native.fxs_world_nearest_batch(Handle, given, (uint)searches.Length, &native, first,
+                    (uint)sizeof(Neighbor), (uint)each));
+        }
+
         /// <summary>Where a flick would take a body, for an aiming line. It is played on a copy.</summary>
         public int PredictShot(BodyId body, Vec2 velocity, ulong maxTicks, Span<PathPoint> path)
         {

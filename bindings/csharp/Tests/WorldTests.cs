@@ -82,6 +82,11 @@ namespace Fixstep.Tests
             var near = new Neighbor[3];
             Expect.Equal(world.Nearest(new Vec2(-3, 0), 7, near), 2);
             Expect.Near(near[1].Distance, 6);
+            NearestSearch[] searches = { new(new Vec2(-3, 0), 7), new(new Vec2(-3, 0), 7, ignore: row[0]) };
+            var batch = new Neighbor[4];
+            world.Nearest(searches, batch, each: 2);
+            Expect.Equal((batch[0].Shape.Body, batch[1].Shape.Body), (row[0], row[1]));
+            Expect.Equal((batch[2].Shape.Body, batch[3].Shape.Body.IsNull), (row[1], true));
             var path = new PathPoint[4];
             world.PredictShot(row[0], new Vec2(240, 0), 1, path);
             Expect.Equal(path[1].Hit, row[1]);
@@ -114,6 +119,22 @@ namespace Fixstep.Tests
             Expect.Equal((profile.AwakeBodies, profile.Pairs, profile.Impacts), (2UL, 1UL, 1UL));
             Expect.True(profile.TotalNs > 0 && profile.TotalNs >= profile.CollideNs, "it was timed");
             Expect.Equal((plain.Hash, plain.Profile.TotalNs), (world.Hash, 0UL));
+        }
+
+        public static void ACharacterStepsOntoACrate()
+        {
+            using var world = new World(Preset.Rigid);
+            world.Add(new BodyDef { Type = BodyType.Static, Position = new Vec2(0, -1), Shape = Shape.Box(40, 2) });
+            BodyId crate = world.Add(new BodyDef { Position = new Vec2(5, 1), Shape = Shape.Box(6, 2) });
+            var body = new BodyDef { Position = new Vec2(0, 1), Shape = Shape.Circle(1), Response = Response.Slide };
+            var hero = new Character(world.Add(body), stepHeight: 3);
+            for (int tick = 0; tick < 60; tick++)
+            {
+                world.DriveCharacter(ref hero, new CharacterInput { Walk = 5 });
+                world.Step();
+            }
+            world.FindGround(ref hero);
+            Expect.Equal(hero.Ground, crate);
         }
 
         public static void ACharacterStandsAndJumps()

@@ -18,6 +18,7 @@ export type {
   Character,
   Difference,
   Fixed,
+  NearestSearch,
   Numbers,
   ParticleLike,
   PathPoint,

@@ -4,7 +4,7 @@ import { FixstepError } from "./error.js";
 import { constants, layouts } from "./generated/abi.js";
 import * as forms from "./generated/forms.js";
 import * as results from "./generated/results.js";
-import { bitOf, type Form, putBlank, putRecord, readRecord } from "./records.js";
+import { bitOf, type Form, putBlank, putRecord, putRecords, readRecord } from "./records.js";
 import type * as t from "./types.js";
 import * as v from "./values.js";
 
@@ -20,6 +20,16 @@ const filterForm: Form = {
   },
 };
 const putFilter = (filter?: t.QueryFilter) => (filter === undefined ? 0 : putRecord(filterForm, filter, "filter"));
+
+const searchForm: Form = {
+  name: "search",
+  size: layouts.nearestSearch.sizeof,
+  fields: {
+    point: { kind: "vec2", at: layouts.nearestSearch.point, required: true },
+    radius: { kind: "fixed", at: layouts.nearestSearch.radius, required: true },
+    ignore: { kind: "handle", at: layouts.nearestSearch.ignore },
+  },
+};
 
 function putRay(from: t.Vec2Like, to: t.Vec2Like): number {
   const address = reserve(layouts.ray.sizeof);
@@ -202,6 +212,26 @@ export abstract class WorldReader<N extends t.Scalar> {
         if (v.getU32(found) === room && room < wanted) continue;
         return v.getAll(out, v.getU32(found), size, (at) => results.readNeighbor(at, this.#get));
       }
+    });
+  }
+
+  /** For each search, its `count` nearest bodies or as many as there are, nearest first. */
+  nearestBatch(searches: readonly t.NearestSearch[], count = 1, filter?: t.QueryFilter): t.Neighbor<N>[][] {
+    return scoped(() => {
+      const size = layouts.neighbor.sizeof;
+      const given = putRecords(searchForm, searches, "searches");
+      // The answers must fit in the module's memory.
+      const each = v.toInteger(count, "count", 0, Math.floor(2 ** 24 / Math.max(searches.length, 1)));
+      const out = reserve(searches.length * each * size);
+      check(c.fxs_world_nearest_batch(this.handle, given, searches.length, putFilter(filter), out, size, each));
+      return v.getAll(out, searches.length, each * size, (first) => {
+        const found: t.Neighbor<N>[] = [];
+        for (let at = first; found.length < each; at += size) {
+          if (v.getOptional(at + layouts.neighbor.shape + layouts.shapeRef.body) === undefined) break;
+          found.push(results.readNeighbor(at, this.#get));
+        }
+        return found;
+      });
     });
   }
 

@@ -94,6 +94,14 @@ export interface PathPoint<N = number> {
   hit: Body | undefined;
 }
 
+/** One search of `nearestBatch`. */
+export interface NearestSearch {
+  point: Vec2Like;
+  radius: Scalar;
+  /** A body that this search does not see, such as the one that is searching. */
+  ignore?: Body | undefined;
+}
+
 /** A side-view character on a body whose response is "slide". It is game state: copy it to roll it back. */
 export interface Character {
   body: Body;

@@ -45,6 +45,18 @@ test("overlaps and neighbors", () => {
   assert.deepEqual(bodiesOf(world.nearest([12, 0], 3)), [crate]);
 });
 
+test("a batch of searches gives what each would alone", () => {
+  const searches = [
+    { point: [12, 0], radius: 100 },
+    { point: [12, 0], radius: 3 },
+    { point: [12, 0], radius: 3, ignore: crate },
+  ];
+  assert.deepEqual(world.nearestBatch(searches, 2).map(bodiesOf), [[crate, ball], [crate], []]);
+  assert.deepEqual(world.nearestBatch(searches)[0], world.nearest([12, 0], 100, 1));
+  assert.deepEqual(world.nearestBatch([]), []);
+  assert.throws(() => world.nearestBatch([{ point: [0, 0], radius: -1 }]), /searches\[0\]\.radius/);
+});
+
 test("a predicted shot names what it hits, and leaves the world be", () => {
   const table = world.clone();
   const cue = table.add({ type: "dynamic", position: [5, 6], shape: circle(1) });

@@ -4,9 +4,6 @@ namespace fixstep {
 namespace detail {
 namespace {
 
-/// No point of any body gets this far from the origin, and nothing is farther than this from a point in range.
-constexpr Fixed beyond_everything = 4 * limits::coordinate;
-
 void add_overlaps(const ChildSearch& search, const Convex& probe, const Pose& pose, const Aabb& box,
                   std::vector<FoundChild>& all) {
   search.near(box, [&](const FoundChild& found) {
@@ -26,38 +23,6 @@ void sort_distinct(std::vector<Item>& all, Rank rank) {
 Found deliver_shapes(const ChildSearch& search, std::vector<FoundChild>& all, std::span<ShapeRef> out) {
   sort_distinct(all, [&](const FoundChild& found) { return search.shape_rank(found); });
   return deliver(all, out, [&](const FoundChild& found) { return search.ref(found); });
-}
-
-Aabb box_around(Vec point, int64_t radius) {
-  const Vec reach{radius + touch_slack, radius + touch_slack};
-  return {fixed(point - reach), fixed(point + reach)};
-}
-
-/// Fills `all` with the nearest convex child of each body within the radius, nearest first.
-void find_neighbors(const ChildSearch& search, Vec point, int64_t radius, std::vector<MeasuredChild>& all) {
-  all.clear();
-  search.near(box_around(point, radius), [&](const FoundChild& found) {
-    const Pose pose = search.pose(found);
-    const SurfacePoint place = nearest_on(found.child->hull, to_local(pose, point));
-    if (place.distance <= touch_slack) {
-      all.push_back({found, 0, point});
-    } else if (place.distance <= radius) {
-      all.push_back({found, place.distance, point - along(rotate(pose.rotation, place.normal), place.distance)});
-    }
-  });
-  keep_first_of_each(all, search, [](const FoundChild& found) { return found.slot; });
-}
-
-/// Pads the radius, so that rounding cannot exclude a surface that lies exactly at it.
-int64_t checked_radius(Fixed radius) {
-  require_range("radius", radius, 0, Fixed::max());
-  return min(radius, beyond_everything).raw() + touch_slack;
-}
-
-Found deliver_neighbors(const ChildSearch& search, const std::vector<MeasuredChild>& all, std::span<Neighbor> out) {
-  return deliver(all, out, [&](const MeasuredChild& each) {
-    return Neighbor{search.ref(each.found), fixed(each.measure), fixed(each.point)};
-  });
 }
 
 using FoundPair = std::pair<FoundChild, FoundChild>;
@@ -110,28 +75,6 @@ Found overlap_point(const World& world, Vec2 point, std::span<ShapeRef> out, con
     if (is_overlap(nearest_on(found.child->hull, to_local(search.pose(found), at)).distance)) all.push_back(found);
   });
   return deliver_shapes(search, all, out);
-}
-
-// Searches in growing circles and stops once it has enough, so a large radius costs nothing extra.
-size_t nearest(const World& world, Vec2 point, Fixed radius, std::span<Neighbor> out, const QueryFilter& filter) {
-  const ChildSearch search(world, filter, ChildSearch::Sensors::Reported);
-  const Vec at = checked_point("position", point);
-  const int64_t limit = checked_radius(radius);
-  std::vector<MeasuredChild> all;
-  for (int64_t reach = search.spacing(); all.size() < out.size(); reach *= 2) {
-    if (reach > limit || search.lies_within(box_around(at, reach))) reach = limit;
-    find_neighbors(search, at, reach, all);
-    if (reach == limit) break;
-  }
-  return deliver_neighbors(search, all, out).count;
-}
-
-Found within_radius(const World& world, Vec2 point, Fixed radius, std::span<Neighbor> out, const QueryFilter& filter) {
-  const ChildSearch search(world, filter, ChildSearch::Sensors::Reported);
-  const Vec at = checked_point("position", point);
-  std::vector<MeasuredChild> all;
-  find_neighbors(search, at, checked_radius(radius), all);
-  return deliver_neighbors(search, all, out);
 }
 
 Found candidate_pairs(const World& world, std::span<ShapePair> out, const QueryFilter& filter) {

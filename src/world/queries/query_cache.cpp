@@ -20,6 +20,29 @@ void QueryCache::refresh(const Bodies& bodies) {
   current_.store(true, std::memory_order_release);
 }
 
+const CategoryTree* QueryCache::tree_for(const Bodies& bodies, size_t indexed, uint32_t mask, size_t searches) {
+  // One search of the indexes costs about as much as putting this many children in a tree.
+  constexpr size_t children_per_search = 128;
+  const std::lock_guard lock(mutex_);
+  size_t place = 0;
+  while (place < masks_in_use_ && masks_[place].mask != mask) ++place;
+  if (place == masks_.size()) return nullptr;
+  MaskUse& use = masks_[place];
+  if (place == masks_in_use_) {
+    ++masks_in_use_;
+    use.mask = mask;
+    use.searches = 0;
+    use.built = false;
+  }
+  if (!use.built) {
+    use.searches += searches;
+    if (use.searches <= (indexed + bodies.awake.size()) / children_per_search) return nullptr;
+    use.tree.build(bodies, mask);
+    use.built = true;
+  }
+  return &use.tree;
+}
+
 void QueryCache::forget_all() {
   index_.for_each([&](uint32_t handle) { first_handle_[static_cast<size_t>(index_.payload(handle) >> 32)] = none; });
   index_.clear();

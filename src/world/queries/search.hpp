@@ -12,18 +12,53 @@
 
 namespace fixstep::detail {
 
+/// No point of any body gets this far from the origin, and nothing is farther than this from a point in range.
+inline constexpr Fixed beyond_everything = 4 * limits::coordinate;
+
 /// A convex child that passed a query's filter and its broadphase test.
 struct FoundChild {
   uint32_t slot = 0;
   const ConvexChild* child = nullptr;
 };
 
-/// The broadphase of one query: finds the convex children, awake or not, that its filter accepts.
-class ChildSearch {
+/// A query's filter, and what its answers need to know of a child.
+class ChildFilter {
  public:
   enum class Sensors { Skipped, Reported };
 
   /// `usual` applies if the filter leaves `sensors` out. Throws Error if the filter names a body that is gone.
+  ChildFilter(const Engine& engine, const QueryFilter& filter, Sensors usual);
+
+  [[nodiscard]] bool sees(const FoundChild& found) const {
+    const ConvexChild& child = *found.child;
+    if ((child.category & filter_.mask) == 0 || (child.sensor && !sensors_) || found.slot == ignored_) return false;
+    if (filter_.scope != 0 && child.body->traits.scope != 0 && child.body->traits.scope != filter_.scope) return false;
+    return !filter_.accept || filter_.accept(ref(found));
+  }
+
+  [[nodiscard]] const Bodies& bodies() const { return bodies_; }
+  [[nodiscard]] Pose pose(const FoundChild& found) const { return bodies_.pose(found.slot); }
+  [[nodiscard]] ShapeRef ref(const FoundChild& found) const {
+    return bodies_.shape_ref(found.slot, found.child->shape);
+  }
+  /// These sort in the order of creation.
+  [[nodiscard]] std::pair<uint64_t, uint32_t> shape_rank(const FoundChild& found) const {
+    return {bodies_.serial[found.slot], found.child->shape};
+  }
+  [[nodiscard]] std::pair<uint64_t, uint32_t> child_rank(const FoundChild& found) const {
+    return {bodies_.serial[found.slot], found.child->index};
+  }
+
+ private:
+  const Bodies& bodies_;
+  const QueryFilter& filter_;
+  uint32_t ignored_ = none;
+  bool sensors_;
+};
+
+/// The broadphase of one query: finds the convex children, awake or not, that its filter accepts.
+class ChildSearch : public ChildFilter {
+ public:
   ChildSearch(const World& world, const QueryFilter& filter, Sensors usual)
       : ChildSearch(engine_of(world), filter, usual) {}
   ChildSearch(const Engine& engine, const QueryFilter& filter, Sensors usual);
@@ -52,52 +87,28 @@ class ChildSearch {
     }
   }
 
-  [[nodiscard]] bool sees(const FoundChild& found) const {
-    const ConvexChild& child = *found.child;
-    if ((child.category & filter_.mask) == 0 || (child.sensor && !sensors_) || found.slot == ignored_) return false;
-    if (filter_.scope != 0 && child.body->traits.scope != 0 && child.body->traits.scope != filter_.scope) return false;
-    return !filter_.accept || filter_.accept(ref(found));
-  }
-
   [[nodiscard]] int64_t spacing() const { return std::min(indexes_[0]->spacing(), indexes_[1]->spacing()); }
   [[nodiscard]] bool lies_within(const Aabb& area) const {
     return indexes_[0]->lies_within(area) && indexes_[1]->lies_within(area);
-  }
-
-  [[nodiscard]] const Bodies& bodies() const { return bodies_; }
-  [[nodiscard]] Pose pose(const FoundChild& found) const { return bodies_.pose(found.slot); }
-  [[nodiscard]] ShapeRef ref(const FoundChild& found) const {
-    return bodies_.shape_ref(found.slot, found.child->shape);
-  }
-  /// These sort in the order of creation.
-  [[nodiscard]] std::pair<uint64_t, uint32_t> shape_rank(const FoundChild& found) const {
-    return {bodies_.serial[found.slot], found.child->shape};
-  }
-  [[nodiscard]] std::pair<uint64_t, uint32_t> child_rank(const FoundChild& found) const {
-    return {bodies_.serial[found.slot], found.child->index};
   }
 
  private:
   /// A hit reads several columns. Prefetching them overlaps the cache misses.
   void prefetch([[maybe_unused]] uint32_t slot) const {
 #ifdef __GNUC__
-    __builtin_prefetch(&bodies_.center[slot]);
-    __builtin_prefetch(&bodies_.rotation[slot]);
-    __builtin_prefetch(&bodies_.key[slot]);
-    __builtin_prefetch(&bodies_.generation[slot]);
+    __builtin_prefetch(&bodies().center[slot]);
+    __builtin_prefetch(&bodies().rotation[slot]);
+    __builtin_prefetch(&bodies().key[slot]);
+    __builtin_prefetch(&bodies().generation[slot]);
 #endif
   }
 
   [[nodiscard]] FoundChild candidate(uint64_t payload) const {
     const auto slot = static_cast<uint32_t>(payload >> 32);
-    return {slot, &bodies_.hot_data()[slot].children[static_cast<uint32_t>(payload)]};
+    return {slot, &bodies().hot_data()[slot].children[static_cast<uint32_t>(payload)]};
   }
 
-  const Bodies& bodies_;
-  const QueryFilter& filter_;
   std::array<const BoxIndex*, 2> indexes_;
-  uint32_t ignored_ = none;
-  bool sensors_;
 };
 
 /// A candidate with its distance or fraction.
@@ -107,7 +118,7 @@ struct MeasuredChild {
   Vec point;
   Unit normal;
 
-  [[nodiscard]] bool precedes(const MeasuredChild& other, const ChildSearch& search) const {
+  [[nodiscard]] bool precedes(const MeasuredChild& other, const ChildFilter& search) const {
     return measure != other.measure ? measure < other.measure
                                     : search.child_rank(found) < search.child_rank(other.found);
   }
