@@ -16,6 +16,18 @@ bool is_tethered(const Engine& engine, uint32_t slot) {
   return engine.state.joints.any_on(slot) || engine.state.bodies.archetype_of(slot).locked;
 }
 
+/// Whether it is welded to what does not yield. A push could then only bend the weld, unless that can break or is soft.
+bool is_bolted(const Engine& engine, uint32_t slot) {
+  const Joints& joints = engine.state.joints;
+  bool bolted = false;
+  joints.for_each_of(slot, [&](uint32_t joint, BodyId other) {
+    const JointDef& def = joints.slots[joint].def;
+    const bool rigid = def.type == JointType::Weld && def.frequency == 0 && !def.break_force && !def.break_torque;
+    bolted = bolted || (rigid && (!other || !yields(engine.state.bodies.archetype_of(other.index).motion_type)));
+  });
+  return bolted;
+}
+
 int64_t give_of(const CharacterProbe& probe, const Obstacle& hit, Unit way, int64_t distance, int& budget);
 
 /// How far a free body can go, up to `distance`, with the loose bodies that it meets pushed ahead of it.
@@ -33,6 +45,7 @@ int64_t free_run(const CharacterProbe& probe, uint32_t slot, Unit way, int64_t d
 int64_t give_of(const CharacterProbe& probe, const Obstacle& hit, Unit way, int64_t distance, int& budget) {
   const Engine& engine = probe.engine();
   const Bodies& bodies = engine.state.bodies;
+  if (is_bolted(engine, hit.slot)) return -hit.depth;
   // It must be more than gravity takes back in a tick.
   const Vec fall = engine.timing.per_tick(engine.timing.per_tick(raw(engine.state.settings.gravity)));
   const int64_t bite = probe.play() / 4 + std::min(2 * sum_norm(fall), probe.play());

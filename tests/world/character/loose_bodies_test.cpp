@@ -94,7 +94,7 @@ TEST(CharacterAndLooseBodies, OpensAHingedFlapButNotAWeldedOne) {
       rig.spawn(0, 0);
       rig.walk(4, rig.ticks(3));
       if (type == JointType::Weld) {
-        EXPECT_NEAR(rig.x(), 1.9 - rig.half_width(), 0.3);  // The weld bends.
+        EXPECT_NEAR(rig.x(), 1.9 - rig.half_width(), 0.02);
       } else {
         EXPECT_GT(rig.x(), 7);
       }
