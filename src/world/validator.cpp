@@ -41,6 +41,9 @@ void validate_joint_lists(const Joints& joints, const Bodies& bodies) {
       ++listed;
     });
   }
+  size_t ends = 0;
+  for (const Joint& joint : joints.slots) ends += joint.serial == 0 ? 0 : joint.def.a ? 2 : 1;
+  expect(listed == ends, "a joint is missing from the list of one of its bodies");
   for (uint32_t slot = 0; slot < joints.slots.size(); ++slot) {
     const JointDef& def = joints.slots[slot].def;
     const JointLink& link = joints.links[slot];
@@ -49,9 +52,6 @@ void validate_joint_lists(const Joints& joints, const Bodies& bodies) {
                (joints.exempts(def.a.index, def.b.index) && joints.exempts(def.b.index, def.a.index)),
            "a joint does not keep its bodies from colliding");
   }
-  size_t ends = 0;
-  for (const Joint& joint : joints.slots) ends += joint.serial == 0 ? 0 : joint.def.a ? 2 : 1;
-  expect(listed == ends, "a joint is missing from the list of one of its bodies");
 }
 
 template <class Row>

@@ -23,10 +23,8 @@ bool fits(const Archetype& body, int64_t lever) {
 
 /// Bodies that bounce pass a blow on in waves, as in a Newton's cradle, unless a load holds them together.
 bool passes_blows_at_once(const CcdData& data, const SolverContact& pair) {
-  if (restitution_of(data.settings, *pair.child_a, *pair.child_b) == 0) return true;
-  const int64_t weight =
-      std::max(max_norm(data.forces.velocity_change(pair.a())), max_norm(data.forces.velocity_change(pair.b())));
-  return weight != 0 && steady_load(data.timing, data.contacts[pair.row]) > weight / 4;
+  return restitution_of(data.settings, *pair.child_a, *pair.child_b) == 0 ||
+         bears_weight(data.timing, data.forces, pair.a(), pair.b(), data.contacts[pair.row]);
 }
 
 }  // namespace
@@ -150,7 +148,8 @@ bool ContinuousCollision::search_backing(const CcdData& data, uint32_t slot, boo
     room -= static_cast<uint32_t>(layer_contacts_.size());
     for (const uint32_t place : layer_contacts_) back_by_contact(data, place);
   }
-  return !in_pile;
+  return std::none_of(reached_.slots().begin(), reached_.slots().end(),
+                      [&](uint32_t body) { return data.motions[body].has(motion_flag::in_pile); });
 }
 
 void ContinuousCollision::gather_backing(const CcdData& data) {

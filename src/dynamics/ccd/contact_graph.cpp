@@ -34,13 +34,14 @@ void ContactGraph::add_sleeping_island(const CcdData& data, uint32_t slot) {
   const uint32_t parked_contacts = data.contacts.first_active();
   const uint32_t parked_touches = data.reports.touching().first_active();
   const std::span<const uint32_t> woken = data.waker.wake_island_late(slot, data.motions, data.pair_lists);
-  const bool pile = woken.size() > largest_small_island;
-  const bool whole = pile || std::any_of(woken.begin(), woken.end(), [&](uint32_t body) {
-                       return data.bodies.archetype_of(body).motion_type == MotionType::Push;
-                     });
+  const auto any = [&](auto test) { return std::any_of(woken.begin(), woken.end(), test); };
+  const bool whole =
+      is_too_large_to_rerun(woken.size(), any([&](uint32_t body) { return data.joints.any_on(body); })) ||
+      any([&](uint32_t body) { return data.bodies.archetype_of(body).motion_type == MotionType::Push; });
   for (const uint32_t body : woken) {
     add_body(data, body);
-    if (whole) data.motions.raise(body, motion_flag::solved_whole | (pile ? motion_flag::in_pile : 0));
+    if (whole) data.motions.raise(body, motion_flag::solved_whole);
+    if (woken.size() > largest_small_island) data.motions.raise(body, motion_flag::in_pile);
   }
   // The narrow phase is over, so nothing else would keep these pairs.
   for (uint32_t row = data.reports.touching().first_active(); row < parked_touches; ++row) data.reports.keep_row(row);

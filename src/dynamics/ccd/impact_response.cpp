@@ -87,7 +87,8 @@ void ContinuousCollision::solve_rows(const CcdData& data, const Group& group) {
 }
 
 /// A moving body that nothing can stop may press a group against something else that cannot give. The rows then
-/// conflict, or meet in so sharp a wedge that they would shoot a body out at any speed.
+/// conflict, or meet in so sharp a wedge that they would shoot a body out at any speed. A wedge has two jaws,
+/// which tells it from a lever.
 bool ContinuousCollision::is_crushed(const CcdData& data, const Group& group, bool jammed) const {
   if (rows_.size() < 2 || !(group.backed || jammed)) return false;
   const auto drives = [&](const Proxy& proxy) {
@@ -96,8 +97,12 @@ bool ContinuousCollision::is_crushed(const CcdData& data, const Group& group, bo
   bool driven = false;
   int64_t closing = 0;
   int64_t left = 0;
+  int jaws = 0;
   for (const WaveContact& contact : group.contacts) {
-    for (const ImpactRow& row : std::span{rows_}.subspan(contact.first_row, contact.manifold.count)) {
+    const auto rows = std::span{rows_}.subspan(contact.first_row, contact.manifold.count);
+    const bool pushes = std::any_of(rows.begin(), rows.end(), [](const ImpactRow& row) { return row.impulse != 0; });
+    jaws += pushes && !(yields(contact.a.child->motion_type) && yields(contact.b.child->motion_type)) ? 1 : 0;
+    for (const ImpactRow& row : rows) {
       const int64_t after_impact = closing_of(row, twists_[row.a], twists_[row.b]);
       driven = driven || ((row.impulse != 0 || after_impact > 0) && (drives(contact.a) || drives(contact.b)));
       closing = std::max(closing, row.closing);
@@ -110,7 +115,7 @@ bool ContinuousCollision::is_crushed(const CcdData& data, const Group& group, bo
     return speed_of(change, *member.archetype) / 4 > closing;
   };
   return driven && closing > 0 &&
-         (left > closing / 4 || std::any_of(group_members_.begin(), group_members_.end(), shoots));
+         (left > closing / 4 || (jaws >= 2 && std::any_of(group_members_.begin(), group_members_.end(), shoots)));
 }
 
 /// Returns what the wave costs, and notes who pays. A body that is far heavier than what hits it does not, so that a

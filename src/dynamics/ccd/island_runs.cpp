@@ -51,6 +51,7 @@ void IslandRuns::gather(const CcdData& data, ContactGraph& graph, ToiQueue& queu
     data.bodies.velocity[slot] = fixed(velocity.linear);
     data.bodies.angular_velocity[slot] = fixed(velocity.angular);
     data.motions.redirect_at(slot, time, data.timing.per_tick(velocity.linear), data.timing.per_tick(velocity.angular));
+    if (data.motions[slot].has(motion_flag::solved_whole)) data.paths[slot].pushed = {};
     data.motions.lower(slot, motion_flag::halted | motion_flag::woken_late | motion_flag::solved_whole);
     if (data.motions[slot].has(motion_flag::jammed) && ++body.jammed_runs >= most_jammed_runs)
       data.motions.raise(slot, motion_flag::solved_whole);
@@ -83,15 +84,19 @@ void IslandRuns::refresh_contacts(const CcdData& data, const ContactGraph& graph
       SolverContact pair = data.solver_set.contacts[place];
       if (slot != pair.slot_a && set_.bodies.contains(pair.slot_a)) return;
       Contact& contact = data.contacts[pair.row];
-      update_contact({data.settings, data.motions, data.non_moving}, pair.a(), pair.b(), time, false, contact);
-      const bool jammed =
-          ((data.motions[pair.slot_a].flags | data.motions[pair.slot_b].flags) & motion_flag::jammed) != 0;
-      if (contact.points != 0 && is_known(data, set_, pair.slot_a) && is_known(data, set_, pair.slot_b) &&
-          (jammed || contact.embedded || is_loaded(contact) ||
-           approach_of(data.settings, data.timing, data.forces, data.motions, pair.a(), pair.b(), contact, true) ==
-               Approach::Gentle)) {
+      const Proxy a = pair.a();
+      const Proxy b = pair.b();
+      const bool speculative = is_speculative(data.settings, data.motions, a, b);
+      update_contact({data.settings, data.motions, data.non_moving}, a, b, time, speculative, contact);
+      const uint16_t flags = data.motions[a.slot].flags | data.motions[b.slot].flags;
+      const auto approach = [&] {
+        return approach_of(data.settings, data.timing, data.forces, data.motions, a, b, contact, true);
+      };
+      if (contact.points != 0 && is_known(data, set_, a.slot) && is_known(data, set_, b.slot) &&
+          (speculative || (flags & motion_flag::jammed) != 0 || contact.embedded || is_loaded(contact) ||
+           approach() == Approach::Gentle)) {
         pair.pair = none;
-        pair.bounces = false;
+        pair.bounces = speculative && approach() == Approach::Bounce;
         append(set_.contacts, pair);
         return;
       }

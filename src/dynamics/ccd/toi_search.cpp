@@ -16,16 +16,21 @@ FIXSTEP_HOT int64_t allowed_depth(const CcdData& data, const Proxy& a, const Pro
   const uint16_t flags = motions[a.slot].flags | motions[b.slot].flags;
   const bool jammed = (flags & motion_flag::jammed) != 0;
   if (contact != nullptr && contact->points == 0) contact = nullptr;
-  const bool in_pile = contact != nullptr && (flags & motion_flag::in_pile) != 0;
-  if (in_pile || is_speculative(data.settings, motions, a, b)) return guard_depth(*a.child, *b.child, true);
+  const bool struck = (flags & motion_flag::disturbed) != 0 && !jammed;
+  const auto approach = [&] {
+    return approach_of(data.settings, data.timing, data.forces, motions, a, b, *contact, true);
+  };
   const Tolerances tolerances{a.child->hull, b.child->hull};
+  if ((contact != nullptr && (flags & motion_flag::in_pile) != 0) || is_speculative(data.settings, motions, a, b)) {
+    // Even in a pile, a blow runs in waves through lively bodies that only touch, as in a long Newton's cradle.
+    const bool passes_on = struck && contact != nullptr && least_separation(*contact) > -tolerances.slop() &&
+                           restitution_of(data.settings, *a.child, *b.child) > 2 * lively_restitution &&
+                           !bears_weight(data.timing, data.forces, a, b, *contact) && approach() == Approach::Bounce;
+    return passes_on ? 0 : guard_depth(*a.child, *b.child, true);
+  }
   if (contact == nullptr)
     return jammed && yields(a.child->motion_type) && yields(b.child->motion_type) ? tolerances.margin() : 0;
-  const bool struck = (flags & motion_flag::disturbed) != 0 && !jammed;
-  return struck &&
-                 approach_of(data.settings, data.timing, data.forces, motions, a, b, *contact, true) != Approach::Gentle
-             ? 0
-             : tolerances.crush();
+  return struck && approach() != Approach::Gentle ? 0 : tolerances.crush();
 }
 
 /// Until when a body's motion holds. The solver may be due to give it another.

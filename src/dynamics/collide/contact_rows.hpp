@@ -44,6 +44,13 @@ inline int64_t steady_load(const Timing& timing, const Contact& contact) {
   return saturate(mul_wide(contact.impulse[0] + contact.impulse[1], timing.substeps));
 }
 
+/// Whether a contact bears a fair part of a body's weight.
+inline bool bears_weight(const Timing& timing, const ExternalForces& forces, const Proxy& a, const Proxy& b,
+                         const Contact& contact) {
+  const int64_t weight = std::max(max_norm(forces.velocity_change(a)), max_norm(forces.velocity_change(b)));
+  return weight != 0 && steady_load(timing, contact) > weight / 4;
+}
+
 /// How fast a contact's fastest point closes.
 int64_t closing_between(const Bodies& bodies, const Contact& contact, const Twist& a, const Twist& b);
 

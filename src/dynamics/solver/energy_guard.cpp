@@ -1,7 +1,7 @@
 #include "dynamics/solver/energy_guard.hpp"
 
-#include "dynamics/collide/material.hpp"
 #include "dynamics/integrate/bounds.hpp"
+#include "dynamics/islands/sleep_threshold.hpp"
 
 namespace fixstep::detail {
 namespace {
@@ -23,25 +23,6 @@ int64_t lane_product(const Quad& a, const Quad& b, size_t axes) {
   return sum;
 }
 
-/// A game that shortens a rope or a rod does work on it: its tension times the length that it is too long by. This
-/// gives that work over the pair's reduced mass.
-int64_t reeling_work(const SolverData& data, const Joint& joint, int shift) {
-  const JointDef& def = joint.def;
-  const auto anchor = [&](BodyId body, Vec2 local) {
-    const int64_t now = data.interval.start;
-    return data.motions.center_at(body.index, now) +
-           rotate(rotation_of(data.motions.angle_at(body.index, now)),
-                  raw(local) - data.bodies.archetype_of(body.index).local_center);
-  };
-  const int64_t error =
-      abs64(length(anchor(def.b, def.anchor_b) - anchor(def.a, def.anchor_a)) - def.length.value_or(0).raw());
-  int64_t tension = 0;
-  for (const Fixed impulse : joint.impulse)
-    tension = std::max(tension, abs64(data.interval.from_stored(impulse.raw())));
-  const int64_t way = std::min(error, (int64_t{1} << 61) / data.interval.per_second) * data.interval.per_second;
-  return int64_t{SolverBodies::to_lane(tension, shift)} * SolverBodies::to_lane(way, shift);
-}
-
 }  // namespace
 
 EnergyGuard::Ledger* EnergyGuard::ledger_of(const SolverData& data, uint32_t body) {
@@ -49,19 +30,26 @@ EnergyGuard::Ledger* EnergyGuard::ledger_of(const SolverData& data, uint32_t bod
   return number == none ? nullptr : &ledgers_[number];
 }
 
-/// An island that is not anchored keeps its momentum.
+/// It scales the velocities about a drift. That keeps the momentum of a free island, and as much of it as one that
+/// slides on the ground had already.
 void EnergyGuard::balance(Ledger& ledger) {
-  ledger.allowed += std::max({Int128{0}, ledger.lag, ledger.lift});
+  ledger.allowed += std::max({Int128{0}, ledger.lag, ledger.has_contacts ? ledger.lift : Int128{0}});
+  ledger.allowed = std::max(ledger.allowed, ledger.calm);
   if (ledger.driven || ledger.kinetic - (ledger.kinetic >> energy_tolerance_bits) <= ledger.allowed) return;
   Int128 kept = 0;
-  for (size_t axis = 0; !ledger.anchored && axis < 2; ++axis) {
-    ledger.drift[axis] = wide_quotient(ledger.momentum[axis], ledger.mass, 0);
-    kept += (ledger.momentum[axis] >> dropped_bits) * ledger.drift[axis];
+  for (size_t axis = 0; !ledger.tied && axis < 2; ++axis) {
+    const int64_t before = wide_quotient(ledger.start_momentum[axis], ledger.mass, 0);
+    int64_t& drift = ledger.drift[axis] = wide_quotient(ledger.momentum[axis], ledger.mass, 0);
+    if (ledger.grounded) drift = std::clamp(drift, std::min<int64_t>(before, 0), std::max<int64_t>(before, 0));
+    kept += (ledger.mass * drift >> dropped_bits) * drift;
   }
   if (ledger.kinetic <= kept) return;
   const int64_t ratio =
-      ledger.allowed <= kept ? 0 : wide_quotient(ledger.allowed - kept, ledger.kinetic - kept, unit_bits);
-  ledger.factor = root(mul_wide(std::min(ratio, unit_one), unit_one));
+      ledger.allowed <= kept
+          ? 0
+          : std::min(wide_quotient(ledger.allowed - kept, ledger.kinetic - kept, unit_bits), unit_one);
+  // About any drift but the mean velocity, a part of the energy falls only as fast as the factor does.
+  ledger.factor = ledger.grounded && kept != 0 ? ratio : root(mul_wide(ratio, unit_one));
 }
 
 void EnergyGuard::run(const SolverData& data, const IslandPlanner& planner, std::span<const Edge> edges,
@@ -98,18 +86,24 @@ void EnergyGuard::run(const SolverData& data, const IslandPlanner& planner, std:
     ledger->lag += weighed(early - late);
     ledger->lift += weighed((early + late) * data.interval.substeps - 2 * work);
     ledger->allowed += weighed(lane_product(start, start, axes) + 2 * work);
+    const int64_t calm = SolverBodies::to_lane(settle_speed_of(data.settings, archetype), bodies.shift_of(body));
+    ledger->calm += weighed(calm * calm);
     ledger->kinetic += weighed(lane_product(end.velocity, end.velocity, axes));
-    for (size_t axis = 0; axis < 2; ++axis) ledger->momentum[axis] += mul_wide(end.velocity[axis], archetype.mass);
+    for (size_t axis = 0; axis < 2; ++axis) {
+      ledger->start_momentum[axis] += mul_wide(start[axis], archetype.mass);
+      ledger->momentum[axis] += mul_wide(end.velocity[axis], archetype.mass);
+    }
     ledger->mass += archetype.mass;
     // A body whose rotation is locked keeps its spin whatever it rubs on, as if a motor turned it.
-    ledger->driven = ledger->driven || (axes == 2 && start[2] != 0);
-    ledger->anchored = ledger->anchored || archetype.locked || clamps(data.settings);
+    ledger->driven = ledger->driven || (axes == 2 && start[2] != 0) || data.bodies.tugged_ticks[slot] != 0;
+    ledger->grounded = ledger->grounded || archetype.locked || clamps(data.settings);
   }
   for (const Edge& edge : edges) {
     Ledger* const ledger = ledger_of(data, any_body(edge));
     if (ledger == nullptr) continue;
-    ledger->anchored = ledger->anchored || edge.a == none || edge.b == none;
+    ledger->grounded = ledger->grounded || edge.a == none || edge.b == none;
     ledger->driven = ledger->driven || edge.driven;
+    ledger->has_contacts = true;
   }
   for (const uint32_t slot : set.joints) {
     const JointDef& def = data.joints.slots[slot].def;
@@ -118,12 +112,7 @@ void EnergyGuard::run(const SolverData& data, const IslandPlanner& planner, std:
     const uint32_t b = set.bodies[link.b];
     Ledger* const ledger = ledger_of(data, std::min(a, b));
     if (ledger == nullptr) continue;
-    ledger->anchored = ledger->anchored || a == none || b == none;
-    if (def.type == JointType::Distance || def.type == JointType::Rope) {
-      const int64_t work = reeling_work(data, data.joints.slots[slot], bodies.shift_of(std::min(a, b)));
-      const int64_t mass = reduced_mass(data.bodies.archetype_of(link.a), data.bodies.archetype_of(link.b));
-      ledger->allowed += mul_wide(2 * work, mass) >> dropped_bits;
-    }
+    ledger->tied = ledger->tied || a == none || b == none;
     ledger->driven = ledger->driven || is_source(def) || (a == none && data.motions[def.a.index].moves()) ||
                      (b == none && data.motions[def.b.index].moves());
   }

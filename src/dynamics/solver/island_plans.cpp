@@ -40,8 +40,9 @@ uint64_t as_term(int strain) {
   return (uint64_t{strain_doubling} + bits % strain_doubling) << (bits / strain_doubling) >> 2;
 }
 
-/// A pile is the bodies that bear on each other, and those that it throws about, which will soon hit it again. One that
-/// is lively counts only while it touches, since its bounces show. Nor does a free disc: its exact impacts are cheap.
+/// A pile is the bodies that bear on each other, and those that it throws about, which will soon hit it again. Two
+/// kinds count only while they bear a load: lively bodies under gravity, whose bounces show, and free discs, whose
+/// exact impacts are cheap.
 FIXSTEP_HOT bool stays_piled(const SolverStageData& data, uint32_t slot) {
   const Motion& motion = data.motions[slot];
   const bool in_pile = motion.has(motion_flag::in_pile);
@@ -50,7 +51,8 @@ FIXSTEP_HOT bool stays_piled(const SolverStageData& data, uint32_t slot) {
   if (!archetype.oriented && is_zero(data.forces.velocity_change(slot, archetype))) return false;
   if (max_norm(raw(data.bodies.velocity[slot])) <= 2 * archetype.size + 2 * max_norm(data.forces.gravity()))
     return false;
-  return in_pile || std::none_of(archetype.children.begin(), archetype.children.end(), [&](const ConvexChild& child) {
+  return (in_pile && is_zero(data.forces.gravity())) ||
+         std::none_of(archetype.children.begin(), archetype.children.end(), [&](const ConvexChild& child) {
            return restitution_of(data.settings, child, child) >= lively_restitution;
          });
 }
@@ -102,7 +104,8 @@ void IslandPlanner::survey_bodies(const SolverStageData& data, const SolverSet& 
     island.high = {std::max(island.high.x, place.x), std::max(island.high.y, place.y)};
     if (archetype.size != 0) island.least_size = std::min(island.least_size, archetype.size);
     if (archetype.oriented) island.rotation = std::max(island.rotation, abs64(data.motions[slot].rotation));
-    island.forced = island.forced || !is_zero(data.forces.velocity_change(slot, archetype)) || data.joints.any_on(slot);
+    island.jointed = island.jointed || data.joints.any_on(slot);
+    island.forced = island.forced || island.jointed || !is_zero(data.forces.velocity_change(slot, archetype));
     // The crowd stage takes a `push` body's path from the solver only once.
     island.whole =
         island.whole || archetype.motion_type == MotionType::Push || data.motions[slot].has(motion_flag::solved_whole);
@@ -158,7 +161,7 @@ void IslandPlanner::survey_motors(const SolverStageData& data, const SolverSet& 
 IslandPlan IslandPlanner::choose_plan(const Timing& timing, Island& island, uint32_t slice) {
   if (island.bodies > largest_strict_island)
     island.refinement = static_cast<int>(island.refinement_sum / island.bodies);
-  island.whole = island.whole || !island.forced || island.bodies > largest_small_island;
+  island.whole = island.whole || !island.forced || is_too_large_to_rerun(island.bodies, island.jointed);
   uint32_t per_tick = timing.substeps;
   int reached = 0;
   for (; reached < island.refinement; reached += halving, per_tick *= 2) {
@@ -258,6 +261,7 @@ void IslandPlanner::review(const SolverData& data, std::span<const Edge> edges) 
   for (uint32_t body = 0; body < set.bodies.size(); ++body) {
     const uint32_t slot = set.bodies.slots()[body];
     data.bodies.refinement[slot] = static_cast<uint8_t>(islands_[island_of_[body]].refinement);
+    if (data.interval.start == 0 && data.bodies.tugged_ticks[slot] != 0) --data.bodies.tugged_ticks[slot];
     const bool piled = stays_piled(data, slot);
     data.bodies.lower(slot, body_flag::piled);
     if (piled) data.bodies.raise(slot, body_flag::piled);

@@ -8,8 +8,14 @@
 
 namespace fixstep::detail {
 
-/// An island with more bodies than this is a pile. The solver takes its impacts, and solves it once a tick.
+/// An island with more bodies than this is a pile, and the solver takes its impacts.
 inline constexpr uint32_t largest_small_island = 32;
+
+/// Whether an island is too large to be solved more than once a tick. Joints would open while it coasted after a hit,
+/// so they make that worth more.
+constexpr bool is_too_large_to_rerun(size_t bodies, bool jointed) {
+  return bodies > (jointed ? 2 * largest_small_island : largest_small_island);
+}
 
 /// How far one run of the solver takes an island, and in how many substeps.
 struct IslandPlan {
@@ -47,8 +53,9 @@ class IslandPlanner {
     Vec high{INT64_MIN, INT64_MIN};
     int64_t rotation = 0;  ///< The most that a shape may turn in a tick.
     bool driven = false;   ///< By a motor that turns such a shape.
-    bool forced = false;   ///< By a force, a joint or a moving body. Or else its bodies can coast after an impact.
-    bool whole = false;    ///< It is solved to the end of the tick in one run.
+    bool jointed = false;
+    bool forced = false;  ///< By a force, a joint or a moving body. Or else its bodies can coast after an impact.
+    bool whole = false;   ///< It is solved to the end of the tick in one run.
     bool guarded = false;
     int contact_strain = INT8_MIN;
     int joint_strain = INT8_MIN;

@@ -38,6 +38,8 @@ struct Bodies {
   std::vector<uint16_t> calm_ticks;  ///< For how many ticks it has been slower than the settle speed.
   std::vector<uint8_t> flags;
   std::vector<uint8_t> refinement;  ///< How much shorter a substep its island last needed; see IslandPlanner.
+  /// For how many more ticks its joints may do work on it, because a command has changed one or moved its other end.
+  std::vector<uint8_t> tugged_ticks;
   /// Reused last in, first out.
   std::vector<uint32_t> free_slots;
   /// Removed since the last step. They keep their key, serial and archetype for that step's events, then become free.
@@ -99,6 +101,10 @@ struct Bodies {
     rotation[slot] = hot_data()[slot].oriented ? rotation_of(angle[slot].raw()) : Unit{};
   }
   void stop(uint32_t slot);
+  /// A joint closes most of a gap in each tick.
+  void tug(uint32_t slot) {
+    if (has(slot, body_flag::awake) && yields(archetype_of(slot).motion_type)) tugged_ticks[slot] = 3;
+  }
   void set_key(uint32_t slot, uint64_t new_key);
   [[nodiscard]] uint32_t find_key(uint64_t wanted) const;
 
@@ -147,7 +153,8 @@ FIXSTEP_RECORD(Bodies, "bodies",
   FIXSTEP_FIELD(free_slots),
   FIXSTEP_FIELD(retired_slots),
   FIXSTEP_FIELD(next_serial),
-  FIXSTEP_COLUMN(refinement));
+  FIXSTEP_COLUMN(refinement),
+  FIXSTEP_COLUMN(tugged_ticks));
 
 FIXSTEP_DERIVED(Bodies,
   FIXSTEP_COLUMN(archetype),

@@ -115,6 +115,10 @@ void disturb_surroundings(Engine& engine, uint32_t slot) {
 void lift(Engine& engine, uint32_t slot) {
   wake_body(engine, slot);
   disturb_surroundings(engine, slot);
+  engine.state.joints.for_each_of(slot, [&](uint32_t /*joint*/, BodyId other) {
+    engine.state.bodies.tug(slot);
+    if (other) engine.state.bodies.tug(other.index);
+  });
   engine.non_moving.remove(slot);
   engine.state.bodies.open_dormant(slot);
   engine.query_cache.invalidate(slot);

@@ -58,6 +58,9 @@ void change_joint(Engine& engine, uint32_t slot, const JointDef& def) {
   wake_ends(engine, slot);
   engine.state.joints.replace(slot, whole);
   wake_ends(engine, slot);
+  for (const BodyId end : {def.a, def.b}) {
+    if (end) engine.state.bodies.tug(end.index);
+  }
 }
 
 void remove_joint(Engine& engine, uint32_t slot) {

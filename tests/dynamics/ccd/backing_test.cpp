@@ -175,8 +175,32 @@ TEST(Backing, ABallBouncesOffAPileAsOffTheGround) {
     }
     const BodyId stone = world.add(weighing(ball(0, 10.3 * u, 0.3 * u, 0.8), 2));
     play(world, scale.ticks(0.75));
-    EXPECT_NEAR(highest_in(world, stone, scale.ticks(1)) / u - 8.3, 1.28, 0.05);
+    EXPECT_NEAR(highest_in(world, stone, scale.ticks(1)) / u - 8.3, 2 * 0.64, 0.05);
+    EXPECT_NEAR(highest_in(world, stone, scale.ticks(0.7)) / u - 8.3, 2 * 0.64 * 0.64, 0.05);
   });
+}
+
+TEST(Backing, ALongCradleOnAFloorPassesABlowOn) {
+  World world = side_view();
+  world.add(ground(1, 0));
+  BodyId last;
+  for (int i = 0; i < 40; ++i) last = world.add(ball(i, 0.5, 0.5, 1));
+  const BodyId striker = world.add(moving(ball(-2.03, 0.5, 0.5, 1), 5, 0));
+  play(world, 30);
+  EXPECT_NEAR(look(world, last).vx, 5, 0.01);
+  EXPECT_NEAR(look(world, striker).vx, 0, 0.01);
+}
+
+TEST(Backing, AKinematicBodyWorksALever) {
+  // A dead blow at 4, at 0.4 from the pivot.
+  World world;
+  const BodyId bar = world.add(crate(0, 0, 6, 0.2, 0));
+  world.add_joint({.type = JointType::Revolute, .a = add_mount(world), .b = bar});
+  BodyDef piston = moving(ball(0.4, 0.26, 0.1), 0, -4);
+  piston.type = BodyType::Kinematic;
+  world.add(piston);
+  world.step();
+  EXPECT_NEAR(look(world, bar).spin, -10, 0.3);
 }
 
 TEST(Backing, AHailOfPelletsDoesNotJamAHeavyPlate) {

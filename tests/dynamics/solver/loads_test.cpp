@@ -143,6 +143,15 @@ TEST(Loads, AWheelWithALockedSpinDrivesItself) {
   EXPECT_NEAR(look(world, wheel).vx, 2, 0.01);
 }
 
+TEST(Loads, ABoxThatRisesOutOfTheFloorKeepsSliding) {
+  World world = side_view();
+  world.add(ground(1, 0));
+  const BodyId box = world.add(moving(crate(0, 0.4, 1, 1, 0), 2, 0));
+  play(world, 60);
+  EXPECT_NEAR(look(world, box).y, 0.5, 0.01);
+  EXPECT_NEAR(look(world, box).vx, 2, 0.01);
+}
+
 TEST(Loads, AWheelThatTurnsBackOnASlightSlopeDoesNotSleep) {
   // It slows by 2/3 g sin(0.002), so from 0.1 it is at 3 - 6 after 30 seconds.
   at_each_scale([](const GameScale& scale) {
