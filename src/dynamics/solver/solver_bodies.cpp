@@ -202,7 +202,8 @@ FIXSTEP_HOT bool SolverBodies::is_speeding_up(const SolverData& data, uint32_t b
   const int64_t settle = data.timing.per_tick(settle_speed_of(data.settings, *member.archetype));
   const int64_t change = max_norm(end.linear - member.start.linear);
   if (data.motions[member.slot].has(motion_flag::in_pile)) return change > 4 * settle;
-  return change > std::max({settle / 8, max_norm(data.forces.gravity()) >> 12, from_lane(8, shift_of(body))});
+  return change > std::max({settle / 8, max_norm(data.forces.gravity()) >> 11,
+                            from_lane(int64_t{4} * substeps_, shift_of(body))});
 }
 
 FIXSTEP_HOT void SolverBodies::write_back(const SolverData& data, uint32_t body, const Thresholds& thresholds) {
