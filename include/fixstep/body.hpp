@@ -86,6 +86,8 @@ struct BodyDef {
   Setting<Fixed> hit_threshold{};
   Setting<bool> lock_x{};  ///< A dynamic body's center of mass does not move along the world's x axis.
   Setting<bool> lock_y{};  ///< A dynamic body's center of mass does not move along the world's y axis.
+  /// Of two `push` bodies, the one with the higher number does not yield: it blocks the other, or moves it aside.
+  Setting<int32_t> push_priority{};
   bool operator==(const BodyDef&) const = default;
 };
 

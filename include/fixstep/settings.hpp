@@ -50,6 +50,8 @@ struct WorldSettings {
   /// A hint for speed, which changes no result and is not part of the hash. Left out: automatic.
   Setting<Fixed> cell_size{};
   BodyDef defaults{};  ///< Values for what a new body leaves out. Not part of the hash.
+  /// Makes a crowd firm: `push` bodies overlap each other far less, for a little more time.
+  bool firm_pushes = false;
   bool operator==(const WorldSettings&) const = default;
 };
 

@@ -177,6 +177,11 @@ namespace Fixstep
         public bool? LockX;
         /// <summary>A dynamic body's center of mass does not move along the world's y axis.</summary>
         public bool? LockY;
+        /// <summary>
+        /// Of two <c>Push</c> bodies, the one with the higher number does not yield: it blocks the other, or moves it
+        /// aside.
+        /// </summary>
+        public int? PushPriority;
         /// <summary>One shape: short for <c>Shapes</c> with one entry.</summary>
         public Shape? Shape;
     }
@@ -219,6 +224,10 @@ namespace Fixstep
         public Fixed? CellSize;
         /// <summary>Values for what a new body leaves out. Not part of the hash.</summary>
         public BodyDef? Defaults;
+        /// <summary>
+        /// Makes a crowd firm: <c>Push</c> bodies overlap each other far less, for a little more time.
+        /// </summary>
+        public bool? FirmPushes;
         /// <summary>Limits on the centers of bodies.</summary>
         public WorldBounds? Bounds;
     }

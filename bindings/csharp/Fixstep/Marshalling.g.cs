@@ -124,6 +124,7 @@ namespace Fixstep
             c.HitThreshold = Put(ref c.Fields, BodyBits.HitThreshold, value.HitThreshold);
             c.LockX = Native.Flag(Put(ref c.Fields, BodyBits.LockX, value.LockX));
             c.LockY = Native.Flag(Put(ref c.Fields, BodyBits.LockY, value.LockY));
+            c.PushPriority = Put(ref c.Fields, BodyBits.PushPriority, value.PushPriority);
             WriteIrregularFields(value, ref c, arena);
             return c;
         }
@@ -169,6 +170,7 @@ namespace Fixstep
             if (Has(c.Fields, BodyBits.HitThreshold)) value.HitThreshold = c.HitThreshold;
             if (Has(c.Fields, BodyBits.LockX)) value.LockX = c.LockX != 0;
             if (Has(c.Fields, BodyBits.LockY)) value.LockY = c.LockY != 0;
+            if (Has(c.Fields, BodyBits.PushPriority)) value.PushPriority = c.PushPriority;
             return value;
         }
 
@@ -191,6 +193,7 @@ namespace Fixstep
             if (value.ClearRestitutionOverride) c.Fields |= WorldBits.RestitutionOverride;
             c.CellSize = Put(ref c.Fields, WorldBits.CellSize, value.CellSize);
             if (value.Defaults != null) c.Defaults = (ulong)arena.Copy(value.Defaults.Value.ToNative(arena));
+            c.FirmPushes = Native.Flag(Put(ref c.Fields, WorldBits.FirmPushes, value.FirmPushes));
             WriteIrregularFields(value, ref c, arena);
             return c;
         }
@@ -214,6 +217,7 @@ namespace Fixstep
                 Has(c.Fields, WorldBits.RestitutionOverride) && c.HasRestitutionOverride == 0;
             if (Has(c.Fields, WorldBits.CellSize)) value.CellSize = c.CellSize;
             if (c.Defaults != 0) value.Defaults = ((NativeBodyDef*)c.Defaults)->ToValue();
+            if (Has(c.Fields, WorldBits.FirmPushes)) value.FirmPushes = c.FirmPushes != 0;
             ReadIrregularFields(c, ref value);
             return value;
         }

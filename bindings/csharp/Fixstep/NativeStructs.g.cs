@@ -88,9 +88,10 @@ namespace Fixstep
         public Fixed RollingResistance;
         public Fixed SurfaceSpeed;
         public Fixed HitThreshold;
+        public int PushPriority;
         public byte LockX;
         public byte LockY;
-        public fixed byte Reserved2[6];
+        public fixed byte Reserved2[2];
     }
 
     internal unsafe struct NativeSettings
@@ -116,6 +117,8 @@ namespace Fixstep
         public byte Sleep;
         public byte HasRestitutionOverride;
         public fixed byte Reserved[6];
+        public byte FirmPushes;
+        public fixed byte Reserved2[7];
     }
 
     internal unsafe struct NativeJointDef
@@ -433,6 +436,7 @@ namespace Fixstep
         public const ulong HitThreshold = 1UL << 34;
         public const ulong LockX = 1UL << 35;
         public const ulong LockY = 1UL << 36;
+        public const ulong PushPriority = 1UL << 37;
     }
 
     internal static class WorldBits
@@ -450,6 +454,7 @@ namespace Fixstep
         public const ulong FrictionMixing = 1UL << 10;
         public const ulong RestitutionOverride = 1UL << 11;
         public const ulong CellSize = 1UL << 12;
+        public const ulong FirmPushes = 1UL << 13;
     }
 
     internal static class JointBits

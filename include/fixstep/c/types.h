@@ -260,6 +260,7 @@ enum {
 #define FXS_BODY_HIT_THRESHOLD (UINT64_C(1) << 34)
 #define FXS_BODY_LOCK_X (UINT64_C(1) << 35)
 #define FXS_BODY_LOCK_Y (UINT64_C(1) << 36)
+#define FXS_BODY_PUSH_PRIORITY (UINT64_C(1) << 37)
 
 /* A new body, or a change to one. A new body takes defaults for what is left out; a change leaves that as it is. */
 typedef struct fxs_body_def {
@@ -338,11 +339,13 @@ typedef struct fxs_body_def {
   /* A `hit` event is raised in each tick in which one of its contacts takes more normal impulse than this. Left out:
    * never. */
   fxs_fixed hit_threshold;
+  /* Of two `push` bodies, the one with the higher number does not yield: it blocks the other, or moves it aside. */
+  int32_t push_priority;
   /* A dynamic body's center of mass does not move along the world's x axis. */
   fxs_bool lock_x;
   /* A dynamic body's center of mass does not move along the world's y axis. */
   fxs_bool lock_y;
-  uint8_t reserved2[6];
+  uint8_t reserved2[2];
 } fxs_body_def;
 
 /* For the `fields` of fxs_settings. */
@@ -359,7 +362,8 @@ enum {
   FXS_WORLD_RESTITUTION_MIXING = 1 << 9,
   FXS_WORLD_FRICTION_MIXING = 1 << 10,
   FXS_WORLD_RESTITUTION_OVERRIDE = 1 << 11,
-  FXS_WORLD_CELL_SIZE = 1 << 12
+  FXS_WORLD_CELL_SIZE = 1 << 12,
+  FXS_WORLD_FIRM_PUSHES = 1 << 13
 };
 
 /* Changes to a preset or, with none, to the engine's defaults or a world's present settings. */
@@ -403,6 +407,9 @@ typedef struct fxs_settings {
   /* With the bit of `restitution_override`, 0 clears that value. */
   fxs_bool has_restitution_override;
   uint8_t reserved[6];
+  /* Makes a crowd firm: `push` bodies overlap each other far less, for a little more time. */
+  fxs_bool firm_pushes;
+  uint8_t reserved2[7];
 } fxs_settings;
 
 /* For the `fields` of fxs_joint_def. */

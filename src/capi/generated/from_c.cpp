@@ -134,6 +134,7 @@ void from_c(const fxs_body_def* input, BodyDef& cpp) {
     cpp.hit_threshold = from_c(c.hit_threshold);
   if (take_bit("lock_x", c.fields, FXS_BODY_LOCK_X, c.lock_x)) cpp.lock_x = c.lock_x != 0;
   if (take_bit("lock_y", c.fields, FXS_BODY_LOCK_Y, c.lock_y)) cpp.lock_y = c.lock_y != 0;
+  if (take_bit("push_priority", c.fields, FXS_BODY_PUSH_PRIORITY, c.push_priority)) cpp.push_priority = c.push_priority;
   require_no_bits("fields", c.fields);
   require_zeros("reserved", c.reserved);
   require_zeros("reserved2", c.reserved2);
@@ -164,8 +165,10 @@ void from_c(const fxs_settings* input, WorldSettings& cpp) {
       cpp.restitution_override = from_c(c.restitution_override);
   }
   if (c.defaults != nullptr) read_record("defaults", c.defaults, cpp.defaults);
+  if (take_bit("firm_pushes", c.fields, FXS_WORLD_FIRM_PUSHES, c.firm_pushes)) cpp.firm_pushes = c.firm_pushes != 0;
   require_no_bits("fields", c.fields);
   require_zeros("reserved", c.reserved);
+  require_zeros("reserved2", c.reserved2);
 }
 
 void from_c(const fxs_joint_def* input, JointDef& cpp) {

@@ -10,7 +10,7 @@ static_assert(sizeof(fxs_transform) == 24);
 static_assert(sizeof(fxs_surface_material) == 32);
 static_assert(sizeof(fxs_shape) == 168);
 static_assert(sizeof(fxs_body_def) == 248);
-static_assert(sizeof(fxs_settings) == 144);
+static_assert(sizeof(fxs_settings) == 152);
 static_assert(sizeof(fxs_joint_def) == 200);
 static_assert(sizeof(fxs_attractor) == 48);
 static_assert(sizeof(fxs_particle_settings) == 120);

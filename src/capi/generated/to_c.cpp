@@ -120,6 +120,8 @@ fxs_body_def to_c(const BodyDef& cpp, Loans& loans, uint32_t size) {
     c.hit_threshold = to_c(*cpp.hit_threshold);
   if (cpp.lock_x && set_bit(c, c.lock_x, c.fields, FXS_BODY_LOCK_X)) c.lock_x = *cpp.lock_x;
   if (cpp.lock_y && set_bit(c, c.lock_y, c.fields, FXS_BODY_LOCK_Y)) c.lock_y = *cpp.lock_y;
+  if (cpp.push_priority && set_bit(c, c.push_priority, c.fields, FXS_BODY_PUSH_PRIORITY))
+    c.push_priority = *cpp.push_priority;
   write_irregular_fields(cpp, loans, c);
   return c;
 }
@@ -145,6 +147,7 @@ fxs_settings to_c(const WorldSettings& cpp, Loans& loans, uint32_t size) {
     }
   }
   c.defaults = lend_record(cpp.defaults, loans);
+  if (set_bit(c, c.firm_pushes, c.fields, FXS_WORLD_FIRM_PUSHES)) c.firm_pushes = cpp.firm_pushes;
   write_irregular_fields(cpp, loans, c);
   return c;
 }

@@ -38,6 +38,7 @@ struct Traits {
   uint32_t mask = UINT32_MAX;
   uint32_t group = 0;
   uint32_t scope = 0;
+  int32_t push_priority = 0;
   BodyType type = BodyType::Dynamic;
   Response response = Response::Impulse;
   bool frozen = false;
@@ -81,7 +82,8 @@ FIXSTEP_RECORD(Traits, "traits",
   FIXSTEP_FIELD(surface_speed),
   FIXSTEP_FIELD(hit_threshold),
   FIXSTEP_FIELD(lock_x),
-  FIXSTEP_FIELD(lock_y));
+  FIXSTEP_FIELD(lock_y),
+  FIXSTEP_FIELD(push_priority));
 // clang-format on
 
 /// How the step moves a body: its `type`, `response` and `frozen` combined. A Mover has the response slide or bounce.

@@ -49,7 +49,8 @@ FIXSTEP_RECORD(BodyDef, "body",
   FIXSTEP_FIELD(surface_speed).within(limits::speed),
   FIXSTEP_FIELD(hit_threshold).between(0, Fixed::max()),
   FIXSTEP_FIELD(lock_x),
-  FIXSTEP_FIELD(lock_y));
+  FIXSTEP_FIELD(lock_y),
+  FIXSTEP_FIELD(push_priority));
 
 FIXSTEP_RECORD(BodyState, "body_state",
   FIXSTEP_FIELD(position),

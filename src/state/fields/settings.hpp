@@ -29,7 +29,8 @@ FIXSTEP_RECORD(WorldSettings, "world",
   FIXSTEP_FIELD(friction_mixing),
   FIXSTEP_FIELD(restitution_override).between(0, 1),
   FIXSTEP_UNHASHED(cell_size).between(limits::min_size, limits::coordinate),
-  FIXSTEP_UNHASHED(defaults));
+  FIXSTEP_UNHASHED(defaults),
+  FIXSTEP_FIELD(firm_pushes));
 // clang-format on
 
 }  // namespace fixstep::detail

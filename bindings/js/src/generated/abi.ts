@@ -126,11 +126,12 @@ export const layouts = {
     rollingResistance: 216,
     surfaceSpeed: 224,
     hitThreshold: 232,
-    lockX: 240,
-    lockY: 241,
+    pushPriority: 240,
+    lockX: 244,
+    lockY: 245,
   },
   settings: {
-    sizeof: 144,
+    sizeof: 152,
     size: 0,
     preset: 4,
     fields: 8,
@@ -151,6 +152,7 @@ export const layouts = {
     frictionMixing: 132,
     sleep: 136,
     hasRestitutionOverride: 137,
+    firmPushes: 144,
   },
   jointDef: {
     sizeof: 200,

@@ -113,15 +113,16 @@ export const bodyDefForm: Form = {
     rollingResistance: { kind: "fixed", at: 216, bit: 96 },
     surfaceSpeed: { kind: "fixed", at: 224, bit: 97 },
     hitThreshold: { kind: "fixed", at: 232, bit: 98 },
-    lockX: { kind: "bool", at: 240, bit: 99 },
-    lockY: { kind: "bool", at: 241, bit: 100 },
+    lockX: { kind: "bool", at: 244, bit: 99 },
+    lockY: { kind: "bool", at: 245, bit: 100 },
+    pushPriority: { kind: "int32", at: 240, bit: 101 },
     shape: { kind: "record", form: shapeForm, at: 24, countAt: 4, bit: 73, shortFor: "shapes" },
   },
 };
 
 export const settingsForm: Form = {
   name: "settings",
-  size: 144,
+  size: 152,
   fields: {
     preset: { kind: "choice", names: choices.presets, at: 4 },
     tickRate: { kind: "uint32", at: 24, bit: 64 },
@@ -137,6 +138,7 @@ export const settingsForm: Form = {
     restitutionOverride: { kind: "fixed", at: 72, flagAt: 137, bit: 75 },
     cellSize: { kind: "fixed", at: 80, bit: 76 },
     defaults: { kind: "record", form: bodyDefForm, at: 16 },
+    firmPushes: { kind: "bool", at: 144, bit: 77 },
     bounds: { kind: "bounds", at: 0, bit: 72 },
   },
 };

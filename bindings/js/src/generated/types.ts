@@ -246,6 +246,8 @@ export interface BodyDef<N = Scalar> {
   lockX?: boolean;
   /** A dynamic body's center of mass does not move along the world's y axis. */
   lockY?: boolean;
+  /** Of two `push` bodies, the one with the higher number does not yield: it blocks the other, or moves it aside. */
+  pushPriority?: number;
   /** One shape: short for `shapes` with one entry. */
   shape?: Shape<N>;
 }
@@ -283,6 +285,8 @@ export interface WorldSettings<N = Scalar> {
   cellSize?: N;
   /** Values for what a new body leaves out. Not part of the hash. */
   defaults?: BodyDef<N>;
+  /** Makes a crowd firm: `push` bodies overlap each other far less, for a little more time. */
+  firmPushes?: boolean;
   /** Limits on the centers of bodies. */
   bounds?: Bounds<N> | null;
 }
