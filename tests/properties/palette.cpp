@@ -94,6 +94,7 @@ WorldSettings Palette::settings() {
   if (one_in(2)) settings.gravity.x = 0;
   settings.response = response();
   settings.push_strength = amount(30, limits::push_strength);
+  settings.firm_pushes = one_in(3);
   if (one_in(6)) settings.max_speed = max(amount(unit_ * pace_, limits::speed), limits::min_size);
   // A high one lets bodies sleep within a short game.
   settings.settle_speed = amount(unit_ * pace_ / among({1, 100}), limits::speed);
@@ -222,6 +223,7 @@ void Palette::add_roles(BodyDef& def) {
   if (sometimes(Feature::Kinematics, 12)) def.frozen = one_in(2);
   if (sometimes(Feature::Level, 12)) def.lock_x = !one_in(4);
   if (sometimes(Feature::Level, 12)) def.lock_y = !one_in(4);
+  if (one_in(4)) def.push_priority = among({-1, 0, 1, 2, INT32_MIN, INT32_MAX});
   if (sealed() && def.type.value_or(BodyType::Dynamic) == BodyType::Dynamic) return;
   if (sometimes(Feature::Sensors, 4)) def.sensor = !one_in(4);
   if (sometimes(Feature::Sensors, 3)) def.senses_sensors = !one_in(4);

@@ -32,42 +32,51 @@ void CrowdStage::cover(const CrowdData& data, uint32_t slot, Vec center) {
 /// The general form of the `move` kernel. A correction within a body's leeway is never capped.
 void CrowdStage::move_one(const CrowdData& data, uint32_t number, bool drifts, Chunk& chunk) {
   if (crowd_.active[number] == 0) return;
-  Vec offset = capped(correction_of(std::exchange(crowd_.sums[number], {})), data.broadphase[number].child->body->size);
-  if (!crowd_.rebounds.empty()) offset += rebound_step(data, number, drifts);
-  const Vec move = drifts ? offset + crowd_.steps[number] : offset;
-  Vec& leeway = crowd_.leeways[number];
-  leeway -= Vec{abs64(offset.x), abs64(offset.y)};
-  if ((leeway.x | leeway.y) >= 0) {
-    crowd_.centers[number] += move;
-  } else {
-    leeway = CrowdBodies::no_leeway;
-    append(chunk.moves, {number, move});
+  const bool firm = data.settings.firm_pushes;
+  Vec& sum = crowd_.sums[number];
+  Vec offset = capped(firm ? firm_correction_of(sum) : correction_of(sum), data.broadphase[number].child->body->size);
+  sum = firm ? offset : Vec{};
+  if (has_rebounds()) offset += rebound_step(data, number, drifts);
+  crowd_.starts[number] = crowd_.centers[number];
+  crowd_.centers[number] += drifts ? offset + crowd_.steps[number] : offset;
+  if (!crowd_.spend_leeway(number, offset)) append(chunk.loose, number);
+}
+
+void CrowdStage::block_moves(const CrowdData& data) {
+  for (uint32_t number = guard_.next_body(crowd_); number != none; number = guard_.next_body(crowd_)) {
+    while (guard_.deflect(data, crowd_, pairs_)) {
+      if (crowd_.leeways[number].x >= 0) continue;
+      cover(data, data.broadphase[number].slot, crowd_.centers[number]);
+      if (data.pair_lists.of(PairKind::Push).size() != pairs_.count) add_pairs(data);
+    }
   }
 }
 
-/// Applies the last substep's corrections and, unless the tick is over, the next substep's drift.
-void CrowdStage::move_all(const CrowdData& data, bool drifts) {
+/// Applies the last pass's corrections and, unless the tick is over, the next substep's drift.
+void CrowdStage::move_all(const CrowdData& data, CrowdMove move) {
+  guard_.begin_move(crowd_, move);
   const uint32_t blocks = (crowd_.count + crowd_block - 1) / crowd_block;
   data.workers.split(blocks, chunk_count_of(data), [&](uint32_t begin, uint32_t end, uint32_t chunk) {
     for (uint32_t first = begin * crowd_block; first < end * crowd_block; first += crowd_block) {
-      const uint64_t left = crowd_.rebounds.empty() ? kernels_.move(crowd_.columns_from(first), drifts) : UINT64_MAX;
+      const CrowdColumns block = crowd_.columns_from(first);
+      uint64_t left = UINT64_MAX;
+      if (!move.corrects) {
+        left = kernels_.drift(block);
+      } else if (!has_rebounds()) {
+        left = kernels_.move(block, move.drifts, data.settings.firm_pushes);
+      }
       for_each_bit(left, [&](uint32_t i) {
-        if (first + i < crowd_.count) move_one(data, first + i, drifts, chunks_[chunk]);
+        if (first + i < crowd_.count) move_one(data, first + i, move.drifts, chunks_[chunk]);
       });
     }
   });
   for (Chunk& chunk : chunks_) {
-    guard_.moves().insert(guard_.moves().end(), chunk.moves.begin(), chunk.moves.end());
-    chunk.moves.clear();
+    for (const uint32_t number : chunk.loose) cover(data, data.broadphase[number].slot, crowd_.centers[number]);
+    chunk.loose.clear();
   }
-  // What is left of a blocked move slides along the obstacle once.
-  for (int round = 0; round < 2 && !guard_.moves().empty(); ++round) {
-    for (const WallGuard::Move& move : guard_.moves())
-      cover(data, data.broadphase[move.body].slot, crowd_.centers[move.body] + move.rest);
-    add_pairs(data);
-    guard_.advance(data, crowd_);
-  }
-  guard_.moves().clear();
+  add_pairs(data);
+  if (crowd_.blockers_move) wake_struck_sleepers(data, move);
+  block_moves(data);
 }
 
 }  // namespace fixstep::detail

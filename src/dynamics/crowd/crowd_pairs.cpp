@@ -1,6 +1,7 @@
 #include "dynamics/crowd/crowd_pairs.hpp"
 
 #include "dynamics/collide/material.hpp"
+#include "dynamics/crowd/blocking.hpp"
 
 namespace fixstep::detail {
 namespace {
@@ -23,13 +24,15 @@ class PairTerms {
     const ConvexChild* b = nullptr;
     uint64_t reach = 0;
     uint32_t share = 0;
+    bool shared = false;  ///< Whether neither blocks the other.
   };
 
   FIXSTEP_HOT const Entry& of(const ConvexChild* a, const ConvexChild* b) {
     const uint64_t key = 3 * uint64_t{reinterpret_cast<uintptr_t>(a)} + reinterpret_cast<uintptr_t>(b);
     Entry& entry = entries_[static_cast<size_t>(key * 0x9E3779B97F4A7C15ULL >> 58)];
     if (entry.a != a || entry.b != b)
-      entry = {a, b, lane_reach(a->hull.radius + b->hull.radius), lane_share(*a->body, *b->body)};
+      entry = {a, b, lane_reach(a->hull.radius + b->hull.radius), lane_share(*a->body, *b->body),
+               !blocks(*a, *b) && !blocks(*b, *a)};
     return entry;
   }
 
@@ -52,15 +55,15 @@ void load_block(CrowdPairs& own, const ProxyPair* pairs, const CrowdBodies& crow
   for (size_t number = run.begin; number < run.end; ++number) {
     const ConvexChild* a = discs[pairs[number].a];
     const ConvexChild* b = discs[pairs[number].b];
-    if (a == nullptr || b == nullptr) [[unlikely]] {
+    const PairTerms::Entry* entry = a == nullptr || b == nullptr ? nullptr : &terms.of(a, b);
+    if (entry == nullptr || !entry->shared) [[unlikely]] {
       block.in_lanes &= ~(uint64_t{1} << number % crowd_block);
       reaches[number] = lane_reach(Fixed::raw_one);
       continue;
     }
-    const PairTerms::Entry& entry = terms.of(a, b);
-    reaches[number] = entry.reach;
-    shares[number] = entry.share;
-    uneven |= entry.share ^ even_share;
+    reaches[number] = entry->reach;
+    shares[number] = entry->share;
+    uneven |= entry->share ^ even_share;
   }
   block.uneven = block.uneven || uneven != 0;
 }

@@ -17,8 +17,8 @@ inline bool all_within(Run proxies, std::span<const ProxyPair> pairs) {
   return outside >> 31 == 0;
 }
 
-/// What the crowd stage keeps beside the list of `push` pairs. A pair of two awake discs that yield is vectorized: a
-/// SIMD kernel solves it. Any other is a scalar pair, and is solved alone.
+/// What the crowd stage keeps beside the list of `push` pairs. A pair of two awake discs that share their pushes is
+/// vectorized: a SIMD kernel solves it. Any other is a scalar pair, and is solved alone.
 struct CrowdPairs {
   struct Block {
     uint64_t in_lanes = 0;  ///< A bit for each pair that is vectorized.
@@ -48,6 +48,9 @@ struct CrowdPairs {
     blocks[block].touched |= bits;
     if (substep == 0) return;
     for_each_bit(fresh, [&](uint32_t i) { first_substeps[block * crowd_block + i] = static_cast<uint8_t>(substep); });
+  }
+  void touch_one(uint32_t number, uint32_t substep) {
+    touch(number / crowd_block, uint64_t{1} << number % crowd_block, substep);
   }
 };
 

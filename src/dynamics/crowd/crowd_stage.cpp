@@ -2,21 +2,14 @@
 
 #include "dynamics/collide/material.hpp"
 #include "dynamics/collide/surface_filter.hpp"
+#include "dynamics/crowd/blocking.hpp"
 #include "dynamics/integrate/bounds.hpp"
 
 namespace fixstep::detail {
 namespace {
 
-/// Rounding leaves overlaps this shallow, and they wake nobody.
-int64_t negligible_overlap(const ConvexChild& a, const ConvexChild& b) {
-  return 64 + ((a.hull.radius + b.hull.radius) >> 26);
-}
-
-/// Thousands of huge static shapes on one spot can overflow the sum. It wraps, since saturating would depend on order.
-FIXSTEP_HOT void add_wrapping(Vec& sum, Vec more) {
-  sum = {static_cast<int64_t>(static_cast<uint64_t>(sum.x) + static_cast<uint64_t>(more.x)),
-         static_cast<int64_t>(static_cast<uint64_t>(sum.y) + static_cast<uint64_t>(more.y))};
-}
+/// A firm crowd ends each tick with this many passes that only ease overlaps.
+constexpr uint32_t firming_passes = 3;
 
 /// The shares of a push along `normal` for a pair with a lock. A body is the heavier, the more of the normal is locked.
 std::array<int64_t, 2> locked_shares(const Archetype& a, const Archetype& b, Unit normal) {
@@ -49,19 +42,14 @@ void CrowdStage::add_pairs(const CrowdData& data) {
 void CrowdStage::classify_scalar_pairs(const CrowdData& data) {
   for (const uint32_t number : unclassified_) {
     ProxyPair pair = data.pair_lists.of(PairKind::Push)[number];
-    if (crowd_.discs[pair.a] != nullptr && crowd_.discs[pair.b] != nullptr) {
-      pairs_.put_in_lanes(number, *crowd_.discs[pair.a], *crowd_.discs[pair.b]);
-      continue;
-    }
-    if (!yields(data.broadphase[pair.a].child->motion_type)) std::swap(pair.a, pair.b);
-    const MotionType other = data.broadphase[pair.b].child->motion_type;
-    if (!data.broadphase.is_awake(pair.a) || (yields(other) && !data.broadphase.is_awake(pair.b))) {
+    if (blocks(*data.broadphase[pair.a].child, *data.broadphase[pair.b].child)) std::swap(pair.a, pair.b);
+    const bool blocked = blocks(*data.broadphase[pair.b].child, *data.broadphase[pair.a].child);
+    if (!data.broadphase.is_awake(pair.a) || (!blocked && !data.broadphase.is_awake(pair.b))) {
       append(with_sleepers_, number);
-      continue;
-    }
-    if (other == MotionType::Static) guard_.add_wall(data, crowd_, pair);
-    if (other == MotionType::Static && crowd_.discs[pair.a] != nullptr && !data.broadphase[pair.b].child->one_way) {
-      append(walls_, {pair, number, Wall::Seams::Unknown, {}});
+    } else if (blocked) {
+      guard_.add(data, crowd_, pair, number);
+    } else if (crowd_.discs[pair.a] != nullptr && crowd_.discs[pair.b] != nullptr) {
+      pairs_.put_in_lanes(number, *crowd_.discs[pair.a], *crowd_.discs[pair.b]);
     } else {
       append(others_, number);
     }
@@ -119,32 +107,10 @@ Manifold CrowdStage::manifold_of(const CrowdData& data, ProxyPair pair, uint32_t
   return manifold;
 }
 
-void CrowdStage::wake_overlapped_sleepers(const CrowdData& data, uint32_t substep) {
-  sleepers_.clear();
-  for (const uint32_t number : with_sleepers_) {
-    const ProxyPair pair = data.broadphase.older_first(data.pair_lists.of(PairKind::Push)[number]);
-    const Proxy& a = data.broadphase[pair.a];
-    const Proxy& b = data.broadphase[pair.b];
-    const Manifold manifold = manifold_of(data, pair, substep);
-    if (manifold.count == 0 || manifold.least_separation() >= 0) continue;
-    data.reports.keep(shapes_of(a, b));
-    if (manifold.least_separation() > -negligible_overlap(*a.child, *b.child)) continue;
-    append(sleepers_, data.broadphase.is_awake(pair.a) ? b.slot : a.slot);
-  }
-  if (sleepers_.empty()) return;
-  for (const uint32_t slot : sleepers_) {
-    if (data.bodies.has(slot, body_flag::awake)) continue;
-    data.waker.wake_late(slot, data.motions, data.pair_lists);
-    crowd_.activate(data, slot);
-  }
-  unclassified_.swap(with_sleepers_);
-  add_pairs(data);
-}
-
 FIXSTEP_SHORT void CrowdStage::add_overlap(uint32_t body, Vec overlap, int64_t restitution) {
   FIXSTEP_ASSERT(restitution == 0 || body < crowd_.rebounds.size());
   add_wrapping(crowd_.sums[body], overlap);
-  if (restitution != 0) add_wrapping(crowd_.rebounds[body].overlaps, scale<32>(overlap, restitution));
+  if (restitution != 0 && rebounding_) add_wrapping(crowd_.rebounds[body].overlaps, scale<32>(overlap, restitution));
 }
 
 /// Adds the corrections of a block of pairs. This thread may write only the bodies in `own`, and defers the others.
@@ -169,7 +135,7 @@ void CrowdStage::push_discs(const CrowdData& data, uint32_t substep, uint32_t bl
 
   const Vec* const correction_b = bits.uneven ? found.correction_b.data() : found.correction_a.data();
   const auto owns = [own](uint32_t body) { return body - own.begin < own.end - own.begin; };
-  if (crowd_.rebounds.empty()) {
+  if (!has_rebounds()) {
     uint64_t foreign = 0;
     if (own.end - own.begin != crowd_.count && !all_within(own, {pairs, count}))
       for_each_bit(pushing, [&](uint32_t i) { foreign |= uint64_t{!owns(pairs[i].a) || !owns(pairs[i].b)} << i; });
@@ -192,7 +158,7 @@ void CrowdStage::push_apart(const CrowdData& data, uint32_t number, uint32_t sub
   const ProxyPair pair = data.broadphase.older_first(data.pair_lists.of(PairKind::Push)[number]);
   const Manifold manifold = manifold_of(data, pair, substep);
   if (manifold.count == 0 || manifold.least_separation() >= 0) return;
-  pairs_.touch(number / crowd_block, uint64_t{1} << number % crowd_block, substep);
+  pairs_.touch_one(number, substep);
   const ConvexChild& a = *data.broadphase[pair.a].child;
   const ConvexChild& b = *data.broadphase[pair.b].child;
   const Vec overlap = along(manifold.normal, -2 * manifold.least_separation());
@@ -205,40 +171,8 @@ void CrowdStage::push_apart(const CrowdData& data, uint32_t number, uint32_t sub
       add_overlap(crowd_.number_of(data, pair.b), b.body->unlocked_part(portion(overlap, shares[1])), restitution);
     return;
   }
-  if (yields(a.motion_type))
-    add_overlap(crowd_.number_of(data, pair.a), -portion(overlap, share_of(*a.body, *b.body)), restitution);
-  if (yields(b.motion_type))
-    add_overlap(crowd_.number_of(data, pair.b), portion(overlap, share_of(*b.body, *a.body)), restitution);
-}
-
-/// One search serves for as long as the disc stays near. It covers all that SurfaceFilter would search from there.
-bool CrowdStage::has_no_seam(const CrowdData& data, Wall& wall, Vec center) {
-  const Proxy& obstacle = data.broadphase[wall.pair.b];
-  if (obstacle.child->hull.is_circle()) return true;
-  const int64_t radius = data.broadphase[wall.pair.a].child->hull.radius;
-  const int64_t most_drift = radius / 2;
-  if (wall.seams == Wall::Seams::Unknown ||
-      (wall.seams == Wall::Seams::None && max_norm(center - wall.searched_from) > most_drift)) {
-    const int64_t search_radius = most_drift + radius + radius / 128 + 2 * obstacle.child->hull.radius + 128;
-    wall.searched_from = center;
-    wall.seams = is_only_static_near(data.bodies, data.non_moving, obstacle, center, search_radius) ? Wall::Seams::None
-                                                                                                    : Wall::Seams::Near;
-  }
-  return wall.seams == Wall::Seams::None;
-}
-
-/// As `push_apart`, with less work where the disc is outside the wall's core and clear of seams.
-void CrowdStage::push_off_wall(const CrowdData& data, Wall& wall, uint32_t substep) {
-  const Proxy& disc = data.broadphase[wall.pair.a];
-  const Proxy& obstacle = data.broadphase[wall.pair.b];
-  const Vec center = crowd_.centers[wall.pair.a];
-  const Polar away = away_from_core(obstacle.child->hull, data.bodies.pose(obstacle.slot), center);
-  const int64_t depth = disc.child->hull.radius + obstacle.child->hull.radius - away.length;
-  if (depth <= 0 || is_ejected(data.settings, data.bodies, disc.slot, center)) return;
-  if (away.length <= 0 || !has_no_seam(data, wall, center)) return push_apart(data, wall.number, substep);
-  pairs_.touch(wall.number / crowd_block, uint64_t{1} << wall.number % crowd_block, substep);
-  add_overlap(wall.pair.a, along(away.direction, 2 * depth),
-              restitution_of(data.settings, *disc.child, *obstacle.child));
+  add_overlap(crowd_.number_of(data, pair.a), -portion(overlap, share_of(*a.body, *b.body)), restitution);
+  add_overlap(crowd_.number_of(data, pair.b), portion(overlap, share_of(*b.body, *a.body)), restitution);
 }
 
 void CrowdStage::sum_overlaps(const CrowdData& data, uint32_t substep) {
@@ -263,7 +197,6 @@ void CrowdStage::sum_overlaps(const CrowdData& data, uint32_t substep) {
     chunk.deferred.clear();
     chunk.pairs.clear();
   }
-  for (Wall& wall : walls_) push_off_wall(data, wall, substep);
   for (const uint32_t number : others_) push_apart(data, number, substep);
 }
 
@@ -275,22 +208,26 @@ void CrowdStage::run(const CrowdData& data) {
 
   crowd_.clear();
   pairs_.clear();
-  guard_.clear();
+  guard_.clear(data);
   ejected_.clear();
-  walls_.clear();
   others_.clear();
   with_sleepers_.clear();
   add_pairs(data);
-  move_all(data, true);
-  for (uint32_t substep = 0; substep < substeps; ++substep) {
+  rebounding_ = true;
+  move_all(data, {.substep = 0, .drifts = true, .corrects = false});
+  const uint32_t passes = substeps + (data.settings.firm_pushes ? firming_passes : 0);
+  for (uint32_t pass = 0; pass < passes; ++pass) {
+    const uint32_t substep = std::min(pass, substeps - 1);
+    rebounding_ = pass < substeps;
     wake_overlapped_sleepers(data, substep);
     mask_ejected(data);
     sum_overlaps(data, substep);
-    move_all(data, substep + 1 < substeps);
+    move_all(data, {.substep = std::min(pass + 1, substeps - 1), .drifts = pass + 1 < substeps});
   }
   report_contacts(data);
   crowd_.finish(data);
-  guard_.limit_rotations(data);
+  velocities_.run(data, crowd_, guard_);
+  rotations_.run(data, guard_.pairs());
 }
 
 }  // namespace fixstep::detail

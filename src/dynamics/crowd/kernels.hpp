@@ -29,6 +29,11 @@ inline uint64_t lane_reach(int64_t reach) {
 /// Half of each overlap, from the sum of a body's corrections.
 FIXSTEP_HOT Vec correction_of(Vec sum) { return {shift_round(sum.x / 2, 1), shift_round(sum.y / 2, 1)}; }
 
+/// The same for a firm crowd: three quarters of each overlap. The correction then starts the next sum, so that three
+/// eighths of it are made again. This is Jacobi with momentum (the heavy ball method), stable up to the densest
+/// packing.
+FIXSTEP_HOT Vec firm_correction_of(Vec sum) { return sum / 4 + sum / 8; }
+
 struct DiscPairs {
   const ProxyPair* pairs;
   const uint64_t* reaches;
@@ -57,7 +62,9 @@ struct CrowdKernels {
   /// Adds the corrections of the `chosen` pairs to their bodies' sums.
   void (*add_corrections)(const ProxyPair* pairs, uint64_t chosen, const Vec* of_a, const Vec* of_b, Vec* sums);
   /// Moves those of a whole block of bodies whose corrections fit in their leeways, and returns the others.
-  uint64_t (*move)(const CrowdColumns& block, bool drifts);
+  uint64_t (*move)(const CrowdColumns& block, bool drifts, bool firm);
+  /// The same, and faster, while all the sums are zero.
+  uint64_t (*drift)(const CrowdColumns& block);
 };
 
 CrowdKernels choose_crowd_kernels(bool simd);

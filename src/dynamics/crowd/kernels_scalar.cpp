@@ -51,25 +51,29 @@ void add_corrections(const ProxyPair* pairs, uint64_t chosen, const Vec* of_a, c
   });
 }
 
-uint64_t move(const CrowdColumns& block, bool drifts) {
+uint64_t move(const CrowdColumns& block, bool drifts, bool firm) {
   uint64_t left = 0;
   for (uint32_t i = 0; i < crowd_block; ++i) {
-    const Vec offset = correction_of(block.sums[i]);
+    const Vec offset = firm ? firm_correction_of(block.sums[i]) : correction_of(block.sums[i]);
     const Vec leeway = block.leeways[i] - Vec{abs64(offset.x), abs64(offset.y)};
     if ((leeway.x | leeway.y) < 0) {
       left |= uint64_t{1} << i;
       continue;
     }
     block.centers[i] += drifts ? offset + block.steps[i] : offset;
-    block.sums[i] = {};
+    block.sums[i] = firm ? offset : Vec{};
     block.leeways[i] = leeway;
   }
   return left;
 }
 
+uint64_t drift(const CrowdColumns& block) { return move(block, true, false); }
+
 }  // namespace
 }  // namespace one_lane
 
-CrowdKernels scalar_crowd_kernels() { return {one_lane::find_overlaps, one_lane::add_corrections, one_lane::move}; }
+CrowdKernels scalar_crowd_kernels() {
+  return {one_lane::find_overlaps, one_lane::add_corrections, one_lane::move, one_lane::drift};
+}
 
 }  // namespace fixstep::detail

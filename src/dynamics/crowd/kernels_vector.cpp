@@ -101,16 +101,18 @@ inline void add_corrections(const ProxyPair* pairs, uint64_t chosen, const Vec* 
   }
 }
 
-inline uint64_t move_bodies(const CrowdColumns& block, bool drifts) {
+template <bool Firm>
+HWY_INLINE uint64_t move_block(const CrowdColumns& block, bool drifts) {
   const CrowdColumns own = block;
   const Word drift = word(drifts ? UINT64_MAX : 0);
   uint64_t left = 0;
   for (size_t first = 0; first < crowd_block; first += word_count / 2) {
     const Word sum = load_words(own.sums + first);
     const Word sign = sign_of(sum);
-    Word offset = down<2>(with_sign(sum, sign) + word(2));
+    const Word size = with_sign(sum, sign);
+    Word offset = Firm ? down<2>(size) + down<3>(size) : down<2>(size + word(2));
     Word move = with_sign(offset, sign) + (load_words(own.steps + first) & drift);
-    Word kept = word(0);
+    Word kept = Firm ? with_sign(offset, sign) : word(0);
     const Word leeway = load_words(own.leeways + first);
     if (HWY_UNLIKELY(top_bits(leeway - offset) != 0)) {
       const Word stays = sign_of((leeway - offset) | hn::Shuffle01(leeway - offset));
@@ -118,7 +120,7 @@ inline uint64_t move_bodies(const CrowdColumns& block, bool drifts) {
         left |= (top_bits(stays) >> (2 * body) & 1) << (first + body);
       offset = hn::AndNot(stays, offset);
       move = hn::AndNot(stays, move);
-      kept = sum & stays;
+      kept = (sum & stays) | hn::AndNot(stays, kept);
     }
     store_words(load_words(own.centers + first) + move, own.centers + first);
     store_words(kept, own.sums + first);
@@ -127,7 +129,21 @@ inline uint64_t move_bodies(const CrowdColumns& block, bool drifts) {
   return left;
 }
 
-inline CrowdKernels crowd_kernels() { return {find_overlaps, add_corrections, move_bodies}; }
+inline uint64_t drift_bodies(const CrowdColumns& block) {
+  const CrowdColumns own = block;
+  Word any = word(0);
+  for (size_t first = 0; first < crowd_block; first += word_count / 2) any = any | load_words(own.leeways + first);
+  if (top_bits(any) != 0) return move_block<false>(own, true);
+  for (size_t first = 0; first < crowd_block; first += word_count / 2)
+    store_words(load_words(own.centers + first) + load_words(own.steps + first), own.centers + first);
+  return 0;
+}
+
+inline uint64_t move_bodies(const CrowdColumns& block, bool drifts, bool firm) {
+  return firm ? move_block<true>(block, drifts) : move_block<false>(block, drifts);
+}
+
+inline CrowdKernels crowd_kernels() { return {find_overlaps, add_corrections, move_bodies, drift_bodies}; }
 
 #else
 

@@ -126,5 +126,24 @@ TEST(Push, ACompoundIsPushedByItsSmallestSizeInASubstep) {
   }
 }
 
+// Of an overlap of 1, the four passes ease 3/4, then 3/4 of the last 1/4 and 3/8 of the 3/4 again. That parts them,
+// and the last two passes each repeat 3/8 of the one before.
+TEST(Push, AFirmPairPartsWithinATick) {
+  World world{{.substeps = 1, .response = Response::Push, .firm_pushes = true}};
+  const BodyId left = world.add(ball(-0.45, 0));
+  world.add(ball(0.45, 0));
+  world.step();
+  const double second = 0.75 * 0.25 + 0.375 * 0.75;
+  EXPECT_NEAR(look(world, left).x, -0.45 - 0.05 * (0.75 + second * (1 + 0.375 + 0.375 * 0.375)), 1e-6);
+  EXPECT_EQ(look(world, left).speed(), 0);
+}
+
+TEST(Push, AFirmHeapComesToRest) {
+  World world{{.response = Response::Push, .firm_pushes = true}};
+  world.add_all(std::vector(50, ball(0, 0)));
+  play(world, 200);
+  EXPECT_TRUE(world.settled());
+}
+
 }  // namespace
 }  // namespace fixstep::test

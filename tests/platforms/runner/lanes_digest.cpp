@@ -120,7 +120,7 @@ std::string push_digest(const detail::CrowdKernels& kernels) {
         trial.centers.data(), found);
     const uint64_t left = kernels.move(
         {trial.centers.data(), trial.sums.data(), trial.leeways.data(), &trial.centers[detail::crowd_block]},
-        number % 4 < 2);
+        number % 4 < 2, number % 8 < 4);
     for (const uint64_t bits : {found.overlapping, found.too_deep, left}) digest.add_raw(static_cast<int64_t>(bits));
     for (uint32_t i = 0; i < detail::crowd_block; ++i) {
       for (const detail::Vec v : {trial.centers[i], trial.sums[i], trial.leeways[i]}) add(v);
