@@ -13,7 +13,7 @@ from scene_builder import EARTH, Pair, Scene, disc, pill, polar, rounded, slab
 
 STANDARD = """crowd-1000 crowd-10000 gas-10000 clump-2000 pool carrom pyramid-40 pile-2000 rays-10000 mixed-5000
 army-5000 marbles-5000 alone sleepers-100000 statics-100000 large_pyramid many_pyramids-10 joint_grid-100 smash-120
-tumbler-45 spinner-3000 ragdolls-200 spawn-2000 drum-2000 plough-2000 compounds-1000""".split()
+tumbler-45 spinner-3000 ragdolls-200 spawn-2000 drum-2000 plough-2000 compounds-1000 firm_crowd-10000""".split()
 
 
 def crowd(count: int) -> Scene:
@@ -22,6 +22,13 @@ def crowd(count: int) -> Scene:
     for second, phase in itertools.product(range(5), range(60)):
         for unit in range(phase, count, 60):
             scene.steer(60 * second + phase, str(unit), scene.any_way(3))
+    return scene
+
+
+def firm_crowd(count: int) -> Scene:
+    """the same crowd, with `firm_pushes`"""
+    scene = crowd(count)
+    scene.data["world"]["firm_pushes"] = True
     return scene
 
 
@@ -159,7 +166,7 @@ def statics(count: int) -> Scene:
     return with_bystanders(count, type="static")
 
 
-MAKERS: list[Callable[..., Scene]] = [crowd, gas, clump, pool, carrom, pile, rays, mixed]
+MAKERS: list[Callable[..., Scene]] = [crowd, firm_crowd, gas, clump, pool, carrom, pile, rays, mixed]
 MAKERS += [army, marbles, alone, sleepers, statics]
 MAKERS += [rigid.pyramid, rigid.large_pyramid, rigid.many_pyramids, rigid.joint_grid, rigid.smash, rigid.tumbler]
 MAKERS += [rigid.spinner, rigid.ragdolls, rigid.spawn, rigid.drum, rigid.plough, rigid.compounds]

@@ -41,12 +41,13 @@ class Case:
     repeats: int = 3
     steady: bool = True
     measure: str = "step"
-    rigid: bool = False  # Whether its errors should be no greater than Box2D 3's. A crowd is soft by design.
+    rigid: bool = False  # Whether its errors should be no greater than Box2D 3's. A soft crowd's are not.
 
 
 CASES = [
     Case("crowd-1000", 6, repeats=6),
     Case("crowd-10000", 10),
+    Case("firm_crowd-10000", 6, rigid=True),
     Case("gas-10000", 15),
     Case("clump-2000", 2, repeats=4, steady=False),
     Case("pool", 10, repeats=100, steady=False),
