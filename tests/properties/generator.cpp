@@ -97,7 +97,7 @@ class Author {
   }
 
   Command motion_command() {
-    switch (draw_.from(0, 7)) {
+    switch (draw_.from(0, 8)) {
       case 0:
         return SetVelocity{body(), draw_.velocity()};
       case 1:
@@ -112,6 +112,8 @@ class Author {
         return draw_.explosion();
       case 6:
         return move();
+      case 7:
+        return path();
       default:
         return Teleport{body(), draw_.place(), draw_.one_in(2) ? Setting<Fixed>{} : draw_.angle()};
     }
@@ -123,6 +125,15 @@ class Author {
     MoveTo command{kinematic.empty() ? body() : one_of(kinematic), draw_.place()};
     if (draw_.one_in(2)) command.angle = draw_.angle();
     command.ticks = draw_.among({1U, draw_.from(1, ticks_), static_cast<uint32_t>(limits::ticks)});
+    return command;
+  }
+
+  MoveAlong path() {
+    std::vector<BodyId> sliders = bodies_;
+    std::erase_if(sliders, [&](BodyId each) { return world_.definition(each).response != Response::Slide; });
+    MoveAlong command{sliders.empty() ? body() : one_of(sliders)};
+    for (uint32_t left = draw_.from(1, 4); left > 0; --left) command.points.push_back(draw_.anchor());
+    if (draw_.one_in(3)) command.ground = body();
     return command;
   }
 

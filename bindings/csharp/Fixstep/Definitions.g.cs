@@ -194,7 +194,7 @@ namespace Fixstep
         /// <summary>Steps per second.</summary>
         public uint? TickRate;
         /// <summary>
-        /// Solver steps in each tick, for pushes, resting contacts and joints. More are stiffer and slower.
+        /// Solver steps in each tick. Pushes take this many; contacts and joints take more if their loads need it.
         /// </summary>
         public uint? Substeps;
         /// <summary>The acceleration of dynamic bodies and particles.</summary>

@@ -376,7 +376,7 @@ typedef struct fxs_settings {
   FXS_POINTER(const fxs_body_def*, defaults);
   /* Steps per second. */
   uint32_t tick_rate;
-  /* Solver steps in each tick, for pushes, resting contacts and joints. More are stiffer and slower. */
+  /* Solver steps in each tick. Pushes take this many; contacts and joints take more if their loads need it. */
   uint32_t substeps;
   /* The acceleration of dynamic bodies and particles. */
   fxs_vec2 gravity;

@@ -258,7 +258,7 @@ export interface WorldSettings<N = Scalar> {
   preset?: Preset;
   /** Steps per second. */
   tickRate?: number;
-  /** Solver steps in each tick, for pushes, resting contacts and joints. More are stiffer and slower. */
+  /** Solver steps in each tick. Pushes take this many; contacts and joints take more if their loads need it. */
   substeps?: number;
   /** The acceleration of dynamic bodies and particles. */
   gravity?: Vector<N>;
