@@ -200,7 +200,10 @@ void MoverStage::straighten(const MoverData& data, const Mover& mover) {
     data.motions.straighten(mover.slot, mover.start, mover.start_angle, rotated);
     data.pair_lists.cover(data.motions, mover.slot);
   }
-  if (mover.supported && !motion.moves()) data.motions.lower(mover.slot, motion_flag::speeding_up);
+  // Loose ground is never quite still.
+  const int64_t tremor = data.timing.per_tick(data.settings.settle_speed.raw()) / 16;
+  if (mover.supported && motion.rotation == 0 && max_norm(motion.displacement) <= tremor)
+    data.motions.lower(mover.slot, motion_flag::speeding_up);
 }
 
 /// Goes by the pair's last report in this tick, or else by whether it has a `row` among the touching pairs.

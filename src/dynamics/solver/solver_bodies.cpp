@@ -104,7 +104,11 @@ Quad SolverBodies::gain_lanes(uint32_t body) const {
 
 void SolverBodies::choose_scales(const SolverData& data) {
   const Islands& islands = data.solver_set.islands;
-  for (uint32_t body = 0; body < count(); ++body) expect_speed_bits(islands.flat_root(body), speed_bits_[body]);
+  island_sizes_.assign(count(), 0);
+  for (uint32_t body = 0; body < count(); ++body) {
+    expect_speed_bits(islands.flat_root(body), speed_bits_[body]);
+    ++island_sizes_[islands.flat_root(body)];
+  }
   fit(lanes_, count());
   fit(gains_, count());
   for_each_body([&](uint32_t body) {
@@ -196,14 +200,19 @@ void SolverBodies::hold_within_bounds() {
 }
 
 /// A pile is never quite still, so it takes a brisk change to count. In a small island a gentle one does, as of a wheel
-/// that has just turned back on a slight slope, as long as it is above the solver's noise.
-FIXSTEP_HOT bool SolverBodies::is_speeding_up(const SolverData& data, uint32_t body, const Twist& end) const {
+/// that has just turned back on a slight slope. A stiff stack trembles too, the more so the taller it is. The path
+/// tells the two apart: only for a steady gain is its mean velocity halfway between those at its ends.
+FIXSTEP_HOT bool SolverBodies::is_speeding_up(const SolverData& data, uint32_t body, Vec end, Vec displacement) const {
   const Member& member = members_[body];
   const int64_t settle = data.timing.per_tick(settle_speed_of(data.settings, *member.archetype));
-  const int64_t change = max_norm(end.linear - member.start.linear);
-  if (data.motions[member.slot].has(motion_flag::in_pile)) return change > 4 * settle;
-  return change > std::max({settle / 8, max_norm(data.forces.gravity()) >> 11,
-                            from_lane(int64_t{4} * substeps_, shift_of(body))});
+  const Vec change = end - member.start.linear;
+  const int64_t gain = max_norm(change);
+  if (data.motions[member.slot].has(motion_flag::in_pile)) return gain > 4 * settle;
+  const int64_t noise = std::max(max_norm(data.forces.gravity()) >> 12, from_lane(8, shift_of(body)));
+  if (gain <= std::max(settle / 8, noise * island_sizes_[data.solver_set.islands.flat_root(body)])) return false;
+  // Each substep moves at its end velocity, which puts the mean half a substep ahead.
+  const Vec steady = member.start.linear + change / 2 + change / (int64_t{2} * substeps_);
+  return max_norm(displacement * data.timing.rate - steady) <= gain / 4;
 }
 
 FIXSTEP_HOT void SolverBodies::write_back(const SolverData& data, uint32_t body, const Thresholds& thresholds) {
@@ -227,7 +236,7 @@ FIXSTEP_HOT void SolverBodies::write_back(const SolverData& data, uint32_t body,
     data.bodies.angular_velocity[member.slot] = fixed(clamp_abs(end.angular, archetype.max_spin));
   }
   data.motions.redirect(member.slot, displacement, rotation);
-  const bool changed = is_speeding_up(data, body, end);
+  const bool changed = is_speeding_up(data, body, end.linear, displacement);
   data.motions.lower(member.slot, motion_flag::speeding_up);
   data.motions.raise(member.slot,
                      motion_flag::solved | motion_flag::constrained | (changed ? motion_flag::speeding_up : 0));

@@ -88,7 +88,7 @@ class SolverBodies {
     workers_.each(count(), bodies_per_thread / 2, work);
   }
   void load_body(const SolverData& data, uint32_t body, uint32_t slot);
-  [[nodiscard]] bool is_speeding_up(const SolverData& data, uint32_t body, const Twist& end) const;
+  [[nodiscard]] bool is_speeding_up(const SolverData& data, uint32_t body, Vec end, Vec displacement) const;
   void write_back(const SolverData& data, uint32_t body, const Thresholds& thresholds);
 
   Workers workers_;
@@ -97,6 +97,7 @@ class SolverBodies {
   std::vector<uint8_t> speed_bits_;
   std::vector<uint8_t> shifts_;
   std::vector<uint8_t> strayed_;
+  std::vector<uint32_t> island_sizes_;  ///< By root.
   std::vector<LaneBody> lanes_;
   std::vector<Quad> gains_;  ///< What a substep's forces add; later, the velocity as the last substep began.
   std::vector<MoveLimits> move_limits_;

@@ -252,8 +252,8 @@ std::optional<Difference> first_difference(const World& a, const World& b) {
   Found found = compare_bodies(first.bodies, second.bodies, compare_visible);
   // A change of settings wakes bodies and sets their flags. Compare the settings first, to name the cause.
   if (!found) found = within("world", compare(first.settings, second.settings));
-  if (!found) found = compare_bodies(first.bodies, second.bodies, compare_hidden);
   if (!found) found = compare_joints(first.joints, second.joints);
+  if (!found) found = compare_bodies(first.bodies, second.bodies, compare_hidden);
   if (!found) found = compare_pairs(first, second);
   if (!found) found = compare_particles(first.particles, second.particles);
   return found ? found : compare_rest(first, second);
