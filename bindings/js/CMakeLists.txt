@@ -5,6 +5,10 @@ target_compile_options(fixstep_core PRIVATE -O2)
 get_target_property(cold_sources fixstep_core SOURCES)
 list(FILTER cold_sources INCLUDE REGEX "/src_(state|world|drivers)[.]cpp$")  # Each folder is one file: FIXSTEP_UNITY.
 set_source_files_properties(${cold_sources} TARGET_DIRECTORY fixstep_core PROPERTIES COMPILE_OPTIONS -Oz)
+# The stages' hot helpers are inlined by force, and their kernels are files of their own.
+get_target_property(stage_sources fixstep_core SOURCES)
+list(FILTER stage_sources INCLUDE REGEX "/src_dynamics[.]cpp$")
+set_source_files_properties(${stage_sources} TARGET_DIRECTORY fixstep_core PROPERTIES COMPILE_OPTIONS -Os)
 target_compile_options(fixstep_io PRIVATE -Oz)
 target_compile_options(fixstep_c_objects PRIVATE -Oz)
 

@@ -112,8 +112,8 @@ FIXSTEP_HOT void ContactSolver::unpack(const SolverData& data, const SolverInter
   const bool jostles = weightless_ && ((a.flags | b.flags) & motion_flag::in_pile) != 0;
   edge.loaded = impulse[0] + impulse[1] > (jostles ? (tolerances.slop() >> 5) * data.timing.rate : 0);
   edge.begins = !was_loaded && batch.friction_impulse_and_peak.second(lane) != 0;
-  edge.strain = strain_of(std::max(impulse[0], impulse[1]), contact.mass[0], tolerances.size,
-                          std::max(edge.a, edge.b) == none, substep_bits_);
+  edge.strain = static_cast<int8_t>(strain_of(std::max(impulse[0], impulse[1]), contact.mass[0], tolerances.size,
+                                              std::max(edge.a, edge.b) == none, substep_bits_));
   if (pair.pair == none) return;
 
   CachedPair& cached = data.pair_cache[pair.pair];

@@ -20,11 +20,11 @@ inline int substep_bits(const Timing& timing) { return quarter_bits(int64_t{timi
 
 /// The strain that a stored impulse would cause at the world's substep h. A spring of angular frequency w gives way by
 /// impulse h / (hw)^2, and hw is about 0.8 between bodies. A `stiff` one, against the ground or in a joint, has twice
-/// that. `mass` is the row's, as in a Contact.
-FIXSTEP_HOT int8_t strain_of(int64_t impulse, int32_t mass, int64_t size, bool stiff, int substep) {
+/// that. `mass` is the row's, as in a Contact. The result fits a byte.
+FIXSTEP_HOT int strain_of(int64_t impulse, int32_t mass, int64_t size, bool stiff, int substep) {
   const int strain = quarter_bits(impulse) - quarter_bits((size >> 15) * (mass >> 15)) - substep +
                      (stiff ? 3 - 2 * strain_doubling : 3);
-  return static_cast<int8_t>(std::clamp(strain, INT8_MIN, INT8_MAX));
+  return std::clamp(strain, INT8_MIN, INT8_MAX);
 }
 
 }  // namespace fixstep::detail
