@@ -5,10 +5,9 @@ target_compile_options(fixstep_core PRIVATE -O2)
 get_target_property(cold_sources fixstep_core SOURCES)
 list(FILTER cold_sources INCLUDE REGEX "/src_(state|world|drivers)[.]cpp$")  # Each folder is one file: FIXSTEP_UNITY.
 set_source_files_properties(${cold_sources} TARGET_DIRECTORY fixstep_core PROPERTIES COMPILE_OPTIONS -Oz)
-# The stages' hot helpers are inlined by force, and their kernels are files of their own.
-get_target_property(stage_sources fixstep_core SOURCES)
-list(FILTER stage_sources INCLUDE REGEX "/src_dynamics[.]cpp$")
-set_source_files_properties(${stage_sources} TARGET_DIRECTORY fixstep_core PROPERTIES COMPILE_OPTIONS -Os)
+get_target_property(side_sources fixstep_core SOURCES)
+list(FILTER side_sources INCLUDE REGEX "/src_dynamics_side[.]cpp$")
+set_source_files_properties(${side_sources} TARGET_DIRECTORY fixstep_core PROPERTIES COMPILE_OPTIONS -Os)
 target_compile_options(fixstep_io PRIVATE -Oz)
 target_compile_options(fixstep_c_objects PRIVATE -Oz)
 
@@ -20,6 +19,6 @@ add_executable(fixstep_wasm $<TARGET_OBJECTS:fixstep_c_objects>)
 target_link_libraries(fixstep_wasm PRIVATE fixstep_io)
 set_target_properties(fixstep_wasm PROPERTIES OUTPUT_NAME fixstep SUFFIX .wasm LINKER_LANGUAGE CXX
                       RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}" LINK_DEPENDS "${exports}")
-# With -O2, Emscripten runs wasm-opt on the module.
-target_link_options(fixstep_wasm PRIVATE -O2 --no-entry -sSTANDALONE_WASM -sALLOW_MEMORY_GROWTH -sSTACK_SIZE=1MB
+# With -Os, Emscripten runs wasm-opt on the module.
+target_link_options(fixstep_wasm PRIVATE -Os --no-entry -sSTANDALONE_WASM -sALLOW_MEMORY_GROWTH -sSTACK_SIZE=1MB
                     -sINITIAL_MEMORY=4MB "-sEXPORTED_FUNCTIONS=@${exports}")

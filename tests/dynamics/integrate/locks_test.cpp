@@ -17,10 +17,10 @@ TEST(Locks, GravityActsOnlyAlongTheFreeAxis) {
   const BodyId pinned = world.add({.position = {0, 90}, .angular_velocity = 2, .lock_x = true, .lock_y = true});
   EXPECT_EQ(world.state(along_x).velocity, xy(1, 0));
   play(world, 60);
-  EXPECT_NEAR(look(world, along_x).x, 1 + 6 / 2, 1e-6);
+  EXPECT_NEAR(look(world, along_x).x, 1 + 6 / 2.0, 1e-6);
   EXPECT_EQ(world.state(along_x).position.y, 0);
   EXPECT_EQ(world.state(along_y).position.x, 0);
-  EXPECT_NEAR(look(world, along_y).y, 50 + 1 - 10 / 2, 1e-6);
+  EXPECT_NEAR(look(world, along_y).y, 50 + 1 - 10 / 2.0, 1e-6);
   EXPECT_EQ(world.state(pinned).position, xy(0, 90));
   EXPECT_NEAR(look(world, pinned).angle, 2, 1e-6);
 }
