@@ -16,6 +16,9 @@
 namespace fixstep {
 
 namespace detail {
+namespace lockstep {
+struct Suspendable;
+}
 struct SeatSet {
   uint64_t bits = 0;
   void add(uint32_t seat) { bits |= uint64_t{1} << seat; }
@@ -180,6 +183,8 @@ class LockstepSession {
   bool advance(const PlayerInput& input);
   /// Makes the packets that are due and watches for silence. Call it after `advance`, or more often.
   void update(ElapsedTime elapsed);
+  /// Tells the session that its connection has closed. It is then Lost, unless the host had ended the match.
+  void disconnect();
   /// Asks for the same seat again, on a new connection.
   void reconnect();
 
@@ -211,7 +216,9 @@ class LockstepSession {
   [[nodiscard]] uint32_t turn() const;
 
  private:
+  friend struct detail::lockstep::Suspendable;
   class Impl;
+  explicit LockstepSession(std::unique_ptr<Impl> impl);
   std::unique_ptr<Impl> impl_;
 };
 

@@ -114,6 +114,15 @@ class LockstepHost {
   /// null.
   void record(Recorder* recorder, uint32_t keyframe_interval = 0);
 
+  /// What a new host needs besides the world, the game and the options: the tokens, which seats are taken or closed,
+  /// the input delays, and whether the match has started or is paused. The bytes are secret.
+  [[nodiscard]] std::vector<uint8_t> save_seats() const;
+  /// A number that changes whenever those bytes do. Store them before sending the packets that the host has made since.
+  [[nodiscard]] uint64_t seats_revision() const;
+  /// For a host that nobody has joined yet. If the match had started, play waits for the players who were connected,
+  /// for at most three timeouts after the first is back. Throws Error for damaged bytes, or another number of seats.
+  void load_seats(std::span<const uint8_t> bytes);
+
   std::vector<Packet> take_packets();
   std::vector<LockstepNotice> take_notices();
 
@@ -126,12 +135,16 @@ class LockstepHost {
   [[nodiscard]] uint32_t connected_players() const;
   [[nodiscard]] bool paused() const;
   [[nodiscard]] SeatStatus seat(uint32_t player) const;
+  /// The seat's present token, or with `no_seat` the spectators'.
+  [[nodiscard]] const std::string& token(uint32_t player) const;
   [[nodiscard]] std::vector<SpectatorStatus> spectators() const;
   /// In a turn-based match: the seat that may move now, or `any_seat`. It is `no_seat` while a move plays out.
   [[nodiscard]] uint32_t turn() const;
 
  private:
+  friend struct detail::lockstep::Suspendable;
   class Impl;
+  explicit LockstepHost(std::unique_ptr<Impl> impl);
   std::unique_ptr<Impl> impl_;
 };
 

@@ -20,7 +20,9 @@ class SyncTest {
   [[nodiscard]] std::optional<Desync> step(std::span<const PlayerInput> players = {});
 
  private:
+  friend struct detail::lockstep::Suspendable;
   class Impl;
+  explicit SyncTest(std::unique_ptr<Impl> impl);
   std::unique_ptr<Impl> impl_;
 };
 

@@ -6,6 +6,7 @@
 #include "lockstep/match_recording.hpp"
 #include "lockstep/options.hpp"
 #include "lockstep/seat_inputs.hpp"
+#include "lockstep/suspendable.hpp"
 #include "lockstep/token.hpp"
 #include "lockstep/turn_keeper.hpp"
 
@@ -18,6 +19,8 @@ namespace {
 
 /// A joining player gets this many timeouts to download and load the state.
 constexpr int loading_timeouts = 4;
+/// After a restart, play waits this many for those who were connected. One may pass before a player even notices.
+constexpr int returning_timeouts = 3;
 /// A player who misses the deadline has a quarter of it until it has been on time for this long.
 constexpr std::chrono::seconds probation{2};
 /// A peer may fall behind by the ticks of its time to load, within these bounds. That limits what is queued for it.
@@ -28,12 +31,13 @@ constexpr int64_t most_lag_allowed = 32'768;
 
 class LockstepHost::Impl {
  public:
-  Impl(World& world, LockstepGame& game, LockstepOptions options)
+  Impl(World& world, std::unique_ptr<GameLink> game, LockstepOptions options, Bytes game_bytes)
       : world_(world),
-        game_(game),
+        game_(std::move(game)),
         options_(std::move(options)),
-        referee_(world, game, options_),
+        referee_(world, *game_, options_, std::move(game_bytes)),
         connections_(world, referee_, options_) {
+    game_->use_hooks(options_);
     for (const LockstepSeat& seat : options_.seats)
       inputs_.emplace_back(seat.input_delay.value_or(options_.input_delay));
     if (const auto& rate = options_.max_ticks_per_second) pace_.emplace(*rate, *rate);
@@ -54,8 +58,8 @@ class LockstepHost::Impl {
     }
   }
 
-  void update(ElapsedTime time, const std::function<bool()>& may_play) {
-    if (finished_) return;
+  Task<> update(ElapsedTime time) {
+    if (finished_) co_return;
     const nanoseconds elapsed = round_(time);
     const nanoseconds awake = towards_timeout(elapsed, options_.timeout);
     if (pace_) pace_->refill(elapsed);
@@ -67,12 +71,16 @@ class LockstepHost::Impl {
       drop_if_timed_out(peer, awake);
     }
     if (running()) turns_.wait(time, options_.turn_timeout);
-    start_if_ready();
-    look_at_turn();
+    start_if_ready(awake);
+    co_await look_at_turn();
     clock_.pass(awake);
-    while (tick_is_ready() && (!may_play || may_play())) play_tick();
+    while (tick_is_ready()) {
+      const uint32_t may_play = co_await game_->ask({.kind = Request::MayPlay, .answer = 1});
+      if (may_play == 0 || !running()) break;
+      co_await play_tick();
+    }
     clock_.forgive_beyond(tick_length() + delay_to_make_up());
-    if (started_ && at_last_tick()) return finish();
+    if (under_way_ && at_last_tick()) finish();
     for (Peer& peer : roster().all()) {
       if (peer.connected()) keep_informed(peer, elapsed);
     }
@@ -81,13 +89,34 @@ class LockstepHost::Impl {
   void finish() { end_match(End{world_.tick()}, {}); }
   void abandon(const std::string& reason) { end_match(Goodbye{reason}, reason); }
 
+  /// A server asks after every update, so this allocates nothing while the seats stay as they are.
+  const Bytes& look_at_seats() {
+    seats_.started = started_;
+    seats_.paused = paused_;
+    roster().save(seats_);
+    for (size_t player = 0; player < inputs_.size(); ++player)
+      seats_.seats[player].input_delay = inputs_[player].chosen_delay();
+    write_seats(seats_, fresh_seat_bytes_);
+    if (fresh_seat_bytes_ != seat_bytes_) ++seats_revision_;
+    std::swap(fresh_seat_bytes_, seat_bytes_);
+    return seat_bytes_;
+  }
+
+  void load_seats(const SavedSeats& saved) {
+    roster().load(saved);
+    for (size_t player = 0; player < inputs_.size(); ++player)
+      inputs_[player].set_delay(saved.seats[player].input_delay);
+    started_ = saved.started;
+    paused_ = saved.paused;
+  }
+
  private:
   friend class LockstepHost;
 
   [[nodiscard]] Roster& roster() { return connections_.roster; }
   [[nodiscard]] uint32_t delay_of(const Peer& peer) const { return peer.player ? inputs_[*peer.player].delay() : 0; }
   [[nodiscard]] bool at_last_tick() const { return options_.last_tick && world_.tick() >= *options_.last_tick; }
-  [[nodiscard]] bool running() const { return started_ && !paused_ && !finished_; }
+  [[nodiscard]] bool running() const { return under_way_ && !paused_ && !finished_; }
   [[nodiscard]] bool resting() const { return turns_.resting() && !referee_.has_orders(); }
   [[nodiscard]] nanoseconds deadline() const { return options_.input_deadline.value_or(milliseconds{}); }
   [[nodiscard]] nanoseconds tick_length() const {
@@ -106,6 +135,7 @@ class LockstepHost::Impl {
   }
   [[nodiscard]] bool is_waiting(const Peer& peer) const { return streams(peer) && !is_missing(peer); }
   [[nodiscard]] bool holds_up(const Peer& peer) const { return is_missing(peer) && !can_do_without(peer); }
+  [[nodiscard]] bool is_not_back(const Peer& peer) const { return peer.awaited_back && !peer.playing(); }
   [[nodiscard]] bool any_seat_where(bool (Impl::*holds)(const Peer&) const) {
     return std::ranges::any_of(roster().seats(), [&](const Peer& peer) { return (this->*holds)(peer); });
   }
@@ -201,16 +231,26 @@ class LockstepHost::Impl {
     }
   }
 
-  void start_if_ready() {
+  void start_if_ready(nanoseconds elapsed) {
+    if (under_way_) return;
     const auto ready = static_cast<size_t>(std::ranges::count_if(roster().seats(), &Peer::playing));
-    if (started_ || ready < options_.players_to_start.value_or(inputs_.size())) return;
-    started_ = true;
-    for (Peer& peer : roster().all()) peer.frames.hurry();
-    connections_.notify(Kind::Started);
+    if (started_) {
+      // Players may take long to notice a restart, so the wait begins with the first. Turns go on with nobody there.
+      if (ready > 0 || options_.turn_based) waited_for_return_ += elapsed;
+      if (any_seat_where(&Impl::is_not_back) && waited_for_return_ < returning_timeouts * options_.timeout) return;
+    } else if (ready < options_.players_to_start.value_or(inputs_.size())) {
+      return;
+    }
+    connections_.notify(Kind::Started, {}, started_ ? "again" : "");
+    started_ = under_way_ = true;
+    for (Peer& peer : roster().all()) {
+      peer.awaited_back = false;
+      peer.frames.hurry();
+    }
   }
 
-  void look_at_turn() {
-    if (options_.turn_based && started_) turns_.look(world_, game_, inputs_.size());
+  Task<> look_at_turn() {
+    return options_.turn_based && under_way_ ? turns_.look(world_, *game_, inputs_.size()) : Task<>{};
   }
 
   /// With no player's input the match stands still, so that those who come back have missed nothing.
@@ -221,9 +261,10 @@ class LockstepHost::Impl {
   }
 
   /// Nothing of the host changes until the referee has played the whole tick, which may throw.
-  void play_tick() {
+  Task<> play_tick() {
     const uint64_t tick = world_.tick();
-    TickInputs inputs{tick, std::vector<PlayerInput>(inputs_.size())};
+    Frame frame{.inputs = {tick, std::vector<PlayerInput>(inputs_.size())}};
+    TickInputs& inputs = frame.inputs;
     std::vector<std::optional<SeatInputs::Gathered>> gathered(inputs_.size());
     for (uint32_t player = 0; player < inputs_.size(); ++player) {
       const Peer& peer = roster().seat(player);
@@ -236,7 +277,7 @@ class LockstepHost::Impl {
       if (found.end <= tick) inputs.filled_in.add(player);
     }
     turns_.fill(inputs);
-    const Frame frame = referee_.play(std::move(inputs), connections_.notices);
+    co_await referee_.play(frame, connections_.notices);
 
     if (pace_) pace_->take();
     clock_.count_tick(tick_length(), deadline() / 2);
@@ -248,8 +289,8 @@ class LockstepHost::Impl {
     }
     broadcast(frame);
     if (recording_) recording_->add(frame.inputs, referee_.game_bytes());
-    game_.on_events(world_.tick(), world_.events(), Certainty::Confirmed);
-    look_at_turn();
+    co_await game_->tell_events(world_.tick(), world_.events(), Certainty::Confirmed);
+    co_await look_at_turn();
   }
 
   void adapt_delay(uint32_t player, uint64_t tick) {
@@ -271,7 +312,7 @@ class LockstepHost::Impl {
   }
 
   void keep_informed(Peer& peer, nanoseconds elapsed) {
-    Standing standing{peer.epoch, delay_of(peer), started_, paused_};
+    Standing standing{peer.epoch, delay_of(peer), under_way_, paused_};
     if (peer.playing() && resting()) {
       standing.rest_tick = world_.tick();
       standing.turn = turns_.turn();
@@ -291,7 +332,7 @@ class LockstepHost::Impl {
       Frames message{std::move(sending.batch)};
       message.batch.epoch = peer.epoch;
       if (!sending.reliable) message.batch.probe = peer.link.next_probe();
-      if (started_ && streams(peer)) {
+      if (under_way_ && streams(peer)) {
         const SeatInputs& inputs = inputs_[*peer.player];
         message.batch.received = inputs.received();
         if (inputs.received() == inputs.first_tick()) message.first_input = inputs.first_tick();
@@ -304,7 +345,7 @@ class LockstepHost::Impl {
   }
 
   World& world_;
-  LockstepGame& game_;
+  std::unique_ptr<GameLink> game_;
   LockstepOptions options_;
   Referee referee_;
   Connections connections_;
@@ -315,15 +356,21 @@ class LockstepHost::Impl {
   ElapsedRounder round_;
   std::optional<RateLimit> pace_;  ///< For `max_ticks_per_second`.
   std::optional<MatchRecording> recording_;
+  SavedSeats seats_;  ///< These four are for `look_at_seats`.
+  Bytes seat_bytes_;
+  Bytes fresh_seat_bytes_;
+  uint64_t seats_revision_ = 0;
+  nanoseconds waited_for_return_{};
   bool started_ = false;
+  bool under_way_ = false;  ///< It has started, and is not waiting for players to return after `load_seats`.
   bool paused_ = false;
   bool finished_ = false;
 };
 
-LockstepHost::LockstepHost(World& world, LockstepGame& game, LockstepOptions options) {
-  check_options(options);
-  impl_ = std::make_unique<Impl>(world, game, std::move(options));
-}
+LockstepHost::LockstepHost(World& world, LockstepGame& game, LockstepOptions options)
+    : LockstepHost(
+          Suspendable::host(world, std::make_unique<GameLink>(game), std::move(options), GameLink{game}.save_now())) {}
+LockstepHost::LockstepHost(std::unique_ptr<Impl> impl) : impl_(std::move(impl)) {}
 LockstepHost::LockstepHost(LockstepHost&& other) noexcept = default;
 LockstepHost& LockstepHost::operator=(LockstepHost&& other) noexcept = default;
 LockstepHost::~LockstepHost() = default;
@@ -331,7 +378,8 @@ LockstepHost::~LockstepHost() = default;
 void LockstepHost::receive(uint32_t connection, std::span<const uint8_t> bytes) { impl_->receive(connection, bytes); }
 void LockstepHost::disconnect(uint32_t connection) { impl_->connections_.closed(connection); }
 void LockstepHost::update(ElapsedTime elapsed, const std::function<bool()>& may_play) {
-  impl_->update(elapsed, may_play);
+  impl_->game_->use_may_play(may_play);
+  impl_->update(elapsed).get();
 }
 void LockstepHost::finish() { impl_->finish(); }
 void LockstepHost::abandon(const std::string& reason) { impl_->abandon(reason); }
@@ -343,6 +391,7 @@ void LockstepHost::kick(uint32_t player, const std::string& reason) {
   if (peer.connected()) impl_->connections_.drop(peer, reason, false);
   impl_->turns_.withdraw(player);
   peer.reserved = true;
+  peer.awaited_back = false;
   peer.closed = "the seat is closed: " + reason;
 }
 
@@ -374,6 +423,13 @@ void LockstepHost::record(Recorder* recorder, uint32_t keyframe_interval) {
   impl_->recording_ = MatchRecording{*recorder, keyframe_interval, impl_->world_.tick(), impl_->referee_.game_bytes()};
 }
 
+Bytes LockstepHost::save_seats() const { return impl_->look_at_seats(); }
+void LockstepHost::load_seats(std::span<const uint8_t> bytes) { impl_->load_seats(read_seats(bytes)); }
+uint64_t LockstepHost::seats_revision() const {
+  impl_->look_at_seats();
+  return impl_->seats_revision_;
+}
+
 std::vector<Packet> LockstepHost::take_packets() { return std::exchange(impl_->connections_.packets, {}); }
 std::vector<LockstepNotice> LockstepHost::take_notices() { return std::exchange(impl_->connections_.notices, {}); }
 
@@ -401,6 +457,11 @@ SeatStatus LockstepHost::seat(uint32_t player) const {
   return {peer.connected(), peer.connection, inputs.delay(), inputs.filled_in(), peer.link.stats()};
 }
 
+const std::string& LockstepHost::token(uint32_t player) const {
+  const LockstepOptions& options = impl_->options_;
+  return player == no_seat ? options.spectator_token : options.seats[*impl_->roster().seat(player).player].token;
+}
+
 std::vector<SpectatorStatus> LockstepHost::spectators() const {
   std::vector<SpectatorStatus> found;
   for (const Peer& peer : impl_->roster().spectators()) {
@@ -408,5 +469,14 @@ std::vector<SpectatorStatus> LockstepHost::spectators() const {
   }
   return found;
 }
+
+LockstepHost Suspendable::host(World& world, std::unique_ptr<GameLink> game, LockstepOptions options,
+                               Bytes game_bytes) {
+  check_options(options);
+  return LockstepHost{
+      std::make_unique<LockstepHost::Impl>(world, std::move(game), std::move(options), std::move(game_bytes))};
+}
+
+Task<> Suspendable::update(LockstepHost& host, ElapsedTime elapsed) { return host.impl_->update(elapsed); }
 
 }  // namespace fixstep

@@ -30,7 +30,8 @@ struct Peer {
   RateLimit messages{messages_per_second, message_burst};
   /// Only the holder of its token may have it: the seat was first claimed by token, or its player has played a tick.
   bool reserved = false;
-  std::string closed;  ///< Why nobody may have the seat, if so.
+  bool awaited_back = false;  ///< It was connected to the host whose seats this one loaded, and play waits for it.
+  std::string closed;         ///< Why nobody may have the seat, if so.
 
   [[nodiscard]] bool connected() const { return phase != Phase::Vacant; }
   [[nodiscard]] bool playing() const { return phase == Phase::Playing; }

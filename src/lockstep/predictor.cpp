@@ -4,14 +4,14 @@
 
 namespace fixstep::detail::lockstep {
 
-Predictor::Predictor(World& world, LockstepGame& game, const Welcome& welcome)
+Predictor::Predictor(World& world, GameLink& game, const Welcome& welcome, Bytes game_bytes)
     : world_(world),
       game_(game),
       timeline_(world, game, welcome.max_prediction + 1),
       player_(welcome.player),
       max_prediction_(welcome.max_prediction),
       confirmed_(world.tick()),
-      confirmed_hash_(timeline_.restart()),
+      confirmed_hash_(timeline_.restart(std::move(game_bytes))),
       furthest_(world.tick()) {
   likely_.players.resize(welcome.player_count);
 }
@@ -22,8 +22,8 @@ Frame Predictor::next_frame(const Inbox& frames) const {
   return frame;
 }
 
-bool Predictor::reconcile(Inbox& frames) {
-  timeline_.finish_rollback();
+Task<bool> Predictor::reconcile(Inbox& frames) {
+  co_await timeline_.finish_rollback();
   while (!guesses_.empty() && frames.ready() && !out_of_step_) {
     const Frame frame = next_frame(frames);
     // A right guess can still give another hash, since the game may read `is_guess`.
@@ -33,55 +33,56 @@ bool Predictor::reconcile(Inbox& frames) {
       const Guess guess = std::move(guesses_.front());
       guesses_.pop_front();
       frames.pop();
-      confirm(frame, guess.frame.hash, guess.events);
+      co_await confirm(frame, guess.frame.hash, guess.events);
       continue;
     }
     const uint64_t reached = world_.tick();
-    drop_guesses();
-    play_confirmed(frames, frame);
-    while (world_.tick() < reached && step(frames, true)) {
-    }
-    return true;
+    co_await drop_guesses();
+    co_await play_confirmed(frames, frame);
+    const auto behind = [&](int /*played*/) { return world_.tick() < reached; };
+    co_await step_while(frames, true, behind);
+    co_return true;
   }
-  return false;
+  co_return false;
 }
 
-bool Predictor::step(Inbox& frames, bool may_guess) {
-  if (out_of_step_) return false;
+Task<bool> Predictor::step(Inbox& frames, bool may_guess) {
+  if (out_of_step_) co_return false;
   if (guesses_.empty() && frames.ready()) {
-    play_confirmed(frames, next_frame(frames));
+    const Frame frame = next_frame(frames);
+    co_await play_confirmed(frames, frame);
   } else if (may_guess && guesses_.size() < max_prediction_) {
-    play_guess();
+    co_await play_guess();
   } else {
-    return false;
+    co_return false;
   }
-  return true;
+  co_return true;
 }
 
-void Predictor::drop_guesses() {
-  if (guesses_.empty()) return;
+Task<> Predictor::drop_guesses() {
+  if (guesses_.empty()) return {};
   guesses_.clear();
-  timeline_.roll_back(confirmed_);
+  return timeline_.roll_back(confirmed_);
 }
 
 Dump Predictor::dump() const { return timeline_.dump(confirmed_ + 1).value(); }
 
-uint64_t Predictor::play(const Frame& frame) {
+Task<uint64_t> Predictor::play(const Frame& frame) {
   if (world_.tick() != frame.inputs.tick) {
     throw Error(ErrorCode::InvalidState, "", "the world was stepped or restored outside its lockstep session");
   }
-  const uint64_t hash = timeline_.play(frame);
+  const uint64_t hash = co_await timeline_.play(frame);
   furthest_ = std::max(furthest_, world_.tick());
-  return hash;
+  co_return hash;
 }
 
-void Predictor::play_confirmed(Inbox& frames, const Frame& frame) {
-  const uint64_t hash = play(frame);
+Task<> Predictor::play_confirmed(Inbox& frames, const Frame& frame) {
+  const uint64_t hash = co_await play(frame);
   frames.pop();
-  confirm(frame, hash, world_.events());
+  co_await confirm(frame, hash, world_.events());
 }
 
-void Predictor::play_guess() {
+Task<> Predictor::play_guess() {
   Frame frame{.inputs = likely_};
   frame.inputs.tick = confirmed_ + guesses_.size();
   if (const auto own = own_inputs_.find(frame.inputs.tick); own != own_inputs_.end()) {
@@ -93,19 +94,19 @@ void Predictor::play_guess() {
     if (seat != player_) frame.inputs.guessed.add(seat);
   }
   const Certainty certainty = frame.inputs.tick < furthest_ ? Certainty::Repredicted : Certainty::Predicted;
-  frame.hash = play(frame);
+  frame.hash = co_await play(frame);
   frame.inputs.guessed = {};
   guesses_.push_back({std::move(frame), {world_.events().begin(), world_.events().end()}});
-  game_.on_events(world_.tick(), world_.events(), certainty);
+  co_await game_.tell_events(world_.tick(), world_.events(), certainty);
 }
 
-void Predictor::confirm(const Frame& frame, uint64_t own_hash, std::span<const Event> events) {
+Task<> Predictor::confirm(const Frame& frame, uint64_t own_hash, std::span<const Event> events) {
   out_of_step_ = short_hash(own_hash) != short_hash(frame.hash);
-  if (out_of_step_) return;
+  if (out_of_step_) co_return;
   own_inputs_.erase(confirmed_++);
   confirmed_hash_ = own_hash;
   likely_ = repeat_of(frame.inputs);
-  game_.on_events(confirmed_, events, Certainty::Confirmed);
+  co_await game_.tell_events(confirmed_, events, Certainty::Confirmed);
 }
 
 }  // namespace fixstep::detail::lockstep

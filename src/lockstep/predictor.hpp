@@ -11,7 +11,7 @@ namespace fixstep::detail::lockstep {
 class Predictor {
  public:
   /// Starts from the present state of the world and the game.
-  Predictor(World& world, LockstepGame& game, const Welcome& welcome);
+  Predictor(World& world, GameLink& game, const Welcome& welcome, Bytes game_bytes);
 
   /// Keeps the local player's input for the guesses. Ticks must come in order.
   void remember(uint64_t tick, const PlayerInput& input) {
@@ -19,10 +19,18 @@ class Predictor {
   }
   /// Confirms the guesses that match the host's frames. At the first wrong one it rolls back, and plays forward to the
   /// tick that it had reached. Returns whether it rolled back.
-  bool reconcile(Inbox& frames);
+  Task<bool> reconcile(Inbox& frames);
   /// Plays one tick, from the host's frame or else from a guess. False if it can do neither.
-  bool step(Inbox& frames, bool may_guess);
-  void drop_guesses();
+  Task<bool> step(Inbox& frames, bool may_guess);
+  /// Plays ticks in that way for as long as it can and `more`, which is given the number played, says so.
+  template <class More>
+  Task<> step_while(Inbox& frames, bool may_guess, More more) {
+    for (int played = 0; more(played); ++played) {
+      const bool stepped = co_await step(frames, may_guess);
+      if (!stepped) break;
+    }
+  }
+  Task<> drop_guesses();
 
   [[nodiscard]] uint64_t confirmed() const { return confirmed_; }
   [[nodiscard]] uint64_t confirmed_hash() const { return confirmed_hash_; }
@@ -38,13 +46,13 @@ class Predictor {
   };
 
   [[nodiscard]] Frame next_frame(const Inbox& frames) const;
-  uint64_t play(const Frame& frame);
-  void play_confirmed(Inbox& frames, const Frame& frame);
-  void play_guess();
-  void confirm(const Frame& frame, uint64_t own_hash, std::span<const Event> events);
+  Task<uint64_t> play(const Frame& frame);
+  Task<> play_confirmed(Inbox& frames, const Frame& frame);
+  Task<> play_guess();
+  Task<> confirm(const Frame& frame, uint64_t own_hash, std::span<const Event> events);
 
   World& world_;
-  LockstepGame& game_;
+  GameLink& game_;
   Timeline timeline_;
   uint32_t player_;
   uint32_t max_prediction_;

@@ -61,6 +61,12 @@ T decoded(std::span<const uint8_t> bytes) {
   return value;
 }
 
+template <class T>
+bool starts_as(std::span<const uint8_t> bytes) {
+  static const uint8_t kind = encode_message(T{})[0];
+  return !bytes.empty() && bytes[0] == kind;
+}
+
 }  // namespace
 
 TickInputs repeat_of(const TickInputs& inputs) {
@@ -91,10 +97,8 @@ Frame decode_frame(std::span<const uint8_t> bytes, const TickInputs& repeated) {
   return {.inputs = repeated, .hash = ByteCursor{bytes}.fixed_width(repeated_frame_bytes)};
 }
 
-bool starts_as_dump(std::span<const uint8_t> bytes) {
-  static const uint8_t kind = encode_message(Dump{})[0];
-  return !bytes.empty() && bytes[0] == kind;
-}
+bool starts_as_dump(std::span<const uint8_t> bytes) { return starts_as<Dump>(bytes); }
+bool starts_as_welcome(std::span<const uint8_t> bytes) { return starts_as<Welcome>(bytes); }
 
 }  // namespace lockstep
 }  // namespace fixstep::detail

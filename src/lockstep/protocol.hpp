@@ -150,6 +150,8 @@ Frame decode_frame(std::span<const uint8_t> bytes, const TickInputs& repeated);
 
 /// Whether a message is a Dump, the only long message that a player may send. It reads only the first byte.
 bool starts_as_dump(std::span<const uint8_t> bytes);
+/// The same for a Welcome, the only message for which a session needs its game.
+bool starts_as_welcome(std::span<const uint8_t> bytes);
 
 }  // namespace fixstep::detail::lockstep
 

@@ -45,12 +45,13 @@ uint32_t ticks_to_keep(const World& world, const LockstepOptions& options) {
 
 }  // namespace
 
-Referee::Referee(World& world, LockstepGame& game, const LockstepOptions& options)
+Referee::Referee(World& world, GameLink& game, const LockstepOptions& options, Bytes game_bytes)
     : world_(world),
+      game_(game),
       options_(options),
       kept_ticks_(ticks_to_keep(world, options)),
       timeline_(world, game, kept_ticks_),
-      hashes_{timeline_.restart()} {
+      hashes_{timeline_.restart(std::move(game_bytes))} {
   for (const LockstepSeat& seat : options.seats) {
     std::vector<uint64_t>& owned = owned_.emplace_back();
     for (const BodyId body : seat.bodies) owned.push_back(number_of(body));
@@ -58,26 +59,31 @@ Referee::Referee(World& world, LockstepGame& game, const LockstepOptions& option
   }
 }
 
-Frame Referee::play(TickInputs inputs, std::vector<LockstepNotice>& notices) {
+Task<> Referee::play(Frame& frame, std::vector<LockstepNotice>& notices) {
   std::vector<LockstepNotice> refusals;
-  uint64_t hash = 0;
-  timeline_.all_or_nothing([&] {
-    direct();
-    inputs.host_orders = orders_;
-    CommandLimits limits{world_, options_};
-    for (uint32_t player = 0; player < inputs.players.size(); ++player) {
-      const std::string of_bytes = filter_bytes(player, inputs.players[player]);
-      const std::string of_commands = apply_commands(player, inputs.players[player].commands, limits);
-      const std::string& refusal = of_commands.empty() ? of_bytes : of_commands;
-      if (!refusal.empty()) refusals.push_back({LockstepNotice::Kind::CommandRefused, world_.tick(), player, refusal});
-    }
-    hash = timeline_.step(inputs);
-  });
+  const auto attempt = [&] { return try_tick(frame.inputs, refusals); };
+  frame.hash = co_await timeline_.all_or_nothing(attempt);
   notices.insert(notices.end(), refusals.begin(), refusals.end());
-  orders_.erase(orders_.begin(), orders_.begin() + std::ssize(inputs.host_orders));
-  hashes_.push_front(hash);
+  orders_.erase(orders_.begin(), orders_.begin() + std::ssize(frame.inputs.host_orders));
+  hashes_.push_front(frame.hash);
   if (hashes_.size() > kept_ticks_) hashes_.pop_back();
-  return {*std::exchange(directives_, {}), std::move(inputs), hash};
+  frame.directives = std::exchange(directives_, {}).value_or(std::vector<Directive>{});
+}
+
+Task<uint64_t> Referee::try_tick(TickInputs& inputs, std::vector<LockstepNotice>& refusals) {
+  co_await direct();
+  inputs.host_orders = orders_;
+  CommandLimits limits{world_, options_};
+  for (uint32_t player = 0; player < inputs.players.size(); ++player) {
+    PlayerInput& input = inputs.players[player];
+    std::string of_bytes;
+    std::string of_commands;
+    if (game_.wants(Request::PermitBytes)) co_await filter_bytes(player, input, of_bytes);
+    if (!input.commands.empty()) co_await apply_commands(player, input.commands, limits, of_commands);
+    const std::string& refusal = of_commands.empty() ? of_bytes : of_commands;
+    if (!refusal.empty()) refusals.push_back({LockstepNotice::Kind::CommandRefused, world_.tick(), player, refusal});
+  }
+  co_return co_await timeline_.step(inputs);
 }
 
 bool Referee::contradicts(uint64_t tick, uint64_t hash) const {
@@ -96,12 +102,17 @@ void Referee::add_order(std::span<const uint8_t> bytes) {
 }
 
 // The director's own state is not rolled back, so it is not asked twice for one tick: it may have emptied a queue.
-void Referee::direct() {
-  if (directives_) return timeline_.apply({.directives = *directives_});
+Task<> Referee::direct() {
+  if (!directives_) return game_.wants(Request::Director) ? ask_director() : Task<>{};
+  timeline_.apply({.directives = *directives_});
+  return {};
+}
+
+Task<> Referee::ask_director() {
   Listener listener{world_};
   const size_t earlier_orders = orders_.size();
   try {
-    if (options_.director) options_.director(world_);
+    co_await game_.ask({.kind = Request::Director, .world = &world_});
   } catch (...) {
     orders_.resize(earlier_orders);  // Its commands are undone too, and it will be asked again.
     throw;
@@ -109,14 +120,18 @@ void Referee::direct() {
   directives_ = listener.take();
 }
 
-std::string Referee::apply_commands(uint32_t player, std::vector<Command>& commands, CommandLimits& limits) {
-  std::string first_refusal;
+Task<> Referee::apply_commands(uint32_t player, std::vector<Command>& commands, CommandLimits& limits,
+                               std::string& refusal) {
   const auto refuse = [&](const Command& command, const char* cause) {
-    if (first_refusal.empty()) first_refusal = name_of(command) + ": " + cause;
+    if (refusal.empty()) refusal = name_of(command) + ": " + cause;
   };
-  for (Command& command : std::exchange(commands, {})) {
+  std::vector<Command> given = std::exchange(commands, {});
+  for (Command& command : given) {
     try {
-      if (!permits(player, command)) {
+      const bool by_default = !game_.wants(Request::Permit) && pushes_own_body(player, command);
+      const uint32_t permitted = co_await game_.ask(
+          {.kind = Request::Permit, .world = &world_, .player = player, .command = &command, .answer = by_default});
+      if (permitted == 0) {
         refuse(command, "not permitted");
         continue;
       }
@@ -127,29 +142,34 @@ std::string Referee::apply_commands(uint32_t player, std::vector<Command>& comma
       refuse(command, error.what());
     }
   }
-  return first_refusal;
 }
 
-std::string Referee::filter_bytes(uint32_t player, PlayerInput& input) const {
-  if (!options_.permit_bytes) return {};
-  std::string first_refusal;
-  const auto refuses = [&](const Bytes& bytes, bool is_order) {
-    std::string cause = "not permitted";
-    try {
-      if (options_.permit_bytes(world_, player, bytes, is_order)) return false;
-    } catch (const Error& error) {
-      cause = error.what();
-    }
-    if (first_refusal.empty()) first_refusal = (is_order ? "order: " : "bytes: ") + cause;
-    return true;
-  };
-  if (!input.bytes.empty() && refuses(input.bytes, false)) input.bytes.clear();
-  std::erase_if(input.orders, [&](const Bytes& order) { return refuses(order, true); });
-  return first_refusal;
+Task<> Referee::filter_bytes(uint32_t player, PlayerInput& input, std::string& refusal) {
+  if (!input.bytes.empty()) {
+    const bool permitted = co_await permits_bytes(player, input.bytes, false, refusal);
+    if (!permitted) input.bytes.clear();
+  }
+  std::vector<Bytes> given = std::exchange(input.orders, {});
+  for (Bytes& order : given) {
+    const bool permitted = co_await permits_bytes(player, order, true, refusal);
+    if (permitted) input.orders.push_back(std::move(order));
+  }
 }
 
-bool Referee::permits(uint32_t player, const Command& command) const {
-  if (options_.permit) return options_.permit(world_, player, command);
+Task<bool> Referee::permits_bytes(uint32_t player, const Bytes& bytes, bool is_order, std::string& refusal) {
+  std::string cause = "not permitted";
+  try {
+    const uint32_t permitted = co_await game_.ask(
+        {.kind = Request::PermitBytes, .world = &world_, .player = player, .bytes = bytes, .is_order = is_order});
+    if (permitted != 0) co_return true;
+  } catch (const Error& error) {
+    cause = error.what();
+  }
+  if (refusal.empty()) refusal = (is_order ? "order: " : "bytes: ") + cause;
+  co_return false;
+}
+
+bool Referee::pushes_own_body(uint32_t player, const Command& command) const {
   const BodyId body = pushed_body(command);
   return body && std::binary_search(owned_[player].begin(), owned_[player].end(), number_of(body));
 }

@@ -12,11 +12,12 @@ namespace fixstep::detail::lockstep {
 class Referee {
  public:
   /// The options must be checked already, and must outlive it.
-  Referee(World& world, LockstepGame& game, const LockstepOptions& options);
+  Referee(World& world, GameLink& game, const LockstepOptions& options, Bytes game_bytes);
 
-  /// Plays one tick. The frame holds only the commands that took effect, and there is one notice for each player with a
-  /// refused command. If it throws, the world, the game and `notices` are as they were.
-  Frame play(TickInputs inputs, std::vector<LockstepNotice>& notices);
+  /// Plays one tick from a frame's inputs, and completes the frame. Only the commands that took effect stay in it, and
+  /// there is one notice for each player with a refused command. If it throws, the world, the game and `notices` are as
+  /// they were.
+  Task<> play(Frame& frame, std::vector<LockstepNotice>& notices);
 
   /// Whether a player's hash for a tick is wrong. False if the tick is too old to check.
   [[nodiscard]] bool contradicts(uint64_t tick, uint64_t hash) const;
@@ -28,14 +29,18 @@ class Referee {
   [[nodiscard]] const Bytes& game_bytes() const { return timeline_.game_bytes(); }
 
  private:
-  void direct();
-  /// Applies a player's commands, and removes those that are refused. Returns why the first of them was, if any.
-  std::string apply_commands(uint32_t player, std::vector<Command>& commands, CommandLimits& limits);
+  Task<uint64_t> try_tick(TickInputs& inputs, std::vector<LockstepNotice>& refusals);
+  Task<> direct();
+  Task<> ask_director();
+  /// Applies a player's commands, and removes those that are refused. If one is, `refusal` says why the first was.
+  Task<> apply_commands(uint32_t player, std::vector<Command>& commands, CommandLimits& limits, std::string& refusal);
   /// The same for the bytes and the orders.
-  std::string filter_bytes(uint32_t player, PlayerInput& input) const;
-  [[nodiscard]] bool permits(uint32_t player, const Command& command) const;
+  Task<> filter_bytes(uint32_t player, PlayerInput& input, std::string& refusal);
+  Task<bool> permits_bytes(uint32_t player, const Bytes& bytes, bool is_order, std::string& refusal);
+  [[nodiscard]] bool pushes_own_body(uint32_t player, const Command& command) const;
 
   World& world_;
+  GameLink& game_;
   const LockstepOptions& options_;
   uint32_t kept_ticks_;
   Timeline timeline_;

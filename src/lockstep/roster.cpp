@@ -1,5 +1,8 @@
 #include "lockstep/roster.hpp"
 
+#include <algorithm>
+
+#include "lockstep/options.hpp"
 #include "lockstep/token.hpp"
 
 namespace fixstep::detail::lockstep {
@@ -96,7 +99,46 @@ void Roster::change_token(uint32_t player, const std::string& token) {
   options_.seats[player].token = token;
   peer.reserved = true;
   peer.desyncs = 0;
+  peer.awaited_back = false;
   peer.closed.clear();
+}
+
+void Roster::save(SavedSeats& saved) const {
+  saved.spectator_token = options_.spectator_token;
+  saved.seats.resize(options_.seats.size());
+  for (size_t player = 0; player < saved.seats.size(); ++player) {
+    const Peer& peer = peers_[player];
+    // The player may play a tick at any moment, and the host be killed before it has saved the seats again.
+    saved.seats[player] = {.token = options_.seats[player].token,
+                           .closed = peer.closed,
+                           .given_out = peer.epoch != 0,
+                           .reserved = peer.reserved || (saved.started && peer.epoch != 0),
+                           .connected = peer.connected() || peer.awaited_back};
+  }
+}
+
+void Roster::load(const SavedSeats& saved) {
+  if (std::ranges::any_of(peers_, [](const Peer& peer) { return peer.epoch != 0; }))
+    throw Error(ErrorCode::InvalidState, "seats", "can be loaded only before any is given out");
+  if (saved.seats.size() != options_.seats.size()) {
+    throw Error(
+        ErrorCode::InvalidValue, "seats",
+        std::to_string(saved.seats.size()) + " were saved, and the match has " + std::to_string(options_.seats.size()));
+  }
+  LockstepOptions tokens{.spectator_token = std::string{saved.spectator_token}};
+  for (const SavedSeat& seat : saved.seats) tokens.seats.push_back({std::string{seat.token}});
+  check_options(tokens);
+
+  options_.spectator_token = saved.spectator_token;
+  for (size_t player = 0; player < saved.seats.size(); ++player) {
+    const SavedSeat& seat = saved.seats[player];
+    Peer& peer = peers_[player];
+    options_.seats[player].token = seat.token;
+    peer.closed = seat.closed;
+    peer.epoch = seat.given_out ? 1 : 0;
+    peer.reserved = seat.reserved;
+    peer.awaited_back = saved.started && seat.connected;
+  }
 }
 
 }  // namespace fixstep::detail::lockstep

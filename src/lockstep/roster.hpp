@@ -2,6 +2,7 @@
 
 #include "fixstep/lockstep_host.hpp"
 #include "lockstep/peer.hpp"
+#include "lockstep/saved_seats.hpp"
 
 namespace fixstep::detail::lockstep {
 
@@ -30,6 +31,11 @@ class Roster {
   Peer& claim(const Hello& hello);
   /// Keeps a seat for the holder of a new token. Throws Error for a token that is too long or in use.
   void change_token(uint32_t player, const std::string& token);
+
+  /// Fills in all of `saved` but the input delays and its own two flags, of which `started` must be set already.
+  void save(SavedSeats& saved) const;
+  /// Throws Error, and changes nothing, if the seats are not this match's or someone has joined.
+  void load(const SavedSeats& saved);
 
  private:
   [[nodiscard]] Peer* open_seat();

@@ -33,6 +33,8 @@ class SeatInputs {
   void adapt_delay(uint64_t tick, uint32_t needed, uint32_t calm_ticks);
 
   [[nodiscard]] uint32_t delay() const { return delay_; }
+  /// The delay that was set, before any adapting.
+  [[nodiscard]] uint32_t chosen_delay() const { return chosen_delay_; }
   [[nodiscard]] uint64_t first_tick() const { return first_tick_; }
   [[nodiscard]] uint64_t received() const { return inbox_.received(); }
   /// How many ticks before `tick` have inputs that are yet to act.

@@ -3,6 +3,7 @@
 #include "lockstep/link_meter.hpp"
 #include "lockstep/predictor.hpp"
 #include "lockstep/session_clock.hpp"
+#include "lockstep/suspendable.hpp"
 
 namespace fixstep {
 
@@ -31,8 +32,8 @@ void check(const Welcome& welcome, bool spectator) {
 
 class LockstepSession::Impl {
  public:
-  Impl(World& world, LockstepGame& game, LockstepSessionOptions options)
-      : world_(world), game_(game), game_version_(options.game_version), spectator_(options.spectate) {
+  Impl(World& world, std::unique_ptr<GameLink> game, LockstepSessionOptions options)
+      : world_(world), game_(std::move(game)), game_version_(options.game_version), spectator_(options.spectate) {
     if (options.token.size() > max_token_bytes)
       throw Error(ErrorCode::LimitExceeded, "token", "is longer than 128 bytes");
     match_.token = std::move(options.token);
@@ -49,24 +50,27 @@ class LockstepSession::Impl {
     send(Hello{protocol_version, simulation_number, game_version_, match_.token, spectator_});
   }
 
-  void receive(std::span<const uint8_t> bytes) {
-    if (over()) return;
+  Task<> receive(std::span<const uint8_t> bytes) {
+    if (over()) co_return;
     silence_ = {};
     try {
-      std::visit([this](auto&& message) { this->take(message); }, decode_message(bytes));
+      Message message = decode_message(bytes);
+      co_await take_any(message);
     } catch (const Error& error) {
       stop(Status::Refused, std::string{"the host sent a bad message: "} + error.what());
     }
   }
 
-  bool advance(const PlayerInput& input) {
+  Task<bool> advance(const PlayerInput& input) {
     const bool streaming = streams_inputs();
     if (!streaming) clock_.spend(tick_length_of(world_));
-    if (!in_match()) return false;
+    if (!in_match()) co_return false;
     if (streaming) skip_missed_ticks();
-    if (predictor_->reconcile(frames_)) ++rollbacks_;
-    if (last_tick_) predictor_->drop_guesses();
-    const bool taken = follows() ? follow(input) : play(input, streaming);
+    const bool rolled_back = co_await predictor_->reconcile(frames_);
+    if (rolled_back) ++rollbacks_;
+    if (last_tick_) co_await predictor_->drop_guesses();
+    Task<bool> playing = follows() ? follow(input) : play(input, streaming);
+    const bool taken = co_await playing;
     // A tick that had to wait stays due.
     if (streaming && taken) clock_.spend(tick_length_of(world_));
 
@@ -76,7 +80,7 @@ class LockstepSession::Impl {
       status_ = Status::Finished;
       notify(LockstepNotice::Kind::Finished, {});
     }
-    return taken;
+    co_return taken;
   }
 
   void update(ElapsedTime time) {
@@ -96,6 +100,10 @@ class LockstepSession::Impl {
       send(Inputs{std::move(batch), predictor_->confirmed(), predictor_->confirmed_hash(), predictor_->out_of_step()},
            reliable);
     }
+  }
+
+  void disconnect() {
+    if (!over() && !last_tick_) stop(Status::Lost, "the connection closed");
   }
 
   uint32_t ticks_due(ElapsedTime elapsed) {
@@ -124,28 +132,28 @@ class LockstepSession::Impl {
     return resting() && buffered() == 0 && !standing_.paused && !last_tick_ ? standing_.turn : no_seat;
   }
 
-  bool play(const PlayerInput& input, bool streaming) {
+  Task<bool> play(const PlayerInput& input, bool streaming) {
     // Catch up first, on ticks whose input was given earlier or that need none from this player.
     const auto owed = [&] { return !streaming || world_.tick() + match_.input_delay < inputs_.end(); };
-    int played = 0;
-    while (played < catch_up_ticks && owed() && predictor_->step(frames_, streaming)) ++played;
-    if (owed() || predictor_->out_of_step()) return false;
+    const auto more = [&](int played) { return played < catch_up_ticks && owed(); };
+    co_await predictor_->step_while(frames_, streaming, more);
+    if (owed() || predictor_->out_of_step()) co_return false;
     submit(input);
-    predictor_->step(frames_, true);
-    return true;
+    co_await predictor_->step(frames_, true);
+    co_return true;
   }
 
-  bool follow(const PlayerInput& input) {
+  Task<bool> follow(const PlayerInput& input) {
     const bool moves = !spectator_ && (turn() == match_.player || turn() == any_seat) && input != PlayerInput{};
     if (moves) {
       send(TurnMove{match_.epoch, world_.tick(), encode_within_limit(input)});
       moved_at_ = world_.tick();
     }
-    int played = 0;
-    while ((played == 0 || buffered() > most_frames_buffered) && played < catch_up_ticks &&
-           predictor_->step(frames_, false))
-      ++played;
-    return moves;
+    const auto more = [this](int played) {
+      return played == 0 || (buffered() > most_frames_buffered && played < catch_up_ticks);
+    };
+    co_await predictor_->step_while(frames_, false, more);
+    co_return moves;
   }
 
   /// If the host has played on without this player, a tick that an input can still reach in time. Only a report that
@@ -221,12 +229,19 @@ class LockstepSession::Impl {
     send(std::move(dump));
   }
 
-  void take(Welcome& welcome) {
+  /// Only a Welcome needs the game.
+  Task<> take_any(Message& message) {
+    if (auto* welcome = std::get_if<Welcome>(&message)) return join(*welcome);
+    std::visit([this](const auto& other) { this->take(other); }, message);
+    return {};
+  }
+
+  Task<> join(Welcome& welcome) {
     check(welcome, spectator_);
     load_snapshot(std::exchange(welcome.snapshot, {}), world_);
     const Bytes game_bytes = std::exchange(welcome.game_bytes, {});
     match_ = std::move(welcome);
-    load_game(game_bytes);
+    co_await load_game(game_bytes);
     frames_ = Inbox{world_.tick()};
     inputs_ = Outbox{};
     held_ = {};
@@ -242,10 +257,12 @@ class LockstepSession::Impl {
 
   /// The world is replaced already, so if the game throws the session can only start again. An Error means that the
   /// bytes are bad, which `receive` reports.
-  void load_game(const Bytes& bytes) {
+  Task<> load_game(const Bytes& bytes) {
     try {
-      game_.load(bytes);
-      predictor_.emplace(world_, game_, match_);
+      co_await game_->ask({.kind = Request::Load, .bytes = bytes});
+      Bytes saved;
+      co_await game_->ask({.kind = Request::Save, .saved = &saved});
+      predictor_.emplace(world_, *game_, match_, std::move(saved));
     } catch (const Error&) {
       throw;
     } catch (...) {
@@ -303,12 +320,12 @@ class LockstepSession::Impl {
   }
 
   template <class Other>
-  requires std::same_as<Other, Hello> || std::same_as<Other, Inputs> || std::same_as<Other, Dump> ||
-      std::same_as<Other, TurnMove>
-  void take(const Other& /*message*/) { throw Error(ErrorCode::InvalidValue, "", "it is a player's message"); }
+  void take(const Other& /*message*/) {
+    throw Error(ErrorCode::InvalidValue, "", "it is a player's message");
+  }
 
   World& world_;
-  LockstepGame& game_;
+  std::unique_ptr<GameLink> game_;
   uint64_t game_version_;
   bool spectator_;
   Status status_ = Status::Joining;
@@ -336,15 +353,17 @@ class LockstepSession::Impl {
 };
 
 LockstepSession::LockstepSession(World& world, LockstepGame& game, LockstepSessionOptions options)
-    : impl_(std::make_unique<Impl>(world, game, std::move(options))) {}
+    : LockstepSession(Suspendable::session(world, std::make_unique<GameLink>(game), std::move(options))) {}
+LockstepSession::LockstepSession(std::unique_ptr<Impl> impl) : impl_(std::move(impl)) {}
 LockstepSession::LockstepSession(LockstepSession&& other) noexcept = default;
 LockstepSession& LockstepSession::operator=(LockstepSession&& other) noexcept = default;
 LockstepSession::~LockstepSession() = default;
 
-void LockstepSession::receive(std::span<const uint8_t> bytes) { impl_->receive(bytes); }
+void LockstepSession::receive(std::span<const uint8_t> bytes) { impl_->receive(bytes).get(); }
 uint32_t LockstepSession::ticks_due(ElapsedTime elapsed) { return impl_->ticks_due(elapsed); }
-bool LockstepSession::advance(const PlayerInput& input) { return impl_->advance(input); }
+bool LockstepSession::advance(const PlayerInput& input) { return impl_->advance(input).get(); }
 void LockstepSession::update(ElapsedTime elapsed) { impl_->update(elapsed); }
+void LockstepSession::disconnect() { impl_->disconnect(); }
 void LockstepSession::reconnect() { impl_->say_hello(); }
 
 std::vector<Packet> LockstepSession::take_packets() { return std::exchange(impl_->packets_, {}); }
@@ -365,5 +384,17 @@ uint32_t LockstepSession::input_delay() const { return impl_->match_.input_delay
 LinkStats LockstepSession::link() const { return impl_->link_.stats(); }
 bool LockstepSession::paused() const { return impl_->standing_.paused; }
 uint32_t LockstepSession::turn() const { return impl_->turn(); }
+
+LockstepSession Suspendable::session(World& world, std::unique_ptr<GameLink> game, LockstepSessionOptions options) {
+  return LockstepSession{std::make_unique<LockstepSession::Impl>(world, std::move(game), std::move(options))};
+}
+
+Task<> Suspendable::receive(LockstepSession& session, std::span<const uint8_t> bytes) {
+  return session.impl_->receive(bytes);
+}
+
+Task<bool> Suspendable::advance(LockstepSession& session, const PlayerInput& input) {
+  return session.impl_->advance(input);
+}
 
 }  // namespace fixstep

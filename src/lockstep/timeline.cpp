@@ -17,21 +17,19 @@ void apply_if_valid(World& world, const Command& command, std::optional<uint64_t
 
 }  // namespace
 
-uint64_t Timeline::restart() {
-  save_game();
+uint64_t Timeline::restart(Bytes game_bytes) {
+  game_bytes_ = std::move(game_bytes);
   reactions_.clear();
   ring_.clear();
   ring_.save(*world_, game_bytes_);
   return hash();
 }
 
-uint64_t Timeline::play(const Frame& frame) {
-  uint64_t hash = 0;
-  all_or_nothing([&] {
+Task<uint64_t> Timeline::play(const Frame& frame) {
+  return all_or_nothing([this, &frame] {
     apply(frame);
-    hash = step(frame.inputs);
+    return step(frame.inputs);
   });
-  return hash;
 }
 
 void Timeline::apply(const Frame& frame) {
@@ -41,30 +39,29 @@ void Timeline::apply(const Frame& frame) {
   }
 }
 
-std::vector<Command> Timeline::step_and_save(const TickInputs& inputs) {
-  game_->before_step(*world_, inputs);
+Task<uint64_t> Timeline::run_step(const TickInputs& inputs, bool takes_checkpoint) {
+  co_await game_->ask({.kind = Request::BeforeStep, .world = world_, .inputs = &inputs});
   world_->step();
-  game_->after_step(*world_);
+  co_await game_->ask({.kind = Request::AfterStep, .world = world_});
   std::vector<Command> reactions;
-  game_->react_to_step(*world_, reactions);
-  save_game();
-  return reactions;
+  co_await game_->ask({.kind = Request::ReactToStep, .world = world_, .reactions = &reactions});
+  game_bytes_.clear();
+  co_await game_->ask({.kind = Request::Save, .saved = &game_bytes_});
+  if (takes_checkpoint) {
+    take_checkpoint(std::move(reactions));
+  } else {
+    for (const Command& command : reactions) apply_if_valid(*world_, command);
+  }
+  co_return hash();
 }
 
-uint64_t Timeline::step(const TickInputs& inputs) {
-  std::vector<Command> reactions = step_and_save(inputs);
+void Timeline::take_checkpoint(std::vector<Command> reactions) {
   const uint64_t tick = world_->tick();
   ring_.save(*world_, game_bytes_);
   std::erase_if(reactions_,
                 [&](const auto& kept) { return kept.first >= tick || tick - kept.first >= ring_.capacity(); });
   if (!reactions.empty()) reactions_.emplace(tick, std::move(reactions));
   react(*world_, tick);
-  return hash();
-}
-
-uint64_t Timeline::step_again(const TickInputs& inputs) {
-  for (const Command& command : step_and_save(inputs)) apply_if_valid(*world_, command);
-  return hash();
 }
 
 void Timeline::react(World& world, uint64_t tick) const {
@@ -73,31 +70,26 @@ void Timeline::react(World& world, uint64_t tick) const {
   for (const Command& command : found->second) apply_if_valid(world, command);
 }
 
-void Timeline::roll_back(uint64_t tick) {
+Task<> Timeline::roll_back(uint64_t tick) {
   const std::span<const uint8_t> bytes = ring_.restore(tick, *world_).game_bytes();
   game_bytes_.assign(bytes.begin(), bytes.end());
   game_needs_load_ = true;
   react(*world_, tick);
-  finish_rollback();
+  return load_game();
 }
 
-void Timeline::finish_rollback() {
-  if (game_needs_load_) game_->load(game_bytes_);
+Task<> Timeline::load_game() {
+  co_await game_->ask({.kind = Request::Load, .bytes = game_bytes_});
   game_needs_load_ = false;
 }
 
-void Timeline::undo_to(uint64_t tick) noexcept {
+Task<> Timeline::undo_to(uint64_t tick) {
   try {
     announce_failed_tick(*world_);
-    roll_back(tick);
+    co_await roll_back(tick);
   } catch (...) {  // NOLINT(bugprone-empty-catch)
     // The caller gets the first exception. `finish_rollback` calls `load` again before anything more is played.
   }
-}
-
-void Timeline::save_game() {
-  game_bytes_.clear();
-  game_->save(game_bytes_);
 }
 
 std::optional<Dump> Timeline::dump(uint64_t tick) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "lockstep/game_link.hpp"
 #include "lockstep/timing.hpp"
 
 namespace fixstep::detail::lockstep {
@@ -8,14 +9,16 @@ namespace fixstep::detail::lockstep {
 class TurnKeeper {
  public:
   /// Asks the game, once for each tick, whether the match rests there.
-  void look(const World& world, const LockstepGame& game, size_t seats) {
-    if (tick_ == world.tick()) return;
-    const bool at_rest = game.is_at_rest(world);
-    const uint32_t seat = at_rest ? game.seat_to_move(world) : no_seat;
+  Task<> look(World& world, GameLink& game, size_t seats) {
+    if (tick_ == world.tick()) co_return;
+    const bool settled = world.settled();
+    const uint32_t at_rest = co_await game.ask({.kind = Request::IsAtRest, .world = &world, .answer = settled});
+    uint32_t seat = no_seat;
+    if (at_rest != 0) seat = co_await game.ask({.kind = Request::SeatToMove, .world = &world, .answer = any_seat});
     if (seat >= seats && seat < any_seat) throw Error(ErrorCode::OutOfRange, "seat_to_move", "there is no such seat");
     *this = {};
     tick_ = world.tick();
-    at_rest_ = at_rest;
+    at_rest_ = at_rest != 0;
     seat_ = seat;
   }
 
