@@ -117,8 +117,8 @@ class Interpolator final : private Observer {
   /// Throws Error if the origin is outside the range of coordinates.
   void set_origin(Vec2 origin);
   /// Hides the jump that a rollback makes: each body is drawn on from where it was, and its error halves every
-  /// `half_life` seconds. One that is further off than `max_distance` snaps. A half-life of 0 turns this off.
-  /// Throws Error for a half-life outside 0 to 10, or a negative distance.
+  /// `half_life` seconds. One that is further off than `max_distance` snaps. A half-life of 0 turns this off,
+  /// and drops the errors at once. Throws Error for a half-life outside 0 to 10, or a negative distance.
   void set_smoothing(Fixed half_life, Fixed max_distance = Fixed::max());
 
  private:
@@ -141,7 +141,7 @@ class Interpolator final : private Observer {
     /// During a rollback: what was drawn before it, at the tick that it will come back to.
     std::optional<uint64_t> shown_tick;
     std::vector<Pose2D> shown;
-    std::vector<uint32_t> shown_generations;
+    std::vector<Jump> shown_jumps;  ///< Whose pose each is, and which parts the replayed commands have set.
   };
 
   void on_command(const World& world, const Command& command, std::optional<uint64_t> due) override;
@@ -162,6 +162,7 @@ class Interpolator final : private Observer {
   void remember_shown();
   void measure_errors();
   void fade_errors();
+  void drop_errors();
   void forget_error(uint32_t index, Jump jump);
 
   World& world_;

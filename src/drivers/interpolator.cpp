@@ -47,17 +47,22 @@ Interpolator::Interpolator(World& world, Vec2 origin) : world_(world), origin_(c
 Interpolator::~Interpolator() { world_.detach(*this); }
 
 void Interpolator::set_origin(Vec2 origin) {
-  origin_ = checked_origin(origin);
-  smoothing_.errors.clear();
-  smoothing_.shown_tick.reset();
+  const Vec2 shift = origin_ - checked_origin(origin);
+  origin_ = origin;
+  for (Pose2D& shown : smoothing_.shown) {
+    shown.x += shift.x.to_float();
+    shown.y += shift.y.to_float();
+  }
   // The latest pose is recomputed from the world, so that the old origin's rounding is not carried over.
   for (uint32_t index = 0; index < frame_.size(); ++index) {
     const Pose2D now = center_pose(bodies_of(world_), index, origin_);
+    const Pose2D error = index < smoothing_.errors.size() ? smoothing_.errors[index] : Pose2D{};
     Pose2D& from = frame_.from_[index];
     Pose2D& to = frame_.to_[index];
-    from.x = now.x - (to.x - from.x);
-    from.y = now.y - (to.y - from.y);
-    to = now;
+    from.x = now.x + error.x - (to.x - from.x);
+    from.y = now.y + error.y - (to.y - from.y);
+    to.x = now.x + error.x;
+    to.y = now.y + error.y;
   }
 }
 

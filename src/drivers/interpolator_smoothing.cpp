@@ -15,6 +15,12 @@ inline void add_error(Pose2D& pose, const Pose2D& error) {
   pose = {pose.x + error.x, pose.y + error.y, pose.angle + error.angle, pose.elevation + error.elevation};
 }
 
+inline void zero_parts(Pose2D& error, const auto& jump) {
+  if (jump.position) error.x = error.y = 0;
+  if (jump.angle) error.angle = 0;
+  if (jump.elevation) error.elevation = 0;
+}
+
 /// Brings both angles back within a whole turn of zero, and within half a turn of each other.
 inline void rewind_angles(Pose2D& from, Pose2D& to) {
   to.angle = std::remainder(to.angle, whole_turn);
@@ -26,7 +32,10 @@ inline void rewind_angles(Pose2D& from, Pose2D& to) {
 void Interpolator::set_smoothing(Fixed half_life, Fixed max_distance) {
   if (half_life < 0 || half_life > 10) throw Error(ErrorCode::OutOfRange, "half_life", "must be from 0 to 10 seconds");
   if (max_distance < 0) throw Error(ErrorCode::OutOfRange, "max_distance", "must not be negative");
-  if (half_life == 0) smoothing_ = {};
+  if (half_life == 0) {
+    drop_errors();
+    smoothing_ = {};
+  }
   smoothing_.half_life = half_life;
   smoothing_.max_distance = max_distance;
 }
@@ -38,9 +47,8 @@ void Interpolator::remember_shown() {
   if (!smoothing_.shown_tick) {
     smoothing_.shown_tick = frame_.tick_;
     smoothing_.shown = frame_.to_;
-    smoothing_.shown_generations.resize(frame_.size());
-    for (uint32_t index = 0; index < frame_.size(); ++index)
-      smoothing_.shown_generations[index] = frame_.body(index).generation;
+    smoothing_.shown_jumps.resize(frame_.size());
+    for (uint32_t index = 0; index < frame_.size(); ++index) smoothing_.shown_jumps[index] = {frame_.body(index)};
   }
   if (world_.tick() > *smoothing_.shown_tick || *smoothing_.shown_tick - world_.tick() > deepest_rollback)
     smoothing_.shown_tick.reset();
@@ -55,10 +63,11 @@ void Interpolator::measure_errors() {
   for (uint32_t index = 0; index < smoothing_.errors.size(); ++index) {
     const Pose2D& shown = smoothing_.shown[index];
     Pose2D& to = frame_.to_[index];
-    const BodyId body = frame_.body(index);
-    if (shown == to || !body || body.generation != smoothing_.shown_generations[index]) continue;
-    const Pose2D error{shown.x - to.x, shown.y - to.y, std::remainder(shown.angle - to.angle, whole_turn),
-                       shown.elevation - to.elevation};
+    const Jump& jump = smoothing_.shown_jumps[index];
+    if (shown == to || !jump.body || jump.body != frame_.body(index)) continue;
+    Pose2D error{shown.x - to.x, shown.y - to.y, std::remainder(shown.angle - to.angle, whole_turn),
+                 shown.elevation - to.elevation};
+    zero_parts(error, jump);
     if (std::sqrt(error.x * error.x + error.y * error.y + error.elevation * error.elevation) >
         smoothing_.max_distance.to_float())
       continue;
@@ -83,14 +92,19 @@ void Interpolator::fade_errors() {
   }
 }
 
+void Interpolator::drop_errors() {
+  for (uint32_t index = 0; index < smoothing_.errors.size(); ++index) {
+    if (smoothing_.errors[index] != Pose2D{}) refresh(index, {{}, true, true, true});
+  }
+}
+
 void Interpolator::forget_error(uint32_t index, Jump jump) {
-  if (!jump.position && !jump.angle && !jump.elevation) return;
-  if (index < smoothing_.shown_generations.size()) smoothing_.shown_generations[index] = 0;
-  if (index >= smoothing_.errors.size()) return;
-  Pose2D& error = smoothing_.errors[index];
-  if (jump.position) error.x = error.y = 0;
-  if (jump.angle) error.angle = 0;
-  if (jump.elevation) error.elevation = 0;
+  if (index < smoothing_.errors.size()) zero_parts(smoothing_.errors[index], jump);
+  if (index >= smoothing_.shown_jumps.size()) return;
+  Jump& replayed = smoothing_.shown_jumps[index];
+  replayed.position |= jump.position;
+  replayed.angle |= jump.angle;
+  replayed.elevation |= jump.elevation;
 }
 
 }  // namespace fixstep

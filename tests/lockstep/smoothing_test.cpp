@@ -61,6 +61,33 @@ TEST_F(Misprediction, IsEndedByATeleport) {
   EXPECT_EQ(drawn(wrong), 5);
 }
 
+TEST_F(Misprediction, OutlastsACameraThatMovesTheOrigin) {
+  interpolator.set_smoothing(0.1_fx);
+  roll_back();
+  interpolator.set_origin({10, 0});
+  EXPECT_NEAR(drawn(wrong), -10, 1e-5);
+  step(2);
+  EXPECT_NEAR(drawn(wrong), -9.5, 1e-5);
+}
+
+TEST_F(Misprediction, IsSmoothedThoughTheGameSetsTheBodysAngle) {
+  interpolator.set_smoothing(0.1_fx);
+  const Checkpoint start{world};
+  step(10);
+  start.restore(world);
+  world.set(wrong, {.angle = 1, .velocity = {2, 0}});
+  step(10);
+  EXPECT_NEAR(drawn(wrong), 0, 1e-6);
+  EXPECT_EQ(interpolator.frame().pose(wrong, 1).angle, 1);
+}
+
+TEST_F(Misprediction, IsDroppedWithNoFurtherTickWhenSmoothingIsTurnedOff) {
+  interpolator.set_smoothing(0.1_fx);
+  roll_back();
+  interpolator.set_smoothing(0);
+  EXPECT_EQ(drawn(wrong), world.state(wrong).position.x.to_float());
+}
+
 using Smoothing = AtEachTempo;
 INSTANTIATE_TEST_SUITE_P(Lockstep, Smoothing, tempos());
 
