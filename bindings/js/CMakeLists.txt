@@ -5,13 +5,13 @@
 target_compile_options(fixstep_core PRIVATE -fno-unroll-loops -fno-vectorize -fno-slp-vectorize)
 
 # Nothing is linked dynamically, and position-independent code would reach all data through a global.
-set_target_properties(fixstep_core fixstep_io fixstep_c_objects PROPERTIES POSITION_INDEPENDENT_CODE OFF)
+set_target_properties(fixstep_core fixstep_io fixstep_lockstep fixstep_c_objects PROPERTIES POSITION_INDEPENDENT_CODE OFF)
 
 set(exports "${CMAKE_CURRENT_SOURCE_DIR}/exports.txt")
 # The linker keeps the first copy of an inline function that it meets, so the fast objects go first.
 add_executable(fixstep_wasm "$<FILTER:$<TARGET_OBJECTS:fixstep_core>,INCLUDE,_O2[.]cpp>"
                "$<FILTER:$<TARGET_OBJECTS:fixstep_core>,INCLUDE,_Os[.]cpp>" $<TARGET_OBJECTS:fixstep_c_objects>)
-target_link_libraries(fixstep_wasm PRIVATE fixstep_io)
+target_link_libraries(fixstep_wasm PRIVATE fixstep_lockstep)
 set_target_properties(fixstep_wasm PROPERTIES OUTPUT_NAME fixstep SUFFIX .wasm LINKER_LANGUAGE CXX
                       RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}" LINK_DEPENDS "${exports}")
 # With -Os, Emscripten runs wasm-opt on the module. A long function compresses better apart than inside its one caller.

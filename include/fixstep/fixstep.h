@@ -551,6 +551,10 @@ fxs_status fxs_world_draw(fxs_world world, uint32_t what, uint32_t figure_size, 
 #ifdef __cplusplus
 }
 #endif
+
+#include "c/checkpoint_ring.h"
+#include "c/game_state.h"
+#include "c/interpolation.h"
 /* NOLINTEND(modernize-*,readability-identifier-naming,bugprone-macro-parentheses,performance-enum-size) */
 
 #endif

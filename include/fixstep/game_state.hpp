@@ -26,6 +26,10 @@ template <class T>
 inline constexpr bool is_std_array = false;
 template <class T, size_t count>
 inline constexpr bool is_std_array<std::array<T, count>> = true;
+/// A BodyId, a JointId and their like, which are all saved as a body is.
+template <class T>
+concept StateHandle = std::same_as<T, BodyId> || std::same_as<T, JointId> || std::same_as<T, ParticleSystemId> ||
+    std::same_as<T, ParticleId>;
 }  // namespace detail
 
 /// Appends fields to `bytes`, which must outlive it. A call that throws Error, as for a bad name, appends nothing.
@@ -47,9 +51,11 @@ class StateWriter {
   void begin_list(std::string_view name, size_t count);
   /// Ends the innermost record or list. Throws Error if there is none, or if the list lacks items.
   void end();
+  /// Throws Error if a record or a list is not ended.
+  void finish() const;
 
-  /// Any of those values, an enum, a Random, a std::vector, std::array or std::optional, or a struct that lists its
-  /// members in `static void fields(auto& io, auto& self)`.
+  /// Any of those values, any handle, an enum, a Random, a std::vector, std::array or std::optional, or a struct that
+  /// lists its members in `static void fields(auto& io, auto& self)`.
   template <class T>
   void field(std::string_view name, const T& value) {
     static_assert(!std::floating_point<T>, "floats differ between platforms: use Fixed");
@@ -67,8 +73,8 @@ class StateWriter {
       write_fixed(name, value);
     } else if constexpr (std::same_as<T, Vec2>) {
       write_vec2(name, value);
-    } else if constexpr (std::same_as<T, BodyId>) {
-      write_body(name, value);
+    } else if constexpr (detail::StateHandle<T>) {
+      write_body(name, {value.index, value.generation});
     } else if constexpr (std::same_as<T, Random>) {
       write_uint(name, value.state());
     } else if constexpr (std::same_as<T, std::string>) {
@@ -131,8 +137,9 @@ class StateReader {
       value = read_fixed(name);
     } else if constexpr (std::same_as<T, Vec2>) {
       value = read_vec2(name);
-    } else if constexpr (std::same_as<T, BodyId>) {
-      value = read_body(name);
+    } else if constexpr (detail::StateHandle<T>) {
+      const BodyId id = read_body(name);
+      value = {id.index, id.generation};
     } else if constexpr (std::same_as<T, Random>) {
       value = Random{read_uint(name)};
     } else if constexpr (std::same_as<T, std::string>) {
@@ -178,6 +185,7 @@ template <class State>
 void save_state(const State& state, std::vector<uint8_t>& bytes) {
   StateWriter out{bytes};
   State::fields(out, state);
+  out.finish();
 }
 
 /// Replaces the struct. After an Error it is unchanged.
@@ -193,5 +201,9 @@ void load_state(std::span<const uint8_t> bytes, State& state) {
 /// The first field in which two states differ, with a path such as "units[417].hp". Empty if they are equal, or if
 /// either is not a StateWriter's as far as that field. It is safe for untrusted bytes.
 std::optional<Difference> first_state_difference(std::span<const uint8_t> a, std::span<const uint8_t> b);
+
+/// A state as one JSON object, for tools that do not know the game. A vector is [x, y], and a handle [index,
+/// generation]. Every number has all its digits. Throws Error if the bytes are not a StateWriter's.
+std::string state_to_json(std::span<const uint8_t> bytes);
 
 }  // namespace fixstep

@@ -44,6 +44,10 @@ class StateWriter::Impl {
     out_.push_back(static_cast<uint8_t>(FieldType::End));
   }
 
+  void finish() const {
+    if (levels_.size() != 1) throw Error(ErrorCode::InvalidState, "", "a record or a list is not ended");
+  }
+
  private:
   void write_named(FieldType type, std::string_view name) {
     const auto known = numbers_.find(name);
@@ -90,5 +94,6 @@ void StateWriter::write_text(std::string_view name, std::string_view value) {
 void StateWriter::begin_record(std::string_view name) { impl_->begin(name, {}); }
 void StateWriter::begin_list(std::string_view name, size_t count) { impl_->begin(name, count); }
 void StateWriter::end() { impl_->end(); }
+void StateWriter::finish() const { impl_->finish(); }
 
 }  // namespace fixstep

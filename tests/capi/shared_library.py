@@ -20,7 +20,7 @@ def output_of(variable: str, *arguments: object) -> str:
 class SharedLibrary(unittest.TestCase):
     @unittest.skipUnless(sys.platform == "linux", "reads an ELF file")
     def test_exports_exactly_what_the_header_declares(self) -> None:
-        header = (HERE / "../../include/fixstep/fixstep.h").read_text(encoding="utf-8")
+        header = "".join(path.read_text(encoding="utf-8") for path in (HERE / "../../include/fixstep").rglob("*.h"))
         declared = set(re.findall(r"\b(fxs_\w+)\(", re.sub(r"/\*.*?\*/", "", header, flags=re.DOTALL)))
         symbols = output_of("NM", "-D", "--defined-only", os.environ["FIXSTEP_LIBRARY"])
         self.assertIn("fxs_world_step", declared)

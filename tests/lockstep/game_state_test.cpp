@@ -63,13 +63,41 @@ TEST(GameState, EveryTypeComesBackAndIsNamed) {
   EXPECT_EQ(difference_after([](Army& a) { a.units[0].stance = Stance::Charge; }), "units[0].stance 0 1");
   EXPECT_EQ(difference_after([](Army& a) { a.units[1].goal = Vec2{1, -2}; }), "units[1].goal.size 0 1");
   EXPECT_EQ(difference_after([](Army& a) { a.units.clear(); }), "units.size 600 0");
-  EXPECT_EQ(difference_after([](Army& a) { a.name = "\"\n"; }), R"(name "red" "\u0022\u000a")");
+  EXPECT_EQ(difference_after([](Army& a) { a.name = "\"\n"; }), R"(name "red" "\"\n")");
   EXPECT_EQ(difference_after([](Army& a) { a.gold[1] = 9; }), "gold[1] 0 9");
   EXPECT_EQ(difference_after([](Army& a) { a.seen[1] = true; }), "seen[1] false true");
   EXPECT_EQ(difference_after([](Army& a) { a.morale = -0.25_fx; }), "morale 0.5 -0.25");
   EXPECT_EQ(difference_after([](Army& a) { a.leader = {}; }), "leader [3, 1] [0, 0]");
   EXPECT_EQ(difference_after([](Army& a) { a.dice = Random{1}; }), "dice 18446744073709551615 1");
   EXPECT_EQ(first_state_difference(saved(Army{}), saved(Unit{}))->value_b, "\"int hp\"");
+}
+
+TEST(GameState, LongTextsAreShownWhereTheyDiffer) {
+  const std::string same(200, 'a');
+  const auto found = first_state_difference(saved(Army{.name = same + "b"}), saved(Army{.name = same + "c"}));
+  EXPECT_EQ(found->value_a, "\"..." + same.substr(0, 32) + "b\"");
+  EXPECT_EQ(found->value_b, "\"..." + same.substr(0, 32) + "c\"");
+}
+
+TEST(GameState, BecomesJsonWithoutTheGame) {
+  Bytes bytes = saved(Army{.units = {{.goal = Vec2{1, -2}}, {}}});
+  EXPECT_EQ(state_to_json(bytes),
+            R"({"name": "red", "units": [{"hp": 55, "stance": 0, "goal": [[1, -2]]}, )"
+            R"({"hp": 55, "stance": 0, "goal": []}], "gold": [0, 0], "seen": [true, false], "morale": 0.5, )"
+            R"("leader": [3, 1], "dice": 18446744073709551615})");
+  bytes.pop_back();
+  EXPECT_THROW(state_to_json(bytes), Error);
+}
+
+struct Crane {
+  JointId hook;
+  static void fields(auto& io, auto& self) { io.field("hook", self.hook); }
+};
+
+TEST(GameState, HoldsAnyHandle) {
+  Crane crane;
+  load_state(saved(Crane{{4, 2}}), crane);
+  EXPECT_EQ(crane.hook, (JointId{4, 2}));
 }
 
 TEST(GameState, TheBytesAreTheSameEverywhere) {

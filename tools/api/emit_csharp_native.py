@@ -33,6 +33,10 @@ PUBLIC_TWINS = {
     "fxs_character": "Character",
     "fxs_scene_info": "SceneInfo",
     "fxs_figure": "Figure",
+    "fxs_pose2": "Pose2",
+    "fxs_pose3": "Pose3",
+    "fxs_orientation": "Orientation",
+    "fxs_frame_body": "FrameBody",
 }
 PARAMETER_NAMES = {"out": "result", "object": "handle", "base": "x"}
 

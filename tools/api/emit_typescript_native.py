@@ -11,6 +11,12 @@ from spelling import NOTICE, camel, text_of
 EXPORTS = "bindings/js/exports.txt"
 # The module has neither files nor threads.
 LEFT_OUT = {"fxs_record_to_file", "fxs_world_set_threads", "fxs_world_set_simd"}
+# TypeScript writes and reads a game's fields itself, since a call for each field would be slow.
+LEFT_OUT |= {
+    f"fxs_state_{name}"
+    for name in "create begin_save begin_load bool int32 int64 uint32 uint64 fixed vec2 handle text".split()
+    + "begin_record begin_list end finish".split()
+}
 # Lists of the names in fixstep.h's own enums, by their first constant and the prefix to drop.
 NAME_LISTS = {
     "statuses": ("FXS_OK", "FXS_"),

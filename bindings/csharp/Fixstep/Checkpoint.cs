@@ -48,8 +48,7 @@ namespace Fixstep
             void* bytes;
             nuint size;
             Check(Native.fxs_checkpoint_game_bytes(Handle, &bytes, &size));
-            new ReadOnlySpan<byte>(bytes, Math.Min((int)size, gameBytes.Length)).CopyTo(gameBytes);
-            return (int)size;
+            return CopyInto(gameBytes, bytes, size);
         }
     }
 }

@@ -302,5 +302,81 @@ namespace Fixstep
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern Status fxs_world_draw(ulong world, uint what, uint figureSize, Figure** figures,
             uint* count, double** points);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_checkpoint_ring_create(uint capacity, ulong* result);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_checkpoint_ring_save(ulong ring, ulong world, void* gameBytes, nuint size);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_checkpoint_ring_restore(ulong ring, ulong tick, ulong world);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_checkpoint_ring_game_bytes(ulong ring, ulong tick, void** bytes, nuint* size);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_checkpoint_ring_holds(ulong ring, ulong tick, byte* result);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_checkpoint_ring_size(ulong ring, uint* result);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_checkpoint_ring_clear(ulong ring);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_state_create(ulong* result);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_state_begin_save(ulong state);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_state_begin_load(ulong state, void* bytes, nuint size);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_state_bool(ulong state, byte* name, byte* value);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_state_int32(ulong state, byte* name, int* value);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_state_int64(ulong state, byte* name, long* value);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_state_uint32(ulong state, byte* name, uint* value);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_state_uint64(ulong state, byte* name, ulong* value);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_state_fixed(ulong state, byte* name, Fixed* value);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_state_vec2(ulong state, byte* name, Vec2* value);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_state_handle(ulong state, byte* name, ulong* value);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_state_text(ulong state, byte* name, byte** text, nuint* size);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_state_begin_record(ulong state, byte* name);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_state_begin_list(ulong state, byte* name, uint capacity, uint* count);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_state_end(ulong state);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_state_finish(ulong state, void** bytes, nuint* size);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_state_first_difference(void* a, nuint aSize, void* b, nuint bSize,
+            NativeDifference* result, uint outSize);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_state_to_json(void* bytes, nuint size, byte** json);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_interpolator_create(ulong world, ulong* result);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_interpolator_set_origin(ulong interpolator, Vec2* origin);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_interpolator_set_smoothing(ulong interpolator, long halfLife,
+            long maxDistance);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_interpolator_bodies(ulong interpolator, FrameBody* result, uint outSize,
+            uint capacity, uint* total);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_interpolator_sample(ulong interpolator, long fraction, Pose2* result,
+            uint capacity, uint* total);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_interpolator_sample_3d(ulong interpolator, long fraction, Pose3* result,
+            uint capacity, uint* total);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_interpolator_pose(ulong interpolator, ulong body, long fraction,
+            Pose2* result);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_interpolator_orientation(ulong interpolator, ulong body, long fraction,
+            Orientation* result);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_interpolator_orientation_3d(ulong interpolator, ulong body, long fraction,
+            Orientation* result);
     }
 }

@@ -40,6 +40,13 @@ namespace Fixstep
         private protected static unsafe byte[] CopyOf(void* bytes, nuint size) =>
             new ReadOnlySpan<byte>(bytes, checked((int)size)).ToArray();
 
+        /// <summary>Copies as many bytes as the span holds, and returns how many there are.</summary>
+        private protected static unsafe int CopyInto(Span<byte> target, void* bytes, nuint size)
+        {
+            new ReadOnlySpan<byte>(bytes, Math.Min((int)size, target.Length)).CopyTo(target);
+            return (int)size;
+        }
+
         private void Release()
         {
             // It fails only if another thread has destroyed the object already.

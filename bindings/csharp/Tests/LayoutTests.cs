@@ -15,7 +15,8 @@ namespace Fixstep.Tests
 
         private static readonly Assembly Binding = typeof(World).Assembly;
         private static readonly string Functions = Read("fixstep.h");
-        private static readonly string Header = Read("c/basics.h") + Read("c/types.h") + Functions;
+        private static readonly string Header = Functions +
+            string.Concat(Directory.GetFiles("include/fixstep/c").Select(path => Read("c/" + Path.GetFileName(path))));
 
         private static readonly Dictionary<string, string> StructNames = new()
         {

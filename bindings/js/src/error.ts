@@ -18,7 +18,8 @@ export function refuse(field: string, wanted: string, value: unknown): never {
   throw new FixstepError("invalid_value", `${field}: must be ${wanted}, not ${describe(value)}`);
 }
 
-function describe(value: unknown): string {
+/** @internal */
+export function describe(value: unknown): string {
   if (typeof value === "string") return JSON.stringify(value.slice(0, 40));
   if (typeof value === "bigint") return `${value}n`;
   if (typeof value === "function") return "a function";

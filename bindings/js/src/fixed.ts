@@ -3,7 +3,7 @@
 import { layouts } from "./generated/abi.js";
 import { ask, c, textAt } from "./engine.js";
 import type { Fixed, Scalar, Vec2, Vec2Like } from "./types.js";
-import { getFixed, getVec2, putText, toFixed, toVec2 } from "./values.js";
+import { getFixed, getVec2, putText, toFixed, toFixedPair } from "./values.js";
 
 export const zero = 0n as Fixed;
 export const one = 4294967296n as Fixed;
@@ -35,11 +35,6 @@ export function format(x: Scalar): string {
   return ask(room, (out) => c.fxs_format_fixed(toFixed(x, "x"), out, room), textAt);
 }
 
-function parts(vector: Vec2Like, field: string): [Fixed, Fixed] {
-  const { x, y } = toVec2(vector, field);
-  return [toFixed(x, field), toFixed(y, field)];
-}
-
 const getVector = (at: number) => getVec2(at, getFixed);
 
 export const neg = (x: Scalar) => (0n - toFixed(x, "x")) as Fixed;
@@ -68,17 +63,17 @@ export function lerp(a: Scalar, b: Scalar, t: Scalar): Fixed {
   return c.fxs_lerp(toFixed(a, "a"), toFixed(b, "b"), toFixed(t, "t")) as Fixed;
 }
 
-export const dot = (a: Vec2Like, b: Vec2Like) => c.fxs_dot(...parts(a, "a"), ...parts(b, "b")) as Fixed;
-export const cross = (a: Vec2Like, b: Vec2Like) => c.fxs_cross(...parts(a, "a"), ...parts(b, "b")) as Fixed;
-export const length = (vector: Vec2Like) => c.fxs_length(...parts(vector, "vector")) as Fixed;
+export const dot = (a: Vec2Like, b: Vec2Like) => c.fxs_dot(...toFixedPair(a, "a"), ...toFixedPair(b, "b")) as Fixed;
+export const cross = (a: Vec2Like, b: Vec2Like) => c.fxs_cross(...toFixedPair(a, "a"), ...toFixedPair(b, "b")) as Fixed;
+export const length = (vector: Vec2Like) => c.fxs_length(...toFixedPair(vector, "vector")) as Fixed;
 
 /** The unit vector. A zero vector stays zero. */
 export function normalize(vector: Vec2Like): Vec2<Fixed> {
-  return ask(layouts.vec2.sizeof, (out) => c.fxs_normalize(...parts(vector, "vector"), out), getVector);
+  return ask(layouts.vec2.sizeof, (out) => c.fxs_normalize(...toFixedPair(vector, "vector"), out), getVector);
 }
 
 /** Counter-clockwise. */
 export function rotate(vector: Vec2Like, angle: Scalar): Vec2<Fixed> {
-  const turn = (out: number) => c.fxs_rotate(...parts(vector, "vector"), toFixed(angle, "angle"), out);
+  const turn = (out: number) => c.fxs_rotate(...toFixedPair(vector, "vector"), toFixed(angle, "angle"), out);
   return ask(layouts.vec2.sizeof, turn, getVector);
 }

@@ -1,4 +1,4 @@
-export { Checkpoint } from "./checkpoint.js";
+export { Checkpoint, CheckpointRing } from "./checkpoint.js";
 export { type Drawing, type DrawOptions, figureFlags } from "./drawing.js";
 export { type ErrorCode, FixstepError } from "./error.js";
 export * as fixed from "./fixed.js";
@@ -6,12 +6,16 @@ export { figureKinds } from "./generated/abi.js";
 export { bodyTypes, jointTypes } from "./generated/choices.js";
 export type * from "./generated/types.js";
 export { formatHash, hashBytes, simulationNumber } from "./hashes.js";
+export { type FrameBody, Interpolator, type Pose } from "./interpolator.js";
+export { fromJson, toJson } from "./json.js";
 export { init } from "./loader.js";
 export { ReplayPlayer, type ReplayDifference, ScenePlayer, type Verdict, verifyReplay } from "./players.js";
 export { splitIntoConvex } from "./polygons.js";
 export { Random } from "./random.js";
 export type { QueryShape, WorldReader } from "./reader.js";
 export { Recorder, type RecorderOptions } from "./recorder.js";
+export * as field from "./state/field.js";
+export { firstStateDifference, loadState, saveState, type StateNode, stateToJson, stateTree } from "./state/state.js";
 export { makeTable, type TablePreset, tablePreset } from "./tables.js";
 export type {
   Bodies,
@@ -42,4 +46,5 @@ export type {
   Vector,
   WorldEvent,
 } from "./types.js";
+export * as vec2 from "./vec2.js";
 export { bodyIndex, type ShotOutcome, World } from "./world.js";

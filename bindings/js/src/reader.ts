@@ -216,6 +216,11 @@ export abstract class WorldReader<N extends t.Scalar> {
     });
   }
 
+  /** Every body no farther than `radius` from the point, nearest first. */
+  withinRadius(point: t.Vec2Like, radius: t.Scalar, filter?: t.QueryFilter): t.Neighbor<N>[] {
+    return this.nearest(point, radius, Infinity, filter);
+  }
+
   /** For each search, its `count` nearest bodies or as many as there are, nearest first. */
   nearestBatch(searches: readonly t.NearestSearch[], count = 1, filter?: t.QueryFilter): t.Neighbor<N>[][] {
     return scoped(() => {

@@ -83,6 +83,19 @@ export function toVec2(value: unknown, field: string): Vec2<unknown> {
   refuse(field, "{x, y} or [x, y]", value);
 }
 
+export function toFixedPair(value: unknown, field: string): [Fixed, Fixed] {
+  const { x, y } = toVec2(value, field);
+  return [toFixed(x, field), toFixed(y, field)];
+}
+
+const encoder = /* @__PURE__ */ new TextEncoder();
+
+export function toBytes(value: Bytes, field: string): Uint8Array {
+  if (typeof value === "string") return encoder.encode(value);
+  if (ArrayBuffer.isView(value)) return new Uint8Array(value.buffer, value.byteOffset, value.byteLength);
+  return value instanceof ArrayBuffer ? new Uint8Array(value) : refuse(field, "bytes or text", value);
+}
+
 export const setU32 = (at: number, value: number) => view.setUint32(at, value, true);
 export const setU64 = (at: number, value: bigint) => view.setBigUint64(at, value, true);
 
@@ -148,13 +161,8 @@ export function getAll<T>(at: number, count: number, stride: number, read: (at: 
 
 // Each `put` function copies its value to the scratch space, and returns the address.
 
-const encoder = /* @__PURE__ */ new TextEncoder();
-
 export function putBytes(value: Bytes, field: string): [address: number, size: number] {
-  let bytes: Uint8Array;
-  if (typeof value === "string") bytes = encoder.encode(value);
-  else if (ArrayBuffer.isView(value)) bytes = new Uint8Array(value.buffer, value.byteOffset, value.byteLength);
-  else bytes = value instanceof ArrayBuffer ? new Uint8Array(value) : refuse(field, "bytes or text", value);
+  const bytes = toBytes(value, field);
   const address = reserve(bytes.length);
   heap.set(bytes, address);
   return [address, bytes.length];

@@ -56,5 +56,9 @@ static_assert(sizeof(fxs_replay_info) == 56);
 static_assert(sizeof(fxs_verdict) == 40);
 static_assert(sizeof(fxs_difference) == 88);
 static_assert(sizeof(fxs_figure) == 64);
+static_assert(sizeof(fxs_pose2) == 16);
+static_assert(sizeof(fxs_pose3) == 16);
+static_assert(sizeof(fxs_orientation) == 16);
+static_assert(sizeof(fxs_frame_body) == 24);
 
 }  // namespace fixstep::detail::capi

@@ -492,6 +492,10 @@ export const layouts = {
     asleep: 57,
     sensor: 58,
   },
+  pose2: { sizeof: 16, x: 0, y: 4, angle: 8, elevation: 12 },
+  pose3: { sizeof: 16, x: 0, y: 4, z: 8, yaw: 12 },
+  orientation: { sizeof: 16, x: 0, y: 4, z: 8, w: 12 },
+  frameBody: { sizeof: 24, body: 0, key: 8, enabled: 16 },
 } as const;
 
 export interface Functions {
@@ -760,4 +764,47 @@ export interface Functions {
     count: number,
     points: number,
   ) => number;
+  fxs_checkpoint_ring_create: (capacity: number, out: number) => number;
+  fxs_checkpoint_ring_save: (ring: bigint, world: bigint, gameBytes: number, size: number) => number;
+  fxs_checkpoint_ring_restore: (ring: bigint, tick: bigint, world: bigint) => number;
+  fxs_checkpoint_ring_game_bytes: (ring: bigint, tick: bigint, bytes: number, size: number) => number;
+  fxs_checkpoint_ring_holds: (ring: bigint, tick: bigint, out: number) => number;
+  fxs_checkpoint_ring_size: (ring: bigint, out: number) => number;
+  fxs_checkpoint_ring_clear: (ring: bigint) => number;
+  fxs_state_first_difference: (
+    a: number,
+    aSize: number,
+    b: number,
+    bSize: number,
+    out: number,
+    outSize: number,
+  ) => number;
+  fxs_state_to_json: (bytes: number, size: number, json: number) => number;
+  fxs_interpolator_create: (world: bigint, out: number) => number;
+  fxs_interpolator_set_origin: (interpolator: bigint, origin: number) => number;
+  fxs_interpolator_set_smoothing: (interpolator: bigint, halfLife: bigint, maxDistance: bigint) => number;
+  fxs_interpolator_bodies: (
+    interpolator: bigint,
+    out: number,
+    outSize: number,
+    capacity: number,
+    total: number,
+  ) => number;
+  fxs_interpolator_sample: (
+    interpolator: bigint,
+    fraction: bigint,
+    out: number,
+    capacity: number,
+    total: number,
+  ) => number;
+  fxs_interpolator_sample_3d: (
+    interpolator: bigint,
+    fraction: bigint,
+    out: number,
+    capacity: number,
+    total: number,
+  ) => number;
+  fxs_interpolator_pose: (interpolator: bigint, body: bigint, fraction: bigint, out: number) => number;
+  fxs_interpolator_orientation: (interpolator: bigint, body: bigint, fraction: bigint, out: number) => number;
+  fxs_interpolator_orientation_3d: (interpolator: bigint, body: bigint, fraction: bigint, out: number) => number;
 }

@@ -1,5 +1,8 @@
+#include <algorithm>
+
 #include "fixstep/decimal.hpp"
 #include "fixstep/game_state.hpp"
+#include "io/json/json_document.hpp"
 #include "lockstep/state_format.hpp"
 
 namespace fixstep {
@@ -7,20 +10,14 @@ namespace {
 
 using namespace detail::lockstep;
 
-/// As a JSON string of ASCII, and cut short, since it goes into logs and may come from the network.
-std::string quoted_text(std::string_view text) {
+using detail::json::quote;
+
+/// As a JSON string, and cut to the part around byte `at`, since it goes into logs and may come from the network.
+std::string quoted_excerpt(std::string_view text, size_t at) {
   constexpr size_t most = 64;
-  constexpr std::string_view digits = "0123456789abcdef";
-  std::string json = "\"";
-  for (const char c : text.substr(0, most)) {
-    const auto byte = static_cast<unsigned char>(c);
-    if (byte < ' ' || byte > '~' || c == '"' || c == '\\') {
-      json += {'\\', 'u', '0', '0', digits[byte / 16], digits[byte % 16]};
-    } else {
-      json += c;
-    }
-  }
-  return json + (text.size() > most ? "...\"" : "\"");
+  const size_t start = at < most ? 0 : at - most / 2;
+  return quote((start > 0 ? "..." : "") + std::string{text.substr(start, most)} +
+               (text.size() > start + most ? "..." : ""));
 }
 
 std::string value_text(const StateField& field) {
@@ -37,7 +34,7 @@ std::string value_text(const StateField& field) {
     case FieldType::Body:
       return "[" + std::to_string(field.numbers[0]) + ", " + std::to_string(field.numbers[1]) + "]";
     case FieldType::Text:
-      return quoted_text(field.text);
+      return quote(field.text);
     default:
       return std::to_string(field.numbers[0]);
   }
@@ -47,7 +44,7 @@ std::string value_text(const StateField& field) {
 std::string kind_text(const StateField& field) {
   constexpr std::array types{"missing", "record", "list", "bool", "int", "uint", "fixed", "vec2", "body", "text"};
   const std::string name = field.name.empty() ? "" : " " + std::string{field.name};
-  return quoted_text(types[static_cast<size_t>(field.type)] + name);
+  return quote(types[static_cast<size_t>(field.type)] + name);
 }
 
 }  // namespace
@@ -63,6 +60,11 @@ std::optional<Difference> first_state_difference(std::span<const uint8_t> a, std
       const std::string path = (one.type == FieldType::End ? right : left).path();
       if (one.type != other.type || one.name != other.name)
         return Difference{.field = path, .value_a = kind_text(one), .value_b = kind_text(other)};
+      if (one.type == FieldType::Text) {
+        const auto at = static_cast<size_t>(std::ranges::mismatch(one.text, other.text).in1 - one.text.begin());
+        return Difference{
+            .field = path, .value_a = quoted_excerpt(one.text, at), .value_b = quoted_excerpt(other.text, at)};
+      }
       return Difference{.field = path + (one.type == FieldType::List ? ".size" : ""),
                         .value_a = value_text(one),
                         .value_b = value_text(other)};
@@ -71,6 +73,28 @@ std::optional<Difference> first_state_difference(std::span<const uint8_t> a, std
   } catch (const Error&) {
     return {};
   }
+}
+
+std::string state_to_json(std::span<const uint8_t> bytes) {
+  std::string json = "{";
+  std::string closers = "}";
+  for (StateScanner scanner{bytes}; !scanner.finished();) {
+    const StateField field = scanner.next();
+    if (field.type == FieldType::End) {
+      json += closers.back();
+      closers.pop_back();
+      continue;
+    }
+    if (json.back() != '{' && json.back() != '[') json += ", ";
+    if (!field.name.empty()) json += quote(field.name) + ": ";
+    if (field.type == FieldType::Record || field.type == FieldType::List) {
+      json += field.type == FieldType::List ? '[' : '{';
+      closers += field.type == FieldType::List ? ']' : '}';
+    } else {
+      json += value_text(field);
+    }
+  }
+  return json;
 }
 
 }  // namespace fixstep
