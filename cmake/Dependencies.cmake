@@ -16,6 +16,15 @@ function(fixstep_compile target headers pattern)
   target_include_directories(${target} SYSTEM PUBLIC "${headers}")
 endfunction()
 
+# Sets RESULT to the linker flag, if one is needed, that keeps an archive's symbols out of a shared library's exports.
+# Debian's archives can go into a shared library only so.
+function(fixstep_hide_archive result archive)
+  set(${result} "" PARENT_SCOPE)
+  if(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
+    set(${result} "-Wl,--exclude-libs,${archive}" PARENT_SCOPE)
+  endif()
+endfunction()
+
 # Only the headers: src/base/simd chooses the instruction set.
 function(fixstep_need_highway)
   fixstep_locate(highway HEADERS hwy/highway.h hwy/base.h VERSION_MACROS HWY_ MINIMUM 1.0.3
@@ -35,6 +44,33 @@ function(fixstep_need_json)
                  MINIMUM 3.11 TARGETS nlohmann_json::nlohmann_json nlohmann_json PACKAGE nlohmann_json
                  FETCH nlohmann/json v3.11.3 INCLUDE /include)
   fixstep_wrap(fixstep_json "${found_headers}")
+endfunction()
+
+# Always a static library, so that nothing which links it needs zstd at run time.
+function(fixstep_need_zstd)
+  set(archive libzstd.a)
+  if(MSVC)
+    set(archive zstd_static.lib)
+  endif()
+  fixstep_locate(zstd HEADERS zstd.h VERSION_MACROS ZSTD_VERSION_ MINIMUM 1.4.5
+                 TARGETS zstd::libzstd_static libzstd_static LIBRARY ${archive} FETCH facebook/zstd v1.5.7 INCLUDE /lib)
+  if(found_sources)
+    file(GLOB sources "${found_headers}/common/*.c" "${found_headers}/compress/*.c" "${found_headers}/decompress/*.c")
+    add_library(fixstep_zstd STATIC ${sources})
+    target_include_directories(fixstep_zstd SYSTEM PUBLIC "${found_headers}")
+    target_compile_definitions(fixstep_zstd PRIVATE ZSTD_DISABLE_ASM ZSTD_TRACE=0 XXH_NAMESPACE=ZSTD_ ZSTDLIB_VISIBLE=
+                               ZSTDLIB_VISIBILITY= ZSTDERRORLIB_VISIBLE= ZSTDERRORLIB_VISIBILITY=)
+    set_target_properties(fixstep_zstd PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
+    set(archive $<TARGET_FILE:fixstep_zstd>)
+  elseif(TARGET "${found_library}")
+    fixstep_wrap(fixstep_zstd "${found_headers}" ${found_library})
+    set(archive $<TARGET_FILE:${found_library}>)
+  else()
+    fixstep_hide_archive(hide ${archive})
+    fixstep_wrap(fixstep_zstd "${found_headers}" "${found_library}" ${hide})
+    set(archive "${found_library}")
+  endif()
+  set_property(GLOBAL PROPERTY fixstep_zstd_archive "${archive}")  # It is installed with fixstep::io.
 endfunction()
 
 function(fixstep_need_cli11)

@@ -15,6 +15,19 @@ endforeach()
 # The core is a static library, so a game also links what it links.
 target_link_libraries(fixstep_core PRIVATE $<INSTALL_INTERFACE:Threads::Threads>)
 
+# fixstep::io brings the zstd that it was built with, so that a game has no more to find.
+if(TARGET fixstep_io)
+  get_property(archive GLOBAL PROPERTY fixstep_zstd_archive)
+  set(zstd ${CMAKE_STATIC_LIBRARY_PREFIX}fixstep_zstd${CMAKE_STATIC_LIBRARY_SUFFIX})
+  install(FILES "${archive}" TYPE LIB RENAME ${zstd})
+  set(folder "${CMAKE_INSTALL_LIBDIR}")
+  if(NOT IS_ABSOLUTE "${CMAKE_INSTALL_LIBDIR}")
+    set(folder "$<INSTALL_PREFIX>/${folder}")
+  endif()
+  fixstep_hide_archive(hide_zstd ${zstd})
+  target_link_libraries(fixstep_io INTERFACE "$<INSTALL_INTERFACE:${folder}/${zstd}>" "$<INSTALL_INTERFACE:${hide_zstd}>")
+endif()
+
 install(EXPORT fixstep_targets NAMESPACE fixstep:: DESTINATION "${package_dir}" FILE fixstep-targets.cmake)
 configure_package_config_file(cmake/fixstep-config.cmake.in fixstep-config.cmake INSTALL_DESTINATION "${package_dir}")
 write_basic_package_version_file(fixstep-config-version.cmake COMPATIBILITY AnyNewerVersion)
@@ -33,7 +46,8 @@ endfunction()
 
 fixstep_install_pkg_config(fixstep_c fixstep "the C API" "" -lfixstep)
 fixstep_install_pkg_config(fixstep_core fixstep-core "the C++ core" "" "-lfixstep_core -pthread")
-fixstep_install_pkg_config(fixstep_io fixstep-io "scenes, replays and snapshots" fixstep-core -lfixstep_io)
+fixstep_install_pkg_config(fixstep_io fixstep-io "scenes, replays and snapshots" fixstep-core
+                           "-lfixstep_io -lfixstep_zstd ${hide_zstd}")
 fixstep_install_pkg_config(fixstep_lockstep fixstep-lockstep "lockstep and rollback" fixstep-io -lfixstep_lockstep)
 
 install(DIRECTORY include/fixstep TYPE INCLUDE)
@@ -56,6 +70,7 @@ endfunction()
 fixstep_install_license(highway libhwy-dev)
 fixstep_install_license(xxhash libxxhash-dev)
 fixstep_install_license(json nlohmann-json3-dev)
+fixstep_install_license(zstd libzstd-dev)
 fixstep_install_license(cli11 libcli11-dev)
 fixstep_install_license(spdlog libspdlog-dev)
 fixstep_install_license(enet libenet-dev)

@@ -28,12 +28,12 @@ install_packages() {
 }
 
 install_build_packages() {
-  install_packages ninja-build libhwy-dev libxxhash-dev nlohmann-json3-dev libcli11-dev libspdlog-dev libenet-dev
+  install_packages ninja-build libhwy-dev libxxhash-dev nlohmann-json3-dev libzstd-dev libcli11-dev libspdlog-dev libenet-dev
 }
 
 install_test_packages() {
   install_build_packages
-  install_packages python3 libgtest-dev libgmock-dev librapidcheck-dev libmpfr-dev libfixmath-dev locales
+  install_packages python3 libgtest-dev libgmock-dev librapidcheck-dev libmpfr-dev libfixmath-dev locales zstd
 }
 
 # conda_package NAME=VERSION installs a conda-forge package, once, and prints its prefix.

@@ -4,6 +4,12 @@
 # The loops that gain from vectors are written with them, and unrolling the rest makes a step no faster.
 target_compile_options(fixstep_core PRIVATE -fno-unroll-loops -fno-vectorize -fno-slp-vectorize)
 
+# zstd's own switches for a small build.
+target_compile_options(fixstep_zstd PRIVATE -Oz)
+target_compile_definitions(fixstep_zstd PRIVATE HUF_FORCE_DECOMPRESS_X1 ZSTD_FORCE_DECOMPRESS_SEQUENCES_SHORT
+                           ZSTD_NO_INLINE ZSTD_STRIP_ERROR_STRINGS)
+set_target_properties(fixstep_zstd PROPERTIES POSITION_INDEPENDENT_CODE OFF)
+
 # Nothing is linked dynamically, and position-independent code would reach all data through a global.
 set_target_properties(fixstep_core fixstep_io fixstep_lockstep fixstep_c_objects PROPERTIES POSITION_INDEPENDENT_CODE OFF)
 

@@ -468,7 +468,8 @@ enum {
   FXS_REPLAY_DESYNC = 1,
   FXS_REPLAY_INCOMPLETE = 2,       /* The file is cut short, and every tick that it holds is right. */
   FXS_REPLAY_OTHER_SIMULATION = 3, /* Of an earlier simulation and a hash differs, or of a later one. */
-  FXS_REPLAY_UNREADABLE = 4
+  FXS_REPLAY_UNREADABLE = 4,
+  FXS_REPLAY_NEEDS_GAME = 5 /* It holds only a match's inputs, which only a match player can check. */
 };
 
 typedef struct fxs_verdict {

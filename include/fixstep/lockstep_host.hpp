@@ -109,10 +109,9 @@ class LockstepHost {
   /// Gives every machine these bytes in `TickInputs::host_orders`: from the director in its tick, or else in the next.
   /// Throws Error if one tick's orders would pass `max_input_bytes`.
   void send_order(std::span<const uint8_t> bytes);
-  /// Adds each tick's inputs and game hash to a recording of the host's world, and confirms the tick. It adds the
-  /// game's state now, and every `keyframe_interval` ticks unless that is 0. The recorder must last until a call with
-  /// null.
-  void record(Recorder* recorder, uint32_t keyframe_interval = 0);
+  /// Adds the match to a recording of the host's world: each tick's inputs and game hash, and the game's state with
+  /// each snapshot. Throws Error if the recorder has ticks that no host recorded. It must last until a call with null.
+  void record(Recorder* recorder);
 
   /// What a new host needs besides the world, the game and the options: the tokens, which seats are taken or closed,
   /// the input delays, and whether the match has started or is paused. The bytes are secret.

@@ -11,11 +11,22 @@
 #include <string_view>
 #include <vector>
 
+#include "fixstep/inputs.hpp"
 #include "fixstep/snapshot.hpp"
 #include "fixstep/world.hpp"
 
 // Replays: a starting world, and each tick's commands and hash. docs/replays.md describes the format.
 namespace fixstep {
+
+namespace detail {
+struct ReplayAccess;
+}  // namespace detail
+
+struct RecordedCommand {
+  Command command{};
+  std::optional<uint64_t> due{};  ///< If it was scheduled.
+  bool operator==(const RecordedCommand&) const = default;
+};
 
 struct RecorderOptions {
   /// Adds a snapshot every so many ticks, for seeking; 0 adds none. With 1, a diff can name
@@ -23,6 +34,29 @@ struct RecorderOptions {
   uint32_t keyframe_interval = 0;
   /// Holds each tick back until `confirm`, and lets a restore take back those that are held.
   bool hold_until_confirmed = false;
+  /// Writes a zstd stream, as a path that ends in ".zst" does too.
+  bool compress = false;
+  /// For `LockstepHost::record`: leaves out the world's commands, so that it plays only in a MatchPlayer.
+  bool inputs_only = false;
+};
+
+/// Where a match's replay stops, from `resume_match`.
+struct ResumePoint {
+  bool complete = false;      ///< It has its last line, so there is nothing to resume.
+  uint64_t tick = 0;          ///< The last whole tick.
+  uint64_t keep_bytes = 0;    ///< The size to cut the file to, before anything is appended.
+  RecorderOptions options{};  ///< Those that it was recorded with. Only `keyframe_interval` may be changed.
+
+  /// What a Recorder needs to go on.
+  struct Internal {
+    uint64_t text_bytes = 0;
+    std::string closing{};
+    bool lacks_line_break = false;
+    uint64_t line_hash = 0;
+    uint64_t game_hash = 0;
+    std::vector<RecordedCommand> reactions{};
+    uint64_t world_hash = 0;  ///< After the reactions.
+  } internal{};
 };
 
 /// Records a world from its present state on. To assign to, move or destroy the world before `finish` is a failure.
@@ -34,8 +68,12 @@ class Recorder {
   /// or an open descriptor, such as /dev/stdout, is written to directly.
   Recorder(World& world, const std::filesystem::path& file, const RecorderOptions& options = {});
   Recorder(World& world, std::ostream& out, const RecorderOptions& options = {});
-  /// Gives `sink` each line, with its line break. An exception from it counts as a failed write.
+  /// Gives `sink` each line, with its line break, or its compressed bytes. An exception counts as a failed write.
   Recorder(World& world, std::function<void(std::string_view line)> sink, const RecorderOptions& options = {});
+  /// These two go on with a match's replay, and throw Error unless the world is as `resume_match` left it. The first
+  /// cuts the file to `keep_bytes`. Before the second, do that yourself.
+  Recorder(World& world, const ResumePoint& from, const std::filesystem::path& file);
+  Recorder(World& world, const ResumePoint& from, std::function<void(std::string_view line)> sink);
   Recorder(Recorder&& other) noexcept;
   Recorder& operator=(Recorder&& other) noexcept;
   /// Without `finish` the replay is left incomplete, with every tick that was written.
@@ -59,20 +97,33 @@ class Recorder {
   [[nodiscard]] std::filesystem::path location() const;
 
  private:
+  friend struct detail::ReplayAccess;
   class Impl;
   std::unique_ptr<Impl> impl_;
-};
-
-struct RecordedCommand {
-  Command command{};
-  std::optional<uint64_t> due{};  ///< If it was scheduled.
-  bool operator==(const RecordedCommand&) const = default;
 };
 
 struct RecordedInput {
   uint32_t player = 0;
   std::vector<uint8_t> bytes{};
   bool operator==(const RecordedInput&) const = default;
+};
+
+/// What the host of a match put into a tick.
+struct RecordedFrame {
+  std::vector<RecordedCommand> directives{};  ///< The director's commands.
+  TickInputs inputs{};
+  bool operator==(const RecordedFrame&) const = default;
+};
+
+/// What a match needs besides the world's snapshot, to play on from there.
+struct GameKeyframe {
+  std::vector<uint8_t> bytes{};             ///< From `LockstepGame::save`.
+  std::vector<RecordedCommand> commands{};  ///< Given after the snapshot, as by `react_to_step`.
+};
+
+struct RecordedMatch {
+  uint64_t game_version = 0;
+  uint32_t keyframe_interval = 0;
 };
 
 /// One line of a replay: the start, a tick or the end.
@@ -83,9 +134,13 @@ struct ReplayTick {
   std::vector<RecordedInput> inputs{};
   std::optional<uint64_t> game_hash{};
   std::vector<uint8_t> snapshot{};  ///< Of the start, or of a keyframe.
+  /// In a match. Empty if the tick repeats the one before: the same players and bytes, and no commands or orders.
+  std::optional<RecordedFrame> frame{};
+  std::optional<GameKeyframe> game{};  ///< In a match, with each snapshot.
 };
 
 /// Reads a replay of any length line by line, and simulates nothing. A bad line throws Error with its place.
+/// It tells a compressed replay by its content.
 class ReplayReader {
  public:
   explicit ReplayReader(const std::filesystem::path& file);
@@ -99,6 +154,10 @@ class ReplayReader {
 
   [[nodiscard]] const std::string& source() const;
   [[nodiscard]] uint32_t simulation() const;
+  /// Whether it lacks the world's commands, so that only a MatchPlayer can play it.
+  [[nodiscard]] bool inputs_only() const;
+  /// Empty unless `LockstepHost::record` made it.
+  [[nodiscard]] const std::optional<RecordedMatch>& match() const;
   [[nodiscard]] const ReplayTick& start() const;
   /// The last that was read: at first, the start.
   [[nodiscard]] const ReplayTick& current() const;
@@ -108,14 +167,9 @@ class ReplayReader {
   [[nodiscard]] const ReplayTick* end() const;
 
  private:
-  friend class ReplayPlayer;
+  friend struct detail::ReplayAccess;
   class Impl;
   explicit ReplayReader(std::unique_ptr<Impl> impl);
-
-  /// The tick of the last keyframe at or before `tick`, or else of the start.
-  uint64_t keyframe_before(uint64_t tick);
-  /// Makes that keyframe the current tick.
-  void go_to_keyframe(uint64_t tick);
 
   std::unique_ptr<Impl> impl_;
 };
@@ -127,6 +181,7 @@ struct ReplayPlayerOptions {
 };
 
 /// Simulates a replay, also one from another simulation or one that has gone out of sync.
+/// In a replay of inputs alone it can only seek to a keyframe: to play a tick throws Error.
 class ReplayPlayer {
  public:
   explicit ReplayPlayer(ReplayReader reader, const ReplayPlayerOptions& options = {});
@@ -148,6 +203,7 @@ class ReplayPlayer {
   [[nodiscard]] const std::string& refusal() const { return refusal_; }
 
  private:
+  friend struct detail::ReplayAccess;
   void load_current();
   void follow(const ReplayTick& line, bool take_up_keyframe);
 
@@ -165,6 +221,7 @@ enum class ReplayStatus : uint8_t {
   Incomplete,       ///< The file is cut short, and every tick that it holds is right.
   OtherSimulation,  ///< It is of an earlier simulation and a hash differs, or it is of a later one.
   Unreadable,
+  NeedsGame,  ///< It holds only a match's inputs. It reads well, but only a MatchPlayer can check its ticks.
 };
 
 struct Verdict {

@@ -288,7 +288,7 @@ class LockstepHost::Impl {
       if (options_.adapt_input_delay) adapt_delay(player, tick);
     }
     broadcast(frame);
-    if (recording_) recording_->add(frame.inputs, referee_.game_bytes());
+    if (recording_) recording_->add(frame, referee_.game_bytes());
     co_await game_->tell_events(world_.tick(), world_.events(), Certainty::Confirmed);
     co_await look_at_turn();
   }
@@ -418,9 +418,10 @@ void LockstepHost::set_input_delay(uint32_t player, uint32_t ticks) {
 
 void LockstepHost::send_order(std::span<const uint8_t> bytes) { impl_->referee_.add_order(bytes); }
 
-void LockstepHost::record(Recorder* recorder, uint32_t keyframe_interval) {
+void LockstepHost::record(Recorder* recorder) {
   if (recorder == nullptr) return impl_->recording_.reset();
-  impl_->recording_ = MatchRecording{*recorder, keyframe_interval, impl_->world_.tick(), impl_->referee_.game_bytes()};
+  impl_->recording_ =
+      MatchRecording{*recorder, impl_->world_, impl_->options_.game_version, impl_->referee_.game_bytes()};
 }
 
 Bytes LockstepHost::save_seats() const { return impl_->look_at_seats(); }

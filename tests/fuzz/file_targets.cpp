@@ -1,6 +1,6 @@
 #include <sstream>
 
-#include "fixstep/replay.hpp"
+#include "fixstep/lockstep_replay.hpp"
 #include "fixstep/scene.hpp"
 #include "fuzz/fuzz.hpp"
 
@@ -35,6 +35,22 @@ std::string record_again(ReplayPlayer& player, bool& whole) {
   return text;
 }
 
+/// A match that resumes must read to its end afterwards, and lose no tick.
+void resume(const std::string& text) {
+  struct : LockstepGame {
+    void after_step(const World& world) override {
+      if (!affordable(world)) throw Error(ErrorCode::LimitExceeded, "", "too large to fuzz");
+    }
+  } game;
+  World world;
+  ResumePoint point;
+  if (!accepts([&] { point = resume_match(world, game, ReplayReader::from_text(text)); }) || point.complete) return;
+  std::string whole = text.substr(0, static_cast<size_t>(point.keep_bytes));
+  Recorder{world, point, [&](std::string_view piece) { whole += piece; }}.finish();
+  const ResumePoint again = resume_match(world, game, ReplayReader::from_text(whole));
+  require(again.complete && again.tick == point.tick, "a resumed replay can be finished");
+}
+
 }  // namespace
 
 void fuzz_scene(const Bytes& input) {
@@ -63,6 +79,7 @@ void fuzz_replay(const Bytes& input) {
   std::istringstream stream{text};
   std::optional<ReplayPlayer> player;
   if (!accepts([&] { player.emplace(ReplayReader{stream}); }) || !affordable(player->world())) return;
+  if (player->reader().match()) resume(text);
   bool whole = false;
   const std::string again = record_again(*player, whole);
   if (again.empty()) return;

@@ -25,6 +25,8 @@ Bytes mutate_replay(const Bytes& input, Random& random);
 Bytes mutate_snapshot(const Bytes& input, Random& random);
 Bytes mutate_network(const Bytes& input, Random& random);
 void mutate_value(detail::Ref value, Random& random);
+/// A replay's text as the recorder would compress it.
+Bytes compressed(std::string_view text);
 /// One of libFuzzer's own changes.
 Bytes mutate_bytes(Bytes bytes);
 

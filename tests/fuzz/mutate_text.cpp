@@ -2,6 +2,7 @@
 
 #include "fuzz/fuzz.hpp"
 #include "io/binary/base64.hpp"
+#include "io/files/zstd_stream.hpp"
 #include "io/json/json_document.hpp"
 #include "io/json/json_write.hpp"
 
@@ -113,8 +114,24 @@ bool mutate_snapshot_in(std::string& line, Random& random) {
 
 Bytes mutate_scene(const Bytes& input, Random& random) { return bytes_of(JsonEditor{text_of(input), random}.edited()); }
 
+Bytes compressed(std::string_view text) {
+  detail::ZstdWriter writer{0, 0};
+  std::string packed;
+  while (!text.empty()) {
+    const size_t size = std::min(text.find('\n'), text.size() - 1) + 1;
+    packed += writer.compress(text.substr(0, size), size == text.size());
+    text.remove_prefix(size);
+  }
+  return bytes_of(packed);
+}
+
 Bytes mutate_replay(const Bytes& input, Random& random) {
   std::string text = text_of(input);
+  if (detail::starts_as_zstd(text)) {
+    if (one_in(random, 3)) return bytes_of(text.substr(0, pick(random, text.size())));
+    return mutate_bytes(input);
+  }
+  if (one_in(random, 30)) return compressed(text);
   // Longer lines hold more, and so are picked more often. Snapshots have a target of their own.
   const size_t first = one_in(random, 6) ? 0 : text.find('\n') + 1;
   const size_t inside = first + pick(random, text.size() - first + 1);

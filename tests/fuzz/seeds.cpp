@@ -6,6 +6,7 @@
 #include "io/files/input_file.hpp"
 #include "io/files/output_file.hpp"
 #include "io/json/json_document.hpp"
+#include "io/replay/replay_format.hpp"
 
 namespace fixstep::fuzz {
 namespace {
@@ -75,6 +76,26 @@ void save_other_forms(const fs::path& folder) {
   for (const char letter : replay) wide += {'\0', letter};
   save_seed(folder / "replay" / "marked", "\xEF\xBB\xBF" + replay);
   save_seed(folder / "replay" / "wide", wide);
+  save_seed(folder / "replay" / "compressed", text_of(compressed(replay)));
+}
+
+void save_match(const fs::path& folder, bool inputs_only) {
+  World world;
+  const BodyId body = world.add({.shape = Circle{1}});
+  std::string text;
+  Recorder recorder{
+      world, [&](std::string_view line) { text += line; }, {.keyframe_interval = 2, .inputs_only = inputs_only}};
+  detail::ReplayAccess::begin_match(recorder, world, 0, {});
+  for (uint8_t tick = 0; tick < 5; ++tick) {
+    const std::vector<RecordedCommand> directives{{SetVelocity{body, {1, 0}}}};
+    const PlayerInput input{{SetVelocity{body, {tick, 1}}}, {tick}, {{1}}};
+    world.apply(input.commands[0]);
+    world.step();
+    detail::ReplayAccess::add_frame(recorder, directives, {.players = {input, {}}, .host_orders = {{2}}}, {});
+  }
+  const std::string name = inputs_only ? "inputs" : "match";
+  save_seed(folder / "replay" / name, text);
+  save_seed(folder / "replay" / (name + "-compressed"), text_of(compressed(text)));
 }
 
 /// The keys and the choices that a schema names.
@@ -109,6 +130,7 @@ void write_seeds(const fs::path& folder) {
     }
   }
   save_other_forms(folder);
+  for (const bool inputs_only : {false, true}) save_match(folder, inputs_only);
   save_dictionary(folder / "dictionary");
 
   const World level = make_world(load_scene("tests/fuzz/scenes/bodies.json"));

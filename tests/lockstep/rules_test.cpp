@@ -1,8 +1,6 @@
 #include <sstream>
 
-#include "fixstep/checkpoint.hpp"
 #include "fixstep/lockstep_replay.hpp"
-#include "fixstep/lockstep_sync_test.hpp"
 #include "lockstep/match_fixture.hpp"
 
 namespace fixstep::test {
@@ -47,9 +45,9 @@ TEST_P(Rules, ReactionsActInTheirTickAndARecordingHoldsTheWholeGame) {
   for (const bool hold : {false, true}) {
     Table table{2, {.max_prediction = prediction()}, drizzle, tempo()};
     std::stringstream text;
-    Recorder recorder{table.world, text, {.hold_until_confirmed = hold}};
+    Recorder recorder{table.world, text, {.keyframe_interval = 25, .hold_until_confirmed = hold}};
     table.game.react = respot;
-    table.host.record(&recorder, 25);
+    table.host.record(&recorder);
     table.join_all(2);
     for (Player& player : table.players) player.game.react = respot;
     int faults = 0;
@@ -67,19 +65,12 @@ TEST_P(Rules, ReactionsActInTheirTickAndARecordingHoldsTheWholeGame) {
     EXPECT_EQ(verdict.status, ReplayStatus::Ok) << verdict.message;
 
     // The first state and the inputs are enough to play the game again.
-    ReplayReader reader = ReplayReader::from_text(text.str());
-    World world = load_snapshot(reader.start().snapshot);
+    World world;
     TableGame game;
     game.react = respot;
-    game.load(read_match_tick(reader.start()).game_bytes.value());
-    SyncTest again{world, game, 3};
-    while (reader.next()) {
-      const MatchTick line = read_match_tick(reader.current());
-      EXPECT_EQ(line.inputs.value(), table.game.inputs[world.tick()]);
-      EXPECT_FALSE(again.step(line.inputs->players));
-      EXPECT_EQ(reader.current().game_hash, hash_bytes(Bytes{game.score}));
-      EXPECT_EQ(line.game_bytes, world.tick() % 25 == 0 ? std::optional{Bytes{game.score}} : std::nullopt);
-    }
+    MatchPlayer again{world, game, ReplayReader::from_text(text.str())};
+    while (again.step()) EXPECT_EQ(again.inputs(), table.game.inputs[world.tick() - 1]);
+    EXPECT_EQ(again.first_bad_tick(), std::nullopt);
     EXPECT_EQ(world.hash(), table.world.hash());
   }
 }

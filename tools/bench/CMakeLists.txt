@@ -14,6 +14,12 @@ fixstep_skip_optimizer(fixstep_bench $<CONFIG:Dev>)
 fixstep_link(fixstep_bench PRIVATE fixstep_bench_model fixstep_lockstep fixstep_io fixstep_core fixstep_internals
              fixstep_cli11)
 
+# The sizes of replays come from a game with rules, which no scene holds.
+add_executable(fixstep_bench_replays replays/main.cpp stopwatch.cpp table.cpp)
+fixstep_configure(fixstep_bench_replays)
+target_include_directories(fixstep_bench_replays PRIVATE "${PROJECT_SOURCE_DIR}/tools")
+target_link_libraries(fixstep_bench_replays PRIVATE fixstep_lockstep fixstep_internals)
+
 # fixstep_add_peer(NAME LIBRARY TEXT), where only a build with assertions holds TEXT.
 function(fixstep_add_peer name library assertion_text)
   get_target_property(file ${library} LOCATION)

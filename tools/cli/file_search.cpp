@@ -14,17 +14,11 @@ struct ByText {
   bool operator()(const fs::path& a, const fs::path& b) const { return a.generic_u8string() < b.generic_u8string(); }
 };
 
-bool has_extension(const fs::path& file, std::string_view wanted) {
-  const std::string extension = detail::path_text(file.extension());
-  return std::equal(extension.begin(), extension.end(), wanted.begin(), wanted.end(),
-                    [](char a, char b) { return (a | 32) == b; });
-}
-
 /// Visits each folder once, however many links lead to it, which also ends loops. Links are followed last and in sorted
 /// order, so that the name by which a folder is reached does not depend on the order of directory entries.
 class FolderSearch {
  public:
-  FolderSearch(const fs::path& root, std::string_view extension) : extension_(extension) {
+  FolderSearch(const fs::path& root, const Extensions& extensions) : extensions_(extensions) {
     visit(root);
     while (!links_.empty()) visit(links_.extract(links_.begin()).value());
     std::sort(found_.begin(), found_.end(), ByText{});
@@ -41,12 +35,17 @@ class FolderSearch {
     if (error) found_.push_back(folder);
   }
 
+  [[nodiscard]] bool is_wanted(const fs::path& file) const {
+    return std::any_of(extensions_.begin(), extensions_.end(),
+                       [&](std::string_view extension) { return detail::has_extension(file, extension); });
+  }
+
   void take(const fs::directory_entry& entry) {
     std::error_code ignored;
     const bool link = entry.is_symlink(ignored);
     if (!entry.is_directory(ignored)) {
       // A broken link may stand for a whole folder, as on a disk that is not mounted.
-      if (has_extension(entry.path(), extension_) || (link && !entry.exists(ignored))) found_.push_back(entry.path());
+      if (is_wanted(entry.path()) || (link && !entry.exists(ignored))) found_.push_back(entry.path());
     } else if (link) {
       links_.insert(entry.path());
     } else {
@@ -54,7 +53,7 @@ class FolderSearch {
     }
   }
 
-  std::string_view extension_;
+  const Extensions& extensions_;
   std::set<fs::path> visited_;
   std::set<fs::path, ByText> links_;
   std::vector<fs::path> found_;
@@ -62,13 +61,13 @@ class FolderSearch {
 
 }  // namespace
 
-std::vector<fs::path> list_files(const std::vector<std::string>& paths, std::string_view extension) {
+std::vector<fs::path> list_files(const std::vector<std::string>& paths, const Extensions& extensions) {
   std::vector<fs::path> files;
   std::set<fs::path> seen;
   for (const std::string& path : paths) {
     std::error_code ignored;
     std::vector<fs::path> found;
-    if (fs::is_directory(path, ignored)) found = FolderSearch{path, extension}.found();
+    if (fs::is_directory(path, ignored)) found = FolderSearch{path, extensions}.found();
     if (found.empty()) found.emplace_back(path);
     for (const fs::path& file : found) {
       if (seen.insert(file.lexically_normal()).second) files.push_back(file);

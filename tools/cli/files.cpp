@@ -5,6 +5,7 @@
 #include "cli/console.hpp"
 #include "fixstep/snapshot.hpp"
 #include "io/files/input_file.hpp"
+#include "io/files/line_reader.hpp"
 #include "io/json/json_document.hpp"
 #include "io/replay/replay_format.hpp"
 #include "io/snapshot/snapshot_state.hpp"
@@ -55,6 +56,7 @@ FileKind kind_of(const std::string& file) {
   std::string start(32, '\0');
   in->read(start.data(), std::ssize(start));
   if (detail::was_a_snapshot(detail::as_bytes(start))) return FileKind::Snapshot;
+  if (detail::starts_as_zstd(start)) return FileKind::Replay;
   detail::LineReader lines{fs::path{file}};
   std::string first;
   lines.next(first);

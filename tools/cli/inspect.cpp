@@ -83,14 +83,18 @@ World open_replay(const InspectOptions& options, Writer& out) {
   out.member("kind", "replay").member("simulation", reader.simulation()).member("complete", reader.end() != nullptr);
   out.member("start_tick", first).member("end_tick", last).member("command_count", commands);
   out.member("input_count", inputs).member("keyframe_count", keyframes);
+  if (reader.match())
+    out.member("game_version", reader.match()->game_version).member("inputs_only", reader.inputs_only());
 
   const uint64_t tick = options.tick.value_or(first);
   if (tick < first || tick > last)
     refuse_tick(options, "ticks " + std::to_string(first) + " to " + std::to_string(last));
+  const bool inputs_only = reader.inputs_only();
   ReplayPlayer player{std::move(reader)};
   // Only playing from the start can tell where an earlier simulation's replay parts from its recording.
   const bool is_earlier = player.reader().simulation() < simulation_number;
-  if (!is_earlier) player.seek(nearest_keyframe);
+  if (inputs_only) player.seek(tick);
+  if (!inputs_only && !is_earlier) player.seek(nearest_keyframe);
   Progress progress{"ticks", tick};
   while (player.world().tick() < tick && player.step()) progress.update(player.world().tick());
 

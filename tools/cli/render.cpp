@@ -93,6 +93,7 @@ class Renderer {
     warn_if_later_simulation(options_.file, simulation);
     bool warn_of_desync = simulation == simulation_number;
     World& world = player.world();
+    if (player.reader().inputs_only() && options_.ticks) player.seek(*options_.ticks);
     std::string svg = play_and_draw(world, options_.ticks.value_or(0), [&] {
       if (world.tick() >= options_.ticks.value_or(UINT64_MAX) || !player.step()) return false;
       if (warn_of_desync && !player.in_sync()) {

@@ -45,7 +45,7 @@ struct RunOptions {
     arguments.flag("--events", events, "List the events");
     arguments.flag("--profile", profile, "Time each stage of the step, and count its work");
     arguments.text("--trace", "FILE", trace, "Write every tick's bodies as JSON Lines");
-    arguments.text("--record", "REPLAY", record, "Record a replay");
+    arguments.text("--record", "REPLAY", record, "Record a replay; a name that ends in .zst compresses it");
     arguments.number("--keyframes", keyframes, 1, UINT32_MAX,
                      "Record a snapshot every N ticks, for seeking; with 1, diff can explain any desync");
     arguments.text("--save", "SNAPSHOT", save, "Write the world as the run ends");

@@ -3,6 +3,7 @@
 #include "cli/report.hpp"
 #include "cli/subcommand.hpp"
 #include "fixstep/replay.hpp"
+#include "io/replay/replay_format.hpp"
 
 namespace fixstep::cli {
 namespace {
@@ -66,6 +67,8 @@ int upgrade(const UpgradeOptions& options) {
   require_distinct({{"the old replay", options.from}, {"the new", options.to}});
   ReplayPlayer player{ReplayReader{options.from}, {.take_up_keyframes = false}};
   const ReplayReader& old = player.reader();
+  if (old.inputs_only()) detail::refuse_without_game(options.from, old.start().tick + 1);
+  if (old.match()) log_warning(options.from + " is of a match: the new replay has its commands, but not its inputs");
   catch_interrupts();
   // Each tick is held until its inputs are copied, so that they go on the tick's own line.
   Recorder recorder{player.world(), options.to, {static_cast<uint32_t>(options.keyframes.value_or(0)), true}};

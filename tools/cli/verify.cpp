@@ -26,7 +26,7 @@ struct VerifyOptions {
   std::optional<uint64_t> threads;
 
   void declare(Arguments& arguments) {
-    arguments.texts("paths", "PATH", paths, "Replays, or folders to search for *.replay");
+    arguments.texts("paths", "PATH", paths, "Replays, or folders to search for *.replay and *.replay.zst");
     arguments.flag("--json", json, "Print the report as JSON");
     arguments.flag("--require-complete", require_complete, "Exit with 2 if a replay is cut short");
     arguments.text("--shard", "I/N", shard, "Take share I of N, from 0 (default: the MPI or Slurm rank)");
@@ -40,7 +40,7 @@ Verdict verify_path(const fs::path& path, const std::function<void(uint64_t)>& o
   std::error_code error;
   if (!fs::is_directory(path, error)) return verify_replay(path, on_tick);
   const fs::directory_iterator probe{path, error};
-  const std::string cause = error ? "cannot be searched: " + error.message() : "holds no *.replay file";
+  const std::string cause = error ? "cannot be searched: " + error.message() : "holds no *.replay file, plain or .zst";
   return {.status = ReplayStatus::Unreadable, .message = path_text(path) + ": " + cause};
 }
 
@@ -75,7 +75,7 @@ VerifyReport verify_shard(const VerifyOptions& options) {
     copy.emplace(fs::path(options.reports) / name, detail::OutputFile::Kind::Whole);
   }
 
-  const std::vector<fs::path> all = list_files(options.paths, ".replay");
+  const std::vector<fs::path> all = list_files(options.paths, {".replay", ".replay.zst"});
   report.total_replays = all.size();
   std::vector<fs::path> own;
   for (uint64_t i = shard.index; i < all.size(); i += shard.count) own.push_back(all[static_cast<size_t>(i)]);
@@ -91,7 +91,7 @@ VerifyReport merge(const VerifyOptions& options) {
     throw Error(ErrorCode::InvalidValue, "", "--merge takes neither --shard nor --reports");
   }
   std::vector<std::string> files;
-  for (const fs::path& file : list_files(options.paths, ".json")) files.push_back(file.string());
+  for (const fs::path& file : list_files(options.paths, {".json"})) files.push_back(file.string());
   return merge_reports(files);
 }
 

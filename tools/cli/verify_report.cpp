@@ -11,6 +11,7 @@
 #include "geometry/range_checks.hpp"
 #include "io/binary/base64.hpp"
 #include "io/files/input_file.hpp"
+#include "io/files/line_reader.hpp"
 #include "io/json/json_read.hpp"
 #include "io/json/json_write.hpp"
 
@@ -20,7 +21,7 @@ namespace {
 namespace json = detail::json;
 
 constexpr auto status_names =
-    std::to_array<std::string_view>({"ok", "desync", "incomplete", "other_simulation", "unreadable"});
+    std::to_array<std::string_view>({"ok", "desync", "incomplete", "other_simulation", "unreadable", "needs_game"});
 
 std::string_view name_of(ReplayStatus status) { return status_names.at(static_cast<size_t>(status)); }
 

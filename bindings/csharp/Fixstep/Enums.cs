@@ -26,6 +26,8 @@ namespace Fixstep
         Incomplete = 2,
         OtherSimulation = 3,
         Unreadable = 4,
+        /// <summary>It holds only a match's inputs, which only a MatchPlayer can check.</summary>
+        NeedsGame = 5,
     }
 
     public enum TablePreset : uint

@@ -25,7 +25,7 @@ Side examine(ReplayReader reader, bool at_end) {
   const ReplayTick line = at_end ? *reader.end() : reader.current();
   Side side{reader.source(), line.hash, line.commands};
   if (!line.snapshot.empty()) detail::load_keyframe(line, side.source, side.recorded.emplace());
-  if (!at_end && line.tick == reader.start().tick) return side;
+  if (reader.inputs_only() || (!at_end && line.tick == reader.start().tick)) return side;
 
   ReplayPlayer player{std::move(reader)};
   player.seek(at_end ? line.tick : line.tick - 1);
@@ -99,16 +99,25 @@ std::string simulations_of(const ReplayReader& a, const ReplayReader& b) {
          std::to_string(b.simulation());
 }
 
+bool have_commands(const ReplayReader& a, const ReplayReader& b) { return !a.inputs_only() && !b.inputs_only(); }
+
 ReplayDifference explain(ReplayReader reader_a, ReplayReader reader_b, bool at_end) {
   const std::string simulations =
       reader_a.simulation() == reader_b.simulation() ? "" : simulations_of(reader_a, reader_b);
   ReplayDifference result{reader_a.current().tick};
+  const bool needs_game = !have_commands(reader_a, reader_b);
+  detail::ReplayAccess::check_rest(reader_a);
+  detail::ReplayAccess::check_rest(reader_b);
   const Side a = examine(std::move(reader_a), at_end);
   const Side b = examine(std::move(reader_b), at_end);
   if (a.recorded && b.recorded) result.state = first_difference(*a.recorded, *b.recorded);
 
   const bool other_commands = a.before_step && b.before_step && a.commands != b.commands;
   result.reason = reason_for(a, b, other_commands);
+  if (needs_game) {
+    result.reason = "the hashes differ";
+    if (!result.state) result.reason += "; a replay of inputs alone needs the game's code to give the state";
+  }
   if (!other_commands && !simulations.empty()) result.reason = simulations + ": " + result.reason;
   if (!other_commands) return result;
 
@@ -153,7 +162,7 @@ std::optional<ReplayDifference> compare_ends(ReplayReader a, ReplayReader b) {
     if (only_end == nullptr || only_end->commands.empty()) return {};
     return stops_first(a.end() == nullptr ? a : b);
   }
-  if (a.end()->hash != b.end()->hash || a.end()->commands != b.end()->commands) {
+  if (a.end()->hash != b.end()->hash || (have_commands(a, b) && a.end()->commands != b.end()->commands)) {
     return explain(std::move(a), std::move(b), true);
   }
   return compare_game_hashes(*a.end(), *b.end());
@@ -173,10 +182,14 @@ std::optional<ReplayDifference> first_difference(ReplayReader a, ReplayReader b)
   for (bool first = true;; first = false) {
     const ReplayTick& line_a = a.current();
     const ReplayTick& line_b = b.current();
-    if (line_a.hash != line_b.hash || (!first && line_a.commands != line_b.commands)) {
+    if (line_a.hash != line_b.hash || (!first && have_commands(a, b) && line_a.commands != line_b.commands)) {
       return explain(std::move(a), std::move(b), false);
     }
-    if (auto found = compare_game_hashes(line_a, line_b)) return found;
+    if (auto found = compare_game_hashes(line_a, line_b)) {
+      detail::ReplayAccess::check_rest(a);
+      detail::ReplayAccess::check_rest(b);
+      return found;
+    }
     const bool more_a = a.next();
     const bool more_b = b.next();
     if (more_a != more_b) return stops_first(more_a ? b : a);

@@ -23,6 +23,7 @@ std::error_code last_error() { return {errno, std::generic_category()}; }
 
 #ifdef _WIN32
 std::FILE* open_to_write(const fs::path& path) { return _wfopen(path.c_str(), L"wb"); }
+std::FILE* open_to_append(const fs::path& path) { return _wfopen(path.c_str(), L"ab"); }
 std::FILE* create_new(const fs::path& path) {
   std::error_code ignored;
   errno = EEXIST;  // Older C runtimes have no "x" mode.
@@ -32,6 +33,7 @@ bool reach_disk(std::FILE* file) { return _commit(_fileno(file)) == 0; }
 bool is_console(std::FILE* /*file*/) { return false; }  // _isatty is true for NUL as well.
 #else
 std::FILE* open_to_write(const fs::path& path) { return std::fopen(path.c_str(), "wb"); }
+std::FILE* open_to_append(const fs::path& path) { return std::fopen(path.c_str(), "ab"); }
 std::FILE* create_new(const fs::path& path) { return std::fopen(path.c_str(), "wbx"); }
 bool reach_disk(std::FILE* file) { return fsync(fileno(file)) == 0 || errno == EINVAL; }
 bool is_console(std::FILE* file) { return isatty(fileno(file)) != 0; }
@@ -57,6 +59,16 @@ OutputFile::OutputFile(const fs::path& path, Kind kind) : name_(path), target_(p
   }
   if (file_ == nullptr) fail(last_error());
   if (location_ != target_ && fs::exists(status)) fs::permissions(location_, status.permissions(), error);
+}
+
+OutputFile::OutputFile(const fs::path& path, uint64_t keep_bytes) : name_(path), target_(path), location_(path) {
+  std::error_code error;
+  const uintmax_t size = fs::file_size(path, error);
+  if (!error && size < keep_bytes) throw Error(ErrorCode::Io, path_text(path), "is shorter than when it was read");
+  if (!error) fs::resize_file(path, keep_bytes, error);
+  if (error) fail(error);
+  file_ = open_to_append(path);
+  if (file_ == nullptr) fail(last_error());
 }
 
 // An earlier side file may be all that is left of a game, so it is never written over.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <cstdio>
 #include <filesystem>
 #include <string_view>
@@ -17,6 +18,8 @@ class OutputFile {
   };
 
   OutputFile(const std::filesystem::path& path, Kind kind);
+  /// Appends to the first `keep_bytes` of a file, and drops the rest of it.
+  OutputFile(const std::filesystem::path& path, uint64_t keep_bytes);
   OutputFile(const OutputFile&) = delete;
   OutputFile& operator=(const OutputFile&) = delete;
   ~OutputFile();

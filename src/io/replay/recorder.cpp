@@ -2,13 +2,16 @@
 #include <ostream>
 #include <utility>
 
+#include "fixstep/checkpoint.hpp"
 #include "fixstep/limits.hpp"
 #include "fixstep/replay.hpp"
 #include "io/binary/base64.hpp"
-#include "io/files/input_file.hpp"
-#include "io/files/output_file.hpp"
+#include "io/files/zstd_stream.hpp"
 #include "io/json/json_write.hpp"
+#include "io/replay/line_members.hpp"
+#include "io/replay/match_writer.hpp"
 #include "io/replay/replay_format.hpp"
+#include "io/replay/replay_sink.hpp"
 
 namespace fixstep {
 
@@ -24,49 +27,28 @@ std::string detail::command_json(const Command& command, std::optional<uint64_t>
 
 namespace {
 
-/// Where the lines go. It is an interface so that a program that records to memory links no file code.
-class ReplaySink {
- public:
-  virtual ~ReplaySink() = default;
-  virtual void write(std::string_view line) = 0;
-  virtual void commit() {}
-  [[nodiscard]] virtual std::string name() const { return "replay"; }
-  [[nodiscard]] virtual const std::filesystem::path* location() const { return nullptr; }
-};
-
-class FileSink final : public ReplaySink {
- public:
-  explicit FileSink(const std::filesystem::path& path) : file_(path, detail::OutputFile::Kind::Growing) {}
-
-  void write(std::string_view line) override { file_.write(line); }
-  void commit() override { file_.commit(); }
-  [[nodiscard]] std::string name() const override { return detail::path_text(file_.location()); }
-  [[nodiscard]] const std::filesystem::path* location() const override { return &file_.location(); }
-
- private:
-  detail::OutputFile file_;
-};
-
-class FunctionSink final : public ReplaySink {
- public:
-  explicit FunctionSink(std::function<void(std::string_view)> take) : take_(std::move(take)) {}
-
-  void write(std::string_view line) override {
-    try {
-      take_(line);
-    } catch (const std::exception& error) {
-      throw Error(ErrorCode::Io, name(), std::string("cannot be written: ") + error.what());
-    }
-  }
-
- private:
-  std::function<void(std::string_view)> take_;
-};
+using detail::append_hash;
+using detail::append_list;
+using detail::FileSink;
+using detail::FunctionSink;
+using detail::ReplaySink;
 
 void write_to_stream(std::ostream& out, std::string_view line) {
   if (!out.write(line.data(), static_cast<std::streamsize>(line.size())).flush()) {
     throw Error(ErrorCode::Io, "", "the stream has failed");
   }
+}
+
+RecorderOptions options_for(const std::filesystem::path& file, RecorderOptions options) {
+  if (detail::has_extension(file, ".zst")) options.compress = true;
+  return options;
+}
+
+/// Comes before the file is cut, so that a mistake leaves it whole.
+void require_resumable(const World& world, const ResumePoint& from) {
+  if (from.complete) throw Error(ErrorCode::InvalidState, "", "the replay is complete, so nothing can be added to it");
+  if (world.tick() != from.tick || world.hash() != from.internal.world_hash)
+    throw Error(ErrorCode::InvalidState, "world", "is not as resume_match left it");
 }
 
 }  // namespace
@@ -77,21 +59,44 @@ class Recorder::Impl : public Observer {
       : world_(world),
         options_(options),
         sink_(std::move(sink)),
+        start_tick_(world.tick()),
         written_tick_(world.tick()),
         written_hash_(world.hash()) {
+    if (options.compress) zstd_.emplace(0, 0);
     Writer out;
     out.open('{').member("format", detail::replay_format).member("version", detail::replay_version);
-    out.member("simulation", simulation_number).member("start_tick", written_tick_);
-    out.member("start_hash", hash_text(written_hash_)).member("snapshot", detail::to_base64(save_snapshot(world)));
-    write(out.close('}').take());
+    out.member("simulation", simulation_number);
+    if (options.inputs_only) out.member("inputs_only", true);
+    out.member("start_tick", written_tick_).member("start_hash", hash_text(written_hash_));
+    line_ = out.member("snapshot", detail::to_base64(save_snapshot(world))).close('}').take();
+    write_line();
     world.attach(*this);
   }
+
+  Impl(World& world, const ResumePoint& from, std::unique_ptr<ReplaySink> sink)
+      : world_(world),
+        options_(from.options),
+        sink_(std::move(sink)),
+        start_tick_(from.tick),
+        written_tick_(from.tick),
+        written_hash_(from.internal.line_hash),
+        match_(from.internal.game_hash),
+        skips_commands_(options_.inputs_only) {
+    if (!from.internal.closing.empty()) sink_->write(from.internal.closing);
+    if (options_.compress) zstd_.emplace(from.internal.text_bytes, from.keep_bytes);
+    if (from.internal.lacks_line_break) write_line();
+    for (const RecordedCommand& each : from.internal.reactions) on_command(world, each.command, each.due);
+    match_start_ = {from.tick, world.hash(), coming_.commands};
+    world.attach(*this);
+  }
+
   Impl(const Impl&) = delete;
   Impl& operator=(const Impl&) = delete;
   ~Impl() override { detach(); }
 
   void on_command(const World& world, const Command& command, std::optional<uint64_t> due) override {
-    if (!error_ && world.tick() >= written_tick_) append(coming_.commands, detail::command_json(command, due));
+    if (!error_ && !skips_commands_ && world.tick() >= written_tick_)
+      append(coming_.commands, detail::command_json(command, due));
   }
 
   void on_step(const World& world) override {
@@ -100,10 +105,13 @@ class Recorder::Impl : public Observer {
       coming_.commands.clear();  // This tick is being played again, and its pair filter's commands are written.
       return check_rejoined(world);
     }
+    if (match_ ? !held_.empty() : options_.inputs_only)
+      return stop("the world was stepped, but not by a LockstepHost that was told to record");
     coming_.tick = world.tick();
     coming_.hash = world.hash();
     const uint32_t interval = options_.keyframe_interval;
     if (interval != 0 && coming_.tick % interval == 0) coming_.snapshot = save_snapshot(world);
+    skips_commands_ = options_.inputs_only && coming_.snapshot.empty();  // A keyframe holds the game's reactions.
     held_.push_back(std::exchange(coming_, {}));
     if (!options_.hold_until_confirmed) confirm(world.tick());
   }
@@ -117,6 +125,11 @@ class Recorder::Impl : public Observer {
     coming_ = {};
     if (world.tick() < written_tick_) playing_again_ = true;
     while (!held_.empty() && held_.back().tick > world.tick()) held_.pop_back();
+    if (match_) skips_commands_ = options_.inputs_only;
+    if (match_ && world.tick() == match_start_.tick && world.hash() == match_start_.hash) {
+      coming_.commands = match_start_.commands;
+      return;
+    }
     if (held_.empty() && world.tick() <= written_tick_) return check_rejoined(world);
     if (held_.empty() || held_.back().tick != world.tick() || held_.back().hash != world.hash()) stop_astray(world);
   }
@@ -132,24 +145,57 @@ class Recorder::Impl : public Observer {
     add_game_data(tick, {out.take(), {}});
   }
 
-  void set_game_hash(uint64_t tick, uint64_t hash) { add_game_data(tick, {{}, hash}); }
+  void set_game_hash(uint64_t tick, uint64_t hash) {
+    if (!match_) add_game_data(tick, {{}, hash});
+  }
+
+  void begin_match(const World& world, uint64_t game_version, std::span<const uint8_t> game_bytes) {
+    if (error_) return;
+    const auto refuse = [](const char* cause) { throw Error(ErrorCode::InvalidState, "recorder", cause); };
+    if (!attached_) refuse("is finished");
+    if (&world != &world_) refuse("records another world than the host's");
+    if (world.tick() != (match_ ? written_tick_ : start_tick_)) refuse("has ticks that the host did not record");
+    if (match_ && (match_->game_hash() != hash_bytes(game_bytes) ||
+                   (world.tick() == match_start_.tick && world.hash() != match_start_.hash))) {
+      refuse("has recorded a match, and the world or the game has changed since");
+    }
+    if (!match_) {
+      line_ = "{\"after_tick\":" + std::to_string(written_tick_);
+      match_.emplace(0).append_start(line_, {game_version, options_.keyframe_interval}, game_bytes, coming_.commands);
+      line_ += '}';
+      keep_error([&] { write_line(); });
+    }
+    drop_commands_if_unwanted();
+    match_start_ = {world.tick(), world.hash(), coming_.commands};
+  }
+
+  void add_frame(std::span<const RecordedCommand> directives, const TickInputs& inputs,
+                 std::span<const uint8_t> game_bytes) {
+    if (error_ || !attached_ || !match_ || held_.empty()) return;
+    keep_error([&] {
+      const Line& line = held_.front();
+      start_tick_line(line);
+      match_->append_tick(line_, directives, inputs, game_bytes, line.snapshot.empty() ? nullptr : &coming_.commands);
+      end_tick_line(line);
+    });
+    held_.clear();
+    drop_commands_if_unwanted();
+  }
 
   void confirm(uint64_t tick) {
-    try {
-      for (; !error_ && !held_.empty() && held_.front().tick <= tick; held_.pop_front()) write_tick(held_.front());
-    } catch (const Error& error) {
-      error_ = error;
-    }
+    if (match_) return;  // `add_frame` writes each tick.
+    keep_error([&] {
+      for (; !error_ && !held_.empty() && held_.front().tick <= tick; held_.pop_front()) {
+        start_tick_line(held_.front());
+        end_tick_line(held_.front());
+      }
+    });
   }
 
   void finish() {
     const bool first = attached_;
     detach();
-    try {
-      if (first && !error_) write_end();
-    } catch (const Error& error) {
-      error_ = error;
-    }
+    if (first && !error_) keep_error([&] { write_end(); });
     if (error_) throw Error(*error_);
   }
 
@@ -180,13 +226,9 @@ class Recorder::Impl : public Observer {
 
   static void append(std::string& list, const std::string& item) { (list += list.empty() ? "" : ",") += item; }
 
-  static void add_list(Writer& out, std::string_view key, const std::string& list) {
-    if (!list.empty()) out.key(key).open('[').raw(list).close(']');
-  }
-
-  static void add_members(Writer& out, const GameData& game) {
-    add_list(out, "inputs", game.inputs);
-    if (game.hash) out.member("game_hash", hash_text(*game.hash));
+  void append_game_data(const GameData& game) {
+    append_list(line_, "inputs", game.inputs);
+    if (game.hash) append_hash(line_, "game_hash", *game.hash);
   }
 
   void add_game_data(uint64_t tick, const GameData& game) {
@@ -227,13 +269,33 @@ class Recorder::Impl : public Observer {
                    "recording stopped after tick " + std::to_string(written_tick_) + ": " + cause);
   }
 
-  void write_tick(const Line& line) {
-    Writer out;
-    out.open('{').member("tick", line.tick).member("hash", hash_text(line.hash));
-    add_list(out, "commands", line.commands);
-    add_members(out, line.game);
-    if (!line.snapshot.empty()) out.member("snapshot", detail::to_base64(line.snapshot));
-    write(out.close('}').take());
+  template <class Write>
+  void keep_error(Write write) {
+    try {
+      write();
+    } catch (const Error& error) {
+      error_ = error;
+    }
+  }
+
+  void drop_commands_if_unwanted() {
+    skips_commands_ = options_.inputs_only;
+    if (skips_commands_) coming_.commands.clear();
+  }
+
+  // A server writes tens of thousands of these lines a second, so they are spelled straight into one buffer.
+  void start_tick_line(const Line& line) {
+    line_ = "{\"tick\":";
+    line_ += std::to_string(line.tick);
+    append_hash(line_, "hash", line.hash);
+    append_list(line_, "commands", line.commands);
+    append_game_data(line.game);
+  }
+
+  void end_tick_line(const Line& line) {
+    if (!line.snapshot.empty()) detail::append_bytes(line_, "snapshot", line.snapshot);
+    line_ += '}';
+    write_line();
     written_tick_ = line.tick;
     written_hash_ = line.hash;
     written_game_ = line.game;
@@ -243,33 +305,30 @@ class Recorder::Impl : public Observer {
   /// A tick's line is written within its step, so that a killed process keeps it. What the game adds after the step
   /// therefore needs a line of its own.
   void write_addendum(const GameData& game) {
-    Writer out;
-    add_members(out.open('{').member("after_tick", written_tick_), game);
+    line_ = "{\"after_tick\":" + std::to_string(written_tick_);
+    append_game_data(game);
+    line_ += '}';
     written_game_.add(game);
-    try {
-      write(out.close('}').take());
-    } catch (const Error& error) {
-      error_ = error;
-    }
+    keep_error([&] { write_line(); });
   }
 
   void write_end() {
     const bool up_to_date = world_.tick() == written_tick_;
-    Writer out;
-    out.open('{').member("end_tick", written_tick_);
-    out.member("end_hash", hash_text(up_to_date ? world_.hash() : written_hash_));
-    if (up_to_date) add_list(out, "commands", coming_.commands);
-    if (up_to_date && coming_.game.hash) out.member("game_hash", hash_text(*coming_.game.hash));
-    write(out.close('}').take());
+    line_ = "{\"end_tick\":" + std::to_string(written_tick_);
+    append_hash(line_, "end_hash", up_to_date ? world_.hash() : written_hash_);
+    if (up_to_date && !options_.inputs_only) append_list(line_, "commands", coming_.commands);
+    if (up_to_date && coming_.game.hash) append_hash(line_, "game_hash", *coming_.game.hash);
+    line_ += '}';
+    write_line(true);
     sink_->commit();
   }
 
-  void write(std::string line) {
-    if (line.size() > limits::file_bytes)
+  void write_line(bool is_last = false) {
+    if (line_.size() > limits::file_bytes)
       throw Error(ErrorCode::LimitExceeded, sink_->name(), "a line is past the size limit");
-    line += '\n';
+    line_ += '\n';
     in_sink_ = true;  // If the sink throws, the recording has failed and this no longer matters.
-    sink_->write(line);
+    sink_->write(zstd_ ? zstd_->compress(line_, is_last) : std::string_view{line_});
     in_sink_ = false;
   }
 
@@ -280,12 +339,19 @@ class Recorder::Impl : public Observer {
   World& world_;
   RecorderOptions options_;
   std::unique_ptr<ReplaySink> sink_;
+  std::optional<detail::ZstdWriter> zstd_;
+  std::string line_;
+  uint64_t start_tick_;
   uint64_t written_tick_;
   uint64_t written_hash_;
   GameData written_game_;  ///< Of the last written tick.
   std::deque<Line> held_;
   Line coming_;
+  std::optional<detail::MatchWriter> match_;
+  /// The world when a host took it over. That host's first checkpoint has these commands in it already.
+  Line match_start_;
   std::optional<Error> error_;
+  bool skips_commands_ = false;
   bool attached_ = true;
   bool tick_failed_ = false;    ///< The coming restore only undoes one tick, so recording can go on.
   bool playing_again_ = false;  ///< A rollback went back past written ticks.
@@ -293,7 +359,7 @@ class Recorder::Impl : public Observer {
 };
 
 Recorder::Recorder(World& world, const std::filesystem::path& file, const RecorderOptions& options)
-    : impl_(std::make_unique<Impl>(world, options, std::make_unique<FileSink>(file))) {}
+    : impl_(std::make_unique<Impl>(world, options_for(file, options), std::make_unique<FileSink>(file))) {}
 
 Recorder::Recorder(World& world, std::ostream& out, const RecorderOptions& options)
     : Recorder(
@@ -301,6 +367,16 @@ Recorder::Recorder(World& world, std::ostream& out, const RecorderOptions& optio
 
 Recorder::Recorder(World& world, std::function<void(std::string_view line)> sink, const RecorderOptions& options)
     : impl_(std::make_unique<Impl>(world, options, std::make_unique<FunctionSink>(std::move(sink)))) {}
+
+Recorder::Recorder(World& world, const ResumePoint& from, const std::filesystem::path& file) {
+  require_resumable(world, from);
+  impl_ = std::make_unique<Impl>(world, from, std::make_unique<FileSink>(file, from.keep_bytes));
+}
+
+Recorder::Recorder(World& world, const ResumePoint& from, std::function<void(std::string_view line)> sink) {
+  require_resumable(world, from);
+  impl_ = std::make_unique<Impl>(world, from, std::make_unique<FunctionSink>(std::move(sink)));
+}
 
 Recorder::Recorder(Recorder&& other) noexcept = default;
 Recorder& Recorder::operator=(Recorder&& other) noexcept = default;
@@ -317,6 +393,16 @@ uint64_t Recorder::written_tick() const { return impl_->written_tick(); }
 std::filesystem::path Recorder::location() const {
   const std::filesystem::path* file = impl_->sink().location();
   return file != nullptr ? *file : std::filesystem::path{};
+}
+
+void detail::ReplayAccess::begin_match(Recorder& recorder, const World& world, uint64_t game_version,
+                                       std::span<const uint8_t> game_bytes) {
+  recorder.impl_->begin_match(world, game_version, game_bytes);
+}
+
+void detail::ReplayAccess::add_frame(Recorder& recorder, std::span<const RecordedCommand> directives,
+                                     const TickInputs& inputs, std::span<const uint8_t> game_bytes) {
+  recorder.impl_->add_frame(directives, inputs, game_bytes);
 }
 
 }  // namespace fixstep

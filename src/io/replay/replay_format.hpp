@@ -13,6 +13,30 @@ inline constexpr uint32_t replay_version = 1;
 /// A command as JSON. With `names`, bodies and joints are given by their names in that world, not by handle.
 std::string command_json(const Command& command, std::optional<uint64_t> due, const World* names = nullptr);
 
+/// What the rest of the library may ask of a reader or a recorder.
+struct ReplayAccess {
+  /// The tick of the last keyframe at or before `tick`, or else of the start.
+  static uint64_t keyframe_before(ReplayReader& reader, uint64_t tick);
+  /// Makes that keyframe the current tick.
+  static void go_to_keyframe(ReplayReader& reader, uint64_t tick);
+  /// Throws Error if a compressed replay is damaged. Call it before blaming a tick: the checksum comes later. Only
+  /// `go_to_keyframe` can read on afterwards.
+  static void check_rest(ReplayReader& reader);
+  static void check_rest(ReplayPlayer& player) { check_rest(player.reader_); }
+  /// For a match's replay that is read to its end. It lacks the reactions and the world's hash.
+  static ResumePoint resume_point(ReplayReader& reader);
+
+  /// Throws Error if the recorder is of another world, or has ticks that are not the match's.
+  static void begin_match(Recorder& recorder, const World& world, uint64_t game_version,
+                          std::span<const uint8_t> game_bytes);
+  /// Writes the tick that has just been played, once the game has reacted to it.
+  static void add_frame(Recorder& recorder, std::span<const RecordedCommand> directives, const TickInputs& inputs,
+                        std::span<const uint8_t> game_bytes);
+};
+
+/// Says that a replay of inputs alone cannot be played to `tick`.
+[[noreturn]] void refuse_without_game(const std::string& source, uint64_t tick);
+
 /// Applies or schedules each in turn, and skips those that the world refuses. Returns why it refused the first.
 std::string apply_recorded(World& world, std::span<const RecordedCommand> commands);
 

@@ -7,6 +7,15 @@
 
 namespace fixstep {
 
+using detail::ReplayAccess;
+
+void detail::refuse_without_game(const std::string& source, uint64_t tick) {
+  throw Error(
+      ErrorCode::InvalidState, source,
+      "holds only a match's inputs, so tick " + std::to_string(tick) +
+          " needs the game's code and a MatchPlayer; without them only its start and its keyframes can be shown");
+}
+
 std::string detail::apply_recorded(World& world, std::span<const RecordedCommand> commands) {
   std::string refusal;
   for (const RecordedCommand& recorded : commands) {
@@ -43,7 +52,8 @@ void detail::follow_recording(const ReplayTick& line, const std::string& source,
 
 ReplayPlayer::ReplayPlayer(ReplayReader reader, const ReplayPlayerOptions& options)
     : reader_(std::move(reader)), options_(options) {
-  if (reader_.current().snapshot.empty() || reader_.end() != nullptr) reader_.go_to_keyframe(reader_.start().tick);
+  if (reader_.current().snapshot.empty() || reader_.end() != nullptr)
+    ReplayAccess::go_to_keyframe(reader_, reader_.start().tick);
   load_current();
 }
 
@@ -61,6 +71,7 @@ void ReplayPlayer::follow(const ReplayTick& line, bool take_up_keyframe) {
 }
 
 bool ReplayPlayer::step() {
+  if (reader_.inputs_only()) detail::refuse_without_game(reader_.source(), world_.tick() + 1);
   if (reader_.next()) {
     refusal_ = detail::apply_recorded(world_, reader_.current().commands);
     world_.step();
@@ -76,10 +87,11 @@ bool ReplayPlayer::step() {
 
 bool ReplayPlayer::seek(uint64_t tick) {
   if (tick < reader_.start().tick) return false;
-  if (tick < world_.tick() || ended_ || reader_.keyframe_before(tick) > world_.tick()) {
-    reader_.go_to_keyframe(tick);
+  if (tick < world_.tick() || ended_ || ReplayAccess::keyframe_before(reader_, tick) > world_.tick()) {
+    ReplayAccess::go_to_keyframe(reader_, tick);
     load_current();
   }
+  if (reader_.inputs_only() && world_.tick() < tick) detail::refuse_without_game(reader_.source(), tick);
   while (world_.tick() < tick) {
     if (!step()) return false;
   }
@@ -109,6 +121,26 @@ std::string find_fault(const ReplayPlayer& player, const ReplayTick& line, bool 
   return {};
 }
 
+/// All that can be checked without the game: every line is well formed, and each snapshot has its line's hash.
+void check_inputs_only(ReplayReader& reader, const std::function<void(uint64_t)>& on_tick, Verdict& verdict) {
+  do {
+    const ReplayTick& line = reader.current();
+    verdict.ticks = line.tick;
+    if (on_tick) on_tick(line.tick);
+    if (line.snapshot.empty()) continue;
+    World keyframe;
+    detail::load_keyframe(line, reader.source(), keyframe);
+    if (reader.simulation() == simulation_number && keyframe.hash() != line.hash) {
+      throw Error(ErrorCode::BadFile, reader.source(),
+                  "the snapshot of tick " + std::to_string(line.tick) + " does not have the hash of its line");
+    }
+  } while (reader.next());
+  verdict.status = ReplayStatus::NeedsGame;
+  verdict.message = std::string("holds only a match's inputs, ") +
+                    (reader.end() != nullptr ? "up to" : "cut short after") + " tick " + std::to_string(verdict.ticks) +
+                    ": to check its hashes needs the game's code and a MatchPlayer";
+}
+
 void check(ReplayReader reader, const std::function<void(uint64_t)>& on_tick, Verdict& verdict) {
   verdict.ticks = reader.start().tick;
   const uint32_t simulation = reader.simulation();
@@ -119,6 +151,8 @@ void check(ReplayReader reader, const std::function<void(uint64_t)>& on_tick, Ve
     verdict.message = origin + "a later build is needed to verify it";
     return;
   }
+
+  if (reader.inputs_only()) return check_inputs_only(reader, on_tick, verdict);
 
   ReplayPlayer player{std::move(reader), {.take_up_keyframes = false}};
   const ReplayReader& lines = player.reader();
@@ -131,6 +165,7 @@ void check(ReplayReader reader, const std::function<void(uint64_t)>& on_tick, Ve
   if (fault.empty()) fault = find_fault(player, lines.end() != nullptr ? *lines.end() : lines.current(), true);
 
   if (!fault.empty()) {
+    ReplayAccess::check_rest(player);
     verdict.status = simulation == simulation_number ? ReplayStatus::Desync : ReplayStatus::OtherSimulation;
     verdict.first_bad_tick = verdict.ticks;
     verdict.message = simulation == simulation_number ? fault : origin + fault;

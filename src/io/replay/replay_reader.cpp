@@ -1,104 +1,29 @@
 #include <algorithm>
-#include <charconv>
 #include <utility>
 
 #include "fixstep/replay.hpp"
-#include "io/binary/base64.hpp"
 #include "io/files/input_file.hpp"
-#include "io/json/json_records.hpp"
+#include "io/files/line_reader.hpp"
+#include "io/json/json_read.hpp"
+#include "io/replay/line_parsing.hpp"
 #include "io/replay/replay_format.hpp"
 
 namespace fixstep {
 namespace {
 
 namespace json = detail::json;
+namespace replay_lines = detail::replay_lines;
 using detail::LineReader;
-using json::Object;
 using json::Value;
 
-uint64_t read_hash(Value value) {
-  const std::string_view text = json::read_text(value);
-  const char* end = text.data() + text.size();
-  uint64_t hash = 0;
-  if (text.size() != 16 || std::from_chars(text.data(), end, hash, 16).ptr != end) {
-    value.fail("must be 16 hexadecimal digits, not " + json::quote_short(text));
-  }
-  return hash;
-}
-
-std::vector<uint8_t> read_bytes(Value value) {
-  std::optional<std::vector<uint8_t>> bytes = detail::from_base64(json::read_text(value));
-  if (!bytes) value.fail("is not base64");
-  return std::move(*bytes);
-}
-
-std::vector<RecordedCommand> read_commands(Value list) {
-  std::vector<RecordedCommand> commands;
-  json::read_list_size(list, limits::commands);
-  json::RecordReader reader;
-  for (const Value item : list) {
-    Object object{item};
-    RecordedCommand& recorded = commands.emplace_back();
-    reader.read_keys(object, recorded.command);
-    if (const auto due = object.take("due")) recorded.due = json::read_unsigned(*due);
-    object.finish();
-  }
-  return commands;
-}
-
-std::vector<RecordedInput> read_inputs(Value list) {
-  std::vector<RecordedInput> inputs;
-  json::read_list_size(list, limits::commands);
-  for (const Value item : list) {
-    Object object{item};
-    RecordedInput& input = inputs.emplace_back();
-    if (const auto player = object.need("player")) {
-      input.player = static_cast<uint32_t>(json::read_unsigned(*player, UINT32_MAX));
-    }
-    if (const auto bytes = object.need("bytes")) input.bytes = read_bytes(*bytes);
-    object.finish();
-  }
-  return inputs;
-}
-
-/// Any line may hold "meta", which is for other programs.
-void finish_line(Object& line) {
-  if (const auto meta = line.take("meta")) meta->expect(json::Kind::Object, "an object");
-  line.finish();
-}
-
-/// Adds a line's inputs and game hash to those that `out` has.
-void read_game_data(Object& line, ReplayTick& out) {
-  if (const auto inputs = line.take("inputs")) {
-    for (RecordedInput& input : read_inputs(*inputs)) out.inputs.push_back(std::move(input));
-  }
-  if (const auto hash = line.take("game_hash")) out.game_hash = read_hash(*hash);
-}
-
-ReplayTick read_tick(Value line) {
-  Object object{line};
-  ReplayTick out;
-  if (const auto tick = object.need("tick")) out.tick = json::read_unsigned(*tick, INT64_MAX);
-  if (const auto hash = object.need("hash")) out.hash = read_hash(*hash);
-  if (const auto commands = object.take("commands")) out.commands = read_commands(*commands);
-  read_game_data(object, out);
-  if (const auto snapshot = object.take("snapshot")) out.snapshot = read_bytes(*snapshot);
-  finish_line(object);
-  return out;
-}
-
-ReplayTick read_end(Value line) {
-  Object object{line};
-  ReplayTick out;
-  if (const auto tick = object.need("end_tick")) out.tick = json::read_unsigned(*tick);
-  if (const auto hash = object.need("end_hash")) out.hash = read_hash(*hash);
-  if (const auto commands = object.take("commands")) out.commands = read_commands(*commands);
-  if (const auto hash = object.take("game_hash")) out.game_hash = read_hash(*hash);
-  finish_line(object);
-  return out;
-}
-
 bool mentions(const std::string& text, std::string_view part) { return text.find(part) != std::string::npos; }
+
+/// Whether a line is this tick's keyframe as the recorder spells it, which spares parsing it.
+bool is_plainly_keyframe(const std::string& text, uint64_t tick) {
+  return text.starts_with("{\"tick\":" + std::to_string(tick) + ",") && text.ends_with("\"}") &&
+         std::string_view{text}.substr(0, text.rfind('"', text.size() - 3)).ends_with(",\"snapshot\":") &&
+         !mentions(text, "\"meta\"");
+}
 
 /// For a line that does not parse: what joined it to the next, if that is the fault, or else null.
 const char* joined_lines_cause(const std::string& text) {
@@ -113,34 +38,39 @@ class ReplayReader::Impl {
  public:
   Impl(LineReader lines, const std::string& name) : source(name), lines_(std::move(lines)), document_(name) {
     read_header();
-    read_addenda(start);
+    read_addenda(header.start, &match);
+    header_end_ = whole_;
     after_header_ = ahead_ ? ahead_->start : lines_.place();
     indexed_to_ = after_header_;
-    indexed_tick_ = start.tick;
+    indexed_tick_ = header.start.tick;
   }
 
   bool next() {
     if (stopped_) return false;
-    const std::optional<Value> line = parse(ahead_ ? std::exchange(ahead_, {}) : read_line());
+    std::optional<Line> raw = ahead_ ? std::exchange(ahead_, {}) : read_line();
+    const LineEnd line_end = raw ? raw->end : LineEnd{};
+    const std::optional<Value> line = parse(std::move(raw));
     if (line && !line->find("end_tick")) {
-      ReplayTick read = read_tick(*line);
+      ReplayTick read = replay_lines::read_tick(*line);
       expect_tick(*line, "tick", read.tick, current().tick + 1);
+      whole_ = line_end;
       read_addenda(read);
+      if (match && !read.game_hash) read.game_hash = current().game_hash;  // A match records only its changes.
       tick_ = std::move(read);
       return true;
     }
     if (line) {
-      ReplayTick read = read_end(*line);
+      ReplayTick read = replay_lines::read_end(*line);
       expect_tick(*line, "end_tick", read.tick, current().tick);
       if (const std::optional<Line> rest = read_line())
         throw Error(ErrorCode::BadFile, place_of(*rest), "text follows the last line");
-      end = std::move(read);
+      if (!lines_.is_cut()) end = std::move(read);
     }
     stopped_ = true;
     return false;
   }
 
-  [[nodiscard]] const ReplayTick& current() const { return tick_ ? *tick_ : start; }
+  [[nodiscard]] const ReplayTick& current() const { return tick_ ? *tick_ : header.start; }
 
   struct Keyframe {
     uint64_t tick = 0;
@@ -161,28 +91,56 @@ class ReplayReader::Impl {
     end.reset();
     tick_.reset();
     ahead_.reset();
+    whole_ = header_end_;
     if (keyframe == nullptr) return;
-    if (const std::optional<Value> line = parse(read_line())) read_addenda(tick_.emplace(read_tick(*line)));
+    std::optional<Line> raw = read_line();
+    if (raw) whole_ = raw->end;
+    if (const std::optional<Value> line = parse(std::move(raw)))
+      read_addenda(tick_.emplace(replay_lines::read_tick(*line)));
+  }
+
+  void check_rest() { lines_.check_rest(); }
+
+  ResumePoint resume_point() {
+    ResumePoint point{.complete = end.has_value(), .tick = current().tick};
+    point.options = {.keyframe_interval = match.value_or(RecordedMatch{}).keyframe_interval,
+                     .compress = lines_.compressed(),
+                     .inputs_only = header.inputs_only};
+    if (point.complete) return point;
+    detail::StreamEnd kept = lines_.end_at(whole_.offset);
+    point.keep_bytes = kept.keep_bytes;
+    point.internal = {.text_bytes = whole_.offset,
+                      .closing = std::move(kept.closing),
+                      .lacks_line_break = !whole_.terminated,
+                      .line_hash = current().hash,
+                      .game_hash = current().game_hash.value_or(0)};
+    return point;
   }
 
   std::string source;
-  uint32_t simulation = 0;
-  ReplayTick start;
+  replay_lines::ReplayHeader header;
+  std::optional<RecordedMatch> match;
   std::optional<ReplayTick> end;
 
  private:
+  struct LineEnd {
+    uint64_t offset = 0;
+    bool terminated = false;
+  };
+
   struct Line {
     std::string text{};
     LineReader::Place start{};
     uint64_t number = 0;
-    bool terminated = false;
+    LineEnd end{};
   };
 
   std::optional<Line> read_line() {
     Line line{.start = lines_.place()};
     if (!lines_.next(line.text)) return {};
     line.number = lines_.place().line;
-    line.terminated = lines_.terminated();
+    line.end = {lines_.place().offset, lines_.terminated()};
+    if (!line.end.terminated) line.end.offset = lines_.line_offset() + line.text.find_last_not_of('\0') + 1;
     return line;
   }
 
@@ -190,23 +148,14 @@ class ReplayReader::Impl {
 
   void read_header() {
     std::optional<Line> first = read_line();
-    if (!first) throw Error(ErrorCode::BadFile, source, "is empty");
+    if (!first)
+      throw Error(ErrorCode::BadFile, source, lines_.is_cut() ? "is cut short in its first line" : "is empty");
     if (first->text.front() == '\x89')
       throw Error(ErrorCode::BadFile, source, "is not a replay, but a snapshot or other binary file");
     if (first->text == "{" || first->text == "[")
       throw Error(ErrorCode::BadFile, source, "is not a replay, whose first line is a whole JSON object");
-    const Value line = parse_whole(std::move(*first));
-    json::check_format(line, detail::replay_format, detail::replay_version);
-    Object object{line};
-    object.take("format");
-    object.take("version");
-    if (const auto number = object.need("simulation")) {
-      simulation = static_cast<uint32_t>(json::read_unsigned(*number, UINT32_MAX));
-    }
-    if (const auto tick = object.need("start_tick")) start.tick = json::read_unsigned(*tick, INT64_MAX);
-    if (const auto hash = object.need("start_hash")) start.hash = read_hash(*hash);
-    if (const auto snapshot = object.need("snapshot")) start.snapshot = read_bytes(*snapshot);
-    finish_line(object);
+    whole_ = first->end;
+    header = replay_lines::read_header(parse_whole(std::move(*first)));
   }
 
   /// Throws CutShort for a line that stops partway.
@@ -228,7 +177,7 @@ class ReplayReader::Impl {
     if (!line) return {};
     std::string& text = line->text;
     // After a power cut, some file systems fill the unwritten end of a file with zeros.
-    if (!line->terminated) text.erase(text.find_last_not_of('\0') + 1);
+    if (!line->end.terminated) text.erase(text.find_last_not_of('\0') + 1);
     if (text.empty()) return {};
     const bool starts_as_object = text.find('{') == text.find_first_not_of(" \t\r");
     try {
@@ -240,14 +189,13 @@ class ReplayReader::Impl {
   }
 
   /// Merges the "after_tick" lines that follow a tick into it. The first other line waits in `ahead_`.
-  void read_addenda(ReplayTick& tick) {
+  void read_addenda(ReplayTick& tick, std::optional<RecordedMatch>* begun = nullptr) {
     for (ahead_ = read_line(); ahead_ && mentions(ahead_->text, "\"after_tick\""); ahead_ = read_line()) {
       const std::optional<Value> line = parse(ahead_);
       if (!line || !line->find("after_tick")) return;
-      Object object{*line};
-      expect_tick(*line, "after_tick", json::read_unsigned(*object.take("after_tick")), tick.tick);
-      read_game_data(object, tick);
-      finish_line(object);
+      expect_tick(*line, "after_tick", json::read_unsigned(*line->find("after_tick")), tick.tick);
+      replay_lines::read_addendum(*line, tick, begun);
+      whole_ = ahead_->end;
     }
   }
 
@@ -266,6 +214,10 @@ class ReplayReader::Impl {
       std::optional<Line> raw = read_line();
       if (!raw) break;
       const bool plain = !mentions(raw->text, "\"snapshot\"") && !mentions(raw->text, "\"after_tick\"");
+      if (!plain && is_plainly_keyframe(raw->text, indexed_tick_ + 1)) {
+        keyframes_.push_back({++indexed_tick_, indexed_to_});
+        continue;
+      }
       const std::optional<Value> line = plain ? std::nullopt : parse(std::move(raw));
       if (line && line->find("after_tick")) continue;
       ++indexed_tick_;
@@ -281,6 +233,8 @@ class ReplayReader::Impl {
   json::Document document_;
   std::optional<ReplayTick> tick_;
   bool stopped_ = false;
+  LineEnd whole_;  ///< Of the current tick, with its addenda.
+  LineEnd header_end_;
   LineReader::Place after_header_;
   std::vector<Keyframe> keyframes_;
   LineReader::Place indexed_to_;
@@ -300,17 +254,24 @@ ReplayReader& ReplayReader::operator=(ReplayReader&& other) noexcept = default;
 ReplayReader::~ReplayReader() = default;
 
 const std::string& ReplayReader::source() const { return impl_->source; }
-uint32_t ReplayReader::simulation() const { return impl_->simulation; }
-const ReplayTick& ReplayReader::start() const { return impl_->start; }
+uint32_t ReplayReader::simulation() const { return impl_->header.simulation; }
+bool ReplayReader::inputs_only() const { return impl_->header.inputs_only; }
+const std::optional<RecordedMatch>& ReplayReader::match() const { return impl_->match; }
+const ReplayTick& ReplayReader::start() const { return impl_->header.start; }
 const ReplayTick& ReplayReader::current() const { return impl_->current(); }
 bool ReplayReader::next() { return impl_->next(); }
 const ReplayTick* ReplayReader::end() const { return impl_->end ? &*impl_->end : nullptr; }
 
-uint64_t ReplayReader::keyframe_before(uint64_t tick) {
-  const Impl::Keyframe* keyframe = impl_->keyframe_before(tick);
-  return keyframe != nullptr ? keyframe->tick : start().tick;
+namespace detail {
+
+uint64_t ReplayAccess::keyframe_before(ReplayReader& reader, uint64_t tick) {
+  const ReplayReader::Impl::Keyframe* keyframe = reader.impl_->keyframe_before(tick);
+  return keyframe != nullptr ? keyframe->tick : reader.start().tick;
 }
 
-void ReplayReader::go_to_keyframe(uint64_t tick) { impl_->go_to_keyframe(tick); }
+void ReplayAccess::go_to_keyframe(ReplayReader& reader, uint64_t tick) { reader.impl_->go_to_keyframe(tick); }
+void ReplayAccess::check_rest(ReplayReader& reader) { reader.impl_->check_rest(); }
+ResumePoint ReplayAccess::resume_point(ReplayReader& reader) { return reader.impl_->resume_point(); }
 
+}  // namespace detail
 }  // namespace fixstep

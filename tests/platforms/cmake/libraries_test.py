@@ -6,7 +6,14 @@ from pathlib import Path
 from project import ROOT, ProjectTest, run
 
 SOURCES = Path(os.environ["FIXSTEP_SOURCES"])
-PACKAGES = {"HIGHWAY": "highway", "XXHASH": "xxhash", "JSON": "nlohmann-json3", "CLI11": "cli11", "SPDLOG": "spdlog"}
+PACKAGES = {
+    "HIGHWAY": "highway",
+    "XXHASH": "xxhash",
+    "JSON": "nlohmann-json3",
+    "CLI11": "cli11",
+    "SPDLOG": "spdlog",
+    "ZSTD": "libzstd",
+}
 EVERYTHING = ["-DFIXSTEP_BUILD_IO=ON", "-DFIXSTEP_BUILD_TOOLS=ON"]
 NOTHING_INSTALLED = [
     "-DCMAKE_IGNORE_PATH=/usr/include;/include",
@@ -32,7 +39,7 @@ class Libraries(ProjectTest):
 
     def assert_uses_the_sources(self, build, *names):
         folders = build.include_folders("fixstep_cli")
-        for name in names or self.sources:
+        for name in names or self.sources.keys() - {"ZSTD"}:  # Only fixstep_io includes zstd.
             self.assertTrue({self.sources[name], self.sources[name] / "include"} & set(folders), name)
 
     def assert_leaves_the_game_alone(self, build):
@@ -46,7 +53,7 @@ class Libraries(ProjectTest):
         build = self.game(*EVERYTHING, *self.source_options())
         self.assert_uses_the_sources(build)
         self.assert_leaves_the_game_alone(build)
-        run("cmake", "--build", build.folder, "--target", "fixstep_spdlog", "fixstep_enet")
+        run("cmake", "--build", build.folder, "--target", "fixstep_spdlog", "fixstep_enet", "fixstep_zstd")
 
     def test_downloads_add_nothing_to_the_game_which_can_still_fetch_its_own(self):
         fetch_own = """

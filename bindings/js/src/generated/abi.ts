@@ -37,7 +37,7 @@ export const statuses = [
   "internal",
 ] as const;
 
-export const replayStatuses = ["ok", "desync", "incomplete", "other_simulation", "unreadable"] as const;
+export const replayStatuses = ["ok", "desync", "incomplete", "other_simulation", "unreadable", "needs_game"] as const;
 
 export const figureKinds = [
   "bounds",
