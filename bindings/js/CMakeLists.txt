@@ -16,11 +16,12 @@ set_target_properties(fixstep_core fixstep_io fixstep_lockstep fixstep_c_objects
 set(exports "${CMAKE_CURRENT_SOURCE_DIR}/exports.txt")
 # The linker keeps the first copy of an inline function that it meets, so the fast objects go first.
 add_executable(fixstep_wasm "$<FILTER:$<TARGET_OBJECTS:fixstep_core>,INCLUDE,_O2[.]cpp>"
-               "$<FILTER:$<TARGET_OBJECTS:fixstep_core>,INCLUDE,_Os[.]cpp>" $<TARGET_OBJECTS:fixstep_c_objects>)
+               "$<FILTER:$<TARGET_OBJECTS:fixstep_core>,INCLUDE,_Os[.]cpp>" $<TARGET_OBJECTS:fixstep_c_objects>
+               runtime.cpp)
 target_link_libraries(fixstep_wasm PRIVATE fixstep_lockstep)
 set_target_properties(fixstep_wasm PROPERTIES OUTPUT_NAME fixstep SUFFIX .wasm LINKER_LANGUAGE CXX
                       RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}" LINK_DEPENDS "${exports}")
 # With -Os, Emscripten runs wasm-opt on the module. A long function compresses better apart than inside its one caller.
 target_link_options(fixstep_wasm PRIVATE -Os --no-entry -sSTANDALONE_WASM -sALLOW_MEMORY_GROWTH -sSTACK_SIZE=1MB
-                    -sINITIAL_MEMORY=4MB "-sEXPORTED_FUNCTIONS=@${exports}"
+                    -sINITIAL_MEMORY=4MB "-sEXPORTED_FUNCTIONS=@${exports}" -Wl,--wrap=__cxa_rethrow_primary_exception
                     -sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=30)

@@ -46,7 +46,8 @@ enum {
   FXS_IO = 9,
   FXS_NULL_POINTER = 10,
   FXS_OUT_OF_MEMORY = 11,
-  FXS_INTERNAL = 12
+  FXS_INTERNAL = 12,
+  FXS_GAME_FAILED = 13 /* From fxs_poll, after fxs_answer_failure. */
 };
 
 uint32_t fxs_api_version(void);
@@ -556,6 +557,7 @@ fxs_status fxs_world_draw(fxs_world world, uint32_t what, uint32_t figure_size, 
 #include "c/checkpoint_ring.h"
 #include "c/game_state.h"
 #include "c/interpolation.h"
+#include "c/lockstep.h"
 /* NOLINTEND(modernize-*,readability-identifier-naming,bugprone-macro-parentheses,performance-enum-size) */
 
 #endif

@@ -56,6 +56,8 @@ fxs_status run_guarded(void (*call)(const void*), const void* context) noexcept 
     return FXS_OK;
   } catch (const Error& error) {
     return fail(status_of(error.code()), error.what());
+  } catch (const GameFailure& failure) {
+    return fail(FXS_GAME_FAILED, failure.what());
   } catch (const std::bad_alloc&) {
     return fail(FXS_OUT_OF_MEMORY, "out of memory");
   } catch (const std::length_error&) {
@@ -129,7 +131,8 @@ const char* fxs_status_name(fxs_status status) {
                                     "io",
                                     "null_pointer",
                                     "out_of_memory",
-                                    "internal"};
-  static_assert(names.size() == FXS_INTERNAL + 1);
-  return status >= FXS_OK && status <= FXS_INTERNAL ? names[status] : "unknown";
+                                    "internal",
+                                    "game_failed"};
+  static_assert(names.size() == FXS_GAME_FAILED + 1);
+  return status >= FXS_OK && status <= FXS_GAME_FAILED ? names[status] : "unknown";
 }

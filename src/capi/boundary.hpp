@@ -19,6 +19,11 @@
 // What every C function shares: turning exceptions into statuses, and checking and copying the caller's memory.
 namespace fixstep::detail::capi {
 
+/// From fxs_answer_failure. It is no Error, which a permit or a joining session would take for a refusal.
+struct GameFailure : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
 fxs_status run_guarded(void (*call)(const void*), const void* context) noexcept;
 
 /// Runs a call's body. All calls share one `try`, which keeps WebAssembly small.

@@ -1,9 +1,10 @@
+#include "capi/commands.hpp"
+
 #include "capi/field_readers.hpp"
 #include "capi/field_writers.hpp"
 #include "capi/objects.hpp"
 
 namespace fixstep::detail::capi {
-namespace {
 
 Command read_command(const fxs_command* input, const World& world) {
   auto command = read_argument<Command>("command", input);
@@ -13,7 +14,14 @@ Command read_command(const fxs_command* input, const World& world) {
   return command;
 }
 
-}  // namespace
+Command read_later_command(const fxs_command* input) {
+  auto command = read_argument<Command>("command", input);
+  // It would hold every setting as it is now, and so undo whatever changes before its tick.
+  if (std::holds_alternative<SetWorld>(command) && input->settings->preset == FXS_PRESET_NONE)
+    refuse(ErrorCode::InvalidValue, "settings", "without a preset cannot be scheduled: apply them at that tick");
+  return command;
+}
+
 }  // namespace fixstep::detail::capi
 
 using namespace fixstep;
@@ -24,13 +32,7 @@ fxs_status fxs_world_apply(fxs_world world, const fxs_command* command) {
 }
 
 fxs_status fxs_world_schedule(fxs_world world, uint64_t tick, const fxs_command* command) {
-  return change_world(world, [&](World& own) {
-    const Command read = read_command(command, own);
-    // The command holds every setting as it is now, so it would undo whatever changes before its tick.
-    if (std::holds_alternative<SetWorld>(read) && command->settings->preset == FXS_PRESET_NONE)
-      refuse(ErrorCode::InvalidValue, "settings", "without a preset cannot be scheduled: apply them at that tick");
-    own.schedule(tick, read);
-  });
+  return change_world(world, [&](World& own) { own.schedule(tick, read_later_command(command)); });
 }
 
 fxs_status fxs_world_add_body(fxs_world world, const fxs_body_def* body, fxs_body* out) {

@@ -102,7 +102,7 @@ void issue_handles(const std::shared_ptr<Attachment>& attachment, uint64_t& own_
 std::shared_ptr<Object> find_object(uint64_t handle, const Kind& kind) {
   std::shared_ptr<Object> object = handle_table().find(handle);
   if (!object) refuse_handle(handle, kind.name);
-  if (object->kind_of_object != &kind)
+  if (object->kind_of_object != &kind && object->kind_of_object->family != &kind)
     throw Error(ErrorCode::StaleHandle, kind.name, std::string("is the handle of a ") + object->kind_of_object->name);
   return object;
 }

@@ -13,6 +13,7 @@ namespace fixstep::detail::capi {
 /// A type tag: each class of object has one static Kind, and kinds are compared by address.
 struct Kind {
   const char* name;
+  const Kind* family = nullptr;  ///< The Kind of a base class, as which the object may be found too.
 };
 
 struct Object {
@@ -61,6 +62,7 @@ class Access {
  public:
   explicit Access(uint64_t handle) : object_(find_object<T>(handle)), lock_(object_->mutex()) {}
   View* operator->() const { return object_.get(); }
+  View& operator*() const { return *object_; }
 
  private:
   std::shared_ptr<T> object_;  ///< Outlives the lock, which its destructor may take.

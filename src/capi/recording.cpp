@@ -1,23 +1,8 @@
-#include <optional>
-
 #include "capi/field_readers.hpp"
-#include "capi/objects.hpp"
-#include "fixstep/replay.hpp"
+#include "capi/recorder_object.hpp"
 
 namespace fixstep::detail::capi {
 namespace {
-
-struct RecorderObject final : Attachment {
-  static constexpr Kind kind{"recorder"};
-  explicit RecorderObject(fxs_world recorded) : Attachment(kind, find_object<WorldObject>(recorded)) {}
-  ~RecorderObject() override {
-    const std::lock_guard lock{mutex()};
-    recorder.reset();
-  }
-
-  std::optional<std::string> memory;
-  std::optional<Recorder> recorder;
-};
 
 RecorderOptions read_options(const fxs_recorder_options* options) {
   if (options == nullptr) return {};

@@ -1,5 +1,6 @@
 #include <optional>
 
+#include "capi/difference.hpp"
 #include "capi/generated/conversions.hpp"
 #include "capi/objects.hpp"
 #include "fixstep/replay.hpp"
@@ -115,19 +116,13 @@ class ReplayObject final : public Attachment, private Observer {
 };
 
 /// Points into `lent`.
-fxs_difference difference_to_c(bool found, ReplayDifference& lent) {
-  const Difference& state = lent.state ? *lent.state : lent.state.emplace();
-  return {.found = found,
-          .tick = lent.tick,
-          .body = to_c(state.body),
-          .key = state.key,
-          .name = state.name.c_str(),
-          .field = state.field.c_str(),
-          .value_a = state.value_a.c_str(),
-          .value_b = state.value_b.c_str(),
-          .reason = lent.reason.c_str(),
-          .command_a = lent.command_a.c_str(),
-          .command_b = lent.command_b.c_str()};
+fxs_difference replay_difference_to_c(bool found, ReplayDifference& lent) {
+  fxs_difference c = difference_to_c(lent.state ? *lent.state : lent.state.emplace(), lent.tick);
+  c.found = found;
+  c.reason = lent.reason.c_str();
+  c.command_a = lent.command_a.c_str();
+  c.command_b = lent.command_b.c_str();
+  return c;
 }
 
 }  // namespace
@@ -208,7 +203,7 @@ fxs_status fxs_world_first_difference(fxs_world a, fxs_world b, fxs_difference* 
     lent = {.state = first_difference(first, second)};
     const bool found = lent.state.has_value();
     if (found) lent.tick = first.tick();
-    output.write(difference_to_c(found, lent));
+    output.write(replay_difference_to_c(found, lent));
   });
 }
 
@@ -219,6 +214,6 @@ fxs_status fxs_replay_first_difference(fxs_replay a, fxs_replay b, fxs_differenc
     const std::optional<ReplayDifference> found =
         first_difference(find_object<ReplayObject>(a)->reader(), find_object<ReplayObject>(b)->reader());
     lent = found.value_or(ReplayDifference{});
-    output.write(difference_to_c(found.has_value(), lent));
+    output.write(replay_difference_to_c(found.has_value(), lent));
   });
 }

@@ -6,8 +6,8 @@
 #include <utility>
 
 // The code that calls the game is made of coroutines, so that it can stop at each call until a C caller has answered.
-// A task starts at once, and one that is answered on the spot never suspends. GameLink resumes the others from a loop:
-// symmetric transfer needs tail calls, which WebAssembly and unoptimized GCC builds lack.
+// A task runs when it is awaited, and its caller suspends only if it has not ended by then. GameLink resumes such a
+// chain from a loop: symmetric transfer needs tail calls, which WebAssembly and unoptimized GCC builds lack.
 //
 // GCC 12 destroys some temporaries of a co_await expression twice. Give such an expression only named objects and
 // trivial values, and keep it out of `&&`, `||` and `?:`.
@@ -18,8 +18,9 @@ struct TaskState {
   std::coroutine_handle<> handle;
   TaskState* caller = nullptr;  ///< The task that is suspended until this one ends.
   std::exception_ptr failure;
+  bool started = false;
 
-  [[nodiscard]] std::suspend_never initial_suspend() const noexcept { return {}; }
+  [[nodiscard]] std::suspend_always initial_suspend() const noexcept { return {}; }
   [[nodiscard]] std::suspend_always final_suspend() const noexcept { return {}; }
   void unhandled_exception() noexcept { failure = std::current_exception(); }
 };
@@ -56,13 +57,21 @@ class [[nodiscard]] Task {
     if (promise_ != nullptr) std::coroutine_handle<promise_type>::from_promise(*promise_).destroy();
   }
 
-  /// The result of a task that has ended. Throws what the task threw.
+  /// Runs it until it ends or waits for an answer, unless it has started already.
+  void start() {
+    if (promise_ != nullptr && !std::exchange(promise_->started, true)) promise_->handle.resume();
+  }
+  /// The result of a task that has ended, or that runs to its end now. Throws what the task threw.
   T get() {
+    start();
     if (promise_ != nullptr && promise_->failure) std::rethrow_exception(promise_->failure);
     if constexpr (!std::is_void_v<T>) return std::move(*promise_->value);
   }
 
-  [[nodiscard]] bool await_ready() const noexcept { return promise_ == nullptr || promise_->handle.done(); }
+  [[nodiscard]] bool await_ready() {
+    start();
+    return promise_ == nullptr || promise_->handle.done();
+  }
   template <class Promise>
   void await_suspend(std::coroutine_handle<Promise> caller) noexcept {
     promise_->caller = &caller.promise();

@@ -17,6 +17,7 @@ namespace Fixstep
         NullPointer = 10,
         OutOfMemory = 11,
         Internal = 12,
+        GameFailed = 13,
     }
 
     public enum ReplayStatus : uint

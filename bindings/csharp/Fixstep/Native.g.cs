@@ -378,5 +378,100 @@ namespace Fixstep
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern Status fxs_interpolator_orientation_3d(ulong interpolator, ulong body, long fraction,
             Orientation* result);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_poll(ulong handle, NativeRequest* result, uint outSize);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_request_events(ulong handle, uint eventSize, WorldEvent** events,
+            uint* count);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_request_commands(ulong handle, uint player, uint commandSize,
+            NativeCommand** commands, uint* count);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_answer(ulong handle, uint value);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_answer_bytes(ulong handle, void* bytes, nuint size);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_answer_command(ulong handle, NativeCommand* command);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_answer_failure(ulong handle, byte* reason);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_answer_refusal(ulong handle, byte* reason);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_session_create(ulong world, NativeSessionOptions* options, ulong* result);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_session_receive(ulong session, void* bytes, nuint size);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_session_disconnect(ulong session);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_session_ticks_due(ulong session, double elapsed, uint* result);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_session_advance(ulong session, NativePlayerInput* input);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_session_update(ulong session, double elapsed);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_session_reconnect(ulong session);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_session_take_packets(ulong session, NativePacket** packets, uint* count);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_session_take_notices(ulong session, uint noticeSize, NativeNotice** notices,
+            uint* count);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_session_get_info(ulong session, NativeSessionInfo* result, uint outSize);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_host_create(ulong world, NativeHostOptions* options, void* gameBytes,
+            nuint size, ulong* result);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_host_update(ulong host, double elapsed);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_host_receive(ulong host, uint connection, void* bytes, nuint size);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_host_record(ulong host, ulong recorder);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_host_load_seats(ulong host, void* bytes, nuint size);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_host_finish(ulong host);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_host_abandon(ulong host, byte* reason);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_host_disconnect(ulong host, uint connection);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_host_pause(ulong host);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_host_resume(ulong host);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_host_kick(ulong host, uint player, byte* reason);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_host_kick_spectator(ulong host, uint connection, byte* reason);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_host_hand_over(ulong host, uint player, byte* token);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_host_token(ulong host, uint player, byte** token);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_host_set_input_delay(ulong host, uint player, uint ticks);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_host_send_order(ulong host, void* bytes, nuint size);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_host_save_seats(ulong host, void** bytes, nuint* size);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_host_take_packets(ulong host, NativePacket** packets, uint* count);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_host_take_notices(ulong host, uint noticeSize, NativeNotice** notices,
+            uint* count);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_host_expects(ulong host, void* bytes, nuint size, byte* result);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_host_get_info(ulong host, NativeHostInfo* result, uint outSize);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_host_seat(ulong host, uint player, NativeSeatStatus* result, uint outSize);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_host_spectators(ulong host, NativeSpectatorStatus* result, uint outSize,
+            uint capacity, uint* total);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_sync_test_create(ulong world, uint depth, uint skip, void* gameBytes,
+            nuint size, ulong* result);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_sync_test_step(ulong test, NativePlayerInput* players, uint count);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_sync_test_desync(ulong test, NativeDesync** result);
     }
 }

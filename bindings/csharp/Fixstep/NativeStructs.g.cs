@@ -546,6 +546,201 @@ namespace Fixstep
         public ulong CommandB;
     }
 
+    internal unsafe struct NativeBytes
+    {
+        public ulong Bytes;
+        public uint ByteCount;
+        public fixed byte Reserved[4];
+    }
+
+    internal unsafe struct NativePlayerInput
+    {
+        public uint Size;
+        public uint CommandCount;
+        public ulong Commands;
+        public ulong Bytes;
+        public ulong Orders;
+        public uint ByteCount;
+        public uint OrderCount;
+    }
+
+    internal unsafe struct NativeSeatInput
+    {
+        public ulong Bytes;
+        public ulong Orders;
+        public uint ByteCount;
+        public uint OrderCount;
+        public uint CommandCount;
+        public byte Present;
+        public byte FilledIn;
+        public byte Guess;
+        public fixed byte Reserved[1];
+    }
+
+    internal unsafe struct NativeRequest
+    {
+        public uint Kind;
+        public uint Player;
+        public ulong World;
+        public ulong Tick;
+        public ulong Players;
+        public ulong HostOrders;
+        public ulong Bytes;
+        public uint PlayerCount;
+        public uint HostOrderCount;
+        public uint ByteCount;
+        public uint EventCount;
+        public uint Certainty;
+        public byte IsOrder;
+        public byte Taken;
+        public fixed byte Reserved[2];
+    }
+
+    internal unsafe struct NativePacket
+    {
+        public ulong Bytes;
+        public uint ByteCount;
+        public uint Connection;
+        public byte Reliable;
+        public byte Last;
+        public fixed byte Reserved[6];
+    }
+
+    internal unsafe struct NativeDesync
+    {
+        public uint Size;
+        public byte HasGameByte;
+        public fixed byte Reserved[3];
+        public ulong Tick;
+        public ulong GameByte;
+        public ulong Text;
+        public ulong Difference;
+        public ulong GameDifference;
+        public NativeBytes ExpectedSnapshot;
+        public NativeBytes ActualSnapshot;
+        public NativeBytes ExpectedGameBytes;
+        public NativeBytes ActualGameBytes;
+    }
+
+    internal unsafe struct NativeNotice
+    {
+        public uint Kind;
+        public uint Player;
+        public ulong Tick;
+        public ulong Text;
+        public ulong Desync;
+    }
+
+    internal unsafe struct NativeLinkStats
+    {
+        public double PingMs;
+        public double JitterMs;
+        public double LossIn;
+        public double LossOut;
+    }
+
+    internal unsafe struct NativeSessionOptions
+    {
+        public uint Size;
+        public uint Skip;
+        public ulong Token;
+        public ulong GameVersion;
+        public byte Spectate;
+        public fixed byte Reserved[7];
+    }
+
+    internal unsafe struct NativeSessionInfo
+    {
+        public uint Status;
+        public uint Player;
+        public uint PlayerCount;
+        public uint OwnBodyCount;
+        public ulong OwnBodies;
+        public ulong Token;
+        public ulong Reason;
+        public ulong ConfirmedTick;
+        public ulong InputTick;
+        public ulong Rollbacks;
+        public Fixed TickFraction;
+        public NativeLinkStats Link;
+        public uint Lead;
+        public uint InputDelay;
+        public uint Turn;
+        public byte Paused;
+        public byte NeedsPoll;
+        public fixed byte Reserved[2];
+    }
+
+    internal unsafe struct NativeSeat
+    {
+        public uint Size;
+        public uint BodyCount;
+        public ulong Fields;
+        public ulong Token;
+        public ulong Bodies;
+        public uint InputDelay;
+        public fixed byte Reserved[4];
+    }
+
+    internal unsafe struct NativeHostOptions
+    {
+        public uint Size;
+        public uint SeatCount;
+        public ulong Fields;
+        public ulong Seats;
+        public ulong SpectatorToken;
+        public ulong GameVersion;
+        public ulong LastTick;
+        public Fixed MaxSpeed;
+        public ulong TurnTimeoutMs;
+        public uint Skip;
+        public uint Ask;
+        public uint PlayersToStart;
+        public uint InputDelay;
+        public uint MaxPrediction;
+        public uint TimeoutMs;
+        public uint MaxTicksPerSecond;
+        public uint MaxInputBytes;
+        public uint MaxRecoveries;
+        public uint MaxCommandsPerBody;
+        public uint InputDeadlineMs;
+        public uint MaxSpectators;
+        public byte OpenSeats;
+        public byte TurnBased;
+        public byte KeepInputDelay;
+        public fixed byte Reserved[5];
+    }
+
+    internal unsafe struct NativeHostInfo
+    {
+        public ulong SeatsRevision;
+        public ulong MaxMessageBytes;
+        public uint PlayerCount;
+        public uint ConnectedPlayers;
+        public uint Turn;
+        public byte Started;
+        public byte Finished;
+        public byte Paused;
+        public byte NeedsPoll;
+    }
+
+    internal unsafe struct NativeSeatStatus
+    {
+        public uint Connection;
+        public uint InputDelay;
+        public ulong FilledIn;
+        public NativeLinkStats Link;
+        public byte Connected;
+        public fixed byte Reserved[7];
+    }
+
+    internal unsafe struct NativeSpectatorStatus
+    {
+        public uint Connection;
+        public fixed byte Reserved[4];
+        public NativeLinkStats Link;
+    }
+
     internal static class SurfaceMaterialBits
     {
         public const ulong Restitution = 1UL << 0;

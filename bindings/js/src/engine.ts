@@ -38,9 +38,16 @@ function readClock(_clock: number, _precision: bigint, nanoseconds: number): num
   return 0;
 }
 
+/** WASI's `random_get`, for a seat's random token. */
+function readEntropy(address: number, size: number): number {
+  crypto.getRandomValues(heap.subarray(address, address + size));
+  return 0;
+}
+
 const provided: WebAssembly.ModuleImports = {
   emscripten_notify_memory_growth: refreshViews,
   clock_time_get: readClock,
+  random_get: readEntropy,
 };
 
 /** The C library also links a few system calls that the engine never makes. Those report that they are unsupported. */

@@ -60,5 +60,20 @@ static_assert(sizeof(fxs_pose2) == 16);
 static_assert(sizeof(fxs_pose3) == 16);
 static_assert(sizeof(fxs_orientation) == 16);
 static_assert(sizeof(fxs_frame_body) == 24);
+static_assert(sizeof(fxs_bytes) == 16);
+static_assert(sizeof(fxs_player_input) == 40);
+static_assert(sizeof(fxs_seat_input) == 32);
+static_assert(sizeof(fxs_request) == 72);
+static_assert(sizeof(fxs_packet) == 24);
+static_assert(sizeof(fxs_desync) == 112);
+static_assert(sizeof(fxs_notice) == 32);
+static_assert(sizeof(fxs_link_stats) == 32);
+static_assert(sizeof(fxs_session_options) == 32);
+static_assert(sizeof(fxs_session_info) == 120);
+static_assert(sizeof(fxs_seat) == 40);
+static_assert(sizeof(fxs_host_options) == 120);
+static_assert(sizeof(fxs_host_info) == 32);
+static_assert(sizeof(fxs_seat_status) == 56);
+static_assert(sizeof(fxs_spectator_status) == 40);
 
 }  // namespace fixstep::detail::capi

@@ -35,6 +35,7 @@ export const statuses = [
   "null_pointer",
   "out_of_memory",
   "internal",
+  "game_failed",
 ] as const;
 
 export const replayStatuses = ["ok", "desync", "incomplete", "other_simulation", "unreadable", "needs_game"] as const;
@@ -496,6 +497,125 @@ export const layouts = {
   pose3: { sizeof: 16, x: 0, y: 4, z: 8, yaw: 12 },
   orientation: { sizeof: 16, x: 0, y: 4, z: 8, w: 12 },
   frameBody: { sizeof: 24, body: 0, key: 8, enabled: 16 },
+  bytes: { sizeof: 16, bytes: 0, byteCount: 8 },
+  playerInput: {
+    sizeof: 40,
+    size: 0,
+    commandCount: 4,
+    commands: 8,
+    bytes: 16,
+    orders: 24,
+    byteCount: 32,
+    orderCount: 36,
+  },
+  seatInput: {
+    sizeof: 32,
+    bytes: 0,
+    orders: 8,
+    byteCount: 16,
+    orderCount: 20,
+    commandCount: 24,
+    present: 28,
+    filledIn: 29,
+    guess: 30,
+  },
+  request: {
+    sizeof: 72,
+    kind: 0,
+    player: 4,
+    world: 8,
+    tick: 16,
+    players: 24,
+    hostOrders: 32,
+    bytes: 40,
+    playerCount: 48,
+    hostOrderCount: 52,
+    byteCount: 56,
+    eventCount: 60,
+    certainty: 64,
+    isOrder: 68,
+    taken: 69,
+  },
+  packet: { sizeof: 24, bytes: 0, byteCount: 8, connection: 12, reliable: 16, last: 17 },
+  desync: {
+    sizeof: 112,
+    size: 0,
+    hasGameByte: 4,
+    tick: 8,
+    gameByte: 16,
+    text: 24,
+    difference: 32,
+    gameDifference: 40,
+    expectedSnapshot: 48,
+    actualSnapshot: 64,
+    expectedGameBytes: 80,
+    actualGameBytes: 96,
+  },
+  notice: { sizeof: 32, kind: 0, player: 4, tick: 8, text: 16, desync: 24 },
+  linkStats: { sizeof: 32, pingMs: 0, jitterMs: 8, lossIn: 16, lossOut: 24 },
+  sessionOptions: { sizeof: 32, size: 0, skip: 4, token: 8, gameVersion: 16, spectate: 24 },
+  sessionInfo: {
+    sizeof: 120,
+    status: 0,
+    player: 4,
+    playerCount: 8,
+    ownBodyCount: 12,
+    ownBodies: 16,
+    token: 24,
+    reason: 32,
+    confirmedTick: 40,
+    inputTick: 48,
+    rollbacks: 56,
+    tickFraction: 64,
+    link: 72,
+    lead: 104,
+    inputDelay: 108,
+    turn: 112,
+    paused: 116,
+    needsPoll: 117,
+  },
+  seat: { sizeof: 40, size: 0, bodyCount: 4, fields: 8, token: 16, bodies: 24, inputDelay: 32 },
+  hostOptions: {
+    sizeof: 120,
+    size: 0,
+    seatCount: 4,
+    fields: 8,
+    seats: 16,
+    spectatorToken: 24,
+    gameVersion: 32,
+    lastTick: 40,
+    maxSpeed: 48,
+    turnTimeoutMs: 56,
+    skip: 64,
+    ask: 68,
+    playersToStart: 72,
+    inputDelay: 76,
+    maxPrediction: 80,
+    timeoutMs: 84,
+    maxTicksPerSecond: 88,
+    maxInputBytes: 92,
+    maxRecoveries: 96,
+    maxCommandsPerBody: 100,
+    inputDeadlineMs: 104,
+    maxSpectators: 108,
+    openSeats: 112,
+    turnBased: 113,
+    keepInputDelay: 114,
+  },
+  hostInfo: {
+    sizeof: 32,
+    seatsRevision: 0,
+    maxMessageBytes: 8,
+    playerCount: 16,
+    connectedPlayers: 20,
+    turn: 24,
+    started: 28,
+    finished: 29,
+    paused: 30,
+    needsPoll: 31,
+  },
+  seatStatus: { sizeof: 56, connection: 0, inputDelay: 4, filledIn: 8, link: 16, connected: 48 },
+  spectatorStatus: { sizeof: 40, connection: 0, link: 8 },
 } as const;
 
 export interface Functions {
@@ -807,4 +927,61 @@ export interface Functions {
   fxs_interpolator_pose: (interpolator: bigint, body: bigint, fraction: bigint, out: number) => number;
   fxs_interpolator_orientation: (interpolator: bigint, body: bigint, fraction: bigint, out: number) => number;
   fxs_interpolator_orientation_3d: (interpolator: bigint, body: bigint, fraction: bigint, out: number) => number;
+  fxs_poll: (object: bigint, out: number, outSize: number) => number;
+  fxs_request_events: (object: bigint, eventSize: number, events: number, count: number) => number;
+  fxs_request_commands: (
+    object: bigint,
+    player: number,
+    commandSize: number,
+    commands: number,
+    count: number,
+  ) => number;
+  fxs_answer: (object: bigint, value: number) => number;
+  fxs_answer_bytes: (object: bigint, bytes: number, size: number) => number;
+  fxs_answer_command: (object: bigint, command: number) => number;
+  fxs_answer_failure: (object: bigint, reason: number) => number;
+  fxs_answer_refusal: (object: bigint, reason: number) => number;
+  fxs_session_create: (world: bigint, options: number, out: number) => number;
+  fxs_session_receive: (session: bigint, bytes: number, size: number) => number;
+  fxs_session_disconnect: (session: bigint) => number;
+  fxs_session_ticks_due: (session: bigint, elapsed: number, out: number) => number;
+  fxs_session_advance: (session: bigint, input: number) => number;
+  fxs_session_update: (session: bigint, elapsed: number) => number;
+  fxs_session_reconnect: (session: bigint) => number;
+  fxs_session_take_packets: (session: bigint, packets: number, count: number) => number;
+  fxs_session_take_notices: (session: bigint, noticeSize: number, notices: number, count: number) => number;
+  fxs_session_get_info: (session: bigint, out: number, outSize: number) => number;
+  fxs_host_create: (world: bigint, options: number, gameBytes: number, size: number, out: number) => number;
+  fxs_host_update: (host: bigint, elapsed: number) => number;
+  fxs_host_receive: (host: bigint, connection: number, bytes: number, size: number) => number;
+  fxs_host_record: (host: bigint, recorder: bigint) => number;
+  fxs_host_load_seats: (host: bigint, bytes: number, size: number) => number;
+  fxs_host_finish: (host: bigint) => number;
+  fxs_host_abandon: (host: bigint, reason: number) => number;
+  fxs_host_disconnect: (host: bigint, connection: number) => number;
+  fxs_host_pause: (host: bigint) => number;
+  fxs_host_resume: (host: bigint) => number;
+  fxs_host_kick: (host: bigint, player: number, reason: number) => number;
+  fxs_host_kick_spectator: (host: bigint, connection: number, reason: number) => number;
+  fxs_host_hand_over: (host: bigint, player: number, token: number) => number;
+  fxs_host_token: (host: bigint, player: number, token: number) => number;
+  fxs_host_set_input_delay: (host: bigint, player: number, ticks: number) => number;
+  fxs_host_send_order: (host: bigint, bytes: number, size: number) => number;
+  fxs_host_save_seats: (host: bigint, bytes: number, size: number) => number;
+  fxs_host_take_packets: (host: bigint, packets: number, count: number) => number;
+  fxs_host_take_notices: (host: bigint, noticeSize: number, notices: number, count: number) => number;
+  fxs_host_expects: (host: bigint, bytes: number, size: number, out: number) => number;
+  fxs_host_get_info: (host: bigint, out: number, outSize: number) => number;
+  fxs_host_seat: (host: bigint, player: number, out: number, outSize: number) => number;
+  fxs_host_spectators: (host: bigint, out: number, outSize: number, capacity: number, total: number) => number;
+  fxs_sync_test_create: (
+    world: bigint,
+    depth: number,
+    skip: number,
+    gameBytes: number,
+    size: number,
+    out: number,
+  ) => number;
+  fxs_sync_test_step: (test: bigint, players: number, count: number) => number;
+  fxs_sync_test_desync: (test: bigint, out: number) => number;
 }
