@@ -23,9 +23,20 @@ NAME_LISTS = {
     "replayStatuses": ("FXS_REPLAY_OK", "FXS_REPLAY_"),
     "figureKinds": ("FXS_FIGURE_BOUNDS", "FXS_FIGURE_"),
     "tablePresets": ("FXS_TABLE_PRESET_POOL", "FXS_TABLE_PRESET_"),
+    "certainties": ("FXS_CERTAINTY_CONFIRMED", "FXS_CERTAINTY_"),
+    "noticeKinds": ("FXS_NOTICE_JOINED", "FXS_NOTICE_"),
+    "sessionStatuses": ("FXS_SESSION_JOINING", "FXS_SESSION_"),
 }
 # The constants that the hand-written code uses.
-CONSTANT_PREFIXES = ("FXS_QUERY_", "FXS_CHARACTER_", "FXS_DRAW_", "FXS_FIGURE_")
+CONSTANT_PREFIXES = (
+    "FXS_QUERY_",
+    "FXS_CHARACTER_",
+    "FXS_DRAW_",
+    "FXS_FIGURE_",
+    "FXS_REQUEST_",
+    "FXS_SEAT_",
+    "FXS_HOST_",
+)
 
 
 def emit(api: Api) -> dict[str, str]:

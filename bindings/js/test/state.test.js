@@ -90,7 +90,7 @@ test("JSON loses nothing", () => {
   const { fromJson, toJson, World } = fixstep;
   const world = new World();
   const body = world.add({ shape: circle(1), key: 2n ** 64n - 1n });
-  const command = { do: "set_velocity", body, velocity: { x: fixed.max - 1n, y: 0.1 } };
+  const command = { do: "set_velocity", body, value: { x: fixed.max - 1n, y: 0.1 } };
   const odd = { $bigint: "5", $$: [undefined, -0, NaN, null], ["__proto__"]: 1, bytes: Uint8Array.of(0, 255) };
   for (const value of [command, world.exact.state(body), world.exact.definition(body), odd, column(1), new Random(3)]) {
     assert.deepEqual(fromJson(toJson(value)), value);

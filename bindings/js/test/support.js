@@ -3,6 +3,7 @@ import { execFileSync } from "node:child_process";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
+import { setTimeout } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { init } from "fixstep";
 
@@ -35,4 +36,10 @@ export function temporaryFolder(context) {
   const folder = mkdtempSync(join(tmpdir(), "fixstep-test-"));
   context.after(() => rmSync(folder, { recursive: true }));
   return folder;
+}
+
+/** Waits for a condition, however slow the machine is. */
+export async function until(done) {
+  for (const start = Date.now(); !done(); await setTimeout(5))
+    assert.ok(Date.now() - start < 120_000, `never: ${done}`);
 }

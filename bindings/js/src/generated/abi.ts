@@ -19,6 +19,25 @@ export const constants = {
   FIGURE_PARTICLE: 7,
   FIGURE_CONTACT: 8,
   FIGURE_CELL: 9,
+  REQUEST_NONE: 0,
+  REQUEST_BEFORE_STEP: 1,
+  REQUEST_AFTER_STEP: 2,
+  REQUEST_REACT_TO_STEP: 4,
+  REQUEST_IS_AT_REST: 8,
+  REQUEST_SEAT_TO_MOVE: 16,
+  REQUEST_SAVE: 32,
+  REQUEST_LOAD: 64,
+  REQUEST_EVENTS: 128,
+  REQUEST_DIRECTOR: 256,
+  REQUEST_PERMIT: 512,
+  REQUEST_PERMIT_BYTES: 1024,
+  REQUEST_MAY_PLAY: 2048,
+  SEAT_INPUT_DELAY: 1,
+  HOST_INPUT_DELAY: 1,
+  HOST_LAST_TICK: 2,
+  HOST_MAX_RECOVERIES: 4,
+  HOST_MAX_SPEED: 8,
+  HOST_INPUT_DEADLINE_MS: 16,
 } as const;
 
 export const statuses = [
@@ -54,6 +73,23 @@ export const figureKinds = [
 ] as const;
 
 export const tablePresets = ["pool", "bar_pool", "snooker", "carrom"] as const;
+
+export const certainties = ["confirmed", "predicted", "repredicted"] as const;
+
+export const noticeKinds = [
+  "joined",
+  "started",
+  "dropped",
+  "refused",
+  "command_refused",
+  "desync",
+  "recovered",
+  "finished",
+  "paused",
+  "resumed",
+] as const;
+
+export const sessionStatuses = ["joining", "waiting", "playing", "recovering", "finished", "lost", "refused"] as const;
 
 export const layouts = {
   vec2: { sizeof: 16, x: 0, y: 8 },
