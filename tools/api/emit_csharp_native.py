@@ -33,6 +33,7 @@ PUBLIC_TWINS = {
     "fxs_character": "Character",
     "fxs_scene_info": "SceneInfo",
     "fxs_figure": "Figure",
+    "fxs_link_stats": "LinkStats",
     "fxs_pose2": "Pose2",
     "fxs_pose3": "Pose3",
     "fxs_orientation": "Orientation",

@@ -14,8 +14,10 @@ namespace Fixstep
 
         internal const int FixedChars = 23;
         internal const ulong NotScheduled = ulong.MaxValue;
+        internal const uint NoDeadline = uint.MaxValue;
 
         internal static string Text(ulong address) => Marshal.PtrToStringUTF8((IntPtr)(void*)address);
+        internal static ReadOnlySpan<byte> Bytes(ulong address, uint count) => new((void*)address, (int)count);
         internal static byte Flag(bool value) => value ? (byte)1 : (byte)0;
         /// <summary>A span's first item. Debian's Mono can neither pin nor index a ReadOnlySpan directly.</summary>
         internal static ref T Start<T>(ReadOnlySpan<T> span) => ref MemoryMarshal.GetReference(span);

@@ -19,12 +19,14 @@ namespace Fixstep
 
         public void Dispose()
         {
+            if (PutsOffDisposal()) return;
             Release();
             DisposeParts();
             GC.SuppressFinalize(this);
         }
 
         private protected virtual void DisposeParts() { }
+        private protected virtual bool PutsOffDisposal() => false;
 
         /// <summary>Throws for an error. Keeps both objects from being finalized while the call runs.</summary>
         private protected void Check(Status status, NativeObject other = null)
@@ -32,6 +34,13 @@ namespace Fixstep
             GC.KeepAlive(this);
             GC.KeepAlive(other);
             FixstepException.Check(status);
+        }
+
+        /// <summary>For a copy of what this object lent: keeps it from being finalized while that is made.</summary>
+        private protected T Keeping<T>(T copy)
+        {
+            GC.KeepAlive(this);
+            return copy;
         }
 
         private protected static ulong HandleOf(NativeObject other, string name) =>

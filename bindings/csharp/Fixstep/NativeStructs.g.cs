@@ -631,14 +631,6 @@ namespace Fixstep
         public ulong Desync;
     }
 
-    internal unsafe struct NativeLinkStats
-    {
-        public double PingMs;
-        public double JitterMs;
-        public double LossIn;
-        public double LossOut;
-    }
-
     internal unsafe struct NativeSessionOptions
     {
         public uint Size;
@@ -662,7 +654,7 @@ namespace Fixstep
         public ulong InputTick;
         public ulong Rollbacks;
         public Fixed TickFraction;
-        public NativeLinkStats Link;
+        public LinkStats Link;
         public uint Lead;
         public uint InputDelay;
         public uint Turn;
@@ -729,7 +721,7 @@ namespace Fixstep
         public uint Connection;
         public uint InputDelay;
         public ulong FilledIn;
-        public NativeLinkStats Link;
+        public LinkStats Link;
         public byte Connected;
         public fixed byte Reserved[7];
     }
@@ -738,7 +730,7 @@ namespace Fixstep
     {
         public uint Connection;
         public fixed byte Reserved[4];
-        public NativeLinkStats Link;
+        public LinkStats Link;
     }
 
     internal static class SurfaceMaterialBits

@@ -14,8 +14,8 @@ namespace Fixstep.Tests
         private const BindingFlags Any = BindingFlags.Public | BindingFlags.NonPublic;
 
         private static readonly Assembly Binding = typeof(World).Assembly;
-        private static readonly string Functions = Read("fixstep.h");
-        private static readonly string Header = Functions +
+        private static readonly string Functions = Read("fixstep.h") + Read("c/lockstep.h");
+        private static readonly string Header = Read("fixstep.h") +
             string.Concat(Directory.GetFiles("include/fixstep/c").Select(path => Read("c/" + Path.GetFileName(path))));
 
         private static readonly Dictionary<string, string> StructNames = new()
@@ -35,6 +35,12 @@ namespace Fixstep.Tests
             ["TablePreset"] = "TABLE_PRESET_",
             ["QueryBits"] = "QUERY_",
             ["CharacterBits"] = "CHARACTER_",
+            ["RequestKind"] = "REQUEST_",
+            ["Certainty"] = "CERTAINTY_",
+            ["NoticeKind"] = "NOTICE_",
+            ["SessionStatus"] = "SESSION_",
+            ["SeatBits"] = "SEAT_",
+            ["HostBits"] = "HOST_",
         };
 
         public static void StructsHaveTheHeadersLayout()
