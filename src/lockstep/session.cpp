@@ -64,13 +64,16 @@ class LockstepSession::Impl {
   Task<bool> advance(const PlayerInput& input) {
     const bool streaming = streams_inputs();
     if (!streaming) clock_.spend(tick_length_of(world_));
+    stood_still_ = true;
     if (!in_match()) co_return false;
+    const uint64_t tick_before = world_.tick();
     if (streaming) skip_missed_ticks();
     const bool rolled_back = co_await predictor_->reconcile(frames_);
     if (rolled_back) ++rollbacks_;
     if (last_tick_) co_await predictor_->drop_guesses();
     Task<bool> playing = follows() ? follow(input) : play(input, streaming);
     const bool taken = co_await playing;
+    stood_still_ = world_.tick() == tick_before;
     // A tick that had to wait stays due.
     if (streaming && taken) clock_.spend(tick_length_of(world_));
 
@@ -328,6 +331,7 @@ class LockstepSession::Impl {
   std::unique_ptr<GameLink> game_;
   uint64_t game_version_;
   bool spectator_;
+  bool stood_still_ = true;  ///< The last `advance` left the world at the tick that it had.
   Status status_ = Status::Joining;
   std::string reason_;
   Welcome match_;
@@ -379,7 +383,10 @@ uint64_t LockstepSession::confirmed_tick() const { return impl_->predictor_ ? im
 uint64_t LockstepSession::input_tick() const { return impl_->input_tick(); }
 uint32_t LockstepSession::lead() const { return static_cast<uint32_t>(std::max(impl_->lead_, 0)); }
 uint64_t LockstepSession::rollbacks() const { return impl_->rollbacks_; }
-Fixed LockstepSession::tick_fraction() const { return impl_->clock_.fraction(tick_length_of(impl_->world_)); }
+Fixed LockstepSession::tick_fraction() const {
+  // The clock turns on while the match waits, and would draw the last tick's motion over and over.
+  return impl_->stood_still_ ? Fixed{1} : impl_->clock_.fraction(tick_length_of(impl_->world_));
+}
 uint32_t LockstepSession::input_delay() const { return impl_->match_.input_delay; }
 LinkStats LockstepSession::link() const { return impl_->link_.stats(); }
 bool LockstepSession::paused() const { return impl_->standing_.paused; }

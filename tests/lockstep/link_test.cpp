@@ -91,6 +91,24 @@ TEST_P(Link, TheClockKeepsPlayersInStep) {
   }
 }
 
+TEST_P(Link, WhatIsDrawnNeverGoesBackWhileTheMatchIsPaused) {
+  Table table{1, {.max_spectators = 1}, drizzle, tempo()};
+  table.join("", true);
+  start(table, 1);
+  std::array<Fixed, 2> drawn{};
+  for (int frame = 0; frame < 600; ++frame) {
+    if (frame == 100) table.host.pause();
+    if (frame == 400) table.host.resume();
+    table.run_for(1ms);
+    for (size_t i = 0; i < drawn.size(); ++i) {
+      const Player& player = table.players[i];
+      const Fixed time = Fixed{static_cast<int32_t>(player.world.tick())} + player.session.tick_fraction();
+      ASSERT_GE(time, std::exchange(drawn[i], time)) << "player " << i << " in frame " << frame;
+    }
+  }
+  EXPECT_GT(min(drawn[0], drawn[1]), Fixed{rate()} * 2);
+}
+
 TEST_P(Link, TrueClocksKeepRealTime) {
   Table table{4, {.max_prediction = prediction()}, drizzle, tempo()};
   start(table, 4);
