@@ -398,7 +398,9 @@ typedef struct fxs_recorder_options {
   uint32_t size;
   uint32_t keyframe_interval;    /* Adds a snapshot every so many ticks, for seeking; 0 adds none. */
   fxs_bool hold_until_confirmed; /* Holds each tick back until it is confirmed, so that a restore can take it back. */
-  uint8_t reserved[7];
+  fxs_bool compress;             /* With zstd, as for a path that ends in ".zst". */
+  fxs_bool inputs_only; /* For fxs_host_record: leaves out the world's commands, so only a match player plays it. */
+  uint8_t reserved[5];
 } fxs_recorder_options;
 
 /* Records a world from its present state on. A failure never interrupts the game: finishing reports it. */
@@ -416,6 +418,8 @@ fxs_status fxs_recorder_confirm(fxs_recorder recorder, uint64_t tick);
 fxs_status fxs_recorder_finish(fxs_recorder recorder);
 /* Lends what a recorder to memory has written so far. */
 fxs_status fxs_recorder_bytes(fxs_recorder recorder, const void** bytes, size_t* size);
+/* The same, and the recorder forgets those bytes. Call it after each step to write a file of your own. */
+fxs_status fxs_recorder_take(fxs_recorder recorder, const void** bytes, size_t* size);
 
 /* ---- Scenes and replays ----
  * `source` is an optional name for messages. Opening gives two objects: the player, and the world that it plays in.
@@ -445,11 +449,12 @@ typedef struct fxs_replay_info {
   FXS_POINTER(const char*, refusal); /* Lent: why the last step skipped a recorded command, or empty. */
   /* For a replay of another simulation: the earliest tick played so far whose hash was not the recorded one. */
   uint64_t parted_at;
-  fxs_bool parted; /* There is such a tick. */
-  uint8_t reserved2[7];
+  fxs_bool parted;      /* There is such a tick. */
+  fxs_bool inputs_only; /* It needs a match player. Here it can only seek to its start or a keyframe. */
+  uint8_t reserved2[6];
 } fxs_replay_info;
 
-/* Copies the bytes and checks every line, without simulating. */
+/* Copies the bytes, which may be compressed, and checks every line, without simulating. */
 fxs_status fxs_replay_open(const void* bytes, size_t size, const char* source, fxs_replay* replay, fxs_world* world);
 /* Plays the next tick. `stepped` is 0 if there is none; the first such call applies the last line's commands.
  * A replay of another simulation is put back on course at each keyframe. */
@@ -558,6 +563,7 @@ fxs_status fxs_world_draw(fxs_world world, uint32_t what, uint32_t figure_size, 
 #include "c/game_state.h"
 #include "c/interpolation.h"
 #include "c/lockstep.h"
+#include "c/match_player.h"
 /* NOLINTEND(modernize-*,readability-identifier-naming,bugprone-macro-parentheses,performance-enum-size) */
 
 #endif

@@ -9,7 +9,7 @@ namespace fixstep::detail::capi {
 /// An object whose work stops at each request to the game, for fxs_poll. Its Kind must have this one as its family.
 class PolledObject : public Attachment {
  public:
-  static constexpr Kind kind{"session, host or sync test"};
+  static constexpr Kind kind{"session, host, sync test or match player"};
   PolledObject(const Kind& own_kind, fxs_world own_world);
 
   fxs_request poll();

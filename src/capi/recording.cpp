@@ -8,18 +8,29 @@ RecorderOptions read_options(const fxs_recorder_options* options) {
   if (options == nullptr) return {};
   const fxs_recorder_options c = read_input(options, "options");
   require_zeros("reserved", c.reserved);
-  return {c.keyframe_interval, c.hold_until_confirmed != 0};
+  return {c.keyframe_interval, c.hold_until_confirmed != 0, c.compress != 0, c.inputs_only != 0};
 }
 
 /// `start` makes the recorder, with the world locked.
 template <class Start>
 fxs_status record(fxs_world world, const fxs_recorder_options* options, fxs_recorder* out, Start start) {
   return guarded([&] {
-    const auto object = std::make_shared<RecorderObject>(world);
+    const auto object = std::make_shared<RecorderObject>(find_object<WorldObject>(world));
     fxs_recorder& handle = required(out, "out");
     const std::lock_guard lock{object->mutex()};
     start(*object, read_options(options));
     handle = issue_handle(object);
+  });
+}
+
+fxs_status lend_memory(fxs_recorder recorder, const void** bytes, size_t* size, bool forget) {
+  return guarded([&] {
+    thread_local std::string lent;
+    const Writing<RecorderObject> source{recorder};
+    const ByteOutput output{bytes, size};
+    if (!source->memory) refuse(ErrorCode::InvalidState, "recorder", "writes to a file");
+    output.lend(lent = *source->memory);
+    if (forget) source->memory->clear();
   });
 }
 
@@ -32,17 +43,13 @@ using namespace fixstep::detail::capi;
 fxs_status fxs_record_to_file(fxs_world world, const char* path, const fxs_recorder_options* options,
                               fxs_recorder* out) {
   return record(world, options, out, [&](RecorderObject& object, const RecorderOptions& chosen) {
-    // As char8_t, or Windows would read it in the ANSI code page.
-    const std::string_view text = &required(path, "path");
-    object.recorder.emplace(object.world, std::filesystem::path{std::u8string(text.begin(), text.end())}, chosen);
+    object.recorder.emplace(object.world, path_in(path), chosen);
   });
 }
 
 fxs_status fxs_record_to_memory(fxs_world world, const fxs_recorder_options* options, fxs_recorder* out) {
   return record(world, options, out, [](RecorderObject& object, const RecorderOptions& chosen) {
-    std::string& memory = object.memory.emplace();
-    object.recorder.emplace(
-        object.world, [&memory](std::string_view line) { memory += line; }, chosen);
+    object.recorder.emplace(object.world, object.memory_sink(), chosen);
   });
 }
 
@@ -72,11 +79,9 @@ fxs_status fxs_recorder_finish(fxs_recorder recorder) {
 }
 
 fxs_status fxs_recorder_bytes(fxs_recorder recorder, const void** bytes, size_t* size) {
-  return guarded([&] {
-    thread_local std::string lent;
-    const Reading<RecorderObject> source{recorder};
-    const ByteOutput output{bytes, size};
-    if (!source->memory) refuse(ErrorCode::InvalidState, "recorder", "writes to a file");
-    output.lend(lent = *source->memory);
-  });
+  return lend_memory(recorder, bytes, size, false);
+}
+
+fxs_status fxs_recorder_take(fxs_recorder recorder, const void** bytes, size_t* size) {
+  return lend_memory(recorder, bytes, size, true);
 }

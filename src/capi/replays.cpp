@@ -19,6 +19,7 @@ class ReplayObject final : public Attachment, private Observer {
       : Attachment(kind, std::make_shared<WorldObject>(World{})), text_(text), source_(std::move(source)) {
     ReplayReader lines = reader();
     simulation_ = lines.simulation();
+    inputs_only_ = lines.inputs_only();
     do lines_.push_back(lines.current());
     while (lines.next());
     if (lines.end() != nullptr) end_ = *lines.end();
@@ -36,6 +37,7 @@ class ReplayObject final : public Attachment, private Observer {
 
   bool step() {
     const uint64_t tick = held_tick(world.tick(), "world");
+    if (inputs_only_) refuse_without_game(source_, tick + 1);
     if (tick == lines_.back().tick) {
       if (end_ && !std::exchange(ended_, true)) {
         refusal_ = apply_recorded(world, end_->commands);
@@ -54,6 +56,7 @@ class ReplayObject final : public Attachment, private Observer {
   void seek(uint64_t tick) {
     const ReplayTick* keyframe = &line_at(held_tick(tick, "tick"));
     while (keyframe->snapshot.empty()) --keyframe;
+    if (inputs_only_ && keyframe->tick != tick) refuse_without_game(source_, tick);
     if (ended_ || world.tick() > tick || world.tick() < keyframe->tick) {
       load_keyframe(*keyframe, source_, world);
       ended_ = false;
@@ -80,7 +83,8 @@ class ReplayObject final : public Attachment, private Observer {
             .in_sync = held && world.hash() == recorded,
             .refusal = lent.c_str(),
             .parted_at = parted_at_.value_or(0),
-            .parted = parted_at_.has_value()};
+            .parted = parted_at_.has_value(),
+            .inputs_only = inputs_only_};
   }
 
  private:
@@ -108,6 +112,7 @@ class ReplayObject final : public Attachment, private Observer {
   const std::string text_;
   const std::string source_;
   uint32_t simulation_ = 0;
+  bool inputs_only_ = false;
   std::vector<ReplayTick> lines_;  ///< The start, which has a snapshot, and then each tick.
   std::optional<ReplayTick> end_;
   bool ended_ = false;  ///< The last line's commands are applied.

@@ -10,7 +10,7 @@ from spelling import NOTICE, camel, text_of
 
 EXPORTS = "bindings/js/exports.txt"
 # The module has neither files nor threads.
-LEFT_OUT = {"fxs_record_to_file", "fxs_world_set_threads", "fxs_world_set_simd"}
+LEFT_OUT = {"fxs_record_to_file", "fxs_match_player_record_to_file", "fxs_world_set_threads", "fxs_world_set_simd"}
 # TypeScript writes and reads a game's fields itself, since a call for each field would be slow.
 LEFT_OUT |= {
     f"fxs_state_{name}"

@@ -274,6 +274,8 @@ namespace Fixstep
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern Status fxs_recorder_bytes(ulong recorder, void** bytes, nuint* size);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_recorder_take(ulong recorder, void** bytes, nuint* size);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern Status fxs_scene_open(void* bytes, nuint size, byte* source, ulong* scene, ulong* world);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern Status fxs_scene_step(ulong scene);
@@ -473,5 +475,21 @@ namespace Fixstep
         internal static extern Status fxs_sync_test_step(ulong test, NativePlayerInput* players, uint count);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern Status fxs_sync_test_desync(ulong test, NativeDesync** result);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_match_player_open(ulong world, void* bytes, nuint size, byte* source,
+            uint skip, ulong* result);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_match_player_step(ulong player);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_match_player_seek(ulong player, ulong tick);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_match_player_resume(ulong player, ulong gameVersion);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_match_player_get_info(ulong player, NativeMatchPlayerInfo* result,
+            uint outSize);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_match_player_record_to_file(ulong player, byte* path, ulong* result);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_match_player_record_to_memory(ulong player, ulong* result);
     }
 }

@@ -501,7 +501,9 @@ namespace Fixstep
         public uint Size;
         public uint KeyframeInterval;
         public byte HoldUntilConfirmed;
-        public fixed byte Reserved[7];
+        public byte Compress;
+        public byte InputsOnly;
+        public fixed byte Reserved[5];
     }
 
     internal unsafe struct NativeReplayInfo
@@ -516,7 +518,8 @@ namespace Fixstep
         public ulong Refusal;
         public ulong PartedAt;
         public byte Parted;
-        public fixed byte Reserved2[7];
+        public byte InputsOnly;
+        public fixed byte Reserved2[6];
     }
 
     internal unsafe struct NativeVerdict
@@ -731,6 +734,20 @@ namespace Fixstep
         public uint Connection;
         public fixed byte Reserved[4];
         public LinkStats Link;
+    }
+
+    internal unsafe struct NativeMatchPlayerInfo
+    {
+        public ulong StartTick;
+        public ulong GameVersion;
+        public ulong FirstBadTick;
+        public ulong KeepBytes;
+        public byte HasFirstBadTick;
+        public byte InSync;
+        public byte Reached;
+        public byte InputsOnly;
+        public byte Complete;
+        public fixed byte Reserved[3];
     }
 
     internal static class SurfaceMaterialBits

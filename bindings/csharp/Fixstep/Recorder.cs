@@ -8,6 +8,10 @@ namespace Fixstep
         public uint KeyframeInterval;
         /// <summary>Holds each tick until Confirm, so that a restore can take it back.</summary>
         public bool HoldUntilConfirmed;
+        /// <summary>Writes a zstd stream, as a path that ends in ".zst" does too.</summary>
+        public bool Compress;
+        /// <summary>For a host's Record: leaves out the world's commands, so only a MatchPlayer can play it.</summary>
+        public bool InputsOnly;
     }
 
     /// <summary>Records a world from now on. A failure never interrupts the game: Finish throws.</summary>
@@ -24,6 +28,8 @@ namespace Fixstep
                 Size = (uint)sizeof(NativeRecorderOptions),
                 KeyframeInterval = options.KeyframeInterval,
                 HoldUntilConfirmed = Native.Flag(options.HoldUntilConfirmed),
+                Compress = Native.Flag(options.Compress),
+                InputsOnly = Native.Flag(options.InputsOnly),
             };
             using var arena = Arena.Open();
             ulong made, recorded = HandleOf(world, nameof(world));
@@ -33,6 +39,8 @@ namespace Fixstep
             Check(status, world);
             Handle = made;
         }
+
+        internal Recorder(ulong made) => Handle = made;
 
         /// <summary>Adds a player's input to a tick: the count after the coming or last step, or a held one.</summary>
         public void AddInput(ulong tick, uint player, ReadOnlySpan<byte> input)
@@ -55,6 +63,15 @@ namespace Fixstep
             void* bytes;
             nuint size;
             Check(Native.fxs_recorder_bytes(Handle, &bytes, &size));
+            return CopyOf(bytes, size);
+        }
+
+        /// <summary>As ToArray, and the recorder forgets those bytes.</summary>
+        public byte[] Take()
+        {
+            void* bytes;
+            nuint size;
+            Check(Native.fxs_recorder_take(Handle, &bytes, &size));
             return CopyOf(bytes, size);
         }
     }

@@ -128,6 +128,11 @@ export class ReplayPlayer extends Resource {
     return this.#info(layouts.replayInfo.complete, getBool);
   }
 
+  /** Whether it holds only a match's inputs. It then needs a `MatchPlayer`, and here can only seek to a keyframe. */
+  get inputsOnly(): boolean {
+    return this.#info(layouts.replayInfo.inputsOnly, getBool);
+  }
+
   /** The one that recorded it. */
   get simulation(): number {
     return this.#info(layouts.replayInfo.simulation, getU32);

@@ -1,6 +1,6 @@
 import { ask, c, check, scoped } from "./engine.js";
 import { layouts } from "./generated/abi.js";
-import { handleOf } from "./owner.js";
+import { handleOf, Owner } from "./owner.js";
 import { type Form, putRecord } from "./records.js";
 import { Resource } from "./resource.js";
 import type { Bytes } from "./types.js";
@@ -12,6 +12,10 @@ export interface RecorderOptions {
   keyframeInterval?: number;
   /** Holds each tick back until `confirm`, and lets a restore take back those that are held. */
   holdUntilConfirmed?: boolean;
+  /** Writes a zstd stream, which every reader takes. */
+  compress?: boolean;
+  /** For a host's `record`: leaves out the world's commands, so that only a `MatchPlayer` can play it. */
+  inputsOnly?: boolean;
 }
 
 const optionsForm: Form = {
@@ -20,15 +24,20 @@ const optionsForm: Form = {
   fields: {
     keyframeInterval: { kind: "uint32", at: layouts.recorderOptions.keyframeInterval },
     holdUntilConfirmed: { kind: "bool", at: layouts.recorderOptions.holdUntilConfirmed },
+    compress: { kind: "bool", at: layouts.recorderOptions.compress },
+    inputsOnly: { kind: "bool", at: layouts.recorderOptions.inputsOnly },
   },
 };
 
 /** Records a world from its present state on, in memory. A failure never interrupts the game: `finish` throws it. */
 export class Recorder extends Resource {
-  constructor(world: World, options: RecorderOptions = {}) {
+  constructor(world: World, options?: RecorderOptions);
+  /** @internal */
+  constructor(made: Owner);
+  constructor(world: World | Owner, options: RecorderOptions = {}) {
     const create = (out: number) =>
       c.fxs_record_to_memory(handleOf(world, "world"), putRecord(optionsForm, options), out);
-    super("recorder", ask(8, create, getU64));
+    super("recorder", world instanceof Owner ? world : ask(8, create, getU64));
   }
 
   /** Adds the game's own data to `tick`: the count after the coming step or the last, or a tick that is held. */
@@ -53,7 +62,12 @@ export class Recorder extends Resource {
     return askBytes((bytes, size) => c.fxs_recorder_bytes(this.handle, bytes, size));
   }
 
-  /** Drops the ticks that are still held, writes the last line, and gives the whole replay. */
+  /** As `bytes`, and the recorder forgets them. Call it after each step to write a file as the game goes. */
+  take(): Uint8Array<ArrayBuffer> {
+    return askBytes((bytes, size) => c.fxs_recorder_take(this.handle, bytes, size));
+  }
+
+  /** Drops the ticks that are still held, writes the last line, and gives all of the replay that is not taken. */
   finish(): Uint8Array<ArrayBuffer> {
     check(c.fxs_recorder_finish(this.handle));
     return this.bytes();

@@ -6,8 +6,8 @@ export abstract class Resource implements Disposable {
   readonly #owner: Owner;
 
   /** @internal */
-  constructor(kind: string, handle: bigint) {
-    this.#owner = new Owner(kind, handle);
+  constructor(kind: string, handle: bigint | Owner) {
+    this.#owner = handle instanceof Owner ? handle : new Owner(kind, handle);
   }
 
   /** @internal */

@@ -75,5 +75,6 @@ static_assert(sizeof(fxs_host_options) == 120);
 static_assert(sizeof(fxs_host_info) == 32);
 static_assert(sizeof(fxs_seat_status) == 56);
 static_assert(sizeof(fxs_spectator_status) == 40);
+static_assert(sizeof(fxs_match_player_info) == 40);
 
 }  // namespace fixstep::detail::capi

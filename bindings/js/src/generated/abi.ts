@@ -487,7 +487,7 @@ export const layouts = {
   bodyPath: { sizeof: 16, body: 0, firstPoint: 8, pointCount: 12 },
   shotPaths: { sizeof: 32, ticks: 0, outcome: 8, pathCount: 12, paths: 16, points: 24 },
   character: { sizeof: 64, size: 0, fields: 8, body: 16, maxSlope: 24, stepHeight: 32, ground: 40, groundNormal: 48 },
-  recorderOptions: { sizeof: 16, size: 0, keyframeInterval: 4, holdUntilConfirmed: 8 },
+  recorderOptions: { sizeof: 16, size: 0, keyframeInterval: 4, holdUntilConfirmed: 8, compress: 9, inputsOnly: 10 },
   sceneInfo: { sizeof: 16, ticks: 0, untilSettled: 8, pending: 9, finished: 10 },
   replayInfo: {
     sizeof: 56,
@@ -500,6 +500,7 @@ export const layouts = {
     refusal: 32,
     partedAt: 40,
     parted: 48,
+    inputsOnly: 49,
   },
   verdict: { sizeof: 40, status: 0, ticks: 8, firstBadTick: 16, message: 24, hasFirstBadTick: 32 },
   difference: {
@@ -652,6 +653,18 @@ export const layouts = {
   },
   seatStatus: { sizeof: 56, connection: 0, inputDelay: 4, filledIn: 8, link: 16, connected: 48 },
   spectatorStatus: { sizeof: 40, connection: 0, link: 8 },
+  matchPlayerInfo: {
+    sizeof: 40,
+    startTick: 0,
+    gameVersion: 8,
+    firstBadTick: 16,
+    keepBytes: 24,
+    hasFirstBadTick: 32,
+    inSync: 33,
+    reached: 34,
+    inputsOnly: 35,
+    complete: 36,
+  },
 } as const;
 
 export interface Functions {
@@ -893,6 +906,7 @@ export interface Functions {
   fxs_recorder_confirm: (recorder: bigint, tick: bigint) => number;
   fxs_recorder_finish: (recorder: bigint) => number;
   fxs_recorder_bytes: (recorder: bigint, bytes: number, size: number) => number;
+  fxs_recorder_take: (recorder: bigint, bytes: number, size: number) => number;
   fxs_scene_open: (bytes: number, size: number, source: number, scene: number, world: number) => number;
   fxs_scene_step: (scene: bigint) => number;
   fxs_scene_get_info: (scene: bigint, out: number, outSize: number) => number;
@@ -1020,4 +1034,17 @@ export interface Functions {
   ) => number;
   fxs_sync_test_step: (test: bigint, players: number, count: number) => number;
   fxs_sync_test_desync: (test: bigint, out: number) => number;
+  fxs_match_player_open: (
+    world: bigint,
+    bytes: number,
+    size: number,
+    source: number,
+    skip: number,
+    out: number,
+  ) => number;
+  fxs_match_player_step: (player: bigint) => number;
+  fxs_match_player_seek: (player: bigint, tick: bigint) => number;
+  fxs_match_player_resume: (player: bigint, gameVersion: bigint) => number;
+  fxs_match_player_get_info: (player: bigint, out: number, outSize: number) => number;
+  fxs_match_player_record_to_memory: (player: bigint, out: number) => number;
 }
