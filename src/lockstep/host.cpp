@@ -277,6 +277,7 @@ class LockstepHost::Impl {
       if (found.end <= tick) inputs.filled_in.add(player);
     }
     turns_.fill(inputs);
+    if (recording_) recording_->begin_tick();
     co_await referee_.play(frame, connections_.notices);
 
     if (pace_) pace_->take();

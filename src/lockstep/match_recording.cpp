@@ -9,6 +9,8 @@ MatchRecording::MatchRecording(Recorder& recorder, const World& world, uint64_t 
   ReplayAccess::begin_match(recorder, world, game_version, game_bytes);
 }
 
+void MatchRecording::begin_tick() { ReplayAccess::begin_frame(*recorder_); }
+
 void MatchRecording::add(const Frame& frame, const Bytes& game_bytes) {
   std::vector<RecordedCommand> directives;
   directives.reserve(frame.directives.size());

@@ -11,6 +11,7 @@ class MatchRecording {
   /// The recorder must outlive it.
   MatchRecording(Recorder& recorder, const World& world, uint64_t game_version, const Bytes& game_bytes);
 
+  void begin_tick();
   /// After a tick: its frame, and the game's state that it led to.
   void add(const Frame& frame, const Bytes& game_bytes);
 

@@ -89,6 +89,7 @@ void save_match(const fs::path& folder, bool inputs_only) {
   for (uint8_t tick = 0; tick < 5; ++tick) {
     const std::vector<RecordedCommand> directives{{SetVelocity{body, {1, 0}}}};
     const PlayerInput input{{SetVelocity{body, {tick, 1}}}, {tick}, {{1}}};
+    detail::ReplayAccess::begin_frame(recorder);
     world.apply(input.commands[0]);
     world.step();
     detail::ReplayAccess::add_frame(recorder, directives, {.players = {input, {}}, .host_orders = {{2}}}, {});

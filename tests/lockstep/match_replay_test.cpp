@@ -6,6 +6,7 @@
 
 #include "fixstep/lockstep_replay.hpp"
 #include "io/files/input_file.hpp"
+#include "io/files/zstd_stream.hpp"
 #include "lockstep/table.hpp"
 
 namespace fixstep::test {
@@ -197,6 +198,39 @@ TEST_P(MatchReplay, AFileIsResumedInPlaceOrLeftAlone) {
   EXPECT_NE(verify_replay(file).status, ReplayStatus::Incomplete);
   EXPECT_FALSE(resume(7));
   std::filesystem::remove(file);
+}
+
+TEST_P(MatchReplay, HoldsACommandThatBypassedTheDirector) {
+  RecordedTable table{options(0)};
+  ASSERT_TRUE(table.run_to_tick(5));
+  table.world.set_velocity(table.world.find_by_key(5), {1, 2});
+  expect_plays_to(table.finish_at(40), table);
+  EXPECT_FALSE(table.heard(Kind::Desync).empty());
+}
+
+TEST(MatchRecording, ResumesFromACutAtAnyByteOfACompressedEnd) {
+  RecordedTable first{RecorderOptions{.compress = true}};
+  ASSERT_TRUE(first.run_to_tick(4));
+  const size_t start = first.replay.size();
+  const std::string whole = first.finish_at(4);
+  for (size_t size = start; size + detail::zstd_end_mark.size() < whole.size(); ++size) {
+    RecordedTable second{whole.substr(0, size)};
+    expect_plays_to(second.finish_at(second.world.tick()), first);
+  }
+}
+
+TEST(MatchRecording, ResumesAFileThatWasCompressedLaterUnlessItEndsInMidLine) {
+  RecordedTable first{RecorderOptions{}};
+  ASSERT_TRUE(first.run_to_tick(5));
+  const auto packed = [&](size_t size) {
+    return std::string{detail::ZstdWriter{0, 0}.compress(first.replay.substr(0, size), true)};
+  };
+  for (const size_t size : {first.sizes[4], first.sizes[4] - 1}) {
+    RecordedTable second{packed(size)};
+    EXPECT_EQ(second.world.tick(), 4U);
+    expect_plays_to(second.finish_at(9), second);
+  }
+  EXPECT_THAT(error_from([&] { RecordedTable{packed(first.sizes[4] + 9)}; }), HasSubstr("unpack it with `zstd -d`"));
 }
 
 TEST(MatchPlayer, NamesTheFirstBadTickAndTriesATickAgain) {

@@ -13,6 +13,7 @@ export { type ClientOptions, connect, type LockstepClient } from "./lockstep/cli
 export type * from "./lockstep/game.js";
 export { LockstepHost, type SeatStatus, type SpectatorStatus } from "./lockstep/host.js";
 export { type HostOptions, randomToken, type Seat } from "./lockstep/host-options.js";
+export { MatchPlayer, type ResumedMatch, resumeMatch, type ResumeOptions } from "./lockstep/match-replay.js";
 export { LockstepSession, type SessionOptions, type SessionStatus } from "./lockstep/session.js";
 export { SyncTest } from "./lockstep/sync-test.js";
 export { type Connection, type ConnectionListener, type Transport, webSocketTransport } from "./lockstep/transport.js";

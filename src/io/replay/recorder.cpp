@@ -95,8 +95,9 @@ class Recorder::Impl : public Observer {
   ~Impl() override { detach(); }
 
   void on_command(const World& world, const Command& command, std::optional<uint64_t> due) override {
-    if (!error_ && !skips_commands_ && world.tick() >= written_tick_)
-      append(coming_.commands, detail::command_json(command, due));
+    if (error_ || world.tick() < written_tick_) return;
+    if (!skips_commands_) append(coming_.commands, detail::command_json(command, due));
+    if (between_frames_) outside_commands_.push_back({command, due});
   }
 
   void on_step(const World& world) override {
@@ -123,6 +124,7 @@ class Recorder::Impl : public Observer {
       return stop("the world was restored; to record through rollbacks, set hold_until_confirmed");
     }
     coming_ = {};
+    outside_commands_.clear();
     if (world.tick() < written_tick_) playing_again_ = true;
     while (!held_.empty() && held_.back().tick > world.tick()) held_.pop_back();
     if (match_) skips_commands_ = options_.inputs_only;
@@ -165,9 +167,11 @@ class Recorder::Impl : public Observer {
       line_ += '}';
       keep_error([&] { write_line(); });
     }
-    drop_commands_if_unwanted();
+    await_frame();
     match_start_ = {world.tick(), world.hash(), coming_.commands};
   }
+
+  void begin_frame() { between_frames_ = false; }
 
   void add_frame(std::span<const RecordedCommand> directives, const TickInputs& inputs,
                  std::span<const uint8_t> game_bytes) {
@@ -175,11 +179,14 @@ class Recorder::Impl : public Observer {
     keep_error([&] {
       const Line& line = held_.front();
       start_tick_line(line);
-      match_->append_tick(line_, directives, inputs, game_bytes, line.snapshot.empty() ? nullptr : &coming_.commands);
+      outside_commands_.insert(outside_commands_.end(), directives.begin(), directives.end());
+      match_->append_tick(line_, outside_commands_, inputs, game_bytes,
+                          line.snapshot.empty() ? nullptr : &coming_.commands);
       end_tick_line(line);
     });
     held_.clear();
-    drop_commands_if_unwanted();
+    outside_commands_.clear();
+    await_frame();
   }
 
   void confirm(uint64_t tick) {
@@ -278,7 +285,8 @@ class Recorder::Impl : public Observer {
     }
   }
 
-  void drop_commands_if_unwanted() {
+  void await_frame() {
+    between_frames_ = true;
     skips_commands_ = options_.inputs_only;
     if (skips_commands_) coming_.commands.clear();
   }
@@ -352,6 +360,9 @@ class Recorder::Impl : public Observer {
   Line match_start_;
   std::optional<Error> error_;
   bool skips_commands_ = false;
+  bool between_frames_ = false;
+  /// Given to a match's world between its ticks. Players recover from that, so the next frame must hold them.
+  std::vector<RecordedCommand> outside_commands_;
   bool attached_ = true;
   bool tick_failed_ = false;    ///< The coming restore only undoes one tick, so recording can go on.
   bool playing_again_ = false;  ///< A rollback went back past written ticks.
@@ -399,6 +410,8 @@ void detail::ReplayAccess::begin_match(Recorder& recorder, const World& world, u
                                        std::span<const uint8_t> game_bytes) {
   recorder.impl_->begin_match(world, game_version, game_bytes);
 }
+
+void detail::ReplayAccess::begin_frame(Recorder& recorder) { recorder.impl_->begin_frame(); }
 
 void detail::ReplayAccess::add_frame(Recorder& recorder, std::span<const RecordedCommand> directives,
                                      const TickInputs& inputs, std::span<const uint8_t> game_bytes) {

@@ -29,6 +29,8 @@ struct ReplayAccess {
   /// Throws Error if the recorder is of another world, or has ticks that are not the match's.
   static void begin_match(Recorder& recorder, const World& world, uint64_t game_version,
                           std::span<const uint8_t> game_bytes);
+  /// Before each try at a tick.
+  static void begin_frame(Recorder& recorder);
   /// Writes the tick that has just been played, once the game has reacted to it.
   static void add_frame(Recorder& recorder, std::span<const RecordedCommand> directives, const TickInputs& inputs,
                         std::span<const uint8_t> game_bytes);
