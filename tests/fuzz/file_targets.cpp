@@ -78,7 +78,9 @@ void fuzz_replay(const Bytes& input) {
   const std::string text = text_of(input);
   std::istringstream stream{text};
   std::optional<ReplayPlayer> player;
-  if (!accepts([&] { player.emplace(ReplayReader{stream}); }) || !affordable(player->world())) return;
+  if (!accepts([&] { player.emplace(ReplayReader{stream}, ReplayPlayerOptions{.take_up_keyframes = false}); }) ||
+      !affordable(player->world()))
+    return;
   if (player->reader().match()) resume(text);
   bool whole = false;
   const std::string again = record_again(*player, whole);

@@ -95,8 +95,10 @@ class ReplayReader::Impl {
     if (keyframe == nullptr) return;
     std::optional<Line> raw = read_line();
     if (raw) whole_ = raw->end;
-    if (const std::optional<Value> line = parse(std::move(raw)))
-      read_addenda(tick_.emplace(replay_lines::read_tick(*line)));
+    const std::optional<Value> line = parse(std::move(raw));
+    if (!line)
+      throw Error(ErrorCode::BadFile, source, "the keyframe of tick " + std::to_string(keyframe->tick) + " is damaged");
+    read_addenda(tick_.emplace(replay_lines::read_tick(*line)));
   }
 
   void check_rest() { lines_.check_rest(); }

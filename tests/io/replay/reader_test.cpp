@@ -82,6 +82,13 @@ TEST(ReplayReader, ADamagedTailIsNotACut) {
   EXPECT_THAT(verdict_of(head + joined_by("\r")).message, HasSubstr("CR alone"));
 }
 
+TEST(ReplayReader, ADamagedLastKeyframeIsNotTakenForTheStart) {
+  std::string text = replaced(record_ticks(2, {.keyframe_interval = 2}), R"({"tick":2,)", R"({"tick":2,"x":{)");
+  text.erase(text.find(R"({"end_tick")"));
+  ReplayPlayer player{ReplayReader::from_text(text)};
+  EXPECT_THROW(player.seek(2), Error);
+}
+
 TEST(ReplayReader, AnAddendumMustFollowItsOwnTick) {
   const std::string text = replaced(record_ticks(3), "{\"tick\":3", "{\"after_tick\":1}\n{\"tick\":3");
   EXPECT_THAT(verdict_of(text).message, HasSubstr("after_tick: must be 2, not 1"));
