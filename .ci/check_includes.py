@@ -42,7 +42,10 @@ ON_TOP_OF_CORE = """
     src/io/replay
     src/io/diff
     src/lockstep
+    src/net/transport src/net/websocket
+    src/net src/net/server
     src/capi src/capi/generated
+    src/net/c
     tools
     tests
 """

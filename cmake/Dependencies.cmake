@@ -114,6 +114,42 @@ function(fixstep_need_enet)
                              HAS_INET_NTOP HAS_MSGHDR_FLAGS HAS_SOCKLEN_T)
 endfunction()
 
+function(fixstep_need_sodium)
+  # In the sources, only the folder for MSVC has the header with the version.
+  set(version_header ../../../builds/msvc/version.h)
+  fixstep_locate(sodium HEADERS sodium.h sodium/version.h ${version_header} VERSION_MACROS SODIUM_LIBRARY_VERSION_
+                 MINIMUM 10 TARGETS unofficial-sodium::sodium sodium LIBRARY sodium
+                 FETCH jedisct1/libsodium 1.0.20-RELEASE INCLUDE /src/libsodium/include)
+  if(NOT found_sources)
+    fixstep_wrap(fixstep_sodium "${found_headers}" "${found_library}")
+    return()
+  endif()
+  file(GLOB_RECURSE sources "${found_sources}/src/libsodium/*.c")
+  add_library(fixstep_sodium STATIC EXCLUDE_FROM_ALL ${sources})
+  set(generated "${PROJECT_BINARY_DIR}/libraries/sodium")
+  if(EXISTS "${found_headers}/${version_header}")
+    configure_file("${found_headers}/${version_header}" "${generated}/sodium/version.h" COPYONLY)
+  endif()
+  target_include_directories(fixstep_sodium SYSTEM PUBLIC "${found_headers}" "${found_headers}/sodium" "${generated}"
+                             PRIVATE "${generated}/sodium")
+  # Told nothing of the processor, it builds its portable code, which is as quick for short messages.
+  target_compile_definitions(fixstep_sodium PUBLIC SODIUM_STATIC PRIVATE CONFIGURED=1)
+  target_link_libraries(fixstep_sodium PUBLIC $<$<BOOL:${WIN32}>:advapi32>)
+endfunction()
+
+# Neither Boost nor OpenSSL is fetched. Without them there is no target, and the network is UDP alone.
+function(fixstep_find_websocket)
+  find_package(Boost 1.74 CONFIG QUIET)
+  find_package(OpenSSL 1.1.1 QUIET)
+  if(NOT TARGET Boost::headers OR NOT TARGET OpenSSL::SSL)
+    message(WARNING "Fixstep is built without WebSocket, which needs Boost's headers (1.74) and OpenSSL (1.1.1)")
+    return()
+  endif()
+  add_library(fixstep_websocket INTERFACE)
+  target_link_libraries(fixstep_websocket INTERFACE Boost::headers OpenSSL::SSL $<$<BOOL:${WIN32}>:mswsock>)
+  set_property(GLOBAL PROPERTY fixstep_openssl_libraries ${OPENSSL_LIBRARIES})
+endfunction()
+
 # The rest are for the tests alone.
 
 function(fixstep_fetch_sources result name repository revision)

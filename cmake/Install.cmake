@@ -4,7 +4,7 @@ include(GNUInstallDirs)
 
 set(package_dir "${CMAKE_INSTALL_LIBDIR}/cmake/fixstep")
 
-foreach(name core io lockstep c c_static cli)
+foreach(name core io lockstep net c c_static c_net c_net_static cli)
   if(TARGET fixstep_${name})
     set_target_properties(fixstep_${name} PROPERTIES EXPORT_NAME ${name})
     install(TARGETS fixstep_${name} EXPORT fixstep_targets BUNDLE DESTINATION "${CMAKE_INSTALL_BINDIR}"
@@ -49,6 +49,12 @@ fixstep_install_pkg_config(fixstep_core fixstep-core "the C++ core" "" "-lfixste
 fixstep_install_pkg_config(fixstep_io fixstep-io "scenes, replays and snapshots" fixstep-core
                            "-lfixstep_io -lfixstep_zstd ${hide_zstd}")
 fixstep_install_pkg_config(fixstep_lockstep fixstep-lockstep "lockstep and rollback" fixstep-io -lfixstep_lockstep)
+get_property(net_libraries GLOBAL PROPERTY fixstep_net_libraries)
+list(TRANSFORM net_libraries PREPEND -l REGEX "^[^/]+$")
+list(JOIN net_libraries " " net_libraries)
+fixstep_install_pkg_config(fixstep_net fixstep-net "the server and the client" fixstep-lockstep
+                           "-lfixstep_net ${net_libraries}")
+fixstep_install_pkg_config(fixstep_c_net fixstep-c-net "the C API's sockets" fixstep -lfixstep_c_net)
 
 install(DIRECTORY include/fixstep TYPE INCLUDE)
 install(DIRECTORY schemas examples/scenes DESTINATION "${CMAKE_INSTALL_DATADIR}/fixstep")
@@ -74,6 +80,7 @@ fixstep_install_license(zstd libzstd-dev)
 fixstep_install_license(cli11 libcli11-dev)
 fixstep_install_license(spdlog libspdlog-dev)
 fixstep_install_license(enet libenet-dev)
+fixstep_install_license(sodium libsodium-dev)
 
 if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_GENERATOR TGZ)

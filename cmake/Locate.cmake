@@ -121,6 +121,7 @@ function(fixstep_locate name)
   endif()
 
   set_property(GLOBAL PROPERTY fixstep_${name}_sources "${sources}")  # For its license.
+  set_property(GLOBAL PROPERTY fixstep_${name}_library "${library}")  # For what an installed library links.
   set(found_headers "${headers}" PARENT_SCOPE)
   set(found_library "${library}" PARENT_SCOPE)
   set(found_sources "${sources}" PARENT_SCOPE)

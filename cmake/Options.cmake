@@ -16,6 +16,7 @@ endif()
 
 option(FIXSTEP_BUILD_IO "Build the scene, replay and lockstep libraries" ${PROJECT_IS_TOP_LEVEL})
 cmake_dependent_option(FIXSTEP_BUILD_TOOLS "Build the fixstep command" ${programs_by_default} FIXSTEP_BUILD_IO OFF)
+cmake_dependent_option(FIXSTEP_BUILD_NET "Build the network libraries, even without the command" OFF FIXSTEP_BUILD_IO OFF)
 cmake_dependent_option(FIXSTEP_BUILD_EXAMPLES "Build the examples" ${programs_by_default} FIXSTEP_BUILD_IO OFF)
 cmake_dependent_option(FIXSTEP_BUILD_NPM "Build the npm package's module" OFF "FIXSTEP_BUILD_IO;EMSCRIPTEN" OFF)
 option(FIXSTEP_BUILD_TESTS "Build the tests" ${tests_by_default})

@@ -10,3 +10,13 @@ foreach(source IN LISTS sources)
     add_test(NAME example.${name} COMMAND example_${name})
   endif()
 endforeach()
+
+# These two need each other, so tests/online runs them.
+if(TARGET fixstep_net)
+  foreach(name server player)
+    add_executable(example_online_${name} online/${name}.cpp)
+    fixstep_configure(example_online_${name})
+    fixstep_skip_optimizer(example_online_${name} $<CONFIG:Dev>)
+    target_link_libraries(example_online_${name} PRIVATE fixstep::net)
+  endforeach()
+endif()

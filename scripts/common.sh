@@ -28,12 +28,15 @@ install_packages() {
 }
 
 install_build_packages() {
-  install_packages ninja-build libhwy-dev libxxhash-dev nlohmann-json3-dev libzstd-dev libcli11-dev libspdlog-dev libenet-dev
+  install_packages ninja-build libhwy-dev libxxhash-dev nlohmann-json3-dev libzstd-dev libcli11-dev libspdlog-dev \
+    libenet-dev libsodium-dev libssl-dev
+  # Debian's packages of two Boost versions shut each other out, so keep the one that is there.
+  [[ -d /usr/include/boost/beast ]] || install_packages libboost-dev
 }
 
 install_test_packages() {
   install_build_packages
-  install_packages python3 libgtest-dev libgmock-dev librapidcheck-dev libmpfr-dev libfixmath-dev locales zstd
+  install_packages python3 libgtest-dev libgmock-dev librapidcheck-dev libmpfr-dev libfixmath-dev locales openssl zstd
 }
 
 # conda_package NAME=VERSION installs a conda-forge package, once, and prints its prefix.
@@ -125,6 +128,24 @@ sanitized() {
 
 install_node_modules() {
   [[ node_modules/.package-lock.json -nt package-lock.json ]] || npm ci --no-audit --no-fund --loglevel=error
+}
+
+# build_csharp_tests NATIVE_BUILD_FOLDER sets `dotnet` and `csharp_tests`, and lets them find the native libraries.
+build_csharp_tests() {
+  local out=$PWD/build-csharp native
+  native=$(realpath "$1")
+  DOTNET_ROOT=$(conda_package dotnet-sdk=8.0.408)/lib/dotnet
+  export DOTNET_ROOT DOTNET_CLI_HOME=$out DOTNET_NOLOGO=1 DOTNET_CLI_TELEMETRY_OPTOUT=1
+  export DOTNET_GENERATE_ASPNET_CERTIFICATE=false DOTNET_CLI_WORKLOAD_UPDATE_NOTIFY_DISABLE=true
+  export DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1
+  export LD_LIBRARY_PATH=$native/src/capi:$native/src/net${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
+  dotnet=$DOTNET_ROOT/dotnet
+  # shellcheck disable=SC2034  # The scripts use it.
+  csharp_tests=$out/bin/Fixstep.Net.Tests/release/Fixstep.Net.Tests.dll
+  # Nothing here needs a package, so an empty folder stands in for the package server.
+  mkdir -p "$out/no-packages"
+  "$dotnet" build bindings/csharp/Tests --configuration Release --artifacts-path "$out" --source "$out/no-packages" \
+    --disable-build-servers --verbosity quiet -property:FixstepStrict=true
 }
 
 # run_tests FOLDER [LAUNCHER]

@@ -1,6 +1,5 @@
 fixstep_need_cli11()
 fixstep_need_spdlog()
-fixstep_need_enet()
 
 # What the tools, and tests of them, build on.
 add_library(fixstep_tool_base INTERFACE)
@@ -10,12 +9,12 @@ fixstep_link(fixstep_tool_base INTERFACE fixstep_lockstep fixstep_io fixstep_cor
 
 fixstep_find_sources(net_sources net)
 if(net_sources)
-  add_library(fixstep_net STATIC)
-  fixstep_add_sources(fixstep_net ${net_sources})
-  fixstep_configure(fixstep_net)
-  fixstep_optimize_lightly(fixstep_net)
-  fixstep_trace_for_fuzzing(fixstep_net)
-  target_link_libraries(fixstep_net PUBLIC fixstep_tool_base fixstep_enet)
+  add_library(fixstep_net_tools STATIC)
+  fixstep_add_sources(fixstep_net_tools ${net_sources})
+  fixstep_configure(fixstep_net_tools)
+  fixstep_optimize_lightly(fixstep_net_tools)
+  fixstep_trace_for_fuzzing(fixstep_net_tools)
+  target_link_libraries(fixstep_net_tools PUBLIC fixstep_tool_base fixstep_net)
 endif()
 
 fixstep_find_sources(cli_sources cli)
@@ -25,7 +24,7 @@ if(cli_sources)
   set_target_properties(fixstep_cli PROPERTIES OUTPUT_NAME fixstep)
   fixstep_configure(fixstep_cli)
   fixstep_optimize_lightly(fixstep_cli)
-  fixstep_link(fixstep_cli PRIVATE fixstep_net fixstep_tool_base)
+  fixstep_link(fixstep_cli PRIVATE fixstep_net_tools fixstep_tool_base)
 endif()
 
 add_subdirectory(bench EXCLUDE_FROM_ALL)

@@ -57,6 +57,8 @@ uint32_t fxs_simulation_number(void);
 const char* fxs_status_name(fxs_status status);
 /* "field: cause" for this thread's last failed call, valid until its next. Never null. */
 const char* fxs_last_error(void);
+/* For a library that is built on this one: makes `message` the last error, and returns `status`. */
+fxs_status fxs_fail(fxs_status status, const char* message);
 
 /* ---- Numbers ---- */
 

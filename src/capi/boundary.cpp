@@ -3,8 +3,6 @@
 #include <array>
 #include <new>
 
-#include "fixstep/world.hpp"
-
 namespace fixstep::detail::capi {
 namespace {
 
@@ -14,15 +12,6 @@ constexpr uint32_t largest_struct = 4096;
 
 /// Of fixed size, so that running out of memory can be reported.
 thread_local std::array<char, 4096> last_error{};
-
-fxs_status fail(fxs_status status, std::string_view message) noexcept {
-  size_t size = std::min(message.size(), last_error.size() - 1);
-  const auto continues_character = [&] { return size < message.size() && (message[size] & 0xC0) == 0x80; };
-  while (size > 0 && continues_character()) --size;
-  message.copy(last_error.data(), size);
-  last_error[size] = '\0';
-  return status;
-}
 
 fxs_status status_of(ErrorCode code) {
   switch (code) {
@@ -50,22 +39,33 @@ fxs_status status_of(ErrorCode code) {
 
 }  // namespace
 
+const char* last_error_text() { return last_error.data(); }
+
+fxs_status note_failure(fxs_status status, std::string_view message) noexcept {
+  size_t size = std::min(message.size(), last_error.size() - 1);
+  const auto continues_character = [&] { return size < message.size() && (message[size] & 0xC0) == 0x80; };
+  while (size > 0 && continues_character()) --size;
+  std::memmove(last_error.data(), message.data(), size);  // The message may be the last one.
+  last_error[size] = '\0';
+  return status;
+}
+
 fxs_status run_guarded(void (*call)(const void*), const void* context) noexcept {
   try {
     call(context);
     return FXS_OK;
   } catch (const Error& error) {
-    return fail(status_of(error.code()), error.what());
+    return note_failure(status_of(error.code()), error.what());
   } catch (const GameFailure& failure) {
-    return fail(FXS_GAME_FAILED, failure.what());
+    return note_failure(FXS_GAME_FAILED, failure.what());
   } catch (const std::bad_alloc&) {
-    return fail(FXS_OUT_OF_MEMORY, "out of memory");
+    return note_failure(FXS_OUT_OF_MEMORY, "out of memory");
   } catch (const std::length_error&) {
-    return fail(FXS_OUT_OF_MEMORY, "out of memory");
+    return note_failure(FXS_OUT_OF_MEMORY, "out of memory");
   } catch (const std::exception& error) {
-    return fail(FXS_INTERNAL, error.what());
+    return note_failure(FXS_INTERNAL, error.what());
   } catch (...) {
-    return fail(FXS_INTERNAL, "an unknown exception");
+    return note_failure(FXS_INTERNAL, "an unknown exception");
   }
 }
 
@@ -113,26 +113,3 @@ const void* input_item(const void* first, size_t number, const char* field) {
 }
 
 }  // namespace fixstep::detail::capi
-
-uint32_t fxs_api_version() { return FXS_API_VERSION; }
-uint32_t fxs_simulation_number() { return fixstep::simulation_number; }
-const char* fxs_last_error() { return fixstep::detail::capi::last_error.data(); }
-
-const char* fxs_status_name(fxs_status status) {
-  static constexpr std::array names{"ok",
-                                    "invalid_value",
-                                    "out_of_range",
-                                    "stale_handle",
-                                    "duplicate",
-                                    "limit_exceeded",
-                                    "invalid_state",
-                                    "bad_file",
-                                    "unsupported_version",
-                                    "io",
-                                    "null_pointer",
-                                    "out_of_memory",
-                                    "internal",
-                                    "game_failed"};
-  static_assert(names.size() == FXS_GAME_FAILED + 1);
-  return status >= FXS_OK && status <= FXS_GAME_FAILED ? names[status] : "unknown";
-}

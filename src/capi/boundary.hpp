@@ -24,6 +24,11 @@ struct GameFailure : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// This thread's.
+const char* last_error_text();
+/// Returns the status.
+fxs_status note_failure(fxs_status status, std::string_view message) noexcept;
+
 fxs_status run_guarded(void (*call)(const void*), const void* context) noexcept;
 
 /// Runs a call's body. All calls share one `try`, which keeps WebAssembly small.

@@ -4,7 +4,7 @@ if(NOT TARGET fixstep_c OR FIXSTEP_SANITIZE)
   return()
 endif()
 
-foreach(name first_game match)
+foreach(name first_game match net_match)
   add_executable(capi_${name} ${name}.c)
   add_dependencies(fixstep_tests capi_${name})
   target_link_libraries(capi_${name} PRIVATE fixstep::c)
@@ -16,10 +16,12 @@ foreach(name first_game match)
   endif()
 endforeach()
 add_test(NAME capi.match COMMAND capi_match)
+target_link_libraries(capi_net_match PRIVATE fixstep::c_net)
+add_test(NAME capi.net_match COMMAND capi_net_match)
 
 add_test(NAME capi.shared_library COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/shared_library.py")
 set(programs "FIXSTEP=$<TARGET_FILE:fixstep_cli>" "FIXSTEP_FIRST_GAME=$<TARGET_FILE:capi_first_game>"
-    "FIXSTEP_LIBRARY=$<TARGET_FILE:fixstep_c>" "NM=${CMAKE_NM}")
+    "FIXSTEP_LIBRARY=$<TARGET_FILE:fixstep_c>" "FIXSTEP_NET_LIBRARY=$<TARGET_FILE:fixstep_c_net>" "NM=${CMAKE_NM}")
 set_tests_properties(capi.shared_library PROPERTIES ENVIRONMENT "${programs}")
 
 # Each release's C program, compiled against that release's own header, must run with today's shared library.

@@ -19,12 +19,17 @@ def output_of(variable: str, *arguments: object) -> str:
 
 class SharedLibrary(unittest.TestCase):
     @unittest.skipUnless(sys.platform == "linux", "reads an ELF file")
-    def test_exports_exactly_what_the_header_declares(self) -> None:
-        header = "".join(path.read_text(encoding="utf-8") for path in (HERE / "../../include/fixstep").rglob("*.h"))
-        declared = set(re.findall(r"\b(fxs_\w+)\(", re.sub(r"/\*.*?\*/", "", header, flags=re.DOTALL)))
-        symbols = output_of("NM", "-D", "--defined-only", os.environ["FIXSTEP_LIBRARY"])
-        self.assertIn("fxs_world_step", declared)
-        self.assertEqual({line.split()[-1] for line in symbols.splitlines()}, declared)
+    def test_each_exports_exactly_what_its_headers_declare(self) -> None:
+        headers = HERE / "../../include/fixstep"
+        for library, paths, sample in [
+            ("FIXSTEP_LIBRARY", [headers / "fixstep.h", *headers.glob("c/*.h")], "fxs_world_step"),
+            ("FIXSTEP_NET_LIBRARY", [headers / "net.h"], "fxs_client_send"),
+        ]:
+            header = "".join(path.read_text(encoding="utf-8") for path in paths)
+            declared = set(re.findall(r"\b(fxs_\w+)\(", re.sub(r"/\*.*?\*/", "", header, flags=re.DOTALL)))
+            symbols = output_of("NM", "-D", "--defined-only", os.environ[library])
+            self.assertIn(sample, declared)
+            self.assertEqual({line.split()[-1] for line in symbols.splitlines()}, declared)
 
     def test_a_game_from_c_verifies_and_has_the_hash_of_its_scene(self) -> None:
         with tempfile.TemporaryDirectory() as folder:

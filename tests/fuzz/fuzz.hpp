@@ -17,6 +17,7 @@ void fuzz_scene(const Bytes& input);
 void fuzz_replay(const Bytes& input);
 void fuzz_snapshot(const Bytes& input);
 void fuzz_network(const Bytes& input);
+void fuzz_connection(const Bytes& input);
 
 // Each of these makes one change that leaves the rest readable, with any checksum made right. They may throw Error for
 // an input that is not readable itself.
@@ -24,6 +25,7 @@ Bytes mutate_scene(const Bytes& input, Random& random);
 Bytes mutate_replay(const Bytes& input, Random& random);
 Bytes mutate_snapshot(const Bytes& input, Random& random);
 Bytes mutate_network(const Bytes& input, Random& random);
+Bytes mutate_connection(const Bytes& input, Random& random);
 void mutate_value(detail::Ref value, Random& random);
 /// A replay's text as the recorder would compress it.
 Bytes compressed(std::string_view text);
@@ -34,6 +36,7 @@ Bytes mutate_bytes(Bytes bytes);
 void write_seeds(const std::filesystem::path& folder);
 /// What a player and, for the fuzzer's own world, the host receive in some short matches.
 std::vector<Bytes> record_matches(const World* world);
+std::vector<Bytes> connection_seeds();
 
 /// Ends the process as a crash does.
 void require(bool holds, const std::string& promise);

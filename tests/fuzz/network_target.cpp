@@ -8,7 +8,6 @@
 #include "io/json/json_document.hpp"
 #include "lockstep/protocol.hpp"
 #include "net/bot.hpp"
-#include "net/endpoint.hpp"
 #include "net/report.hpp"
 
 // An input is a transcript: all that happens to one side of a match. No socket is opened.
@@ -28,7 +27,6 @@ struct Rules {
   bool permit_all = false;
   uint8_t input_delay = 0;
   uint8_t max_prediction = 0;
-  std::string address = "localhost:7777";
   bool turn_based = false;
   bool for_spectator = false;
 };
@@ -45,8 +43,8 @@ namespace fixstep::detail {
 FIXSTEP_ENUM(fuzz::Cue, "receive", "tick", "silence", "close", "pause", "kick", "hand_over", "delay", "order");
 FIXSTEP_RECORD(fuzz::Happening, "happening", FIXSTEP_FIELD(cue), FIXSTEP_FIELD(connection), FIXSTEP_FIELD(message));
 FIXSTEP_RECORD(fuzz::Rules, "rules", FIXSTEP_FIELD(for_host), FIXSTEP_FIELD(open_seats), FIXSTEP_FIELD(permit_all),
-               FIXSTEP_FIELD(input_delay), FIXSTEP_FIELD(max_prediction), FIXSTEP_FIELD(address),
-               FIXSTEP_FIELD(turn_based), FIXSTEP_FIELD(for_spectator));
+               FIXSTEP_FIELD(input_delay), FIXSTEP_FIELD(max_prediction), FIXSTEP_FIELD(turn_based),
+               FIXSTEP_FIELD(for_spectator));
 FIXSTEP_RECORD(fuzz::Transcript, "transcript", FIXSTEP_FIELD(rules), FIXSTEP_FIELD(happenings));
 
 }  // namespace fixstep::detail
@@ -248,11 +246,6 @@ void fuzz_network(const Bytes& input) {
     detail::decode(input, transcript);
   } catch (const Error&) {
     transcript = {{.for_host = input.size() % 2 == 0}, {{Cue::Receive, 0, input}}};
-  }
-  try {
-    require(net::parse_address(transcript.rules.address).port != 0, "an address has a port");
-  } catch (const Error& error) {
-    require(error.code() == ErrorCode::InvalidValue, "a bad address is an invalid value");
   }
   if (transcript.rules.for_host) {
     HostSide side{transcript.rules, small_world()};

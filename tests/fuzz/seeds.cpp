@@ -124,7 +124,7 @@ void save_dictionary(const fs::path& file) {
 }  // namespace
 
 void write_seeds(const fs::path& folder) {
-  for (const char* target : {"scene", "replay", "snapshot", "network"}) fs::remove_all(folder / target);
+  for (const char* target : {"scene", "replay", "snapshot", "network", "connection"}) fs::remove_all(folder / target);
   for (const char* scenes : {"examples/scenes", "tests/fuzz/scenes"}) {
     for (const fs::directory_entry& entry : fs::directory_iterator{scenes}) {
       if (entry.path().extension() == ".json") save_seeds_of(entry.path(), folder);
@@ -139,6 +139,8 @@ void write_seeds(const fs::path& folder) {
   matches.push_back(record_matches(&level)[0]);
   for (size_t at = 0; at < matches.size(); ++at)
     save_seed(folder / "network" / std::to_string(at), text_of(matches[at]));
+  for (size_t at = 0; const Bytes& seed : connection_seeds())
+    save_seed(folder / "connection" / std::to_string(at++), text_of(seed));
 }
 
 }  // namespace fixstep::fuzz

@@ -1,4 +1,4 @@
-#include "net/match.hpp"
+#include "net/server/hosted_match.hpp"
 
 #include <gmock/gmock.h>
 
@@ -7,30 +7,24 @@
 
 #include "io/files/input_file.hpp"
 #include "lockstep/protocol.hpp"
-#include "lockstep/token.hpp"
+#include "net/scratch_folder.hpp"
 
 // A server's matches and their files, with no socket and a made-up clock.
-namespace fixstep::net {
+namespace fixstep::detail::net {
 namespace {
 
 namespace fs = std::filesystem;
 using namespace std::chrono_literals;
 using testing::HasSubstr;
-using testing::Not;
+using Happened = ServerEvent::Kind;
 
 class MatchFiles : public testing::Test {
  protected:
-  MatchFiles() { testing::internal::CaptureStdout(); }
-  ~MatchFiles() override {
-    testing::internal::GetCapturedStdout();
-    fs::remove_all(root);
-  }
-
-  /// What was reported since the last call.
-  static std::string reported() {
-    std::string text = testing::internal::GetCapturedStdout();
-    testing::internal::CaptureStdout();
-    return text;
+  /// The texts of the events of one kind so far, each on a line.
+  [[nodiscard]] std::string reported(Happened kind) const {
+    std::string texts;
+    for (const ServerEvent& event : venue.events) texts += event.kind == kind ? event.notice.text + "\n" : "";
+    return texts;
   }
 
   void play_to(uint64_t tick, const PlayerInput& input = {}) {
@@ -45,8 +39,9 @@ class MatchFiles : public testing::Test {
 
   void expect_saved_as(const std::string& name) {
     play_to(200);
-    EXPECT_EQ(match.failure(), "");
-    EXPECT_THAT(reported(), HasSubstr(name + R"(","tick":200})"));
+    EXPECT_EQ(reported(Happened::WriteFailed) + reported(Happened::Failed), "");
+    EXPECT_EQ(match.replay(), path / name);
+    EXPECT_EQ(folder.saved_replays().size(), 0U);
     const Verdict verdict = verify_replay(path / name);
     EXPECT_EQ(verdict.status, ReplayStatus::Ok) << verdict.message;
     EXPECT_EQ(verdict.ticks, 200U);
@@ -57,13 +52,12 @@ class MatchFiles : public testing::Test {
     std::ofstream{path} << "a file in the folder's place";
   }
 
-  fs::path root = fs::path{testing::TempDir()} / ("fixstep-" + detail::lockstep::random_token());
-  fs::path path = root / "matches";
-  Scene scene = parse_scene(R"({"format": "fixstep-scene", "version": 1, "bodies": [{"velocity": [1, 0]}]})");
-  ServerOptions options{.players = 1, .rules = {.open_seats = true, .last_tick = 200}};
-  MatchFolder folder{path};
-  Reporter reporter;
-  Match match{0, scene, options, folder, reporter};
+  ScratchFolder root;
+  fs::path path = root.path / "matches";
+  Venue venue{.folder = MatchFolder{path}, .keyframe_seconds = 30};
+  MatchFolder& folder = venue.folder;
+  HostedMatch match{
+      venue, 0, "", {World{}, std::make_unique<LockstepGame>(), {.seats = {{}}, .open_seats = true, .last_tick = 200}}};
   World world;
   LockstepGame game;
   LockstepSession session{world, game};
@@ -75,7 +69,7 @@ TEST_F(MatchFiles, TwoServersNeverTakeOneName) {
   for (int count = 0; count < 5; ++count) {
     for (MatchFolder* each : {&folder, &other}) {
       names.insert(each->create_replay().path());
-      names.insert(each->create_dump("match-1.host").path());
+      names.insert(each->create_dump("match-1.host", "snap").path());
     }
   }
   EXPECT_EQ(names.size(), 20U);
@@ -89,38 +83,47 @@ TEST_F(MatchFiles, NoNumberIsTriedTwice) {
   EXPECT_EQ(folder.create_replay().path(), path / "match-3.replay");
 }
 
-TEST_F(MatchFiles, APlayersBytesAreNotWritten) {
+TEST_F(MatchFiles, BytesThatAPlayerHoldsAreWrittenOnce) {
   play_to(150, {.bytes = std::vector<uint8_t>(4000, 7)});
   expect_saved_as("match-1.replay");
   EXPECT_LT(fs::file_size(path / "match-1.replay"), 200U * 100);
 }
 
+TEST_F(MatchFiles, ADesyncInTheGamesOwnBytesIsDumpedToo) {
+  using namespace lockstep;
+  match.receive(1, encode_message(Hello{protocol_version, simulation_number, 0, ""}));
+  match.receive(1, encode_message(Dump{1, 0, save_snapshot(World{}), {'h', 'p'}}));
+  match.update(20ms);
+  EXPECT_EQ(read_file(path / "match-1.seat-0.tick-0.player.state"), "hp");
+}
+
 TEST_F(MatchFiles, StrangersWhoTakeTurnsAtASeatCannotFillTheDiskWithDumps) {
-  using namespace detail::lockstep;
+  using namespace lockstep;
   for (uint32_t epoch = 1; epoch < 100; epoch += 2) {
     match.receive(epoch, encode_message(Hello{protocol_version, simulation_number, 0, ""}));
-    match.receive(epoch, encode_message(Dump{epoch, 0, Bytes(100)}));
+    match.receive(epoch, encode_message(Dump{epoch, 0, net::Bytes(100)}));
     match.disconnect(epoch);
     match.update(20ms);
   }
-  // The replay, and two dumps for each of the four desyncs that one player could have.
-  EXPECT_EQ(std::distance(fs::directory_iterator{path}, {}), 1 + 2 * 4);
+  // The replay, the secrets, and two dumps for each of the four desyncs that one player could have.
+  EXPECT_EQ(std::distance(fs::directory_iterator{path}, {}), 2 + 2 * 4);
 }
 
 #ifndef _WIN32  // There, an open file cannot be deleted.
 
 TEST_F(MatchFiles, ADeletedReplayIsBackWithinASecond) {
   play_to(20);
-  fs::remove_all(root);
+  fs::remove_all(root.path);
   play_to(80);
-  EXPECT_THAT(reported(), HasSubstr("replay_restored"));
+  EXPECT_NE(reported(Happened::ReplayRestored), "");
+  EXPECT_THAT(folder.saved_replays(), testing::ElementsAre(path / "match-1.replay"));
   EXPECT_GE(verify_replay(path / "match-1.replay").ticks, 80U);
   expect_saved_as("match-1.replay");
 }
 
 TEST_F(MatchFiles, AReplayWhoseNameWasTakenMeanwhileGetsAnother) {
   play_to(190);
-  fs::rename(path, root / "moved");
+  fs::rename(path, root.path / "moved");
   MatchFolder{path}.create_replay().write("another server's");
   expect_saved_as("match-2.replay");
   EXPECT_EQ(detail::read_file(path / "match-1.replay"), "another server's");
@@ -129,7 +132,7 @@ TEST_F(MatchFiles, AReplayWhoseNameWasTakenMeanwhileGetsAnother) {
 TEST_F(MatchFiles, AReplayIsSavedIfItsFolderCanBeMadeByTheEnd) {
   block_folder();
   play_to(100);
-  EXPECT_THAT(reported(), HasSubstr("replay_at_risk"));
+  EXPECT_THAT(reported(Happened::ReplayAtRisk), HasSubstr("cannot be made a folder"));
   fs::remove(path);
   expect_saved_as("match-1.replay");
 }
@@ -138,11 +141,12 @@ TEST_F(MatchFiles, AReplayThatCannotBeSavedIsAFailureAndIsNotNamed) {
   block_folder();
   play_to(200);
   EXPECT_EQ(session.status(), LockstepSession::Status::Finished);
-  EXPECT_THAT(match.failure(), HasSubstr("match-1.replay: was deleted or moved, and cannot be written again"));
-  EXPECT_THAT(reported(), testing::AllOf(HasSubstr("write_failed"), Not(HasSubstr(R"("replay":)"))));
+  EXPECT_THAT(reported(Happened::WriteFailed),
+              HasSubstr("match-1.replay: was deleted or moved, and cannot be written again"));
+  EXPECT_EQ(match.replay(), "");
 }
 
 #endif
 
 }  // namespace
-}  // namespace fixstep::net
+}  // namespace fixstep::detail::net

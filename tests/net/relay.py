@@ -23,6 +23,7 @@ class Relay:
     def __init__(self, server_port: int, loss: float, delay: float, jitter: float) -> None:
         self.lost = 0
         self.reordered = 0
+        self.overheard = bytearray()
         self._server = (LOOPBACK, server_port)
         self._loss, self._delay, self._jitter = loss, delay, jitter
         self._random = random.Random(1)
@@ -55,6 +56,7 @@ class Relay:
             data, source = ready.recvfrom(65536)
         except ConnectionResetError:  # Windows reports a killed receiver here.
             return
+        self.overheard += data
         if ready is self._front:
             if source not in self._backs:
                 self._backs[source] = open_socket()

@@ -1,10 +1,10 @@
-#include "net/scheduler.hpp"
+#include "net/server/scheduler.hpp"
 
 #include <gmock/gmock.h>
 
 #include <algorithm>
 
-namespace fixstep::net {
+namespace fixstep::detail::net {
 namespace {
 
 using namespace std::chrono_literals;
@@ -16,7 +16,9 @@ using Costs = std::vector<nanoseconds>;
 /// time between two rounds.
 std::vector<int64_t> ticks_played(const Costs& costs, int64_t window = 11, nanoseconds network = 100us) {
   nanoseconds now{};
-  Scheduler scheduler{costs.size(), [&] { return now; }};
+  Scheduler scheduler{[&] { return now; }};
+  for (size_t count = 0; count <= costs.size(); ++count) scheduler.add();
+  scheduler.remove(0);
   std::vector<int64_t> played(costs.size());
   while (now < 10s) {
     const int64_t due = now * 60 / 1s;
@@ -71,4 +73,4 @@ TEST(Scheduler, AnOverloadedServerSlowsEqualMatchesEqually) {
 }
 
 }  // namespace
-}  // namespace fixstep::net
+}  // namespace fixstep::detail::net

@@ -1,173 +1,161 @@
-#include "net/server.hpp"
-
-#include <gmock/gmock.h>
-
-#include <atomic>
-#include <future>
-#include <random>
+#include <fstream>
 
 #include "fixstep/replay.hpp"
 #include "lockstep/protocol.hpp"
-#include "net/client.hpp"
+#include "net/rig.hpp"
+#include "net/transport/dialer.hpp"
+#include "net/transport/endpoint.hpp"
+#include "net/transport/secure_transport.hpp"
 
 namespace fixstep::net {
 namespace {
 
 using namespace detail::lockstep;
-using namespace std::chrono_literals;
+using detail::net::Arrival;
 using testing::HasSubstr;
+using testing::ThrowsMessage;
 
-constexpr std::string_view three_pieces = R"({"format": "fixstep-scene", "version": 1, "bodies": [
-  {"name": "wall", "type": "static"}, {"name": "a"}, {"name": "b"}, {"name": "c"}]})";
-
-using Clock = std::chrono::steady_clock;
-/// For the whole test. Only a failing one waits so long.
-constexpr auto patience = 30s;
-
-/// Says these things on a new connection, and returns the reason that the server gives for closing it.
-std::string answer_to(uint16_t port, Clock::time_point deadline, const std::vector<Bytes>& messages) {
-  Endpoint endpoint{Address{"127.0.0.1", port}};
-  while (Clock::now() < deadline) {
-    for (const Arrival& arrival : endpoint.poll(5ms)) {
-      if (arrival.kind == Arrival::Kind::Opened) {
-        for (const Bytes& bytes : messages) endpoint.send({1, bytes});
-      } else if (arrival.kind == Arrival::Kind::Message) {
-        const Message message = decode_message(arrival.bytes);
-        if (const auto* goodbye = std::get_if<Goodbye>(&message)) return goodbye->reason;
+class Serving : public Rig {
+ protected:
+  /// Says these things on a new connection, and returns the reason that the server gives for closing it.
+  std::string answer_to(const std::vector<Bytes>& messages) {
+    const detail::net::Address address{"127.0.0.1", *options.listen.port};
+    detail::net::SecureTransport link{std::make_unique<detail::net::Endpoint>(address), server->info().key};
+    std::string reason;
+    EXPECT_TRUE(play_until([&] {
+      std::vector<Arrival> arrivals;
+      link.poll(0ms, arrivals);
+      for (const Arrival& arrival : arrivals) {
+        if (arrival.kind == Arrival::Kind::Opened) {
+          for (const Bytes& bytes : messages) link.send({1, bytes});
+        } else if (arrival.kind == Arrival::Kind::Closed && reason.empty()) {
+          reason = "closed";
+        } else if (arrival.kind == Arrival::Kind::Message) {
+          const Message message = decode_message(arrival.bytes);
+          if (const auto* goodbye = std::get_if<Goodbye>(&message)) reason = goodbye->reason;
+        }
       }
-    }
+      return !reason.empty();
+    }));
+    return reason;
   }
-  return "no answer";
+
+  static Bytes hello(const std::string& token, uint32_t simulation = simulation_number) {
+    return encode_message(Hello{protocol_version, simulation, 0, token});
+  }
+};
+
+TEST_F(Serving, PlaysTheGamesRulesWithPlayersOnUdpAndWebSocket) {
+  options.listen.websocket_port = 0;
+  start_server();
+  const Match* first = &server->add_match();
+  Match& second = server->add_match("other");
+  EXPECT_EQ(std::tuple(first->number(), second.number(), second.label()), std::tuple(0, 1, "other"));
+  for (Match* match : server->matches()) {
+    join(udp(), match->host().token(0)).orders_to_give = match == first ? 2 : 5;
+    join(ws(), match->host().token(1)).orders_to_give = 1;
+  }
+  ASSERT_TRUE(play_to_the_end());
+  for (size_t at = 0; at < 4; ++at) {
+    EXPECT_EQ(players[at].session.status(), LockstepSession::Status::Finished);
+    EXPECT_EQ(players[at].client.status(), ClientStatus::Closed);
+    EXPECT_EQ(players[at].game.orders, at < 2 ? 3 : 6);
+    EXPECT_THAT(final_hashes, testing::Contains(players[at].world.hash()));
+  }
+  EXPECT_EQ(verify_replay(folder.path / "match-2.replay").status, ReplayStatus::Ok);
+  EXPECT_THAT(answer_to({hello("")}), HasSubstr("no match is in play"));
 }
 
-Bytes hello(const std::string& token, uint32_t simulation = simulation_number) {
-  return encode_message(Hello{protocol_version, simulation, 0, token});
-}
+TEST_F(Serving, RefusesBadConnectionsWhileAMatchGoesOn) {
+  rules = {.seats = {{}, {}, {}, {}}, .open_seats = true, .players_to_start = 1, .timeout = 60s};
+  start_server();
+  Match& match = server->add_match();
+  const RigPlayer& player = join(udp(), "");
+  ASSERT_TRUE(play_until([&] { return player.world.tick() > 0; }));
 
-TEST(Server, RefusesBadConnectionsWhileAMatchGoesOn) {
-  const Scene scene = parse_scene(three_pieces);
-  const auto folder = std::filesystem::path{testing::TempDir()} / ("fixstep-server-" + hex(std::random_device{}()));
-  const Reporter reporter;
-  std::promise<uint16_t> listening;
-  const ServerOptions options{.players = 4,
-                              .folder = folder,
-                              .rules = {.open_seats = true, .players_to_start = 1, .timeout = 60s},
-                              .on_listening = [&](uint16_t port) { listening.set_value(port); }};
-  std::atomic<bool> stop = false;
-  const auto deadline = Clock::now() + patience;
-  const auto stopping = [&] { return stop || Clock::now() > deadline; };
-  auto server = std::async(std::launch::async, [&] { return serve_matches(scene, options, reporter, stopping); });
-  auto port_known = listening.get_future();
-  ASSERT_EQ(port_known.wait_until(deadline), std::future_status::ready);
-  const uint16_t port = port_known.get();
-
-  std::atomic<uint64_t> reached = 0;
-  const Bot bot = [&](const World& world, std::span<const BodyId> own, uint64_t tick) {
-    reached = world.tick();
-    return seeded_bot(1, 5)(world, own, tick);
-  };
-  auto player = std::async(std::launch::async, [&] {
-    return play_match({{"127.0.0.1", port}, "", bot, patience}, reporter);
-  });
-  const auto wait_for_tick = [&](uint64_t tick) {
-    while (reached < tick && !stopping() && player.wait_for(5ms) == std::future_status::timeout) {
-    }
-    return reached >= tick;
-  };
-  ASSERT_TRUE(wait_for_tick(1));
-
-  EXPECT_THAT(answer_to(port, deadline, {hello("guess")}), HasSubstr("no seat has this token"));
-  EXPECT_THAT(answer_to(port, deadline, {hello("", 99)}), HasSubstr("simulation 99"));
-  EXPECT_THAT(answer_to(port, deadline, {hello("", 1)}), HasSubstr("simulation 1"));
-  EXPECT_THAT(answer_to(port, deadline, {Bytes{0, 7}}), HasSubstr("ends early"));
-  EXPECT_THAT(answer_to(port, deadline, {hello(""), Bytes(6000)}), HasSubstr("too long"));
-  std::vector<Bytes> flood(20'000, encode_message(Inputs{}));
+  EXPECT_THAT(answer_to({hello("guess")}), HasSubstr("no seat has this token"));
+  EXPECT_THAT(answer_to({hello("", 99)}), HasSubstr("simulation 99"));
+  EXPECT_THAT(answer_to({hello("", 1)}), HasSubstr("simulation 1"));
+  EXPECT_THAT(answer_to({Bytes{0, 7}}), HasSubstr("ends early"));
+  EXPECT_THAT(answer_to({hello(""), Bytes(6000)}), HasSubstr("too long"));
+  std::vector<Bytes> flood(40'000, encode_message(Inputs{}));
   flood[0] = hello("");
-  EXPECT_THAT(answer_to(port, deadline, flood), HasSubstr("too many messages"));
+  EXPECT_THAT(answer_to(flood), HasSubstr("too many messages"));
 
-  EXPECT_TRUE(wait_for_tick(reached + 10));
-  stop = true;
-  EXPECT_TRUE(player.get());
-  EXPECT_TRUE(server.get());
-  const Verdict verdict = verify_replay(folder / "match-1.replay");
-  EXPECT_EQ(verdict.status, ReplayStatus::Ok);
-  EXPECT_GT(verdict.ticks, 10U);
-  std::filesystem::remove_all(folder);
+  const uint64_t reached = player.world.tick();
+  ASSERT_TRUE(play_until([&] { return player.world.tick() > reached + 10; }));
+  match.host().finish();
+  ASSERT_TRUE(play_to_the_end());
+  EXPECT_THAT(final_hashes, testing::ElementsAre(player.world.hash()));
 }
 
-TEST(Client, ReconnectsWhileNamesCannotBeLookedUp) {
-  const Reporter reporter;
-  Endpoint server{Address{}, 4};
-  int look_ups = 0;
-  const ClientOptions options{.server = {"game.invalid", server.port()},
-                              .bot = seeded_bot(1, 5),
-                              .patience = patience,
-                              .resolver = [&](const Address& address) {
-                                if (++look_ups > 1) throw Error(ErrorCode::Io, address.host, "no such name");
-                                return Address{"127.0.0.1", address.port};
-                              }};
-  auto client = std::async(std::launch::async, [&] { return play_match(options, reporter); });
-  // The server drops the client twice, and then turns it away for good.
-  for (int hellos = 0; client.wait_for(0s) == std::future_status::timeout;) {
-    for (const Arrival& arrival : server.poll(5ms)) {
-      if (arrival.kind != Arrival::Kind::Message) continue;
-      server.send({arrival.connection, encode_message(Goodbye{"go home", ++hellos < 3}), true, true});
+TEST_F(Serving, CutsAConnectionThatAsksForNoSeat) {
+  start_server();
+  EXPECT_EQ(answer_to({}), "closed");
+  EXPECT_THAT(log, HasSubstr("it asked for no seat"));
+}
+
+TEST_F(Serving, APlayerWithAnotherServersTokenGivesUpAtOnceAndSendsNothing) {
+  start_server();
+  server->add_match();
+  const RigPlayer& player = join(udp(), make_token({.key = std::string(32, '0')}));
+  ASSERT_TRUE(play_until([&] { return player.client.done(); }));
+  EXPECT_EQ(player.client.status(), ClientStatus::Failed);
+  EXPECT_THAT(player.client.reason(), HasSubstr("the server's key is not the expected one"));
+  play_frame();
+  EXPECT_THAT(log, testing::Not(HasSubstr("token")));
+}
+
+TEST_F(Serving, AMatchThatCannotStartLeavesNothing) {
+  start_server();
+  EXPECT_THAT([&] { server->add_match("unknown"); }, ThrowsMessage<Error>(HasSubstr("no such match")));
+  rules.max_spectators = 15;
+  EXPECT_THAT([&] { server->add_match(); }, ThrowsMessage<Error>(HasSubstr("room for 16")));
+  rules = {.seats = {{}}, .input_delay = 1000};
+  EXPECT_THAT([&] { server->add_match(); }, ThrowsMessage<Error>(HasSubstr("input_delay")));
+  EXPECT_FALSE(server->busy());
+  EXPECT_FALSE(std::filesystem::exists(folder.path / "match-1.replay"));
+}
+
+TEST_F(Serving, UnsafeOrSenselessOptionsAreRefusedBeforeAnythingIsOpened) {
+  options.folder = folder.path / "new";
+  const auto refusal = [&](const ListenOptions& listen) {
+    options.listen = listen;
+    try {
+      start_server();
+    } catch (const Error& error) {
+      return std::string{error.what()};
     }
-  }
-  EXPECT_THAT([&] { client.get(); }, testing::ThrowsMessage<Error>(HasSubstr("refused: go home")));
-  EXPECT_GE(look_ups, 3);
+    return std::string{};
+  };
+  EXPECT_THAT(refusal({.address = "0.0.0.0", .websocket_port = 0}), HasSubstr("in the clear"));
+  EXPECT_THAT(refusal({.port = std::nullopt}), HasSubstr("needs a UDP port or"));
+  EXPECT_THAT(refusal({.websocket_port = 0, .certificate = "a.pem"}), HasSubstr("go together"));
+  EXPECT_THAT(refusal({.websocket_port = 0, .origins = {"https://example.com/"}}), HasSubstr("is not of the form"));
+  EXPECT_THAT(refusal({.max_players = 2001}), HasSubstr("from 1 to 2000"));
+  EXPECT_FALSE(std::filesystem::exists(options.folder));
 }
 
-TEST(Client, ReportsAnUnknownNameAtOnce) {
-  int look_ups = 0;
-  const ClientOptions options{.server = {"game.invalid", 1}, .resolver = [&](const Address& address) -> Address {
-                                ++look_ups;
-                                throw Error(ErrorCode::Io, address.host, "no such name");
-                              }};
-  EXPECT_THAT([&] { play_match(options, Reporter{}); }, testing::ThrowsMessage<Error>(HasSubstr("no such name")));
-  EXPECT_EQ(look_ups, 1);
-}
-
-TEST(Server, DealsBodiesByNameOrElseInTurn) {
-  World world = make_world(parse_scene(three_pieces));
-  const auto id = [&](const char* name) { return world.find_by_name(name); };
-  using Hands = std::vector<std::vector<BodyId>>;
-  EXPECT_TRUE(deal_bodies(world, 2) == (Hands{{id("a"), id("c")}, {id("b")}}));
-  for (const char* name : {"player1_paddle", "player10", "players"}) world.add({.name = name});
-  EXPECT_TRUE(deal_bodies(world, 2) == (Hands{{}, {id("player1_paddle")}}));
-}
-
-TEST(Address, IsAHostAndAPort) {
-  EXPECT_EQ(parse_address("localhost:7777").host, "localhost");
-  EXPECT_EQ(parse_address("localhost:7777").port, 7777);
-  for (const char* bad : {"localhost", ":1", "a:", "a:0", "a:65536", "a:-1", "a:1x"})
-    EXPECT_THROW(parse_address(bad), Error) << bad;
-  EXPECT_TRUE(is_loopback({"127.0.0.2"}));
-  EXPECT_FALSE(is_loopback({"0.0.0.0"}));
-  EXPECT_EQ(look_up({"127.100.100.100", 5}).host, "127.100.100.100");
-}
-
-TEST(Reporter, NamesADesyncsOwnerByItsKindAndKeepsEveryDigit) {
-  const Difference found{
-      .name = "rod", .field = "joints[0].length", .value_a = "9999999.0000000002", .value_b = "null"};
-  testing::internal::CaptureStdout();
-  net::Reporter{}.notice({.kind = LockstepNotice::Kind::Desync, .tick = 7, .desync = Desync{.difference = found}}, {});
-  EXPECT_EQ(testing::internal::GetCapturedStdout(),
-            R"({"event":"desync","tick":7,"joint":"rod","field":"joints[0].length",)"
-            R"("expected":9999999.0000000002,"actual":null})"
-            "\n");
-}
-
-TEST(Reporter, EscapesControlCharactersInBothFormats) {
-  const std::string name = "a\x1b\x7f\xc2\x9bz";
-  const Difference found{.name = name, .field = "mass", .value_a = "\"\xc2\x9b\"", .value_b = "null"};
-  for (const Reporter& reporter : {Reporter{}, Reporter{[](std::string_view) {}}}) {
-    testing::internal::CaptureStdout();
-    reporter.notice({.kind = LockstepNotice::Kind::Desync, .text = name, .desync = Desync{.difference = found}}, {});
-    const std::string line = testing::internal::GetCapturedStdout();
-    EXPECT_THAT(line, HasSubstr(R"("a\u001b\u007f\u009bz")"));
-    EXPECT_EQ(line.find_first_of("\x1b\x7f\x9b"), std::string::npos);
-  }
+TEST_F(Serving, AListenerServesAHostThatTheGameRunsItself) {
+  Listener listener{{.port = 0, .max_players = 2}};
+  options.listen.port = listener.info().port;
+  for (LockstepSeat& seat : rules.seats) seat.token = make_token(listener.info());
+  World world = starting_world();
+  Shove game;
+  LockstepHost host{world, game, rules};
+  listener.add(host);
+  EXPECT_THROW(listener.add(host), Error);
+  for (const LockstepSeat& seat : rules.seats) join(udp(), seat.token).orders_to_give = 2;
+  detail::net::Stopwatch clock;
+  ASSERT_TRUE(play_until([&] {
+    listener.receive(1ms);
+    host.update(clock.lap());
+    listener.send();
+    return host.finished() && !listener.delivering() && players[0].client.done() && players[1].client.done();
+  }));
+  listener.remove(host);
+  EXPECT_EQ(game.orders, 4);
+  for (const RigPlayer& player : players) EXPECT_EQ(player.world.hash(), world.hash());
 }
 
 }  // namespace

@@ -1,140 +1,13 @@
-"""Real servers and clients as processes, over UDP on loopback. Each wait is for an event, never for a time."""
+"""Matches over UDP."""
 import json
-import os
 import socket
-import subprocess
-import tempfile
-import threading
-import time
 import unittest
-from pathlib import Path
-from typing import Any
 
-from relay import LOOPBACK, Relay
-
-FIXSTEP = os.environ["FIXSTEP"]
-DEADLINE = 60  # Seconds for all the waits of one test. Only a failing test takes so long.
-Event = dict[str, Any]
+from processes import MatchCase, scene
+from relay import LOOPBACK
 
 
-def scene(commands: list[Event]) -> str:
-    wall = {"type": "chain", "points": [[-6, -6], [6, -6], [6, 6], [-6, 6]], "loop": True}
-    discs = [
-        {"name": f"disc{i}", "position": [i % 3 * 3 - 3, i // 3 * 3 - 3], "shape": {"type": "circle", "radius": 1}}
-        for i in range(9)
-    ]
-    return json.dumps(
-        {
-            "format": "fixstep-scene",
-            "version": 1,
-            "world": {"tick_rate": 50},
-            "defaults": {"restitution": 0.9},
-            "commands": commands,
-            "bodies": [{"name": "wall", "type": "static", "shape": wall}, *discs],
-        }
-    )
-
-
-class Process:
-    """A `fixstep` command and the JSON lines that it has printed."""
-
-    def __init__(self, folder: Path, end: float, *arguments: object) -> None:
-        self._end = end
-        self.events: list[Event] = []
-        self._child = subprocess.Popen(
-            [FIXSTEP, *map(str, arguments), "--json"],
-            cwd=folder,
-            text=True,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-        )
-        self._lines: list[str] = []
-        self._reader = threading.Thread(target=self._read)
-        self._reader.start()
-
-    def _read(self) -> None:
-        assert self._child.stdout
-        with self._child.stdout as output:
-            for line in output:
-                self._lines.append(line)
-                if line.startswith("{"):
-                    self.events.append(json.loads(line))
-
-    def output(self) -> str:
-        return "".join(self._lines)
-
-    def all(self, event: str, **fields: object) -> list[Event]:
-        return [each for each in self.events if {"event": event, **fields}.items() <= each.items()]
-
-    def wait_for(self, event: str, **fields: object) -> Event:
-        while not self.all(event, **fields) and self._reader.is_alive() and time.monotonic() < self._end:
-            time.sleep(0.02)
-        assert self.all(event, **fields), f"no {event} {fields} in:\n{self.output()}"
-        return self.all(event, **fields)[0]
-
-    def status(self) -> int:
-        code = self._child.wait(self._end - time.monotonic())
-        self._reader.join()
-        return code
-
-    def kill(self) -> None:
-        self._child.kill()
-        self._child.wait()
-        self._reader.join()
-
-
-class Matches(unittest.TestCase):
-    def setUp(self) -> None:
-        self.end = time.monotonic() + DEADLINE
-        folder = tempfile.TemporaryDirectory()
-        self.addCleanup(folder.cleanup)
-        self.folder = Path(folder.name)
-        (self.folder / "scene.json").write_text(scene([{"tick": 20, "do": "set_gravity", "value": [0, -1]}]))
-
-    def start(self, *arguments: object) -> Process:
-        process = Process(self.folder, self.end, *arguments)
-        self.addCleanup(process.kill)
-        return process
-
-    def serve(self, *options: object) -> tuple[Process, int]:
-        server = self.start("serve", "scene.json", "--port", 0, *options)
-        return server, server.wait_for("listening", host=LOOPBACK)["port"]
-
-    def join(self, port: int, *options: object) -> Process:
-        patience = [] if "--patience" in options else ["--patience", DEADLINE]
-        return self.start("join", f"{LOOPBACK}:{port}", *patience, *options)
-
-    def storm(self, port: int) -> Relay:
-        relay = Relay(port, loss=0.1, delay=0.15, jitter=0.05)
-        self.addCleanup(relay.close)
-        return relay
-
-    def report(self, *arguments: object) -> Event:
-        done = subprocess.run(
-            [FIXSTEP, *map(str, arguments), "--json"],
-            cwd=self.folder,
-            capture_output=True,
-            timeout=self.end - time.monotonic(),
-            check=False,
-        )
-        return dict(json.loads(done.stdout))
-
-    def recorded(self, replay: str = "matches/match-1.replay") -> dict[int, Event]:
-        whole_lines = (self.folder / replay).read_text().split("\n")[1:-1]
-        return {line["tick"]: line for line in map(json.loads, reversed(whole_lines)) if "tick" in line}
-
-    def wait_for_tick(self, tick: int) -> None:
-        while tick not in self.recorded():
-            self.assertLess(time.monotonic(), self.end)
-            time.sleep(0.05)
-
-    def assert_one_hash(self, server: Process, clients: list[Process], ticks: int, match: int = 0) -> None:
-        end = server.wait_for("finished", match=match, tick=ticks)
-        for client in clients:
-            self.assertEqual(client.wait_for("finished", tick=ticks)["hash"], end["hash"])
-        self.assertEqual(self.report("verify", end["replay"])["replays"][0]["status"], "ok")
-        self.assertEqual(self.recorded(end["replay"])[ticks]["hash"], end["hash"])
-
+class Matches(MatchCase):
     def test_a_storm_a_killed_client_and_a_corrupted_one(self) -> None:
         server, port = self.serve("--players", 3, "--private", "--ticks", 350, "--max-prediction", 30, "--timeout", 20)
         relay = self.storm(port)
@@ -193,6 +66,33 @@ class Matches(unittest.TestCase):
         lost = client.wait_for("lost")
         self.assertEqual(self.recorded()[lost["tick"]]["hash"], lost["hash"])
 
+    def test_a_killed_server_goes_on_where_it_was_and_nothing_crosses_in_the_clear(self) -> None:
+        options = ("--private", "--ticks", 150, "--timeout", 3, "--max-prediction", 30)
+        server, port = self.serve(*options)
+        relay = self.storm(port)
+        tokens = [seat["token"] for seat in server.all("seat")]
+        clients = [self.join(relay.port, "--token", token) for token in tokens]
+        self.wait_for_tick(50)
+        server.kill()
+        before = self.recorded()
+
+        other, _ = self.serve(*options[:2], 151, *options[3:])
+        other.wait_for_text("match-1.replay is unfinished, and is not resumed")
+        other.kill()
+        fresh, _ = self.serve(*options, "--fresh")
+        self.assertEqual(fresh.all("restarted"), [])
+        fresh.kill()
+        (self.folder / "matches/match-3.replay").unlink()
+
+        server, _ = self.serve(*options, "--port", port)
+        self.assertEqual([each["tick"] for each in server.all("restarted")], [max(before)])
+        self.assertEqual([seat["token"] for seat in server.all("seat")], tokens)
+        self.assert_one_hash(server, clients, 150)
+        self.assertLessEqual(before.items(), self.recorded().items())
+        self.assertEqual([each.status() for each in (*clients, server)], [0, 0, 0])
+        for secret in [*(token[:32].encode() for token in tokens), b"disc1"]:
+            self.assertNotIn(secret, relay.overheard)
+
     def test_many_matches_scripts_strangers_and_noise(self) -> None:
         server, port = self.serve(
             "--players", 2, "--players-to-start", 1, "--matches", 2, "--private", "--ticks", 40, "--timeout", 20
@@ -200,7 +100,11 @@ class Matches(unittest.TestCase):
         with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as noise:
             for size in (0, 1, 50, 1400, 9000):
                 noise.sendto(bytes(i * 37 % 256 for i in range(size)), (LOOPBACK, port))
-        for options, reason in [([], "a token is needed"), (["--token", "guess"], "no seat has this token")]:
+        for options, reason in [
+            ([], "a token is needed"),
+            (["--token", "guess"], "no seat has this token"),
+            (["--server-key", "0" * 32], "the server's key is not the expected one"),
+        ]:
             stranger = self.join(port, *options)
             self.assertEqual(stranger.status(), 2)
             self.assertIn(reason, stranger.output())

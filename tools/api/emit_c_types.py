@@ -18,9 +18,9 @@ def emit(api: Api) -> dict[str, str]:
     return {PATH: clang_format(PATH, header_text(lay_out(api)))}
 
 
-def whole_header(abi: Abi) -> Header:
-    """All that fixstep.h declares once this emitter's file is written."""
-    return c_header.read(ROOT / "include/fixstep/fixstep.h", {ROOT / PATH: header_text(abi)})
+def whole_header(abi: Abi, name: str = "fixstep.h") -> Header:
+    """All that a header declares, with what it includes, once this emitter's file is written."""
+    return c_header.read(ROOT / "include/fixstep" / name, {ROOT / PATH: header_text(abi)})
 
 
 def clang_format(path: str, text: str) -> str:

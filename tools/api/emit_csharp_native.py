@@ -1,8 +1,8 @@
-"""Emits what C# needs to call fixstep.h: its functions, its structs and their bits."""
+"""Emits what C# needs to call fixstep.h and net.h: their functions, their structs and their bits."""
 import c_rules
 import csharp_names as names
 from c_abi import Abi, lay_out
-from c_header import Header, Member
+from c_header import Function, Header, Member
 from emit_c_types import whole_header
 from csharp_names import INDENT, block, statement
 from model import Api
@@ -44,14 +44,16 @@ PARAMETER_NAMES = {"out": "result", "object": "handle", "base": "x"}
 
 def emit(api: Api) -> dict[str, str]:
     abi = lay_out(api)
-    header = whole_header(abi)
+    header = whole_header(abi, "net.h")
+    engine = whole_header(abi).functions
+    sockets = [function for function in header.functions if function not in engine]
+    interop = ["using System.Runtime.InteropServices;"]
     twins = PUBLIC_TWINS | {c_rules.handle_name(handle.name): handle.name for handle in abi.handles}
     twins |= {struct.c_name: names.type_name(struct.name) for struct in abi.results.values()}
     unused = "#pragma warning disable CS0649 // The library writes some of the fields."
     return {
-        f"{names.FOLDER}/Native.g.cs": names.source_file(
-            ["using System.Runtime.InteropServices;"], _imports(header, twins)
-        ),
+        f"{names.FOLDER}/Native.g.cs": names.source_file(interop, _imports("Native", engine, header, twins)),
+        f"{names.FOLDER}/NativeNet.g.cs": names.source_file(interop, _imports("NativeNet", sockets, header, twins)),
         f"{names.FOLDER}/NativeStructs.g.cs": names.source_file([unused], _structs(header, twins) + _bits(abi)),
     }
 
@@ -65,14 +67,14 @@ def _stored(header: Header, twins: dict[str, str], type: str) -> str:
     return twins.get(type) or (names.native_name(type) if type in header.structs else _basic(header, type))
 
 
-def _imports(header: Header, twins: dict[str, str]) -> list[str]:
+def _imports(class_name: str, functions: list[Function], header: Header, twins: dict[str, str]) -> list[str]:
     def passed(type: str) -> str:
         """A value goes as a plain number, since some targets pass a struct of one field otherwise."""
         target = type.removeprefix("const ").rstrip("*")
         return _stored(header, twins, target) + "*" * type.count("*") if "*" in type else _basic(header, type)
 
     body = []
-    for function in header.functions:
+    for function in functions:
         parameters = (
             f"{passed(each.type)} {PARAMETER_NAMES.get(each.name, camel(each.name))}" for each in function.parameters
         )
@@ -80,7 +82,7 @@ def _imports(header: Header, twins: dict[str, str]) -> list[str]:
         body += statement(
             f"internal static extern {passed(function.result)} {function.name}({', '.join(parameters)});", 2
         )
-    return block("internal static unsafe partial class Native", body, 1)
+    return block(f"internal static unsafe partial class {class_name}", body, 1)
 
 
 def _structs(header: Header, twins: dict[str, str]) -> list[str]:

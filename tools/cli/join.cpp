@@ -4,7 +4,7 @@
 #include "cli/files.hpp"
 #include "cli/subcommand.hpp"
 #include "fixstep/decimal.hpp"
-#include "net/client.hpp"
+#include "net/bot_player.hpp"
 
 namespace fixstep::cli {
 namespace {
@@ -12,6 +12,8 @@ namespace {
 struct JoinOptions {
   std::string server;
   std::string token;
+  std::string server_key;
+  std::string trust;
   std::string script;
   std::string speed = "5";
   std::optional<uint64_t> seed = 1;
@@ -21,8 +23,10 @@ struct JoinOptions {
   bool json = false;
 
   void declare(Arguments& arguments) {
-    arguments.text("server", "HOST:PORT", server, "Where `fixstep serve` listens");
+    arguments.text("server", "ADDRESS", server, "Where `fixstep serve` listens: HOST:PORT, or wss://HOST:PORT");
     arguments.text("--token", "TOKEN", token, "The seat's token (FIXSTEP_TOKEN, or else an open seat)");
+    arguments.text("--server-key", "KEY", server_key, "The key that a UDP server must prove (the one in the token)");
+    arguments.text("--trust", "FILE", trust, "The certificates that vouch for a wss:// server (the system's)");
     arguments.flag("--spectate", spectate, "Watch the match, and take no seat");
     arguments.number("--seed", seed, 0, UINT64_MAX, "Seeds the bot (1)");
     arguments.text("--speed", "V", speed, "The bot's fastest flick (5)");
@@ -43,13 +47,15 @@ net::Bot make_bot(const JoinOptions& options) {
 }
 
 int join(const JoinOptions& options) {
-  net::ClientOptions client{net::parse_address(options.server), options.token, make_bot(options),
-                            std::chrono::seconds{*options.patience}};
-  if (const char* token = std::getenv("FIXSTEP_TOKEN"); token != nullptr && client.token.empty()) client.token = token;
-  client.spectate = options.spectate;
-  if (options.corrupt_at) client.corrupt_at = *options.corrupt_at;
+  net::BotPlayerOptions player{
+      {options.server, options.server_key, options.trust, std::chrono::seconds{*options.patience}},
+      {.token = options.token, .spectate = options.spectate},
+      make_bot(options),
+      options.corrupt_at};
+  if (const char* token = std::getenv("FIXSTEP_TOKEN"); token != nullptr && options.token.empty())
+    player.session.token = token;
   const net::Reporter reporter{options.json ? nullptr : log_info};
-  const bool in_step = net::play_match(client, reporter);
+  const bool in_step = net::play_match(player, reporter);
   reporter.require_written();
   return in_step ? exit_ok : exit_differs;
 }

@@ -2,7 +2,8 @@
 #include "cli/files.hpp"
 #include "cli/subcommand.hpp"
 #include "fixstep/decimal.hpp"
-#include "net/server.hpp"
+#include "net/bot.hpp"
+#include "net/server_log.hpp"
 #include "net/speed_limit.hpp"
 
 namespace fixstep::cli {
@@ -13,6 +14,10 @@ struct ServeOptions {
   std::string listen = "127.0.0.1";
   std::string folder = "matches";
   std::string max_speed;
+  std::string certificate;
+  std::string private_key;
+  std::vector<std::string> origins;
+  std::optional<uint64_t> websocket_port;
   std::optional<uint64_t> max_commands = 16;
   std::optional<uint64_t> players = 2;
   std::optional<uint64_t> players_to_start;
@@ -26,6 +31,9 @@ struct ServeOptions {
   std::optional<uint64_t> spectators = 0;
   bool open = false;
   bool tokens_only = false;
+  bool behind_proxy = false;
+  bool compress = false;
+  bool fresh = false;
   bool json = false;
 
   void declare(Arguments& arguments) {
@@ -34,6 +42,11 @@ struct ServeOptions {
     arguments.number("--players-to-start", players_to_start, 1, 64, "Start once this many players are there (all)");
     arguments.number("--matches", matches, 1, 2000, "Matches to host side by side (1)");
     arguments.number("--port", port, 0, 65535, "The UDP port, or 0 for any that is free (7777)");
+    arguments.number("--websocket-port", websocket_port, 0, 65535, "A TCP port for browsers, or 0 for any (none)");
+    arguments.text("--certificate", "FILE", certificate, "With --private-key, in PEM form: makes it wss://");
+    arguments.text("--private-key", "FILE", private_key, "The certificate's key");
+    arguments.flag("--behind-proxy", behind_proxy, "A proxy does the WebSocket's TLS");
+    arguments.texts("--origin", "SITE", origins, "The sites whose pages may connect (on loopback, this machine's)");
     arguments.text("--listen", "ADDRESS", listen, "The IPv4 address to listen on (127.0.0.1)");
     arguments.flag("--open", open, "Give unused seats to whoever asks (the default on loopback)");
     arguments.flag("--private", tokens_only, "Give a seat only for its token (the default elsewhere)");
@@ -47,6 +60,8 @@ struct ServeOptions {
     arguments.text("--max-speed", "V", max_speed, "The highest speed that a player may give a body (from the scene)");
     arguments.number("--max-commands", max_commands, 1, 4096, "Players' commands for one body in one tick (16)");
     arguments.text("--folder", "DIR", folder, "Where replays and desync dumps go (matches)");
+    arguments.flag("--compress", compress, "Write the replays with zstd");
+    arguments.flag("--fresh", fresh, "Start new matches, though a killed server left some unfinished");
     arguments.flag("--json", json, "Print every event as a line of JSON");
   }
 };
@@ -60,46 +75,81 @@ Fixed max_speed(const ServeOptions& options, const Scene& scene) {
   return *speed;
 }
 
+net::ListenOptions listen_options(const ServeOptions& options) {
+  net::ListenOptions listen{.address = options.listen,
+                            .port = static_cast<uint16_t>(*options.port),
+                            .certificate = options.certificate,
+                            .private_key = options.private_key,
+                            .behind_proxy = options.behind_proxy,
+                            .origins = options.origins,
+                            .max_players = narrow((*options.players + *options.spectators) * *options.matches)};
+  if (options.websocket_port) listen.websocket_port = static_cast<uint16_t>(*options.websocket_port);
+  return listen;
+}
+
+net::MatchSetup set_up_match(const ServeOptions& options, const Scene& scene, Fixed speed_limit, bool loopback) {
+  net::MatchSetup setup{
+      .world = make_world(scene),
+      .rules = {.open_seats = options.open || (loopback && !options.tokens_only),
+                .players_to_start = narrow(options.players_to_start.value_or(*options.players)),
+                .input_delay = narrow(options.input_delay),
+                .max_prediction = narrow(options.max_prediction),
+                .last_tick = options.ticks.value_or(scene.run().ticks),
+                .timeout = std::chrono::seconds{*options.timeout},
+                .director = [script = ScenePlayer{scene}](World& world) mutable { script.apply_due(world); },
+                .max_speed = speed_limit,
+                .max_commands_per_body = narrow(options.max_commands),
+                .input_deadline = std::chrono::milliseconds{*options.input_deadline},
+                .max_spectators = narrow(options.spectators)}};
+  for (std::vector<BodyId>& bodies : net::deal_bodies(setup.world, narrow(options.players)))
+    setup.rules.seats.push_back({.bodies = std::move(bodies)});
+  return setup;
+}
+
+/// What a restart must have in common with a killed server, to take over its matches.
+std::string label_of(const ServeOptions& options, const Scene& scene) {
+  return "scene " + net::hex(make_world(scene).hash()) + ", " + std::to_string(*options.players) + " players, " +
+         std::to_string(options.ticks.value_or(scene.run().ticks)) + " ticks";
+}
+
 int serve(const ServeOptions& options) {
   if (options.open && options.tokens_only) throw Error(ErrorCode::InvalidValue, "--open", "cannot go with --private");
   if (options.players_to_start > options.players)
     throw Error(ErrorCode::OutOfRange, "--players-to-start", "is more than --players");
   const Scene scene = read_scene(options.scene);
   const Fixed speed_limit = max_speed(options, scene);
-  const net::Reporter reporter{options.json ? nullptr : log_info};
-  const net::Address address{options.listen, static_cast<uint16_t>(*options.port)};
-  const bool loopback = net::is_loopback(address);
-  if (!loopback) log_warning("other machines can reach this server, and nothing that it sends is encrypted");
+  const std::string label = label_of(options, scene);
+  const net::ListenOptions listen = listen_options(options);
+  const bool loopback = net::is_loopback(listen);
+  bool resuming = true;
+  net::Server server{{.listen = listen,
+                      .setup = [&](const std::string& wanted) -> std::optional<net::MatchSetup> {
+                        if (wanted != label || (resuming && options.fresh)) return {};
+                        return set_up_match(options, scene, speed_limit, loopback);
+                      },
+                      .folder = options.folder,
+                      .compress = options.compress}};
+  resuming = false;
+  const bool resumed = server.busy();
+  for (uint64_t count = 0; !resumed && count < *options.matches; ++count) server.add_match(label);
 
-  const net::ServerOptions server{
-      .address = address,
-      .players = narrow(options.players),
-      .matches = narrow(options.matches),
-      .folder = options.folder,
-      .rules = {.open_seats = options.open || (loopback && !options.tokens_only),
-                .players_to_start = narrow(options.players_to_start ? options.players_to_start : options.players),
-                .input_delay = narrow(options.input_delay),
-                .max_prediction = narrow(options.max_prediction),
-                .last_tick = options.ticks.value_or(scene.run().ticks),
-                .timeout = std::chrono::seconds{*options.timeout},
-                .max_speed = speed_limit,
-                .max_commands_per_body = narrow(options.max_commands),
-                .input_deadline = std::chrono::milliseconds{*options.input_deadline},
-                .max_spectators = narrow(options.spectators)},
-      .on_listening =
-          [&](uint64_t port) {
-            reporter.result("listening", {{"host", address.host},
-                                          {"port", port},
-                                          {"max_speed", net::Reporter::RawJson{to_string(speed_limit)}}});
-          },
-      .on_warning = log_warning};
+  const net::Reporter reporter{options.json ? nullptr : log_info};
+  net::ServerLog log{reporter, log_warning, narrow(options.players), *options.spectators > 0};
   catch_interrupts();
-  const bool in_step = net::serve_matches(scene, server, reporter, interrupted);
+  for (net::Match* match : server.matches()) log.announce(*match, resumed);
+  log.listening(options.listen, server.info(), speed_limit);
+  while (server.busy()) {
+    if (interrupted()) {
+      for (net::Match* match : server.matches()) match->host().finish();
+    }
+    for (const net::ServerEvent& event : server.update()) log.report(event);
+  }
+  log.throw_if_any_failed();
   reporter.require_written();
-  return interrupted() ? exit_interrupted : in_step ? exit_ok : exit_differs;
+  return interrupted() ? exit_interrupted : log.in_step() ? exit_ok : exit_differs;
 }
 
-const Subcommand serve_command{"serve", "Host lockstep matches over UDP, and record each", serve};
+const Subcommand serve_command{"serve", "Host lockstep matches over UDP and WebSocket, and record each", serve};
 
 }  // namespace
 }  // namespace fixstep::cli

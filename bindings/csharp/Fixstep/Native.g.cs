@@ -14,6 +14,8 @@ namespace Fixstep
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern byte* fxs_last_error();
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_fail(Status status, byte* message);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern long fxs_add(long a, long b);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern long fxs_sub(long a, long b);

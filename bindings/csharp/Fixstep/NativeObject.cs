@@ -25,6 +25,7 @@ namespace Fixstep
             GC.SuppressFinalize(this);
         }
 
+        private protected virtual Status Destroy(ulong owned) => Native.fxs_destroy(owned);
         private protected virtual void DisposeParts() { }
         private protected virtual bool PutsOffDisposal() => false;
 
@@ -59,7 +60,7 @@ namespace Fixstep
         private void Release()
         {
             // It fails only if another thread has destroyed the object already.
-            if (handle != 0) _ = Native.fxs_destroy(handle);
+            if (handle != 0) _ = Destroy(handle);
             handle = 0;
         }
     }

@@ -750,6 +750,49 @@ namespace Fixstep
         public fixed byte Reserved[3];
     }
 
+    internal unsafe struct NativeClientOptions
+    {
+        public uint Size;
+        public uint PatienceMs;
+        public ulong Address;
+        public ulong ServerKey;
+        public ulong TrustedCertificates;
+        public byte AllowUnencrypted;
+        public fixed byte Reserved[7];
+    }
+
+    internal unsafe struct NativeClientInfo
+    {
+        public ulong Reason;
+        public uint Status;
+        public fixed byte Reserved[4];
+    }
+
+    internal unsafe struct NativeListenOptions
+    {
+        public uint Size;
+        public uint MaxPlayers;
+        public ulong Fields;
+        public ulong Address;
+        public ulong Certificate;
+        public ulong PrivateKey;
+        public ulong KeyFile;
+        public ulong Origins;
+        public uint Port;
+        public uint WebsocketPort;
+        public byte BehindProxy;
+        public fixed byte Reserved[7];
+    }
+
+    internal unsafe struct NativeListenerInfo
+    {
+        public ulong Key;
+        public uint Port;
+        public uint WebsocketPort;
+        public byte Delivering;
+        public fixed byte Reserved[7];
+    }
+
     internal static class SurfaceMaterialBits
     {
         public const ulong Restitution = 1UL << 0;

@@ -14,8 +14,8 @@ namespace Fixstep.Tests
         private const BindingFlags Any = BindingFlags.Public | BindingFlags.NonPublic;
 
         private static readonly Assembly Binding = typeof(World).Assembly;
-        private static readonly string Functions = Read("fixstep.h") + Read("c/lockstep.h");
-        private static readonly string Header = Read("fixstep.h") +
+        private static readonly string Functions = Read("fixstep.h") + Read("c/lockstep.h") + Read("net.h");
+        private static readonly string Header = Read("fixstep.h") + Read("net.h") +
             string.Concat(Directory.GetFiles("include/fixstep/c").Select(path => Read("c/" + Path.GetFileName(path))));
 
         private static readonly Dictionary<string, string> StructNames = new()
@@ -41,6 +41,8 @@ namespace Fixstep.Tests
             ["SessionStatus"] = "SESSION_",
             ["SeatBits"] = "SEAT_",
             ["HostBits"] = "HOST_",
+            ["ClientStatus"] = "CLIENT_",
+            ["ListenBits"] = "LISTEN_",
         };
 
         public static void StructsHaveTheHeadersLayout()
@@ -88,7 +90,8 @@ namespace Fixstep.Tests
         }
 
         internal static IEnumerable<MethodInfo> Imports() =>
-            Binding.GetType("Fixstep.Native").GetMethods(Any | BindingFlags.Static)
+            new[] { Binding.GetType("Fixstep.Native"), Binding.GetType("Fixstep.NativeNet") }
+                .SelectMany(type => type.GetMethods(Any | BindingFlags.Static))
                 .Where(method => method.Attributes.HasFlag(MethodAttributes.PinvokeImpl));
 
         private static string PassedAs(Type type) =>
@@ -128,7 +131,7 @@ namespace Fixstep.Tests
         private static void Compile(List<string> claims)
         {
             Expect.True(claims.Count > 30, "there is something to check");
-            string source = "#include <fixstep/fixstep.h>\n" +
+            string source = "#include <fixstep/net.h>\n" +
                 string.Concat(claims.Select(claim => $"_Static_assert({claim}, \"{claim}\");\n"));
             bool x64 = RuntimeInformation.ProcessArchitecture == Architecture.X64;
             foreach (string target in x64 ? "-m64 -m32".Split(' ') : new[] { string.Empty })

@@ -13,6 +13,7 @@ PACKAGES = {
     "CLI11": "cli11",
     "SPDLOG": "spdlog",
     "ZSTD": "libzstd",
+    "SODIUM": "libsodium",
 }
 EVERYTHING = ["-DFIXSTEP_BUILD_IO=ON", "-DFIXSTEP_BUILD_TOOLS=ON"]
 NOTHING_INSTALLED = [
@@ -38,14 +39,18 @@ class Libraries(ProjectTest):
         return [f"-DFETCHCONTENT_SOURCE_DIR_{prefix}{name}={folder}" for name, folder in self.sources.items()]
 
     def assert_uses_the_sources(self, build, *names):
-        folders = build.include_folders("fixstep_cli")
-        for name in names or self.sources.keys() - {"ZSTD"}:  # Only fixstep_io includes zstd.
-            self.assertTrue({self.sources[name], self.sources[name] / "include"} & set(folders), name)
+        folders = [
+            folder for target in ("cli", "io", "sockets") for folder in build.include_folders(f"fixstep_{target}")
+        ]
+        for name in names or self.sources:
+            self.assertTrue(any(folder.is_relative_to(self.sources[name]) for folder in folders), name)
 
     def assert_leaves_the_game_alone(self, build):
         self.assertEqual([name for name in build.targets if not name.startswith("fixstep_")], ["game"])
         cache = (build.folder / "CMakeCache.txt").read_text()
-        self.assertEqual(re.findall(r"^(?:HWY|JSON|CLI11|SPDLOG|ENET|XXHASH|HAS|BUILD)_\w+", cache, re.MULTILINE), [])
+        self.assertEqual(
+            re.findall(r"^(?:HWY|JSON|CLI11|SPDLOG|ENET|SODIUM|XXHASH|HAS|BUILD)_\w+", cache, re.MULTILINE), []
+        )
         run("cmake", "--install", build.folder, "--prefix", build.folder / "installed")
         self.assertFalse((build.folder / "installed").exists())
 
@@ -53,7 +58,16 @@ class Libraries(ProjectTest):
         build = self.game(*EVERYTHING, *self.source_options())
         self.assert_uses_the_sources(build)
         self.assert_leaves_the_game_alone(build)
-        run("cmake", "--build", build.folder, "--target", "fixstep_spdlog", "fixstep_enet", "fixstep_zstd")
+        run(
+            "cmake",
+            "--build",
+            build.folder,
+            "--target",
+            "fixstep_spdlog",
+            "fixstep_enet",
+            "fixstep_zstd",
+            "fixstep_sodium",
+        )
 
     def test_downloads_add_nothing_to_the_game_which_can_still_fetch_its_own(self):
         fetch_own = """
@@ -70,6 +84,12 @@ class Libraries(ProjectTest):
         self.assert_uses_the_sources(build)
         self.assert_leaves_the_game_alone(build)
         self.assertLessEqual({"hwy", "enet"}, self.game(*options, after=fetch_own).targets.keys())
+
+    def test_without_boost_the_network_is_udp_alone(self):
+        build = self.game("-DFIXSTEP_BUILD_IO=ON", "-DFIXSTEP_BUILD_NET=ON", "-DCMAKE_DISABLE_FIND_PACKAGE_Boost=ON")
+        self.assertIn("without WebSocket", build.log)
+        self.assertNotIn("fixstep_cli", build.targets)
+        run(*build.compile_command("absent.cpp"), "-fsyntax-only")
 
     def test_the_games_own_copies_are_used(self):
         own = ["HIGHWAY", "JSON", "ENET"]

@@ -22,6 +22,8 @@ TOOL_LIBRARIES = {
     "src/spdlog.cpp": "",
     "include/enet/enet.h": "#define ENET_VERSION_MAJOR 9",
     "host.c": "",
+    "src/libsodium/include/sodium.h": "#define SODIUM_LIBRARY_VERSION_MAJOR 99",
+    "src/libsodium/core.c": "",
 }
 
 
@@ -34,7 +36,7 @@ class Platforms(ProjectTest):
         self.assertIn("fixstep_c_static", targets)
         self.assertNotIn("fixstep_cli", targets)
         libraries = self.new_folder(TOOL_LIBRARIES)
-        ios += [f"-DFETCHCONTENT_SOURCE_DIR_{name}={libraries}" for name in ("CLI11", "SPDLOG", "ENET")]
+        ios += [f"-DFETCHCONTENT_SOURCE_DIR_{name}={libraries}" for name in ("CLI11", "SPDLOG", "ENET", "SODIUM")]
         command = self.top_level(*ios, "-DFIXSTEP_BUILD_TOOLS=ON")
         self.assertEqual(command.targets["fixstep_cli"]["artifacts"][0]["path"], "bin/fixstep.app/fixstep")
 

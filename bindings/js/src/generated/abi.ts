@@ -672,6 +672,7 @@ export interface Functions {
   fxs_simulation_number: () => number;
   fxs_status_name: (status: number) => number;
   fxs_last_error: () => number;
+  fxs_fail: (status: number, message: number) => number;
   fxs_add: (a: bigint, b: bigint) => bigint;
   fxs_sub: (a: bigint, b: bigint) => bigint;
   fxs_mul: (a: bigint, b: bigint) => bigint;

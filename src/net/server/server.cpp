@@ -1,0 +1,163 @@
+#include <algorithm>
+
+#include "io/files/input_file.hpp"
+#include "lockstep/protocol.hpp"
+#include "net/server/hosted_match.hpp"
+
+namespace fixstep::net {
+
+using namespace detail::net;
+
+namespace {
+
+constexpr uint32_t seconds_in_a_day = 86'400;
+
+/// The options for the sockets, with the key's file made ready. It checks them first, so that bad ones leave no folder.
+ListenOptions prepare(const ServerOptions& options, MatchFolder& folder) {
+  if (!options.setup) throw Error(ErrorCode::InvalidValue, "setup", "is needed");
+  if (options.keyframe_seconds == 0 || options.keyframe_seconds > seconds_in_a_day)
+    throw Error(ErrorCode::OutOfRange, "keyframe_seconds", "must be from 1 to 86400");
+  Gateway::check(options.listen);
+  ListenOptions listen = options.listen;
+  if (listen.key_file.empty()) listen.key_file = folder.key_file();
+  return listen;
+}
+
+/// Whether a player who had this port would find the server again. One that takes any port cannot be expected to.
+bool still_serves(const Setting<uint16_t>& asked, uint16_t before) { return asked == 0 || (asked && asked == before); }
+
+}  // namespace
+
+class Server::Impl {
+ public:
+  explicit Impl(ServerOptions options)
+      : options_(std::move(options)),
+        venue_{MatchFolder{options_.folder, options_.compress}, {}, options_.compress, options_.keyframe_seconds},
+        gateway_(prepare(options_, venue_.folder),
+                 detail::lockstep::encode_message(detail::lockstep::Goodbye{"no match is in play"})) {
+    venue_.info = gateway_.info();
+    if (options_.listen.key_file.empty()) venue_.folder.remember_key(gateway_.key());
+    for (const std::filesystem::path& replay : venue_.folder.saved_replays()) {
+      try {
+        resume(replay);
+      } catch (const std::exception& error) {
+        warn(detail::path_text(replay) + " is unfinished, and is not resumed: " + error.what());
+      }
+    }
+    stopwatch_.lap();
+  }
+
+  Match& add_match(const std::string& label) {
+    return keep(std::make_unique<HostedMatch>(venue_, taken_, label, set_up(label)));
+  }
+
+  std::span<const ServerEvent> update(milliseconds wait) {
+    remove_ended();
+    gateway_.receive(behind_ ? milliseconds{} : wait);
+    const nanoseconds elapsed = stopwatch_.lap();
+    behind_ = scheduler_.run_round([&](size_t index, const Scheduler::MayPlay& may_play) {
+      // Send the others' packets first, so that their players can answer during the long tick.
+      if (scheduler_.costly(index)) gateway_.flush();
+      matches_[index]->update(elapsed, may_play);
+      gateway_.deliver(*matches_[index]);
+    });
+    gateway_.flush();
+    for (std::string& warning : gateway_.take_warnings()) warn(std::move(warning));
+    reported_.clear();
+    reported_.swap(venue_.events);
+    return reported_;
+  }
+
+ private:
+  friend class Server;
+
+  MatchSetup set_up(const std::string& label) {
+    std::optional<MatchSetup> setup = options_.setup(label);
+    if (!setup) throw Error(ErrorCode::InvalidValue, "", "this server sets up no such match");
+    if (places() + setup->rules.seats.size() + setup->rules.max_spectators > options_.listen.max_players) {
+      throw Error(ErrorCode::LimitExceeded, "",
+                  "the server has room for " + std::to_string(options_.listen.max_players) + " players and spectators");
+    }
+    if (!setup->game) setup->game = std::make_unique<LockstepGame>();
+    return std::move(*setup);
+  }
+
+  void resume(const std::filesystem::path& replay) {
+    if (!std::filesystem::exists(replay)) return venue_.folder.forget(replay);
+    std::optional<LockedFile> file = LockedFile::open(replay);
+    if (!file || !venue_.folder.has_saved(replay)) return;  // Another server has it, or has just finished it.
+    const SavedMatch saved = venue_.folder.load(replay);
+    if (!still_serves(options_.listen.port, saved.port) &&
+        !still_serves(options_.listen.websocket_port, saved.websocket_port)) {
+      throw Error(
+          ErrorCode::InvalidState, "",
+          "its players look for it on port " + std::to_string(saved.port != 0 ? saved.port : saved.websocket_port));
+    }
+    MatchSetup setup = set_up(saved.label);
+    ResumePoint point = resume_match(setup.world, *setup.game, ReplayReader{replay}, setup.rules.game_version);
+    if (point.complete) return venue_.folder.forget(replay);
+    keep(std::make_unique<HostedMatch>(venue_, taken_, saved.label, std::move(setup),
+                                       UnfinishedReplay{std::move(*file), std::move(point)}, saved.seats));
+  }
+
+  Match& keep(std::unique_ptr<HostedMatch> match) {
+    ++taken_;
+    HostedMatch& kept = *matches_.emplace_back(std::move(match));
+    scheduler_.add();
+    gateway_.add(kept);
+    gateway_.expect_players(places());
+    return kept;
+  }
+
+  void remove_ended() {
+    for (size_t index = matches_.size(); index-- > 0;) {
+      if (!matches_[index]->over()) continue;
+      gateway_.remove(*matches_[index]);
+      scheduler_.remove(index);
+      matches_.erase(matches_.begin() + static_cast<ptrdiff_t>(index));
+    }
+  }
+
+  [[nodiscard]] size_t places() const {
+    size_t count = 0;
+    for (const auto& match : matches_) count += match->over() ? 0 : match->places();
+    return count;
+  }
+
+  void warn(std::string text) {
+    venue_.events.push_back({.kind = ServerEvent::Kind::Warning, .notice = {.text = std::move(text)}});
+  }
+
+  ServerOptions options_;
+  Venue venue_;
+  Gateway gateway_;
+  Scheduler scheduler_;
+  std::vector<std::unique_ptr<HostedMatch>> matches_;
+  std::vector<ServerEvent> reported_;
+  Stopwatch stopwatch_;
+  uint64_t taken_ = 0;
+  bool behind_ = false;  ///< Ticks were left over for lack of time.
+};
+
+Server::Server(ServerOptions options) : impl_(std::make_unique<Impl>(std::move(options))) {}
+Server::Server(Server&& other) noexcept = default;
+Server& Server::operator=(Server&& other) noexcept = default;
+Server::~Server() = default;
+
+Match& Server::add_match(const std::string& label) { return impl_->add_match(label); }
+std::span<const ServerEvent> Server::update(std::chrono::milliseconds wait) { return impl_->update(wait); }
+const ListenInfo& Server::info() const { return impl_->gateway_.info(); }
+
+std::vector<Match*> Server::matches() {
+  std::vector<Match*> in_play;
+  for (const auto& match : impl_->matches_) {
+    if (!match->over()) in_play.push_back(match.get());
+  }
+  return in_play;
+}
+
+bool Server::busy() const {
+  return impl_->gateway_.delivering() || !std::ranges::all_of(impl_->matches_, &HostedMatch::over);
+}
+
+}  // namespace fixstep::net
