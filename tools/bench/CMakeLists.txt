@@ -11,8 +11,7 @@ add_executable(fixstep_bench)
 fixstep_add_sources(fixstep_bench ${sources})
 fixstep_configure(fixstep_bench)
 fixstep_skip_optimizer(fixstep_bench $<CONFIG:Dev>)
-fixstep_link(fixstep_bench PRIVATE fixstep_bench_model fixstep_lockstep fixstep_io fixstep_core fixstep_internals
-             fixstep_cli11)
+fixstep_link(fixstep_bench PRIVATE fixstep_bench_model fixstep_net fixstep_enet fixstep_internals fixstep_cli11)
 
 # The sizes of replays come from a game with rules, which no scene holds.
 add_executable(fixstep_bench_replays replays/main.cpp stopwatch.cpp table.cpp)

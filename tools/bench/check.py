@@ -6,6 +6,7 @@ usage: check.py PATH_OF_FIXSTEP_BENCH
 import itertools
 import json
 import math
+import re
 import subprocess
 import sys
 import tempfile
@@ -207,6 +208,16 @@ class Balls(BenchmarkCase):
         seconds = abs(0.5 - rim) / (3.5 * 0.2 * 9.81) + abs(5 * 0.5 + 2 * rim) / 7 / (0.01 * 9.81)
         self.assertAlmostEqual(float(rows["discs"]["Ticks"]), 60 * 0.5, delta=2)
         self.assertAlmostEqual(float(rows["balls"]["Ticks"]), 60 * seconds, delta=2)
+
+    def test_the_server_plays_its_matches_and_counts_an_idle_players_datagrams(self) -> None:
+        result = bench(make_scenes.carrom(), "--measures", "server", "--matches", "3", "--seconds", "2")
+        self.assertEqual(result.returncode, 0, result.stderr)
+        rows = [line.split("|")[1:-1] for line in result.stdout.splitlines() if re.match(r"\| +\d", line)]
+        (matches, ticks_a_second, *_), traffic = ([float(cell) for cell in row] for row in rows)
+        self.assertEqual(matches, 3)
+        self.assertGreater(ticks_a_second, 0)
+        # One datagram a second, with its headers and its tag, would come to this.
+        self.assertGreater(min(traffic), 28 + 16)
 
     def test_every_engine_has_much_the_same_work(self) -> None:
         breaks, ordinary = self.tables(make_scenes.pool(), "--measures", "balls")

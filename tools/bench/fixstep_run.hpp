@@ -35,6 +35,7 @@ class FixstepRun final : public Simulation {
   [[nodiscard]] std::optional<uint64_t> hash() const override { return world_.hash(); }
 
   [[nodiscard]] World& world() { return world_; }
+  [[nodiscard]] BodyId body(uint32_t place) const { return bodies_[place]; }
   /// Appends the profile of each step from now on.
   void profile_into(std::vector<StepProfile>& profiles) {
     world_.set_profiling(true);

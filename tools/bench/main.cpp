@@ -76,6 +76,8 @@ int run(int argc, char** argv) {
   app.add_option("--simd", simd, "For Fixstep")->check(CLI::IsMember({"auto", "off"}));
   app.add_option("--repeats", setup.repeats, "Runs to take the best of (3)")->check(CLI::Range(1, 10000));
   app.add_option("--warm-up", setup.warm_up, "Ticks to play before timing")->check(CLI::Range(0, 1000000));
+  app.add_option("--matches", setup.matches, "For the server (500)")->check(CLI::Range(1, 1000));
+  app.add_option("--seconds", setup.seconds, "How long to measure the server (20)")->check(CLI::Range(1, 3600));
   app.add_option("--clock", clock, "cpu suits a busy machine")->check(CLI::IsMember({"wall", "cpu"}));
   try {
     app.parse(argc, argv);

@@ -22,6 +22,8 @@ struct Setup {
   uint32_t repeats = 3;
   uint64_t warm_up = 0;
   Clock clock = Clock::Wall;
+  uint32_t matches = 500;  ///< These two are for the server.
+  uint32_t seconds = 20;
 };
 
 /// An engine with a scene to run.
