@@ -12,8 +12,9 @@ namespace Fixstep.Tests
     /// </summary>
     internal static class Runner
     {
-        private static int Main()
+        private static int Main(string[] arguments)
         {
+            if (arguments.Length == 3) return RinkPlayer.Play(arguments[0], arguments[1], arguments[2]);
             MethodInfo[] tests = typeof(Runner).Assembly.GetTypes()
                 .Where(type => type.Name.EndsWith("Tests", StringComparison.Ordinal))
                 .SelectMany(type => type.GetMethods(BindingFlags.Public | BindingFlags.Static))
