@@ -1,6 +1,7 @@
 """Configures for the platforms that cannot be built here, and checks what CMake would do.
 
 FIXSTEP_HEADERS is a folder for FIXSTEP_HEADERS_DIR, and FIXSTEP_EMSCRIPTEN is Emscripten's prefix.
+FIXSTEP_SOURCES has Debian's source packages.
 """
 import os
 import re
@@ -12,6 +13,7 @@ from project import ProjectTest, run
 
 EMSCRIPTEN = Path(os.environ["FIXSTEP_EMSCRIPTEN"])
 HEADERS = f"-DFIXSTEP_HEADERS_DIR={os.environ['FIXSTEP_HEADERS']}"
+ZSTD = f"-DFETCHCONTENT_SOURCE_DIR_ZSTD={os.environ['FIXSTEP_SOURCES']}/libzstd"
 NO_LINKER = "-DCMAKE_TRY_COMPILE_TARGET_TYPE=STATIC_LIBRARY"
 CLANG = ["-DCMAKE_C_COMPILER=clang", "-DCMAKE_CXX_COMPILER=clang++"]
 # As much of the command's libraries as a configure looks at.
@@ -31,7 +33,7 @@ class Platforms(ProjectTest):
     def test_ios_configures_with_and_without_the_command(self):
         sdk = self.new_folder({"iPhoneOS.sdk/usr/include/pthread.h": ""}) / "iPhoneOS.sdk"
         ios = ["-DCMAKE_SYSTEM_NAME=iOS", f"-DCMAKE_OSX_SYSROOT={sdk}", "-DCMAKE_HAVE_LIBC_PTHREAD=ON"]
-        ios += [f"-DCMAKE_INSTALL_NAME_TOOL={shutil.which('true')}", *CLANG, NO_LINKER, HEADERS]
+        ios += [f"-DCMAKE_INSTALL_NAME_TOOL={shutil.which('true')}", *CLANG, NO_LINKER, HEADERS, ZSTD]
         targets = self.top_level(*ios).targets
         self.assertIn("fixstep_c_static", targets)
         self.assertNotIn("fixstep_cli", targets)
@@ -62,6 +64,7 @@ class Platforms(ProjectTest):
             f"--toolchain={toolchain}",
             NO_LINKER,
             HEADERS,
+            ZSTD,
             "-DFIXSTEP_BUILD_IO=ON",
             "-DCMAKE_BUILD_TYPE=Release",
         ]
