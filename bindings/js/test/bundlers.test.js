@@ -1,16 +1,16 @@
 // The packed package, through each bundler with no configuration, in a real Chromium.
 import assert from "node:assert/strict";
-import { existsSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import { delimiter, join } from "node:path";
+import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { promisify } from "node:util";
 import * as esbuild from "esbuild";
 import { formatHash, World } from "fixstep";
-import { chromium } from "playwright-core";
 import * as vite7 from "vite";
 import webpack from "webpack";
+import { launchChromium } from "./chromium.js";
 import { root } from "./support.js";
 import { projectWithTarball } from "./tarball.js";
 
@@ -41,15 +41,6 @@ const scripts = {
 };
 const moduleTag = (file) => `<script type="module" src="./${file}"></script>`;
 const classicTag = (file) => `<script src="./${file}"></script>`;
-
-function launchChromium() {
-  const names = ["chromium", "chromium-browser", "google-chrome"];
-  const places = process.env.PATH.split(delimiter).flatMap((folder) => names.map((name) => join(folder, name)));
-  return chromium.launch({
-    executablePath: process.env.CHROMIUM || places.find(existsSync) || assert.fail("Put chromium on the PATH."),
-    args: ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"],
-  });
-}
 
 test("the tarball loads with no configuration", async (context) => {
   const { project, run } = projectWithTarball(context);

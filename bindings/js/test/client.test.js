@@ -61,6 +61,16 @@ test("orders act once, and a lost connection comes back", async (context) => {
   assert.deepEqual([client.active, client.update()], [false, 1]);
 });
 
+test("orders that do not fit one input are spread over several", async (context) => {
+  const net = hostInMemory(context, { maxInputBytes: 64 });
+  const client = await net.join();
+  assert.throws(() => client.command({ do: "set_velocity" }), { message: "body: is missing" });
+  const orders = Array.from({ length: 50 }, (_, place) => `order ${place}`);
+  for (const order of orders) client.order(order);
+  await until(() => net.game.state.orders.length >= orders.length);
+  assert.deepEqual(net.game.state.orders, orders);
+});
+
 test("with neither frames nor timers, as in a hidden tab, messages keep it playing", async (context) => {
   const net = hostInMemory(context);
   const timers = context.mock.method(globalThis, "setInterval", () => undefined);

@@ -1,5 +1,8 @@
 /// <reference lib="esnext.disposable" preserve="true" />
+import { scoped } from "../engine.js";
 import { FixstepError, refuse } from "../error.js";
+import { commandForm } from "../generated/forms.js";
+import { putRecord } from "../records.js";
 import type { Bytes, Command } from "../types.js";
 import { toBool, toBytes, toObject } from "../values.js";
 import type { World } from "../world.js";
@@ -75,12 +78,11 @@ export class LockstepClient implements Disposable {
   #closeReason = "";
   /** From a loss until the next join. */
   #loss: { since: number; retryMs: number; retryAt: number | undefined } | undefined;
-  #commands: Command[] = [];
-  #orders: Bytes[] = [];
+  /** Commands and orders that no input has taken yet. */
+  #waiting: PlayerInput[] = [];
   #lastRun = performance.now();
   #lastUpdate = -Infinity;
   #running = false;
-  #moving = false;
 
   /** @internal */
   constructor(url: string, world: World, game: LockstepGame, options: ClientOptions, joining: Outcome) {
@@ -109,17 +111,18 @@ export class LockstepClient implements Disposable {
   update(): number {
     this.#lastUpdate = performance.now();
     this.#run();
-    // The session's clock also turns while the world stands still, as in a pause.
-    return this.#moving && this.#playing ? this.session.tickFraction : 1;
+    return this.#playing ? this.session.tickFraction : 1;
   }
 
   /** These two act once, in the next input that the session takes. A lost connection drops those that still wait. */
   command(command: Command): void {
-    this.#commands.push(structuredClone(command));
+    // So that a mistake is thrown here, and does not end the client later.
+    scoped(() => putRecord(commandForm, command));
+    this.#waiting.push({ commands: [structuredClone(command)] });
   }
 
   order(bytes: Bytes): void {
-    this.#orders.push(toBytes(bytes, "bytes").slice());
+    this.#waiting.push({ orders: [toBytes(bytes, "bytes").slice()] });
   }
 
   /** False once `finished` has settled. */
@@ -218,16 +221,22 @@ export class LockstepClient implements Disposable {
     const { session } = this;
     const gives = session.status === "playing" && session.player !== undefined;
     const held = (gives ? this.#options.input?.(session) : undefined) ?? {};
-    const [commands, orders, tick] = [this.#commands.length, this.#orders.length, session.world.tick];
-    const taken = session.advance({
-      ...toObject(held, "input"),
-      commands: [...this.#commands, ...(held.commands ?? [])],
-      orders: [...this.#orders, ...(held.orders ?? [])],
-    });
-    this.#moving = session.world.tick !== tick;
-    if (!taken) return;
-    this.#commands.splice(0, commands);
-    this.#orders.splice(0, orders);
+    this.#give(toObject(held, "input"), this.#waiting.length);
+  }
+
+  /** Advances with the first `count` of what waits, or with as many of those as the host's size limit allows. */
+  #give(held: PlayerInput, count: number): void {
+    const parts = [...this.#waiting.slice(0, count), held];
+    const commands = parts.flatMap((part) => part.commands ?? []);
+    const orders = parts.flatMap((part) => part.orders ?? []);
+    try {
+      if (this.session.advance({ ...held, commands, orders })) this.#waiting.splice(0, count);
+    } catch (error) {
+      const tooLong =
+        error instanceof FixstepError && error.code === "limit_exceeded" && error.message.startsWith("input:");
+      if (!tooLong || count <= 1) throw error;
+      this.#give(held, count >> 1);
+    }
   }
 
   #tell(notice: Notice): void {
@@ -250,8 +259,7 @@ export class LockstepClient implements Disposable {
     const loss = (this.#loss ??= { since: now, retryMs: firstRetryMs, retryAt: undefined });
     if (loss.retryAt === undefined) {
       this.#hangUp();
-      this.#commands = [];
-      this.#orders = [];
+      this.#waiting = [];
       // The path or the query may hold a secret.
       const { origin } = new URL(this.#url);
       if (!this.#everOpened) {
@@ -279,6 +287,8 @@ export class LockstepClient implements Disposable {
   #end(failure?: { error: unknown }): void {
     const outcome = this.#joining ?? this.#playing;
     if (!outcome) return;
+    // One that never joined is never given out.
+    if (this.#joining) this.session.dispose();
     this.#joining = this.#playing = undefined;
     clearInterval(this.#timer);
     this.#hangUp();
