@@ -40,9 +40,10 @@ void LoadPlayer::receive(std::span<const uint8_t> bytes) {
 void LoadPlayer::play_frame(nanoseconds tick_length, const std::function<PlayerInput(uint64_t tick)>& input_for) {
   dialer_.receive({});
   if (status_ == Status::Playing) {
-    const uint64_t room = received_ + match_.input_delay + match_.max_prediction;
-    const uint64_t end = std::min(std::max(inputs_.end() + 1, received_ + match_.input_delay), room);
-    while (inputs_.end() < end) {
+    ++due_;
+    // One who was filled in skips to a tick that it can still reach.
+    if (inputs_.end() < received_) due_ = received_ - inputs_.end() + match_.input_delay;
+    for (; due_ > 0 && inputs_.end() < received_ + match_.input_delay + match_.max_prediction; --due_) {
       const PlayerInput input = input_for(inputs_.end());
       const bool idle = input == PlayerInput{};
       inputs_.push(idle ? Bytes{} : encode_input(input), idle);

@@ -29,6 +29,7 @@ class LoadPlayer final : private detail::net::SessionPort {
   uint64_t joined_at_ = 0;
   uint64_t joined_hash_ = 0;
   uint64_t received_ = 0;
+  uint64_t due_ = 0;  ///< The inputs that its clock has asked for, and that it has not given.
   detail::lockstep::Outbox inputs_;
   detail::lockstep::LinkMeter link_;
   std::vector<Packet> packets_;
