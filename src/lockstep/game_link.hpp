@@ -46,22 +46,21 @@ class GameLink {
  public:
   class [[nodiscard]] Answer {
    public:
-    Answer(GameLink& link, const Request& request) : link_(&link), request_(request) {}
+    explicit Answer(GameLink& link) : link_(&link) {}
 
-    bool await_ready() { return link_->answer_at_once(request_); }
+    bool await_ready() { return link_->answer_at_once(link_->request_); }
     template <class Promise>
     void await_suspend(std::coroutine_handle<Promise> asker) noexcept {
-      link_->pending_ = &request_;
+      link_->pending_ = &link_->request_;
       link_->asker_ = &asker.promise();
     }
     uint32_t await_resume() {
       link_->throw_failure();
-      return request_.answer;
+      return link_->request_.answer;
     }
 
    private:
     GameLink* link_;
-    Request request_;
   };
 
   /// Tasks that use this link never suspend.
@@ -75,7 +74,10 @@ class GameLink {
   void use_may_play(const std::function<bool()>& may_play);
 
   [[nodiscard]] bool wants(Request::Kind kind) const { return (wanted_ & kind) != 0; }
-  Answer ask(const Request& request) { return {*this, request}; }
+  Answer ask(const Request& request) {
+    request_ = request;
+    return Answer{*this};
+  }
   Answer tell_events(uint64_t tick, std::span<const Event> events, Certainty certainty) {
     return ask({.kind = Request::Events, .tick = tick, .events = events, .certainty = certainty});
   }
@@ -93,6 +95,8 @@ class GameLink {
   const LockstepOptions* hooks_ = nullptr;
   const std::function<bool()>* may_play_ = nullptr;
   uint32_t wanted_;
+  Request
+      request_;  ///< Here, and not in each Answer, which would make the tasks' frames too large to allocate quickly.
   Request* pending_ = nullptr;
   TaskState* asker_ = nullptr;
   std::exception_ptr failure_;

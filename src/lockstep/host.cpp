@@ -309,7 +309,11 @@ class LockstepHost::Impl {
       // A newcomer does not know the frame before its first.
       peer.frames.push(peer.joined_at == frame.inputs.tick ? encode_frame(frame) : encoded, repeats);
     }
-    likely_ = repeat_of(frame.inputs);
+    if (repeats) {
+      ++likely_.tick;
+    } else {
+      likely_ = repeat_of(frame.inputs);
+    }
   }
 
   void keep_informed(Peer& peer, nanoseconds elapsed) {

@@ -13,6 +13,8 @@ constexpr uint8_t echo_bit = 4;
 constexpr uint8_t alarm_bit = 8;  ///< The player is out of step, or has missed ticks.
 constexpr uint8_t first_input_bit = 16;
 
+constexpr size_t usual_message_bytes = 64;
+
 /// A tick as its distance from another, which is short.
 void put_tick(Bytes& out, uint64_t tick, uint64_t base) {
   put_varint(out, to_zigzag(static_cast<int64_t>(tick - base)));
@@ -20,7 +22,9 @@ void put_tick(Bytes& out, uint64_t tick, uint64_t base) {
 uint64_t read_tick(ByteCursor& in, uint64_t base) { return base + static_cast<uint64_t>(from_zigzag(in.varint())); }
 
 Bytes start_message(const Batch& batch, int bits) {
-  Bytes out{static_cast<uint8_t>(stream_mark | bits)};
+  Bytes out;
+  out.reserve(usual_message_bytes);
+  out.push_back(static_cast<uint8_t>(stream_mark | bits));
   put_varint(out, batch.epoch);
   put_varint(out, batch.received);
   put_tick(out, batch.first, batch.received);
@@ -42,9 +46,11 @@ Batch read_batch(ByteCursor& in, uint8_t bits) {
   batch.epoch = static_cast<uint32_t>(in.varint(UINT32_MAX));
   batch.received = in.varint();
   batch.first = read_tick(in, batch.received);
-  for (uint64_t count = in.varint(batch_bytes); count > 0; --count) {
-    const std::span<const uint8_t> item = in.sized();
-    batch.items.emplace_back(item.begin(), item.end());
+  // Each item takes a byte at least, so a short message cannot ask for much memory.
+  batch.items.resize(static_cast<size_t>(in.varint(std::min(batch_bytes, in.left()))));
+  for (Bytes& item : batch.items) {
+    const std::span<const uint8_t> bytes = in.sized();
+    item.assign(bytes.begin(), bytes.end());
   }
   if ((bits & probe_bit) == 0) return batch;
   Probe probe;

@@ -15,7 +15,8 @@ inline void put_varint(std::vector<uint8_t>& out, uint64_t value) {
 }
 
 inline void put_fixed_width(std::vector<uint8_t>& out, uint64_t value, size_t width) {
-  for (size_t at = 0; at < width; ++at) out.push_back(static_cast<uint8_t>(value >> 8 * at));
+  out.resize(out.size() + width);
+  for (size_t at = 0; at < width; ++at) out[out.size() - width + at] = static_cast<uint8_t>(value >> 8 * at);
 }
 
 inline void put_sized(std::vector<uint8_t>& out, std::span<const uint8_t> bytes) {

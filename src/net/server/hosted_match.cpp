@@ -7,6 +7,9 @@ using Notice = LockstepNotice::Kind;
 
 /// A match that everyone has left waits this many timeouts for someone to come back.
 constexpr int deserted_timeouts = 6;
+/// Between messages a host has only its timers to look at, which in every round would cost more than its ticks.
+constexpr milliseconds timer_period{4};
+constexpr milliseconds timer_period_when_still{25};
 
 bool anyone_can_cause(const LockstepNotice& notice) {
   if (notice.kind == Notice::Refused || notice.kind == Notice::CommandRefused) return true;
@@ -70,19 +73,23 @@ void HostedMatch::contain(Work work) {
 }
 
 void HostedMatch::receive(uint32_t connection, std::span<const uint8_t> bytes) {
-  contain([&] { host_->receive(connection, bytes); });
+  contain([&] { host().receive(connection, bytes); });
 }
 
 void HostedMatch::disconnect(uint32_t connection) {
-  contain([&] { host_->disconnect(connection); });
+  contain([&] { host().disconnect(connection); });
 }
 
-void HostedMatch::update(nanoseconds elapsed, const Scheduler::MayPlay& may_play) {
+void HostedMatch::update(nanoseconds time, const Scheduler::MayPlay& may_play) {
+  untended_ += time;
+  if (!std::exchange(touched_, false) && untended_ < (still_ ? timer_period_when_still : timer_period)) return;
+  const nanoseconds elapsed = std::exchange(untended_, {});
   contain([&] {
     end_if_deserted(elapsed);
     host_->update(elapsed, may_play);
     watch_files(elapsed);
   });
+  still_ = !host_->started() || host_->paused() || host_->turn() != no_seat;
   refusal_reports_.refill(elapsed);
   for (LockstepNotice& notice : host_->take_notices()) contain([&] { report(std::move(notice)); });
 }

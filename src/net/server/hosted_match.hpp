@@ -33,7 +33,7 @@ class HostedMatch final : public fixstep::net::Match, public HostPort {
 
   /// Plays the ticks that are ready, saves, and reports what happened. It ends a match that everyone has left.
   /// Send its packets only after this, so that nobody hears of a tick or a seat that a kill would lose.
-  void update(nanoseconds elapsed, const Scheduler::MayPlay& may_play = {});
+  void update(nanoseconds time, const Scheduler::MayPlay& may_play = {});
   /// Whether the match has ended, and its end is reported and its replay closed.
   [[nodiscard]] bool over() const { return over_; }
   /// Its seats and its places for spectators.
@@ -41,7 +41,10 @@ class HostedMatch final : public fixstep::net::Match, public HostPort {
 
   [[nodiscard]] uint64_t number() const override { return number_; }
   [[nodiscard]] const std::string& label() const override { return label_; }
-  [[nodiscard]] LockstepHost& host() override { return *host_; }
+  [[nodiscard]] LockstepHost& host() override {
+    touched_ = true;
+    return *host_;
+  }
   [[nodiscard]] const World& world() const override { return world_; }
   [[nodiscard]] LockstepGame& game() override { return *game_; }
   [[nodiscard]] std::filesystem::path replay() const override;
@@ -88,6 +91,9 @@ class HostedMatch final : public fixstep::net::Match, public HostPort {
   /// Anyone can cause refusals, so a match reports 20 at once and then 2 a second.
   lockstep::RateLimit refusal_reports_{2, 20};
   nanoseconds deserted_{};
+  nanoseconds untended_{};  ///< The time since the host was updated.
+  bool touched_ = true;     ///< A message has come since, or the user may have called it.
+  bool still_ = false;      ///< It was not started, paused or waiting for a move.
   bool over_ = false;
 };
 

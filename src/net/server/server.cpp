@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <thread>
 
 #include "io/files/input_file.hpp"
 #include "lockstep/protocol.hpp"
@@ -11,6 +12,7 @@ using namespace detail::net;
 namespace {
 
 constexpr uint32_t seconds_in_a_day = 86'400;
+constexpr std::chrono::microseconds least_round_per_match{5};
 
 /// The options for the sockets, with the key's file made ready. It checks them first, so that bad ones leave no folder.
 ListenOptions prepare(const ServerOptions& options, MatchFolder& folder) {
@@ -53,7 +55,11 @@ class Server::Impl {
 
   std::span<const ServerEvent> update(milliseconds wait) {
     remove_ended();
-    gateway_.receive(behind_ ? milliseconds{} : wait);
+    if (behind_) wait = {};
+    // Each round visits every match, so a busy server lets messages gather for a moment.
+    std::this_thread::sleep_until(round_start_ + std::min<nanoseconds>(wait, least_round_per_match * matches_.size()));
+    gateway_.receive(wait);
+    round_start_ = std::chrono::steady_clock::now();
     const nanoseconds elapsed = stopwatch_.lap();
     behind_ = scheduler_.run_round([&](size_t index, const Scheduler::MayPlay& may_play) {
       // Send the others' packets first, so that their players can answer during the long tick.
@@ -135,6 +141,7 @@ class Server::Impl {
   std::vector<std::unique_ptr<HostedMatch>> matches_;
   std::vector<ServerEvent> reported_;
   Stopwatch stopwatch_;
+  std::chrono::steady_clock::time_point round_start_;
   uint64_t taken_ = 0;
   bool behind_ = false;  ///< Ticks were left over for lack of time.
 };
