@@ -116,7 +116,7 @@ TEST_P(Link, TrueClocksKeepRealTime) {
   EXPECT_NEAR(speed_of(table.world, table, 30s), 1, 0.01);
 }
 
-TEST(Traffic, AnIdlePlayerAt20TicksCostsUnderAKilobyteASecond) {
+TEST(Traffic, AnIdlePlayerAt20TicksCostsAboutAKilobyteASecond) {
   for (const auto& [prediction, link] :
        {std::pair{0U, Weather{.delay_ms = 15}}, {8U, Weather{}}, {8U, Weather{75, 10, 5}}}) {
     Table table{4, {.max_prediction = prediction}, link, {20, 5}};
@@ -131,8 +131,9 @@ TEST(Traffic, AnIdlePlayerAt20TicksCostsUnderAKilobyteASecond) {
     const uint64_t tick = player.world.tick();
     table.run_for(20s);
     EXPECT_NEAR(static_cast<double>(player.world.tick() - tick), 400, 4);
-    EXPECT_LT(player.up.bytes / 20, 950);
-    EXPECT_LT(player.down.bytes / 20, 950);
+    EXPECT_LT(player.up.bytes / 20, 1000);
+    // Each datagram down also repeats the ticks of one round trip, at five bytes each.
+    EXPECT_LT(player.down.bytes / 20, 1000 + 10 * 5 * (2 * link.delay_ms / 50));
     std::cout << "bytes a second at a ping of " << 2 * link.delay_ms << " ms: " << player.up.bytes / 20 << " up, "
               << player.down.bytes / 20 << " down\n";
     finish_in_step(table);

@@ -96,8 +96,8 @@ struct Weather {
 /// One direction of a connection. A reliable packet that is lost comes a round trip late, and holds up those behind it.
 class Wire {
  public:
-  /// IPv4, UDP and ENet.
-  static constexpr int64_t datagram_overhead = 20 + 8 + 12;
+  /// IPv4, UDP, ENet, and encryption's counter and tag.
+  static constexpr int64_t datagram_overhead = 20 + 8 + 10 + 18;
   int64_t bytes = 0;  ///< All that was sent.
 
   void send(Packet packet, int64_t now, const Weather& weather, Random& random) {
