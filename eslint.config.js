@@ -5,11 +5,11 @@ import typescript from "typescript-eslint";
 
 // The viewer's folders and top-level modules, lowest first. Each may import only from those before it, so no cycle can
 // form between them.
-const viewerLayers = "geometry protocol games drawing skins demos sim playback panels stage main".split(" ");
+const viewerLayers = "geometry protocol tasks games drawing skins demos sim playback panels stage main".split(" ");
 
 /** A module that is missing from the list can neither be imported nor import another. */
 function viewerLayer(files, parent, allowed) {
-  const regex = `^${parent}(?!(${allowed.join("|")})(/|$))`;
+  const regex = `^${parent}(?!(${allowed.join("|")})(/|$)|.*[.]json)`;
   const message = "It is not below this module in viewerLayers (eslint.config.js).";
   return {
     files: [`tools/viewer/src/${files}.ts`],

@@ -1,7 +1,9 @@
-import type { DemoName } from "./protocol";
+import type { DemoName, Key } from "./protocol";
 import { chapayevSkin } from "./skins/chapayev";
 import { characterSkin } from "./skins/character";
 import { crowdSkin } from "./skins/crowd";
+import { hockeySkin } from "./skins/hockey";
+import { pinballSkin } from "./skins/pinball";
 import { poolSkin } from "./skins/pool";
 import type { Skin } from "./skins/skin";
 import { stackSkin } from "./skins/stack";
@@ -11,24 +13,43 @@ export interface Demo {
   title: string;
   hint: string;
   skin: Skin;
-  /** The speed of a flick at full power. */
-  strongestFlick?: number;
+  /** The keys that it takes, each with the label of the button that stands for it. */
+  keys?: Partial<Record<Key, string>>;
+  hasOpponent?: boolean;
+  hasSpin?: boolean;
 }
 
 export const demos: Record<DemoName, Demo> = {
-  pool: { title: "Pool", hint: "Pull back from the cue ball and let go.", skin: poolSkin, strongestFlick: 8 },
+  pool: { title: "Pool", hint: "Drag back and let go to shoot.", skin: poolSkin, hasOpponent: true, hasSpin: true },
+  pinball: {
+    title: "Pinball",
+    hint: "Hold ↓ and let go to launch. ← and → flip.",
+    skin: pinballSkin,
+    keys: { left: "Left flipper", down: "Plunger", right: "Right flipper" },
+  },
+  online: {
+    title: "Online",
+    hint: "Your mallet follows the pointer. Pink shows what a rollback corrected.",
+    skin: hockeySkin,
+  },
   chapayev: {
     title: "Chapayev",
     hint: "Pull back from a checker and let go. Knock the other side off the board.",
     skin: chapayevSkin,
-    strongestFlick: 15,
+    hasOpponent: true,
   },
-  crowd: { title: "Crowd", hint: "Drag a flag, and its squad follows.", skin: crowdSkin },
-  stack: { title: "Stack", hint: "Pull back from the cannonball and let go.", skin: stackSkin, strongestFlick: 30 },
+  crowd: {
+    title: "Crowd",
+    hint: "Drag a flag, and its squad follows.",
+    skin: crowdSkin,
+    keys: { hold: "Hold the line" },
+  },
+  stack: { title: "Stack", hint: "Drag back and let go to fire.", skin: stackSkin },
   character: {
     title: "Character",
-    hint: "Left and right walk, up jumps, down drops through a ledge.",
+    hint: "← and → walk, ↑ jumps, ↓ drops through a ledge.",
     skin: characterSkin,
+    keys: { left: "Walk left", right: "Walk right", down: "Drop through a ledge", up: "Jump" },
   },
 };
 

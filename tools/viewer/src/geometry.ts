@@ -5,6 +5,10 @@ export interface Point {
   y: number;
 }
 
+export interface Point3 extends Point {
+  z: number;
+}
+
 export interface Pose extends Point {
   angle: number;
 }
@@ -23,6 +27,8 @@ export const scaled = (a: Point, factor: number): Point => ({ x: a.x * factor, y
 export const length = (a: Point): number => Math.sqrt(a.x * a.x + a.y * a.y);
 export const distance = (a: Point, b: Point): number => length(minus(a, b));
 export const between = (a: Point, b: Point, fraction: number): Point => plus(a, scaled(minus(b, a), fraction));
+export const dot = (a: Point, b: Point): number => a.x * b.x + a.y * b.y;
+export const unit = (a: Point): Point => scaled(a, 1 / (length(a) || 1));
 export const heading = (a: Point): number => Math.atan2(a.y, a.x);
 export const clamp = (value: number, least: number, most: number): number => Math.min(Math.max(value, least), most);
 
@@ -30,6 +36,23 @@ export function rotated(a: Point, angle: number): Point {
   const cos = Math.cos(angle);
   const sin = Math.sin(angle);
   return { x: a.x * cos - a.y * sin, y: a.x * sin + a.y * cos };
+}
+
+/** By a unit quaternion. */
+export function turned(a: Point3, { x, y, z, w }: Point3 & { w: number }): Point3 {
+  const twice = { x: 2 * (y * a.z - z * a.y), y: 2 * (z * a.x - x * a.z), z: 2 * (x * a.y - y * a.x) };
+  return {
+    x: a.x + w * twice.x + y * twice.z - z * twice.y,
+    y: a.y + w * twice.y + z * twice.x - x * twice.z,
+    z: a.z + w * twice.z + x * twice.y - y * twice.x,
+  };
+}
+
+/** The quaternion for a share of a rotation vector. */
+export function rotationOf({ x, y, z }: Point3, share: number): Point3 & { w: number } {
+  const angle = Math.hypot(x, y, z);
+  const part = Math.sin((share * angle) / 2) / (angle || 1);
+  return { x: x * part, y: y * part, z: z * part, w: Math.cos((share * angle) / 2) };
 }
 
 export const toLocal = (point: Point, pose: Pose): Point => rotated(minus(point, pose), -pose.angle);
@@ -51,8 +74,7 @@ export function boxAround(points: Point[]): Box {
 
 export function distanceToSegment(point: Point, a: Point, b: Point): number {
   const along = minus(b, a);
-  const offset = minus(point, a);
-  const fraction = (offset.x * along.x + offset.y * along.y) / (along.x * along.x + along.y * along.y || 1);
+  const fraction = dot(minus(point, a), along) / (dot(along, along) || 1);
   return distance(point, between(a, b, clamp(fraction, 0, 1)));
 }
 

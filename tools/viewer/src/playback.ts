@@ -1,13 +1,19 @@
-import type { Detail, Engine, Frame, Move, Overview, Picture, Source } from "./protocol";
+import type { Detail, Difference, Engine, Frame, DemoName, Move, Overview, Picture, Report, Source } from "./protocol";
 import { LocalEngine } from "./sim/local_engine";
+import { OnlineEngine } from "./sim/online_engine";
 import { workerEngine } from "./sim/worker_engine";
+import { Tasks, type Progress } from "./tasks";
 
 /** After a stall, such as a hidden tab, play goes on and does not catch up. */
 const longestFrameSeconds = 0.25;
+/** Reading a file, or comparing two, is one call of the engine. Only a worker can be left to it, or stopped in it. */
+const mostBytesOnThePage = 2 ** 17;
 
 export interface Opened {
   source: Source;
   overview: Overview;
+  engine: Engine;
+  inWorker: boolean;
 }
 
 export interface PlaybackListener {
@@ -15,10 +21,17 @@ export interface PlaybackListener {
   /** At most once for each animation frame, and only while something changes. */
   draw(): void;
   failed(error: unknown): void;
+  /** Asks whether a move may replace so many ticks that came after it. */
+  mayReplace(ticks: number): Promise<boolean>;
 }
 
 const hasArrived = ({ tick, progress }: Frame, target: number): boolean =>
   tick === target || (tick < target && progress === "ended");
+
+const isLongWork = (source: Source): boolean =>
+  "files" in source && (source.files.length > 1 || source.files[0].bytes.length > mostBytesOnThePage);
+
+const isOnline = (source: Source): boolean => "demo" in source && source.demo === "online";
 
 /** Keeps time for the engine, and holds the last frame that it gave. Calls go to the engine one at a time. */
 export class Playback {
@@ -27,17 +40,22 @@ export class Playback {
   /** The picture of the tick before the frame's, if there was one. */
   earlier?: Picture;
   playing = false;
-  inWorker = false;
   /** The tick that is being sought. */
   target?: number;
-  detail: Detail = { contacts: false, grid: false };
+  detail: Detail = { contacts: false, grid: false, plots: false, profile: false, computer: true, difference: 0 };
 
-  private engine: Engine = new LocalEngine();
-  private queue: Promise<unknown> = Promise.resolve();
-  private queued = 0;
+  private readonly tasks = new Tasks(
+    () => this.redraw(),
+    (error) => this.listener.failed(error),
+  );
+  /** Each demo's game waits here while something else is open. */
+  private readonly games = new Map<DemoName, Opened>();
+  private prefersWorker = false;
+  /** Where a seek that takes more than one slice of time had got to after the first. */
+  private soughtFrom?: number;
   /** How far the clock has run past the frame, in ticks. */
   private lead = 1;
-  /** The ticks a second at which to play a file, if not its own. */
+  /** The ticks a second at which to play, if not the world's own. */
   private pace?: number;
   private lastTime?: number;
   private detailChanged = false;
@@ -46,11 +64,17 @@ export class Playback {
   constructor(private readonly listener: PlaybackListener) {}
 
   get running(): boolean {
-    return this.playing && this.target === undefined && this.frame?.progress === "running";
+    const { frame, playing, target } = this;
+    return frame?.progress === "running" && (frame.fraction !== undefined || (playing && target === undefined));
   }
 
   get busy(): boolean {
-    return this.running || this.queued > 0 || this.target !== undefined || this.detailChanged;
+    return this.running || this.tasks.pending > 0 || this.target !== undefined || this.detailChanged;
+  }
+
+  /** Whether an earlier part of a game is shown. */
+  get inThePast(): boolean {
+    return this.frame !== undefined && this.frame.tick < this.frame.reachedTick;
   }
 
   get rate(): number {
@@ -59,36 +83,53 @@ export class Playback {
 
   /** How far from the tick before to the frame's own to draw. */
   get fraction(): number {
-    return this.running ? this.lead : 1;
+    return this.frame?.fraction ?? (this.running ? this.lead : 1);
   }
 
-  /** Gives undefined, and tells the listener, if the task fails. */
-  ask<T>(task: (engine: Engine) => Promise<T>): Promise<T | undefined> {
-    this.queued += 1;
+  get differences(): Difference[] {
+    return [...(this.opened?.overview.differences ?? []), ...(this.frame?.differences ?? [])];
+  }
+
+  get progress(): Progress | undefined {
+    const { frame, target, soughtFrom: from, tasks } = this;
+    if (tasks.progress || !frame || target === undefined || from === undefined) return tasks.progress;
+    const to = this.opened?.overview.kind === "demo" ? target : Math.min(target, frame.lastTick);
+    return { label: `Playing to tick ${to}`, fraction: (frame.tick - from) / Math.max(1, to - from) };
+  }
+
+  /** Gives undefined, and tells the listener, if the task fails. It is skipped if something else is open by then. */
+  work<T>(task: (engine: Engine, report: Report) => Promise<T>): Promise<T | undefined> {
+    const { source } = this.opened ?? {};
+    return this.tasks.run(async (report) =>
+      this.opened && this.opened.source === source ? await task(this.opened.engine, report) : undefined,
+    );
+  }
+
+  /** Stops long work where it is. */
+  cancel(): void {
+    this.tasks.cancel();
+    this.target = this.soughtFrom = undefined;
+    this.detailChanged = true;
     this.redraw();
-    const result = this.queue
-      .then(() => task(this.engine))
-      .catch((error: unknown) => void this.listener.failed(error))
-      .finally(() => {
-        this.queued -= 1;
-        this.redraw();
-      });
-    this.queue = result;
-    return result;
   }
 
-  open(makeSource: () => Source | Promise<Source>, play: boolean): void {
-    void this.ask(async (engine) => {
+  /** A demo goes on with its game, unless it is to start `afresh`. A failure leaves what was open as it was. */
+  open(makeSource: () => Source | Promise<Source>, play: boolean, afresh = false): void {
+    this.cancel();
+    void this.tasks.run(async (report, signal) => {
       const source = await makeSource();
-      const overview = await engine.open(source);
-      const { difference } = overview;
-      this.detail = { ...this.detail, inspected: difference?.body };
-      this.frame = await engine.play(0, this.detail);
-      this.opened = { source, overview };
+      const game = "demo" in source ? this.games.get(source.demo) : undefined;
+      const inWorker = !isOnline(source) && (this.prefersWorker || isLongWork(source));
+      const opened = game && !afresh ? game : await this.start(source, inWorker, report, signal);
+      const first = opened.overview.differences.find(({ found }) => found);
+      this.detail = { ...this.detail, inspected: undefined, difference: 0 };
+      this.frame = await opened.engine.play(0, this.detail);
+      await this.switchTo(opened);
       this.earlier = this.pace = this.target = undefined;
-      this.setPlaying(play && !difference && this.frame.progress !== "ended");
-      if (difference) this.seek(difference.tick);
-      this.listener.opened(this.opened, this.frame);
+      this.setPlaying(play && !first && !this.inThePast && this.frame.progress !== "ended");
+      if (first) this.goToDifference(opened.overview.differences.indexOf(first));
+      else this.setDetail({ plots: this.detail.plots });
+      this.listener.opened(opened, this.frame);
     });
   }
 
@@ -102,54 +143,83 @@ export class Playback {
   seek(tick: number): void {
     if (!this.frame) return;
     this.setPlaying(false);
+    if (this.opened?.overview.kind === "demo") this.pace = undefined;
     this.target = Math.max(tick, this.frame.firstTick);
+    this.soughtFrom = undefined;
   }
 
   step(ticks: number): void {
     if (this.frame) this.seek((this.target ?? this.frame.tick) + ticks);
   }
 
+  goToDifference(place: number): void {
+    const { tick, body, name } = this.differences[place];
+    this.setDetail({ difference: place, inspected: body && (name || body) });
+    this.seek(tick);
+  }
+
   setDetail(changes: Partial<Detail>): void {
     this.detail = { ...this.detail, ...changes };
     this.detailChanged = true;
     this.redraw();
-  }
-
-  /** A move by the player also sets the game going. */
-  move(move: Move): void {
-    const { opened } = this;
-    void this.ask(async (engine) => {
-      if (opened !== this.opened) return;
-      await engine.move(move);
-      this.target = undefined;
-      this.frame = await engine.play(0, this.detail);
-      if (!this.playing && move.kind !== "rate") this.setPlaying(true);
+    const { detail } = this;
+    if (!detail.plots || !("plots" in changes || "inspected" in changes)) return;
+    void this.work(async (engine, report) => {
+      // Each letter of a typed name starts it anew.
+      const isWanted = (): boolean => this.detail.plots && this.detail.inspected === detail.inspected;
+      const whileWanted: Report = (...progress) => (isWanted() ? report(...progress) : Promise.reject(new Error()));
+      try {
+        if (isWanted()) await engine.plot(detail, whileWanted);
+      } catch (error) {
+        if (isWanted()) throw error;
+      }
+      this.detailChanged = true;
     });
   }
 
-  /** A demo's world takes up the new rate. A file's cannot, so it plays faster or slower. */
+  /** A move also sets the game going. */
+  move(move: Move): void {
+    const { frame } = this;
+    if (!frame || !this.inThePast) return void this.work((engine) => this.make(engine, move));
+    this.setPlaying(false);
+    void this.listener.mayReplace(frame.reachedTick - frame.tick).then((yes) => {
+      if (yes) return this.work((engine) => this.make(engine, move));
+    });
+  }
+
+  /** For a task that has the engine already. */
+  async make(engine: Engine, move: Move): Promise<void> {
+    await engine.move(move);
+    this.target = this.pace = undefined;
+    this.frame = await engine.play(0, this.detail);
+    if (!this.playing) this.setPlaying(true);
+  }
+
+  /** A demo's world takes up the new rate, after the last tick that has been played. What is past only changes pace. */
   setRate(rate: number): void {
-    if (this.opened?.overview.kind === "demo") this.move({ kind: "rate", rate });
-    else this.pace = rate;
+    this.pace = rate;
+    this.detailChanged = true;
     this.redraw();
+    if (this.opened?.overview.kind === "demo") void this.work((engine) => engine.move({ kind: "rate", rate }));
   }
 
   /** The new engine plays everything again from the start, so each hash of the old one is checked. */
   setWorker(inWorker: boolean): Promise<unknown> {
-    return this.ask(async (old) => {
+    this.prefersWorker = inWorker;
+    return this.tasks.run(async (report, signal) => {
       const { opened, frame } = this;
-      if (inWorker === this.inWorker || !opened || !frame) return;
-      const engine = inWorker ? workerEngine() : new LocalEngine();
-      try {
-        await engine.open(opened.source, await old.journal());
-        await this.travel(engine, frame.reachedTick);
-        this.frame = await this.travel(engine, frame.tick);
-      } catch (error) {
-        await engine.close();
-        throw error;
-      }
-      [this.engine, this.inWorker] = [engine, inWorker];
-      await old.close();
+      if (!opened || !frame || inWorker === opened.inWorker) return;
+      const label = inWorker ? "Moving to the worker" : "Moving to the page";
+      const moved = await this.start(opened.source, inWorker, report, signal, opened.engine, async (engine) => {
+        for (const tick of [frame.reachedTick, frame.tick]) {
+          for (let at; !hasArrived((at = await engine.seek(tick, this.detail)), tick);) {
+            await report(label, (at.tick - at.firstTick) / (tick - at.firstTick));
+            await new Promise((resolve) => setTimeout(resolve));
+          }
+        }
+      });
+      await this.switchTo(moved);
+      this.setDetail({ plots: this.detail.plots });
     });
   }
 
@@ -160,55 +230,86 @@ export class Playback {
       this.scheduled = false;
       // Drawing comes first, so the picture lags by the same one frame whether the answer takes a thread or not.
       this.listener.draw();
-      if (this.queued === 0) this.advance(time);
+      if (this.tasks.pending === 0) this.advance(time);
     });
   }
 
-  private async travel(engine: Engine, tick: number): Promise<Frame> {
-    for (;;) {
-      const frame = await engine.seek(tick, this.detail);
-      if (hasArrived(frame, tick)) return frame;
-      await new Promise((resolve) => setTimeout(resolve));
+  /** Opens a source in a new engine, which may take over from an `old` one and then `catchUp`. */
+  private async start(
+    source: Source,
+    inWorker: boolean,
+    report: Report,
+    signal: AbortSignal,
+    old?: Engine,
+    catchUp?: (engine: Engine) => Promise<void>,
+  ): Promise<Opened> {
+    await report(inWorker ? "Starting a worker" : "");
+    const journal = await old?.journal();
+    const engine: Engine = inWorker ? workerEngine() : isOnline(source) ? new OnlineEngine() : new LocalEngine();
+    const stop = (): void => void engine.close();
+    try {
+      signal.addEventListener("abort", stop);
+      const overview = await engine
+        .open(source, journal, report)
+        .finally(() => signal.removeEventListener("abort", stop));
+      await catchUp?.(engine);
+      return { source, overview, engine, inWorker };
+    } catch (error) {
+      stop();
+      throw error;
     }
+  }
+
+  /** Closes every engine that is then neither open nor a demo's game. */
+  private async switchTo(opened: Opened): Promise<void> {
+    const before = new Set([this.opened, ...this.games.values()]);
+    this.opened = opened;
+    if ("demo" in opened.source) this.games.set(opened.source.demo, opened);
+    for (const kept of [opened, ...this.games.values()]) before.delete(kept);
+    for (const left of before) await left?.engine.close();
   }
 
   private advance(time: number): void {
     const { frame, target, running } = this;
     const seconds = Math.min((time - (this.lastTime ?? time)) / 1000, longestFrameSeconds);
     this.lastTime = running ? time : undefined;
-    if (!frame) return;
-    if (target !== undefined) return this.update(() => this.approach(target));
+    if (!frame) return void (this.detailChanged = false);
+    if (target !== undefined) return this.update((engine) => this.approach(engine, target));
     const lead = this.lead + seconds * this.rate;
-    if (running && lead >= 1) return this.update(() => this.playUpTo(lead));
+    if (running && frame.fraction !== undefined) return this.update((engine) => this.playUpTo(engine, 0));
+    if (running && lead >= 1) return this.update((engine) => this.playUpTo(engine, lead));
     if (running) this.lead = lead;
-    if (this.detailChanged) this.update(() => this.playUpTo(0));
+    if (this.detailChanged) this.update((engine) => this.playUpTo(engine, 0));
     else if (running) this.redraw();
   }
 
   /** A failure, as of a scene's command, stops play where it is. */
-  private update(task: () => Promise<void>): void {
+  private update(task: (engine: Engine) => Promise<void>): void {
     this.detailChanged = false;
-    void this.ask(() =>
-      task().catch((error: unknown) => {
+    void this.work((engine) =>
+      task(engine).catch((error: unknown) => {
         [this.playing, this.target] = [false, undefined];
         throw error;
       }),
     );
   }
 
-  private async approach(target: number): Promise<void> {
-    this.frame = await this.engine.seek(target, this.detail);
+  private async approach(engine: Engine, target: number): Promise<void> {
+    this.frame = await engine.seek(target, this.detail);
     this.earlier = undefined;
-    if (this.target === target && hasArrived(this.frame, target)) this.target = undefined;
+    if (this.target !== target) return;
+    if (hasArrived(this.frame, target)) this.target = this.soughtFrom = undefined;
+    else this.soughtFrom ??= this.frame.tick;
   }
 
-  private async playUpTo(lead: number): Promise<void> {
+  private async playUpTo(engine: Engine, lead: number): Promise<void> {
     const before = this.frame!;
-    const frame = await this.engine.play(Math.floor(lead), this.detail);
+    const frame = await engine.play(Math.floor(lead), this.detail);
     this.frame = frame;
     if (frame.tick === before.tick) return;
     this.earlier = frame.tick === before.tick + 1 ? before.picture : undefined;
     this.lead = frame.progress === "running" ? lead % 1 : 1;
-    if (frame.progress === "ended" || frame.tick === frame.desync?.tick) this.playing = false;
+    const atAFault = frame.marks.some(({ tick, kind }) => tick === frame.tick && kind !== "turn");
+    if (frame.progress === "ended" || atAFault) this.playing = false;
   }
 }

@@ -1,30 +1,62 @@
 /** What passes between the page and the engine. It is all plain data, so that the engine may be in a worker. */
 
 import type { Body } from "fixstep";
-import type { Box, Point, Pose } from "./geometry";
+import type { Box, Point, Point3, Pose } from "./geometry";
 
-export type DemoName = "pool" | "chapayev" | "crowd" | "stack" | "character";
+/** Those that are played on this machine alone. */
+export type GameName = "pool" | "pinball" | "chapayev" | "crowd" | "stack" | "character";
+export type DemoName = GameName | "online";
 
 export interface NamedBytes {
   name: string;
   bytes: Uint8Array;
 }
 
-/** A demo, one file, or two replays to compare. */
+/** A game, or files: a scene, one or two replays or snapshots, or a match's replay with its desyncs. */
 export type Source = { demo: DemoName } | { files: NamedBytes[] };
 
 export type BodyId = Body;
 
+/** Where a cue meets a ball, in its radii from the center, and how steeply, in radians. */
+export interface Spin {
+  side: number;
+  height: number;
+  elevation: number;
+}
+
+export interface Flick {
+  kind: "flick";
+  body: BodyId;
+  angle: number;
+  /** From 0 to 1. */
+  power: number;
+  spin?: Spin;
+}
+
+export type Key = "left" | "right" | "up" | "down" | "hold";
+
+/** What to add to a connection: milliseconds of round trip, and a share of packets lost. */
+export interface Conditions {
+  delay: number;
+  loss: number;
+}
+
 export type Move =
-  | { kind: "flick"; body: BodyId; velocity: Point }
+  | Flick
+  | { kind: "place"; to: Point }
   | { kind: "flag"; flag: number; to: Point }
-  | { kind: "walk"; direction: number; jump: boolean; drop: boolean }
-  | { kind: "rate"; rate: number };
+  | { kind: "keys"; held: Key[]; pressed?: Key }
+  | { kind: "rate"; rate: number }
+  | { kind: "join"; address: string }
+  | { kind: "steer"; to: Point }
+  | { kind: "network"; conditions: Conditions };
 
 /** All that another engine needs, beside the source, to take over and to check that it agrees. */
 export interface Journal {
   moves: Map<number, Move[]>;
   hashes: bigint[];
+  /** Of two replays, once it is known. Finding it can take long. */
+  differences?: Difference[];
 }
 
 /** A shape, in its body's frame. */
@@ -46,6 +78,8 @@ export interface Figure {
   from: Pose;
   to: Pose;
   outlines: Outline[];
+  /** A ball's orientation at this tick, and the rotation vector of the step that led to it. */
+  rolling?: { orientation: Point3 & { w: number }; turn: Point3 };
 }
 
 export interface Picture {
@@ -70,20 +104,101 @@ export interface Score {
 export interface GameStatus {
   headline: string;
   scores: Score[];
+  /** Once the game is over. */
+  outcome?: { title: string; reason: string };
   flickable?: BodyId[];
+  /** A tap on free ground puts the flickable piece there. */
+  inHand?: boolean;
+  computerToMove?: boolean;
+  /** Whether the player sits at the far end. */
+  turnedRound?: boolean;
   flags?: Point[];
+  /** The names of the bodies whose lamps are on. */
+  lit?: string[];
 }
 
 export type Rows = [label: string, value: string][];
+/** A value on each of two sides. */
+export type Compared = [label: string, a: string, b: string][];
 
 export interface Inspection {
   title: string;
+  /** Why there are no rows, if there are none. */
+  note?: string;
+  body?: BodyId;
   rows: Rows;
+  /** The other side's values, by label, where they differ. */
+  others: Record<string, string>;
 }
 
-export interface Desync {
+/** Where two sides part: two replays, two snapshots, or a recording and its simulation. */
+export interface Difference {
   tick: number;
+  title: string;
   reason: string;
+  /** What to call each side. */
+  sides: [string, string];
+  /** False where nothing differs. */
+  found: boolean;
+  body?: BodyId;
+  /** The body's, joint's or particle system's. */
+  name?: string;
+  field?: string;
+  rows: Rows;
+  compared: Compared;
+  /** The game's own fields, those that differ first. */
+  game?: { fields: Compared; note: string };
+}
+
+export interface Verdict {
+  text: string;
+  tone: "good" | "neutral" | "warning" | "bad";
+}
+
+/** A place on the timeline. Play stops at each that is not a turn. */
+export interface Mark {
+  tick: number;
+  label: string;
+  kind: "turn" | "bad" | "difference";
+  /** Whose turn it is. */
+  side?: number;
+  /** Its place among the differences. */
+  difference?: number;
+}
+
+/** Ticks along x. A gap is NaN. */
+export interface Plots {
+  speed: Point[];
+  kinetic: Point[];
+  total: Point[];
+}
+
+export interface Profile {
+  steps: number;
+  /** The mean of each stage, in microseconds. */
+  stages: [name: string, time: number][];
+  /** Of the last step. */
+  counts: Rows;
+}
+
+/** Where a body was shown, and where a rollback put it. */
+export interface Correction {
+  body: BodyId;
+  shown: Point;
+  actual: Point;
+  /** From 0 to 1. */
+  age: number;
+}
+
+/** How an online match's connection stands. */
+export interface Network {
+  mayJoin: boolean;
+  failure?: string;
+  rollbacks: number;
+  /** The latest rollbacks: when, from 0 to 1, and how many ticks deep. */
+  history: Point[];
+  corrections: Correction[];
+  rows: Rows;
 }
 
 export interface Frame {
@@ -94,59 +209,79 @@ export interface Frame {
   /** The furthest that has been simulated, and so checked. */
   reachedTick: number;
   tickRate: number;
+  /** Of an engine that keeps its own time: how far from the tick before to this one to draw. */
+  fraction?: number;
   /** `waiting`: a demo in which nothing will happen until the next move. */
   progress: "running" | "waiting" | "ended";
   hash: string;
-  /** From the recording, or from the first time that this tick was played. */
-  expectedHash?: string;
-  desync?: Desync;
+  hashRows: Rows;
+  verdicts: Verdict[];
+  marks: Mark[];
+  /** Those that play has turned up. They come after the overview's. */
+  differences: Difference[];
   picture: Picture;
-  /** Of the second of two replays, with the hash that it recorded. */
-  other?: { picture: Picture; hash: string };
+  /** Of the other side of a comparison, where it has this tick. */
+  other?: Picture;
+  /** What the chosen difference names. */
+  marked?: BodyId | Point;
   status?: GameStatus;
   inspection?: Inspection;
-}
-
-export interface Difference {
-  tick: number;
-  reason: string;
-  body?: BodyId;
-  rows: Rows;
+  plots?: Plots;
+  profile?: Profile;
+  network?: Network;
 }
 
 /** What is known as soon as a source is open. */
 export interface Overview {
-  kind: "demo" | "scene" | "replay" | "pair";
+  kind: "demo" | "online" | "scene" | "replay" | "snapshot";
+  /** What the page is called. */
+  title: string;
   /** The demo that this is, or is a replay of. */
   demo?: DemoName;
-  /** Something the user should know about the file. */
+  /** Something the user should know about the files. */
   caveat?: string;
-  difference?: Difference;
+  differences: Difference[];
 }
 
 /** What frames should hold beyond the bodies. */
 export interface Detail {
   contacts: boolean;
   grid: boolean;
-  inspected?: BodyId;
+  plots: boolean;
+  profile: boolean;
+  /** Whether the computer plays the second side. */
+  computer: boolean;
+  /** The place of the chosen one among the differences. */
+  difference: number;
+  /** A name is looked up anew at each tick. */
+  inspected?: BodyId | string;
 }
 
-export interface AimPoint extends Point {
-  hit: boolean;
+/** The flicked body's path, and after a cue's stroke that of the first ball that it sets moving. */
+export interface AimLines {
+  path: (Point & { hit: boolean })[];
+  struck: Point[];
 }
 
-/** The engine, wherever it runs. A call that fails leaves what was open as it was. */
+/** Is told how long work is going, and stops it by throwing. Without a fraction, its length is not known. */
+export type Report = (label: string, fraction?: number) => void | Promise<void>;
+
+/** The engine, wherever it runs. Each opens one source. */
 export interface Engine {
-  open(source: Source, journal?: Journal): Promise<Overview>;
-  /** Plays up to so many ticks: fewer if time runs short, the source ends, a demo waits or a hash first differs. */
+  open(source: Source, journal: Journal | undefined, report: Report): Promise<Overview>;
+  /** Plays up to so many ticks: fewer if time runs short, the source ends, a demo waits or it comes to a fault. */
   play(ticks: number, detail: Detail): Promise<Frame>;
   /** Goes toward a tick for a slice of time. Call it again until the frame is there, or has ended. */
   seek(tick: number, detail: Detail): Promise<Frame>;
-  /** Makes a move at the present tick, which replaces whatever had been played after it. */
+  /** Makes a move at the present tick, which replaces whatever had been played after it. A rate waits for the end. */
   move(move: Move): Promise<void>;
-  aim(body: BodyId, velocity: Point): Promise<AimPoint[]>;
-  find(name: string): Promise<BodyId | undefined>;
+  aim(flick: Flick): Promise<AimLines>;
+  /** The computer's move. */
+  think(report: Report): Promise<Move>;
+  /** Fills the plots in, from the first tick to the last. */
+  plot(detail: Detail, report: Report): Promise<void>;
+  name(body: BodyId): Promise<string>;
   journal(): Promise<Journal>;
-  record(): Promise<Uint8Array>;
+  record(report: Report): Promise<Uint8Array>;
   close(): Promise<void>;
 }

@@ -8,35 +8,53 @@ import { preview } from "vite";
 import { Viewer } from "./viewer.js";
 
 /** In milliseconds. Nothing waits this long unless it has failed. */
-const patience = 120_000;
+export const patience = Number(process.env.PATIENCE ?? 120_000);
 
-function findChromium() {
-  const names = ["chromium", "chromium-browser", "google-chrome"];
+export function findProgram(variable, names) {
   const places = process.env.PATH.split(delimiter).flatMap((folder) => names.map((name) => join(folder, name)));
-  return process.env.CHROMIUM || places.find(existsSync) || assert.fail("Put chromium on the PATH, or set CHROMIUM.");
+  return (
+    process.env[variable] || places.find(existsSync) || assert.fail(`Put ${names[0]} on the PATH, or set ${variable}.`)
+  );
 }
 
-/** Serves the site from a sub-path, since it must work from any. */
-export async function startBrowser() {
-  const browser = await chromium.launch({
-    executablePath: findChromium(),
+const launchChromium = () =>
+  chromium.launch({
+    executablePath: findProgram("CHROMIUM", [
+      "chromium-headless-shell",
+      "chromium",
+      "chromium-browser",
+      "google-chrome",
+    ]),
     args: ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"],
   });
-  const root = fileURLToPath(new URL("..", import.meta.url));
-  const server = await preview({
-    root,
+
+function speedUpTheClock(speed) {
+  const request = requestAnimationFrame;
+  window.requestAnimationFrame = (callback) => request((time) => callback(speed * time));
+}
+
+/** Serves the site from a sub-path, since it must work from any. `first` may answer a request in its place. */
+export function serveSite(first = (request, response, next) => next()) {
+  return preview({
+    root: fileURLToPath(new URL("..", import.meta.url)),
     base: "/some/folder/",
     appType: "mpa",
     logLevel: "error",
     preview: { port: 0 },
+    plugins: [{ name: "first", configurePreviewServer: ({ middlewares }) => void middlewares.use(first) }],
   });
+}
+
+export async function startBrowser() {
+  const browser = await launchChromium();
+  const server = await serveSite();
   const [address] = server.resolvedUrls.local;
 
   /**
-   * Gives `use` a fresh page, and fails if that logs an error or asks for anything outside the site.
-   * The page prefers reduced motion, so whatever it opens starts paused.
+   * Gives `use` a fresh page, and fails if that logs an error that is not `expected`, or asks for anything outside the site.
+   * The page prefers reduced motion, so whatever it opens starts paused. It plays at `speed` times real time.
    */
-  async function visit({ demo = "", script, ...options }, use) {
+  async function visit({ demo = "", speed = 8, script, expected, ...options }, use) {
     const context = await browser.newContext({
       viewport: { width: 1200, height: 760 },
       reducedMotion: "reduce",
@@ -44,10 +62,14 @@ export async function startBrowser() {
     });
     context.setDefaultTimeout(patience);
     const faults = [];
-    context.on("console", (message) => message.type() === "error" && faults.push(message.text()));
+    context.on(
+      "console",
+      (message) => message.type() === "error" && !expected?.test(message.text()) && faults.push(message.text()),
+    );
     context.on("weberror", (error) => faults.push(error.error().stack));
     context.on("request", (request) => request.url().startsWith(address) || faults.push(`asked for ${request.url()}`));
     try {
+      await context.addInitScript(speedUpTheClock, speed);
       if (script) await context.addInitScript(script);
       const viewer = new Viewer(await context.newPage());
       await viewer.page.goto(`${address}#${demo}`);

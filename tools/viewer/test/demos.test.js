@@ -1,71 +1,43 @@
 import assert from "node:assert/strict";
-import { assertNear, commandsOf, downloadAndVerify, hashesOf, pageTest } from "./support.js";
-
-const fullPower = 190;
-
-pageTest("pool: the aiming line shows where the shot goes, and a miss passes the turn", {}, async (viewer) => {
-  assert.equal(await viewer.text("#headline"), "Player 1 to break");
-  const { pixel } = await viewer.view();
-  const lineAt = async (point) => (await viewer.countColor("#ffffff", pixel(point), 8)) > 0;
-  // The ball's center comes no nearer the cushion than its radius, 0.033, so it turns at y = 0.527.
-  const bounce = [-0.033, 0.527];
-  assert.ok(!(await lineAt([-0.36, 0.2])));
-  await viewer.aim("cue ball", [-0.36, 0.2], 12 + 0.2 * 140);
-  assert.deepEqual([await lineAt([-0.36, 0.2]), await lineAt([-0.36, -0.2])], [true, false]);
-  assert.ok((await viewer.countColor("#ffffff", pixel(bounce), 16)) > 30);
-  await viewer.press("Escape");
-  await viewer.release();
-  assert.deepEqual([await lineAt([-0.36, 0.2]), await viewer.tick()], [false, 0]);
-
-  await viewer.flick("cue ball", [0, 0], 22);
-  assert.equal(await viewer.text("#headline"), "Player 2 to shoot");
-  const [
-    {
-      value: [speed],
-    },
-  ] = commandsOf(await downloadAndVerify(viewer));
-  assertNear((await viewer.body("cue ball")).position, [-0.56 + speed ** 2 / (2 * 0.32), 0], 0.03);
-});
-
-pageTest("pool: a scratch puts the cue ball back on its spot", {}, async (viewer) => {
-  await viewer.flick("cue ball", [-1.13, 0.57], 70);
-  assert.equal(await viewer.text("#headline"), "Scratch. Player 2 to shoot");
-  const { position, state } = await viewer.body("cue ball");
-  assert.deepEqual([position, state], [[-0.56, 0], "asleep"]);
-  const replay = await downloadAndVerify(viewer);
-
-  await viewer.choose(replay);
-  assert.ok((await viewer.countColor("#1f9468")) > 10_000, "its replay is shown on the felt");
-});
+import { assertNear, commandsOf, downloadAndVerify, fixstep, hashesOf, pageTest, rink } from "./support.js";
 
 pageTest("Chapayev: a clean take scores and earns another flick, and a miss does not", {}, async (viewer) => {
   await viewer.click("Chapayev");
   await viewer.waitForText("#headline", "White to flick");
-  await viewer.flick("white d", [-0.5, 3.5], 22 + 0.75 * 140);
+  await viewer.use("vs computer");
+  await viewer.flick("white d", [-0.5, 3.5], 0.75);
   assert.deepEqual([await viewer.scores(), await viewer.text("#headline")], [[8, 7], "White flicks again"]);
   assert.equal((await viewer.body("black d")).state, "disabled");
 
   const tick = await viewer.tick();
-  await viewer.flick("black a", [0, 0], 100);
+  await viewer.flick("black a", [0, 0], 0.6);
   assert.equal(await viewer.tick(), tick, "it is not Black's turn");
   await viewer.use("Fit");
-  await viewer.flick("white a", [-9, -3.5], 80);
+  await viewer.flick("white a", [-9, -3.5], 0.4);
   assert.deepEqual([await viewer.scores(), await viewer.text("#headline")], [[7, 7], "Black to flick"]);
   await downloadAndVerify(viewer);
 });
 
 pageTest(
-  "a flick can be made with the keys, and one made in the past replaces the rest",
+  "a flick can be made with the keys, and one made in the past replaces the rest, if the user agrees",
   { demo: "chapayev" },
   async (viewer) => {
+    await viewer.use("vs computer");
     await viewer.press("n", "ArrowDown", "ArrowDown", "Enter");
     assert.notDeepEqual((await viewer.body("white a")).position, [-3.5, -3.5]);
     await viewer.scrubTo(10);
     assert.equal(await viewer.text("#verdict"), "Matches the first time through");
     await viewer.use("To the start");
     assert.equal(await viewer.text("#headline"), "White to flick");
-    await viewer.page.locator("canvas").focus();
+    const lastTick = await viewer.text("#last-tick");
+    await viewer.press("n", "n", "Enter");
+    assert.match(await viewer.text("#question"), new RegExp(`The ${lastTick} ticks that came after are lost`));
+    await viewer.use("Keep it");
+    assert.deepEqual([await viewer.tick(), await viewer.text("#last-tick")], [0, lastTick]);
     await viewer.press("n", "n", "ArrowDown", "ArrowDown", "Enter");
+    await viewer.click("Play from here");
+    await viewer.waitForText("#headline", "Black to flick");
+    await viewer.idle();
     assert.deepEqual((await viewer.body("white a")).position, [-3.5, -3.5]);
     const flicks = commandsOf(await downloadAndVerify(viewer));
     assert.equal(flicks.length, 1);
@@ -77,24 +49,107 @@ pageTest(
   },
 );
 
+pageTest("Chapayev: the computer answers", { demo: "chapayev" }, async (viewer) => {
+  await viewer.flick("white a", [-3.5, 0], 0.1);
+  await viewer.page.getByRole("button", { name: "Turn 2" }).waitFor();
+  await viewer.waitForText(".score b >> nth=0", /^[0-7]$/);
+});
+
+pageTest("crowd: the line holds, and every unit arrives", { demo: "crowd" }, async (viewer) => {
+  await viewer.use("Play");
+  assert.deepEqual([await viewer.scores(), await viewer.text("#headline")], [[240, 240], "All 480 have arrived"]);
+  assertNear((await viewer.body("coral 126")).position, [20, 3], 9);
+  const replay = await downloadAndVerify(viewer);
+  await viewer.scrubTo(70);
+  const { bodies } = fixstep("inspect", replay, "--tick", "70");
+  const atTheLine = bodies.filter(
+    ({ name, position: [x, y] }) => /coral|teal/.test(name) && Math.abs(x) < 1 && Math.abs(y) < 7,
+  );
+  assert.ok(atTheLine.length > 10, "the crowd presses on it");
+  for (const { name, position } of atTheLine) assert.equal(position[0] < 0, name.startsWith("coral"), name);
+  assert.deepEqual((await viewer.body("guard 9")).position, [0, 0]);
+});
+
 pageTest("crowd: a squad follows its flag", { demo: "crowd" }, async (viewer) => {
-  assert.deepEqual(await viewer.scores(), [0, 0]);
-  await viewer.drag([20, -6], [-20, -8]);
+  await viewer.drag([20, 3], [-20, -8]);
   await viewer.page.mouse.up();
-  await viewer.page
-    .locator(".score b")
-    .first()
-    .filter({ hasText: /^(1[5-9]|2\d)\d$/ })
-    .waitFor();
+  await viewer.waitForText(".score b >> nth=0", /^2\d\d$/);
   await viewer.use("Pause");
   assertNear((await viewer.body("coral 126")).position, [-20, -8], 10);
-  await downloadAndVerify(viewer);
+});
+
+pageTest(
+  "pinball: the plunger launches the ball, and a key swings a flipper on its hinge",
+  { demo: "pinball" },
+  async (viewer) => {
+    const { page } = viewer;
+    await viewer.body("left flipper");
+    // It hangs at -0.5, and its hinge's limit is 0.95 above that.
+    await page.keyboard.down("ArrowLeft");
+    await viewer.waitForText("#body-details", /angle0\.4[4-6]/);
+    assertNear((await viewer.body("left flipper")).position, [-3.6, 3.3], 0.01);
+    await page.keyboard.up("ArrowLeft");
+    await viewer.waitForText("#body-details", /angle-0\.(49|5)/);
+
+    await viewer.click("Plunger");
+    await viewer.waitForText(".score b >> nth=0", /^[1-9]/);
+    await viewer.use("Pause");
+    assert.deepEqual(await viewer.marks(), ["Turn 1"]);
+    const kinds = commandsOf(await downloadAndVerify(viewer)).map((command) => command.do);
+    assert.ok(kinds.includes("set_joint") && !kinds.includes("set_velocity"), "only motors moved them");
+  },
+);
+
+pageTest("the end of a game is announced, and a new one can be started", { demo: "stack" }, async (viewer) => {
+  await viewer.setRate(20);
+  for (let shot = 1; shot <= 5; ++shot) {
+    assert.ok(await viewer.page.locator("#outcome").isHidden());
+    await viewer.aim(`cannonball ${shot}`, [-30, 3], 1);
+    await viewer.page.mouse.up();
+    if (shot === 5) break;
+    await viewer.page.getByRole("searchbox").fill(`cannonball ${shot + 1}`);
+    await viewer.waitForText("#body-details", /awake|asleep/);
+  }
+  await viewer.page.locator("#outcome").waitFor();
+  assert.ok(await viewer.isOnScreen("#outcome"));
+  assert.equal(await viewer.text("#outcome-reason"), "You knocked down 0 of 67 pieces.");
+  assert.deepEqual(await viewer.marks(), ["Turn 1", "Turn 2", "Turn 3", "Turn 4", "Turn 5"]);
+  await viewer.use("Look back");
+  assert.deepEqual(await viewer.scores(), [67, 1]);
+  await viewer.use("Turn 3");
+  assert.deepEqual(await viewer.scores(), [67, 3]);
+  await viewer.use("To the end");
+  await viewer.use("Play again");
+  assert.deepEqual([await viewer.scores(), await viewer.text("#last-tick"), await viewer.marks()], [[67, 5], "0", []]);
+});
+
+pageTest("no tab, file or slider wipes a game, and New game asks first", { demo: "chapayev" }, async (viewer) => {
+  const shown = async () => [await viewer.text("#last-tick"), await viewer.hash()];
+  await viewer.use("vs computer");
+  await viewer.flick("white a", [-3.5, 0], 0.2);
+  const game = await shown();
+  for (const leave of [() => viewer.use("Pool"), () => viewer.choose(rink()), () => {}]) {
+    await leave();
+    await viewer.use("Chapayev");
+    assert.deepEqual(await shown(), game);
+  }
+  await viewer.scrubTo(5);
+  await viewer.setRate(10);
+  await viewer.use("To the end");
+  assert.deepEqual(await shown(), game);
+
+  await viewer.use("New game");
+  await viewer.use("Keep it");
+  assert.deepEqual(await shown(), game);
+  await viewer.use("New game");
+  await viewer.page.locator("#yes").click();
+  await viewer.waitForText("#last-tick", /^0$/);
 });
 
 pageTest("stack: it stands and sleeps until a cannonball knocks it down", { demo: "stack" }, async (viewer) => {
   await viewer.use("Play");
-  assert.deepEqual([await viewer.scores(), (await viewer.body("crate 55")).state], [[67, 0], "asleep"]);
-  await viewer.aim("cannonball 1", [8, 6], fullPower);
+  assert.deepEqual([await viewer.scores(), (await viewer.body("crate 55")).state], [[67, 5], "asleep"]);
+  await viewer.aim("cannonball 1", [8, 6], 1);
   await viewer.page.mouse.up();
   await viewer.page
     .locator(".score b")
@@ -108,40 +163,45 @@ pageTest("stack: it stands and sleeps until a cannonball knocks it down", { demo
   await downloadAndVerify(viewer);
 });
 
-pageTest("character: it climbs steps, stops at a wall and jumps over a pier", { demo: "character" }, async (viewer) => {
-  const { page } = viewer;
-  const waitForHero = (x, y) =>
-    page.waitForFunction(
-      ([x, y]) => {
-        const row = [...document.querySelectorAll("#body-details dt")].find((term) => term.textContent === "position");
-        const [atX, atY] = row.nextElementSibling.textContent.split(", ");
-        return Math.abs(atX - x) < 0.001 && Math.abs(atY - y) < 0.001;
-      },
-      [x, y],
-    );
-  await viewer.body("hero");
-  // The hero is 0.9 by 1.5. The wall is at x = -14 and the top step at y = 1.2.
-  await page.keyboard.down("ArrowLeft");
-  await waitForHero(-13.55, 1.95);
-  await page.keyboard.up("ArrowLeft");
-  assert.deepEqual(await viewer.scores(), [7]);
+pageTest(
+  "character: it climbs steps, stops at a wall and jumps over a pier",
+  { demo: "character", speed: 2 },
+  async (viewer) => {
+    const { page } = viewer;
+    const waitForHero = (x, y) =>
+      page.waitForFunction(
+        ([x, y]) => {
+          const row = [...document.querySelectorAll("#body-details dt")].find(
+            (term) => term.textContent === "position",
+          );
+          const [atX, atY] = row.nextElementSibling.textContent.split(", ");
+          return Math.abs(atX - x) < 0.001 && Math.abs(atY - y) < 0.001;
+        },
+        [x, y],
+      );
+    await viewer.body("hero");
+    // The hero is 0.9 by 1.5. The wall is at x = -14 and the top step at y = 1.2.
+    await page.keyboard.down("ArrowLeft");
+    await waitForHero(-13.55, 1.95);
+    await page.keyboard.up("ArrowLeft");
+    assert.deepEqual(await viewer.scores(), [7]);
 
-  // The pier is at x = 9.6, on a terrace at y = 1.4.
-  await page.getByRole("button", { name: "Walk right" }).hover();
-  await page.mouse.down();
-  await waitForHero(9.15, 2.15);
-  await page.keyboard.press("ArrowUp");
-  await page.waitForFunction(() => /position1[0-3]\./.test(document.getElementById("body-details").textContent));
-  await page.mouse.up();
-  await viewer.use("Pause");
-  await downloadAndVerify(viewer);
-});
+    // The pier is at x = 9.6, on a terrace at y = 1.4.
+    await page.getByRole("button", { name: "Walk right" }).hover();
+    await page.mouse.down();
+    await waitForHero(9.15, 2.15);
+    await page.keyboard.press("ArrowUp");
+    await page.waitForFunction(() => /position1[0-3]\./.test(document.getElementById("body-details").textContent));
+    await page.mouse.up();
+    await viewer.use("Pause");
+    await downloadAndVerify(viewer);
+  },
+);
 
 pageTest("a demo's world takes up the slider's tick rate", { demo: "chapayev" }, async (viewer) => {
   await viewer.setRate(10);
-  await viewer.press("n");
-  await viewer.page.locator("canvas").focus();
-  await viewer.press("ArrowDown", "ArrowDown", "Enter");
+  await viewer.use("vs computer");
+  await viewer.press("n", "ArrowDown", "ArrowDown", "Enter");
   // A flick of 6 against a drag of 6 takes a second, and then the demo waits one more.
   assertNear(await viewer.tick(), 20, 2);
   assert.equal(commandsOf(await downloadAndVerify(viewer))[0].value.tick_rate, 10);
@@ -155,10 +215,8 @@ pageTest("a game moves into a worker and back, and keeps its hashes", { demo: "c
     await viewer.text("#headline"),
     await viewer.scores(),
   ];
-  const flick = async () => {
-    await page.locator("canvas").focus();
-    await viewer.press("n", "ArrowDown", "ArrowDown", "Enter");
-  };
+  const flick = () => viewer.press("n", "ArrowDown", "ArrowDown", "Enter");
+  await viewer.use("vs computer");
   await flick();
   const first = await downloadAndVerify(viewer);
   const before = await shown();

@@ -1,29 +1,38 @@
 import assert from "node:assert/strict";
-import { readFileSync, truncateSync, writeFileSync } from "node:fs";
+import { truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { fileOf, fixstep, folder, hashesOf, linesOf, pageTest, record, replayOf, rink, sceneOf } from "./support.js";
+import { fileOf, folder, hashesOf, linesOf, pageTest, record, replayOf, rink, sceneOf, snapshotOf } from "./support.js";
 
 function badFiles() {
   const replay = record(rink(), "good.replay");
   const huge = join(folder, "huge.replay");
   writeFileSync(huge, "");
   truncateSync(huge, 129 * 2 ** 20);
-  fixstep("run", rink(), "--save", "state.bin");
+  const snapshot = snapshotOf(rink(), "good.snap", 50);
+  const foreign = snapshotOf(rink({ commands: [{ tick: 1, do: "remove_body", body: "post" }] }), "m.host.snap", 50);
   return [
     [fileOf("empty.json", ""), /^empty\.json is empty/],
     [huge, /^huge\.replay is 129 MiB, and the viewer opens up to 128/],
     [
       fileOf("photo.png", [0x89, 0x50, 0x4e, 0x47, 13, 10, 26, 10, 0, 0]),
-      /^photo\.png is neither a Fixstep scene nor a replay/,
+      /^photo\.png is not a Fixstep scene, replay or snapshot/,
     ],
-    [fileOf("state.bin", readFileSync(join(folder, "state.bin"))), /^state\.bin is a snapshot/],
+    [fileOf("cut.snap", snapshot.buffer.subarray(0, 90)), /^cut\.snap: /],
+    [fileOf("m.host.state", "hp"), /^m\.host\.state is a game's own state\. Open it with its \.snap/],
+    [[snapshot, snapshot, snapshot], /^That is 3 snapshots/],
+    [[replay, foreign], /^m\.host\.snap is not from the match in good\.replay/],
+    [
+      [replay, snapshotOf(rink(), "late.snap", 500)],
+      /^late\.snap is of tick 500, and good\.replay holds ticks 0 to 120/,
+    ],
+    [[replay, replay, snapshot], /one match's files at a time/],
     [fileOf("package.json", '{"name": "game"}'), /^package\.json.*format/],
     [fileOf("cut.json", rink().buffer.subarray(0, 100)), /^cut\.json:1:/],
     [sceneOf("typo.json", { bodies: [{ positon: [0, 0] }] }), /^typo\.json:1:.*positon.*position/],
     [replayOf("torn.replay", linesOf(replay).with(7, { tick: 7, hash: "oops" })), /^torn\.replay:8:.*hash/],
-    [[replay, rink()], /^rink\.json is a scene\. Only two replays/],
+    [[replay, rink()], /^rink\.json is a scene\. Only replays and snapshots/],
     [[replay, fileOf("junk.replay", "junk\n")], /^junk\.replay/],
-    [[replay, replay, replay], /^That is 3 files/],
+    [[replay, replay, replay], /^That is 3 replays/],
   ];
 }
 

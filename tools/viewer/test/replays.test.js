@@ -54,7 +54,7 @@ pageTest("play, pause, step and scrub each show the recorded hash", {}, async (v
   await viewer.choose(replay);
   await assertAt(0);
   await viewer.click("Play");
-  await viewer.waitForText("#tick", /^\d\d+$/);
+  await viewer.waitForTick((tick) => tick >= 10);
   await viewer.use("Pause");
   const paused = await viewer.tick();
   await assertAt(paused);
@@ -96,6 +96,7 @@ pageTest(
       return viewer.page.evaluate(() => window.engineCalls);
     };
     await viewer.choose(record(rink({ ticks: 20_000 }), "long.replay"));
+    await viewer.use("Run in a worker"); // Back to the page's thread, where the calls are counted.
     const wholeWay = await callsTo(20_000);
     for (const tick of [19_999, 9_000, 18_000]) assert.ok((await callsTo(tick)) < wholeWay / 50);
   },
@@ -108,7 +109,7 @@ pageTest("play stops at the first bad tick, which is marked", {}, async (viewer)
   const replay = replayOf("bad.replay", lines);
   assert.equal(fixstep("verify", replay).replays[0].first_bad_tick, 37);
   await viewer.choose(replay);
-  assert.equal(await viewer.text("#verdict"), "Matches the recording");
+  assert.deepEqual(await viewer.verdicts(), ["neutral: Matches up to tick 0 of 120"]);
   await viewer.use("Play");
   assert.deepEqual([await viewer.tick(), await viewer.text("#verdict")], [37, "Out of sync from tick 37"]);
   assert.equal((await viewer.rows("#hash-details"))["at 37"], `recorded 0123456789abcdef, simulated ${simulated}`);
@@ -125,8 +126,7 @@ pageTest("the last line is checked too, and a cut or foreign replay says what it
 
   await viewer.choose(replayOf("cut.replay", lines.slice(0, 51)));
   await viewer.use("To the end");
-  assert.deepEqual([await viewer.tick(), await viewer.text("#verdict")], [50, "Matches the recording"]);
-  assert.match(await viewer.text("#hint"), /cut short after tick 50/);
+  assert.deepEqual(await viewer.verdicts(), ["warning: Cut short after tick 50. Matches up to tick 50"]);
 
   await viewer.choose(replayOf("foreign.replay", lines.with(0, { ...lines[0], simulation: 999 })));
   await viewer.use("To the end");
@@ -147,12 +147,11 @@ pageTest("two replays open at their first difference, with the body marked", {},
   const { tick, body, field, value_a, value_b } = fixstep("diff", a, b);
   assert.deepEqual([tick, body], [60, "puck"]);
   const rows = await viewer.rows("#difference-details");
-  assert.deepEqual(
-    [await viewer.tick(), rows.body, rows.field, JSON.parse(rows["in A"]), JSON.parse(rows["in B"])],
-    [tick, body, field, value_a, value_b],
-  );
-  assert.match(rows["command in B"], /set_velocity/);
-  assert.equal((await viewer.rows("#hash-details")).B, hashesOf(b)[60]);
+  const compared = await viewer.compared();
+  assert.deepEqual([await viewer.tick(), rows.body, compared[field].map(JSON.parse)], [tick, body, [value_a, value_b]]);
+  assert.match(compared.command[1], /set_velocity/);
+  assert.ok(await viewer.isOnScreen("#body-details"), "the body's panel is above the fold");
+  assert.equal((await viewer.rows("#hash-details"))["B: recorded"], hashesOf(b)[60]);
   assert.equal(await viewer.text("#body-name"), "puck");
   assertNear((await viewer.body("puck")).position, [-1, 0], 1e-6);
   const marked = await viewer.countColor(markColor, await viewer.pixel([-1, 0]), 75);
@@ -160,15 +159,35 @@ pageTest("two replays open at their first difference, with the body marked", {},
   assert.equal(await viewer.countColor(markColor, await viewer.pixel([-5, 3]), 75), 0);
 
   await viewer.use("Play");
-  assert.deepEqual([await viewer.hash(), (await viewer.rows("#hash-details")).B], [hashesOf(a)[120], hashesOf(b)[120]]);
-  await viewer.use("First difference: 60");
+  assert.deepEqual(
+    [await viewer.hash(), (await viewer.rows("#hash-details"))["B: recorded"]],
+    [hashesOf(a)[120], hashesOf(b)[120]],
+  );
+  await viewer.page.locator(".mark.difference").click();
+  await viewer.idle();
   assert.equal(await viewer.tick(), 60);
 
   await viewer.choose({ ...a, name: "copy.replay" }, "Compare with…");
-  assert.match(await viewer.text("#difference-reason"), /^None/);
+  assert.equal((await viewer.verdicts())[0], "neutral: A and B record the same game");
 
   const forged = linesOf(a).with(20, { tick: 20, hash: "0123456789abcdef" });
   await viewer.choose(replayOf("forged.replay", forged), "Compare with…");
-  assert.deepEqual([await viewer.tick(), (await viewer.rows("#hash-details")).B], [20, "0123456789abcdef"]);
+  assert.deepEqual(
+    [await viewer.tick(), (await viewer.rows("#hash-details"))["B: recorded"]],
+    [20, "0123456789abcdef"],
+  );
   assert.equal((await viewer.rows("#difference-details")).body, undefined, "the files hold too little to name one");
+});
+
+pageTest("a compressed replay opens under any name, and is the same game as the plain one", {}, async (viewer) => {
+  const [plain, packed] = ["a.replay", "a.replay.zst"].map((name) => record(rink(), name));
+  assert.equal(packed.buffer.toString("hex", 0, 4), "28b52ffd");
+  await viewer.choose({ ...packed, name: "download" });
+  await viewer.use("To the end");
+  assert.deepEqual(
+    [await viewer.hash(), await viewer.verdicts()],
+    [hashesOf(plain)[120], ["good: Matches the recording"]],
+  );
+  await viewer.choose(plain, "Compare with…");
+  assert.equal((await viewer.verdicts())[0], "neutral: A and B record the same game");
 });

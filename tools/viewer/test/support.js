@@ -1,9 +1,11 @@
 // Test files, and the native command as the judge of what the page shows.
 import assert from "node:assert/strict";
-import { spawnSync } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+import { basename, join, resolve } from "node:path";
+import { createInterface } from "node:readline";
 import { after, test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { startBrowser } from "./browser.js";
@@ -11,16 +13,18 @@ import { startBrowser } from "./browser.js";
 export const repository = fileURLToPath(new URL("../../..", import.meta.url));
 export const folder = mkdtempSync(join(tmpdir(), "fixstep-viewer-"));
 const command = resolve(repository, process.env.FIXSTEP || "build-gcc/bin/fixstep");
-const { visit, stop } = await startBrowser();
+let browser;
+
+export const visit = async (options, use) => (await (browser ??= startBrowser())).visit(options, use);
 
 after(async () => {
-  await stop();
-  rmSync(folder, { recursive: true });
+  await (await browser)?.stop();
+  rmSync(folder, { recursive: true, maxRetries: 5 });
 });
 
-/** A test that gets a Viewer. The options are those of `visit`. */
+/** A test that gets a Viewer, and the test's context. The options are those of `visit`. */
 export function pageTest(name, options, use) {
-  test(name, () => visit(options, use));
+  test(name, (t) => visit(options, (viewer) => use(viewer, t)));
 }
 
 export const fileOf = (name, content) => ({ name, buffer: Buffer.from(content) });
@@ -36,6 +40,22 @@ export function fixstep(...words) {
   assert.ok(result.status === 0 || result.status === 1, `${result.error ?? result.stderr}`);
   return JSON.parse(result.stdout);
 }
+
+/** Starts a command that prints events. `next` gives the next one of a kind, and `closed` its end. */
+export function start(test, ...words) {
+  const child = spawn(command, [...words.map(String), "--json"], { cwd: folder, stdio: ["ignore", "pipe", "ignore"] });
+  test.after(() => child.kill());
+  const lines = createInterface(child.stdout)[Symbol.asyncIterator]();
+  async function next(kind) {
+    for (let line; !(line = await lines.next()).done;) {
+      if (JSON.parse(line.value).event === kind) return JSON.parse(line.value);
+    }
+    assert.fail(`fixstep ${words[0]} ended without a "${kind}" event`);
+  }
+  return { next, closed: once(child, "exit"), stop: () => child.kill() };
+}
+
+export const readBack = (path) => fileOf(basename(path), readFileSync(resolve(folder, path)));
 
 export function sceneOf(name, keys) {
   return fileOf(name, JSON.stringify({ format: "fixstep-scene", version: 1, ...keys }));
@@ -54,9 +74,14 @@ export function rink({ name = "puck", ticks = 120, commands = [] } = {}) {
   });
 }
 
-export function record(scene, name) {
-  fixstep("run", scene, "--record", name);
-  return fileOf(name, readFileSync(join(folder, name)));
+export function record(scene, name, ...options) {
+  fixstep("run", scene, "--record", name, ...options);
+  return readBack(name);
+}
+
+export function snapshotOf(scene, name, ticks) {
+  fixstep("run", scene, "--ticks", String(ticks), "--save", name);
+  return readBack(name);
 }
 
 export const linesOf = ({ buffer }) => buffer.toString().trim().split("\n").map(JSON.parse);

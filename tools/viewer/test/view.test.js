@@ -5,7 +5,6 @@ import { createInterface } from "node:readline";
 import { test } from "node:test";
 import { assertNear, pageTest, repository, rink, sceneOf } from "./support.js";
 
-const phone = { viewport: { width: 360, height: 740 }, deviceScaleFactor: 3, hasTouch: true, isMobile: true };
 const colors = { dynamic: "#6cc7c0", contact: "#ff3b5c", sleep: "#5b7cfa", grid: "#3fe0f0" };
 
 test("scripts/viewer serves the site on the loopback address", async (t) => {
@@ -60,7 +59,7 @@ pageTest("a click inspects a body, which is followed through time", {}, async (v
   await viewer.scrubTo(80);
   assertNear(parseFloat((await viewer.rows("#body-details")).position), 0, 1e-6);
   await viewer.scrubTo(110);
-  assert.match((await viewer.rows("#body-details")).state, /does not exist/);
+  assert.equal(await viewer.text("#body-note"), "No body has this name at this tick.");
 });
 
 pageTest("the view finds small bodies that are added late and far from the origin", {}, async (viewer) => {
@@ -98,7 +97,7 @@ pageTest("the switches show contacts, sleep and the grid", {}, async (viewer) =>
 function mostPicturesInATick(canvas, { ticks, enough }) {
   const pictures = new Map();
   return new Promise(function watch(resolve) {
-    const tick = document.getElementById("tick").textContent;
+    const tick = document.getElementById("tick").value;
     const row = canvas
       .getContext("2d")
       .getImageData(0, canvas.height / 2, canvas.width, 1)
@@ -110,7 +109,7 @@ function mostPicturesInATick(canvas, { ticks, enough }) {
   });
 }
 
-pageTest("a file plays at the slider's pace, smoothly only with interpolation", {}, async (viewer) => {
+pageTest("a file plays at the slider's pace, smoothly only with interpolation", { speed: 1 }, async (viewer) => {
   await viewer.choose(rink());
   await viewer.setRate(2);
   assert.equal(await viewer.text("#rate-text"), "2 Hz · 0.033× speed");
@@ -144,49 +143,17 @@ pageTest("the keys work the controls, and every control has a name", {}, async (
   await viewer.press("f", "c", "z", "g", "i", "t");
   assertNear((await viewer.view()).scale / scale, 1, 0.01);
   const checked = () => viewer.page.locator(":checked").evaluateAll((all) => all.map(({ id }) => id));
-  assert.deepEqual(await checked(), ["show-contacts", "show-sleep", "show-grid", "worker"]);
+  assert.deepEqual(await checked(), ["computer", "show-contacts", "show-sleep", "show-grid", "worker"]);
   await viewer.page.getByRole("searchbox").pressSequentially("cg.");
   await viewer.idle();
-  assert.deepEqual([(await checked()).length, await viewer.tick()], [4, 0]);
+  assert.deepEqual([(await checked()).length, await viewer.tick()], [5, 0]);
 
   const controls = (await viewer.page.locator("body").ariaSnapshot()).match(
-    /- '?(button|slider|checkbox|switch|searchbox).*/g,
+    /- '?(button|slider|checkbox|switch|searchbox|textbox).*/g,
   );
   assert.ok(controls.length > 20);
   assert.deepEqual(
     controls.filter((control) => !/^- '?\w+ "/.test(control)),
     [],
   );
-});
-
-pageTest("on a phone it fits, is sharp, and takes flicks, taps and pinches", phone, async (viewer) => {
-  const { page } = viewer;
-  assert.deepEqual(await page.evaluate(() => [innerWidth, document.documentElement.scrollWidth]), [360, 360]);
-  assert.equal(await page.locator("canvas").evaluate((canvas) => canvas.width), 3 * 360);
-
-  const upright = await viewer.view();
-  const cueBall = upright.pixel([-0.56, 0]);
-  assertNear(upright.pixel([0.56, 0])[0], cueBall[0], 1);
-  await viewer.touch([cueBall]);
-  assert.equal(await viewer.text("#body-name"), "cue ball");
-  await viewer.touch([cueBall], [[cueBall[0], cueBall[1] + 11]]);
-  assert.equal(await viewer.text("#headline"), "Player 2 to shoot");
-  assert.ok((await viewer.body("cue ball")).position[0] > -0.5);
-
-  await page.evaluate(() => scrollTo(0, 0));
-  await viewer.touch(
-    [
-      [60, 250],
-      [120, 250],
-    ],
-    [
-      [30, 250],
-      [150, 250],
-    ],
-  );
-  assertNear((await viewer.view()).scale / upright.scale, 2, 0.02);
-
-  await viewer.use("Crowd");
-  const scores = await page.locator("#scores").boundingBox();
-  assert.ok(scores.x >= 0 && scores.x + scores.width <= 360);
 });

@@ -15,7 +15,44 @@ export class Viewer {
   }
 
   async tick() {
-    return Number(await this.text("#tick"));
+    return Number(await this.page.locator("#tick").inputValue());
+  }
+
+  async typeTick(tick) {
+    await this.page.getByRole("textbox", { name: "Go to a tick" }).fill(String(tick));
+    await this.press("Enter");
+  }
+
+  async waitForTick(isWanted) {
+    while (!isWanted(await this.tick())) await this.page.evaluate(() => new Promise(requestAnimationFrame));
+  }
+
+  /** Each line under the hash, after its tone. */
+  verdicts() {
+    return this.page.locator("#verdict p").evaluateAll((all) => all.map((p) => `${p.className}: ${p.textContent}`));
+  }
+
+  marks() {
+    return this.page.locator(".mark").evaluateAll((all) => all.map((mark) => mark.ariaLabel));
+  }
+
+  /** The two sides' values in the panel of differences, by label. `part` narrows each down. */
+  compared(part = "") {
+    const read = (all, part) =>
+      all.map((each) => [
+        each.querySelector("h3").textContent,
+        [...each.querySelectorAll(`dd ${part}`)].map((value) => value.textContent),
+      ]);
+    return this.page.locator(".compared").evaluateAll(read, part).then(Object.fromEntries);
+  }
+
+  /** Whether all of an element shows, without scrolling, and nothing lies over its middle. */
+  isOnScreen(selector) {
+    return this.page.locator(selector).evaluate((element) => {
+      const { left, top, right, bottom } = element.getBoundingClientRect();
+      const inFront = document.elementFromPoint((left + right) / 2, (top + bottom) / 2);
+      return left >= 0 && top >= 0 && right <= innerWidth && bottom <= innerHeight && element.contains(inFront);
+    });
   }
 
   hash() {
@@ -87,7 +124,7 @@ export class Viewer {
   /** What the inspector shows of a body, with its vectors as numbers. */
   async body(name) {
     await this.page.getByRole("searchbox").fill(name);
-    await this.waitForText("#body-name", name);
+    await this.page.locator("#body-name").filter({ hasText: name, visible: true }).waitFor();
     await this.page.getByRole("searchbox").blur();
     const rows = await this.rows("#body-details");
     const [position, velocity] = [rows.position, rows.velocity].map((text) => text.split(", ").map(Number));
@@ -97,7 +134,7 @@ export class Viewer {
   /** Works out, from the pointer's readout, how the world lies on the page. */
   async view() {
     const box = await this.page.locator("canvas").boundingBox();
-    const [left, top, span] = [Math.round(box.x + 30), Math.round(box.y + 100), Math.round(box.width - 60)];
+    const [left, top, span] = [Math.round(box.x + 30), Math.round(box.y + 140), Math.round(box.width - 60)];
     const worldAt = async (x) => {
       await this.page.mouse.move(x, top);
       return (await this.text("#cursor")).split(", ").map(Number);
@@ -124,8 +161,9 @@ export class Viewer {
     await this.page.mouse.move(...pixel(to), { steps: 2 });
   }
 
-  /** Aims with the mouse. The pull is in pixels, and anything past about 160 is full power. */
-  async aim(name, target, pull) {
+  /** Aims with the mouse, at a power from 0 to 1. */
+  async aim(name, target, power) {
+    const pull = 14 + 140 * power;
     const [x, y] = (await this.body(name)).position;
     const back = pull / (await this.view()).scale / Math.hypot(target[0] - x, target[1] - y);
     await this.drag([x, y], [x - back * (target[0] - x), y - back * (target[1] - y)]);
@@ -137,8 +175,8 @@ export class Viewer {
     await this.idle();
   }
 
-  async flick(name, target, pull) {
-    await this.aim(name, target, pull);
+  async flick(name, target, power) {
+    await this.aim(name, target, power);
     await this.release();
   }
 

@@ -1,7 +1,12 @@
 import { between, clamp, minus, origin, plus, rotated, scaled, type Box, type Point } from "../geometry";
 
-/** In CSS pixels: room for the score above, and for the hint and buttons below. */
-const margin = { side: 16, top: 88, bottom: 56 };
+/** In CSS pixels: room for the score, the hint and the buttons. */
+export interface Margins {
+  side: number;
+  top: number;
+  bottom: number;
+}
+
 /** In pixels to a unit. These show the engine's largest world and its smallest shape. */
 const leastScale = 1e-5;
 const mostScale = 1e6;
@@ -12,20 +17,27 @@ export class Camera {
   scale = 1;
   /** A quarter turn lets a long table fill an upright phone. */
   turn = 0;
+  /** A half turn more, from the next fit on. */
+  turnedRound = false;
   width = 1;
   height = 1;
+  margins: Margins = { side: 0, top: 0, bottom: 0 };
   /** Set until the user moves the view, so that a resize fits it again. */
   private fitted?: { box: Box; mayTurn: boolean };
 
-  resize(width: number, height: number): void {
-    this.width = width;
-    this.height = height;
+  get isFitted(): boolean {
+    return this.fitted !== undefined;
+  }
+
+  resize(width: number, height: number, margins: Margins): void {
+    Object.assign(this, { width, height, margins });
     if (this.fitted) this.fit(this.fitted.box, this.fitted.mayTurn);
   }
 
   fit(box: Box, mayTurn: boolean): void {
+    const margin = this.margins;
     const room = { x: this.width - 2 * margin.side, y: this.height - margin.top - margin.bottom };
-    this.turn = mayTurn && room.y > room.x ? Math.PI / 2 : 0;
+    this.turn = (mayTurn && room.y > room.x ? Math.PI / 2 : 0) + (this.turnedRound ? Math.PI : 0);
     const size = rotated(minus(box.max, box.min), this.turn);
     this.scale = clamp(Math.min(room.x / Math.abs(size.x), room.y / Math.abs(size.y)), leastScale, mostScale);
     this.center = between(box.min, box.max, 0.5);

@@ -24,12 +24,13 @@ export interface Placed extends Figure {
 }
 
 export function placed(figure: Figure, fraction: number): Placed {
-  const { id, name, type, asleep, from, to, outlines } = figure;
+  const { id, name, type, asleep, from, to, outlines, rolling } = figure;
   const turn = to.angle - from.angle;
   const shortTurn = turn - fullTurn * Math.round(turn / fullTurn);
   const { x, y } = between(from, to, fraction);
   // Spelled out, since spreading is slow enough to show in a large world.
-  return { id, name, type, asleep, from, to, outlines, pose: { x, y, angle: from.angle + shortTurn * fraction } };
+  const pose = { x, y, angle: from.angle + shortTurn * fraction };
+  return { id, name, type, asleep, from, to, outlines, rolling, pose };
 }
 
 /** The radius of a circle about the body's origin that holds it. */

@@ -1,16 +1,16 @@
 /** The engine's character controller among walls, steps, a slope, ledges and a lift. */
 
-import type { Character, World } from "fixstep";
+import type { BodyDef, Character, World } from "fixstep";
 import { distance } from "../geometry";
 import type { BodyId } from "../protocol";
-import { box, circle, isInPlay, named, polygon, positionOf, scenery, type Game, type LevelBody } from "./game";
+import { box, circle, isInPlay, named, polygon, positionOf, scenery, worldOf, type Game } from "./game";
 
 export const room = { halfWidth: 14, height: 13 };
 
 const walkingSpeed = 6;
 const jumpingSpeed = 12.5;
 const lift = { low: 1.6, high: 8.4, speed: 2 };
-const coins = [
+const coins: [number, number][] = [
   [-11.5, 2.4],
   [-10, 8.6],
   [-5, 6],
@@ -21,10 +21,10 @@ const coins = [
   [12.2, 11],
 ];
 
-const block = (name: string, left: number, right: number, top: number, bottom = 0, more: object = {}): LevelBody =>
+const block = (name: string, left: number, right: number, top: number, bottom = 0, more: BodyDef = {}): BodyDef =>
   scenery(name, [(left + right) / 2, (top + bottom) / 2], box(right - left, top - bottom), more);
-const ledge = (name: string, left: number, right: number, top: number): LevelBody =>
-  block(`${name} ledge`, left, right, top, top - 0.25, { one_way: true });
+const ledge = (name: string, left: number, right: number, top: number): BodyDef =>
+  block(`${name} ledge`, left, right, top, top - 0.25, { oneWay: true });
 
 interface State {
   hero: Character;
@@ -53,48 +53,49 @@ function runLift(world: World, body: BodyId): void {
 }
 
 export const character: Game<State> = {
-  level: {
-    world: {
-      preset: "rigid",
-      gravity: [0, -25],
-      bounds: { min: [-room.halfWidth, -1], max: [room.halfWidth, 30], mode: "clamp" },
-    },
-    bodies: [
-      block("floor", -15, 15, 0, -1.2),
-      block("west wall", -15, -14, room.height),
-      block("east wall", 14, 15, room.height),
-      block("top step", -14, -9, 1.2),
-      block("upper step", -9, -8.2, 0.9),
-      block("middle step", -8.2, -7.4, 0.6),
-      block("low step", -7.4, -6.6, 0.3),
-      scenery(
-        "slope",
-        [0, 0],
-        polygon([
-          [4, 0],
-          [7.5, 0],
-          [7.5, 1.4],
-        ]),
-      ),
-      block("terrace", 7.5, 14, 1.4),
-      block("pier", 9.6, 10.4, 3.6, 1.4),
-      ledge("low", -12.5, -9.5, 3.8),
-      ledge("middle", -7, -3, 4.8),
-      ledge("west", -12, -8, 7.4),
-      ledge("high", -2, 2, 7.4),
-      ledge("east", 4, 8.5, 9),
+  build: () =>
+    worldOf(
       {
-        name: "lift",
-        type: "kinematic",
-        position: [12.2, 4],
-        velocity: [0, lift.speed],
-        shape: box(2.6, 0.3),
-        one_way: true,
+        preset: "rigid",
+        gravity: [0, -25],
+        bounds: { min: [-room.halfWidth, -1], max: [room.halfWidth, 30], mode: "clamp" },
       },
-      ...coins.map((position, i) => scenery(`coin ${i + 1}`, position, circle(0.3), { sensor: true })),
-      { name: "hero", position: [-2, 0.8], shape: box(0.9, 1.5), response: "slide", inertia: 0 },
-    ],
-  },
+      [
+        block("floor", -15, 15, 0, -1.2),
+        block("west wall", -15, -14, room.height),
+        block("east wall", 14, 15, room.height),
+        block("top step", -14, -9, 1.2),
+        block("upper step", -9, -8.2, 0.9),
+        block("middle step", -8.2, -7.4, 0.6),
+        block("low step", -7.4, -6.6, 0.3),
+        scenery(
+          "slope",
+          [0, 0],
+          polygon([
+            [4, 0],
+            [7.5, 0],
+            [7.5, 1.4],
+          ]),
+        ),
+        block("terrace", 7.5, 14, 1.4),
+        block("pier", 9.6, 10.4, 3.6, 1.4),
+        ledge("low", -12.5, -9.5, 3.8),
+        ledge("middle", -7, -3, 4.8),
+        ledge("west", -12, -8, 7.4),
+        ledge("high", -2, 2, 7.4),
+        ledge("east", 4, 8.5, 9),
+        {
+          name: "lift",
+          type: "kinematic",
+          position: [12.2, 4],
+          velocity: [0, lift.speed],
+          shape: box(2.6, 0.3),
+          oneWay: true,
+        },
+        ...coins.map((position, i) => scenery(`coin ${i + 1}`, position, circle(0.3), { sensor: true })),
+        { name: "hero", position: [-2, 0.8], shape: box(0.9, 1.5), response: "slide", inertia: 0 },
+      ],
+    ),
 
   start: (world) => ({
     hero: { body: named(world, "hero"), stepHeight: 0.35 },
@@ -105,8 +106,11 @@ export const character: Game<State> = {
   }),
 
   beforeStep(world, state, moves) {
-    const walks = moves.filter((move) => move.kind === "walk");
-    for (const { direction } of walks) Object.assign(state, { direction, roaming: undefined });
+    const walks = moves.filter((move) => move.kind === "keys");
+    for (const { held } of walks) {
+      state.direction = Number(held.includes("right")) - Number(held.includes("left"));
+      state.roaming = undefined;
+    }
     roam(world, state);
     runLift(world, state.lift);
     const hero = positionOf(world, state.hero.body);
@@ -115,8 +119,8 @@ export const character: Game<State> = {
     }
     world.driveCharacter(state.hero, {
       walk: state.direction * walkingSpeed,
-      jump: walks.some(({ jump }) => jump) ? jumpingSpeed : 0,
-      drop: walks.some(({ drop }) => drop),
+      jump: walks.some(({ pressed }) => pressed === "up") ? jumpingSpeed : 0,
+      drop: walks.some(({ pressed }) => pressed === "down"),
     });
   },
 
@@ -127,7 +131,8 @@ export const character: Game<State> = {
   status(world, state) {
     const left = state.coins.filter((coin) => isInPlay(world, coin)).length;
     return {
-      headline: left === 0 ? "Every coin found" : "",
+      headline: "",
+      outcome: left === 0 ? { title: "Every coin found", reason: `All ${coins.length} are yours.` } : undefined,
       scores: [{ label: "Coins left", value: left, color: "#f2b544" }],
     };
   },

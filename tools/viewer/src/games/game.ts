@@ -1,43 +1,47 @@
-import type { World } from "fixstep";
-import type { Point } from "../geometry";
-import type { BodyId, GameStatus, Move } from "../protocol";
-
-export interface LevelBody {
-  name: string;
-  [key: string]: unknown;
-}
-
-/** A scene file's contents, less its format and version. */
-export interface Level {
-  world: object;
-  defaults?: object;
-  bodies: LevelBody[];
-}
+import { World, type BodyDef, type Shape, type Shot, type Vec2Like, type WorldSettings } from "fixstep";
+import { rotated, type Point } from "../geometry";
+import type { BodyId, Flick, GameStatus, Move } from "../protocol";
 
 /**
  * A demo's rules. They keep all they know in `State`, which is plain data, and they look at no clock,
  * so a game can be rewound, and played again from its moves.
  */
 export interface Game<State> {
-  level: Level;
+  build(): World;
   start(world: World): State;
+  shot?(flick: Flick): Shot;
   /** Gives the commands for the coming step. A flick among the moves has been checked and made. */
   beforeStep(world: World, state: State, moves: Move[]): void;
   /** Reads the outcome. It gives no commands, since the tick's hash has been taken. */
   afterStep(world: World, state: State): void;
   /** Whether the rules have more to do, though the world may be at rest. */
   busy(state: State): boolean;
-  status(world: World, state: State): GameStatus;
+  /** How many turns have begun. Without it, each flick begins one. */
+  turns?(state: State): number;
+  /** With `computer`, the second side's turns are the computer's. */
+  status(world: World, state: State, computer: boolean): GameStatus;
+  /** Finds the computer's move. It yields often, so that the page stays alive. */
+  think?(world: World, state: State): Generator<void, Move>;
 }
 
-export const pair = ({ x, y }: Point): [number, number] => [x, y];
-export const circle = (radius: number): object => ({ type: "circle", radius });
-export const box = (width: number, height: number): object => ({ type: "box", width, height });
-export const polygon = (points: number[][]): object => ({ type: "polygon", points });
+export const circle = (radius: number): Shape => ({ type: "circle", radius });
+export const box = (width: number, height: number): Shape => ({ type: "box", width, height });
+export const polygon = (points: Vec2Like[], cornerRadius = 0): Shape => ({ type: "polygon", points, cornerRadius });
 export const range = (count: number): number[] => Array.from({ length: count }, (_, i) => i);
 
-export function scenery(name: string, position: number[], shape: object, more: object = {}): LevelBody {
+export function scenery(name: string, position: Vec2Like, shape: Shape, more: BodyDef = {}): BodyDef {
   return { name, type: "static", position, shape, ...more };
+}
+
+export function worldOf(settings: WorldSettings, bodies: readonly BodyDef[]): World {
+  const world = new World(settings);
+  world.addAll(bodies);
+  return world;
+}
+
+/** For a game whose flick at full power has this speed. */
+export function flickAt(speed: number): (flick: Flick) => Shot {
+  return ({ body, angle, power }) => ({ body, velocity: rotated({ x: power * speed, y: 0 }, angle) });
 }
 
 export function named(world: World, name: string): BodyId {

@@ -1,7 +1,6 @@
 import type { Playback } from "../playback";
 import type { NamedBytes, Source } from "../protocol";
 import { element, input, make } from "./dom";
-import { fileNames } from "./readouts";
 
 /** The engine has 32-bit memory, and a file takes several times its size there. */
 const mostMebibytes = 128;
@@ -21,8 +20,18 @@ async function read(file: File): Promise<NamedBytes> {
 }
 
 async function sourceOf(kept: NamedBytes[], files: File[]): Promise<Source> {
-  if (files.length > 2) throw new Error(`That is ${files.length} files. Open one, or two replays to compare.`);
+  const total = [...kept.map(({ bytes }) => bytes.length), ...files.map(({ size }) => size)].reduce((a, b) => a + b);
+  if (files.length > 2 && total > 2 * mostMebibytes * 2 ** 20) {
+    throw new Error(`Those files come to more than ${2 * mostMebibytes} MiB, which is the most that the viewer opens.`);
+  }
   return { files: [...kept, ...(await Promise.all(files.map(read)))] };
+}
+
+/** A new file takes the place of B. A desync's files join those of their match. */
+function keptBeside({ opened }: Playback): NamedBytes[] {
+  if (!opened || !("files" in opened.source)) return [];
+  const { files } = opened.source;
+  return opened.overview.differences[0]?.sides[0] === "A" ? files.slice(0, 1) : files;
 }
 
 function listenForDrops(take: (files: File[]) => void): void {
@@ -52,14 +61,9 @@ function listenToPicker(button: string, picker: HTMLInputElement, take: (files: 
 }
 
 function download(playback: Playback): void {
-  void playback.ask(async (engine) => {
-    const { opened } = playback;
-    if (!opened) return;
-    const name =
-      fileNames(opened)
-        .at(0)
-        ?.replace(/\.json$/i, "") ?? opened.overview.demo;
-    const replay = new Blob([(await engine.record()) as Uint8Array<ArrayBuffer>]);
+  void playback.work(async (engine, report) => {
+    const name = playback.opened?.overview.title.replace(/\.json$/i, "");
+    const replay = new Blob([(await engine.record(report)) as Uint8Array<ArrayBuffer>]);
     const link = Object.assign(make("a"), { href: URL.createObjectURL(replay), download: `${name}.replay` });
     link.click();
     setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
@@ -70,9 +74,6 @@ export function connectFiles(playback: Playback, open: (source: () => Promise<So
   const openFiles = (files: File[]): void => open(() => sourceOf([], files));
   listenForDrops(openFiles);
   listenToPicker("open", input("open-files"), openFiles);
-  listenToPicker("compare", input("compare-file"), (files) => {
-    const source = playback.opened?.source;
-    open(() => sourceOf(source && "files" in source ? source.files.slice(0, 1) : [], files));
-  });
+  listenToPicker("compare", input("compare-file"), (files) => open(() => sourceOf(keptBeside(playback), files)));
   element("download").addEventListener("click", () => download(playback));
 }

@@ -1,45 +1,14 @@
 /** The parts of the page that only show things. */
 
-import type { Opened } from "../playback";
-import type { Frame, Overview, Rows, Score } from "../protocol";
-import { element, input, make, setRows, setText } from "./dom";
+import type { Playback } from "../playback";
+import type { Frame, Score } from "../protocol";
+import type { Progress } from "../tasks";
+import { element, input, make, rebuild, setRows, setText, styled } from "./dom";
 
-export function fileNames({ source }: Opened): string[] {
-  return "files" in source ? source.files.map(({ name }) => name) : [];
-}
-
-function verdictOf({ desync, expectedHash }: Frame, { kind }: Overview): [text: string, tone: string] {
-  if (desync) return [`Out of sync from tick ${desync.tick}`, "bad"];
-  const isReplay = kind === "replay" || kind === "pair";
-  if (expectedHash === undefined) return [isReplay ? "Not checked" : "Recording each tick", "neutral"];
-  return [isReplay ? "Matches the recording" : "Matches the first time through", "good"];
-}
-
-export function showHash(frame: Frame, { overview }: Opened): void {
-  const [verdict, tone] = verdictOf(frame, overview);
-  setText(element("hash"), frame.hash);
-  setText(element("verdict"), verdict);
-  element("verdict").dataset.tone = tone;
-  const rows: Rows = [];
-  if (frame.expectedHash && (overview.kind === "replay" || frame.desync)) rows.push(["recorded", frame.expectedHash]);
-  if (overview.kind === "pair") rows.push(["B", frame.other?.hash ?? "has no such tick"]);
-  if (frame.desync) rows.push([`at ${frame.desync.tick}`, frame.desync.reason]);
-  setRows(element("hash-details"), rows);
-}
-
-export function showDifference(opened: Opened): void {
-  const { kind, difference } = opened.overview;
-  element("difference").hidden = kind !== "pair";
-  const reason = difference?.reason ?? "none: the recorded hashes agree at every tick";
-  setText(element("difference-reason"), `${reason.charAt(0).toUpperCase()}${reason.slice(1)}.`);
-  const names: Rows = fileNames(opened).map((name, i) => ["AB"[i], name]);
-  setRows(element("difference-details"), [...names, ...(difference?.rows ?? [])]);
-}
-
-export function showInspection({ inspection }: Frame): void {
-  element("body-name").hidden = !inspection;
-  setText(element("body-name"), inspection?.title ?? "");
-  setRows(element("body-details"), inspection?.rows ?? []);
+export function showHash({ hash, hashRows, verdicts }: Frame): void {
+  setText(element("hash"), hash);
+  rebuild(element("verdict"), verdicts, () => verdicts.map(({ text, tone }) => styled(make("p", text), tone)));
+  setRows(element("hash-details"), hashRows);
 }
 
 export function showCounts({ picture }: Frame): void {
@@ -54,19 +23,33 @@ export function showCounts({ picture }: Frame): void {
 function scoreChip({ label, value, color, toPlay }: Score): HTMLElement {
   const swatch = make("i");
   swatch.style.background = color;
-  const chip = make("p", swatch, `${label} `, make("b", String(value)));
-  chip.className = toPlay ? "score to-play" : "score";
-  return chip;
+  return styled(
+    make("p", swatch, make("span", `${label} `), make("b", String(value))),
+    toPlay ? "score to-play" : "score",
+  );
 }
 
-let scoresShown = "";
+export function showStatus(
+  { status, progress, tick, firstTick }: Frame,
+  { opened, playing, running, target }: Playback,
+): void {
+  const { scores = [], outcome, headline = opened?.overview.title ?? "" } = status ?? {};
+  setText(element("headline"), headline);
+  rebuild(element("scores"), scores, () => scores.map(scoreChip));
+  element("outcome").hidden = !outcome;
+  setText(element("outcome-title"), outcome?.title ?? "");
+  setText(element("outcome-reason"), outcome?.reason ?? "");
+  // A game that stands still in mid-play must say why.
+  const stopped = !playing && !running && target === undefined && (progress === "running" || status?.computerToMove);
+  element("paused").hidden = !status || !stopped || !!outcome || (tick === firstTick && !!status.flickable);
+}
 
-export function showStatus({ status }: Frame, opened: Opened): void {
-  setText(element("headline"), status?.headline ?? fileNames(opened).join(" against "));
-  const scores = status?.scores ?? [];
-  if (JSON.stringify(scores) === scoresShown) return;
-  scoresShown = JSON.stringify(scores);
-  element("scores").replaceChildren(...scores.map(scoreChip));
+export function showProgress(progress: Progress | undefined): void {
+  element("progress").hidden = !progress;
+  setText(element("progress-label"), progress?.label ?? "");
+  const bar = element<HTMLProgressElement>("progress-bar");
+  if (progress?.fraction === undefined) bar.removeAttribute("value");
+  else bar.value = progress.fraction;
 }
 
 export function showMessage(text: string | undefined): void {

@@ -4,10 +4,12 @@ import { element, input, setText } from "./dom";
 
 const usualRates = [2, 5, 10, 15, 20, 30, 60, 120, 240];
 
-/** The switches, the tick-rate slider and the search for a body. */
+/** The switches and the tick-rate slider. */
 export class Settings {
   private readonly slider = input("rate");
   private rates = usualRates;
+  /** How many moves to or from a worker are under way. */
+  private moving = 0;
 
   constructor(private readonly playback: Playback) {
     const on = (id: string, type: string, action: (control: HTMLInputElement) => unknown): void =>
@@ -17,25 +19,28 @@ export class Settings {
     on("show-sleep", "change", () => playback.redraw());
     on("interpolate", "change", () => playback.redraw());
     on("rate", "input", ({ valueAsNumber }) => playback.setRate(this.rates[valueAsNumber]));
-    on("find", "input", ({ value }) =>
-      playback.ask(async (engine) => playback.setDetail({ inspected: value ? await engine.find(value) : undefined })),
-    );
-    on("worker", "change", async (control) => {
-      const wanted = control.checked;
-      await playback.setWorker(wanted);
-      if (control.checked === wanted) control.checked = playback.inWorker;
+    on("computer", "change", ({ checked }) => playback.setDetail({ computer: checked }));
+    on("worker", "change", async ({ checked }) => {
+      this.moving += 1;
+      await playback.setWorker(checked);
+      this.moving -= 1;
+      playback.redraw();
     });
+    for (const id of ["plots", "profile"]) {
+      const section = element<HTMLDetailsElement>(id);
+      section.addEventListener("toggle", () => playback.setDetail({ [id]: section.open }));
+    }
   }
 
   /** Gives the slider a stop at the world's own rate. */
   opened({ tickRate }: Frame): void {
     this.rates = [...new Set([...usualRates, tickRate])].sort((a, b) => a - b);
     this.slider.max = String(this.rates.length - 1);
-    input("find").value = "";
   }
 
   show({ tickRate }: Frame): void {
-    const { rate } = this.playback;
+    const { rate, opened } = this.playback;
+    if (this.moving === 0) input("worker").checked = opened?.inWorker ?? false;
     const text = `${rate} Hz${rate === tickRate ? "" : ` · ${Number((rate / tickRate).toPrecision(2))}× speed`}`;
     if (text === this.slider.ariaValueText && this.slider.matches(":active")) return;
     const stop = this.rates.findIndex((each) => each >= rate);

@@ -1,45 +1,76 @@
 import { clamp } from "../geometry";
 import type { Playback } from "../playback";
-import type { Frame } from "../protocol";
-import { element, input, setText } from "./dom";
+import type { Frame, Mark } from "../protocol";
+import { element, input, make, onClick, rebuild, setText, styled } from "./dom";
+import { showMessage } from "./readouts";
 
 /** The play buttons and the timeline. */
 export class Transport {
   private readonly slider = input("scrub");
+  private readonly typed = input("tick");
 
   constructor(private readonly playback: Playback) {
-    const actions: Record<string, () => void> = {
+    onClick({
       restart: () => playback.seek(0),
       back: () => playback.step(-1),
       play: () => playback.setPlaying(!playback.playing),
       forward: () => playback.step(1),
       finish: () => playback.seek(playback.frame?.lastTick ?? 0),
-      "bad-mark": () => playback.seek(playback.frame?.desync?.tick ?? 0),
-      "difference-mark": () => playback.seek(playback.opened?.overview.difference?.tick ?? 0),
-    };
-    for (const [id, action] of Object.entries(actions)) element(id).addEventListener("click", action);
+    });
     this.slider.addEventListener("pointerdown", () => playback.setPlaying(false));
     this.slider.addEventListener("input", () => playback.seek(this.slider.valueAsNumber));
+    this.typed.addEventListener("focus", () => this.typed.select());
+    this.typed.addEventListener("change", () => this.goToTyped());
+    this.typed.addEventListener("blur", () => playback.redraw());
   }
 
-  show({ tick, firstTick, lastTick, reachedTick, desync }: Frame): void {
-    const { playing, target, opened } = this.playback;
-    const along = (at: number): number => clamp((at - firstTick) / Math.max(1, lastTick - firstTick), 0, 1);
+  private goToTyped(): void {
+    const { firstTick = 0, lastTick = 0 } = this.playback.frame ?? {};
+    const text = this.typed.value.trim();
+    const tick = /^(\d+|\d{1,3}([, ]\d{3})+)$/.test(text) ? Number(text.replace(/\D/g, "")) : NaN;
+    const isHeld = tick >= firstTick && tick <= lastTick;
+    showMessage(isHeld ? undefined : `There is no tick "${text}". The timeline runs from ${firstTick} to ${lastTick}.`);
+    if (isHeld) this.playback.seek(tick);
+  }
+
+  private markButton({ tick, label, kind, side = 0, difference }: Mark, flagged: boolean): HTMLElement {
+    const button = styled(
+      make("button", flagged ? label : ""),
+      `mark ${kind} side-${side} ${flagged ? "flag" : "pin"}`,
+    );
+    Object.assign(button, { ariaLabel: label, title: label });
+    button.style.setProperty("--tick", String(tick));
+    button.addEventListener("click", () => {
+      if (difference === undefined) this.playback.seek(tick);
+      else this.playback.goToDifference(difference);
+    });
+    return button;
+  }
+
+  show({ tick, firstTick, lastTick, reachedTick, marks }: Frame): void {
+    const { playing, target, detail } = this.playback;
+    const span = Math.max(1, lastTick - firstTick);
+    const along = (at: number): string => `${100 * clamp((at - firstTick) / span, 0, 1)}%`;
     element("play").ariaLabel = playing ? "Pause" : "Play";
     Object.assign(this.slider, { min: firstTick, max: lastTick, value: target ?? tick });
-    setText(element("tick"), String(tick));
+    if (document.activeElement !== this.typed) this.typed.value = String(tick);
     setText(element("last-tick"), String(lastTick));
 
-    const { style } = element("timeline");
-    style.setProperty("--good-to", `${100 * along(desync?.tick ?? reachedTick)}%`);
-    style.setProperty("--checked-to", `${100 * along(reachedTick)}%`);
-    const mark = (id: string, label: string, at: number | undefined): void => {
-      element(id).hidden = at === undefined;
-      if (at === undefined) return;
-      element(id).style.setProperty("--at", String(along(at)));
-      setText(element(id), `${label} ${at}`);
+    const faults = marks.filter(({ kind }) => kind !== "turn").map((mark) => mark.tick);
+    const properties = {
+      "--good-to": along(Math.min(reachedTick, ...faults)),
+      "--checked-to": along(reachedTick),
+      "--first": firstTick,
+      "--span": span,
+      "--digits": String(Math.max(lastTick, 100)).length,
     };
-    mark("bad-mark", "First bad tick:", desync?.tick);
-    mark("difference-mark", "First difference:", opened?.overview.difference?.tick);
+    for (const [name, value] of Object.entries(properties)) element("transport").style.setProperty(name, String(value));
+    rebuild(element("marks"), [marks, detail.difference], () => {
+      const isFlagged = ({ kind, difference }: Mark): boolean => kind === "bad" || difference === detail.difference;
+      const buttons = marks.map((mark) => this.markButton(mark, isFlagged(mark)));
+      const flags = buttons.filter((_, i) => isFlagged(marks[i]));
+      flags.forEach((flag, row) => flag.style.setProperty("--row", String(row)));
+      return buttons;
+    });
   }
 }

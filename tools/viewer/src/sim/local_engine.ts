@@ -1,65 +1,77 @@
 import { init } from "fixstep";
-import { ticksIn } from "../games/game";
-import type { Point } from "../geometry";
-import type { AimPoint, BodyId, Detail, Engine, Frame, Journal, Move, Overview, Source } from "../protocol";
+import type {
+  AimLines,
+  BodyId,
+  Detail,
+  Engine,
+  Flick,
+  Frame,
+  Journal,
+  Move,
+  Overview,
+  Report,
+  Source,
+} from "../protocol";
+import { GameScript } from "./game_script";
+import { openSource } from "./opening";
+import { inSlices } from "./pacing";
 import { Session } from "./session";
 
-/** How much of a shot the aiming line gives away. */
-const aimSeconds = 2;
-const aimHits = 3;
+function gameOf({ timeline: { script } }: Session): GameScript {
+  if (script instanceof GameScript) return script;
+  throw new Error("No game is open.");
+}
 
 /** The engine on this thread. Make one call at a time. */
 export class LocalEngine implements Engine {
   private session?: Session;
 
-  async open(source: Source, journal?: Journal): Promise<Overview> {
+  async open(source: Source, given: Journal | undefined, report: Report): Promise<Overview> {
     await init();
-    const session = new Session(source, journal);
-    this.session?.dispose();
-    this.session = session;
-    return session.overview;
+    const journal = given ?? { moves: new Map(), hashes: [] };
+    this.session = new Session(await openSource(source, journal, report), journal);
+    return this.session.overview;
   }
 
   play(ticks: number, detail: Detail): Promise<Frame> {
-    return this.with((session) => {
-      session.play(ticks);
-      return session.frame(detail);
-    });
+    return this.with((session) => session.play(ticks, detail));
   }
 
   seek(tick: number, detail: Detail): Promise<Frame> {
-    return this.with((session) => {
-      session.seek(tick);
-      return session.frame(detail);
-    });
+    return this.with((session) => session.seek(tick, detail));
   }
 
   move(move: Move): Promise<void> {
     return this.with((session) => session.move(move));
   }
 
-  aim(body: BodyId, velocity: Point): Promise<AimPoint[]> {
-    return this.with(({ timeline: { world } }) => {
-      const path: AimPoint[] = [];
-      let hits = 0;
-      for (const { position, hit } of world.predictShot(body, velocity, ticksIn(world, aimSeconds))) {
-        path.push({ ...position, hit: hit !== undefined });
-        if (hit !== undefined && ++hits === aimHits) break;
-      }
-      return path;
+  aim(flick: Flick): Promise<AimLines> {
+    return this.with((session) => gameOf(session).aim(flick));
+  }
+
+  think(report: Report): Promise<Move> {
+    return this.with(async (session) => {
+      const search = gameOf(session).think();
+      let move: Move | void = undefined;
+      await inSlices(() => (move = search.next().value) !== undefined, report, "");
+      return move as unknown as Move;
     });
   }
 
-  find(name: string): Promise<BodyId | undefined> {
-    return this.with(({ timeline }) => timeline.world.findByName(name));
+  plot(detail: Detail, report: Report): Promise<void> {
+    return this.with((session) => session.plot(detail, report));
+  }
+
+  name(body: BodyId): Promise<string> {
+    return this.with(({ timeline: { world } }) => (world.contains(body) ? world.name(body) : ""));
   }
 
   journal(): Promise<Journal> {
     return this.with(({ journal }) => structuredClone(journal));
   }
 
-  record(): Promise<Uint8Array> {
-    return this.with((session) => session.record());
+  record(report: Report): Promise<Uint8Array> {
+    return this.with((session) => session.record(report));
   }
 
   close(): Promise<void> {

@@ -74,7 +74,11 @@ export function pictureOf(world: World, earlier: States | undefined, options: Pi
   const { tickRate } = world.settings();
   for (const figure of picture.figures) {
     const before = earlier?.get(figure.id);
-    if (before && glided(figure, before, states.get(figure.id)!, tickRate)) figure.from = poseOf(before);
+    const now = states.get(figure.id)!;
+    if (before && glided(figure, before, now, tickRate)) figure.from = poseOf(before);
+    if (!options.names || !figure.name.includes("ball")) continue;
+    const turn = { x: now.roll.x / tickRate, y: now.roll.y / tickRate, z: now.angularVelocity / tickRate };
+    figure.rolling = { orientation: now.orientation, turn };
   }
   return picture;
 }

@@ -1,61 +1,47 @@
-import { formatHash, Recorder } from "fixstep";
-import type { Detail, Frame, Journal, Move, NamedBytes, Overview, Picture, Source } from "../protocol";
-import { describeDifference, inspect } from "./describe";
-import { kindOf } from "./file_kind";
-import { demoOf, GameScript } from "./game_script";
-import { pictureOf } from "./picture";
-import { ReplayScript, SceneScript, type Script } from "./script";
+import { formatHash, Recorder, type World } from "fixstep";
+import type { Detail, Difference, Frame, Journal, Move, Overview, Picture, Report } from "../protocol";
+import { whereIs } from "./differences";
+import { inspect } from "./inspection";
+import { Plotter, Profiler } from "./meters";
+import type { Contents } from "./opening";
+import { inSlices, timeSlice } from "./pacing";
+import { pictureOf, type States } from "./picture";
 import { Timeline } from "./timeline";
+import { hashRows, marksOn, verdictsOn } from "./verdicts";
 
-/** In milliseconds: how long one call may keep the page waiting. */
-const timeSlice = 25;
-
-function requireReplays(files: NamedBytes[]): void {
-  const scene = files.find((file) => kindOf(file) === "scene");
-  if (scene) throw new Error(`${scene.name} is a scene. Only two replays can be compared.`);
-}
-
-/** One open demo, file or pair of replays. */
+/** One open demo, or set of files. */
 export class Session {
   readonly overview: Overview;
-  readonly timeline: Timeline;
+  timeline: Timeline;
+  private readonly leads: Timeline[];
   /** The second of two replays, which keeps pace with the first. */
-  private readonly other?: Timeline;
+  private readonly second?: Timeline;
+  private plotter?: Plotter;
+  private profiler?: Profiler;
   /** In milliseconds: how long the last picture took. */
   private pictureTime = 0;
 
   constructor(
-    private readonly source: Source,
-    readonly journal: Journal = { moves: new Map(), hashes: [] },
+    private readonly contents: Contents,
+    readonly journal: Journal,
   ) {
-    const scripts: Script[] = [];
-    try {
-      const files = "files" in source ? source.files : [];
-      if (files.length > 1) requireReplays(files);
-      scripts.push(this.makeScript());
-      if (files.length > 1) scripts.push(new ReplayScript(files[1]));
-      this.overview = this.survey(scripts);
-      this.timeline = new Timeline(scripts[0], journal.hashes);
-      this.other = scripts[1] && new Timeline(scripts[1]);
-    } catch (error) {
-      for (const script of scripts) script.dispose();
-      throw error;
-    }
+    this.overview = contents.overview;
+    this.leads = contents.leads.map((script) => new Timeline(script, journal.hashes));
+    this.second = contents.second && new Timeline(contents.second);
+    this.timeline = this.leads[0];
+    this.timeline.onStep = () => {
+      this.profiler?.sample();
+      this.plotter?.sample();
+    };
   }
 
-  private makeScript(): Script {
-    if ("demo" in this.source) return new GameScript(this.source.demo, this.journal.moves);
-    const [file] = this.source.files;
-    return kindOf(file) === "scene" ? new SceneScript(file) : new ReplayScript(file);
+  private get timelines(): Timeline[] {
+    return this.second ? [this.timeline, this.second] : [this.timeline];
   }
 
-  private survey([first, second]: Script[]): Overview {
-    if ("demo" in this.source) return { kind: "demo", demo: this.source.demo };
-    const demo = demoOf(first.world);
-    if (!(first instanceof ReplayScript)) return { kind: "scene", demo };
-    if (!(second instanceof ReplayScript)) return { kind: "replay", demo, caveat: first.caveat };
-    const found = first.replay.firstDifference(second.replay);
-    return { kind: "pair", demo, caveat: first.caveat, difference: found && describeDifference(found) };
+  /** Those that play has turned up. */
+  private get laterDifferences(): Difference[] {
+    return this.timelines.flatMap(({ difference }) => difference ?? []);
   }
 
   /** A large world gets longer slices, or most of a seek would go into its pictures. */
@@ -63,52 +49,95 @@ export class Session {
     return performance.now() + Math.max(timeSlice, 2 * this.pictureTime);
   }
 
-  play(ticks: number): void {
-    this.timeline.play(ticks, this.deadline());
-    this.other?.seek(this.timeline.tick, Infinity);
+  private takeUp(detail: Detail): void {
+    this.timeline = this.leads[detail.difference] ?? this.leads[0];
+    if (!detail.plots || detail.inspected !== this.plotter?.inspected) this.plotter = undefined;
+    if (detail.profile) {
+      this.profiler ??= new Profiler(this.leads[0].world);
+    } else {
+      this.profiler?.stop();
+      this.profiler = undefined;
+    }
   }
 
-  seek(tick: number): void {
-    this.timeline.seek(tick, this.deadline());
-    this.other?.seek(this.timeline.tick, Infinity);
+  play(ticks: number, detail: Detail): Frame {
+    this.takeUp(detail);
+    const { timeline, second } = this;
+    const from = timeline.tick;
+    timeline.play(ticks, this.deadline());
+    second?.seek(timeline.tick, Infinity);
+    const stops = marksOn(this.timelines, this.overview.differences).filter(({ kind }) => kind !== "turn");
+    const stop = Math.min(...stops.map(({ tick }) => tick).filter((tick) => tick > from));
+    return stop < timeline.tick ? this.seek(stop, detail, Infinity) : this.frame(detail);
+  }
+
+  seek(tick: number, detail: Detail, deadline = this.deadline()): Frame {
+    this.takeUp(detail);
+    this.timeline.seek(tick, deadline);
+    this.second?.seek(this.timeline.tick, Infinity);
+    return this.frame(detail);
   }
 
   move(move: Move): void {
     const { timeline } = this;
     const { moves } = this.journal;
-    if (timeline.tick < timeline.reachedTick) {
+    const at = move.kind === "rate" ? timeline.reachedTick : timeline.tick;
+    if (at < timeline.reachedTick) {
       timeline.forgetTheRest();
-      for (const tick of moves.keys()) if (tick >= timeline.tick) moves.delete(tick);
+      this.plotter?.forgetAfter(at);
+      for (const tick of moves.keys()) if (tick >= at) moves.delete(tick);
     }
-    moves.set(timeline.tick, [...(moves.get(timeline.tick) ?? []), move]);
+    moves.set(at, [...(moves.get(at) ?? []), move]);
   }
 
-  frame(detail: Detail): Frame {
-    const { timeline, other } = this;
-    const { world, script, tick, firstTick, reachedTick, expectedHash } = timeline;
+  /** Plays the whole timeline, and comes back. */
+  async plot(detail: Detail, report: Report): Promise<void> {
+    const { timeline } = this;
+    const { tick, firstTick, script } = timeline;
+    const last = this.overview.kind === "demo" ? timeline.reachedTick : script.lastTick;
+    timeline.seek(firstTick, Infinity);
+    this.plotter = new Plotter(timeline.world, detail.inspected, script.lastTick - firstTick);
+    this.plotter.sample();
+    const step = (): boolean => timeline.tick >= last || timeline.ended || (timeline.step(), false);
+    try {
+      await inSlices(step, report, "Plotting", () => (timeline.tick - firstTick) / (last - firstTick));
+    } finally {
+      timeline.seek(tick, Infinity);
+    }
+  }
+
+  private frame(detail: Detail): Frame {
+    const { timeline, timelines, overview, laterDifferences, second } = this;
+    const { world, script, tick, firstTick, reachedTick } = timeline;
+    const lastTick = overview.kind === "demo" ? reachedTick : script.lastTick;
     const started = performance.now();
-    const picture = this.picture(timeline, detail);
+    // The grid is the last step's, and no step led to the first tick.
+    const picture = this.picture(world, timeline.earlier, detail.contacts, detail.grid && tick > firstTick);
     this.pictureTime = performance.now() - started;
+
+    const differences = [...overview.differences, ...laterDifferences];
+    const chosen = differences.at(detail.difference);
+    const candidate = second?.world ?? this.contents.others[detail.difference];
+    const other = overview.kind === "snapshot" || candidate?.tick === tick ? candidate : undefined;
     return {
       tick,
       firstTick,
       reachedTick,
-      lastTick: this.overview.kind === "demo" ? reachedTick : script.lastTick,
+      lastTick,
       tickRate: this.tickRate(),
       progress: timeline.ended ? "ended" : timeline.waiting ? "waiting" : "running",
       hash: formatHash(world.hash()),
-      expectedHash: expectedHash === undefined ? undefined : formatHash(expectedHash),
-      desync: timeline.desync,
+      hashRows: hashRows(timelines, overview),
+      verdicts: verdictsOn(timelines, overview),
+      marks: overview.kind === "snapshot" ? [] : marksOn(timelines, differences),
+      differences: laterDifferences,
       picture,
-      other:
-        other?.tick === tick
-          ? {
-              picture: this.picture(other, { contacts: false, grid: false }),
-              hash: formatHash(other.expectedHash ?? other.world.hash()),
-            }
-          : undefined,
-      status: script.status?.(),
-      inspection: detail.inspected && inspect(world, detail.inspected),
+      other: other && this.picture(other, second?.earlier, false, false),
+      marked: chosen && whereIs(chosen, other ? [world, other] : [world]),
+      status: script.status?.(detail.computer),
+      inspection: detail.inspected === undefined ? undefined : inspect(world, detail.inspected, other),
+      plots: this.plotter?.plots(firstTick, lastTick),
+      profile: this.profiler?.profile(),
     };
   }
 
@@ -119,36 +148,29 @@ export class Session {
     return changes?.at(-1)?.rate ?? world.settings().tickRate;
   }
 
-  private picture({ world, earlier, tick, firstTick }: Timeline, { contacts, grid }: Detail): Picture {
-    // The grid is the last step's, and no step led to the first tick.
-    return pictureOf(world, earlier, {
-      contacts,
-      grid: grid && tick > firstTick,
-      names: this.overview.demo !== undefined,
-    });
+  private picture(world: World, earlier: States | undefined, contacts: boolean, grid: boolean): Picture {
+    return pictureOf(world, earlier, { contacts, grid, names: this.overview.demo !== undefined });
   }
 
   /** Plays it all again in a fresh world, since a recording cannot follow this one back and forth. */
-  async record(): Promise<Uint8Array> {
-    const script = this.makeScript();
-    const recorder = new Recorder(script.world);
+  async record(report: Report): Promise<Uint8Array> {
+    const script = this.contents.remake?.();
+    if (!script) throw new Error("Only a demo or a scene can be recorded.");
+    const { world } = script;
+    const { reachedTick } = this.timeline;
     try {
-      for (let until = this.deadline(); script.world.tick < this.timeline.reachedTick; script.step()) {
-        if (performance.now() < until) continue;
-        await new Promise((resolve) => setTimeout(resolve));
-        until = this.deadline();
-      }
-      if (script.world.hash() !== this.journal.hashes.at(-1))
+      using recorder = new Recorder(world);
+      const step = (): boolean => world.tick >= reachedTick || (script.step(), false);
+      await inSlices(step, report, "Recording", () => world.tick / reachedTick);
+      if (world.hash() !== this.journal.hashes.at(-1))
         throw new Error("The game came out differently when played again.");
       return recorder.finish();
     } finally {
-      recorder.dispose();
       script.dispose();
     }
   }
 
   dispose(): void {
-    this.timeline.dispose();
-    this.other?.dispose();
+    for (const thing of [...this.leads, this.second, ...this.contents.others]) thing?.dispose();
   }
 }

@@ -1,5 +1,5 @@
 import type { World } from "fixstep";
-import type { Desync } from "../protocol";
+import type { Difference } from "../protocol";
 import { Checkpoints } from "./checkpoints";
 import { statesOf, type States } from "./picture";
 import { compareHashes, type Check, type Script } from "./script";
@@ -10,7 +10,11 @@ export class Timeline {
   readonly firstTick: number;
   reachedTick: number;
   expectedHash?: bigint;
-  desync?: Desync;
+  desync?: { tick: number; reason: string };
+  /** At the first keyframe that the simulation missed. */
+  difference?: Difference;
+  /** Is called after each step. */
+  onStep?: () => void;
   /** Of the tick before, unless play stopped short of where it was going. */
   earlier?: States;
   private readonly checkpoints: Checkpoints;
@@ -66,6 +70,15 @@ export class Timeline {
     }
   }
 
+  /** Goes one tick on, without a shortcut through a checkpoint. */
+  step(): void {
+    this.script.step();
+    this.check();
+    this.onStep?.();
+    this.reachedTick = Math.max(this.reachedTick, this.tick);
+    this.checkpoints.saveIfDue();
+  }
+
   /** Makes way for another future. */
   forgetTheRest(): void {
     this.checkpoints.forgetAfter(this.tick);
@@ -79,18 +92,12 @@ export class Timeline {
     this.script.dispose();
   }
 
-  private step(): void {
-    this.script.step();
-    this.check();
-    this.reachedTick = Math.max(this.reachedTick, this.tick);
-    this.checkpoints.saveIfDue();
-  }
-
   private check(): void {
     const { tick } = this;
     const check = this.script.check ? this.script.check() : this.checkAgainstFirstPlay();
     this.expectedHash = check?.expected;
     if (check?.fault && tick < (this.desync?.tick ?? Infinity)) this.desync = { tick, reason: check.fault };
+    this.difference ??= check?.difference;
   }
 
   private checkAgainstFirstPlay(): Check | undefined {

@@ -1,3 +1,4 @@
+import "./dispose_symbol";
 import { expose } from "comlink";
 import { LocalEngine } from "./local_engine";
 

@@ -7,6 +7,7 @@ import { drawLandscape } from "./side_view";
 import type { Moment, Skin } from "./skin";
 
 const brick = { width: 1.2, height: 0.6 };
+const closeUpWidth = 15;
 const isCoin = ({ name }: Placed): boolean => name.startsWith("coin");
 
 /** The courses are laid out in the world, so that they run on from one block to the next. */
@@ -44,6 +45,12 @@ function drawHero(pen: Pen, { pose, from, to }: Placed, { tickRate }: Moment): v
 
 export const characterSkin: Skin = {
   extent: { min: { x: -room.halfWidth - 1.5, y: -1.5 }, max: { x: room.halfWidth + 1.5, y: room.height + 0.3 } },
+
+  closeUp(figures) {
+    const most = room.halfWidth + 1 - closeUpWidth / 2;
+    const x = clamp(figures.find(({ name }) => name === "hero")?.pose.x ?? 0, -most, most);
+    return centeredBox(closeUpWidth, room.height + 2, { x, y: room.height / 2 - 0.5 });
+  },
 
   drawScenery(pen, statics) {
     drawLandscape(pen, { x: 2.5, y: 4.6 });

@@ -21,8 +21,8 @@ function drawPaving(pen: Pen): void {
 /** In CSS pixels, so that it is as easy to take hold of at any zoom. */
 function drawFlag(pen: Pen, flag: Point, color: string): void {
   const at = (x: number, y: number): Point => ({ x: x * pen.pixel, y: y * pen.pixel });
-  pen.upright(flag).circle(field.campRadius).fill(`${color}10`).stroke(`${color}80`, 1.2, [5, 6]);
   pen
+    .upright(flag)
     .circle(19 * pen.pixel)
     .fill("#10151ae6")
     .stroke(color, 2);
@@ -31,7 +31,7 @@ function drawFlag(pen: Pen, flag: Point, color: string): void {
 }
 
 export const crowdSkin: Skin = {
-  extent: centeredBox(2 * ground.max.x + 2, 2 * ground.max.y + 1),
+  extent: centeredBox(2 * ground.max.x + 1, 2 * ground.max.y + 1),
   mayTurn: true,
 
   drawScenery(pen, pillars) {
@@ -61,11 +61,20 @@ export const crowdSkin: Skin = {
   },
 
   drawBodies(pen, figures, { status, tickRate }) {
+    const holding = status?.lit?.includes("hold") ?? true;
+    const guardColor = holding ? "#ffd267" : "#a79b7c";
+    const guards = figures.filter(({ name }) => name.startsWith("guard")).map(({ pose }) => pose);
+    if (holding)
+      pen
+        .at()
+        .line(guards)
+        .stroke("#ffd26722", 2.6 / pen.pixel)
+        .stroke("#ffd26744", 1.5 / pen.pixel);
     for (const unit of figures) {
       if (unit.type === "static") continue;
       const step = minus(unit.to, unit.from);
       const radius = reach(unit);
-      const color = squads.find(({ name }) => unit.name.startsWith(name))?.color ?? "#ccc";
+      const color = squads.find(({ name }) => unit.name.startsWith(name))?.color ?? guardColor;
       pen
         .at(unit.pose, heading(step))
         .circle(radius)

@@ -1,8 +1,8 @@
 import { reach, type Placed } from "../drawing/figures";
 import type { Pen } from "../drawing/pen";
 import { range } from "../games/game";
-import { ballName, footSpot, headSpot, table } from "../games/pool";
-import { centeredBox, fullTurn, heading, length, minus, rotated, toWorld, type Point } from "../geometry";
+import { ballName, footSpot, headSpot, table } from "../games/pool_table";
+import { centeredBox, fullTurn, heading, length, rotated, rotationOf, toWorld, turned, type Point3 } from "../geometry";
 import { cloth, drawGloss, drawRoundShadow, grain } from "./materials";
 import { drawPlain } from "./plain";
 import type { Moment, Skin } from "./skin";
@@ -11,8 +11,10 @@ const ivory = "#f7f2e4";
 const ballColors = ["#f5b919", "#1f56c4", "#d8352b", "#6532a0", "#f07218", "#0f8a4c", "#8c2230", "#17171a"];
 const numbers = new Map(range(16).map((number) => [ballName(number), number]));
 
-const rail = 0.105;
-const bed = centeredBox(2 * (table.halfLength + table.cushion), 2 * (table.halfWidth + table.cushion));
+const rail = 0.085;
+/** How much of a cushion the wood leaves bare. */
+const cushion = 0.05;
+const bed = centeredBox(2 * (table.halfLength + cushion), 2 * (table.halfWidth + cushion));
 const frame = centeredBox(2 * (bed.max.x + rail), 2 * (bed.max.y + rail));
 
 function drawFrame(pen: Pen): void {
@@ -21,7 +23,7 @@ function drawFrame(pen: Pen): void {
     [0.5, "#7a4323"],
     [1, "#4e2815"],
   ]);
-  pen.box(frame, 0.085).fillRaised(wood, 0.14, "#000d").fill(grain(pen, 0.45));
+  pen.box(frame, 0.1).fillRaised(wood, 0.14, "#000d").fill(grain(pen, 0.45));
   pen.within(() => void pen.stroke("#ffd9a826", 6).stroke("#0009", 2));
   const sight = (x: number, y: number): void => {
     pen
@@ -58,11 +60,14 @@ function drawBed(pen: Pen, cushions: Placed[]): void {
 }
 
 function drawPocket(pen: Pen, pocket: Placed): void {
-  const radius = reach(pocket);
+  const radius = 0.9 * reach(pocket);
   const outward = Math.atan2(Math.sign(pocket.pose.y), Math.sign(pocket.pose.x));
-  const half = pocket.pose.x === 0 ? 1.78 : 1.98;
-  pen.at(pocket.pose, outward).context.beginPath();
-  pen.context.arc(0, 0, radius + 0.017, -half, half);
+  const isSide = pocket.pose.x === 0;
+  pen
+    .at(toWorld({ x: isSide ? -0.018 : 0.012, y: 0 }, { ...pocket.pose, angle: outward }), outward)
+    .context.beginPath();
+  const half = isSide ? 1.68 : 1.3;
+  pen.context.arc(0, 0, radius + 0.014, -half, half);
   const brass = pen.linear({ x: 0, y: -radius }, { x: 0, y: radius }, [
     [0, "#8d6c33"],
     [0.5, "#e2c27d"],
@@ -78,7 +83,7 @@ function drawPocket(pen: Pen, pocket: Placed): void {
 }
 
 /** Fills what can be seen of a round patch on a ball. `axis` is its middle, and `size` the angle to its edge. */
-function drawPatch(pen: Pen, radius: number, axis: Point & { z: number }, size: number): void {
+function drawPatch(pen: Pen, radius: number, axis: Point3, size: number, color: string): void {
   if (axis.z < -Math.sin(size)) return;
   const edge = range(32).map((i) => {
     const along = Math.sin(size) * Math.cos((fullTurn * i) / 32);
@@ -88,36 +93,35 @@ function drawPatch(pen: Pen, radius: number, axis: Point & { z: number }, size: 
     const scale = hidden ? radius / length(point) : radius;
     return rotated({ x: point.x * scale, y: point.y * scale }, heading(axis));
   });
-  pen.polygon(edge).fill(ivory);
+  pen.polygon(edge).fill(color);
 }
 
-/** Only a look: a ball has as far to turn as it has to roll, so each comes to rest with its number up. */
-function rollOf({ from, to }: Placed, radius: number, { fraction, tickRate }: Moment): number {
-  const step = length(minus(to, from));
-  return -((step * tickRate) ** 2 / (2 * table.drag) + step * (0.5 - fraction)) / radius;
+/** Where the ball's own x, y and z point just now. */
+function axesOf({ rolling }: Placed, { fraction }: Moment): Point3[] {
+  const axes = [0, 1, 2].map((i) => ({ x: Number(i === 0), y: Number(i === 1), z: Number(i === 2) }));
+  if (!rolling) return axes;
+  return axes.map((axis) => turned(turned(axis, rolling.orientation), rotationOf(rolling.turn, fraction - 1)));
 }
 
+const opposite = ({ x, y, z }: Point3): Point3 => ({ x: -x, y: -y, z: -z });
+
+/** A number is at each end of the ball's own z, and a stripe runs round its y. The cue ball has dots, to show its spin. */
 function drawBall(pen: Pen, ball: Placed, number: number, moment: Moment): void {
   const radius = reach(ball);
+  const [x, y, z] = axesOf(ball, moment);
   pen
-    .upright(ball.pose)
+    .at(ball.pose)
     .circle(radius)
     .fill(number === 0 ? ivory : ballColors[(number - 1) % 8]);
-  if (number !== 0) {
-    const roll = rollOf(ball, radius, moment);
-    const travel = heading(minus(ball.to, ball.from)) + pen.camera.turn;
-    const pole = rotated({ x: 0, y: 1 }, -travel);
-    for (const sign of number > 8 ? [1, -1] : []) {
-      const axis = rotated({ x: sign * pole.x * Math.cos(roll), y: sign * pole.y }, travel);
-      drawPatch(pen, radius, { ...axis, z: -sign * pole.x * Math.sin(roll) }, 0.9);
-    }
-    const facing = Math.abs(Math.cos(roll));
-    const offset = Math.sin(roll) * Math.sign(Math.cos(roll));
-    drawPatch(pen, radius, { ...rotated({ x: offset, y: 0 }, travel), z: facing }, 0.56);
-    pen.context.rotate(travel);
-    pen.context.transform(facing, 0, 0, 1, 0.85 * radius * offset, 0);
-    pen.context.rotate(-travel);
-    if (facing > 0.4) pen.text(String(number), (number < 10 ? 0.86 : 0.72) * radius, "#15151a", 800);
+  if (number === 0) {
+    for (const axis of [x, y, z].flatMap((each) => [each, opposite(each)]))
+      drawPatch(pen, radius, axis, 0.17, "#d8352b");
+  } else {
+    for (const pole of number > 8 ? [y, opposite(y)] : []) drawPatch(pen, radius, pole, 0.8, ivory);
+    for (const face of [z, opposite(z)]) drawPatch(pen, radius, face, 0.54, ivory);
+    const [across, up] = z.z < 0 ? [opposite(x), opposite(z)] : [x, z];
+    pen.context.transform(across.x, across.y, y.x, y.y, 0.9 * radius * up.x, 0.9 * radius * up.y);
+    if (up.z > 0.4) pen.text(String(number), (number < 10 ? 0.84 : 0.68) * radius, "#15151a", 800);
   }
   drawGloss(pen, ball.pose, radius);
 }
@@ -144,16 +148,16 @@ function drawCue(pen: Pen): void {
 }
 
 export const poolSkin: Skin = {
-  extent: centeredBox(2 * frame.max.x + 0.08, 2 * frame.max.y + 0.04),
+  extent: centeredBox(2 * frame.max.x + 0.02, 2 * frame.max.y + 0.02),
   mayTurn: true,
 
   drawScenery(pen, statics) {
     drawFrame(pen);
     drawBed(
       pen,
-      statics.filter(({ name }) => name.endsWith("cushion")),
+      statics.filter(({ name }) => name === "cushions"),
     );
-    for (const pocket of statics) if (pocket.name.endsWith("pocket")) drawPocket(pen, pocket);
+    for (const pocket of statics) if (pocket.name.startsWith("pocket")) drawPocket(pen, pocket);
   },
 
   drawBodies(pen, figures, moment) {
@@ -166,8 +170,9 @@ export const poolSkin: Skin = {
     }
   },
 
-  drawAim(pen, ball, { velocity, power }) {
-    const angle = heading(velocity);
-    drawCue(pen.at(toWorld({ x: -reach(ball) - 0.03 - 0.2 * power, y: 0 }, { ...ball.pose, angle }), angle));
+  drawAim(pen, ball, { angle, power, spin }) {
+    const tip = { x: -reach(ball) - 0.03 - 0.2 * power, y: -(spin?.side ?? 0) * reach(ball) };
+    pen.at(toWorld(tip, { ...ball.pose, angle }), angle).context.scale(Math.cos(spin?.elevation ?? 0), 1);
+    drawCue(pen);
   },
 };

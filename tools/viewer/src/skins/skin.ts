@@ -1,15 +1,11 @@
 import type { Placed } from "../drawing/figures";
 import type { Pen } from "../drawing/pen";
-import type { Box, Point } from "../geometry";
-import type { AimPoint, BodyId, GameStatus } from "../protocol";
+import type { Box } from "../geometry";
+import type { AimLines, Flick, GameStatus } from "../protocol";
 
-/** A flick that the player is lining up. */
-export interface Aim {
-  body: BodyId;
-  velocity: Point;
-  /** From 0 to 1. */
-  power: number;
-  path: AimPoint[];
+/** A flick that is being lined up. */
+export interface Aim extends Flick {
+  lines?: AimLines;
 }
 
 export interface Moment {
@@ -23,6 +19,8 @@ export interface Moment {
 export interface Skin {
   /** What "fit" shows. Without it, every body. */
   extent?: Box;
+  /** What "fit" shows on an upright screen, if all of it would be too small. It may follow the play. */
+  closeUp?(figures: Placed[]): Box;
   /** Whether it may stand on end on an upright screen. */
   mayTurn?: boolean;
   /** What never changes, with the static bodies. */

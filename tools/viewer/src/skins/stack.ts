@@ -25,6 +25,7 @@ function drawTimber(pen: Pen, piece: Placed, wood: CanvasPattern): void {
 
 export const stackSkin: Skin = {
   extent: { min: { x: -yard.halfWidth - 0.5, y: -2 }, max: { x: yard.halfWidth + 0.5, y: 14 } },
+  closeUp: () => ({ min: { x: -13.5, y: -2 }, max: { x: 14.5, y: 14 } }),
 
   drawScenery(pen, statics) {
     drawLandscape(pen, { x: -6.5, y: 3.3 });

@@ -10,14 +10,14 @@ export interface Drag {
 
 export interface GestureTarget {
   /** Offers a press to the game. If it declines, dragging pans. `slack` is how far a press may miss. */
-  grab(at: Point, slack: number): Drag | undefined;
+  grab(at: Point, slack: number, byFinger: boolean): Drag | undefined;
   tap(at: Point, slack: number): void;
   hover(at: Point | undefined, slack: number): void;
   viewChanged(): void;
 }
 
 /** In CSS pixels. */
-const tapTravel = 5;
+const tapTravel = { mouse: 5, finger: 12 };
 const mouseSlack = 6;
 const fingerSlack = 20;
 
@@ -38,6 +38,7 @@ export class Gestures {
     canvas.addEventListener("pointerup", (event) => this.release(event));
     canvas.addEventListener("pointercancel", () => this.cancel());
     canvas.addEventListener("pointerleave", () => target.hover(undefined, 0));
+    canvas.addEventListener("contextmenu", (event) => event.preventDefault());
     canvas.addEventListener("wheel", (event) => this.wheel(event), { passive: false });
   }
 
@@ -67,7 +68,7 @@ export class Gestures {
     this.pointers.set(event.pointerId, pixel);
     if (this.pointers.size > 1 || event.button !== 0) return this.dropDrag();
     this.pressed = pixel;
-    this.drag = this.target.grab(this.camera.toWorld(pixel), this.slackOf(event));
+    this.drag = this.target.grab(this.camera.toWorld(pixel), this.slackOf(event), event.pointerType === "touch");
   }
 
   private move(event: PointerEvent): void {
@@ -75,7 +76,9 @@ export class Gestures {
     const last = this.pointers.get(event.pointerId);
     this.target.hover(this.camera.toWorld(pixel), this.slackOf(event));
     if (!last) return;
-    if (this.pressed && distance(pixel, this.pressed) < tapTravel) return;
+    if (event.button === 2) return this.cancel(); // A second button that is pressed comes as a move.
+    const wobble = event.pointerType === "touch" ? tapTravel.finger : tapTravel.mouse;
+    if (this.pressed && distance(pixel, this.pressed) < wobble) return;
     this.pressed = undefined;
     this.pointers.set(event.pointerId, pixel);
     if (this.drag) return this.drag.move(this.camera.toWorld(pixel));

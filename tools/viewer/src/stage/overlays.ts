@@ -3,7 +3,7 @@
 import { reach, type Placed } from "../drawing/figures";
 import type { Pen } from "../drawing/pen";
 import { centeredBox, length, minus, origin, scaled, type Point } from "../geometry";
-import type { AimPoint, Picture } from "../protocol";
+import type { AimLines, Correction, Picture } from "../protocol";
 
 export const overlayColors = {
   contact: "#ff3b5c",
@@ -11,6 +11,7 @@ export const overlayColors = {
   grid: "#3fe0f0",
   selected: "#f2b544",
   other: "#f08bd8",
+  correction: "#d6249f",
 };
 
 export function drawCells(pen: Pen, cells: Picture["cells"]): void {
@@ -47,10 +48,25 @@ export function drawEdge(pen: Pen, figure: Placed, color: string, width: number,
   for (const outline of figure.outlines) pen.outline(outline).stroke(color, width, dashes);
 }
 
-/** Rings a body, and names it on a tag that stays readable at any zoom. */
-export function drawMark(pen: Pen, figure: Placed, label: string): void {
-  const radius = Math.min(reach(figure), 200 * pen.pixel) + 9 * pen.pixel;
-  pen.upright(figure.pose).circle(radius).stroke("#0008", 6).stroke(overlayColors.other, 3);
+/** A ghost where a body was shown, and a line to where it really was. It fades. */
+export function drawCorrection(pen: Pen, { shown, actual, age }: Correction, radius: number): void {
+  pen.at(shown).context.globalAlpha = 0.8 * (1 - age) ** 2;
+  pen.circle(radius).stroke(overlayColors.correction, 1.5, [3, 3]);
+  pen.line([origin, minus(actual, shown)]).stroke(overlayColors.correction, 2).context.globalAlpha = 1;
+}
+
+/** Where the other side has a particle. */
+export function drawStray(pen: Pen, particle: Picture["particles"][number]): void {
+  pen
+    .at(particle)
+    .circle(Math.max(particle.radius, 3 * pen.pixel))
+    .stroke(overlayColors.other, 1.5);
+}
+
+/** Rings a thing, and names it on a tag that stays readable at any zoom. */
+export function drawMark(pen: Pen, place: Point, size: number, label: string): void {
+  const radius = Math.min(size, 200 * pen.pixel) + 9 * pen.pixel;
+  pen.upright(place).circle(radius).stroke("#0008", 6).stroke(overlayColors.other, 3);
   pen.context.translate(0, radius + 16 * pen.pixel);
   const tag = centeredBox((7 * label.length + 16) * pen.pixel, 20 * pen.pixel);
   pen
@@ -60,8 +76,9 @@ export function drawMark(pen: Pen, figure: Placed, label: string): void {
 }
 
 /** The predicted path: firm up to its first contact and dotted after, with the body's outline where it first hits. */
-export function drawAim(pen: Pen, figure: Placed, path: AimPoint[]): void {
+export function drawAim(pen: Pen, figure: Placed, { path, struck }: AimLines): void {
   if (path.length < 2) return;
+  pen.at().line(struck).stroke("#0004", 4).stroke("#ffe08a", 1.6);
   const points: Point[] = path.map((point) => minus(point, figure.pose));
   // The line starts at the body's edge.
   const outside = points.find((point) => length(point) > reach(figure));
@@ -83,6 +100,20 @@ export function drawPower(pen: Pen, figure: Placed, power: number): void {
   pen.upright(figure.pose).circle(radius).stroke("#0005", 5).context.beginPath();
   pen.context.arc(0, 0, radius, top, top - 2 * Math.PI * power, true);
   pen.stroke(overlayColors.selected, 3);
+}
+
+/** A drag that aims. Letting go within `radius` of where it began shoots nothing. */
+export interface Pull {
+  from: Point;
+  /** In CSS pixels. */
+  radius: number;
+}
+
+export function drawPull(pen: Pen, { from, radius }: Pull, armed: boolean): void {
+  pen.upright(from).circle(radius * pen.pixel);
+  pen.fill(armed ? "#0003" : "#0009").stroke(armed ? "#fff5" : "#fff", 1.2, [3, 4]);
+  pen.context.translate(0, (radius + 10) * pen.pixel);
+  pen.text("cancel", 11 * pen.pixel, armed ? "#fffa" : "#fff", 600);
 }
 
 export function drawFlickable(pen: Pen, figure: Placed): void {

@@ -1,8 +1,8 @@
 import { Camera } from "../drawing/camera";
-import { placed, type Placed } from "../drawing/figures";
+import { placed, reach, type Placed } from "../drawing/figures";
 import { Pen } from "../drawing/pen";
 import { between, type Point, type Pose } from "../geometry";
-import type { BodyId, Frame, Picture } from "../protocol";
+import type { Frame, Picture } from "../protocol";
 import { drawBounds, drawParticles, drawSegments } from "../skins/plain";
 import type { Aim, Skin } from "../skins/skin";
 import * as overlays from "./overlays";
@@ -15,9 +15,8 @@ export interface View {
   /** How far to draw from the tick before to this one. */
   fraction: number;
   showSleep: boolean;
-  selected?: BodyId;
-  marked?: BodyId;
   aim?: Aim;
+  pull?: overlays.Pull;
 }
 
 /** For things that have no handle, and so are matched by their place in a list. */
@@ -39,7 +38,9 @@ export class Renderer {
   /** Follows the element's size and the screen's density. */
   resize(): void {
     const { width, height } = this.canvas.getBoundingClientRect();
-    if (width !== this.camera.width || height !== this.camera.height) this.camera.resize(width, height);
+    const style = getComputedStyle(this.canvas);
+    const [side, top, bottom] = ["--side", "--top", "--bottom"].map((name) => parseFloat(style.getPropertyValue(name)));
+    this.camera.resize(width, height, { side, top, bottom });
     const wide = Math.max(1, Math.round(width * devicePixelRatio));
     const high = Math.max(1, Math.round(height * devicePixelRatio));
     if (wide === this.canvas.width && high === this.canvas.height) return;
@@ -52,13 +53,18 @@ export class Renderer {
     const { picture } = frame;
     const pen = this.cleanPen(this.canvas);
     const figures = picture.figures.map((figure) => placed(figure, fraction));
+    const { camera } = this;
+    if (skin.closeUp && skin.extent && camera.isFitted) {
+      camera.fit(camera.height > camera.width ? skin.closeUp(figures) : skin.extent, false);
+    }
     if (skin.drawScenery) pen.context.drawImage(this.sceneryFor(skin, figures), 0, 0);
     else if (picture.bounds) drawBounds(pen, picture.bounds);
     drawSegments(pen, blended(earlier?.links, picture.links, fraction), "link");
     skin.drawBodies(pen, figures, { fraction, tickRate: frame.tickRate, status: frame.status });
-    drawSegments(pen, blended(earlier?.joints, picture.joints, fraction), "joint");
+    if (!skin.drawScenery) drawSegments(pen, blended(earlier?.joints, picture.joints, fraction), "joint");
     drawParticles(pen, blended(earlier?.particles, picture.particles, fraction));
     this.drawOverlays(pen, figures, view);
+    this.drawDifferences(pen, figures, view);
     this.drawFlick(pen, figures, view);
   }
 
@@ -81,33 +87,47 @@ export class Renderer {
     return this.scenery;
   }
 
-  private drawOverlays(pen: Pen, figures: Placed[], { frame, fraction, showSleep, selected, marked }: View): void {
-    const { overlayColors } = overlays;
+  private drawOverlays(pen: Pen, figures: Placed[], { frame, showSleep }: View): void {
     for (const figure of figures) {
       if (showSleep && figure.asleep) overlays.drawSleep(pen, figure);
-      if (figure.id === selected) overlays.drawEdge(pen, figure, overlayColors.selected, 2.5);
+      if (figure.id === frame.inspection?.body) overlays.drawEdge(pen, figure, overlays.overlayColors.selected, 2.5);
+    }
+    for (const correction of frame.network?.corrections ?? []) {
+      const figure = figures.find(({ id }) => id === correction.body);
+      if (figure) overlays.drawCorrection(pen, correction, reach(figure));
     }
     overlays.drawCells(pen, frame.picture.cells);
     overlays.drawContacts(pen, frame.picture.contacts);
-    const others = frame.other?.picture.figures.map((figure) => placed(figure, fraction)) ?? [];
-    const poses = new Map(others.length > 0 ? figures.map(({ id, pose }) => [id, pose]) : []);
-    for (const figure of others) {
-      if (!samePose(figure.pose, poses.get(figure.id)))
-        overlays.drawEdge(pen, figure, overlayColors.other, 1.2, [3, 3]);
-    }
-    const differing = marked === undefined ? undefined : [...figures, ...others].find(({ id }) => id === marked);
-    if (differing) overlays.drawMark(pen, differing, "differs");
   }
 
-  private drawFlick(pen: Pen, figures: Placed[], { skin, frame, aim }: View): void {
+  /** Of the other side, only what lies elsewhere. */
+  private drawDifferences(pen: Pen, figures: Placed[], { frame, fraction }: View): void {
+    const { other, picture, marked } = frame;
+    const others = other?.figures.map((figure) => placed(figure, fraction)) ?? [];
+    const poses = new Map(others.length > 0 ? figures.map(({ id, pose }) => [id, pose]) : []);
+    for (const figure of others) {
+      if (samePose(figure.pose, poses.get(figure.id))) continue;
+      overlays.drawEdge(pen, figure, overlays.overlayColors.other, 1.2, [3, 3]);
+    }
+    const keyOf = ({ x, y }: Point): string => `${x} ${y}`;
+    const places = new Set(other ? picture.particles.map(keyOf) : []);
+    for (const particle of other?.particles ?? []) if (!places.has(keyOf(particle))) overlays.drawStray(pen, particle);
+
+    if (typeof marked === "object") return overlays.drawMark(pen, marked, 0, "differs");
+    const body = marked === undefined ? undefined : [...figures, ...others].find(({ id }) => id === marked);
+    if (body) overlays.drawMark(pen, body.pose, reach(body), "differs");
+  }
+
+  private drawFlick(pen: Pen, figures: Placed[], { skin, frame, aim, pull }: View): void {
     for (const figure of figures) {
       if (figure.id === aim?.body) {
-        overlays.drawAim(pen, figure, aim.path);
+        if (aim.lines) overlays.drawAim(pen, figure, aim.lines);
         skin.drawAim?.(pen, figure, aim);
         overlays.drawPower(pen, figure, aim.power);
       } else if (!aim && frame.status?.flickable?.includes(figure.id)) {
         overlays.drawFlickable(pen, figure);
       }
     }
+    if (pull) overlays.drawPull(pen, pull, aim !== undefined);
   }
 }
