@@ -420,7 +420,8 @@ fxs_status fxs_recorder_confirm(fxs_recorder recorder, uint64_t tick);
 fxs_status fxs_recorder_finish(fxs_recorder recorder);
 /* Lends what a recorder to memory has written so far. */
 fxs_status fxs_recorder_bytes(fxs_recorder recorder, const void** bytes, size_t* size);
-/* The same, and the recorder forgets those bytes. Call it after each step to write a file of your own. */
+/* The same, and the recorder forgets those bytes. Call it after each step to write a file of your own. It
+ * fails once recording has. */
 fxs_status fxs_recorder_take(fxs_recorder recorder, const void** bytes, size_t* size);
 
 /* ---- Scenes and replays ----

@@ -29,6 +29,8 @@ fxs_status lend_memory(fxs_recorder recorder, const void** bytes, size_t* size, 
     const Writing<RecorderObject> source{recorder};
     const ByteOutput output{bytes, size};
     if (!source->memory) refuse(ErrorCode::InvalidState, "recorder", "writes to a file");
+    // A server must not pass a tick as stored when recording has stopped. This throws the cause.
+    if (forget && source->recorder->failed()) source->recorder->finish();
     output.lend(lent = *source->memory);
     if (forget) source->memory->clear();
   });

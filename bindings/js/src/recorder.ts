@@ -62,7 +62,10 @@ export class Recorder extends Resource {
     return askBytes((bytes, size) => c.fxs_recorder_bytes(this.handle, bytes, size));
   }
 
-  /** As `bytes`, and the recorder forgets them. Call it after each step to write a file as the game goes. */
+  /**
+   * As `bytes`, and the recorder forgets them. Call it after each step to write a file as the game goes.
+   * It throws once recording has failed.
+   */
   take(): Uint8Array<ArrayBuffer> {
     return askBytes((bytes, size) => c.fxs_recorder_take(this.handle, bytes, size));
   }

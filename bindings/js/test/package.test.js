@@ -21,7 +21,13 @@ test("the tarball works in a clean project", async (context) => {
   });
 
   await context.test("its types need neither the DOM nor Node, and catch mistakes", () => {
-    const misuse = `import { fixed, ReplayPlayer, World } from "fixstep";
+    const misuse = `import { field, fixed, loadState, ReplayPlayer, saveState, World } from "fixstep";
+      import { serve } from "fixstep/node";
+      void serve({ port: 0, createMatch: () => ({ world, game: {}, options: { seats: [{}] } }) });
+      const score = field.record({ goals: field.list(field.int), puck: field.optional(field.body) });
+      export const goals: number[] = loadState(score, "").goals;
+      // @ts-expect-error
+      saveState(score, { goals: ["one"], puck: undefined });
       const world = new World();
       const body = world.add({ mass: fixed.one, position: [1, 2] });
       export const x: number = world.definition(body).position!.x;

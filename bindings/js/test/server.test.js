@@ -1,16 +1,17 @@
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import fs from "node:fs";
 import { createConnection, Server } from "node:net";
 import { syncBuiltinESMExports } from "node:module";
 import { join } from "node:path";
+import { createInterface } from "node:readline";
 import { test } from "node:test";
-import { LockstepSession, World } from "fixstep";
+import { formatHash, LockstepSession, World } from "fixstep";
 import { connect, serve } from "fixstep/node";
 import { WebSocket } from "ws";
 import { createRace, Race } from "./match.js";
-import { fixstep, temporaryFolder, until } from "./support.js";
+import { fixstep, nativeCommand, root, temporaryFolder, until } from "./support.js";
 
 async function start(context, options = {}) {
   const errors = [];
@@ -51,6 +52,15 @@ async function socketTo(server, { token, ...options } = {}) {
   socket.send(new LockstepSession(new World(), {}, { token }).takePackets()[0].bytes);
   await once(socket, "message");
   return socket;
+}
+
+/** Starts the native command, and gives a function that waits for one of its events. */
+function nativeEvents(context, ...words) {
+  const child = spawn(nativeCommand, [...words, "--json"], { stdio: ["ignore", "pipe", "inherit"] });
+  context.after(() => child.kill());
+  const events = {};
+  createInterface(child.stdout).on("line", (line) => (events[JSON.parse(line).event] = JSON.parse(line)));
+  return (name) => until(() => events[name]).then(() => events[name]);
 }
 
 const closeOf = (socket) => new Promise((resolve) => socket.on("close", resolve));
@@ -142,6 +152,34 @@ test("a tick that cannot be stored is never sent", async (context) => {
   await until(() => clients.every((client) => !client.reconnecting));
   await assertFinishes(second.matches()[0], clients);
   await second.close();
+});
+
+test("a recording that has stopped stops its match", async (context) => {
+  const server = await start(context, { folder: temporaryFolder(context) });
+  const { world } = server.open().host;
+  world.loadSnapshot(world.saveSnapshot());
+  await until(() => server.errors.length > 0);
+  assert.match(server.errors[0].error.message, /^the match stops .*restore/);
+});
+
+test("the native command joins a match, and serves one", async (context) => {
+  // The command runs no rules.
+  const createMatch = () => ({ ...createRace({ lastTick: 90, timeoutMs: 600_000 }), game: {} });
+  const server = await start(context, { createMatch });
+  const match = server.open();
+  const native = nativeEvents(context, "join", server.url, "--token", match.host.token(0));
+  const guest = await connect(server.url, new World(), {}, { token: match.host.token(1) });
+  context.after(() => guest.dispose());
+  await until(() => !guest.active);
+  assert.equal((await native("finished")).hash, formatHash(guest.session.world.hash()));
+
+  const options = ["--players", "1", "--ticks", "90", "--port", "0", "--websocket-port", "0"];
+  const scene = join(root, "examples/scenes/carrom.json");
+  const served = nativeEvents(context, "serve", scene, ...options, "--folder", temporaryFolder(context));
+  const client = await connect(`ws://127.0.0.1:${(await served("listening")).websocket_port}`, new World(), {});
+  client.command({ do: "set_velocity", body: client.session.ownBodies()[0], value: [0, 1] });
+  await client.finished;
+  assert.equal((await served("finished")).hash, formatHash(client.session.world.hash()));
 });
 
 test("wss:// works with a certificate that the client trusts", async (context) => {

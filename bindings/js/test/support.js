@@ -26,10 +26,11 @@ export function play(world, ticks) {
   for (let tick = 0; tick < ticks; ++tick) world.step();
 }
 
+export const nativeCommand = resolve(root, process.env.FIXSTEP ?? "build-gcc/bin/fixstep");
+
 /** Runs the native command, and gives what it prints as JSON. */
 export function fixstep(...words) {
-  const command = resolve(root, process.env.FIXSTEP ?? "build-gcc/bin/fixstep");
-  return JSON.parse(execFileSync(command, [...words, "--json"], { encoding: "utf8", stdio: "pipe" }));
+  return JSON.parse(execFileSync(nativeCommand, [...words, "--json"], { encoding: "utf8", stdio: "pipe" }));
 }
 
 export function temporaryFolder(context) {
