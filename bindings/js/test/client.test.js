@@ -61,6 +61,21 @@ test("orders act once, and a lost connection comes back", async (context) => {
   assert.deepEqual([client.active, client.update()], [false, 1]);
 });
 
+test("a page that was frozen while it reconnected still has its patience", async (context) => {
+  const net = hostInMemory(context);
+  const client = await net.join({ patienceMs: 600_000 });
+  net.down = true;
+  net.listeners[0].close("cut");
+  await until(() => client.reconnecting);
+  const now = performance.now.bind(performance);
+  context.mock.method(performance, "now", () => now() + 3_600_000);
+  const tries = net.listeners.length;
+  await Promise.race([client.finished, until(() => !client.active || net.listeners.length >= tries + 2)]);
+  net.down = false;
+  await until(() => !client.reconnecting);
+  assert.ok(client.active);
+});
+
 test("orders that do not fit one input are spread over several", async (context) => {
   const net = hostInMemory(context, { maxInputBytes: 64 });
   const client = await net.join();

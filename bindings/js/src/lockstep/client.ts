@@ -77,7 +77,7 @@ export class LockstepClient implements Disposable {
   #everOpened = false;
   #closeReason = "";
   /** From a loss until the next join. */
-  #loss: { since: number; retryMs: number; retryAt: number | undefined } | undefined;
+  #loss: { triedMs: number; retryMs: number; retryAt: number | undefined } | undefined;
   /** Commands and orders that no input has taken yet. */
   #waiting: PlayerInput[] = [];
   #lastRun = performance.now();
@@ -212,7 +212,7 @@ export class LockstepClient implements Disposable {
       if (this.#open)
         for (const { bytes, reliable } of this.session.takePackets()) this.#connection?.send(bytes, reliable);
       for (const notice of this.session.takeNotices()) this.#tell(notice);
-      if (this.#playing) this.#followStatus(now);
+      if (this.#playing) this.#followStatus(now, elapsedMs);
     });
     this.#running = false;
   }
@@ -248,7 +248,9 @@ export class LockstepClient implements Disposable {
     this.#options.onNotice?.(notice);
   }
 
-  #followStatus(now: number): void {
+  #followStatus(now: number, elapsedMs: number): void {
+    // A frozen page or a sleeping machine has not been trying.
+    if (this.#loss) this.#loss.triedMs += Math.min(elapsedMs, longestRetryMs);
     const { status } = this.session;
     if (status === "finished") this.#end();
     else if (status === "refused") throw new FixstepError("invalid_state", `the host refused: ${this.session.reason}`);
@@ -256,7 +258,7 @@ export class LockstepClient implements Disposable {
   }
 
   #recover(now: number): void {
-    const loss = (this.#loss ??= { since: now, retryMs: firstRetryMs, retryAt: undefined });
+    const loss = (this.#loss ??= { triedMs: 0, retryMs: firstRetryMs, retryAt: undefined });
     if (loss.retryAt === undefined) {
       this.#hangUp();
       this.#waiting = [];
@@ -267,11 +269,11 @@ export class LockstepClient implements Disposable {
           this.#closeReason || "no server is there, its certificate is not trusted, or it refuses this page's origin";
         throw new FixstepError("io", `cannot connect to ${origin}: ${cause}`);
       }
-      if (now - loss.since >= this.#patienceMs) {
+      if (loss.triedMs >= this.#patienceMs) {
         const cause = this.#closeReason || this.session.reason;
         throw new FixstepError(
           "io",
-          `lost ${origin}, and gave up after ${Math.round((now - loss.since) / 1000)} s: ${cause}`,
+          `lost ${origin}, and gave up after ${Math.round(loss.triedMs / 1000)} s: ${cause}`,
         );
       }
       // The jitter keeps a restarted server's players from all coming at once.
