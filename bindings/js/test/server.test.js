@@ -2,8 +2,9 @@ import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import fs from "node:fs";
-import { createConnection, Server } from "node:net";
+import { createConnection, Server, Socket } from "node:net";
 import { syncBuiltinESMExports } from "node:module";
+import { hostname } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { test } from "node:test";
@@ -180,6 +181,53 @@ test("the native command joins a match, and serves one", async (context) => {
   client.command({ do: "set_velocity", body: client.session.ownBodies()[0], value: [0, 1] });
   await client.finished;
   assert.equal((await served("finished")).hash, formatHash(client.session.world.hash()));
+});
+
+test("a folder has one server, whatever its process number, and a dead one's is taken", async (context) => {
+  const folder = temporaryFolder(context);
+  const locks = () => fs.readdirSync(folder).filter((name) => name.endsWith(".lock"));
+  const other = join(folder, "server-other.lock");
+  // As a server in another container, where it has the same number.
+  fs.writeFileSync(other, `${process.pid}\n${hostname()}\n`);
+  const renewing = setInterval(() => fs.utimesSync(other, new Date(), new Date()), 20);
+  await assert
+    .rejects(start(context, { folder }), { message: /another server uses/ })
+    .finally(() => clearInterval(renewing));
+  assert.deepEqual(locks(), ["server-other.lock"]);
+
+  fs.utimesSync(other, 1, 1);
+  const server = await start(context, { folder });
+  assert.equal(locks().length, 1);
+  assert.ok(!fs.existsSync(other));
+  await server.close();
+});
+
+test("a server that lost its folder while it stood still writes no more", async (context) => {
+  const folder = temporaryFolder(context);
+  const server = await start(context, { folder });
+  const match = server.open();
+  const clients = await seatBoth(context, server, match);
+  await until(() => clients[0].session.confirmedTick > 10);
+
+  const lock = fs.readdirSync(folder).find((name) => name.endsWith(".lock"));
+  fs.rmSync(join(folder, lock));
+  const now = Date.now;
+  context.mock.method(Date, "now", () => now() + 11_000);
+  const files = () => [`${match.id}.replay`, `${match.id}.seats`].map((name) => fs.readFileSync(join(folder, name)));
+  const before = files();
+  await until(() => server.errors.some(({ id }) => id === match.id));
+  assert.match(server.errors[0].error.message, /another server has taken/);
+  assert.throws(() => server.open(), { message: /another server has taken/ });
+  await server.close();
+  assert.deepEqual(files(), before);
+});
+
+test("the client has the system probe a silent connection", async (context) => {
+  const server = await start(context);
+  const probing = context.mock.method(Socket.prototype, "setKeepAlive");
+  await player(context, server.url, { token: server.open().host.token(0) });
+  const ofClient = probing.mock.calls.filter((call) => call.this.remotePort === server.port);
+  assert.deepEqual(ofClient.at(-1)?.arguments, [true, 15_000]);
 });
 
 test("wss:// works with a certificate that the client trusts", async (context) => {

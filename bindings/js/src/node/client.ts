@@ -9,6 +9,8 @@ export interface NodeClientOptions extends ClientOptions {
   ca?: string;
 }
 
+const keepAliveMs = 15_000;
+
 /** The package's `connect`, for a Node that has no WebSocket of its own. */
 export function connect(
   url: string,
@@ -19,6 +21,8 @@ export function connect(
   const { ca, ...rest } = options;
   const transport: Transport = (address, listener) => {
     const socket = new NodeWebSocket(address, subprotocol, { ca, perMessageDeflate: false });
+    // A match that waits for a move is silent, so only the system can notice a server that has vanished.
+    socket.on("upgrade", (response) => response.socket.setKeepAlive(true, keepAliveMs));
     const connection = overWebSocket(socket as unknown as WebSocket, listener);
     // To wait for a dead server's answer to a close would keep the process alive.
     return { ...connection, close: () => socket.terminate() };

@@ -98,6 +98,7 @@ export class MatchServer<Game extends LockstepGame = LockstepGame, Setup = unkno
   async start(): Promise<void> {
     const { folder = "matches" } = this.#options;
     if (folder !== false) this.#folder = new Folder(folder, (error) => this.#report(error));
+    await this.#folder?.lock.acquire();
     // Before it listens, or players who come back would be refused for good.
     for (const id of this.#folder?.unfinished() ?? []) this.#resume(new MatchFiles(this.#folder as Folder, id), id);
     this.#address = await this.#gateway.listen((error) => this.#report(error));
@@ -133,7 +134,7 @@ export class MatchServer<Game extends LockstepGame = LockstepGame, Setup = unkno
     return (this.#closing ??= Promise.resolve().then(() => {
       clearInterval(this.#timer);
       for (const match of this.#matches) match.stop();
-      this.#folder?.release();
+      this.#folder?.lock.release();
       this.#doorman.dispose();
       return this.#gateway.close();
     }));
