@@ -19,7 +19,7 @@ endif()
 set(seeds "${CMAKE_CURRENT_BINARY_DIR}/seeds")
 add_test(NAME fuzz.seeds COMMAND fixstep_fuzz "--write-seeds=${seeds}" WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
 set_tests_properties(fuzz.seeds PROPERTIES FIXTURES_SETUP fuzz_seeds)
-foreach(target scene replay snapshot network connection)
+foreach(target scene replay snapshot state network connection)
   add_test(NAME fuzz.${target} COMMAND fixstep_fuzz --target=${target} -seed=1 -runs=300 -max_len=32768 -verbosity=0 -entropic=0
                                        "-dict=${seeds}/dictionary" "${seeds}/${target}")
   set_tests_properties(fuzz.${target} PROPERTIES FIXTURES_REQUIRED fuzz_seeds)

@@ -9,18 +9,6 @@ namespace {
 
 constexpr int ticks_to_play = 8;
 
-/// False if `read` refused its input.
-template <class Read>
-bool accepts(Read read) {
-  try {
-    read();
-    return true;
-  } catch (const Error& error) {
-    require(!error.cause().empty(), "an error names its cause");
-    return false;
-  }
-}
-
 /// Plays the first ticks into a new recording. Empty if the world grew too large. `whole` says that no line is left.
 std::string record_again(ReplayPlayer& player, bool& whole) {
   std::string text;

@@ -16,6 +16,7 @@ using Bytes = std::vector<uint8_t>;
 void fuzz_scene(const Bytes& input);
 void fuzz_replay(const Bytes& input);
 void fuzz_snapshot(const Bytes& input);
+void fuzz_state(const Bytes& input);
 void fuzz_network(const Bytes& input);
 void fuzz_connection(const Bytes& input);
 
@@ -24,6 +25,7 @@ void fuzz_connection(const Bytes& input);
 Bytes mutate_scene(const Bytes& input, Random& random);
 Bytes mutate_replay(const Bytes& input, Random& random);
 Bytes mutate_snapshot(const Bytes& input, Random& random);
+Bytes mutate_state(const Bytes& input, Random& random);
 Bytes mutate_network(const Bytes& input, Random& random);
 Bytes mutate_connection(const Bytes& input, Random& random);
 void mutate_value(detail::Ref value, Random& random);
@@ -37,6 +39,7 @@ void write_seeds(const std::filesystem::path& folder);
 /// What a player and, for the fuzzer's own world, the host receive in some short matches.
 std::vector<Bytes> record_matches(const World* world);
 std::vector<Bytes> connection_seeds();
+Bytes state_seed();
 
 /// Ends the process as a crash does.
 void require(bool holds, const std::string& promise);
@@ -44,6 +47,18 @@ void require(bool holds, const std::string& promise);
 bool affordable(const World& world);
 /// Saves, loads, queries, edits and steps a world that a reader has accepted.
 void exercise(World& world);
+
+/// False if `read` refused its input.
+template <class Read>
+bool accepts(Read read) {
+  try {
+    read();
+    return true;
+  } catch (const Error& error) {
+    require(!error.cause().empty(), "an error names its cause");
+    return false;
+  }
+}
 
 inline size_t pick(Random& random, size_t count) { return static_cast<size_t>(random.next_bits() % count); }
 inline bool one_in(Random& random, size_t count) { return pick(random, count) == 0; }

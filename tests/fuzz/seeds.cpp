@@ -124,7 +124,8 @@ void save_dictionary(const fs::path& file) {
 }  // namespace
 
 void write_seeds(const fs::path& folder) {
-  for (const char* target : {"scene", "replay", "snapshot", "network", "connection"}) fs::remove_all(folder / target);
+  for (const char* target : {"scene", "replay", "snapshot", "state", "network", "connection"})
+    fs::remove_all(folder / target);
   for (const char* scenes : {"examples/scenes", "tests/fuzz/scenes"}) {
     for (const fs::directory_entry& entry : fs::directory_iterator{scenes}) {
       if (entry.path().extension() == ".json") save_seeds_of(entry.path(), folder);
@@ -132,6 +133,7 @@ void write_seeds(const fs::path& folder) {
   }
   save_other_forms(folder);
   for (const bool inputs_only : {false, true}) save_match(folder, inputs_only);
+  save_seed(folder / "state" / "army", text_of(state_seed()));
   save_dictionary(folder / "dictionary");
 
   const World level = make_world(load_scene("tests/fuzz/scenes/bodies.json"));
