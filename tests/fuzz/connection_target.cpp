@@ -72,7 +72,7 @@ void play_wire(detail::lockstep::ByteCursor& steps) {
 }
 
 struct SeatedHost {
-  World world;
+  World world{};
   LockstepGame game;
   LockstepHost host{world, game, {.seats = {{"a"}, {"b"}}}};
 };
