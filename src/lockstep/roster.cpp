@@ -125,11 +125,13 @@ void Roster::load(const SavedSeats& saved) {
         ErrorCode::InvalidValue, "seats",
         std::to_string(saved.seats.size()) + " were saved, and the match has " + std::to_string(options_.seats.size()));
   }
-  LockstepOptions tokens{.spectator_token = std::string{saved.spectator_token}};
+  // A match that anyone could watch may go on where a token is needed.
+  LockstepOptions tokens{.spectator_token = saved.spectator_token.empty() ? options_.spectator_token
+                                                                          : std::string{saved.spectator_token}};
   for (const SavedSeat& seat : saved.seats) tokens.seats.push_back({std::string{seat.token}});
   check_options(tokens);
 
-  options_.spectator_token = saved.spectator_token;
+  options_.spectator_token = tokens.spectator_token;
   for (size_t player = 0; player < saved.seats.size(); ++player) {
     const SavedSeat& seat = saved.seats[player];
     Peer& peer = peers_[player];

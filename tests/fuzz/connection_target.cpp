@@ -23,6 +23,7 @@ struct WireEnd final : Transport {
   void cut(uint32_t /*connection*/) override {}
   void limit_messages(size_t /*bytes*/) override {}
   [[nodiscard]] bool delivering(uint32_t /*connection*/) const override { return true; }
+  [[nodiscard]] size_t backlog(uint32_t /*connection*/) const override { return 0; }
   [[nodiscard]] uint16_t port() const override { return 0; }
 
   std::vector<Arrival> incoming{{Arrival::Kind::Opened, 1}};

@@ -32,15 +32,15 @@ struct Greeter final : SessionPort {
 
 TEST(Dialer, ReconnectsWhileNamesCannotBeLookedUp) {
   SecureTransport server{std::make_unique<Endpoint>(Address{}, 4), KeyPair::random()};
-  std::atomic<int> look_ups = 0;
+  const auto look_ups = std::make_shared<std::atomic<int>>();
   Greeter session;
   Dialer dialer{session,
                 {.address = "game.invalid:" + std::to_string(server.port()), .patience = 60s},
-                [&](const std::string& host) -> std::string {
-                  if (++look_ups > 1) throw Error(ErrorCode::Io, host, "no such name");
+                [look_ups](const std::string& host) -> std::string {
+                  if (++*look_ups > 1) throw Error(ErrorCode::Io, host, "no such name");
                   return "127.0.0.1";
                 }};
-  for (int hellos = 0; hellos < 3 || look_ups < 3;) {
+  for (int hellos = 0; hellos < 3 || *look_ups < 3;) {
     ASSERT_NE(dialer.status(), ClientStatus::Failed);
     dialer.receive(1ms);
     dialer.send();
@@ -52,6 +52,24 @@ TEST(Dialer, ReconnectsWhileNamesCannotBeLookedUp) {
       server.cut(arrival.connection);
     }
   }
+}
+
+TEST(Dialer, IsDestroyedWithoutWaitingForALookUp) {
+  const Endpoint deaf{Address{}, 1};
+  const auto look_ups = std::make_shared<std::atomic<int>>();
+  std::promise<void> answer;
+  const std::shared_future<void> answered = answer.get_future();
+  Greeter session;
+  const auto slow = [look_ups, answered](const std::string& /*host*/) {
+    if (++*look_ups == 2 && answered.wait_for(60s) == std::future_status::timeout) ++*look_ups;
+    return std::string{"127.0.0.1"};
+  };
+  {
+    Dialer dialer{session, {.address = "game.invalid:" + std::to_string(deaf.port()), .patience = 1h}, slow};
+    while (*look_ups < 2) dialer.receive(10ms);
+  }
+  EXPECT_EQ(*look_ups, 2);
+  answer.set_value();
 }
 
 TEST(Dialer, ReportsAnUnknownNameAtOnce) {

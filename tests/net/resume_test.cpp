@@ -145,6 +145,50 @@ TEST_F(Resuming, AMatchThatDoesNotFitIsLeftAlone) {
   expect_resumed();
 }
 
+TEST_F(Resuming, TheNewestMatchesGetTheRoomAndKeepTheirOrder) {
+  start_server();
+  for (const char* label : {"a", "b", "c"}) server->add_match(label);
+  options.listen.max_players = 4;
+  start_server();
+  std::string labels;
+  for (const Match* match : server->matches()) labels += std::to_string(match->number()) + match->label();
+  EXPECT_EQ(labels, "0b1c");
+  play_frame();
+  EXPECT_THAT(log, HasSubstr("match-1.replay is unfinished, and is not resumed: the server has room for 4"));
+}
+
+TEST_F(Resuming, AnOpenMatchThatGoesOnAsAPrivateOneNeedsATokenToWatch) {
+  rules.open_seats = true;
+  rules.max_spectators = 1;
+  start_server();
+  EXPECT_EQ(server->add_match().host().token(no_seat), "");
+  rules.open_seats = false;
+  start_server();
+  EXPECT_NE(server->matches().at(0)->host().token(no_seat), "");
+}
+
+TEST_F(Resuming, AnOpenSeatsTokenGoesToNoOtherServerOnThatPort) {
+  rules.open_seats = true;
+  start_server();
+  server->add_match();
+  const RigPlayer& player = join(udp(), "");
+  ASSERT_TRUE(play_until([&] { return !player.session.token().empty(); }));
+  options.folder = folder.path / "other";
+  start_server();
+  ASSERT_TRUE(play_until([&] { return player.client.done(); }));
+  EXPECT_THAT(player.client.reason(), HasSubstr("the server's key is not the expected one"));
+}
+
+TEST_F(Resuming, DeletedSecretsAreWrittenAgain) {
+  start_server();
+  server->add_match();
+  const std::string key = server->info().key;
+  std::filesystem::remove_all(folder.path / ".private");
+  ASSERT_TRUE(play_until([&] { return exists(folder.path / ".private" / "match-1.replay.seats"); }));
+  start_server();
+  EXPECT_EQ(std::tuple(server->matches().size(), server->info().key), std::tuple(1U, key));
+}
+
 TEST_F(Resuming, TokensStayOutOfTheReplayAndFromOtherUsers) {
   play_some();
   EXPECT_THAT(detail::read_file(replay), testing::Not(HasSubstr(players[0].session.token().substr(0, 32))));

@@ -5,6 +5,8 @@
 #include "net/rig.hpp"
 #include "net/transport/dialer.hpp"
 #include "net/transport/endpoint.hpp"
+#include "net/transport/gateway.hpp"
+#include "net/transport/locked_file.hpp"
 #include "net/transport/secure_transport.hpp"
 
 namespace fixstep::net {
@@ -115,6 +117,116 @@ TEST_F(Serving, AMatchThatCannotStartLeavesNothing) {
   EXPECT_THAT([&] { server->add_match(); }, ThrowsMessage<Error>(HasSubstr("input_delay")));
   EXPECT_FALSE(server->busy());
   EXPECT_FALSE(std::filesystem::exists(folder.path / "match-1.replay"));
+}
+
+TEST_F(Serving, WhateverTheGameThrowsEndsOnlyItsMatch) {
+  rules.seats = {{}};
+  start_server();
+  join(udp(), server->add_match().host().token(0));
+  rules.director = [](World& /*world*/) { throw 42; };
+  join(udp(), server->add_match().host().token(0));
+  ASSERT_TRUE(play_to_the_end());
+  EXPECT_EQ(players[0].session.status(), LockstepSession::Status::Finished);
+  EXPECT_THAT(players[1].session.reason(), HasSubstr("no std::exception"));
+}
+
+TEST_F(Serving, TheGameMayAddMatchesWhileItIsPlayed) {
+  rules.seats = {{}};
+  rules.director = [this](World& world) {
+    if (world.tick() < 12) server->add_match();
+  };
+  start_server();
+  const RigPlayer& player = join(udp(), server->add_match().host().token(0));
+  for (int idle = 0; idle < 3; ++idle) server->add_match();
+  ASSERT_TRUE(play_until([&] { return player.client.done(); }));
+  EXPECT_EQ(player.session.status(), LockstepSession::Status::Finished);
+  EXPECT_EQ(server->matches().size(), 15U);
+}
+
+TEST_F(Serving, AKeyFileIsOnlyRead) {
+  options.listen.key_file = folder.path / "key";
+  const std::string key = Listener{options.listen}.info().key;
+  // The lock keeps out even root, whom the permissions do not.
+  const auto held = detail::net::LockedFile::open(options.listen.key_file);
+  std::filesystem::permissions(options.listen.key_file, std::filesystem::perms::owner_read);
+  EXPECT_EQ(Listener{options.listen}.info().key, key);
+  std::filesystem::permissions(options.listen.key_file, std::filesystem::perms::owner_all);
+}
+
+#ifndef _WIN32
+TEST_F(Serving, AnEmptyKeyFileIsKeptFromOtherUsersBeforeItGetsAKey) {
+  using std::filesystem::perms;
+  options.listen.key_file = folder.path / "key";
+  std::ofstream{options.listen.key_file}.close();
+  std::filesystem::permissions(options.listen.key_file, perms::all);
+  const Listener listener{options.listen};
+  EXPECT_EQ(std::filesystem::status(options.listen.key_file).permissions(), perms::owner_read | perms::owner_write);
+}
+#endif
+
+/// Sends a megabyte to its one connection each time that it is asked, as a host whose frames are all acknowledged.
+struct Fountain final : detail::net::HostPort {
+  void receive(uint32_t connection, std::span<const uint8_t> /*bytes*/) override { peer = connection; }
+  void disconnect(uint32_t /*connection*/) override { peer = 0; }
+  std::vector<Packet> take_packets() override { return {{peer, Bytes(size_t{1} << 20)}}; }
+  [[nodiscard]] bool expects(std::span<const uint8_t> /*first*/) const override { return true; }
+  [[nodiscard]] size_t max_message_bytes() const override { return 1000; }
+  [[nodiscard]] bool finished() const override { return false; }
+
+  uint32_t peer = 0;
+};
+
+TEST_F(Serving, CutsAConnectionOnlyOnceItStopsTakingWhatItIsSent) {
+  using namespace detail::net;
+  for (const bool websocket : {false, true}) {
+    Gateway gateway{{.port = 0, .websocket_port = 0, .max_players = 1}};
+    Fountain host;
+    gateway.add(host);
+    const Address address{"127.0.0.1", *(websocket ? gateway.info().websocket_port : gateway.info().port),
+                          Address::Scheme::Ws};
+    const std::unique_ptr<Transport> link =
+        websocket ? websocket_opener(address, {})(address.host)
+                  : std::make_unique<SecureTransport>(std::make_unique<Endpoint>(address), gateway.info().key);
+    int sent = 0;
+    int taken = 0;
+    ASSERT_TRUE(play_until([&] {
+      std::vector<Arrival> arrivals;
+      link->poll(0ms, arrivals);
+      for (const Arrival& arrival : arrivals) {
+        if (arrival.kind == Arrival::Kind::Opened) link->send({arrival.connection, {1}});
+        if (arrival.kind == Arrival::Kind::Message) ++taken;
+      }
+      gateway.receive(0ms);
+      if (host.peer != 0 && sent == taken) {
+        gateway.send();
+        ++sent;
+      }
+      return taken == 20;
+    }));
+    // The system's own buffers take some megabytes of TCP.
+    for (sent = 0; sent < 100 && host.peer != 0; ++sent) gateway.send();
+    EXPECT_THAT(sent, testing::AllOf(testing::Ge(15), testing::Lt(100)));
+    EXPECT_THAT(gateway.take_warnings(), testing::Contains(HasSubstr("does not take what it is sent")));
+  }
+}
+
+TEST_F(Serving, AFinishedMatchDoesNotAnswerForOneInPlay) {
+  Listener listener{{.port = 0, .max_players = 4}};
+  World world = starting_world();
+  Shove game;
+  rules.seats = {{"secret"}};
+  LockstepHost over{world, game, rules};
+  LockstepHost in_play{world, game, rules};
+  over.finish();
+  listener.add(over);
+  listener.add(in_play);
+  const RigPlayer& player = join("127.0.0.1:" + std::to_string(*listener.info().port), "guess");
+  ASSERT_TRUE(play_until([&] {
+    listener.receive();
+    listener.send();
+    return player.client.done();
+  }));
+  EXPECT_THAT(player.session.reason(), HasSubstr("no seat has this token"));
 }
 
 TEST_F(Serving, UnsafeOrSenselessOptionsAreRefusedBeforeAnythingIsOpened) {

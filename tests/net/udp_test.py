@@ -78,9 +78,11 @@ class Matches(MatchCase):
 
         other, _ = self.serve(*options[:2], 151, *options[3:])
         other.wait_for_text("match-1.replay is unfinished, and is not resumed")
+        self.assertRegex(other.output(), "150 ticks, and this server has .* 151 ticks")
         other.kill()
         fresh, _ = self.serve(*options, "--fresh")
         self.assertEqual(fresh.all("restarted"), [])
+        fresh.wait_for_text("is not resumed: --fresh was given")
         fresh.kill()
         (self.folder / "matches/match-3.replay").unlink()
 

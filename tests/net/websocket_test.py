@@ -37,6 +37,19 @@ class WebSockets(MatchCase):
         self.assert_one_hash(server, players, 50)
         self.assertEqual([each.status() for each in (*players, server)], [0, 0, 0])
 
+    def test_a_player_comes_back_after_a_kill_without_reading_its_certificates_again(self) -> None:
+        certificate, key = make_certificate(self.folder, "own")
+        trusted = self.folder / "trusted.pem"
+        trusted.write_bytes(certificate.read_bytes())
+        options = ("--certificate", certificate, "--private-key", key, "--players", 1, "--ticks", 100)
+        server, port = self.serve_websockets(*options)
+        player = self.join(f"wss://localhost:{port}", "--trust", trusted)
+        self.wait_for_tick(5)
+        trusted.unlink()
+        server.kill()
+        server, _ = self.serve("--websocket-port", port, *options)
+        self.assert_one_hash(server, [player], 100)
+
     def test_a_certificate_for_another_name_is_refused(self) -> None:
         certificate, key = make_certificate(self.folder, "own", "DNS:game.example")
         _, port = self.serve_websockets("--certificate", certificate, "--private-key", key)

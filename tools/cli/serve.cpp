@@ -124,7 +124,10 @@ int serve(const ServeOptions& options) {
   bool resuming = true;
   net::Server server{{.listen = listen,
                       .setup = [&](const std::string& wanted) -> std::optional<net::MatchSetup> {
-                        if (wanted != label || (resuming && options.fresh)) return {};
+                        if (resuming && options.fresh) throw Error(ErrorCode::InvalidState, "", "--fresh was given");
+                        if (wanted != label)
+                          throw Error(ErrorCode::InvalidValue, "",
+                                      "it has " + wanted + ", and this server has " + label);
                         return set_up_match(options, scene, speed_limit, loopback);
                       },
                       .folder = options.folder,

@@ -20,6 +20,16 @@ bool anyone_can_cause(const LockstepNotice& notice) {
 
 }  // namespace
 
+std::string what_was_thrown() {
+  try {
+    throw;
+  } catch (const std::exception& error) {
+    return error.what();
+  } catch (...) {
+    return "the game threw something that is no std::exception";
+  }
+}
+
 HostedMatch::HostedMatch(Venue& venue, uint64_t number, std::string label, MatchSetup setup,
                          std::optional<UnfinishedReplay> unfinished, std::span<const uint8_t> seats)
     : venue_(venue),
@@ -27,7 +37,7 @@ HostedMatch::HostedMatch(Venue& venue, uint64_t number, std::string label, Match
       label_(std::move(label)),
       world_(std::move(setup.world)),
       game_(std::move(setup.game)),
-      places_(setup.rules.seats.size() + setup.rules.max_spectators),
+      places_(places_for(setup.rules)),
       most_dumps_(uint64_t{setup.rules.max_recoveries} + 1),
       desyncs_(setup.rules.seats.size()) {
   if (!setup.rules.turn_based) timeout_ = setup.rules.timeout;
@@ -66,9 +76,10 @@ template <class Work>
 void HostedMatch::contain(Work work) {
   try {
     work();
-  } catch (const std::exception& error) {
-    report(ServerEvent::Kind::Failed, error.what());
-    host_->abandon(std::string{"the match failed: "} + error.what());
+  } catch (...) {
+    const std::string cause = what_was_thrown();
+    report(ServerEvent::Kind::Failed, cause);
+    host_->abandon("the match failed: " + cause);
   }
 }
 
@@ -153,13 +164,15 @@ void HostedMatch::watch_files(nanoseconds elapsed) {
   if (file_checks_.take()) {
     try {
       if (replay_->file().deleted()) restore_replay();
+      if (!venue_.folder.has_saved(replay_->file().path())) saved_revision_.reset();
     } catch (const Error& error) {
       // Nothing is lost while the file is open. `close_replay` tries once more.
       replay_state_ = ReplayState::AtRisk;
       return report(ServerEvent::Kind::ReplayAtRisk, error.what());
     }
   }
-  if (saved_revision_ == host_->seats_revision() || replay_->file().deleted()) return;
+  // The name of a replay that was moved may be another match's by now.
+  if (saved_revision_ == host_->seats_revision() || !replay_->file().at_its_path()) return;
   try {
     save_seats();
   } catch (const Error& error) {

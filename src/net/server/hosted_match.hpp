@@ -11,6 +11,11 @@ using fixstep::net::MatchSetup;
 using fixstep::net::ServerEvent;
 using fixstep::net::ServerOptions;
 
+inline size_t places_for(const LockstepOptions& rules) { return rules.seats.size() + rules.max_spectators; }
+
+/// Call it only in a `catch` block.
+std::string what_was_thrown();
+
 /// What a server's matches share.
 struct Venue {
   MatchFolder folder;

@@ -48,8 +48,9 @@ bool Scheduler::run_round(const std::function<void(size_t match, const MayPlay& 
     if (!out_of_time && !first_tick) first_tick = now;
     return !out_of_time;
   };
-  for (const size_t next : order_) {
-    match = next;
+  // A turn may add a match, which waits for the next round.
+  for (size_t place = 0, count = order_.size(); place < count; ++place) {
+    match = order_[place];
     first_tick.reset();
     turn(match, may_play);
     if (!first_tick) continue;

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <deque>
 #include <thread>
 
 #include "io/files/input_file.hpp"
@@ -39,18 +40,12 @@ class Server::Impl {
                  detail::lockstep::encode_message(detail::lockstep::Goodbye{"no match is in play"})) {
     venue_.info = gateway_.info();
     if (options_.listen.key_file.empty()) venue_.folder.remember_key(gateway_.key());
-    for (const std::filesystem::path& replay : venue_.folder.saved_replays()) {
-      try {
-        resume(replay);
-      } catch (const std::exception& error) {
-        warn(detail::path_text(replay) + " is unfinished, and is not resumed: " + error.what());
-      }
-    }
+    resume_all();
     stopwatch_.lap();
   }
 
   Match& add_match(const std::string& label) {
-    return keep(std::make_unique<HostedMatch>(venue_, taken_, label, set_up(label)));
+    return keep(std::make_unique<HostedMatch>(venue_, taken_, label, set_up(label, places())));
   }
 
   std::span<const ServerEvent> update(milliseconds wait) {
@@ -77,10 +72,17 @@ class Server::Impl {
  private:
   friend class Server;
 
-  MatchSetup set_up(const std::string& label) {
+  /// A match that a killed server left, played to its last tick.
+  struct Found {
+    SavedMatch saved;
+    MatchSetup setup;
+    UnfinishedReplay replay;
+  };
+
+  MatchSetup set_up(const std::string& label, size_t places_taken) {
     std::optional<MatchSetup> setup = options_.setup(label);
     if (!setup) throw Error(ErrorCode::InvalidValue, "", "this server sets up no such match");
-    if (places() + setup->rules.seats.size() + setup->rules.max_spectators > options_.listen.max_players) {
+    if (places_taken + places_for(setup->rules) > options_.listen.max_players) {
       throw Error(ErrorCode::LimitExceeded, "",
                   "the server has room for " + std::to_string(options_.listen.max_players) + " players and spectators");
     }
@@ -88,22 +90,52 @@ class Server::Impl {
     return std::move(*setup);
   }
 
-  void resume(const std::filesystem::path& replay) {
-    if (!std::filesystem::exists(replay)) return venue_.folder.forget(replay);
+  /// The newest have first claim to the room, since theirs are the players who are waiting. They still keep their
+  /// order.
+  void resume_all() {
+    const auto attempt = [&](const std::filesystem::path& replay, const auto& work) {
+      try {
+        work();
+      } catch (...) {
+        warn(detail::path_text(replay) + " is unfinished, and is not resumed: " + what_was_thrown());
+      }
+    };
+    std::deque<Found> found;
+    size_t places_taken = 0;
+    for (auto replays = venue_.folder.saved_replays(); !replays.empty(); replays.pop_back()) {
+      attempt(replays.back(), [&] {
+        if (std::optional<Found> match = read_unfinished(replays.back(), places_taken))
+          places_taken += places_for(found.emplace_front(std::move(*match)).setup.rules);
+      });
+    }
+    for (Found& match : found) {
+      const std::filesystem::path replay = match.replay.file.path();
+      attempt(replay, [&] {
+        keep(std::make_unique<HostedMatch>(venue_, taken_, match.saved.label, std::move(match.setup),
+                                           std::move(match.replay), match.saved.seats));
+      });
+    }
+  }
+
+  std::optional<Found> read_unfinished(const std::filesystem::path& replay, size_t places_taken) {
+    if (!std::filesystem::exists(replay)) {
+      venue_.folder.forget(replay);
+      return {};
+    }
     std::optional<LockedFile> file = LockedFile::open(replay);
-    if (!file || !venue_.folder.has_saved(replay)) return;  // Another server has it, or has just finished it.
-    const SavedMatch saved = venue_.folder.load(replay);
+    if (!file || !venue_.folder.has_saved(replay)) return {};  // Another server has it, or has just finished it.
+    SavedMatch saved = venue_.folder.load(replay);
     if (!still_serves(options_.listen.port, saved.port) &&
         !still_serves(options_.listen.websocket_port, saved.websocket_port)) {
       throw Error(
           ErrorCode::InvalidState, "",
           "its players look for it on port " + std::to_string(saved.port != 0 ? saved.port : saved.websocket_port));
     }
-    MatchSetup setup = set_up(saved.label);
+    MatchSetup setup = set_up(saved.label, places_taken);
     ResumePoint point = resume_match(setup.world, *setup.game, ReplayReader{replay}, setup.rules.game_version);
-    if (point.complete) return venue_.folder.forget(replay);
-    keep(std::make_unique<HostedMatch>(venue_, taken_, saved.label, std::move(setup),
-                                       UnfinishedReplay{std::move(*file), std::move(point)}, saved.seats));
+    if (!point.complete) return Found{std::move(saved), std::move(setup), {std::move(*file), std::move(point)}};
+    venue_.folder.forget(replay);
+    return {};
   }
 
   Match& keep(std::unique_ptr<HostedMatch> match) {

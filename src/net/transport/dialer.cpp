@@ -4,7 +4,6 @@
 
 #include "net/transport/endpoint.hpp"
 #include "net/transport/secure_transport.hpp"
-#include "net/transport/websocket.hpp"
 
 namespace fixstep::detail::net {
 namespace {
@@ -26,8 +25,7 @@ Dialer::Dialer(SessionPort& session, ClientOptions options, Resolver resolver)
       resolver_(std::move(resolver)) {
   if (options_.patience <= milliseconds{} || options_.patience > std::chrono::hours{24 * 365})
     throw Error(ErrorCode::OutOfRange, "patience", "must be above 0, and at most a year");
-  options_.server_key =
-      options_.server_key.empty() ? fingerprint_in(session.token()) : read_fingerprint(options_.server_key);
+  if (!options_.server_key.empty()) options_.server_key = read_fingerprint(options_.server_key);
   numeric_host_ = resolver_(server_.host);
   dial();
   stopwatch_.lap();
@@ -36,6 +34,8 @@ Dialer::Dialer(SessionPort& session, ClientOptions options, Resolver resolver)
 void Dialer::dial() {
   const bool remote = !is_loopback(numeric_host_);
   if (server_.scheme == Address::Scheme::Udp) {
+    // An open seat's token comes only with the seat. From then on, it is for that server alone.
+    if (options_.server_key.empty()) options_.server_key = fingerprint_in(session_.token());
     if (remote && options_.server_key.empty()) {
       throw Error(ErrorCode::InvalidValue, options_.address,
                   "a server on another machine must prove its key: give that key, or a token that the server made");
@@ -47,7 +47,8 @@ void Dialer::dial() {
       throw Error(ErrorCode::InvalidValue, options_.address,
                   "ws:// would send the token to another machine in the clear: use wss://");
     }
-    link_ = open_websocket(server_, numeric_host_, options_.trusted_certificates);
+    if (!open_websocket_) open_websocket_ = websocket_opener(server_, options_.trusted_certificates);
+    link_ = open_websocket_(numeric_host_);
   }
   in_phase_ = {};
 }
@@ -116,7 +117,11 @@ void Dialer::refresh_host() {
       last_cause_ = error.cause();
     }
   }
-  if (server_.host != numeric_host_) next_host_ = std::async(std::launch::async, resolver_, server_.host);
+  if (server_.host == numeric_host_) return;
+  // The future of std::async would make the destructor wait.
+  std::packaged_task<std::string(const std::string&)> task{resolver_};
+  next_host_ = task.get_future();
+  std::thread{std::move(task), server_.host}.detach();
 }
 
 void Dialer::take(const Arrival& arrival) {

@@ -5,7 +5,7 @@
 
 #include "fixstep/net_client.hpp"
 #include "net/transport/address.hpp"
-#include "net/transport/transport.hpp"
+#include "net/transport/websocket.hpp"
 
 namespace fixstep::detail::net {
 
@@ -29,7 +29,7 @@ class Dialer {
  public:
   using Resolver = std::function<std::string(const std::string& host)>;
 
-  /// The session must outlive it.
+  /// The session must outlive it. A call of the resolver may outlive it too.
   Dialer(SessionPort& session, ClientOptions options, Resolver resolver = look_up);
 
   void receive(milliseconds wait);
@@ -49,6 +49,7 @@ class Dialer {
   ClientOptions options_;
   Address server_;
   Resolver resolver_;
+  WebSocketOpener open_websocket_;
   std::string numeric_host_;
   std::future<std::string> next_host_;
   std::unique_ptr<Transport> link_;

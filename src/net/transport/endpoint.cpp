@@ -121,7 +121,8 @@ void Endpoint::poll(milliseconds wait, std::vector<Arrival>& arrivals) {
         // ENet would answer loss by dropping unreliable packets, which are the copies that make up for loss. It
         // abandons a handshake if this changes before the connection is open.
         event.peer->packetThrottleDeceleration = 0;
-        slot_of(event.peer) = {next_connection_, host_->serviceTime};
+        slot_of(event.peer).connection = next_connection_;
+        slot_of(event.peer).last_sent = host_->serviceTime;
         peers_[next_connection_] = event.peer;
         arrivals.push_back({Arrival::Kind::Opened, std::exchange(next_connection_, next_connection_ + 2)});
       } else if (event.type == ENET_EVENT_TYPE_RECEIVE) {
@@ -142,10 +143,16 @@ void Endpoint::poll(milliseconds wait, std::vector<Arrival>& arrivals) {
 void Endpoint::send(Packet packet) {
   const auto found = peers_.find(packet.connection);
   if (found == peers_.end()) return;
-  slot_of(found->second).last_sent = host_->serviceTime;
+  Slot& slot = slot_of(found->second);
+  slot.last_sent = host_->serviceTime;
   const enet_uint32 flags = packet.reliable ? ENET_PACKET_FLAG_RELIABLE : ENET_PACKET_FLAG_UNSEQUENCED;
   ENetPacket* queued = enet_packet_create(packet.bytes.data(), packet.bytes.size(), flags);
   if (queued == nullptr) throw std::bad_alloc{};
+  slot.backlog += queued_size(queued->dataLength);
+  queued->userData = &slot;
+  queued->freeCallback = [](ENetPacket* freed) {
+    static_cast<Slot*>(freed->userData)->backlog -= queued_size(freed->dataLength);
+  };
   // ENet applies its size limit in both directions, so lift it while sending.
   const size_t limit = std::exchange(host_->maximumPacketSize, packet.bytes.size());
   if (enet_peer_send(found->second, 0, queued) != 0) enet_packet_destroy(queued);
@@ -157,7 +164,7 @@ void Endpoint::flush() { enet_host_flush(host_); }
 
 void Endpoint::cut(uint32_t connection) {
   if (const auto entry = peers_.extract(connection)) {
-    slot_of(entry.mapped()) = {};
+    slot_of(entry.mapped()).connection = 0;
     enet_peer_disconnect_now(entry.mapped(), 0);
   }
 }
@@ -187,6 +194,11 @@ bool Endpoint::delivering(uint32_t connection) const {
   const auto found = peers_.find(connection);
   if (found == peers_.end()) return false;
   return found->second->state == ENET_PEER_STATE_CONNECTED || found->second->state == ENET_PEER_STATE_DISCONNECT_LATER;
+}
+
+size_t Endpoint::backlog(uint32_t connection) const {
+  const auto found = peers_.find(connection);
+  return found == peers_.end() ? 0 : slots_[found->second->incomingPeerID].backlog;
 }
 
 uint16_t Endpoint::port() const { return host_->address.port; }

@@ -28,6 +28,7 @@ class Endpoint final : public Transport {
   void cut(uint32_t connection) override;
   void limit_messages(size_t bytes) override;
   [[nodiscard]] bool delivering(uint32_t connection) const override;
+  [[nodiscard]] size_t backlog(uint32_t connection) const override;
   [[nodiscard]] uint16_t port() const override;
 
   /// Asks for socket buffers of this size. Returns the size of the receive buffer that the system granted.
@@ -38,6 +39,7 @@ class Endpoint final : public Transport {
   struct Slot {
     uint32_t connection = 0;
     uint32_t last_sent = 0;  ///< On ENet's clock.
+    size_t backlog = 0;      ///< Each packet takes itself off as ENet frees it, which may be after its connection.
   };
 
   Slot& slot_of(const _ENetPeer* peer);

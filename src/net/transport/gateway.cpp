@@ -16,6 +16,8 @@ constexpr size_t least_buffer_bytes = size_t{4} << 20;
 /// The two kinds of socket cannot be waited for together, so a wait for UDP ends this soon to look at the others.
 constexpr milliseconds longest_shared_wait{2};
 constexpr size_t most_warnings_kept = 100;
+/// Beside the match's state. A host limits only what a peer has not acknowledged, and a peer can acknowledge unread.
+constexpr size_t most_backlog_bytes = size_t{16} << 20;
 
 /// Browsers send SCHEME://HOST[:PORT] in lower case, and anything else would never match.
 bool is_origin(const std::string& text) {
@@ -85,11 +87,13 @@ void Gateway::remove(HostPort& host) {
   for (const auto& [connection, route] : routes_) {
     if (route == &host) left.push_back(connection);
   }
-  for (const uint32_t connection : left) {
-    routes_.erase(connection);
-    transport_of(connection).cut(connection);
-    host.disconnect(connection);
-  }
+  for (const uint32_t connection : left) cut_off(host, connection);
+}
+
+void Gateway::cut_off(HostPort& host, uint32_t connection) {
+  routes_.erase(connection);
+  transport_of(connection).cut(connection);
+  host.disconnect(connection);
 }
 
 void Gateway::expect_players(size_t players) {
@@ -146,14 +150,15 @@ void Gateway::route(const Arrival& arrival) {
   }
 }
 
-/// A message that no host expects goes to the first, which says what is wrong with it.
+/// A message that no host expects goes to the first that is in play, which says what is wrong with it.
 void Gateway::admit(const Arrival& arrival) {
   if (hosts_.empty()) {
     if (no_match_.empty()) return transport_of(arrival.connection).cut(arrival.connection);
     transport_of(arrival.connection).send({arrival.connection, no_match_, true, true});
     return dismissed_.start(arrival.connection);
   }
-  const auto found = std::ranges::find_if(hosts_, [&](const HostPort* host) { return host->expects(arrival.bytes); });
+  auto found = std::ranges::find_if(hosts_, [&](const HostPort* host) { return host->expects(arrival.bytes); });
+  if (found == hosts_.end()) found = std::ranges::find_if_not(hosts_, &HostPort::finished);
   HostPort* host = found == hosts_.end() ? hosts_.front() : *found;
   routes_[arrival.connection] = host;
   expect_players(routes_.size());
@@ -166,6 +171,12 @@ void Gateway::deliver(HostPort& host) {
     const bool last = packet.last;
     const auto route = routes_.find(connection);
     if (route == routes_.end() || route->second != &host) continue;
+    const size_t backlog = transport_of(connection).backlog(connection);
+    if (backlog > most_backlog_bytes && backlog - most_backlog_bytes > host.max_message_bytes()) {
+      cut_off(host, connection);
+      turn_away("it does not take what it is sent");
+      continue;
+    }
     transport_of(connection).send(std::move(packet));
     if (!last) continue;
     routes_.erase(route);

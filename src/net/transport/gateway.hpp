@@ -53,6 +53,7 @@ class Gateway {
   Transport& transport_of(uint32_t connection) { return is_udp(connection) ? *udp_ : *websockets_; }
   void route(const Arrival& arrival);
   void admit(const Arrival& arrival);
+  void cut_off(HostPort& host, uint32_t connection);
   void limit_messages();
   void turn_away(const std::string& cause);
 

@@ -2,6 +2,7 @@
 
 #include <sodium.h>
 
+#include <fstream>
 #include <span>
 #include <thread>
 
@@ -11,6 +12,8 @@ namespace fixstep::detail::net {
 namespace {
 
 using Hash128 = std::array<uint8_t, 16>;
+
+constexpr size_t longest_key_file = 256;
 
 void start_sodium() {
   static const int status = sodium_init();
@@ -30,6 +33,15 @@ bool from_hex(std::string_view text, std::span<uint8_t> bytes) {
   return !text.empty() &&
          sodium_hex2bin(bytes.data(), bytes.size(), text.data(), text.size(), " \t\r\n", &size, nullptr) == 0 &&
          size == bytes.size();
+}
+
+/// Empty if it is missing or cannot be read.
+std::string start_of(const std::filesystem::path& file) {
+  std::string text(longest_key_file, '\0');
+  std::ifstream in{file, std::ios::binary};
+  in.read(text.data(), std::ssize(text));
+  text.resize(static_cast<size_t>(in.gcount()));
+  return text;
 }
 
 /// Servers that share the file take turns at it.
@@ -52,16 +64,26 @@ KeyPair KeyPair::random() {
 }
 
 KeyPair keep_key(const std::filesystem::path& file, const KeyPair& if_missing) {
+  KeyPair pair;
+  const auto take = [&](std::string_view text) {
+    return from_hex(text, pair.secret_key) &&
+           crypto_scalarmult_base(pair.public_key.data(), pair.secret_key.data()) == 0;
+  };
+  // A key is often kept where it cannot be written, and a locked file is open for writing.
+  if (take(start_of(file))) return pair;
   LockedFile held = wait_for(file);
-  const std::string text = held.read(0, 256);
+  const std::string text = held.read(0, longest_key_file);
   if (text.empty()) {
+    // Someone else may have made the empty file, for all to read.
+    using std::filesystem::perms;
+    std::error_code error;
+    std::filesystem::permissions(file, perms::owner_read | perms::owner_write, error);
+    if (error) throw file_error(file, "cannot be kept from other users: " + error.message());
     held.write(to_hex(if_missing.secret_key) + "\n");
     held.close();
     return if_missing;
   }
-  KeyPair pair;
-  if (!from_hex(text, pair.secret_key) || crypto_scalarmult_base(pair.public_key.data(), pair.secret_key.data()) != 0)
-    throw file_error(file, "is not a server's key file, which is plain text with 64 hexadecimal digits");
+  if (!take(text)) throw file_error(file, "is not a server's key file, which is plain text with 64 hexadecimal digits");
   return pair;
 }
 

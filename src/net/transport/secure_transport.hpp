@@ -22,6 +22,7 @@ class SecureTransport final : public Transport {
   void cut(uint32_t connection) override;
   void limit_messages(size_t bytes) override { plain_->limit_messages(bytes + SecureChannel::overhead); }
   [[nodiscard]] bool delivering(uint32_t connection) const override { return plain_->delivering(connection); }
+  [[nodiscard]] size_t backlog(uint32_t connection) const override { return plain_->backlog(connection); }
   [[nodiscard]] uint16_t port() const override { return plain_->port(); }
 
  private:

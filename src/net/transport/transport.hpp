@@ -20,6 +20,9 @@ inline constexpr milliseconds keep_alive_gap{15'000};
 /// The longest message that a client takes, which is a snapshot.
 inline constexpr size_t longest_server_message = size_t{1} << 28;
 
+/// About the memory that a packet takes while it waits to be sent.
+constexpr size_t queued_size(size_t bytes) { return bytes + 128; }
+
 struct Arrival {
   enum class Kind : uint8_t { Opened, Message, Closed };
 
@@ -50,6 +53,8 @@ class Transport {
   virtual void limit_messages(size_t bytes) = 0;
   /// False once the connection is gone, or its last packet has been acknowledged.
   [[nodiscard]] virtual bool delivering(uint32_t connection) const = 0;
+  /// The `queued_size` of the packets that the other end has yet to take.
+  [[nodiscard]] virtual size_t backlog(uint32_t connection) const = 0;
   [[nodiscard]] virtual uint16_t port() const = 0;
 };
 

@@ -22,9 +22,11 @@ struct WebSocketListening {
 
 std::unique_ptr<Transport> listen_for_websockets(const WebSocketListening& options);
 
-/// Starts to open connection 2, to `numeric_host`. The certificate must be for `server.host`, and be vouched for by the
-/// system's authorities, or else by those in `trusted`.
-std::unique_ptr<Transport> open_websocket(const Address& server, const std::string& numeric_host,
-                                          const std::filesystem::path& trusted);
+/// Starts to open connection 2.
+using WebSocketOpener = std::function<std::unique_ptr<Transport>(const std::string& numeric_host)>;
+
+/// The certificate must be for `server.host`, and be vouched for by the system's authorities, or else by those in
+/// `trusted`. They are read now and not for each connection, since that takes longer than a frame.
+WebSocketOpener websocket_opener(const Address& server, const std::filesystem::path& trusted);
 
 }  // namespace fixstep::detail::net

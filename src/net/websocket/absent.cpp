@@ -13,8 +13,7 @@ namespace {
 
 std::unique_ptr<Transport> listen_for_websockets(const WebSocketListening& /*options*/) { fail_without_websocket(); }
 
-std::unique_ptr<Transport> open_websocket(const Address& /*server*/, const std::string& /*numeric_host*/,
-                                          const std::filesystem::path& /*trusted*/) {
+WebSocketOpener websocket_opener(const Address& /*server*/, const std::filesystem::path& /*trusted*/) {
   fail_without_websocket();
 }
 

@@ -51,16 +51,19 @@ class ByteStream {
 
   Socket socket;
   std::optional<asio::ssl::stream<Socket&>> tls;
+  /// Each read and write keeps this alive. Beast's own pings do not, and TLS touches the stream as one completes.
+  std::weak_ptr<void> owner;
 
  private:
   using Done = std::function<void(error_code, size_t)>;
   static constexpr size_t most_bytes_per_write = 16'384;
 
   template <class Handler>
-  static Done erase(Handler handler) {
+  Done erase(Handler handler) {
     // std::function needs a handler that can be copied.
-    return
-        [held = std::make_shared<Handler>(std::move(handler))](error_code error, size_t size) { (*held)(error, size); };
+    return [alive = owner.lock(), held = std::make_shared<Handler>(std::move(handler))](error_code error, size_t size) {
+      (*held)(error, size);
+    };
   }
 
   template <class Buffers>

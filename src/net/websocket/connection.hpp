@@ -51,9 +51,12 @@ class WebSocketConnection : public std::enable_shared_from_this<WebSocketConnect
     // A later unreliable packet repeats all that this one says.
     if (phase_ != Phase::Open || (!packet.reliable && outgoing_.size() >= most_packets_queued)) return;
     if (packet.last) phase_ = Phase::Closing;
+    backlog_ += queued_size(packet.bytes.size());
     outgoing_.push_back(std::move(packet.bytes));
     if (outgoing_.size() == 1) write_next();
   }
+
+  [[nodiscard]] size_t backlog() const { return backlog_; }
 
   /// Closes it with no arrival.
   void cut() {
@@ -65,7 +68,7 @@ class WebSocketConnection : public std::enable_shared_from_this<WebSocketConnect
   enum class Phase : uint8_t { Opening, Open, Closing, Closed };
 
   static constexpr const char* subprotocol = "fixstep";
-  /// A server's limit until a connection has asked for a seat.
+  /// A server's limit for a connection's first message, which asks for a seat.
   static constexpr size_t longest_first_message = 1024;
   static constexpr size_t most_packets_queued = 16;
 
@@ -108,6 +111,7 @@ class WebSocketConnection : public std::enable_shared_from_this<WebSocketConnect
   }
 
   void start_tls(asio::ssl::stream_base::handshake_type role, std::function<void()> next) {
+    bytes().owner = weak_from_this();
     error_code ignored;
     bytes().socket.set_option(tcp::no_delay{true}, ignored);
     if (!bytes().tls) return next();
@@ -154,6 +158,7 @@ class WebSocketConnection : public std::enable_shared_from_this<WebSocketConnect
 
   void write_next() {
     stream_.async_write(asio::const_buffer{outgoing_.front().data(), outgoing_.front().size()}, then([this] {
+                          backlog_ -= queued_size(outgoing_.front().size());
                           outgoing_.pop_front();
                           if (!outgoing_.empty()) return write_next();
                           if (phase_ == Phase::Closing)
@@ -168,6 +173,7 @@ class WebSocketConnection : public std::enable_shared_from_this<WebSocketConnect
   http::request<http::empty_body> request_;
   beast::flat_buffer incoming_;
   std::deque<Bytes> outgoing_;
+  size_t backlog_ = 0;
 };
 
 }  // namespace fixstep::detail::net

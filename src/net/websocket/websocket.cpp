@@ -16,7 +16,8 @@ constexpr size_t most_handshakes = 256;
 class WebSockets final : public Transport {
  public:
   explicit WebSockets(const WebSocketListening& options) : listening_(options) {
-    if (!options.certificate.empty()) tls_ = server_tls(options.certificate, options.private_key);
+    if (!options.certificate.empty())
+      tls_ = std::make_shared<ssl::context>(server_tls(options.certificate, options.private_key));
     try {
       acceptor_.emplace(events_, tcp::endpoint{asio::ip::make_address_v4(options.address.host), options.address.port});
     } catch (const boost::system::system_error& error) {
@@ -24,8 +25,8 @@ class WebSockets final : public Transport {
     }
   }
 
-  WebSockets(const Address& server, const std::string& numeric_host, const std::filesystem::path& trusted) {
-    if (server.scheme == Address::Scheme::Wss) tls_ = client_tls(trusted);
+  WebSockets(const Address& server, const std::string& numeric_host, std::shared_ptr<ssl::context> tls)
+      : tls_(std::move(tls)) {
     add(ByteStream::Socket{events_}).connect(server, numeric_host);
   }
 
@@ -67,6 +68,10 @@ class WebSockets final : public Transport {
 
   void limit_messages(size_t bytes) override { shared_.longest_message = bytes; }
   [[nodiscard]] bool delivering(uint32_t connection) const override { return connections_.contains(connection); }
+  [[nodiscard]] size_t backlog(uint32_t connection) const override {
+    const auto found = connections_.find(connection);
+    return found == connections_.end() ? 0 : found->second->backlog();
+  }
   [[nodiscard]] uint16_t port() const override { return acceptor_ ? acceptor_->local_endpoint().port() : uint16_t{0}; }
 
  private:
@@ -74,8 +79,7 @@ class WebSockets final : public Transport {
     last_connection_ += 2;
     handshakes_.start(last_connection_);
     auto& added = connections_[last_connection_];
-    added =
-        std::make_shared<WebSocketConnection>(shared_, last_connection_, std::move(socket), tls_ ? &*tls_ : nullptr);
+    added = std::make_shared<WebSocketConnection>(shared_, last_connection_, std::move(socket), tls_.get());
     return *added;
   }
 
@@ -94,7 +98,7 @@ class WebSockets final : public Transport {
 
   // The event loop owns the connections that have handlers pending, so all that they use comes before it.
   WebSocketListening listening_;
-  std::optional<ssl::context> tls_;
+  std::shared_ptr<ssl::context> tls_;
   WebSocketConnection::Shared shared_;
   asio::io_context events_{1};
   asio::executor_work_guard<ByteStream::executor_type> never_out_of_work_{events_.get_executor()};
@@ -112,9 +116,12 @@ std::unique_ptr<Transport> listen_for_websockets(const WebSocketListening& optio
   return std::make_unique<WebSockets>(options);
 }
 
-std::unique_ptr<Transport> open_websocket(const Address& server, const std::string& numeric_host,
-                                          const std::filesystem::path& trusted) {
-  return std::make_unique<WebSockets>(server, numeric_host, trusted);
+WebSocketOpener websocket_opener(const Address& server, const std::filesystem::path& trusted) {
+  std::shared_ptr<ssl::context> tls;
+  if (server.scheme == Address::Scheme::Wss) tls = std::make_shared<ssl::context>(client_tls(trusted));
+  return [server, tls](const std::string& numeric_host) {
+    return std::make_unique<WebSockets>(server, numeric_host, tls);
+  };
 }
 
 }  // namespace fixstep::detail::net
