@@ -415,6 +415,8 @@ fxs_status fxs_recorder_add_input(fxs_recorder recorder, uint64_t tick, uint32_t
 fxs_status fxs_recorder_set_game_hash(fxs_recorder recorder, uint64_t tick, uint64_t hash);
 /* Writes the held ticks up to and including `tick`. */
 fxs_status fxs_recorder_confirm(fxs_recorder recorder, uint64_t tick);
+/* Whether recording has stopped, as on a full disk. Finishing then gives the cause. */
+fxs_status fxs_recorder_failed(fxs_recorder recorder, fxs_bool* out);
 /* Drops the ticks that are still held and writes the last line, also if the world is destroyed. A replay without that
  * line plays, but verifies as incomplete. */
 fxs_status fxs_recorder_finish(fxs_recorder recorder);

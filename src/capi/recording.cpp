@@ -74,6 +74,13 @@ fxs_status fxs_recorder_confirm(fxs_recorder recorder, uint64_t tick) {
   });
 }
 
+fxs_status fxs_recorder_failed(fxs_recorder recorder, fxs_bool* out) {
+  return guarded([&] {
+    const Writing<RecorderObject> source{recorder};
+    required(out, "out") = source->recorder->failed();
+  });
+}
+
 fxs_status fxs_recorder_finish(fxs_recorder recorder) {
   return guarded([&] {
     Writing<RecorderObject> { recorder } -> recorder->finish();

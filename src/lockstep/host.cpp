@@ -442,6 +442,8 @@ std::vector<LockstepNotice> LockstepHost::take_notices() { return std::exchange(
 bool LockstepHost::expects(std::span<const uint8_t> first_message) const {
   try {
     const Hello hello = read_hello(first_message);
+    // A full house is still the right match, and only its host can say that there is no room.
+    if (hello.spectate && !hello.token.empty()) return same_token(hello.token, impl_->options_.spectator_token);
     return !(impl_->finished_ && hello.token.empty()) && impl_->roster().place_for(hello) != nullptr;
   } catch (const Error&) {
     return false;

@@ -184,6 +184,20 @@ TEST(CRecording, KeepsOnlyWhatARollbackConfirms) {
   EXPECT_THAT(text, AllOf(HasSubstr("YWJj"), HasSubstr("000000000000feed"), Not(HasSubstr("[77,0]"))));
 }
 
+TEST(CRecording, SaysAtOnceThatItHasStopped) {
+  const OwnedWorld world;
+  Owned recorder;
+  EXPECT_OK(fxs_record_to_memory(world, nullptr, &recorder.handle));
+  const Saved saved{world, ""};
+  step(world);
+  fxs_bool failed = 1;
+  EXPECT_OK(fxs_recorder_failed(recorder, &failed));
+  EXPECT_FALSE(failed);
+  EXPECT_OK(fxs_checkpoint_restore(saved, world));
+  EXPECT_OK(fxs_recorder_failed(recorder, &failed));
+  EXPECT_TRUE(failed);
+}
+
 TEST(CRecording, TakesAPathInUtf8) {
   const OwnedWorld world;
   const std::string path = ::testing::TempDir() + "fixstep-c-\xC3\xA9.replay";

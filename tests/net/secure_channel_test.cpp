@@ -33,7 +33,7 @@ TEST_F(Channel, CarriesMessagesBothWaysAndHidesThem) {
   }
   const Bytes sealed = client.seal(message, true);
   EXPECT_EQ(sealed.size(), message.size() + 16);
-  EXPECT_TRUE(std::ranges::search(sealed, Bytes(5, 'x')).empty());
+  EXPECT_LT(std::ranges::count(sealed, 'x'), 10);
   EXPECT_NE(client.seal(message, true), sealed);
 }
 

@@ -91,6 +91,14 @@ TEST_F(Serving, RefusesBadConnectionsWhileAMatchGoesOn) {
   EXPECT_THAT(final_hashes, testing::ElementsAre(player.world.hash()));
 }
 
+TEST_F(Serving, ASpectatorOfAFullMatchIsToldSoByThatMatch) {
+  start_server();
+  server->add_match();
+  const std::string token = server->add_match().host().token(no_seat);
+  EXPECT_EQ(answer_to({encode_message(Hello{protocol_version, simulation_number, 0, token, true})}),
+            "there is no room for a spectator");
+}
+
 TEST_F(Serving, CutsAConnectionThatAsksForNoSeat) {
   start_server();
   EXPECT_EQ(answer_to({}), "closed");

@@ -272,6 +272,8 @@ namespace Fixstep
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern Status fxs_recorder_confirm(ulong recorder, ulong tick);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_recorder_failed(ulong recorder, byte* result);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern Status fxs_recorder_finish(ulong recorder);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern Status fxs_recorder_bytes(ulong recorder, void** bytes, nuint* size);

@@ -49,6 +49,17 @@ namespace Fixstep
                 Check(Native.fxs_recorder_add_input(Handle, tick, player, bytes, (nuint)input.Length));
         }
 
+        /// <summary>Whether recording has stopped, as on a full disk. Finish then throws the cause.</summary>
+        public bool Failed
+        {
+            get
+            {
+                byte failed;
+                Check(Native.fxs_recorder_failed(Handle, &failed));
+                return failed != 0;
+            }
+        }
+
         public void SetGameHash(ulong tick, ulong hash) => Check(Native.fxs_recorder_set_game_hash(Handle, tick, hash));
 
         /// <summary>Writes the held ticks up to and including this one.</summary>

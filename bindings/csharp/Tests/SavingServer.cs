@@ -34,10 +34,10 @@ namespace Fixstep.Tests
         {
             Listener.Receive(TimeSpan.FromMilliseconds(2));
             Host.Update(elapsedSeconds);
-            if (Host.Finished)
+            if (Host.Finished || recorder.Failed)
             {
                 File.Delete(seats);
-                recorder.Finish();
+                recorder.Finish(); // It throws if the disk was full.
             }
             else if (savedRevision != Host.SeatsRevision)
             {

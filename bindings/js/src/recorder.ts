@@ -4,7 +4,7 @@ import { handleOf, Owner } from "./owner.js";
 import { type Form, putRecord } from "./records.js";
 import { Resource } from "./resource.js";
 import type { Bytes } from "./types.js";
-import { askBytes, getU64, putBytes, toBits64, toInteger, toTick } from "./values.js";
+import { askBytes, getBool, getU64, putBytes, toBits64, toInteger, toTick } from "./values.js";
 import type { World } from "./world.js";
 
 export interface RecorderOptions {
@@ -38,6 +38,11 @@ export class Recorder extends Resource {
     const create = (out: number) =>
       c.fxs_record_to_memory(handleOf(world, "world"), putRecord(optionsForm, options), out);
     super("recorder", world instanceof Owner ? world : ask(8, create, getU64));
+  }
+
+  /** Whether recording has stopped. `finish` then throws the cause. */
+  get failed(): boolean {
+    return ask(1, (out) => c.fxs_recorder_failed(this.handle, out), getBool);
   }
 
   /** Adds the game's own data to `tick`: the count after the coming step or the last, or a tick that is held. */

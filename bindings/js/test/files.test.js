@@ -29,6 +29,7 @@ function record(speed) {
     world.step();
     hashes.push(world.hash());
   }
+  assert.equal(recorder.failed, false);
   return { ball, hashes, unfinished: recorder.bytes(), bytes: recorder.finish() };
 }
 

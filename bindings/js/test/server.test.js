@@ -103,6 +103,14 @@ test("players with no token are paired, up to the limit", async (context) => {
   assert.deepEqual(server.matches(), [kept]);
 });
 
+test("a match that was opened on demand and never played gives up its place", async (context) => {
+  const server = await start(context, { openOnDemand: true, idleTimeoutMs: 100 });
+  const invited = server.open();
+  (await player(context, server.url)).close();
+  await until(() => server.matches().length === 1);
+  assert.deepEqual(server.matches(), [invited]);
+});
+
 test("a new server goes on with a match whose replay ends in a torn line", async (context) => {
   const folder = join(temporaryFolder(context), "matches");
   const first = await start(context, { folder });

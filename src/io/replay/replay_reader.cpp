@@ -192,7 +192,10 @@ class ReplayReader::Impl {
 
   /// Merges the "after_tick" lines that follow a tick into it. The first other line waits in `ahead_`.
   void read_addenda(ReplayTick& tick, std::optional<RecordedMatch>* begun = nullptr) {
+    uint64_t merged_bytes = 0;
     for (ahead_ = read_line(); ahead_ && mentions(ahead_->text, "\"after_tick\""); ahead_ = read_line()) {
+      // They are all kept in memory, so together they have the limit of one line.
+      detail::require_file_size(merged_bytes += ahead_->text.size(), place_of(*ahead_));
       const std::optional<Value> line = parse(ahead_);
       if (!line || !line->find("after_tick")) return;
       expect_tick(*line, "after_tick", json::read_unsigned(*line->find("after_tick")), tick.tick);

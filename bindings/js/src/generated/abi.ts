@@ -905,6 +905,7 @@ export interface Functions {
   fxs_recorder_add_input: (recorder: bigint, tick: bigint, player: number, bytes: number, size: number) => number;
   fxs_recorder_set_game_hash: (recorder: bigint, tick: bigint, hash: bigint) => number;
   fxs_recorder_confirm: (recorder: bigint, tick: bigint) => number;
+  fxs_recorder_failed: (recorder: bigint, out: number) => number;
   fxs_recorder_finish: (recorder: bigint) => number;
   fxs_recorder_bytes: (recorder: bigint, bytes: number, size: number) => number;
   fxs_recorder_take: (recorder: bigint, bytes: number, size: number) => number;

@@ -63,6 +63,7 @@ export class RunningMatch<Game extends LockstepGame = LockstepGame> implements H
   readonly #context: MatchContext;
   readonly #recorder: Recorder | undefined;
   readonly #peers = new Map<number, Peer>();
+  readonly #firstTick: number;
   #nextConnection = 0;
   #storedRevision = -1;
   #lastAttended = performance.now();
@@ -76,6 +77,7 @@ export class RunningMatch<Game extends LockstepGame = LockstepGame> implements H
     this.setup = context.setup;
     this.game = game;
     this.replayPath = files?.replayPath;
+    this.#firstTick = world.tick;
     const resumed = seats && files && resumeMatch(world, game, files.readReplay(), { gameVersion });
     if (resumed?.complete) throw new AlreadyOver();
     const { tickRate } = world.settings();
@@ -155,8 +157,10 @@ export class RunningMatch<Game extends LockstepGame = LockstepGame> implements H
       this.#context.onError(error);
       host.abandon("the game failed on the server");
     }
-    const deserted = now - this.#lastAttended > this.#context.idleTimeoutMs && !options.turnBased && host.started;
-    if (deserted) host.abandon("all the players have left");
+    if (now - this.#lastAttended <= this.#context.idleTimeoutMs) return;
+    // Anyone can open a match on demand, so one in which nothing was played must not keep its place for ever.
+    const unplayed = this.#context.onDemand && host.world.tick === this.#firstTick;
+    if (unplayed || (host.started && !options.turnBased)) host.abandon("all the players have left");
   }
 
   #store(finished: boolean): void {

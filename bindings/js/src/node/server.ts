@@ -22,7 +22,7 @@ export interface ServerOptions<Game extends LockstepGame = LockstepGame, Setup =
   openOnDemand?: boolean;
   /** Left out: 1000. */
   maxMatches?: number;
-  /** Ends a match that has started and is not turn-based, once it has had no player for this long. Left out: 600,000. */
+  /** Ends a real-time match, or an unplayed one on demand, after this long with no player. Left out: 600,000. */
   idleTimeoutMs?: number;
   onNotice?: (notice: Notice, match: HostedMatch<Game, Setup>) => void;
   /** Left out: `console.error`. */
