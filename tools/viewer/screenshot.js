@@ -8,8 +8,8 @@ try {
   await visit({ viewport: { width: 1360, height: 800 } }, async (viewer) => {
     await viewer.use("vs computer");
     await viewer.flick("cue ball", [0.5, 0.012], 1);
-    await viewer.press("s", "s", "s", "s");
-    await viewer.aim("cue ball", [0.1, 0.405], 0.6);
+    await viewer.press("s", "s", "s", "s", "s");
+    await viewer.aim("cue ball", [-0.175, -0.005], 0.8);
     const picture = execFileSync("pngquant", ["--speed", "1", "--nofs", "--posterize", "2", "--strip", "-"], {
       input: await viewer.page.screenshot(),
     });

@@ -52,7 +52,9 @@ pageTest(
 pageTest("Chapayev: the computer answers", { demo: "chapayev" }, async (viewer) => {
   await viewer.flick("white a", [-3.5, 0], 0.1);
   await viewer.page.getByRole("button", { name: "Turn 2" }).waitFor();
-  await viewer.waitForText(".score b >> nth=0", /^[0-7]$/);
+  await viewer.use("Pause");
+  const [, { body, value }] = commandsOf(await downloadAndVerify(viewer));
+  assert.ok(body[0] >= 8 && value[1] < 0, "one of Black's, toward White");
 });
 
 pageTest("crowd: the line holds, and every unit arrives", { demo: "crowd" }, async (viewer) => {
@@ -72,9 +74,8 @@ pageTest("crowd: the line holds, and every unit arrives", { demo: "crowd" }, asy
 
 pageTest("crowd: a squad follows its flag", { demo: "crowd" }, async (viewer) => {
   await viewer.drag([20, 3], [-20, -8]);
-  await viewer.page.mouse.up();
-  await viewer.waitForText(".score b >> nth=0", /^2\d\d$/);
-  await viewer.use("Pause");
+  await viewer.release();
+  assert.deepEqual(await viewer.scores(), [240, 240]);
   assertNear((await viewer.body("coral 126")).position, [-20, -8], 10);
 });
 
@@ -92,9 +93,13 @@ pageTest(
     await viewer.waitForText("#body-details", /angle-0\.(49|5)/);
 
     await viewer.click("Plunger");
-    await viewer.waitForText(".score b >> nth=0", /^[1-9]/);
-    await viewer.use("Pause");
-    assert.deepEqual(await viewer.marks(), ["Turn 1"]);
+    await page.getByRole("button", { name: "Turn 1" }).waitFor();
+    const launched = await viewer.tick();
+    await viewer.waitForTick((tick) => tick > launched + 60);
+    await viewer.use("Turn 1");
+    await viewer.typeTick((await viewer.tick()) + 45);
+    assert.ok((await viewer.body("ball")).position[1] > 15);
+    await viewer.use("To the end");
     const kinds = commandsOf(await downloadAndVerify(viewer)).map((command) => command.do);
     assert.ok(kinds.includes("set_joint") && !kinds.includes("set_velocity"), "only motors moved them");
   },

@@ -30,7 +30,7 @@ pageTest("after a click on any control, the keys still go to the game", {}, asyn
   await viewer.body("hero");
   await page.locator("#scrub").click();
   await page.keyboard.down("ArrowLeft");
-  await viewer.waitForText("#body-details", /position-[3-9]\./);
+  await viewer.waitForText("#body-details", /position-13\./);
   await page.keyboard.up("ArrowLeft");
 });
 

@@ -101,11 +101,9 @@ pageTest("the plots show a falling body's speed, and an energy that stays the sa
 
 pageTest("the profile times each stage, and counts the work", { demo: "crowd" }, async (viewer) => {
   await viewer.page.getByText("Profile", { exact: true }).click();
-  await viewer.scrubTo(0);
-  await viewer.click("Play");
-  await viewer.waitForTick((tick) => tick >= 40);
-  await viewer.use("Pause");
-  assert.match(await viewer.text("#profile-note"), new RegExp(`µs a step: the mean of ${await viewer.tick()}\\.`));
+  await viewer.idle();
+  await viewer.press(...".".repeat(50));
+  assert.match(await viewer.text("#profile-note"), /µs a step: the mean of 50\./);
   const [stages, work] = [await viewer.rows("#stages"), await viewer.rows("#work")];
   assert.ok(Number(stages.crowd) > 0 && "continuous collision" in stages);
   assert.ok(Number(work["awake bodies"]) >= 480);

@@ -84,14 +84,20 @@ pageTest("a stripe is drawn where the ball's orientation has it", {}, async (vie
   assert.ok(checked >= 2);
 });
 
-pageTest("after a scratch the computer places the cue ball and shoots, and the replay verifies", {}, async (viewer) => {
-  await viewer.aim("cue ball", [-1, 0.5], 0.4);
-  await viewer.page.mouse.up();
-  await viewer.waitForText("#headline", "Scratch. Computer has ball in hand");
-  await viewer.page.getByRole("button", { name: "Turn 2" }).waitFor();
-  await viewer.use("Pause");
-  const replay = await downloadAndVerify(viewer);
-  assert.equal(commandsOf(replay).filter((command) => command.do === "strike").length, 2);
-  await viewer.choose(replay);
-  assert.ok((await viewer.countColor("#1f9468")) > 10_000, "its replay is shown on the felt");
-});
+pageTest(
+  "after a scratch the cue ball comes back and the computer shoots, and the replay verifies",
+  {},
+  async (viewer) => {
+    await viewer.use("vs computer");
+    await viewer.flick("cue ball", [-1, 0.5], 0.4);
+    assert.equal(await viewer.text("#headline"), "Scratch. Player 2 has ball in hand");
+    await viewer.click("vs computer");
+    await viewer.page.getByRole("button", { name: "Turn 2" }).waitFor();
+    await viewer.use("Pause");
+    const replay = await downloadAndVerify(viewer);
+    const kinds = commandsOf(replay).map((command) => command.do);
+    assert.deepEqual(kinds.slice(0, 3), ["strike", "set_body", "strike"]);
+    await viewer.choose(replay);
+    assert.ok((await viewer.countColor("#1f9468")) > 10_000, "its replay is shown on the felt");
+  },
+);

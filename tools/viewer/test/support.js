@@ -8,7 +8,7 @@ import { basename, join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { after, test } from "node:test";
 import { fileURLToPath } from "node:url";
-import { startBrowser } from "./browser.js";
+import { patience, startBrowser } from "./browser.js";
 
 export const repository = fileURLToPath(new URL("../../..", import.meta.url));
 export const folder = mkdtempSync(join(tmpdir(), "fixstep-viewer-"));
@@ -24,7 +24,7 @@ after(async () => {
 
 /** A test that gets a Viewer, and the test's context. The options are those of `visit`. */
 export function pageTest(name, options, use) {
-  test(name, (t) => visit(options, (viewer) => use(viewer, t)));
+  test(name, { timeout: 4 * patience }, (t) => visit(options, (viewer) => use(viewer, t)));
 }
 
 export const fileOf = (name, content) => ({ name, buffer: Buffer.from(content) });

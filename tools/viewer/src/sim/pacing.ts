@@ -1,7 +1,7 @@
 import type { Report } from "../protocol";
 
-/** In milliseconds: how long the engine may keep the page waiting. */
-export const timeSlice = 25;
+/** In milliseconds: how long the engine may work at a stretch. A worker keeps no page waiting. */
+export const timeSlice = typeof document === "undefined" ? 100 : 25;
 
 /** Calls `step` until it gives true. Between slices of time it reports, and lets the thread do other things. */
 export async function inSlices(

@@ -10,6 +10,8 @@ export class ReplayScript implements Script {
   readonly world: World;
   readonly lastTick: number;
   readonly cutShort: boolean;
+  private readonly simulation: number;
+  private readonly isForeign: boolean;
   private readonly comparable: boolean;
   private readonly before = new Checkpoint();
   /** Of the last step, as it was simulated. */
@@ -21,13 +23,15 @@ export class ReplayScript implements Script {
     this.world = this.replay.world;
     this.lastTick = this.replay.lastTick;
     this.cutShort = !this.replay.complete;
-    this.comparable = this.replay.simulation <= simulationNumber();
+    this.simulation = this.replay.simulation;
+    this.isForeign = this.simulation !== simulationNumber();
+    this.comparable = this.simulation <= simulationNumber();
   }
 
   get caveat(): string | undefined {
-    const origin = `${this.name} was recorded by simulation ${this.replay.simulation}, and this is ${simulationNumber()}`;
+    const origin = `${this.name} was recorded by simulation ${this.simulation}, and this is ${simulationNumber()}`;
     if (!this.comparable) return `${origin}: it plays, but its hashes cannot be compared.`;
-    if (this.replay.simulation === simulationNumber()) return undefined;
+    if (!this.isForeign) return undefined;
     return `${origin}: if it parts from its recording, each keyframe puts it back.`;
   }
 
@@ -36,7 +40,7 @@ export class ReplayScript implements Script {
     this.before.save(world);
     replay.step();
     this.outcome = this.checkLine();
-    if (replay.inSync) return;
+    if (!this.outcome.fault || replay.inSync) return;
     // A seek loads the tick's keyframe if it has one, and else takes the same step again.
     using simulated = world.clone();
     this.before.restore(world);
@@ -82,10 +86,12 @@ export class ReplayScript implements Script {
   }
 
   private checkLine(): Check {
-    const { recordedHash: expected, refusal, partedAt, simulation } = this.replay;
+    const { simulation, replay } = this;
+    const { recordedHash: expected, refusal } = replay;
     if (refusal) return { expected, fault: `the world refused a recorded command, ${refusal}` };
     // A keyframe on this very tick may have put the world back, so the hashes would not show it.
-    if (partedAt === this.world.tick) return { expected, fault: `simulation ${simulation} played it differently` };
+    if (this.isForeign && replay.partedAt === this.world.tick)
+      return { expected, fault: `simulation ${simulation} played it differently` };
     return compareHashes(expected, this.world.hash());
   }
 }

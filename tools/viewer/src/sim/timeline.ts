@@ -8,6 +8,8 @@ import { compareHashes, type Check, type Script } from "./script";
 export class Timeline {
   readonly world: World;
   readonly firstTick: number;
+  /** The world's. Asking the engine each time would take longer than a small world's steps. */
+  tick: number;
   reachedTick: number;
   expectedHash?: bigint;
   desync?: { tick: number; reason: string };
@@ -27,12 +29,9 @@ export class Timeline {
     this.world = script.world;
     this.firstTick = this.world.tick;
     this.reachedTick = this.firstTick + Math.max(0, hashes.length - 1);
+    this.tick = this.firstTick;
     this.checkpoints = new Checkpoints(script);
     this.check();
-  }
-
-  get tick(): number {
-    return this.world.tick;
   }
 
   get ended(): boolean {
@@ -60,6 +59,7 @@ export class Timeline {
     const saved = this.checkpoints.before(target);
     if (target < this.tick || saved.tick > this.tick) {
       saved.restore();
+      this.tick = saved.tick;
       if (target === this.firstTick) this.check();
     }
     this.earlier = undefined;
@@ -73,6 +73,7 @@ export class Timeline {
   /** Goes one tick on, without a shortcut through a checkpoint. */
   step(): void {
     this.script.step();
+    this.tick = this.world.tick;
     this.check();
     this.onStep?.();
     this.reachedTick = Math.max(this.reachedTick, this.tick);

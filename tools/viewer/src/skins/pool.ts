@@ -66,7 +66,7 @@ function drawPocket(pen: Pen, pocket: Placed): void {
   pen
     .at(toWorld({ x: isSide ? -0.018 : 0.012, y: 0 }, { ...pocket.pose, angle: outward }), outward)
     .context.beginPath();
-  const half = isSide ? 1.68 : 1.3;
+  const half = isSide ? 1.68 : 1.85;
   pen.context.arc(0, 0, radius + 0.014, -half, half);
   const brass = pen.linear({ x: 0, y: -radius }, { x: 0, y: radius }, [
     [0, "#8d6c33"],
@@ -117,7 +117,7 @@ function drawBall(pen: Pen, ball: Placed, number: number, moment: Moment): void 
     for (const axis of [x, y, z].flatMap((each) => [each, opposite(each)]))
       drawPatch(pen, radius, axis, 0.17, "#d8352b");
   } else {
-    for (const pole of number > 8 ? [y, opposite(y)] : []) drawPatch(pen, radius, pole, 0.8, ivory);
+    for (const pole of number > 8 ? [y, opposite(y)] : []) drawPatch(pen, radius, pole, 0.88, ivory);
     for (const face of [z, opposite(z)]) drawPatch(pen, radius, face, 0.54, ivory);
     const [across, up] = z.z < 0 ? [opposite(x), opposite(z)] : [x, z];
     pen.context.transform(across.x, across.y, y.x, y.y, 0.9 * radius * up.x, 0.9 * radius * up.y);

@@ -111,8 +111,8 @@ export interface Pull {
 
 export function drawPull(pen: Pen, { from, radius }: Pull, armed: boolean): void {
   pen.upright(from).circle(radius * pen.pixel);
-  pen.fill(armed ? "#0003" : "#0009").stroke(armed ? "#fff5" : "#fff", 1.2, [3, 4]);
-  pen.context.translate(0, (radius + 10) * pen.pixel);
+  pen.fill(armed ? "#0000" : "#0009").stroke(armed ? "#fff5" : "#fff", 1.2, [3, 4]);
+  pen.context.translate(0, (radius + 20) * pen.pixel);
   pen.text("cancel", 11 * pen.pixel, armed ? "#fffa" : "#fff", 600);
 }
 
