@@ -220,6 +220,8 @@ export interface Frame {
   /** Those that play has turned up. They come after the overview's. */
   differences: Difference[];
   picture: Picture;
+  /** Where the picture is not of the side that it usually is. */
+  pictureNote?: string;
   /** Of the other side of a comparison, where it has this tick. */
   other?: Picture;
   /** What the chosen difference names. */
@@ -240,6 +242,8 @@ export interface Overview {
   demo?: DemoName;
   /** Something the user should know about the files. */
   caveat?: string;
+  /** Whether it is just two replays, or two snapshots that are not a server's. */
+  isPair?: boolean;
   differences: Difference[];
 }
 

@@ -44,6 +44,11 @@ pageTest("the files of a real match show its desync: all together, or the snapsh
   assert.match(await viewer.text("#hint"), /open its \.snap files with it/);
   await viewer.choose(dumps[1], "Compare with…");
   await assertShown();
+  await viewer.use("To the end");
+  await viewer.choose(files, "Compare with…");
+  await assertShown();
+  await viewer.choose({ ...dumps[1], name: dumps[1].name.replace("match-1", "match-2") }, "Compare with…");
+  assert.match(await viewer.text("#message-text"), /^Those are files of match-1 and of match-2\./);
 });
 
 pageTest("each of a match's desyncs can be chosen, and shows the game's own fields", {}, async (viewer) => {
@@ -120,6 +125,52 @@ pageTest("a command that is edited in a copy puts B out of sync, and the number 
   assert.deepEqual((await viewer.compared("mark")).command, ["18.125", "18.1875"]);
   assert.ok(await viewer.isOnScreen(".compared mark >> nth=-1"));
   assert.ok(await viewer.isOnScreen("#body-details"));
+});
+
+pageTest("a B that is longer than A plays to its own end, and is checked there", {}, async (viewer) => {
+  const lines = linesOf(record(rink({ ticks: 200, commands: [push(150, [3, 1])] }), "long.replay"));
+  const b = replayOf("b.replay", lines.with(151, { ...lines[151], commands: undefined }));
+  await viewer.choose([record(rink(), "a.replay"), b]);
+  assert.deepEqual([await viewer.tick(), await viewer.hash()], [121, lines[121].hash]);
+  assert.equal(await viewer.text("#hint"), "A ends at tick 120. This is B alone.");
+  await viewer.use("Play");
+  assert.deepEqual([await viewer.tick(), (await viewer.verdicts())[2]], [151, "bad: B: Out of sync from tick 151"]);
+  for (const tick of [200, 60, 120, 140]) {
+    await viewer.typeTick(tick);
+    assert.equal(await viewer.hash(), fixstep("inspect", b, "--tick", String(tick)).hash);
+  }
+  await viewer.typeTick(110);
+  await viewer.use("Play");
+  assert.equal(await viewer.tick(), 121);
+});
+
+pageTest("a snapshot that is added keeps the replay that it is compared with", {}, async (viewer) => {
+  await viewer.choose([snapshotOf(rink(), "a.snap", 40), record(rink(), "a.replay")]);
+  await viewer.choose(snapshotOf(rink({ commands: [push(50, [3, 1])] }), "b.snap", 70), "Compare with…");
+  assert.deepEqual(await viewer.verdicts(), [
+    "neutral: A and B are the same",
+    "bad: A and B differ at tick 70",
+    "neutral: The replay: Matches up to tick 70 of 120",
+  ]);
+});
+
+pageTest("a replay with a damaged keyframe is not green, though all its hashes are right", {}, async (viewer) => {
+  const keyed = (commands) => linesOf(record(rink({ commands }), "keyed.replay", "--keyframes", "20"));
+  const [lines, others] = [keyed([]), keyed([push(5, [1, 1])])];
+  const flipped = Buffer.from(lines[40].snapshot, "base64").map((byte, at) => byte ^ (at === 75));
+  const cases = [
+    [others[40].snapshot, /does not have the recorded hash/],
+    [flipped.toString("base64"), /checksum/],
+  ];
+  for (const [snapshot, reason] of cases) {
+    await viewer.choose(replayOf("bad.replay", lines.with(40, { ...lines[40], snapshot })));
+    await viewer.use("Play");
+    assert.deepEqual([await viewer.tick(), await viewer.marks()], [40, ["Damaged keyframe: 40"]]);
+    await viewer.use("To the end");
+    assert.deepEqual(await viewer.verdicts(), ["bad: The keyframe of tick 40 is damaged"]);
+    assert.match((await viewer.rows("#hash-details"))["at 40"], reason);
+    assert.equal(await viewer.hash(), lines[120].hash);
+  }
 });
 
 pageTest("where a keyframe is not what the commands give, the keyframe is shown", {}, async (viewer) => {

@@ -27,11 +27,12 @@ async function sourceOf(kept: NamedBytes[], files: File[]): Promise<Source> {
   return { files: [...kept, ...(await Promise.all(files.map(read)))] };
 }
 
-/** A new file takes the place of B. A desync's files join those of their match. */
-function keptBeside({ opened }: Playback): NamedBytes[] {
+/** In a pair, a new file takes the place of B. Several files may well include one that is open already. */
+function keptBeside({ opened }: Playback, added: File[]): NamedBytes[] {
   if (!opened || !("files" in opened.source)) return [];
   const { files } = opened.source;
-  return opened.overview.differences[0]?.sides[0] === "A" ? files.slice(0, 1) : files;
+  const kept = opened.overview.isPair ? files.slice(0, 1) : files;
+  return added.length > 1 ? kept.filter(({ name }) => added.every((file) => file.name !== name)) : kept;
 }
 
 function listenForDrops(take: (files: File[]) => void): void {
@@ -74,6 +75,6 @@ export function connectFiles(playback: Playback, open: (source: () => Promise<So
   const openFiles = (files: File[]): void => open(() => sourceOf([], files));
   listenForDrops(openFiles);
   listenToPicker("open", input("open-files"), openFiles);
-  listenToPicker("compare", input("compare-file"), (files) => open(() => sourceOf(keptBeside(playback), files)));
+  listenToPicker("compare", input("compare-file"), (files) => open(() => sourceOf(keptBeside(playback, files), files)));
   element("download").addEventListener("click", () => download(playback));
 }

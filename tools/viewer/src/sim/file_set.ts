@@ -7,6 +7,8 @@ const zstdMagic = "\x28\xb5\x2f\xfd";
 /** As `fixstep serve` names the files of a desync. */
 const dumpName = /^(?<stem>.*?(?:\.seat-(?<seat>\d+))?(?:\.tick-\d+)?)\.(?<side>host|player)\.(?:snap|state)$/i;
 
+export const matchOf = ({ name }: NamedBytes): string | undefined => /^match-\d+(?=\.)/.exec(name)?.[0];
+
 /** A world and the game's own bytes, as one machine had them. */
 export interface Side {
   snapshot?: NamedBytes;
@@ -75,6 +77,10 @@ export function sortFiles(files: NamedBytes[]): FileSet {
   if (replays.length > 2) throw new Error(`That is ${replays.length} replays. Open one, or two to compare.`);
   if (replays.length > 1 && dumps.length > 0) {
     throw new Error("That is two replays and some snapshots. Open one match's files at a time.");
+  }
+  const matches = [...new Set(files.flatMap((file) => matchOf(file) ?? []))];
+  if (named.size > 0 && matches.length > 1) {
+    throw new Error(`Those are files of ${matches[0]} and of ${matches[1]}. Open one match's files at a time.`);
   }
   for (const { sides } of dumps) {
     if (sides.some(({ snapshot }) => snapshot)) continue;

@@ -63,7 +63,7 @@ export class LocalEngine implements Engine {
   }
 
   name(body: BodyId): Promise<string> {
-    return this.with(({ timeline: { world } }) => (world.contains(body) ? world.name(body) : ""));
+    return this.with(({ shown: { world } }) => (world.contains(body) ? world.name(body) : ""));
   }
 
   journal(): Promise<Journal> {

@@ -3,7 +3,7 @@
 import { FixstepError, World } from "fixstep";
 import type { Difference, GameName, Journal, NamedBytes, Overview, Report, Source } from "../protocol";
 import { describeDump, describeReplays } from "./differences";
-import { sortFiles, type Dump } from "./file_set";
+import { matchOf, sortFiles, type Dump } from "./file_set";
 import { demoOf, GameScript } from "./game_script";
 import { ReplayScript } from "./replay_script";
 import { SceneScript, stillOf, type Script } from "./script";
@@ -87,12 +87,13 @@ async function openFiles(files: NamedBytes[], journal: Journal, own: Own, report
     differences = journal.differences ??= [describeReplays(first, second)];
   }
   const names = (replays.length > 0 ? replays : files).map(({ name }) => name);
-  const isLoneMatch = files.length === 1 && /^match-\d+\.replay/.test(names[0]);
+  const isLoneMatch = files.length === 1 && first && matchOf(files[0]);
   const overview: Overview = {
     kind: scene ? "scene" : first ? "replay" : "snapshot",
     title: names.length > 2 ? `${names.length} files` : names.join(" against "),
     demo: demoOf(leads[0].world),
     caveat: unplayable ?? first?.caveat ?? second?.caveat ?? (isLoneMatch ? loneMatch : undefined),
+    isPair: files.length === 2 && (first ? second !== undefined : dumps.every(({ who }) => !who)),
     differences: files.length > 1 ? differences : [],
   };
   const others = compared.map(({ a, b }) => a && b);

@@ -1,4 +1,4 @@
-import { Checkpoint, ReplayPlayer, simulationNumber, type World } from "fixstep";
+import { Checkpoint, FixstepError, ReplayPlayer, simulationNumber, type World } from "fixstep";
 import type { NamedBytes } from "../protocol";
 import { describeKeyframe } from "./differences";
 import { compareHashes, type Check, type Script } from "./script";
@@ -16,11 +16,14 @@ export class ReplayScript implements Script {
   private readonly before = new Checkpoint();
   /** Of the last step, as it was simulated. */
   private outcome?: Check;
+  /** Up to this tick every hash and keyframe has been found right. */
+  private soundTo: number;
 
   constructor({ bytes, name }: NamedBytes) {
     this.name = name;
     this.replay = new ReplayPlayer(bytes, name);
     this.world = this.replay.world;
+    this.soundTo = this.world.tick;
     this.lastTick = this.replay.lastTick;
     this.cutShort = !this.replay.complete;
     this.simulation = this.replay.simulation;
@@ -37,15 +40,22 @@ export class ReplayScript implements Script {
 
   step(): void {
     const { replay, world } = this;
+    const tick = world.tick + 1;
     this.before.save(world);
+    const sought = tick > this.soundTo ? this.hashBySeeking(tick) : undefined;
     replay.step();
-    this.outcome = this.checkLine();
-    if (!this.outcome.fault || replay.inSync) return;
-    // A seek loads the tick's keyframe if it has one, and else takes the same step again.
-    using simulated = world.clone();
-    this.before.restore(world);
-    replay.seek(simulated.tick);
-    if (world.hash() !== simulated.hash()) this.outcome.difference = describeKeyframe(world, simulated);
+    const outcome = (this.outcome = this.checkLine());
+    if (sought === undefined || sought === world.hash()) {
+      if (tick === this.soundTo + 1 && !outcome.fault) this.soundTo = tick;
+    } else if (typeof sought === "string" || replay.inSync) {
+      outcome.damaged = !outcome.fault;
+      outcome.fault ??= typeof sought === "string" ? sought : "the keyframe does not have the recorded hash";
+    } else {
+      using simulated = world.clone();
+      this.before.restore(world);
+      replay.seek(tick);
+      outcome.difference = describeKeyframe(world, simulated);
+    }
   }
 
   check(): Check | undefined {
@@ -76,6 +86,22 @@ export class ReplayScript implements Script {
   dispose(): void {
     this.before.dispose();
     this.replay.dispose();
+  }
+
+  /**
+   * A player does not say which ticks have keyframes, but a seek to the next tick loads its keyframe if it has one, and
+   * else takes the step. Gives the reason if the keyframe does not load.
+   */
+  private hashBySeeking(tick: number): bigint | string {
+    try {
+      this.replay.seek(tick);
+      return this.world.hash();
+    } catch (error) {
+      if (error instanceof FixstepError) return error.message;
+      throw error;
+    } finally {
+      this.before.restore(this.world);
+    }
   }
 
   private aside<T>(use: () => T): T {

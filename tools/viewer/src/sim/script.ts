@@ -6,6 +6,8 @@ export interface Check {
   expected: bigint;
   /** Why the world is not as expected, if it is not. */
   fault?: string;
+  /** Whether the fault is in a keyframe alone, and the world is as expected. */
+  damaged?: boolean;
   /** How the simulation came out, beside a keyframe that it does not match. */
   difference?: Difference;
 }

@@ -16,6 +16,8 @@ export class Session {
   private readonly leads: Timeline[];
   /** The second of two replays, which keeps pace with the first. */
   private readonly second?: Timeline;
+  /** The second again, if it goes on from where the first ends. */
+  private readonly longer?: Timeline;
   private plotter?: Plotter;
   private profiler?: Profiler;
   /** In milliseconds: how long the last picture took. */
@@ -29,6 +31,8 @@ export class Session {
     this.leads = contents.leads.map((script) => new Timeline(script, journal.hashes));
     this.second = contents.second && new Timeline(contents.second);
     this.timeline = this.leads[0];
+    const end = this.timeline.script.lastTick;
+    if (this.second && this.second.firstTick <= end && this.second.script.lastTick > end) this.longer = this.second;
     this.timeline.onStep = () => {
       this.profiler?.sample();
       this.plotter?.sample();
@@ -37,6 +41,12 @@ export class Session {
 
   private get timelines(): Timeline[] {
     return this.second ? [this.timeline, this.second] : [this.timeline];
+  }
+
+  /** The first, unless only the second has the present tick. */
+  get shown(): Timeline {
+    const { timeline, longer } = this;
+    return longer && longer.tick > timeline.script.lastTick ? longer : timeline;
   }
 
   /** Those that play has turned up. */
@@ -62,19 +72,28 @@ export class Session {
 
   play(ticks: number, detail: Detail): Frame {
     this.takeUp(detail);
-    const { timeline, second } = this;
-    const from = timeline.tick;
-    timeline.play(ticks, this.deadline());
-    second?.seek(timeline.tick, Infinity);
+    const { timeline, second, longer } = this;
+    const from = this.shown.tick;
+    if (longer && timeline.ended) {
+      longer.play(ticks, this.deadline());
+    } else {
+      timeline.play(ticks, this.deadline());
+      second?.seek(timeline.tick, Infinity);
+    }
     const stops = marksOn(this.timelines, this.overview.differences).filter(({ kind }) => kind !== "turn");
     const stop = Math.min(...stops.map(({ tick }) => tick).filter((tick) => tick > from));
-    return stop < timeline.tick ? this.seek(stop, detail, Infinity) : this.frame(detail);
+    return stop < this.shown.tick ? this.seek(stop, detail, Infinity) : this.frame(detail);
   }
 
   seek(tick: number, detail: Detail, deadline = this.deadline()): Frame {
     this.takeUp(detail);
-    this.timeline.seek(tick, deadline);
-    this.second?.seek(this.timeline.tick, Infinity);
+    const { timeline, second, longer } = this;
+    if (longer && timeline.ended && tick > timeline.tick) {
+      longer.seek(tick, deadline);
+    } else {
+      timeline.seek(tick, deadline);
+      second?.seek(timeline.tick, Infinity);
+    }
     return this.frame(detail);
   }
 
@@ -107,17 +126,20 @@ export class Session {
   }
 
   private frame(detail: Detail): Frame {
-    const { timeline, timelines, overview, laterDifferences, second } = this;
-    const { world, script, tick, firstTick, reachedTick } = timeline;
-    const lastTick = overview.kind === "demo" ? reachedTick : script.lastTick;
+    const { shown, timelines, overview, laterDifferences, second } = this;
+    const { world, script, tick } = shown;
+    const { firstTick } = this.timeline;
+    const longest = this.longer ?? this.timeline;
+    const { reachedTick } = this.timeline.reachedTick < this.timeline.script.lastTick ? this.timeline : longest;
+    const lastTick = overview.kind === "demo" ? reachedTick : longest.script.lastTick;
     const started = performance.now();
     // The grid is the last step's, and no step led to the first tick.
-    const picture = this.picture(world, timeline.earlier, detail.contacts, detail.grid && tick > firstTick);
+    const picture = this.picture(world, shown.earlier, detail.contacts, detail.grid && tick > firstTick);
     this.pictureTime = performance.now() - started;
 
     const differences = [...overview.differences, ...laterDifferences];
     const chosen = differences.at(detail.difference);
-    const candidate = second?.world ?? this.contents.others[detail.difference];
+    const candidate = shown === second ? undefined : (second?.world ?? this.contents.others[detail.difference]);
     const other = overview.kind === "snapshot" || candidate?.tick === tick ? candidate : undefined;
     return {
       tick,
@@ -125,13 +147,14 @@ export class Session {
       reachedTick,
       lastTick,
       tickRate: this.tickRate(),
-      progress: timeline.ended ? "ended" : timeline.waiting ? "waiting" : "running",
+      progress: shown === longest && shown.ended ? "ended" : shown.waiting ? "waiting" : "running",
       hash: formatHash(world.hash()),
-      hashRows: hashRows(timelines, overview),
+      hashRows: hashRows(timelines, tick, overview),
       verdicts: verdictsOn(timelines, overview),
       marks: overview.kind === "snapshot" ? [] : marksOn(timelines, differences),
       differences: laterDifferences,
       picture,
+      pictureNote: shown === second ? `A ends at tick ${this.timeline.tick}. This is B alone.` : undefined,
       other: other && this.picture(other, second?.earlier, false, false),
       marked: chosen && whereIs(chosen, other ? [world, other] : [world]),
       status: script.status?.(detail.computer),
@@ -143,7 +166,7 @@ export class Session {
 
   /** That of the coming step. */
   private tickRate(): number {
-    const { tick, world } = this.timeline;
+    const { tick, world } = this.shown;
     const changes = this.journal.moves.get(tick)?.filter((move) => move.kind === "rate");
     return changes?.at(-1)?.rate ?? world.settings().tickRate;
   }

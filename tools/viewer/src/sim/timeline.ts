@@ -4,6 +4,11 @@ import { Checkpoints } from "./checkpoints";
 import { statesOf, type States } from "./picture";
 import { compareHashes, type Check, type Script } from "./script";
 
+interface Fault {
+  tick: number;
+  reason: string;
+}
+
 /** Runs a script forward and back, and checks the hash of every tick that it plays. */
 export class Timeline {
   readonly world: World;
@@ -12,7 +17,9 @@ export class Timeline {
   tick: number;
   reachedTick: number;
   expectedHash?: bigint;
-  desync?: { tick: number; reason: string };
+  desync?: Fault;
+  /** The first keyframe that is wrong though the simulation is right. */
+  damage?: Fault;
   /** At the first keyframe that the simulation missed. */
   difference?: Difference;
   /** Is called after each step. */
@@ -97,7 +104,8 @@ export class Timeline {
     const { tick } = this;
     const check = this.script.check ? this.script.check() : this.checkAgainstFirstPlay();
     this.expectedHash = check?.expected;
-    if (check?.fault && tick < (this.desync?.tick ?? Infinity)) this.desync = { tick, reason: check.fault };
+    const kind = check?.damaged ? "damage" : "desync";
+    if (check?.fault && tick < (this[kind]?.tick ?? Infinity)) this[kind] = { tick, reason: check.fault };
     this.difference ??= check?.difference;
   }
 

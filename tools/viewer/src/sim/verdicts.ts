@@ -5,8 +5,9 @@ import type { Difference, Mark, Overview, Rows, Verdict } from "../protocol";
 import type { Timeline } from "./timeline";
 
 /** A recording is green only once all of it has been checked. */
-function verdictOn({ desync, expectedHash, reachedTick, script }: Timeline, kind: Overview["kind"]): Verdict {
+function verdictOn({ desync, damage, expectedHash, reachedTick, script }: Timeline, kind: Overview["kind"]): Verdict {
   if (desync) return { text: `Out of sync from tick ${desync.tick}`, tone: "bad" };
+  if (damage) return { text: `The keyframe of tick ${damage.tick} is damaged`, tone: "bad" };
   if (kind !== "replay") {
     if (expectedHash === undefined) return { text: "Recording each tick", tone: "neutral" };
     return { text: "Matches the first time through", tone: "good" };
@@ -34,19 +35,18 @@ export function verdictsOn(timelines: Timeline[], { kind, differences }: Overvie
   return [...between, ...own];
 }
 
-export function hashRows(timelines: Timeline[], { kind }: Overview): Rows {
-  const [lead] = timelines;
-  return timelines.flatMap(({ tick, expectedHash, desync, world }, place) => {
+export function hashRows(timelines: Timeline[], shownTick: number, { kind }: Overview): Rows {
+  return timelines.flatMap(({ tick, expectedHash, desync, damage, world }, place) => {
     const tag = tagOf(timelines, place);
     const rows: Rows = [];
-    if (tick !== lead.tick) {
+    if (tick !== shownTick) {
       rows.push([`${tag}recorded`, "has no such tick"]);
     } else if (expectedHash !== undefined && (kind === "replay" || desync)) {
       rows.push([`${tag}recorded`, formatHash(expectedHash)]);
       const shown = world.hash() === expectedHash ? "the recorded state" : "a simulation, not the recorded state";
       if (desync) rows.push([`${tag}shown`, shown]);
     }
-    if (desync) rows.push([`${tag}at ${desync.tick}`, desync.reason]);
+    for (const fault of [damage, desync]) if (fault) rows.push([`${tag}at ${fault.tick}`, fault.reason]);
     return rows;
   });
 }
@@ -59,10 +59,10 @@ export function marksOn(timelines: Timeline[], differences: Difference[]): Mark[
     ...differences.flatMap(({ tick, title, found }, difference): Mark[] =>
       found ? [{ tick, difference, kind: "difference", label: title }] : [],
     ),
-    ...timelines.flatMap(({ desync }, place): Mark[] =>
-      desync
-        ? [{ tick: desync.tick, kind: "bad", label: `${tagOf(timelines, place)}First bad tick: ${desync.tick}` }]
-        : [],
+    ...timelines.flatMap(({ desync, damage }, place) =>
+      Object.entries({ "First bad tick": desync, "Damaged keyframe": damage }).flatMap(([what, fault]): Mark[] =>
+        fault ? [{ tick: fault.tick, kind: "bad", label: `${tagOf(timelines, place)}${what}: ${fault.tick}` }] : [],
+      ),
     ),
   ];
 }

@@ -82,7 +82,8 @@ export class Stage implements GestureTarget {
     const { inHand } = frame.status ?? {};
     this.flicking.update();
     this.pad.show(frame);
-    setText(element("hint"), inHand ? `${this.hint} Tap the cloth to move the cue ball.` : this.hint);
+    const hint = frame.pictureNote ?? this.hint;
+    setText(element("hint"), inHand ? `${hint} Tap the cloth to move the cue ball.` : hint);
     element("stage").classList.toggle("begun", this.touched && !!this.played && !frame.status?.inHand);
     this.camera.turnedRound = frame.status?.turnedRound ?? false;
     this.renderer.resize();
