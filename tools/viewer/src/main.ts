@@ -19,7 +19,11 @@ const playback = new Playback({
   opened: showOpened,
   draw,
   failed: (error) => readouts.showMessage(error instanceof Error ? error.message : String(error)),
-  mayReplace: (ticks) => confirm(`Play on from here? The ${ticks} ticks that came after are lost.`, "Play from here"),
+  mayReplace: (ticks) =>
+    confirm(
+      `Play on from here? The ${ticks === 1 ? "tick that came after is" : `${ticks} ticks that came after are`} lost.`,
+      "Play from here",
+    ),
 });
 const stage = new Stage(playback);
 const transport = new Transport(playback);

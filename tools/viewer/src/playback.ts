@@ -148,6 +148,12 @@ export class Playback {
     this.soughtFrom = undefined;
   }
 
+  /** A game's end moves on with any ticks that the engine is still playing. */
+  seekEnd(): void {
+    this.setPlaying(false);
+    void this.work(() => Promise.resolve(this.seek(this.frame!.lastTick)));
+  }
+
   step(ticks: number): void {
     if (this.frame) this.seek((this.target ?? this.frame.tick) + ticks);
   }

@@ -122,3 +122,20 @@ for (const options of [upright, sideways, phone(360, 600)]) {
     }
   });
 }
+
+pageTest("End in a running game goes to its very last tick", { demo: "character" }, async (viewer) => {
+  await viewer.use("Run in a worker");
+  await viewer.click("Play");
+  await viewer.waitForTick((tick) => tick > 0);
+  // The click comes when the worker has just been asked for more ticks.
+  await viewer.page.evaluate(() => {
+    const send = Worker.prototype.postMessage;
+    Worker.prototype.postMessage = function (...message) {
+      Worker.prototype.postMessage = send;
+      this.postMessage(...message);
+      document.querySelector("#finish").click();
+    };
+  });
+  await viewer.idle();
+  assert.equal(await viewer.tick(), Number(await viewer.text("#last-tick")));
+});

@@ -104,3 +104,28 @@ pageTest(
     await viewer.waitForText("#join-failure", `cannot connect to ws://${address}`);
   },
 );
+
+pageTest(
+  "a missing player is named, and a killed server is given up",
+  { ...online, expected: /WebSocket/ },
+  async (viewer, t) => {
+    const { server, address } = await serve(
+      t,
+      "tools/viewer/hockey.json",
+      "--ticks",
+      1_000_000,
+      "--players-to-start",
+      1,
+      "--folder",
+      "killed",
+    );
+    await joinAt(viewer, address);
+    await viewer.waitForText("#headline", "Blue is away.");
+    await viewer.waitForText("#verdict", "Matches the server");
+    server.stop("SIGKILL");
+    await viewer.waitForText("#verdict .warning", "Matched the server up to tick");
+    await viewer.waitForText("#join-failure", "gave up after");
+    assert.deepEqual(await viewer.verdicts(), ["neutral: No match is in play"]);
+    assert.ok(await viewer.isOnScreen("#address"));
+  },
+);

@@ -52,7 +52,7 @@ export function start(test, ...words) {
     }
     assert.fail(`fixstep ${words[0]} ended without a "${kind}" event`);
   }
-  return { next, closed: once(child, "exit"), stop: () => child.kill() };
+  return { next, closed: once(child, "exit"), stop: (signal) => child.kill(signal) };
 }
 
 export const readBack = (path) => fileOf(basename(path), readFileSync(resolve(folder, path)));

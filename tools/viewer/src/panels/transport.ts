@@ -15,7 +15,7 @@ export class Transport {
       back: () => playback.step(-1),
       play: () => playback.setPlaying(!playback.playing),
       forward: () => playback.step(1),
-      finish: () => playback.seek(playback.frame?.lastTick ?? 0),
+      finish: () => playback.seekEnd(),
     });
     this.slider.addEventListener("pointerdown", () => playback.setPlaying(false));
     this.slider.addEventListener("input", () => playback.seek(this.slider.valueAsNumber));

@@ -3,6 +3,7 @@ import {
   formatHash,
   init,
   type LockstepClient,
+  type LockstepGame,
   type LockstepSession,
   type PlayerInput,
   type World,
@@ -39,7 +40,10 @@ const notOnline = (): Promise<never> => Promise.reject(new Error("An online matc
 export class OnlineEngine implements Engine {
   private world!: World;
   private client?: LockstepClient;
-  private joining = false;
+  /** From Join until the match's end or failure has been taken in, which is some time after the client has stopped. */
+  private engaged = false;
+  /** By seat, whether its player took part in the last tick. */
+  private present: boolean[] = [];
   private failure?: string;
   private desyncs = 0;
   private watch = new RollbackWatch();
@@ -54,6 +58,10 @@ export class OnlineEngine implements Engine {
   readonly think = notOnline;
   readonly record = notOnline;
 
+  private get joining(): boolean {
+    return this.engaged && !this.client;
+  }
+
   async open(): Promise<Overview> {
     await init();
     this.world = buildRink();
@@ -63,21 +71,29 @@ export class OnlineEngine implements Engine {
   move(move: Move): Promise<void> {
     if (move.kind === "steer") this.pointer = move.to;
     if (move.kind === "network") this.conditions = move.conditions;
-    if (move.kind === "join" && !this.joining && !this.client) void this.join(move.address);
+    if (move.kind === "join" && !this.engaged && !this.client) void this.join(move.address);
     return Promise.resolve();
   }
 
   private async join(address: string): Promise<void> {
-    [this.joining, this.failure] = [true, undefined];
+    [this.engaged, this.failure, this.desyncs, this.present] = [true, undefined, 0, []];
+    const { watch } = this;
+    const game: LockstepGame = {
+      beforeStep: (world, { players }) => {
+        this.present = players.map(({ present }) => present);
+        watch.beforeStep(world);
+      },
+      afterStep: (world) => watch.afterStep(world),
+    };
     try {
-      const client = await connect(address, this.world, this.watch, {
+      const client = await connect(address, this.world, game, {
         patienceMs,
         signal: this.closing.signal,
         transport: badNetwork(() => this.conditions),
         input: (session) => this.input(session),
         onNotice: ({ kind }) => void (this.desyncs += Number(kind === "desync")),
       });
-      [this.client, this.joining] = [client, false];
+      this.client = client;
       if (
         !teams.every((_, seat) => this.world.findByName(malletName(seat))) ||
         client.session.playerCount !== teams.length
@@ -90,8 +106,10 @@ export class OnlineEngine implements Engine {
       this.failure = error instanceof Error ? error.message : String(error);
       this.client?.dispose();
       this.world.dispose();
-      [this.client, this.joining, this.world, this.watch] = [undefined, false, buildRink(), new RollbackWatch()];
+      [this.client, this.world, this.watch] = [undefined, buildRink(), new RollbackWatch()];
       this.underWay.clear();
+    } finally {
+      this.engaged = false;
     }
   }
 
@@ -132,8 +150,10 @@ export class OnlineEngine implements Engine {
       return { ...playing, headline: "", outcome: { title, reason: `The match ended ${goals.join(" to ")}.` } };
     }
     if (client.reconnecting) return { ...playing, headline: "The connection is lost. Trying again…" };
-    const waiting = status === "waiting";
-    return { ...playing, headline: waiting ? "Waiting for the other player. Join from a second window." : "" };
+    if (status === "waiting")
+      return { ...playing, headline: "Waiting for the other player. Join from a second window." };
+    const isAlone = this.present[seat] && !this.present[1 - seat];
+    return { ...playing, headline: isAlone ? `${teams[1 - seat].name} is away.` : "" };
   }
 
   private network(): Network {
@@ -156,6 +176,7 @@ export class OnlineEngine implements Engine {
     const confirmed = this.client?.session.confirmedTick ?? 0;
     if (this.desyncs > 0) return { text: "Went out of sync, and took the server's state", tone: "bad" };
     if (confirmed === 0) return { text: "No match is in play", tone: "neutral" };
+    if (this.client?.reconnecting) return { text: `Matched the server up to tick ${confirmed}`, tone: "warning" };
     return { text: "Matches the server", tone: "good" };
   }
 
@@ -170,7 +191,7 @@ export class OnlineEngine implements Engine {
       reachedTick: tick,
       tickRate: world.settings().tickRate,
       fraction,
-      progress: this.joining || this.client?.active ? "running" : "waiting",
+      progress: this.engaged ? "running" : "waiting",
       hash: formatHash(world.hash()),
       hashRows: [],
       verdicts: [this.verdict()],

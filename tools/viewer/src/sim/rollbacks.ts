@@ -9,7 +9,7 @@ const correctionLife = 24;
 /** In the world's units: a smaller correction is not worth drawing. */
 const leastCorrection = 0.05;
 
-/** A game that changes nothing. It sees a rollback as a tick that is played again. */
+/** Follows a game, and changes nothing. It sees a rollback as a tick that is played again. */
 export class RollbackWatch implements LockstepGame {
   /** Of the tick before the world's. */
   earlier?: States;
