@@ -400,9 +400,10 @@ typedef struct fxs_recorder_options {
   uint32_t size;
   uint32_t keyframe_interval;    /* Adds a snapshot every so many ticks, for seeking; 0 adds none. */
   fxs_bool hold_until_confirmed; /* Holds each tick back until it is confirmed, so that a restore can take it back. */
-  fxs_bool compress;             /* With zstd, as for a path that ends in ".zst". */
+  uint8_t reserved[7];
+  fxs_bool compress;    /* With zstd, as for a path that ends in ".zst". */
   fxs_bool inputs_only; /* For fxs_host_record: leaves out the world's commands, so only a match player plays it. */
-  uint8_t reserved[5];
+  uint8_t reserved2[6];
 } fxs_recorder_options;
 
 /* Records a world from its present state on. A failure never interrupts the game: finishing reports it. */
@@ -454,9 +455,10 @@ typedef struct fxs_replay_info {
   FXS_POINTER(const char*, refusal); /* Lent: why the last step skipped a recorded command, or empty. */
   /* For a replay of another simulation: the earliest tick played so far whose hash was not the recorded one. */
   uint64_t parted_at;
-  fxs_bool parted;      /* There is such a tick. */
-  fxs_bool inputs_only; /* It needs a match player. Here it can only seek to its start or a keyframe. */
-  uint8_t reserved2[6];
+  fxs_bool parted;           /* There is such a tick. */
+  fxs_bool inputs_only;      /* It needs a match player. Here it can only seek to its start or a keyframe. */
+  fxs_bool keyframe_is_next; /* The next tick has a keyframe, which seeking to it would load. */
+  uint8_t reserved2[5];
 } fxs_replay_info;
 
 /* Copies the bytes, which may be compressed, and checks every line, without simulating. */

@@ -8,6 +8,7 @@ RecorderOptions read_options(const fxs_recorder_options* options) {
   if (options == nullptr) return {};
   const fxs_recorder_options c = read_input(options, "options");
   require_zeros("reserved", c.reserved);
+  require_zeros("reserved2", c.reserved2);
   return {c.keyframe_interval, c.hold_until_confirmed != 0, c.compress != 0, c.inputs_only != 0};
 }
 

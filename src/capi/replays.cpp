@@ -84,7 +84,8 @@ class ReplayObject final : public Attachment, private Observer {
             .refusal = lent.c_str(),
             .parted_at = parted_at_.value_or(0),
             .parted = parted_at_.has_value(),
-            .inputs_only = inputs_only_};
+            .inputs_only = inputs_only_,
+            .keyframe_is_next = holds(world.tick() + 1) && !line_at(world.tick() + 1).snapshot.empty()};
   }
 
  private:

@@ -501,9 +501,10 @@ namespace Fixstep
         public uint Size;
         public uint KeyframeInterval;
         public byte HoldUntilConfirmed;
+        public fixed byte Reserved[7];
         public byte Compress;
         public byte InputsOnly;
-        public fixed byte Reserved[5];
+        public fixed byte Reserved2[6];
     }
 
     internal unsafe struct NativeReplayInfo
@@ -519,7 +520,8 @@ namespace Fixstep
         public ulong PartedAt;
         public byte Parted;
         public byte InputsOnly;
-        public fixed byte Reserved2[6];
+        public byte KeyframeIsNext;
+        public fixed byte Reserved2[5];
     }
 
     internal unsafe struct NativeVerdict

@@ -62,6 +62,8 @@ namespace Fixstep
         public ulong RecordedHash => Info().RecordedHash;
         /// <summary>Such a replay needs a MatchPlayer. Here it can only seek to its start or a keyframe.</summary>
         public bool InputsOnly => Info().InputsOnly != 0;
+        /// <summary>Whether the next tick has a keyframe, which seeking to it would load.</summary>
+        public bool KeyframeIsNext => Info().KeyframeIsNext != 0;
         public bool InSync => Info().InSync != 0;
         /// <summary>For a replay of another simulation: the earliest tick played so far whose hash was not the
         /// recorded one. Such a replay is put back on course at each keyframe.</summary>

@@ -133,6 +133,11 @@ export class ReplayPlayer extends Resource {
     return this.#info(layouts.replayInfo.inputsOnly, getBool);
   }
 
+  /** Whether the next tick has a keyframe, which seeking to it would load. */
+  get keyframeIsNext(): boolean {
+    return this.#info(layouts.replayInfo.keyframeIsNext, getBool);
+  }
+
   /** The one that recorded it. */
   get simulation(): number {
     return this.#info(layouts.replayInfo.simulation, getU32);

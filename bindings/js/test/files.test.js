@@ -140,3 +140,12 @@ test("a bad file gets a message", () => {
   assertRefused(() => new ScenePlayer({}), "invalid_value", "bytes: must be bytes or text, not an object");
   assert.equal(verifyReplay(Uint8Array.of(255, 0, 1)).status, "unreadable");
 });
+
+test("a player says when a keyframe is next", () => {
+  const replay = new ReplayPlayer(record(5).bytes);
+  const keyframes = [];
+  do {
+    if (replay.keyframeIsNext) keyframes.push(replay.world.tick + 1);
+  } while (replay.step());
+  assert.deepEqual(keyframes, [8, 16]);
+});

@@ -50,7 +50,7 @@ static_assert(sizeof(fxs_turn) == 32);
 static_assert(sizeof(fxs_body_path) == 16);
 static_assert(sizeof(fxs_shot_paths) == 32);
 static_assert(sizeof(fxs_character) == 64);
-static_assert(sizeof(fxs_recorder_options) == 16);
+static_assert(sizeof(fxs_recorder_options) == 24);
 static_assert(sizeof(fxs_scene_info) == 16);
 static_assert(sizeof(fxs_replay_info) == 56);
 static_assert(sizeof(fxs_verdict) == 40);

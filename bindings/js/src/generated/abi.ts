@@ -487,7 +487,7 @@ export const layouts = {
   bodyPath: { sizeof: 16, body: 0, firstPoint: 8, pointCount: 12 },
   shotPaths: { sizeof: 32, ticks: 0, outcome: 8, pathCount: 12, paths: 16, points: 24 },
   character: { sizeof: 64, size: 0, fields: 8, body: 16, maxSlope: 24, stepHeight: 32, ground: 40, groundNormal: 48 },
-  recorderOptions: { sizeof: 16, size: 0, keyframeInterval: 4, holdUntilConfirmed: 8, compress: 9, inputsOnly: 10 },
+  recorderOptions: { sizeof: 24, size: 0, keyframeInterval: 4, holdUntilConfirmed: 8, compress: 16, inputsOnly: 17 },
   sceneInfo: { sizeof: 16, ticks: 0, untilSettled: 8, pending: 9, finished: 10 },
   replayInfo: {
     sizeof: 56,
@@ -501,6 +501,7 @@ export const layouts = {
     partedAt: 40,
     parted: 48,
     inputsOnly: 49,
+    keyframeIsNext: 50,
   },
   verdict: { sizeof: 40, status: 0, ticks: 8, firstBadTick: 16, message: 24, hasFirstBadTick: 32 },
   difference: {

@@ -42,14 +42,14 @@ export class ReplayScript implements Script {
     const { replay, world } = this;
     const tick = world.tick + 1;
     this.before.save(world);
-    const sought = tick > this.soundTo ? this.hashBySeeking(tick) : undefined;
+    const kept = tick > this.soundTo && replay.keyframeIsNext ? this.keyframeHash(tick) : undefined;
     replay.step();
     const outcome = (this.outcome = this.checkLine());
-    if (sought === undefined || sought === world.hash()) {
+    if (kept === undefined || kept === world.hash()) {
       if (tick === this.soundTo + 1 && !outcome.fault) this.soundTo = tick;
-    } else if (typeof sought === "string" || replay.inSync) {
+    } else if (typeof kept === "string" || replay.inSync) {
       outcome.damaged = !outcome.fault;
-      outcome.fault ??= typeof sought === "string" ? sought : "the keyframe does not have the recorded hash";
+      outcome.fault ??= typeof kept === "string" ? kept : "the keyframe does not have the recorded hash";
     } else {
       using simulated = world.clone();
       this.before.restore(world);
@@ -88,11 +88,8 @@ export class ReplayScript implements Script {
     this.replay.dispose();
   }
 
-  /**
-   * A player does not say which ticks have keyframes, but a seek to the next tick loads its keyframe if it has one, and
-   * else takes the step. Gives the reason if the keyframe does not load.
-   */
-  private hashBySeeking(tick: number): bigint | string {
+  /** Of the state that the next tick's keyframe holds. Gives the reason if that does not load. */
+  private keyframeHash(tick: number): bigint | string {
     try {
       this.replay.seek(tick);
       return this.world.hash();
