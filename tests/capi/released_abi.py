@@ -26,9 +26,8 @@ def probe_of(release: Path) -> str:
     for result, name, parameters in re.findall(r"^([\w *]+) (fxs_\w+)(\([^)]*\));", text, re.MULTILINE):
         checks.append(f"{{ {result} (*p){parameters}; (void)sizeof(p == {name}); }}")
     prints = [f'printf("%s %lld\\n", "{each}", (long long)({each}));' for each in numbers]
-    return "\n".join(
-        ["#include <fixstep/fixstep.h>", "#include <stdio.h>", "int main(void) {", *checks, *prints, "}\n"]
-    )
+    includes = [f"#include <fixstep/{header.name}>" for header in sorted(release.glob("fixstep/*.h"))]
+    return "\n".join([*includes, "#include <stdio.h>", "int main(void) {", *checks, *prints, "}\n"])
 
 
 def output_of(source: str, include: Path) -> list[str]:
