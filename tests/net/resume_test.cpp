@@ -100,14 +100,16 @@ TEST_F(Resuming, AMatchOfTurnsWaitsThroughARestartWithNobodyThere) {
   expect_one_ending(7);
 }
 
-TEST_F(Resuming, ATokenThatWasHandedOverStaysSo) {
+TEST_F(Resuming, APauseAndATokenThatWasHandedOverStaySo) {
   play_some();
   const std::string token = server->matches()[0]->host().hand_over(1, make_token(server->info()));
+  server->matches()[0]->host().pause();
   server->update(0ms);
   killed_at = server->matches()[0]->world().tick();
   killed_with = server->matches()[0]->world().hash();
   expect_resumed();
   EXPECT_EQ(server->matches()[0]->host().token(1), token);
+  EXPECT_TRUE(server->matches()[0]->host().paused());
 }
 
 TEST_F(Resuming, ASecondServerInTheFolderTakesNothingFromALiveOne) {

@@ -91,9 +91,9 @@ void HostedMatch::disconnect(uint32_t connection) {
   contain([&] { host().disconnect(connection); });
 }
 
-void HostedMatch::update(nanoseconds time, const Scheduler::MayPlay& may_play) {
+bool HostedMatch::update(nanoseconds time, const Scheduler::MayPlay& may_play) {
   untended_ += time;
-  if (!std::exchange(touched_, false) && untended_ < (still_ ? timer_period_when_still : timer_period)) return;
+  if (!std::exchange(touched_, false) && untended_ < (still_ ? timer_period_when_still : timer_period)) return false;
   const nanoseconds elapsed = std::exchange(untended_, {});
   contain([&] {
     end_if_deserted(elapsed);
@@ -103,6 +103,7 @@ void HostedMatch::update(nanoseconds time, const Scheduler::MayPlay& may_play) {
   still_ = !host_->started() || host_->paused() || host_->turn() != no_seat;
   refusal_reports_.refill(elapsed);
   for (LockstepNotice& notice : host_->take_notices()) contain([&] { report(std::move(notice)); });
+  return true;
 }
 
 void HostedMatch::end_if_deserted(nanoseconds elapsed) {

@@ -37,8 +37,9 @@ class HostedMatch final : public fixstep::net::Match, public HostPort {
   ~HostedMatch() override = default;
 
   /// Plays the ticks that are ready, saves, and reports what happened. It ends a match that everyone has left.
-  /// Send its packets only after this, so that nobody hears of a tick or a seat that a kill would lose.
-  void update(nanoseconds time, const Scheduler::MayPlay& may_play = {});
+  /// Returns false if it put that off. Send its packets only after true, so that nobody hears of a tick or a seat that
+  /// a kill would lose.
+  bool update(nanoseconds time, const Scheduler::MayPlay& may_play = {});
   /// Whether the match has ended, and its end is reported and its replay closed.
   [[nodiscard]] bool over() const { return over_; }
   /// Its seats and its places for spectators.

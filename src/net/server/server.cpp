@@ -59,8 +59,7 @@ class Server::Impl {
     behind_ = scheduler_.run_round([&](size_t index, const Scheduler::MayPlay& may_play) {
       // Send the others' packets first, so that their players can answer during the long tick.
       if (scheduler_.costly(index)) gateway_.flush();
-      matches_[index]->update(elapsed, may_play);
-      gateway_.deliver(*matches_[index]);
+      if (matches_[index]->update(elapsed, may_play)) gateway_.deliver(*matches_[index]);
     });
     gateway_.flush();
     for (std::string& warning : gateway_.take_warnings()) warn(std::move(warning));
