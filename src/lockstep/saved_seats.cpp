@@ -9,26 +9,17 @@ namespace {
 constexpr uint64_t seats_version = 1;
 constexpr size_t seats_hash_bytes = 8;
 
-void put_seat_text(Bytes& bytes, std::string_view text) {
-  put_sized(bytes, {reinterpret_cast<const uint8_t*>(text.data()), text.size()});
-}
-
-std::string_view take_seat_text(ByteCursor& in) {
-  const std::span<const uint8_t> bytes = in.sized();
-  return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
-}
-
 }  // namespace
 
 void write_seats(const SavedSeats& saved, Bytes& bytes) {
   bytes.clear();
   put_varint(bytes, seats_version);
   for (const bool flag : {saved.started, saved.paused}) put_varint(bytes, flag);
-  put_seat_text(bytes, saved.spectator_token);
+  put_text(bytes, saved.spectator_token);
   put_varint(bytes, saved.seats.size());
   for (const SavedSeat& seat : saved.seats) {
-    put_seat_text(bytes, seat.token);
-    put_seat_text(bytes, seat.closed);
+    put_text(bytes, seat.token);
+    put_text(bytes, seat.closed);
     put_varint(bytes, seat.input_delay);
     for (const bool flag : {seat.given_out, seat.reserved, seat.connected}) put_varint(bytes, flag);
   }
@@ -42,11 +33,11 @@ SavedSeats read_seats(std::span<const uint8_t> bytes) {
   ByteCursor in{body};
   if (in.varint() != seats_version) throw Error(ErrorCode::UnsupportedVersion, "seats", "are of a later version");
   const auto flag = [&] { return in.varint(1) != 0; };
-  SavedSeats saved{flag(), flag(), take_seat_text(in)};
+  SavedSeats saved{flag(), flag(), in.text()};
   saved.seats.resize(static_cast<size_t>(in.varint(max_players)));
   for (SavedSeat& seat : saved.seats) {
-    seat.token = take_seat_text(in);
-    seat.closed = take_seat_text(in);
+    seat.token = in.text();
+    seat.closed = in.text();
     seat.input_delay = static_cast<uint32_t>(in.varint(max_ticks_ahead));
     for (bool* const field : {&seat.given_out, &seat.reserved, &seat.connected}) *field = flag();
   }

@@ -3,13 +3,6 @@
 #include <algorithm>
 
 namespace fixstep::detail::lockstep {
-namespace {
-
-std::string_view text_of(std::span<const uint8_t> bytes) {
-  return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
-}
-
-}  // namespace
 
 bool is_field_name(std::string_view name) {
   return !name.empty() && name.size() <= 64 && std::ranges::all_of(name, [](char c) { return c >= ' ' && c <= '~'; });
@@ -44,7 +37,7 @@ StateField StateScanner::next() {
 std::string_view StateScanner::read_name() {
   const auto number = static_cast<size_t>(in_.varint(names_.size()));
   if (number < names_.size()) return names_[number];
-  const std::string_view name = text_of(in_.sized());
+  const std::string_view name = in_.text();
   if (!is_field_name(name)) damaged("a name is not valid");
   return names_.emplace_back(name);
 }
@@ -68,7 +61,7 @@ void StateScanner::read_value(StateField& field) {
       field.numbers = {in_.varint(UINT32_MAX), in_.varint(UINT32_MAX)};
       break;
     case FieldType::Text:
-      field.text = text_of(in_.sized());
+      field.text = in_.text();
       break;
     default:
       field.numbers[0] = in_.varint();

@@ -26,9 +26,7 @@ class StateWriter::Impl {
     for (const uint64_t number : numbers) put_varint(out_, number);
   }
 
-  void write_text(std::string_view text) {
-    put_sized(out_, {reinterpret_cast<const uint8_t*>(text.data()), text.size()});
-  }
+  void write_text(std::string_view text) { put_text(out_, text); }
 
   void begin(std::string_view name, std::optional<size_t> count) {
     if (levels_.size() > max_state_depth) throw Error(ErrorCode::LimitExceeded, "", "values nest at most 32 deep");

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <span>
+#include <string_view>
 #include <vector>
 
 #include "fixstep/error.hpp"
@@ -24,6 +25,10 @@ inline void put_sized(std::vector<uint8_t>& out, std::span<const uint8_t> bytes)
   out.insert(out.end(), bytes.begin(), bytes.end());
 }
 
+inline void put_text(std::vector<uint8_t>& out, std::string_view text) {
+  put_sized(out, {reinterpret_cast<const uint8_t*>(text.data()), text.size()});
+}
+
 /// Zigzag coding keeps small negative numbers short.
 inline uint64_t to_zigzag(int64_t value) {
   return static_cast<uint64_t>(value) << 1 ^ static_cast<uint64_t>(value >> 63);
@@ -44,6 +49,10 @@ class ByteCursor {
     return taken;
   }
   std::span<const uint8_t> sized() { return take(varint()); }
+  std::string_view text() {
+    const std::span<const uint8_t> bytes = sized();
+    return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
+  }
 
   uint64_t fixed_width(size_t width) {
     const std::span<const uint8_t> bytes = take(width);

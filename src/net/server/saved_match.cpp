@@ -1,7 +1,6 @@
 #include "net/server/saved_match.hpp"
 
 #include "fixstep/checkpoint.hpp"
-#include "io/files/input_file.hpp"
 #include "lockstep/varint.hpp"
 
 namespace fixstep::detail::net {
@@ -14,7 +13,7 @@ constexpr uint64_t saved_match_version = 1;
 Bytes encode_saved_match(const SavedMatch& match) {
   Bytes bytes;
   lockstep::put_varint(bytes, saved_match_version);
-  lockstep::put_sized(bytes, as_bytes(match.label));
+  lockstep::put_text(bytes, match.label);
   lockstep::put_varint(bytes, match.port);
   lockstep::put_varint(bytes, match.websocket_port);
   lockstep::put_sized(bytes, match.seats);
@@ -26,8 +25,7 @@ SavedMatch decode_saved_match(std::span<const uint8_t> bytes) {
   lockstep::ByteCursor cursor{bytes};
   if (cursor.varint() != saved_match_version)
     throw Error(ErrorCode::UnsupportedVersion, "", "is damaged, or is of a later release");
-  const std::span<const uint8_t> label = cursor.sized();
-  SavedMatch match{{label.begin(), label.end()}};
+  SavedMatch match{std::string{cursor.text()}};
   match.port = static_cast<uint16_t>(cursor.varint(UINT16_MAX));
   match.websocket_port = static_cast<uint16_t>(cursor.varint(UINT16_MAX));
   const std::span<const uint8_t> seats = cursor.sized();
