@@ -32,6 +32,7 @@ CORE = """
     src/world src/world/{commands,queries}
     src/world/{character,tables}
     src/drivers
+    src/tiles
 """
 ON_TOP_OF_CORE = """
     src/io/files
@@ -41,6 +42,8 @@ ON_TOP_OF_CORE = """
     src/io/scene
     src/io/replay
     src/io/diff
+    src/io/import
+    src/io/import/tiled
     src/lockstep
     src/net/transport src/net/websocket
     src/net src/net/server

@@ -46,31 +46,57 @@ function(fixstep_need_json)
   fixstep_wrap(fixstep_json "${found_headers}")
 endfunction()
 
-# Always a static library, so that nothing which links it needs zstd at run time.
-function(fixstep_need_zstd)
-  set(archive libzstd.a)
-  if(MSVC)
-    set(archive zstd_static.lib)
-  endif()
-  fixstep_locate(zstd HEADERS zstd.h VERSION_MACROS ZSTD_VERSION_ MINIMUM 1.4.5
-                 TARGETS zstd::libzstd_static libzstd_static LIBRARY ${archive} FETCH facebook/zstd v1.5.7 INCLUDE /lib)
+# fixstep_take_archive(NAME PATTERN...) follows fixstep_locate, for a library that is always static, so that nothing
+# which links it needs it at run time. If it came as sources, the patterns name those to compile.
+function(fixstep_take_archive name)
+  set(target fixstep_${name})
   if(found_sources)
-    file(GLOB sources "${found_headers}/common/*.c" "${found_headers}/compress/*.c" "${found_headers}/decompress/*.c")
-    add_library(fixstep_zstd STATIC ${sources})
-    target_include_directories(fixstep_zstd SYSTEM PUBLIC "${found_headers}")
-    target_compile_definitions(fixstep_zstd PRIVATE ZSTD_DISABLE_ASM ZSTD_TRACE=0 XXH_NAMESPACE=ZSTD_ ZSTDLIB_VISIBLE=
-                               ZSTDLIB_VISIBILITY= ZSTDERRORLIB_VISIBLE= ZSTDERRORLIB_VISIBILITY=)
-    set_target_properties(fixstep_zstd PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
-    set(archive $<TARGET_FILE:fixstep_zstd>)
+    list(TRANSFORM ARGN PREPEND "${found_headers}/" OUTPUT_VARIABLE patterns)
+    file(GLOB sources ${patterns})
+    add_library(${target} STATIC ${sources})
+    target_include_directories(${target} SYSTEM PUBLIC "${found_headers}")
+    set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden
+                          CXX_VISIBILITY_PRESET hidden)
+    set(archive $<TARGET_FILE:${target}>)
   elseif(TARGET "${found_library}")
-    fixstep_wrap(fixstep_zstd "${found_headers}" ${found_library})
+    fixstep_wrap(${target} "${found_headers}" ${found_library})
     set(archive $<TARGET_FILE:${found_library}>)
   else()
-    fixstep_hide_archive(hide ${archive})
-    fixstep_wrap(fixstep_zstd "${found_headers}" "${found_library}" ${hide})
+    cmake_path(GET found_library FILENAME file)
+    fixstep_hide_archive(hide ${file})
+    fixstep_wrap(${target} "${found_headers}" "${found_library}" ${hide})
     set(archive "${found_library}")
   endif()
-  set_property(GLOBAL PROPERTY fixstep_zstd_archive "${archive}")  # It is installed with fixstep::io.
+  set_property(GLOBAL PROPERTY ${target}_archive "${archive}")  # It is installed with our library that uses it.
+endfunction()
+
+function(fixstep_need_zstd)
+  fixstep_locate(zstd HEADERS zstd.h VERSION_MACROS ZSTD_VERSION_ MINIMUM 1.4.5 TARGETS zstd::libzstd_static libzstd_static
+                 LIBRARY libzstd.a zstd_static.lib FETCH facebook/zstd v1.5.7 INCLUDE /lib)
+  fixstep_take_archive(zstd common/*.c compress/*.c decompress/*.c)
+  if(found_sources)
+    target_compile_definitions(fixstep_zstd PRIVATE ZSTD_DISABLE_ASM ZSTD_TRACE=0 XXH_NAMESPACE=ZSTD_ ZSTDLIB_VISIBLE=
+                               ZSTDLIB_VISIBILITY= ZSTDERRORLIB_VISIBLE= ZSTDERRORLIB_VISIBILITY=)
+  endif()
+endfunction()
+
+# Only what decompresses.
+function(fixstep_need_zlib)
+  fixstep_locate(zlib HEADERS zlib.h VERSION_MACROS ZLIB_VER_ MINIMUM 1.2 TARGETS ZLIB::ZLIBSTATIC zlibstatic
+                 LIBRARY libz.a zlibstatic.lib FETCH madler/zlib v1.3.1)
+  fixstep_take_archive(zlib adler32.c crc32.c inffast.c inflate.c inftrees.c zutil.c)
+  if(found_sources)
+    target_compile_options(fixstep_zlib PRIVATE -w)  # Before 1.3 it has K&R definitions, of which Clang warns.
+  endif()
+endfunction()
+
+function(fixstep_need_pugixml)
+  fixstep_locate(pugixml HEADERS pugixml.hpp VERSION_MACROS PUGIXML_VERSION MINIMUM 1100
+                 TARGETS pugixml::static pugixml-static LIBRARY libpugixml.a FETCH zeux/pugixml v1.15 INCLUDE /src)
+  fixstep_take_archive(pugixml pugixml.cpp)
+  if(found_sources)
+    target_compile_definitions(fixstep_pugixml PUBLIC PUGIXML_NO_XPATH PUGIXML_NO_STL)
+  endif()
 endfunction()
 
 function(fixstep_need_cli11)

@@ -45,10 +45,10 @@ function(fixstep_consider)
     foreach(header IN LISTS arg_HEADERS)
       if(NOT numbers AND EXISTS "${folder}/${header}")
         file(STRINGS "${folder}/${header}" numbers
-             REGEX "^#define ${arg_VERSION_MACROS}(MAJOR|MINOR|PATCH|RELEASE) +[0-9]")
+             REGEX "^#[ \t]*define ${arg_VERSION_MACROS}(MAJOR|MINOR|PATCH|RELEASE)? +[0-9]")
       endif()
     endforeach()
-    list(TRANSFORM numbers REPLACE "#define [A-Z0-9_]+ +([0-9]+).*" "\\1")
+    list(TRANSFORM numbers REPLACE "#[ \t]*define [A-Z0-9_]+ +([0-9]+).*" "\\1")
     list(JOIN numbers . version)
     if("${version}" VERSION_GREATER_EQUAL "${arg_MINIMUM}")
       set(headers "${folder}" PARENT_SCOPE)
@@ -59,13 +59,14 @@ function(fixstep_consider)
 endfunction()
 
 # fixstep_locate(NAME HEADERS header... VERSION_MACROS prefix MINIMUM version TARGETS target... [PACKAGE package]
-#                [LIBRARY file] FETCH owner/repository revision INCLUDE subfolder)
+#                [LIBRARY file...] FETCH owner/repository revision INCLUDE subfolder)
 #
 # Takes the first copy that is recent enough, from FIXSTEP_HEADERS_DIR, FETCHCONTENT_SOURCE_DIR_<NAME>, the game's own
-# targets, the system, or a download. One of the HEADERS gives its version in macros such as <prefix>MAJOR. LIBRARY
-# says that headers alone will not do. Sets `found_headers`, and `found_sources` or else `found_library`.
+# targets, the system, or a download. One of the HEADERS gives its version in macros such as <prefix>MAJOR, or in
+# <prefix> alone. LIBRARY says that headers alone will not do.
+# Sets `found_headers`, and `found_sources` or else `found_library`.
 function(fixstep_locate name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "VERSION_MACROS;MINIMUM;PACKAGE;LIBRARY;INCLUDE" "HEADERS;TARGETS;FETCH")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "VERSION_MACROS;MINIMUM;PACKAGE;INCLUDE" "HEADERS;TARGETS;LIBRARY;FETCH")
   list(GET arg_HEADERS 0 main_header)
   set(headers "")
   set(library "")
@@ -107,7 +108,7 @@ function(fixstep_locate name)
   if(NOT headers AND NOT arg_PACKAGE)
     find_path(fixstep_installed_headers ${main_header} NO_CACHE)
     if(arg_LIBRARY)
-      find_library(fixstep_installed_library ${arg_LIBRARY} NO_CACHE)
+      find_library(fixstep_installed_library NAMES ${arg_LIBRARY} NO_CACHE)
       set(library "${fixstep_installed_library}")
     endif()
     if(library OR NOT arg_LIBRARY)

@@ -4,7 +4,7 @@
 # Sets `result` to -O2, -Os or -Oz for a path from the root of the repository, or to nothing outside that module.
 function(fixstep_module_level result path)
   set(cold
-      base state world drivers io capi lockstep
+      base state world drivers tiles io capi lockstep
       math/decimal
       "geometry/(mass|outline|public_geometry|range_checks|split)"
       dynamics/solver/kernels_scalar)

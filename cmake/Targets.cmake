@@ -113,11 +113,16 @@ function(fixstep_make_embeddable target)
                         VISIBILITY_INLINES_HIDDEN ON)
 endfunction()
 
-# fixstep_add_library(NAME FOLDERS folder... [PUBLIC library...] [PRIVATE library...]) makes fixstep::NAME.
+# fixstep_add_library(NAME FOLDERS folder... [EXCEPT subfolder] [PUBLIC library...] [PRIVATE library...]) makes
+# fixstep::NAME.
 function(fixstep_add_library name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "FOLDERS;PUBLIC;PRIVATE")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "EXCEPT" "FOLDERS;PUBLIC;PRIVATE")
   list(TRANSFORM arg_FOLDERS PREPEND "${PROJECT_SOURCE_DIR}/src/")
   fixstep_find_sources(sources ${arg_FOLDERS})
+  if(arg_EXCEPT)
+    fixstep_find_sources(others "${PROJECT_SOURCE_DIR}/src/${arg_EXCEPT}")
+    list(REMOVE_ITEM sources ${others})
+  endif()
   if(NOT sources)
     return()
   endif()

@@ -29,7 +29,7 @@ install_packages() {
 
 install_build_packages() {
   install_packages ninja-build libhwy-dev libxxhash-dev nlohmann-json3-dev libzstd-dev libcli11-dev libspdlog-dev \
-    libenet-dev libsodium-dev libssl-dev
+    libenet-dev libsodium-dev libssl-dev libpugixml-dev zlib1g-dev
   # Debian's packages of two Boost versions shut each other out, so keep the one that is there.
   [[ -d /usr/include/boost/beast ]] || install_packages libboost-dev
 }
@@ -83,6 +83,14 @@ debian_sources() {
     for name in "${missing[@]}"; do mv "$folder/$name"-*/ "$folder/$name" || return; done
   fi
   echo "$folder"
+}
+
+# Sets `archives_from_sources`: the CMake options that compile the static libraries, for a build that cannot link
+# this machine's.
+use_archive_sources() {
+  sources=$(debian_sources libzstd zlib pugixml)
+  # shellcheck disable=SC2034  # The scripts use it.
+  archives_from_sources=(-DFETCHCONTENT_SOURCE_DIR_{ZSTD="$sources/libzstd",ZLIB="$sources/zlib",PUGIXML="$sources/pugixml"})
 }
 
 if [[ -z ${CCACHE_BASEDIR:-} ]]; then

@@ -39,7 +39,7 @@ function(fixstep_find_test_sources result folder)
 endfunction()
 
 function(fixstep_libraries_under_test result folder)
-  set(io fixstep_io fixstep_core fixstep_json)
+  set(io fixstep_import fixstep_io fixstep_core fixstep_json)
   if(folder MATCHES "^(state|dynamics|world|io)$")  # Their tests save and replay worlds.
     set(${result} ${io} PARENT_SCOPE)
   elseif(folder IN_LIST FIXSTEP_CORE_FOLDERS)

@@ -4,7 +4,7 @@ fixstep_need_spdlog()
 # What the tools, and tests of them, build on.
 add_library(fixstep_tool_base INTERFACE)
 target_include_directories(fixstep_tool_base INTERFACE "${CMAKE_CURRENT_SOURCE_DIR}")
-fixstep_link(fixstep_tool_base INTERFACE fixstep_lockstep fixstep_io fixstep_core fixstep_internals
+fixstep_link(fixstep_tool_base INTERFACE fixstep_lockstep fixstep_import fixstep_io fixstep_core fixstep_internals
              fixstep_json fixstep_cli11 fixstep_spdlog)
 
 fixstep_find_sources(net_sources net)

@@ -356,6 +356,12 @@ fxs_status fxs_table_preset(uint32_t preset, fxs_table_def* out);
 /* Gives the settings for fxs_world_create, the bodies for fxs_world_add_bodies, and the pieces. */
 fxs_status fxs_make_table(const fxs_table_def* table, fxs_table* out);
 
+/* ---- Tiles ---- */
+
+/* Joins the rectangles of neighbouring tiles, and gives static bodies for fxs_world_add_bodies. Set `out->size` first.
+ * Lends all that `out` points to. */
+fxs_status fxs_merge_tiles(const fxs_tile_grid* grid, fxs_merged_tiles* out);
+
 /* ---- Characters ---- */
 
 enum { FXS_CHARACTER_MAX_SLOPE = 1 << 0 };
@@ -568,6 +574,7 @@ fxs_status fxs_world_draw(fxs_world world, uint32_t what, uint32_t figure_size, 
 
 #include "c/checkpoint_ring.h"
 #include "c/game_state.h"
+#include "c/import.h"
 #include "c/interpolation.h"
 #include "c/lockstep.h"
 #include "c/match_player.h"

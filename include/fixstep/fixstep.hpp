@@ -19,6 +19,7 @@
 #include "fixstep/subscriptions.hpp"
 #include "fixstep/tables.hpp"
 #include "fixstep/tick.hpp"
+#include "fixstep/tiles.hpp"
 #include "fixstep/turns.hpp"
 #include "fixstep/worker.hpp"
 #include "fixstep/world.hpp"

@@ -15,7 +15,7 @@ function(fixstep_add_c_library name kind)
   add_library(fixstep::${name} ALIAS fixstep_${name})
   set_target_properties(fixstep_${name} PROPERTIES EXPORT_NAME ${name} LINKER_LANGUAGE CXX)
   target_include_directories(fixstep_${name} INTERFACE "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
-  target_link_libraries(fixstep_${name} PRIVATE fixstep_lockstep)
+  target_link_libraries(fixstep_${name} PRIVATE fixstep_lockstep fixstep_import)
 endfunction()
 
 fixstep_add_c_library(c_static STATIC)

@@ -21,7 +21,8 @@ struct Target {
 constexpr std::array targets{
     Target{"scene", fuzz_scene, mutate_scene},          Target{"replay", fuzz_replay, mutate_replay},
     Target{"snapshot", fuzz_snapshot, mutate_snapshot}, Target{"state", fuzz_state, mutate_state},
-    Target{"network", fuzz_network, mutate_network},    Target{"connection", fuzz_connection, mutate_connection}};
+    Target{"network", fuzz_network, mutate_network},    Target{"connection", fuzz_connection, mutate_connection},
+    Target{"tiled", fuzz_tiled, mutate_tiled}};
 
 const Target* chosen_target = nullptr;
 long cpu_seconds = 0;
@@ -51,7 +52,8 @@ extern "C" int LLVMFuzzerInitialize(const int* count, char*** words) {
   for (int at = 1; at < *count; ++at) take_option((*words)[at]);
   if (chosen_target != nullptr) return 0;
   std::fputs(
-      "Give --write-seeds=FOLDER, or --target=scene|replay|snapshot|state|network|connection [--cpu-seconds=N].\n",
+      "Give --write-seeds=FOLDER, or --target=scene|replay|snapshot|state|network|connection|tiled "
+      "[--cpu-seconds=N].\n",
       stderr);
   std::exit(2);
 }

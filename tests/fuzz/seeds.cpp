@@ -124,7 +124,7 @@ void save_dictionary(const fs::path& file) {
 }  // namespace
 
 void write_seeds(const fs::path& folder) {
-  for (const char* target : {"scene", "replay", "snapshot", "state", "network", "connection"})
+  for (const char* target : {"scene", "replay", "snapshot", "state", "network", "connection", "tiled"})
     fs::remove_all(folder / target);
   for (const char* scenes : {"examples/scenes", "tests/fuzz/scenes"}) {
     for (const fs::directory_entry& entry : fs::directory_iterator{scenes}) {
@@ -141,6 +141,8 @@ void write_seeds(const fs::path& folder) {
   matches.push_back(record_matches(&level)[0]);
   for (size_t at = 0; at < matches.size(); ++at)
     save_seed(folder / "network" / std::to_string(at), text_of(matches[at]));
+  for (size_t at = 0; const Bytes& seed : tiled_seeds())
+    save_seed(folder / "tiled" / std::to_string(at++), text_of(seed));
   for (size_t at = 0; const Bytes& seed : connection_seeds())
     save_seed(folder / "connection" / std::to_string(at++), text_of(seed));
 }

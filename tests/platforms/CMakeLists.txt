@@ -1,11 +1,11 @@
-# The programs of the platform matrix, which scripts/matrix builds and runs. They need only the core and io, so that
+# The programs of the platform matrix, which scripts/matrix builds and runs. They need no sockets, so that
 # they build for every target. docs/platforms.md describes them.
 
 function(fixstep_add_platform_program target)
   add_executable(${target} EXCLUDE_FROM_ALL)
   fixstep_add_sources(${target} ${ARGN})
   fixstep_configure(${target})
-  target_link_libraries(${target} PRIVATE fixstep_io fixstep_internals)
+  target_link_libraries(${target} PRIVATE fixstep_import fixstep_internals)
 endfunction()
 
 # Each runner compiles main.cpp itself: Xcode's generator cannot link a program that has only objects.
@@ -15,7 +15,7 @@ list(REMOVE_ITEM runner_sources "${runner_main}")
 add_library(fixstep_platform_objects OBJECT EXCLUDE_FROM_ALL)
 fixstep_add_sources(fixstep_platform_objects ${runner_sources})
 fixstep_configure(fixstep_platform_objects)
-target_link_libraries(fixstep_platform_objects PRIVATE fixstep_io fixstep_internals)
+target_link_libraries(fixstep_platform_objects PRIVATE fixstep_import fixstep_internals)
 
 fixstep_add_platform_program(fixstep_platform "${runner_main}")
 target_link_libraries(fixstep_platform PRIVATE fixstep_platform_objects)

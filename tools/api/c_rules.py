@@ -8,11 +8,11 @@ from model import Api, Enum, Enumerator, Field, Type
 from spelling import snake
 
 # What a caller passes in, and results that hold lists or definitions. The types that these refer to come with them.
-INPUTS = ["Command", "CharacterInput", "Shot", "SettleOptions", "TableDef", "Table"]
+INPUTS = ["Command", "CharacterInput", "Shot", "SettleOptions", "TableDef", "Table", "TileGrid", "MergedTiles"]
 # What the library only writes. These have no `size` and no `fields`.
 RESULTS = ["ShapeRef", "BodyState", "Event", "BodyContact", "Hit", "Neighbor", "Particle", "StepProfile"]
 # The headers that declare all of these.
-CPP_HEADERS = ["character", "commands", "contacts", "events", "profile", "queries", "shots", "tables"]
+CPP_HEADERS = ["character", "commands", "contacts", "events", "profile", "queries", "shots", "tables", "tiles"]
 # Other results hold these in place, so they can never gain a field.
 FIXED_SIZE = ["ShapeRef"]
 # Handles of which 0 is a valid one.

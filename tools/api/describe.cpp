@@ -13,6 +13,7 @@
 #include "state/bodies/archetype.hpp"
 #include "state/fields/results.hpp"
 #include "state/fields/tables.hpp"
+#include "tiles/tile_fields.hpp"
 
 namespace fixstep::detail {
 namespace {
@@ -200,7 +201,7 @@ class Description {
 };
 
 /// The public types that no world holds or gives.
-using GameTypes = std::tuple<Shot, SettleOptions, SettleOutcome, TableDef, Table>;
+using GameTypes = std::tuple<Shot, SettleOptions, SettleOutcome, TableDef, Table, TileGrid, MergedTiles>;
 
 template <class... T, class... More>
 std::string describe(std::tuple<T...>* /*types*/, std::tuple<More...>* /*more*/) {

@@ -9,6 +9,9 @@ from typescript_text import layout_name, literal
 from spelling import NOTICE, camel, text_of
 
 EXPORTS = "bindings/js/exports.txt"
+# The importers are a module of their own, which a game loads only if it uses one.
+IMPORT_EXPORTS = "bindings/js/import-exports.txt"
+IMPORT_PREFIX = "fxs_import_"
 # The module has neither files nor threads.
 LEFT_OUT = {"fxs_record_to_file", "fxs_match_player_record_to_file", "fxs_world_set_threads", "fxs_world_set_simd"}
 # TypeScript writes and reads a game's fields itself, since a call for each field would be slow.
@@ -53,11 +56,22 @@ def emit(api: Api) -> dict[str, str]:
         for name, table in tables.items()
         for line in [*literal(f"export const {name} = ", table, " as const;"), ""]
     ]
-    lines += ["export interface Functions {", *(line for each in functions for line in _signature(header, each)), "}"]
+    engine = [each for each in functions if not each.name.startswith(IMPORT_PREFIX)]
+    importers = [each for each in functions if each.name.startswith(IMPORT_PREFIX) or each.name == "fxs_last_error"]
+    lines += [*_interface("Functions", header, engine), "", *_interface("ImportFunctions", header, importers)]
     return {
         f"{ts.FOLDER}/abi.ts": ts.source_file(lines),
-        EXPORTS: text_of([f"# {NOTICE}", "_malloc", "_free", *(f"_{each.name}" for each in functions)]),
+        EXPORTS: _exports(engine),
+        IMPORT_EXPORTS: _exports(importers),
     }
+
+
+def _interface(name: str, header: Header, functions: list[Function]) -> list[str]:
+    return [f"export interface {name} {{", *(line for each in functions for line in _signature(header, each)), "}"]
+
+
+def _exports(functions: list[Function]) -> str:
+    return text_of([f"# {NOTICE}", "_malloc", "_free", *(f"_{each.name}" for each in functions)])
 
 
 def _names(header: Header, first: str, prefix: str) -> list[str]:

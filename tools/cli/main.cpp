@@ -77,6 +77,11 @@ void Arguments::texts(const std::string& name, const std::string& kind, std::vec
   require_if_positional(app_.add_option(name, out, help)->type_name(kind));
 }
 
+void Arguments::each_text(const std::string& name, const std::string& kind, std::vector<std::string>& out,
+                          const std::string& help) {
+  app_.add_option(name, out, help)->type_name(kind)->allow_extra_args(false);
+}
+
 void Arguments::number(const std::string& name, std::optional<uint64_t>& out, uint64_t least, uint64_t most,
                        const std::string& help) {
   // CLI11's own conversion wraps -1 round and reads 010 as 8.

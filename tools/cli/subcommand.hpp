@@ -27,6 +27,9 @@ class Arguments {
   /// `kind` stands for the value in the help, as in "FILE".
   void text(const std::string& name, const std::string& kind, std::string& out, const std::string& help);
   void texts(const std::string& name, const std::string& kind, std::vector<std::string>& out, const std::string& help);
+  /// An option that may be repeated, with one value each time.
+  void each_text(const std::string& name, const std::string& kind, std::vector<std::string>& out,
+                 const std::string& help);
   void number(const std::string& name, std::optional<uint64_t>& out, uint64_t least, uint64_t most,
               const std::string& help);
   void choice(const std::string& name, std::string& out, const std::vector<std::string>& choices,

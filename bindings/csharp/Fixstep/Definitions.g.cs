@@ -679,4 +679,47 @@ namespace Fixstep
         /// <summary>For each pocket: a point to send a piece's center toward.</summary>
         public Vec2[] Aims;
     }
+
+    /// <summary>One kind of tile.</summary>
+    public struct TileDef
+    {
+        /// <summary>As they lie in the cell (0, 0).</summary>
+        public Shape[] Shapes;
+    }
+
+    /// <summary>Cells side by side along x that hold the same tile.</summary>
+    public struct TileRun
+    {
+        /// <summary>The column of the first cell.</summary>
+        public int X;
+        /// <summary>The row.</summary>
+        public int Y;
+        /// <summary>A place in the grid's <c>Tiles</c>.</summary>
+        public uint Tile;
+        /// <summary>The number of cells. Default: 1.</summary>
+        public uint? Count;
+    }
+
+    /// <summary>
+    /// Tiles on a grid. The cell (x, y) has its tile's shapes, moved by x cell widths and y cell heights.
+    /// </summary>
+    public struct TileGrid
+    {
+        /// <summary>The width and the height of a cell.</summary>
+        public Vec2 CellSize;
+        /// <summary>The kinds of tile.</summary>
+        public TileDef[] Tiles;
+        /// <summary>The cells that are not empty, in any order.</summary>
+        public TileRun[] Runs;
+    }
+
+    /// <summary>A grid's tiles, ready to add to a world.</summary>
+    public struct MergedTiles
+    {
+        /// <summary>
+        /// Static bodies that have only a position and shapes. There are several only if one cannot hold all the
+        /// shapes.
+        /// </summary>
+        public BodyDef[] Bodies;
+    }
 }

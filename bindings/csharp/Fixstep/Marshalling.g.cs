@@ -871,5 +871,75 @@ namespace Fixstep
             value.Aims = ReadValues<Vec2>(c.Aims, c.AimCount);
             return value;
         }
+
+        internal static NativeTileDef ToNative(this in TileDef value, Arena arena)
+        {
+            var c = new NativeTileDef { Size = (uint)sizeof(NativeTileDef) };
+            c.Shapes = (ulong)arena.CopyAll(value.Shapes, (item, to) => item.ToNative(to));
+            c.ShapeCount = (uint)(value.Shapes?.Length ?? 0);
+            return c;
+        }
+
+        internal static TileDef ToValue(this in NativeTileDef c)
+        {
+            var value = new TileDef();
+            value.Shapes = ReadStructs(c.Shapes, c.ShapeCount, (NativeShape item) => item.ToValue());
+            return value;
+        }
+
+        internal static NativeTileRun ToNative(this in TileRun value, Arena arena)
+        {
+            var c = new NativeTileRun { Size = (uint)sizeof(NativeTileRun) };
+            c.X = value.X;
+            c.Y = value.Y;
+            c.Tile = value.Tile;
+            c.Count = Put(ref c.Fields, TileRunBits.Count, value.Count);
+            return c;
+        }
+
+        internal static TileRun ToValue(this in NativeTileRun c)
+        {
+            var value = new TileRun();
+            value.X = c.X;
+            value.Y = c.Y;
+            value.Tile = c.Tile;
+            if (Has(c.Fields, TileRunBits.Count)) value.Count = c.Count;
+            return value;
+        }
+
+        internal static NativeTileGrid ToNative(this in TileGrid value, Arena arena)
+        {
+            var c = new NativeTileGrid { Size = (uint)sizeof(NativeTileGrid) };
+            c.CellSize = value.CellSize;
+            c.Tiles = (ulong)arena.CopyAll(value.Tiles, (item, to) => item.ToNative(to));
+            c.TileCount = (uint)(value.Tiles?.Length ?? 0);
+            c.Runs = (ulong)arena.CopyAll(value.Runs, (item, to) => item.ToNative(to));
+            c.RunCount = (uint)(value.Runs?.Length ?? 0);
+            return c;
+        }
+
+        internal static TileGrid ToValue(this in NativeTileGrid c)
+        {
+            var value = new TileGrid();
+            value.CellSize = c.CellSize;
+            value.Tiles = ReadStructs(c.Tiles, c.TileCount, (NativeTileDef item) => item.ToValue());
+            value.Runs = ReadStructs(c.Runs, c.RunCount, (NativeTileRun item) => item.ToValue());
+            return value;
+        }
+
+        internal static NativeMergedTiles ToNative(this in MergedTiles value, Arena arena)
+        {
+            var c = new NativeMergedTiles { Size = (uint)sizeof(NativeMergedTiles) };
+            c.Bodies = (ulong)arena.CopyAll(value.Bodies, (item, to) => item.ToNative(to));
+            c.BodyCount = (uint)(value.Bodies?.Length ?? 0);
+            return c;
+        }
+
+        internal static MergedTiles ToValue(this in NativeMergedTiles c)
+        {
+            var value = new MergedTiles();
+            value.Bodies = ReadStructs(c.Bodies, c.BodyCount, (NativeBodyDef item) => item.ToValue());
+            return value;
+        }
     }
 }

@@ -241,6 +241,8 @@ namespace Fixstep
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern Status fxs_make_table(NativeTableDef* table, NativeTable* result);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_merge_tiles(NativeTileGrid* grid, NativeMergedTiles* result);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern Status fxs_world_drive_character(ulong world, Character* character,
             NativeCharacterInput* input);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
@@ -359,6 +361,13 @@ namespace Fixstep
             NativeDifference* result, uint outSize);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern Status fxs_state_to_json(void* bytes, nuint size, byte** json);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_import_tiled(byte* path, NativeTiledOptions* options, void** bytes,
+            nuint* size);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern byte* fxs_import_note(uint number);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern byte* fxs_import_missing_file(uint number);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern Status fxs_interpolator_create(ulong world, ulong* result);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]

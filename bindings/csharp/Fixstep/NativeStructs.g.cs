@@ -460,6 +460,42 @@ namespace Fixstep
         public fixed byte Reserved[4];
     }
 
+    internal unsafe struct NativeTileDef
+    {
+        public uint Size;
+        public uint ShapeCount;
+        public ulong Shapes;
+    }
+
+    internal unsafe struct NativeTileRun
+    {
+        public uint Size;
+        public int X;
+        public ulong Fields;
+        public int Y;
+        public uint Tile;
+        public uint Count;
+        public fixed byte Reserved[4];
+    }
+
+    internal unsafe struct NativeTileGrid
+    {
+        public uint Size;
+        public uint TileCount;
+        public Vec2 CellSize;
+        public ulong Tiles;
+        public ulong Runs;
+        public uint RunCount;
+        public fixed byte Reserved[4];
+    }
+
+    internal unsafe struct NativeMergedTiles
+    {
+        public uint Size;
+        public uint BodyCount;
+        public ulong Bodies;
+    }
+
     internal unsafe struct NativeQueryFilter
     {
         public uint Size;
@@ -549,6 +585,34 @@ namespace Fixstep
         public ulong Reason;
         public ulong CommandA;
         public ulong CommandB;
+    }
+
+    internal unsafe struct NativeGivenFile
+    {
+        public ulong Path;
+        public ulong Bytes;
+        public ulong ByteCount;
+    }
+
+    internal unsafe struct NativeLayerName
+    {
+        public ulong Name;
+    }
+
+    internal unsafe struct NativeTiledOptions
+    {
+        public uint Size;
+        public uint FileCount;
+        public ulong Files;
+        public Fixed PixelsPerUnit;
+        public ulong SolidLayers;
+        public ulong SkippedLayers;
+        public uint SolidLayerCount;
+        public uint SkippedLayerCount;
+        public ulong PropertyPrefix;
+        public ulong Project;
+        public byte YDown;
+        public fixed byte Reserved[7];
     }
 
     internal unsafe struct NativeBytes
@@ -997,5 +1061,10 @@ namespace Fixstep
     {
         public const ulong Scale = 1UL << 0;
         public const ulong NoseHeight = 1UL << 1;
+    }
+
+    internal static class TileRunBits
+    {
+        public const ulong Count = 1UL << 0;
     }
 }

@@ -1,6 +1,7 @@
 // The one WebAssembly instance, its memory, and the scratch space through which calls pass their structs.
 import { type Functions, statuses } from "./generated/abi.js";
 import { type ErrorCode, FixstepError } from "./error.js";
+import { importsOf } from "./wasm.js";
 
 interface Exports extends Functions {
   memory: WebAssembly.Memory;
@@ -50,18 +51,8 @@ const provided: WebAssembly.ModuleImports = {
   random_get: readEntropy,
 };
 
-/** The C library also links a few system calls that the engine never makes. Those report that they are unsupported. */
-function importsOf(module: WebAssembly.Module): WebAssembly.Imports {
-  const notSupported = 52;
-  const imports: WebAssembly.Imports = {};
-  for (const { module: group, name } of WebAssembly.Module.imports(module)) {
-    (imports[group] ??= {})[name] = provided[name] ?? (() => notSupported);
-  }
-  return imports;
-}
-
 export async function start(module: WebAssembly.Module): Promise<void> {
-  const { exports } = await WebAssembly.instantiate(module, importsOf(module));
+  const { exports } = await WebAssembly.instantiate(module, importsOf(module, provided));
   if (!("fxs_world_step" in exports)) throw new Error("it is another program");
   c = exports as unknown as Exports;
   refreshViews();

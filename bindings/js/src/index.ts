@@ -25,6 +25,7 @@ export { Recorder, type RecorderOptions } from "./recorder.js";
 export * as field from "./state/field.js";
 export { firstStateDifference, loadState, saveState, type StateNode, stateToJson, stateTree } from "./state/state.js";
 export { makeTable, type TablePreset, tablePreset } from "./tables.js";
+export { mergeTiles } from "./tiles.js";
 export type {
   Bodies,
   BodyPath,

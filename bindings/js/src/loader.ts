@@ -1,6 +1,7 @@
 import { embeddedModule } from "./embedded.js";
 import { start } from "./engine.js";
 import { FixstepError } from "./error.js";
+import { unpackEmbedded } from "./wasm.js";
 
 let loading: Promise<void> | undefined;
 
@@ -16,19 +17,12 @@ export function init(source?: string | object): Promise<void> {
 
 async function load(source: string | object | undefined): Promise<void> {
   try {
-    await start(await compile(await Promise.resolve(source ?? unpackEmbedded())));
+    await start(await compile(await Promise.resolve(source ?? unpackEmbedded(embeddedModule))));
   } catch (cause) {
     loading = undefined;
     const reason = cause instanceof Error ? cause.message : String(cause);
     throw new FixstepError("io", `fixstep.wasm cannot be loaded: ${reason}`, { cause });
   }
-}
-
-// The module is inside the code because no way to name a file works in every bundler: esbuild does not follow
-// `new URL(..., import.meta.url)`, and Vite refuses a dynamic import in a worker.
-function unpackEmbedded(): Response {
-  const gzipped = Uint8Array.from(atob(embeddedModule), (character) => character.charCodeAt(0));
-  return new Response(new Response(gzipped).body?.pipeThrough(new DecompressionStream("gzip")));
 }
 
 // Not a type guard, since to TypeScript every object looks like a module.

@@ -22,7 +22,9 @@ test("the tarball works in a clean project", async (context) => {
 
   await context.test("its types need neither the DOM nor Node, and catch mistakes", () => {
     const misuse = `import { field, fixed, loadState, ReplayPlayer, saveState, World } from "fixstep";
+      import { importTiled } from "fixstep/import";
       import { serve } from "fixstep/node";
+      void importTiled("level.tmx", () => "", { solidLayers: ["Walls"] }).then(({ text }) => text.length);
       void serve({ port: 0, createMatch: () => ({ world, game: {}, options: { seats: [{}] } }) });
       const score = field.record({ goals: field.list(field.int), puck: field.optional(field.body) });
       export const goals: number[] = loadState(score, "").goals;

@@ -1,4 +1,4 @@
-// embed.js MODULE OUTPUT writes a WebAssembly module as the JavaScript that src/embedded.d.ts declares.
+// embed.js MODULE OUTPUT writes a WebAssembly module as the JavaScript that an embedded.d.ts declares.
 import { readFileSync, writeFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 

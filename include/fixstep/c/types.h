@@ -1112,6 +1112,54 @@ typedef struct fxs_table {
   uint8_t reserved[4];
 } fxs_table;
 
+/* One kind of tile. */
+typedef struct fxs_tile_def {
+  uint32_t size;
+  uint32_t shape_count;
+  /* As they lie in the cell (0, 0). */
+  FXS_POINTER(const fxs_shape*, shapes);
+} fxs_tile_def;
+
+/* For the `fields` of fxs_tile_run. */
+enum { FXS_TILE_RUN_COUNT = 1 << 0 };
+
+/* Cells side by side along x that hold the same tile. */
+typedef struct fxs_tile_run {
+  uint32_t size;
+  /* The column of the first cell. */
+  int32_t x;
+  uint64_t fields;
+  /* The row. */
+  int32_t y;
+  /* A place in the grid's `tiles`. */
+  uint32_t tile;
+  /* The number of cells. Default: 1. */
+  uint32_t count;
+  uint8_t reserved[4];
+} fxs_tile_run;
+
+/* Tiles on a grid. The cell (x, y) has its tile's shapes, moved by x cell widths and y cell heights. */
+typedef struct fxs_tile_grid {
+  uint32_t size;
+  uint32_t tile_count;
+  /* The width and the height of a cell. */
+  fxs_vec2 cell_size;
+  /* The kinds of tile. */
+  FXS_POINTER(const fxs_tile_def*, tiles);
+  /* The cells that are not empty, in any order. */
+  FXS_POINTER(const fxs_tile_run*, runs);
+  uint32_t run_count;
+  uint8_t reserved[4];
+} fxs_tile_grid;
+
+/* A grid's tiles, ready to add to a world. */
+typedef struct fxs_merged_tiles {
+  uint32_t size;
+  uint32_t body_count;
+  /* Static bodies that have only a position and shapes. There are several only if one cannot hold all the shapes. */
+  FXS_POINTER(const fxs_body_def*, bodies);
+} fxs_merged_tiles;
+
 /* ---- Results ---- */
 
 /* One shape of one body. In an event, the body may have been removed since. */

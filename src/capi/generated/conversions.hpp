@@ -11,6 +11,7 @@
 #include "fixstep/queries.hpp"
 #include "fixstep/shots.hpp"
 #include "fixstep/tables.hpp"
+#include "fixstep/tiles.hpp"
 
 namespace fixstep::detail::capi {
 
@@ -52,6 +53,10 @@ void from_c(const fxs_table_pocket* input, TablePocket& cpp);
 void from_c(const fxs_table_piece* input, TablePiece& cpp);
 void from_c(const fxs_table_def* input, TableDef& cpp);
 void from_c(const fxs_table* input, Table& cpp);
+void from_c(const fxs_tile_def* input, TileDef& cpp);
+void from_c(const fxs_tile_run* input, TileRun& cpp);
+void from_c(const fxs_tile_grid* input, TileGrid& cpp);
+void from_c(const fxs_merged_tiles* input, MergedTiles& cpp);
 
 // These point into `loans`. They set no bit for a member that lies past the caller's `size`.
 fxs_surface_material to_c(const SurfaceMaterial& cpp, Loans& loans, uint32_t size = sizeof(fxs_surface_material));
@@ -81,6 +86,10 @@ fxs_table_pocket to_c(const TablePocket& cpp, Loans& loans, uint32_t size = size
 fxs_table_piece to_c(const TablePiece& cpp, Loans& loans, uint32_t size = sizeof(fxs_table_piece));
 fxs_table_def to_c(const TableDef& cpp, Loans& loans, uint32_t size = sizeof(fxs_table_def));
 fxs_table to_c(const Table& cpp, Loans& loans, uint32_t size = sizeof(fxs_table));
+fxs_tile_def to_c(const TileDef& cpp, Loans& loans, uint32_t size = sizeof(fxs_tile_def));
+fxs_tile_run to_c(const TileRun& cpp, Loans& loans, uint32_t size = sizeof(fxs_tile_run));
+fxs_tile_grid to_c(const TileGrid& cpp, Loans& loans, uint32_t size = sizeof(fxs_tile_grid));
+fxs_merged_tiles to_c(const MergedTiles& cpp, Loans& loans, uint32_t size = sizeof(fxs_merged_tiles));
 
 fxs_shape_ref to_c(const ShapeRef& cpp);
 fxs_body_state to_c(const BodyState& cpp);

@@ -695,4 +695,32 @@ void from_c(const fxs_table* input, Table& cpp) {
   require_zeros("reserved", c.reserved);
 }
 
+void from_c(const fxs_tile_def* input, TileDef& cpp) {
+  const fxs_tile_def c = read_input(input, "");
+  cpp.shapes = read_list<Shape>("shapes", c.shapes, c.shape_count, 1024);
+}
+
+void from_c(const fxs_tile_run* input, TileRun& cpp) {
+  fxs_tile_run c = read_input(input, "");
+  cpp.x = c.x;
+  cpp.y = c.y;
+  cpp.tile = c.tile;
+  if (take_bit("count", c.fields, FXS_TILE_RUN_COUNT, c.count)) cpp.count = c.count;
+  require_no_bits("fields", c.fields);
+  require_zeros("reserved", c.reserved);
+}
+
+void from_c(const fxs_tile_grid* input, TileGrid& cpp) {
+  const fxs_tile_grid c = read_input(input, "");
+  cpp.cell_size = from_c(c.cell_size);
+  cpp.tiles = read_list<TileDef>("tiles", c.tiles, c.tile_count, 1000000);
+  cpp.runs = read_list<TileRun>("runs", c.runs, c.run_count, 8000000);
+  require_zeros("reserved", c.reserved);
+}
+
+void from_c(const fxs_merged_tiles* input, MergedTiles& cpp) {
+  const fxs_merged_tiles c = read_input(input, "");
+  cpp.bodies = read_list<BodyDef>("bodies", c.bodies, c.body_count, 1000000);
+}
+
 }  // namespace fixstep::detail::capi

@@ -611,6 +611,39 @@ fxs_table to_c(const Table& cpp, Loans& loans, uint32_t size) {
   return c;
 }
 
+fxs_tile_def to_c(const TileDef& cpp, Loans& loans, uint32_t size) {
+  fxs_tile_def c{.size = size};
+  c.shapes = lend_list(cpp.shapes, loans);
+  c.shape_count = count_of(cpp.shapes);
+  return c;
+}
+
+fxs_tile_run to_c(const TileRun& cpp, Loans& /*loans*/, uint32_t size) {
+  fxs_tile_run c{.size = size};
+  c.x = cpp.x;
+  c.y = cpp.y;
+  c.tile = cpp.tile;
+  if (set_bit(c, c.count, c.fields, FXS_TILE_RUN_COUNT)) c.count = cpp.count;
+  return c;
+}
+
+fxs_tile_grid to_c(const TileGrid& cpp, Loans& loans, uint32_t size) {
+  fxs_tile_grid c{.size = size};
+  c.cell_size = to_c(cpp.cell_size);
+  c.tiles = lend_list(cpp.tiles, loans);
+  c.tile_count = count_of(cpp.tiles);
+  c.runs = lend_list(cpp.runs, loans);
+  c.run_count = count_of(cpp.runs);
+  return c;
+}
+
+fxs_merged_tiles to_c(const MergedTiles& cpp, Loans& loans, uint32_t size) {
+  fxs_merged_tiles c{.size = size};
+  c.bodies = lend_list(cpp.bodies, loans);
+  c.body_count = count_of(cpp.bodies);
+  return c;
+}
+
 fxs_shape_ref to_c(const ShapeRef& cpp) {
   fxs_shape_ref c{};
   c.body = to_c(cpp.body);

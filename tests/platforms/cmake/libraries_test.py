@@ -14,6 +14,8 @@ PACKAGES = {
     "SPDLOG": "spdlog",
     "ZSTD": "libzstd",
     "SODIUM": "libsodium",
+    "ZLIB": "zlib",
+    "PUGIXML": "pugixml",
 }
 EVERYTHING = ["-DFIXSTEP_BUILD_IO=ON", "-DFIXSTEP_BUILD_TOOLS=ON"]
 NOTHING_INSTALLED = [
@@ -40,7 +42,9 @@ class Libraries(ProjectTest):
 
     def assert_uses_the_sources(self, build, *names):
         folders = [
-            folder for target in ("cli", "io", "sockets") for folder in build.include_folders(f"fixstep_{target}")
+            folder
+            for target in ("cli", "io", "import", "sockets")
+            for folder in build.include_folders(f"fixstep_{target}")
         ]
         for name in names or self.sources:
             self.assertTrue(any(folder.is_relative_to(self.sources[name]) for folder in folders), name)
@@ -66,6 +70,8 @@ class Libraries(ProjectTest):
             "fixstep_spdlog",
             "fixstep_enet",
             "fixstep_zstd",
+            "fixstep_zlib",
+            "fixstep_pugixml",
             "fixstep_sodium",
         )
 

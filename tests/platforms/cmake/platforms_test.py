@@ -13,7 +13,10 @@ from project import ProjectTest, run
 
 EMSCRIPTEN = Path(os.environ["FIXSTEP_EMSCRIPTEN"])
 HEADERS = f"-DFIXSTEP_HEADERS_DIR={os.environ['FIXSTEP_HEADERS']}"
-ZSTD = f"-DFETCHCONTENT_SOURCE_DIR_ZSTD={os.environ['FIXSTEP_SOURCES']}/libzstd"
+ARCHIVES = [
+    f"-DFETCHCONTENT_SOURCE_DIR_{name}={os.environ['FIXSTEP_SOURCES']}/{package}"
+    for name, package in {"ZSTD": "libzstd", "ZLIB": "zlib", "PUGIXML": "pugixml"}.items()
+]
 NO_LINKER = "-DCMAKE_TRY_COMPILE_TARGET_TYPE=STATIC_LIBRARY"
 CLANG = ["-DCMAKE_C_COMPILER=clang", "-DCMAKE_CXX_COMPILER=clang++"]
 # As much of the command's libraries as a configure looks at.
@@ -33,7 +36,7 @@ class Platforms(ProjectTest):
     def test_ios_configures_with_and_without_the_command(self):
         sdk = self.new_folder({"iPhoneOS.sdk/usr/include/pthread.h": ""}) / "iPhoneOS.sdk"
         ios = ["-DCMAKE_SYSTEM_NAME=iOS", f"-DCMAKE_OSX_SYSROOT={sdk}", "-DCMAKE_HAVE_LIBC_PTHREAD=ON"]
-        ios += [f"-DCMAKE_INSTALL_NAME_TOOL={shutil.which('true')}", *CLANG, NO_LINKER, HEADERS, ZSTD]
+        ios += [f"-DCMAKE_INSTALL_NAME_TOOL={shutil.which('true')}", *CLANG, NO_LINKER, HEADERS, *ARCHIVES]
         targets = self.top_level(*ios).targets
         self.assertIn("fixstep_c_static", targets)
         self.assertNotIn("fixstep_cli", targets)
@@ -64,7 +67,7 @@ class Platforms(ProjectTest):
             f"--toolchain={toolchain}",
             NO_LINKER,
             HEADERS,
-            ZSTD,
+            *ARCHIVES,
             "-DFIXSTEP_BUILD_IO=ON",
             "-DCMAKE_BUILD_TYPE=Release",
         ]

@@ -30,6 +30,7 @@ bool run(const std::vector<std::string>& words) {
     digest_lanes(mode);
     digest_queries();
     digest_scenes(paths);
+    digest_import();
   } else if (words[0] == "verify") {
     verify_replays(mode, paths);
   } else if (words[0] == "save") {

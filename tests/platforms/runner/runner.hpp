@@ -60,6 +60,7 @@ void digest_math();
 void digest_lanes(const Mode& mode);
 void digest_queries();
 void digest_scenes(Paths scenes);
+void digest_import();
 
 /// Each of these three answers "ok" for a replay whose hashes all came out as recorded.
 void verify_replays(const Mode& mode, Paths replays);

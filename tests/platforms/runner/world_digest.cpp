@@ -3,6 +3,7 @@
 
 #include "fixstep/character.hpp"
 #include "fixstep/contacts.hpp"
+#include "fixstep/import.hpp"
 #include "fixstep/queries.hpp"
 #include "fixstep/random.hpp"
 #include "fixstep/replay.hpp"
@@ -162,6 +163,12 @@ void digest_scenes(Paths scenes) {
     digest.add_bits(world.hash());
     say(file.filename().string(), digest.text());
   }
+}
+
+void digest_import() {
+  Digest digest;
+  digest.add_bytes(import_tiled("examples/tiled/level.tmx", {.pixels_per_unit = 10}).text);
+  say("import", digest.text());
 }
 
 }  // namespace fixstep::platform

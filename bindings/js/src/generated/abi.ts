@@ -413,6 +413,10 @@ export const layouts = {
     spotCount: 68,
     aimCount: 72,
   },
+  tileDef: { sizeof: 16, size: 0, shapeCount: 4, shapes: 8 },
+  tileRun: { sizeof: 32, size: 0, x: 4, fields: 8, y: 16, tile: 20, count: 24 },
+  tileGrid: { sizeof: 48, size: 0, tileCount: 4, cellSize: 8, tiles: 24, runs: 32, runCount: 40 },
+  mergedTiles: { sizeof: 16, size: 0, bodyCount: 4, bodies: 8 },
   shapeRef: { sizeof: 24, body: 0, key: 8, shape: 16, tag: 20 },
   bodyState: {
     sizeof: 128,
@@ -530,6 +534,22 @@ export const layouts = {
     enabled: 56,
     asleep: 57,
     sensor: 58,
+  },
+  givenFile: { sizeof: 24, path: 0, bytes: 8, byteCount: 16 },
+  layerName: { sizeof: 8, name: 0 },
+  tiledOptions: {
+    sizeof: 72,
+    size: 0,
+    fileCount: 4,
+    files: 8,
+    pixelsPerUnit: 16,
+    solidLayers: 24,
+    skippedLayers: 32,
+    solidLayerCount: 40,
+    skippedLayerCount: 44,
+    propertyPrefix: 48,
+    project: 56,
+    yDown: 64,
   },
   pose2: { sizeof: 16, x: 0, y: 4, angle: 8, elevation: 12 },
   pose3: { sizeof: 16, x: 0, y: 4, z: 8, yaw: 12 },
@@ -893,6 +913,7 @@ export interface Functions {
   ) => number;
   fxs_table_preset: (preset: number, out: number) => number;
   fxs_make_table: (table: number, out: number) => number;
+  fxs_merge_tiles: (grid: number, out: number) => number;
   fxs_world_drive_character: (world: bigint, character: number, input: number) => number;
   fxs_world_find_ground: (world: bigint, character: number) => number;
   fxs_checkpoint_create: (out: number) => number;
@@ -1050,4 +1071,11 @@ export interface Functions {
   fxs_match_player_resume: (player: bigint, gameVersion: bigint) => number;
   fxs_match_player_get_info: (player: bigint, out: number, outSize: number) => number;
   fxs_match_player_record_to_memory: (player: bigint, out: number) => number;
+}
+
+export interface ImportFunctions {
+  fxs_last_error: () => number;
+  fxs_import_tiled: (path: number, options: number, bytes: number, size: number) => number;
+  fxs_import_note: (number: number) => number;
+  fxs_import_missing_file: (number: number) => number;
 }

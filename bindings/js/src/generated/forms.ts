@@ -683,3 +683,40 @@ export const tableForm: Form = {
     aims: { kind: "vec2", at: 56, countAt: 72 },
   },
 };
+
+export const tileDefForm: Form = {
+  name: "tileDef",
+  size: 16,
+  fields: {
+    shapes: { kind: "record", form: shapeForm, at: 8, countAt: 4, required: true },
+  },
+};
+
+export const tileRunForm: Form = {
+  name: "tileRun",
+  size: 32,
+  fields: {
+    x: { kind: "int32", at: 4, required: true },
+    y: { kind: "int32", at: 16, required: true },
+    tile: { kind: "uint32", at: 20, required: true },
+    count: { kind: "uint32", at: 24, bit: 64 },
+  },
+};
+
+export const tileGridForm: Form = {
+  name: "tileGrid",
+  size: 48,
+  fields: {
+    cellSize: { kind: "vec2", at: 8, required: true },
+    tiles: { kind: "record", form: tileDefForm, at: 24, countAt: 4, required: true },
+    runs: { kind: "record", form: tileRunForm, at: 32, countAt: 40, required: true },
+  },
+};
+
+export const mergedTilesForm: Form = {
+  name: "mergedTiles",
+  size: 16,
+  fields: {
+    bodies: { kind: "record", form: bodyDefForm, at: 8, countAt: 4 },
+  },
+};

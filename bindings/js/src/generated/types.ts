@@ -969,6 +969,40 @@ export interface Table<N = Scalar> {
   aims?: readonly Vector<N>[];
 }
 
+/** One kind of tile. */
+export interface TileDef<N = Scalar> {
+  /** As they lie in the cell (0, 0). */
+  shapes: readonly Shape<N>[];
+}
+
+/** Cells side by side along x that hold the same tile. */
+export interface TileRun {
+  /** The column of the first cell. */
+  x: number;
+  /** The row. */
+  y: number;
+  /** A place in the grid's `tiles`. */
+  tile: number;
+  /** The number of cells. Default: 1. */
+  count?: number;
+}
+
+/** Tiles on a grid. The cell (x, y) has its tile's shapes, moved by x cell widths and y cell heights. */
+export interface TileGrid<N = Scalar> {
+  /** The width and the height of a cell. */
+  cellSize: Vector<N>;
+  /** The kinds of tile. */
+  tiles: readonly TileDef<N>[];
+  /** The cells that are not empty, in any order. */
+  runs: readonly TileRun[];
+}
+
+/** A grid's tiles, ready to add to a world. */
+export interface MergedTiles<N = Scalar> {
+  /** Static bodies that have only a position and shapes. There are several only if one cannot hold all the shapes. */
+  bodies?: readonly BodyDef<N>[];
+}
+
 /** One shape of one body. In an event, the body may have been removed since. */
 export interface ShapeRef {
   /** The body's handle. */

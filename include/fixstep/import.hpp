@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "fixstep/fixed.hpp"
+
+// Makes scenes from the files of other tools. It is the library fixstep::import.
+namespace fixstep {
+
+/// Gives the bytes of a file, or nothing if there is none. Paths are UTF-8, have `/` between folders, and have no `.`
+/// or `..` except at the start.
+using FileReader = std::function<std::optional<std::string>(const std::string& path)>;
+
+/// docs/tiled.md describes these.
+struct TiledOptions {
+  Fixed pixels_per_unit = 1;                  ///< Lengths in the map are divided by this.
+  bool y_down = false;                        ///< Keeps the map's y axis. Otherwise y is negated.
+  std::vector<std::string> solid_layers{};    ///< Layers or groups in which every tile is solid.
+  std::vector<std::string> skipped_layers{};  ///< Layers or groups to leave out.
+  std::string property_prefix{};              ///< If given, only properties whose names start with it set keys.
+  /// The file with the classes' default values. Left out: the nearest .tiled-project, unless there is a `read_file`.
+  std::filesystem::path project{};
+  FileReader read_file{};  ///< In place of the file system, for the map and all that it refers to.
+};
+
+struct ImportedScene {
+  std::string text{};                ///< JSON, for `parse_scene` or for a file. It has been checked.
+  std::vector<std::string> notes{};  ///< What was left out, and why. Show them to the level's author.
+  std::vector<std::string> files{};  ///< Each file that was read.
+  uint64_t bodies = 0;
+  uint64_t shapes = 0;
+};
+
+/// Reads a .tmx or .tmj map. Throws Error, with the file and the line, for what a scene cannot hold.
+ImportedScene import_tiled(const std::filesystem::path& map, const TiledOptions& options = {});
+
+}  // namespace fixstep
