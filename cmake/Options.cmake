@@ -26,6 +26,7 @@ option(FIXSTEP_WERROR "Treat warnings in Fixstep's own code as errors" OFF)
 option(FIXSTEP_FUZZ "Build the fuzzers. Needs Clang and FIXSTEP_SANITIZE" OFF)
 set(FIXSTEP_SANITIZE "" CACHE STRING "Sanitizers, as -fsanitize takes them: address,undefined or thread")
 set(FIXSTEP_HEADERS_DIR "" CACHE PATH "A folder with hwy/, nlohmann/ and xxhash.h, to use before any other copy")
+set(FIXSTEP_GODOT_HEADERS "" CACHE PATH "A folder with gdextension_interface.h, to build the Godot add-on's library")
 
 if(FIXSTEP_BUILD_TESTS AND NOT FIXSTEP_BUILD_TOOLS)
   message(FATAL_ERROR "FIXSTEP_BUILD_TESTS needs FIXSTEP_BUILD_IO and FIXSTEP_BUILD_TOOLS")

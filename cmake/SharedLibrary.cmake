@@ -9,8 +9,7 @@ if(EMSCRIPTEN OR IOS)
   set(fixstep_has_shared_libraries OFF)
 endif()
 
-# fixstep_ship_c_library(TARGET HEADER_PATTERN...) exports only the functions that the headers declare.
-function(fixstep_ship_c_library target)
+function(fixstep_hold_runtime target)
   # A game ships this library, and its players may have an older C++ runtime or none. Only C crosses the boundary, so the
   # library can hold its own. Not every GCC comes with a static one, and a sanitizer brings a runtime of its own.
   if(MINGW)
@@ -22,6 +21,11 @@ function(fixstep_ship_c_library target)
       target_link_options(${target} PRIVATE -static-libstdc++ -static-libgcc)
     endif()
   endif()
+endfunction()
+
+# fixstep_ship_c_library(TARGET HEADER_PATTERN...) exports only the functions that the headers declare.
+function(fixstep_ship_c_library target)
+  fixstep_hold_runtime(${target})
 
   # Devices with 16 KB pages refuse a library that is aligned for 4 KB, which is the default before NDK r28.
   if(CMAKE_SYSTEM_NAME STREQUAL "Android")

@@ -69,7 +69,7 @@ portable_headers() {
 emscripten_prefix() { conda_package emscripten=3.1.58; }
 
 # debian_sources NAME... unpacks Debian's source packages, once, and prints the folder that has one subfolder for each.
-# It keeps lists of packages of its own, so that the system's need no deb-src lines.
+# It keeps lists of packages of its own, so that the system's need no deb-src lines. `suite` names another release.
 debian_sources() {
   local folder=$tool_cache/sources name missing=()
   for name in "$@"; do [[ -d $folder/$name ]] || missing+=("$name"); done
@@ -78,7 +78,8 @@ debian_sources() {
       -o Dir::Etc::SourceParts=/dev/null -o Dir::State::Lists="$folder/apt/lists" -o Dir::Cache="$folder/apt")
     install_packages dpkg-dev
     mkdir -p "$folder/apt/lists/partial"
-    echo "deb-src http://deb.debian.org/debian bookworm main" >"$folder/apt/sources.list"
+    echo "deb-src [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] http://deb.debian.org/debian" \
+      "${suite:-bookworm} main" >"$folder/apt/sources.list"
     (cd "$folder" && "${apt[@]}" update && "${apt[@]}" source "${missing[@]}") >&2 || return
     for name in "${missing[@]}"; do mv "$folder/$name"-*/ "$folder/$name" || return; done
   fi
@@ -154,6 +155,47 @@ build_csharp_tests() {
   mkdir -p "$out/no-packages"
   "$dotnet" build bindings/csharp/Tests --configuration Release --artifacts-path "$out" --source "$out/no-packages" \
     --disable-build-servers --verbosity quiet -property:FixstepStrict=true
+}
+
+# build_godot_library linux|windows [TARGET...] builds in build-godot-SYSTEM, and copies the library into the add-on.
+# It has UDP but no WebSocket, so that a game needs no other library.
+build_godot_library() {
+  local folder=build-godot-$1 godot sources options=("${gcc_options[@]}")
+  install_build_packages
+  install_packages g++ ccache
+  godot=$(scripts/get-godot)
+  sources=$(debian_sources libsodium)
+  suite=trixie debian_sources enet >/dev/null # It has 1.3.18, which CMake would fetch.
+  if [[ $1 == windows ]]; then
+    install_packages g++-mingw-w64-x86-64-posix
+    use_archive_sources
+    options=(--toolchain "$PWD/cmake/toolchains/windows.cmake" -DFIXSTEP_HEADERS_DIR="$(portable_headers)"
+      "${archives_from_sources[@]}" -DFIXSTEP_WERROR=ON)
+  fi
+  configure "$folder" "${options[@]}" -DFIXSTEP_GODOT_HEADERS="$godot/include" -DCMAKE_DISABLE_FIND_PACKAGE_Boost=ON \
+    -DFETCHCONTENT_SOURCE_DIR_ENET="$sources/enet" -DFETCHCONTENT_SOURCE_DIR_SODIUM="$sources/libsodium" \
+    -DFIXSTEP_BUILD_{TESTS,TOOLS,EXAMPLES}=OFF --log-level=ERROR
+  build "$folder" --target fixstep_godot "${@:2}"
+  install -D -t bindings/godot/addons/fixstep/bin "$folder/bindings/godot/fixstep.$1".*
+}
+
+# godot_project FOLDER copies a project of bindings/godot, and the add-on into it, and imports them with every warning of
+# strict.cfg as an error. It sets `godot` and `project`.
+godot_project() {
+  godot=$(scripts/get-godot)/godot
+  project=$PWD/build-godot/$(basename "$1")
+  # Godot's settings and user:// stay out of the home folder.
+  export XDG_DATA_HOME=$PWD/build-godot/home XDG_CONFIG_HOME=$PWD/build-godot/home GODOT_SILENCE_ROOT_WARNING=1
+  rm -rf "$project"
+  mkdir -p "$project/.godot"
+  # Headless Godot 4.6 crashes as it quits if it has only just found an extension, whichever that is.
+  echo res://addons/fixstep/fixstep.gdextension >"$project/.godot/extension_list.cfg"
+  cp -r "bindings/godot/$1/." bindings/godot/addons "$project"
+  cat bindings/godot/strict.cfg >>"$project/project.godot"
+  if ! "$godot" --headless --path "$project" --import >"$project.log" 2>&1 || grep -qE 'ERROR|WARNING' "$project.log"; then
+    cat "$project.log"
+    return 1
+  fi
 }
 
 # run_tests FOLDER [LAUNCHER]

@@ -25,6 +25,8 @@ EMITTERS = [
     "emit_typescript_types",
     "emit_typescript_native",
     "emit_typescript_marshalling",
+    "emit_godot_native",
+    "emit_godot_properties",
 ]
 
 

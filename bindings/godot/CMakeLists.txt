@@ -1,0 +1,21 @@
+# The Godot add-on's library. It holds the engine, the sockets and the C++ runtime, and exports only its entry point.
+fixstep_find_sources(sources "${CMAKE_CURRENT_SOURCE_DIR}/native")
+add_library(fixstep_godot MODULE)
+fixstep_add_sources(fixstep_godot ${sources})
+fixstep_configure(fixstep_godot)
+fixstep_make_embeddable(fixstep_godot)
+target_include_directories(fixstep_godot PRIVATE native)
+target_include_directories(fixstep_godot SYSTEM PRIVATE "${FIXSTEP_GODOT_HEADERS}")
+target_link_libraries(fixstep_godot PRIVATE fixstep_c_net_static)
+fixstep_hold_runtime(fixstep_godot)
+target_link_options(fixstep_godot PRIVATE LINKER:--gc-sections -s)
+if(NOT WIN32)
+  target_link_options(fixstep_godot PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/native/exports.map")
+endif()
+string(TOLOWER "${CMAKE_SYSTEM_NAME}" system)
+set_target_properties(fixstep_godot PROPERTIES PREFIX "" OUTPUT_NAME fixstep.${system}.x86_64)
+
+# The native side of the step's benchmark.
+add_executable(fixstep_godot_bench bench/step.cpp)
+fixstep_configure(fixstep_godot_bench)
+target_link_libraries(fixstep_godot_bench PRIVATE fixstep_io)

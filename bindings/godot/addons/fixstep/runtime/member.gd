@@ -1,0 +1,53 @@
+@tool
+extends RefCounted
+## A node that takes part in a world: it has bodies, a joint, rules or state.
+
+## Untyped, since the game may free it.
+var node: Variant
+## Its path in the level, or a name that is made from its key. It is the same on every machine.
+var label: String
+var key: int
+var placement: FixPlacement
+var bodies: Array[Dictionary] = []
+## The node of each of the first body's shapes.
+var shape_nodes: Array = []
+## As a scene has it, so `a` and `b` are names.
+var joint: Dictionary
+var state_names: PackedStringArray
+## Those properties' values when the node was new.
+var first_state: PackedByteArray
+## The key of the scene that it was spawned with, or 0 in the level.
+var group_key: int
+var is_alive := false
+
+var _is_shown := true
+var _was_visible: bool
+var _process_mode: Node.ProcessMode
+
+
+func has_node() -> bool:
+	return is_instance_valid(node)
+
+
+func get_node() -> Node:
+	return node if is_instance_valid(node) else null
+
+
+func has_callback(method: StringName) -> bool:
+	return has_node() and get_node().has_method(method)
+
+
+## A node that is not alive stays in the tree, hidden and still, as a rollback may need it. Returns whether it changed.
+func show_if_alive() -> bool:
+	if _is_shown == is_alive or not has_node():
+		return false
+	_is_shown = is_alive
+	var own := get_node()
+	var item := own as CanvasItem
+	if not is_alive:
+		_process_mode = own.process_mode
+		_was_visible = item and item.visible
+	own.process_mode = _process_mode if is_alive else Node.PROCESS_MODE_DISABLED
+	if item:
+		item.visible = is_alive and _was_visible
+	return true
