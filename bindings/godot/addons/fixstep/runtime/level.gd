@@ -4,6 +4,7 @@ extends RefCounted
 ##
 ## In the editor a script without @tool has properties but no methods, so this calls none on bodies, shapes or joints.
 
+const Baking := preload("../baking/baking.gd")
 const Member := preload("member.gd")
 const Properties := preload("properties.gd")
 const Shapes := preload("shapes.gd")
@@ -35,7 +36,7 @@ func _init(key: int = 0) -> void:
 
 
 static func takes_part(node: Node) -> bool:
-	return node is FixstepObject2D or node is FixstepJoint2D or HOOKS.any(node.has_method)
+	return node is FixstepObject2D or node is FixstepJoint2D or HOOKS.any(node.has_method) or Baking.makes_bodies(node)
 
 
 static func world_of(node: Node) -> FixstepWorld2D:
@@ -122,10 +123,18 @@ func _add(node: Node, label: String, placement: FixPlacement, is_root: bool) -> 
 	if node is FixstepObject2D:
 		_read_object(member, node as FixstepObject2D)
 	elif node.has_method(&"_fixstep_bodies") and Shapes.can_call(node):
-		member.bodies.assign(node.call(&"_fixstep_bodies", placement))
-		for index in member.bodies.size():
-			var name := "%s:%d" % [label, index]
-			member.bodies[index].merge({"name": name, "key": key_of(name)})
+		_take_bodies(member, node.call(&"_fixstep_bodies", placement))
+	elif Baking.makes_bodies(node):
+		var baking := Baking.new(node, placement)
+		problems.append_array(baking.problems)
+		_take_bodies(member, baking.bodies())
+
+
+func _take_bodies(member: Member, bodies: Array) -> void:
+	member.bodies.assign(bodies)
+	for index in bodies.size():
+		var name := "%s:%d" % [member.label, index]
+		member.bodies[index].merge({"name": name, "key": key_of(name)})
 
 
 func _read_object(member: Member, object: FixstepObject2D) -> void:

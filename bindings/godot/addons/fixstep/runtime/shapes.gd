@@ -2,6 +2,8 @@
 extends RefCounted
 ## Reads the shapes under one body into definitions.
 
+const Baking := preload("../baking/baking.gd")
+
 const SKEWED := "It is skewed, or is rotated under a parent whose x and y scales differ. A body cannot have that form."
 
 var definitions: Array[Dictionary] = []
@@ -20,7 +22,7 @@ func _init(root: Node, scale: FixVec2) -> void:
 
 static func can_call(node: Node) -> bool:
 	var script: Script = node.get_script()
-	return not Engine.is_editor_hint() or script.is_tool()
+	return not Engine.is_editor_hint() or (script != null and script.is_tool())
 
 
 func _walk(node: Node, placement: FixPlacement) -> void:
@@ -29,6 +31,10 @@ func _walk(node: Node, placement: FixPlacement) -> void:
 		own = _read(node as FixstepShape2D, placement)
 	elif node.has_method(&"_fixstep_shapes") and can_call(node):
 		own.assign(node.call(&"_fixstep_shapes", placement))
+	elif Baking.is_baked(node):
+		var baking := Baking.new(node, placement)
+		problems.append_array(baking.problems)
+		own = baking.shapes()
 	for definition in own:
 		definitions.append(definition)
 		nodes.append(node)
