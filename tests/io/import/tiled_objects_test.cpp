@@ -32,6 +32,12 @@ TEST(TiledObjects, EachKindHasItsShape) {
   EXPECT_TRUE(level.shapes("#9").empty() && level.shapes("sign").empty());
 }
 
+TEST(TiledObjects, EveryBodyGetsANameOfItsOwn) {
+  const Level level{map_of(objects(R"(<object id="1" name="C#"/><object id="2" name="C#"/><object id="3" type="Coin"/>
+    <object/><object/>)"))};
+  for (const char* name : {"C#", "C##2", "Coin#3", "#", "##2"}) EXPECT_TRUE(level.has(name)) << name;
+}
+
 TEST(TiledObjects, NumbersNeverPassThroughAFloat) {
   // A double has too few digits for the last of these.
   const Level level{map_of(objects(R"(<object name="a" x="9000000.00000000023" y="1e-1"><point/></object>)"))};

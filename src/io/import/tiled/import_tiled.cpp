@@ -197,9 +197,8 @@ class MapImporter {
     body.position = maker_.oriented(layer.offset + object.position + rotation_by(object.degrees).rotate(center));
     if (const Fixed angle = radians(options_.y_down ? object.degrees : -object.degrees); angle != 0) body.angle = angle;
     body.shapes = std::move(shapes);
-    body.name = object.name;
-    if (object.name.empty() || scene_->has_name(object.name))
-      body.name = (object.name.empty() ? object.class_name : object.name) + "#" + object.id;
+    body.name = object.name.empty() ? object.class_name : object.name;
+    if (object.name.empty() || scene_->has_name(object.name)) body.name->append("#").append(object.id);
     object.node.blame(object.label(), [&] { add_body(std::move(body)); });
   }
 
@@ -276,10 +275,9 @@ class MapImporter {
   void add_body(BodyDef body) {
     *body.position /= options_.pixels_per_unit;
     for (Shape& shape : *body.shapes) divide_lengths(shape, options_.pixels_per_unit);
-    // Objects come with their IDs, and tile layers and the objects of old maps are counted.
-    const std::string stem = body.name->ends_with('#') ? *body.name : *body.name + "#";
-    while (body.name->ends_with('#') || scene_->has_name(*body.name))
-      body.name = stem + std::to_string(2 + namesakes_[stem]++);
+    // Tile layers, and the objects of old maps, have no ID to tell namesakes apart.
+    const std::string stem = *body.name;
+    while (scene_->has_name(*body.name)) body.name = stem + "#" + std::to_string(2 + namesakes_[stem]++);
     scene_->add(body);
   }
 
