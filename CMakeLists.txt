@@ -25,7 +25,7 @@ add_library(fixstep_internals INTERFACE)
 target_include_directories(fixstep_internals INTERFACE "${PROJECT_SOURCE_DIR}/include" "${PROJECT_SOURCE_DIR}/src")
 target_link_libraries(fixstep_internals INTERFACE fixstep_xxhash fixstep_highway Threads::Threads)
 
-set(FIXSTEP_CORE_FOLDERS base math geometry state broadphase dynamics world drivers tiles)
+set(FIXSTEP_CORE_FOLDERS base math geometry geometry3d state broadphase dynamics world drivers tiles)
 fixstep_add_library(core FOLDERS ${FIXSTEP_CORE_FOLDERS})
 # GCC packs the x and y of scalar code into vectors, and then stalls on the stores that it has just made.
 target_compile_options(fixstep_core PRIVATE $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-fno-tree-slp-vectorize>)

@@ -15,6 +15,7 @@ CORE = """
     src/base/{containers,reflect,simd,tasks}
     src/math
     src/geometry
+    src/geometry3d
     src/state src/state/{fields,bodies,contacts,forces,joints,particles}
     src/broadphase
     src/dynamics/step

@@ -7,6 +7,7 @@
 
 #include "fixstep/quaternion.hpp"
 #include "fixstep/shapes.hpp"
+#include "fixstep/volumes.hpp"
 
 namespace fixstep {
 
@@ -128,6 +129,9 @@ struct BodyDef {
   Setting<Quaternion> orientation{};  ///< How a ball is turned in space, to draw its markings. It is normalized.
   /// For a static or kinematic body: where it meets a ball, as a height above the cloth in that ball's radii.
   Setting<Fixed> nose_height{};
+  Setting<std::vector<Volume>> volumes{};  ///< Shapes in three dimensions, which queries see and contacts do not.
+  /// Turns the volumes about the body's origin, before `angle` turns them about the vertical. It is normalized.
+  Setting<Quaternion> tilt{};
   bool operator==(const BodyDef&) const = default;
 };
 
@@ -143,6 +147,7 @@ struct BodyState {
   bool asleep = false;        ///< Whether steps skip it until something wakes it. False for a static body.
   Vec2 roll{};                ///< A ball's angular velocity about x and y.
   Quaternion orientation{};   ///< How a ball is turned in space, by its roll and its side spin together.
+  Quaternion tilt{};          ///< How the volumes are turned before `angle` turns them. Only commands change it.
   bool operator==(const BodyState&) const = default;
 };
 

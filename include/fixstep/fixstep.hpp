@@ -13,6 +13,7 @@
 #include "fixstep/profile.hpp"
 #include "fixstep/quaternion.hpp"
 #include "fixstep/queries.hpp"
+#include "fixstep/queries3d.hpp"
 #include "fixstep/random.hpp"
 #include "fixstep/shots.hpp"
 #include "fixstep/spatial_index.hpp"

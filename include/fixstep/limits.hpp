@@ -10,7 +10,8 @@ namespace fixstep::limits {
 
 inline constexpr Fixed coordinate = 10'000'000;  ///< A body that gets here is ejected.
 inline constexpr Fixed min_size = Fixed::ratio(1, 1000);
-inline constexpr Fixed max_size = 100'000;  ///< Also bounds shape offsets, points and joint anchors.
+inline constexpr Fixed max_size = 100'000;           ///< Also bounds shape offsets, points and joint anchors.
+inline constexpr Fixed heightmap_width = 1'000'000;  ///< From the first sample to the last, along x or y.
 inline constexpr Fixed speed = 100'000;
 inline constexpr Fixed spin = 10'000;       ///< Radians per second.
 inline constexpr Fixed roll = 200'000'000;  ///< Of a ball. The speed that it gives the surface stops at `speed`.
@@ -32,8 +33,14 @@ inline constexpr uint32_t joints = 1'000'000;
 inline constexpr uint32_t shapes_per_body = 1024;
 inline constexpr uint32_t polygon_points = 32;
 inline constexpr uint32_t chain_points = 65'536;
-inline constexpr uint32_t path_points = 64;       ///< In a MoveAlong.
-inline constexpr uint32_t vertices = 8'000'000;   ///< In a world or a scene. A circle, box or capsule counts as one.
+inline constexpr uint32_t path_points = 64;      ///< In a MoveAlong.
+inline constexpr uint32_t vertices = 8'000'000;  ///< In a world or a scene. A circle, box or capsule counts as one.
+inline constexpr uint32_t volumes_per_body = 1024;
+inline constexpr uint32_t hull_points = 4096;  ///< In a ConvexHull.
+inline constexpr uint32_t mesh_points = 3'000'000;
+inline constexpr uint32_t mesh_triangles = 2'000'000;
+inline constexpr uint32_t heightmap_side = 16'385;  ///< Samples in a row or a column.
+inline constexpr uint32_t heightmap_samples = 4097 * 4097;
 inline constexpr uint32_t particles = 1'000'000;  ///< In a world, counting the slots of removed ones.
 inline constexpr uint32_t links = 4'000'000;
 inline constexpr uint32_t particle_systems = 4096;

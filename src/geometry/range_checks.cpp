@@ -44,6 +44,12 @@ void require_name(std::string_view name) {
   if (name.find('\0') != std::string_view::npos) throw Error(ErrorCode::InvalidValue, "name", "holds a zero character");
 }
 
+void require_rotation(std::string_view field, const Quaternion& rotation, Fixed limit) {
+  for (const Fixed part : {rotation.x, rotation.y, rotation.z, rotation.w}) require_within(field, part, limit);
+  if (rotation == Quaternion{0, 0, 0, 0})
+    throw Error(ErrorCode::InvalidValue, std::string(field), "is all zeros, which is no rotation");
+}
+
 void require_count(std::string_view field, size_t count, size_t low, size_t high) {
   if (count >= low && count <= high) return;
   refuse(count > high ? ErrorCode::LimitExceeded : ErrorCode::OutOfRange, field, std::to_string(count),

@@ -4,7 +4,7 @@
 #include <string_view>
 
 #include "fixstep/error.hpp"
-#include "fixstep/vec2.hpp"
+#include "fixstep/quaternion.hpp"
 
 namespace fixstep::detail {
 
@@ -23,6 +23,13 @@ inline void require_within(std::string_view field, Vec2 value, Fixed limit) {
   require_within(field, value.y, limit);
 }
 
+inline void require_within(std::string_view field, const Vec3& value, Fixed limit) {
+  require_within(field, value.xy(), limit);
+  require_within(field, value.z, limit);
+}
+
+/// No part may exceed `limit`, and not all may be zero.
+void require_rotation(std::string_view field, const Quaternion& rotation, Fixed limit);
 void require_count(std::string_view field, size_t count, size_t low, size_t high);
 bool is_utf8(std::string_view text);
 /// Files hold names as JSON text, in which other bytes than UTF-8 would not survive.

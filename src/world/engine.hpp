@@ -9,6 +9,7 @@
 #include "world/particle_stage.hpp"
 #include "world/queries/particle_query_cache.hpp"
 #include "world/queries/query_cache.hpp"
+#include "world/queries/volume_cache.hpp"
 #include "world/state.hpp"
 
 namespace fixstep::detail {
@@ -29,6 +30,7 @@ struct Engine {
   NonMovingIndex non_moving;
   mutable QueryCache query_cache;
   mutable ParticleQueryCache particle_queries;
+  mutable VolumeCache volume_cache;
   Waker waker;  ///< For commands.
   std::unique_ptr<Pipeline> pipeline;
   ParticleStage particle_stage;

@@ -33,6 +33,7 @@ void restore_state(World& world, const State& state) {
   engine.vertex_ceiling = limits::vertices;
   engine.timing = Timing{state.settings};
   engine.query_cache.invalidate_all();
+  engine.volume_cache.invalidate_all();
   engine.particle_queries.invalidate_all();
   notify(engine, [&](Observer& observer) { observer.on_restore(world); });
 }

@@ -47,6 +47,7 @@ void simulate(Engine& engine) {
   try {
     engine.pipeline->step(engine.timing, engine.workers, engine.pair_filter, profiler);
     engine.query_cache.invalidate_all();
+    engine.volume_cache.invalidate_moving();
     engine.particle_stage.run(engine);
     lap(profiler, &StepProfile::particles_ns);
     if (!engine.state.moves.rows.empty()) advance_moves(engine);
@@ -76,6 +77,7 @@ uint64_t coast(World& world, uint64_t most) {
   const uint64_t ticks = engine.pipeline->coast(engine.timing, engine.workers, most);
   state.tick += ticks;
   engine.query_cache.invalidate_all();
+  engine.volume_cache.invalidate_moving();
   return ticks;
 }
 
@@ -83,6 +85,7 @@ FIXSTEP_RARE void drop_unfinished_work(Engine& engine) {
   engine.has_unfinished_work = true;
   engine.pipeline = std::make_unique<Pipeline>(engine.state, engine.non_moving);
   engine.query_cache.invalidate_all();
+  engine.volume_cache.invalidate_all();
   engine.non_moving = {};
   const Bodies& bodies = engine.state.bodies;
   for (uint32_t slot = 0; slot < bodies.slots(); ++slot) {

@@ -100,6 +100,11 @@ class Digest {
   void add(T value) { sum_ = digest_of(sum_, value, 0); }
   void add(Fixed value) { add(value.raw()); }
   void add(Vec2 value) { sum_ = digest_of(sum_, value.x.raw(), value.y.raw()); }
+  void add(const Vec3& value) { sum_ = digest_of(sum_, value.x.raw(), value.y.raw(), value.z.raw()); }
+  template <Shared T>
+  void add(const T& value) {
+    add(value.hash());
+  }
   void add(const Quaternion& value) {
     sum_ = digest_of(sum_, value.x.raw(), value.y.raw(), value.z.raw(), value.w.raw());
   }

@@ -27,6 +27,7 @@ struct FieldRange {
   [[nodiscard]] constexpr bool bounded() const { return low != Fixed::min() || high != Fixed::max(); }
   [[nodiscard]] constexpr bool contains(Fixed value) const { return value >= low && value <= high; }
   [[nodiscard]] constexpr bool contains(Vec2 value) const { return contains(value.x) && contains(value.y); }
+  [[nodiscard]] constexpr bool contains(const Vec3& value) const { return contains(value.xy()) && contains(value.z); }
   [[nodiscard]] constexpr bool contains(const Quaternion& value) const {
     return contains(Vec2{value.x, value.y}) && contains(Vec2{value.z, value.w});
   }
@@ -107,6 +108,10 @@ concept Record = requires {
   Schema<T>::fields;
 };
 
+/// A large value that never changes, such as a mesh. Its copies share their contents, and its `hash()` stands for them.
+template <class T>
+concept Shared = Schema<T>::shared;
+
 /// Initializes any one member of an aggregate. It is never evaluated.
 template <size_t>
 struct AnyValue {
@@ -164,6 +169,12 @@ constexpr bool is_enumerator() {
   struct DerivedMembers<Type> {                              \
     using Self = Type;                                       \
     static constexpr auto fields = list_fields(__VA_ARGS__); \
+  }
+#define FIXSTEP_SHARED(Type, text)                 \
+  template <>                                      \
+  struct Schema<Type> {                            \
+    static constexpr std::string_view name = text; \
+    static constexpr bool shared = true;           \
   }
 #define FIXSTEP_ENUM(Type, ...)                                                                     \
   template <>                                                                                       \

@@ -51,7 +51,7 @@ void checking(const std::string& place, Check check) {
 void check_traits_in_use(const Tables& tables, uint32_t slots, uint64_t most_vertices) {
   if (tables.body_traits.size() != slots) throw Error(ErrorCode::BadFile, "body_traits", "has the wrong length");
   std::vector<uint64_t> vertices{0};
-  for (const Traits& traits : tables.traits) vertices.push_back(vertices_in(traits.shapes));
+  for (const Traits& traits : tables.traits) vertices.push_back(vertices_in(traits));
   uint64_t total = 0;
   for (const uint32_t place : tables.body_traits) {
     if (place >= vertices.size()) throw Error(ErrorCode::BadFile, "body_traits", "names traits that do not exist");
@@ -95,7 +95,7 @@ std::vector<uint8_t> encode_state(const State& state) { return encode(state, lis
 uint64_t vertices_in(const State& state) {
   uint64_t count = 0;
   for (const uint32_t archetype : state.bodies.archetype) {
-    if (archetype != none) count += vertices_in(state.bodies.archetypes[archetype].traits.shapes);
+    if (archetype != none) count += vertices_in(state.bodies.archetypes[archetype].traits);
   }
   return count;
 }

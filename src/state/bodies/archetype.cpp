@@ -6,6 +6,7 @@
 #include "geometry/mass.hpp"
 #include "geometry/outline.hpp"
 #include "geometry/range_checks.hpp"
+#include "state/bodies/body_volumes.hpp"
 
 namespace fixstep::detail {
 namespace {
@@ -227,6 +228,7 @@ Archetype::Archetype(Traits given, const Timing& timing)
   set_inertia(*this, set_ground_contact(*this, mass_data.gyration));
   set_drag(*this, timing);
   set_settle_speed(*this);
+  if (!traits.volumes.empty()) volumes = std::make_shared<const BodyVolumes>(traits);
 }
 
 HotData HotData::of(const Archetype& archetype) {

@@ -18,6 +18,7 @@ namespace fixstep::detail {
 /// name of one in BodyDef is set from it and takes its range, and its initial value here is that key's default.
 struct Traits {
   std::vector<Shape> shapes;
+  std::vector<Volume> volumes;
   Fixed mass = 1;
   Setting<Fixed> density;  ///< If it is set, the shapes give the mass, and `mass` is unused.
   Setting<Fixed> inertia;
@@ -100,7 +101,8 @@ FIXSTEP_RECORD(Traits, "traits",
   FIXSTEP_FIELD(ground_contact),
   FIXSTEP_FIELD(ball),
   FIXSTEP_FIELD(held_roll).within(limits::roll),
-  FIXSTEP_FIELD(nose_height));
+  FIXSTEP_FIELD(nose_height),
+  FIXSTEP_FIELD(volumes));
 // clang-format on
 
 /// How the step moves a body: its `type`, `response` and `frozen` combined. A Mover has the response slide or bounce.
@@ -129,6 +131,7 @@ struct Timing {
 inline constexpr Fixed default_settle_speed = Fixed::ratio(1, 100);
 
 struct Archetype;
+struct BodyVolumes;
 
 /// One convex piece of an enabled shape, such as a segment of a chain. Its hull is relative to the center of mass.
 struct ConvexChild {
@@ -216,6 +219,7 @@ struct Archetype {
   int64_t ground_radius = 0;
   int64_t inverse_ground_radius = 0;  ///< In Q12.52.
   int64_t max_roll = 0;
+  std::shared_ptr<const BodyVolumes> volumes;  ///< Null if it has none.
   uint64_t digest = 0;
   Traits traits;
 };

@@ -43,6 +43,7 @@ struct Bodies {
   std::vector<uint8_t> tugged_ticks;
   SparseColumn<Vec2> roll;  ///< These two are only for balls.
   SparseColumn<Quaternion> orientation;
+  SparseColumn<Quaternion> tilt;
   /// Reused last in, first out.
   std::vector<uint32_t> free_slots;
   /// Removed since the last step. They keep their key, serial and archetype for that step's events, then become free.
@@ -159,7 +160,8 @@ FIXSTEP_RECORD(Bodies, "bodies",
   FIXSTEP_COLUMN(refinement),
   FIXSTEP_COLUMN(tugged_ticks),
   FIXSTEP_COLUMN(roll).within(limits::roll),
-  FIXSTEP_COLUMN(orientation).within(Fixed::ratio(1001, 1000)));
+  FIXSTEP_COLUMN(orientation).within(Fixed::ratio(1001, 1000)),
+  FIXSTEP_COLUMN(tilt).within(Fixed::ratio(1001, 1000)));
 
 FIXSTEP_DERIVED(Bodies,
   FIXSTEP_COLUMN(archetype),

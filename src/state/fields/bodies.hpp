@@ -2,6 +2,7 @@
 
 #include "fixstep/body.hpp"
 #include "state/fields/shapes.hpp"
+#include "state/fields/volumes.hpp"
 
 // The field lists of fixstep/body.hpp. A field of BodyDef is copied to and from the field of the same name in Traits
 // (state/bodies/archetype.hpp) or in BodyState, and a field of BodyState to and from that column of Bodies.
@@ -74,7 +75,9 @@ FIXSTEP_RECORD(BodyDef, "body",
   FIXSTEP_FIELD(ball),
   FIXSTEP_FIELD(roll).within(limits::roll),
   FIXSTEP_FIELD(orientation).within(2),
-  FIXSTEP_FIELD(nose_height).between(limits::min_nose_height, limits::max_nose_height));
+  FIXSTEP_FIELD(nose_height).between(limits::min_nose_height, limits::max_nose_height),
+  FIXSTEP_FIELD(volumes).between(0, limits::volumes_per_body),
+  FIXSTEP_FIELD(tilt).within(2));
 
 FIXSTEP_RECORD(BodyState, "body_state",
   FIXSTEP_FIELD(position),
@@ -86,7 +89,8 @@ FIXSTEP_RECORD(BodyState, "body_state",
   FIXSTEP_FIELD(enabled),
   FIXSTEP_FIELD(asleep),
   FIXSTEP_FIELD(roll),
-  FIXSTEP_FIELD(orientation));
+  FIXSTEP_FIELD(orientation),
+  FIXSTEP_FIELD(tilt));
 
 FIXSTEP_RECORD(BodyRef, "body_ref", FIXSTEP_FIELD(body), FIXSTEP_FIELD(key));
 // clang-format on

@@ -39,6 +39,7 @@ struct Draft {
     for_each_shared_field(traits, def, overwrite);
     for_each_shared_field(state, def, overwrite);
     if (def.orientation) state.orientation = normalized(*def.orientation);
+    if (def.tilt) state.tilt = normalized(*def.tilt);
     if (def.shape) traits.shapes.assign(1, Shape{*def.shape});
     if (def.inertia || def.gyration_radius || def.inertia_from_shapes.value_or(false)) {
       traits.inertia = def.inertia;
@@ -113,6 +114,11 @@ void note_woken(Engine& engine, std::span<const uint32_t> woken) {
   for (const uint32_t slot : woken) engine.query_cache.invalidate(slot);
 }
 
+void invalidate_queries(Engine& engine, uint32_t slot) {
+  engine.query_cache.invalidate(slot);
+  engine.volume_cache.invalidate(slot, engine.state.bodies.slots());
+}
+
 /// Wakes the sleeping bodies near a body. Before the first step nothing sleeps, so building a level skips the search.
 void disturb_surroundings(Engine& engine, uint32_t slot) {
   if (!engine.state.bodies.has(slot, body_flag::enabled) || engine.state.tick == 0) return;
@@ -129,7 +135,7 @@ void lift(Engine& engine, uint32_t slot) {
   });
   engine.non_moving.remove(slot);
   engine.state.bodies.open_dormant(slot);
-  engine.query_cache.invalidate(slot);
+  invalidate_queries(engine, slot);
 }
 
 /// The reverse of `lift`: writes the state into an open slot whose archetype is set, closes it and indexes the body.
@@ -145,7 +151,7 @@ void put_down(Engine& engine, uint32_t slot, const BodyState& state, uint8_t fla
   const bool is_static = bodies.archetype_of(slot).motion_type == MotionType::Static;
   bodies.close(slot, state.enabled && !is_static);
   if (state.enabled && is_static) engine.non_moving.add(bodies, slot);
-  engine.query_cache.invalidate(slot);
+  invalidate_queries(engine, slot);
   disturb_surroundings(engine, slot);
 }
 
@@ -188,12 +194,23 @@ uint64_t vertices_in(const std::vector<Shape>& shapes) {
   return count;
 }
 
+uint64_t vertices_in(const std::vector<Volume>& volumes) {
+  uint64_t count = 0;
+  for (const Volume& volume : volumes) {
+    const auto* hull = std::get_if<ConvexHull>(&volume.geometry);
+    count += hull != nullptr ? hull->points.size() : 1;
+  }
+  return count;
+}
+
+uint64_t vertices_in(const Traits& traits) { return vertices_in(traits.shapes) + vertices_in(traits.volumes); }
+
 void require_room_for_vertices(Engine& engine, uint64_t more) {
   if (more == 0 || engine.vertex_ceiling + more <= limits::vertices) return;
   const Bodies& bodies = engine.state.bodies;
   engine.vertex_ceiling = 0;
   for (uint32_t slot = 0; slot < bodies.slots(); ++slot) {
-    if (bodies.archetype[slot] != none) engine.vertex_ceiling += vertices_in(bodies.archetype_of(slot).traits.shapes);
+    if (bodies.archetype[slot] != none) engine.vertex_ceiling += vertices_in(bodies.archetype_of(slot).traits);
   }
   if (engine.vertex_ceiling + more <= limits::vertices) return;
   throw Error(ErrorCode::LimitExceeded, "shapes",
@@ -211,7 +228,7 @@ uint64_t check_new_body(const Engine& engine, const BodyDef& def) {
       std::any_of(traits.shapes.begin(), traits.shapes.end(), is_chain)) {
     [[maybe_unused]] const Archetype trial{traits, engine.timing};
   }
-  return vertices_in(traits.shapes);
+  return vertices_in(traits);
 }
 
 BodyId add_body(Engine& engine, const BodyDef& def) {
@@ -219,7 +236,7 @@ BodyId add_body(Engine& engine, const BodyDef& def) {
   require_room(bodies);
   require_unique(bodies, def, none);
   const Draft draft = new_draft(engine.state.settings, def);
-  const uint64_t vertices = vertices_in(draft.traits.shapes);
+  const uint64_t vertices = vertices_in(draft.traits);
   require_room_for_vertices(engine, vertices);
   const uint32_t archetype = bodies.archetypes.acquire(draft.traits, engine.timing);
   engine.vertex_ceiling += vertices;
@@ -237,8 +254,8 @@ void change_body(Engine& engine, uint32_t slot, const BodyDef& changes) {
   Draft draft{bodies.archetype_of(slot).traits, bodies.state(slot)};
   draft.take(changes);
   draft.settle_velocities();
-  const uint64_t before = vertices_in(bodies.archetype_of(slot).traits.shapes);
-  const uint64_t more = std::max(vertices_in(draft.traits.shapes), before) - before;
+  const uint64_t before = vertices_in(bodies.archetype_of(slot).traits);
+  const uint64_t more = std::max(vertices_in(draft.traits), before) - before;
   require_room_for_vertices(engine, more);
   const uint32_t archetype = bodies.archetypes.acquire(draft.traits, engine.timing);
   engine.vertex_ceiling += more;

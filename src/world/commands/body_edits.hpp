@@ -15,6 +15,8 @@ bool gives_density(const BodyDef& def);
 /// The number of vertices, as limits::vertices counts them.
 uint64_t vertices_in(const Geometry& geometry);
 uint64_t vertices_in(const std::vector<Shape>& shapes);
+uint64_t vertices_in(const std::vector<Volume>& volumes);
+uint64_t vertices_in(const Traits& traits);
 /// Throws Error if `more` further vertices would take the world past limits::vertices.
 void require_room_for_vertices(Engine& engine, uint64_t more);
 BodyId add_body(Engine& engine, const BodyDef& def);

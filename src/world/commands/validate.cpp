@@ -50,6 +50,10 @@ void check_after_ranges(const BodyDef& body) {
   refuse_if(body.inertia && body.gyration_radius, "gyration_radius", "give inertia or gyration_radius, not both");
 }
 
+void check_after_ranges(const ConvexHull& hull) {
+  for_each_named("points", hull.points, [](const Vec3& point) { require_within("", point, limits::max_size); });
+}
+
 void check_after_ranges(const Bounds& bounds) {
   refuse_if(bounds.min.x > bounds.max.x || bounds.min.y > bounds.max.y, "max", "must not be less than min");
 }
@@ -106,6 +110,12 @@ void check_after_ranges(const PlaceParticles& command) { require_each_within(com
 template <Record T>
 void check_whole(const T& record);
 
+/// Its constructor has checked its contents.
+template <Shared T>
+void check_whole(const T& shared) {
+  if (shared == T{}) throw Error(ErrorCode::InvalidValue, "", "the " + std::string(Schema<T>::name) + " is empty");
+}
+
 template <class... T>
 void check_whole(const std::variant<T...>& value) {
   check_before_ranges(value);
@@ -144,9 +154,10 @@ void check_field([[maybe_unused]] const T& value) {
   } else if constexpr (range.bounded() && std::same_as<T, Vec2>) {
     require_range(name, value.x, range.low, range.high);
     require_range(name, value.y, range.low, range.high);
+  } else if constexpr (range.bounded() && std::same_as<T, Vec3>) {
+    for (const Fixed part : {value.x, value.y, value.z}) require_range(name, part, range.low, range.high);
   } else if constexpr (std::same_as<T, Quaternion>) {
-    for (const Fixed part : {value.x, value.y, value.z, value.w}) require_range(name, part, range.low, range.high);
-    refuse_if(value == Quaternion{0, 0, 0, 0}, name.data(), "is all zeros, which is no rotation");
+    require_rotation(name, value, range.high);
   } else if constexpr (range.bounded() && std::is_unsigned_v<T>) {
     require_count_in(name, value, range);
   } else if constexpr (range.bounded()) {
@@ -165,6 +176,7 @@ void check_whole(const T& record) {
 
 void validate(const WorldSettings& settings) { check_whole(settings); }
 void validate(const BodyDef& body) { check_whole(body); }
+void validate(const Geometry3D& geometry) { check_whole(geometry); }
 void validate(const TableDef& table) { check_whole(table); }
 void validate(const JointDef& joint) { check_whole(joint); }
 void validate(const ParticleSystemDef& system) { check_whole(system); }

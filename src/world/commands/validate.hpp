@@ -8,6 +8,7 @@ namespace fixstep::detail {
 
 void validate(const WorldSettings& settings);
 void validate(const BodyDef& body);
+void validate(const Geometry3D& geometry);
 void validate(const TableDef& table);
 void validate(const JointDef& joint);
 void validate(const ParticleSystemDef& system);

@@ -32,10 +32,15 @@ class ChildFilter {
 
   [[nodiscard]] bool sees(const FoundChild& found) const {
     const ConvexChild& child = *found.child;
-    if ((child.category & filter_.mask) == 0 || (child.sensor && !sensors_) || found.slot == ignored_) return false;
-    if (filter_.scope != 0 && child.body->traits.scope != 0 && child.body->traits.scope != filter_.scope) return false;
-    return !filter_.accept || filter_.accept(ref(found));
+    return passes(found.slot, child.category, child.sensor, child.scope) &&
+           (!filter_.accept || filter_.accept(ref(found)));
   }
+  /// All of the filter but `accept`.
+  [[nodiscard]] bool passes(uint32_t slot, uint32_t category, bool sensor, uint32_t scope) const {
+    if ((category & filter_.mask) == 0 || (sensor && !sensors_) || slot == ignored_) return false;
+    return filter_.scope == 0 || scope == 0 || scope == filter_.scope;
+  }
+  [[nodiscard]] bool accepts(const ShapeRef& shape) const { return !filter_.accept || filter_.accept(shape); }
 
   [[nodiscard]] const Bodies& bodies() const { return bodies_; }
   [[nodiscard]] Pose pose(const FoundChild& found) const { return bodies_.pose(found.slot); }

@@ -1,0 +1,76 @@
+#pragma once
+
+#include "geometry3d/triangle.hpp"
+
+// Casts at a surface of triangles: a MeshData or a HeightmapData.
+namespace fixstep::detail::space {
+
+/// The first contact that `cast(corners, limit)` finds among the triangles along a sweep. In overlap it is the deepest,
+/// and a tie goes to the earlier triangle.
+template <class Surface, class Cast>
+std::optional<Contact3> first_contact(const Surface& surface, const BoxSweep& sweep, int64_t limit, Wanted wanted,
+                                      Cast cast) {
+  std::optional<Contact3> first;
+  surface.trace(sweep, limit, [&](const Corners& triangle, uint32_t number) {
+    const std::optional<Contact3> contact = cast(triangle, limit);
+    if (!contact || !sweep.meets(bounds_of(triangle), contact->distance)) return true;
+    if (first && std::pair{first->distance, first->triangle} < std::pair{contact->distance, number}) return true;
+    first = contact;
+    first->triangle = number;
+    // A contact is moved to an end of the path from up to the slack away.
+    limit = std::min(limit, std::max<int64_t>(first->distance, 0) + 2 * touch_slack);
+    return wanted == Wanted::Best || first->distance == 0;
+  });
+  return first;
+}
+
+template <class Surface>
+std::optional<Contact3> first_crossing(const Surface& surface, const Path& ray, int64_t limit, Wanted wanted) {
+  const TriangleRay sheared(ray);
+  return first_contact(surface, {ray}, limit, wanted,
+                       [&](const Corners& triangle, int64_t /*limit*/) { return sheared.cast(triangle); });
+}
+
+template <class Surface>
+std::optional<Contact3> cast_ray_at_surface(const Surface& surface, const Path& ray, int64_t limit, Grazes grazes,
+                                            Wanted wanted) {
+  const std::optional<Contact3> first = first_crossing(surface, ray, limit, wanted);
+  if (!first || first->distance != 0 || grazes == Grazes::Hit) return first;
+  // A ray that starts on an edge may enter one face's plane as it leaves another's. It drives into a valley, but leaves
+  // a ridge. A ray from just outside the edge tells which.
+  constexpr int64_t near = 1 << 20;
+  const Path back{ray.at(near), -ray.direction, 2 * near};
+  const std::optional<Contact3> left = first_crossing(surface, back, back.reach(), Wanted::Best);
+  if (!left || abs64(left->distance - near) > near / 2) return first;
+  const Raw3 outward = components(first->normal) / 4 + components(left->normal) / 4;
+  const Unit3 lift = max_norm(outward) < near ? left->normal : polar(outward).direction;
+  const Path lifted{ray.from + along(lift, 8 * touch_slack), ray.direction, std::max(ray.length, near)};
+  const std::optional<Contact3> next = first_crossing(surface, lifted, std::max(limit, near), Wanted::Best);
+  return next && next->distance <= near ? first : next;
+}
+
+template <class Surface>
+std::optional<Contact3> cast_probe_at_surface(const Surface& surface, const Probe& probe, const Path& path,
+                                              int64_t limit, Wanted wanted) {
+  const Convex3& shape = probe.shape;
+  const bool is_point = shape.flat && is_zero(shape.half);
+  std::optional<Contact3> first;
+  if (!is_point) {
+    first = first_contact(surface, probe.sweep(path), limit, wanted, [&](const Corners& triangle, int64_t within) {
+      return cast_probe(triangle, probe, path, within, wanted);
+    });
+  }
+  if (!shape.flat || path.length == 0) return first;
+  // A probe with no thickness could graze the triangles on both sides of an edge, so its corners are cast as rays.
+  const Raw3 origin;
+  for (const Raw3& corner : is_point ? std::span{&origin, 1} : shape.points) {
+    const Path ray{path.from + probe.turn.turn(corner), path.direction, path.length};
+    const std::optional<Contact3> hit = cast_ray_at_surface(surface, ray, limit, Grazes::Miss, wanted);
+    if (!hit || (first && first->distance <= hit->distance + touch_slack)) continue;
+    first = hit;
+    first->point = ray.at(hit->distance);
+  }
+  return first;
+}
+
+}  // namespace fixstep::detail::space

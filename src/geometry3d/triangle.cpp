@@ -1,0 +1,70 @@
+#include "geometry3d/triangle.hpp"
+
+#include "geometry3d/convex_cast.hpp"
+
+namespace fixstep::detail::space {
+namespace {
+
+/// Whether a point of a triangle's plane is inside, and clear of the edges.
+bool is_well_inside(const Corners& triangle, const Raw3& normal, const Raw3& point) {
+  const Flattening flat{normal};
+  const Vec a = flat(triangle[0] - point);
+  const Vec b = flat(triangle[1] - point);
+  const Vec c = flat(triangle[2] - point);
+  const auto clear = [](Vec from, Vec to) { return cross_wide(from, to) > 2 * touch_slack * sum_norm(to - from); };
+  return clear(a, b) && clear(b, c) && clear(c, a);
+}
+
+std::optional<Contact3> cast_at_convex(const Corners& triangle, const Probe& probe, const Path& path, int64_t limit,
+                                       Wanted wanted) {
+  const Bounds3 box = bounds_of(triangle);
+  const Raw3 center = box.center();
+  const Corners local{triangle[0] - center, triangle[1] - center, triangle[2] - center};
+  const Convex3 target{.core = Convex3::Core::Points, .bound = sum_norm(box.half()), .points = local};
+  std::optional<Contact3> contact =
+      cast_probe(target, probe, {path.from - center, path.direction, path.length}, limit, wanted);
+  if (contact) contact->point = contact->point + center;
+  return contact;
+}
+
+}  // namespace
+
+TriangleRay::TriangleRay(const Path& ray) : ray_(ray), flat_(-components(ray.direction)), start_(flat_(ray.from)) {
+  const Raw3 direction = components(ray.direction);
+  const Divisor run{abs64(direction.*flat_.dropped)};
+  const Vec rise = direction.*flat_.dropped < 0 ? -flat_(direction) : flat_(direction);
+  slope_ = {run.into(rise.x, unit_bits), run.into(rise.y, unit_bits)};
+}
+
+std::optional<Contact3> TriangleRay::contact(const Corners& triangle, const std::array<Int128, 3>& areas) const {
+  const auto& [a, b, c] = triangle;
+  const Raw3 normal = shrunk(cross_wide(b - a, c - a));
+  if (areas[0] + areas[1] + areas[2] <= 0 || is_zero(normal)) return {};
+  return clip_to_path(ray_, {dot(blend(a, b, c, areas) - ray_.from, ray_.direction), polar(normal).direction});
+}
+
+std::optional<Contact3> cast_probe(const Corners& triangle, const Probe& probe, const Path& path, int64_t limit,
+                                   Wanted wanted) {
+  const auto& [a, b, c] = triangle;
+  const Raw3 area = shrunk(cross_wide(b - a, c - a));
+  if (is_zero(area)) return cast_at_convex(triangle, probe, path, limit, wanted);
+
+  // The plane alone settles most triangles: the probe stays clear of it, or lands well inside.
+  const Unit3 normal = polar(dot_wide(path.from - a, area) < 0 ? -area : area).direction;
+  const Raw3 lowest = probe.support(-normal, 0);
+  const int64_t height = dot(path.from + lowest - a, normal) - probe.shape.radius;
+  if (is_overlap(height)) return cast_at_convex(triangle, probe, path, limit, wanted);
+  const int64_t closing = path.closing(normal);
+  if (closing <= 0 || height - touch_slack > portion(limit, closing) || path.grazes(height, closing)) return {};
+  const int64_t distance = std::min(quotient(std::max<int64_t>(height, 0), closing, unit_bits), path.reach() + 1);
+  const Raw3 point = path.at(distance) + lowest - along(normal, probe.shape.radius);
+  if (is_well_inside(triangle, area, point)) return clip_to_path(path, {distance, normal, point}, height);
+
+  std::optional<Contact3> contact = cast_at_convex(triangle, probe, path, limit, wanted);
+  // A box that is sunk by a rounding error would else meet the next triangle's inner edge as if it were a wall.
+  if (contact && probe.shape.radius == 0 && height - portion(contact->distance, closing) >= -2 * touch_slack)
+    contact->normal = normal;
+  return contact;
+}
+
+}  // namespace fixstep::detail::space
