@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "io/binary/codec_shared.hpp"
+
 // Values are coded a column at a time: a list of records becomes one column for each field, so that like numbers lie
 // together and pack well. A lone value is a column of one.
 namespace fixstep::detail {
@@ -147,6 +149,8 @@ void write_column(ByteWriter& out, const Written& values) {
     write_records(out, values);
   } else if (layout.form == Form::Table) {
     for (size_t row = 0; row < values.size(); ++row) layout.write_table(out, values[row].address);
+  } else if (layout.form == Form::Shared) {
+    for (size_t row = 0; row < values.size(); ++row) write_shared(out, values[row]);
   } else if (layout.count == nullptr) {
     for (size_t at = 0; at < layout.size; at += layout.item->size) write_column(out, values.part(*layout.item, at));
   } else {
@@ -163,6 +167,8 @@ void read_column(ByteReader& in, const Read& values) {
     read_records(in, values);
   } else if (layout.form == Form::Table) {
     for (size_t row = 0; row < values.size(); ++row) layout.read_table(in, values[row].address);
+  } else if (layout.form == Form::Shared) {
+    for (size_t row = 0; row < values.size(); ++row) read_shared(in, values[row]);
   } else if (layout.count == nullptr) {
     for (size_t at = 0; at < layout.size; at += layout.item->size) read_column(in, values.part(*layout.item, at));
   } else if (layout.form == Form::Text || layout.form == Form::Bytes) {

@@ -51,6 +51,8 @@ bool same_value(ConstRef a, ConstRef b) {
     return std::all_of(layout.members.begin(), layout.members.end(),
                        [&](const Layout::Member& field) { return same_value(a.member(field), b.member(field)); });
   }
+  if (a.is<Mesh>()) return a.as<Mesh>() == b.as<Mesh>();
+  if (a.is<Heightmap>()) return a.as<Heightmap>() == b.as<Heightmap>();
   const size_t count = a.count();
   if (count != b.count()) return false;
   if (layout.form == Form::Variant) return same_value(a.held(), b.held());

@@ -33,6 +33,7 @@ enum class Form : uint8_t {
   Table,  ///< Rows in no particular order, with a coding of their own.
   Variant,
   Record,
+  Shared,  ///< A Mesh or a Heightmap.
 };
 
 struct Layout {
@@ -174,8 +175,8 @@ struct Describe {
     } else if constexpr (std::same_as<T, Vec2>) {
       static_assert(offsetof(T, y) == sizeof(Fixed));
       return with_items({Form::Point, sizeof(T)}, layout_of<Fixed>());
-    } else if constexpr (std::same_as<T, Quaternion>) {
-      static_assert(offsetof(T, w) == 3 * sizeof(Fixed));
+    } else if constexpr (std::same_as<T, Vec3> || std::same_as<T, Quaternion>) {
+      static_assert(offsetof(T, z) == 2 * sizeof(Fixed));
       return with_items({Form::Array, sizeof(T)}, layout_of<Fixed>());
     } else if constexpr (Handle<T>) {
       static_assert(offsetof(T, generation) == sizeof(uint32_t));
@@ -185,6 +186,11 @@ struct Describe {
       return {std::is_signed_v<T> ? Form::Signed : Form::Unsigned, sizeof(T)};
     }
   }
+};
+
+template <Shared T>
+struct Describe<T> {
+  static Layout layout() { return {.form = Form::Shared, .size = sizeof(T), .words = 2, .name = Schema<T>::name}; }
 };
 
 template <class T, size_t Count>

@@ -23,6 +23,10 @@ std::string shown_as(const T& value) {
 }
 
 std::string shown_fields(ConstRef record, std::string text = {}) {
+  if (record.layout.form == Form::Shared) {
+    const uint64_t hash = record.is<Mesh>() ? record.as<Mesh>().hash() : record.as<Heightmap>().hash();
+    text += (text.empty() ? "" : ", ") + ("\"hash\": " + json::quote(json::hash_text(hash)));
+  }
   for (const Layout::Member& field : record.layout.members) {
     if (has_default_value(record, field)) continue;
     text += (text.empty() ? "" : ", ") + json::quote(field.name) + ": " + shown(record.member(field));
@@ -36,7 +40,7 @@ std::string shown_kind(ConstRef variant) { return json::quote(variant.layout.nam
 std::string shown(ConstRef value) {
   const Form form = value.layout.form;
   if (value.layout.scalar() || form == Form::Text) return json::Writer{}.any(value).take();
-  if (form == Form::Record) return shown_fields(value);
+  if (form == Form::Record || form == Form::Shared) return shown_fields(value);
   if (form == Form::Variant) return shown_fields(value.held(), "\"type\": " + shown_kind(value));
   if (form == Form::Optional) return value.count() == 0 ? "null" : shown(value.item(0));
   std::string text;

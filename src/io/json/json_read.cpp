@@ -79,6 +79,20 @@ Whole read_whole(Value value) {
              ErrorCode::OutOfRange);
 }
 
+template <size_t count>
+std::array<Fixed, count> read_numbers(Value value, std::string_view wanted) {
+  value.expect(Kind::Array, wanted);
+  if (const size_t size = value.size(); size != count) {
+    value.fail("must be " + std::string(wanted) + ", not " + std::to_string(size) +
+                   (size > count ? "; a decimal point is a dot, never a comma" : ""),
+               ErrorCode::InvalidValue);
+  }
+  std::array<Fixed, count> numbers;
+  auto next = numbers.begin();
+  for (const Value item : value) *next++ = read_fixed(item);
+  return numbers;
+}
+
 }  // namespace
 
 bool read_bool(Value value) {
@@ -99,15 +113,13 @@ Fixed read_fixed(Value value) {
 }
 
 Vec2 read_vec2(Value value) {
-  value.expect(Kind::Array, "two numbers, [x, y]");
-  if (const size_t size = value.size(); size != 2) {
-    value.fail("must be two numbers, [x, y], not " + std::to_string(size) +
-                   (size > 2 ? "; a decimal point is a dot, never a comma" : ""),
-               ErrorCode::InvalidValue);
-  }
-  auto item = value.begin();
-  const Fixed x = read_fixed(*item);
-  return {x, read_fixed(*++item)};
+  const auto [x, y] = read_numbers<2>(value, "two numbers, [x, y]");
+  return {x, y};
+}
+
+Vec3 read_vec3(Value value) {
+  const auto [x, y, z] = read_numbers<3>(value, "three numbers, [x, y, z]");
+  return {x, y, z};
 }
 
 uint64_t read_unsigned(Value value, uint64_t most) {

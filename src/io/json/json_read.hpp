@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <span>
 
-#include "fixstep/vec2.hpp"
+#include "fixstep/vec3.hpp"
 #include "io/json/json_document.hpp"
 
 // Reads plain values and checked objects. Each function throws Error, with the place, for anything else.
@@ -14,6 +14,7 @@ bool read_bool(Value value);
 std::string_view read_text(Value value);
 Fixed read_fixed(Value value);
 Vec2 read_vec2(Value value);
+Vec3 read_vec3(Value value);
 /// A whole number in any spelling, such as 60, 60.0 or 6e1.
 uint64_t read_unsigned(Value value, uint64_t most = UINT64_MAX);
 int64_t read_signed(Value value, int64_t least, int64_t most);

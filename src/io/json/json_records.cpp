@@ -2,6 +2,7 @@
 
 #include "fixstep/limits.hpp"
 #include "io/json/json_forms.hpp"
+#include "io/json/json_shared.hpp"
 
 namespace fixstep::detail::json {
 namespace {
@@ -29,6 +30,8 @@ void RecordReader::read_any(Value value, Ref out) {
     store_integer(layout, out.address, read_scalar(value, layout));
   } else if (layout.form == Form::Point) {
     out.as<Vec2>() = read_vec2(value);
+  } else if (out.is<Vec3>()) {
+    out.as<Vec3>() = read_vec3(value);
   } else if (out.is<Quaternion>()) {
     value.expect(Kind::Array, "a quaternion, [x, y, z, w]");
     if (value.size() != 4) value.fail("must be a quaternion, [x, y, z, w]");
@@ -57,6 +60,8 @@ void RecordReader::read_members(Object& object, Ref out) {
     out.reset(object.take_tag(tag_key(out.layout), out.layout.names));
     return read_members(object, out.held());
   }
+  if (out.is<Mesh>()) return void(out.as<Mesh>() = read_mesh(object));
+  if (out.is<Heightmap>()) return void(out.as<Heightmap>() = read_heightmap(object));
   for (const Layout::Member& field : out.layout.members) {
     if (field.inlined) {
       read_members(object, out.member(field));

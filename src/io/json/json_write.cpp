@@ -5,6 +5,7 @@
 #include "fixstep/decimal.hpp"
 #include "io/json/json_document.hpp"
 #include "io/json/json_forms.hpp"
+#include "io/json/json_shared.hpp"
 
 namespace fixstep::detail::json {
 
@@ -44,7 +45,7 @@ Writer& Writer::any(ConstRef content) {
   if (form == Form::Text) return text(content.as<std::string>());
   if (form == Form::Handle) return handle(content);
   if (form == Form::Optional) return content.count() == 0 ? null() : any(content.item(0));
-  if (form != Form::Record && form != Form::Variant) return items(content);
+  if (form != Form::Record && form != Form::Variant && form != Form::Shared) return items(content);
   open('{').members_of(content);
   return close('}');
 }
@@ -85,6 +86,8 @@ void Writer::members_of(ConstRef content) {
     member(tag_key(layout), layout.names[content.count()]);
     return members_of(content.held());
   }
+  if (content.is<Mesh>()) return write_mesh(*this, content.as<Mesh>());
+  if (content.is<Heightmap>()) return write_heightmap(*this, content.as<Heightmap>());
   for (size_t place = 0; place < layout.members.size(); ++place) {
     const Layout::Member& field = layout.members[place];
     const ConstRef part = content.member(field);
