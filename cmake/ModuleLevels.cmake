@@ -5,12 +5,13 @@
 function(fixstep_module_level result path)
   set(cold
       base state world drivers tiles io capi lockstep
-      math/decimal
+      "math/(decimal|space)"
+      "geometry3d/(hull_builder|mesh|solid)"
       "geometry/(mass|outline|public_geometry|range_checks|split)"
       dynamics/solver/kernels_scalar)
   set(warm
-      geometry/hull
-      "broadphase/(box_index[.]|nearest_tree|overcrowding|spatial_index)"
+      geometry/hull geometry3d
+      "broadphase/(box_forest|box_index[.]|nearest_tree|overcrowding|spatial_index|volume_index)"
       "dynamics/(joints|movers|particles|sensors|islands)"
       "dynamics/ccd/(backing|contact_graph|island_runs|rigid_rows)"
       dynamics/collide/surface_filter

@@ -184,7 +184,7 @@ fxs_status fxs_world_float_transforms(fxs_world world, const fxs_body* bodies, u
 fxs_status fxs_body_exists(fxs_world world, fxs_body body, fxs_bool* out);
 /* Lends the name, which has a terminator. `size` is optional. */
 fxs_status fxs_body_name(fxs_world world, fxs_body body, const char** name, size_t* size);
-/* Set `out->size` first. Gives all but the shapes, and lends the name. */
+/* Set `out->size` first. Gives all but the shapes, and lends the name and the volumes. */
 fxs_status fxs_body_definition(fxs_world world, fxs_body body, fxs_body_def* out);
 /* The body's shapes. Lends the points of polygons and chains. */
 fxs_status fxs_body_shapes(fxs_world world, fxs_body body, fxs_shape* out, uint32_t out_size, uint32_t capacity,
@@ -578,6 +578,8 @@ fxs_status fxs_world_draw(fxs_world world, uint32_t what, uint32_t figure_size, 
 #include "c/interpolation.h"
 #include "c/lockstep.h"
 #include "c/match_player.h"
+#include "c/math3d.h"
+#include "c/volumes.h"
 /* NOLINTEND(modernize-*,readability-identifier-naming,bugprone-macro-parentheses,performance-enum-size) */
 
 #endif

@@ -38,6 +38,21 @@ struct Orientation {
   bool operator==(const Orientation&) const = default;
 };
 
+/// Which axis a renderer has for the elevation.
+enum class UpAxis : uint8_t {
+  Z,  ///< The engine's own axes.
+  Y,  ///< The axes of Pose3D: the plane is on XZ.
+};
+
+/// Where to draw a body's origin in space, and how to turn it: by its `tilt`, and then by its angle.
+struct FullPose {
+  float x = 0;
+  float y = 0;
+  float z = 0;
+  Orientation rotation{};
+  bool operator==(const FullPose&) const = default;
+};
+
 /// The bodies of a world at its last two ticks, by BodyId::index. It is a plain value that needs no world.
 class Frame {
  public:
@@ -51,12 +66,15 @@ class Frame {
   /// Fills `out` with `size()` poses. The fraction is clamped: 0 is the previous tick, and 1 the latest.
   void sample(Fixed fraction, std::vector<Pose2D>& out) const;
   void sample(Fixed fraction, std::vector<Pose3D>& out) const;
+  void sample(Fixed fraction, UpAxis up, std::vector<FullPose>& out) const;
   /// These throw Error if `out` is shorter than `size()`.
   void sample(Fixed fraction, std::span<Pose2D> out) const;
   void sample(Fixed fraction, std::span<Pose3D> out) const;
-  /// One body's pose. Throws Error if the frame does not hold it.
+  void sample(Fixed fraction, UpAxis up, std::span<FullPose> out) const;
+  /// One body's pose. These throw Error if the frame does not hold it.
   [[nodiscard]] Pose2D pose(BodyId body, Fixed fraction) const;
-  /// How a ball is turned, with z up from the plane. Any other body is turned by its angle about z.
+  [[nodiscard]] FullPose full_pose(BodyId body, Fixed fraction, UpAxis up) const;
+  /// How a ball is turned, with z up from the plane. Any other body is turned as in its FullPose.
   /// Throws Error if the frame does not hold it.
   [[nodiscard]] Orientation orientation(BodyId body, Fixed fraction) const;
   /// The same in the axes of Pose3D.
@@ -86,8 +104,16 @@ class Frame {
     [[nodiscard]] Orientation before_end(float left) const;
   };
 
-  template <class Pose>
-  void sample_into(Fixed fraction, std::span<Pose> out) const;
+  /// A rotation for each index. It ends at the last that is turned, so a world without tilts has none.
+  struct Tilts {
+    std::vector<Orientation> turns;
+    [[nodiscard]] Orientation operator[](size_t index) const;
+    void set(size_t index, const Orientation& turn);
+  };
+
+  template <class Pose, class Convert>
+  void sample_into(Fixed fraction, std::span<Pose> out, Convert convert) const;
+  [[nodiscard]] FullPose in_space(size_t index, const Pose2D& flat, float left, UpAxis up) const;
   [[nodiscard]] std::vector<LocalCenter>::const_iterator local_center_from(uint32_t index) const;
   /// The place in `balls_` of the first ball at this index or a later one.
   [[nodiscard]] size_t ball_from(uint32_t index) const;
@@ -98,13 +124,16 @@ class Frame {
   std::vector<Pose2D> to_;
   std::vector<LocalCenter> local_centers_;  ///< By index.
   std::vector<BallTurn> balls_;             ///< By index.
+  Tilts tilts_from_;
+  Tilts tilts_to_;
   std::vector<uint64_t> keys_;
   std::vector<uint32_t> generations_;
   std::vector<uint8_t> flags_;
 };
 
 /// Keeps a Frame up to date with a world, which must outlive it and stay where it is.
-/// A teleport or a restore snaps, and a new body starts from where it was made.
+/// A teleport or a restore snaps, and a new body starts from where it was made. A new `tilt` is blended in over the
+/// next tick, unless the same command gives a position.
 class Interpolator final : private Observer {
  public:
   /// Poses are measured from `origin`, so that floats stay precise far out in a large world.
@@ -129,6 +158,7 @@ class Interpolator final : private Observer {
     bool angle = false;
     bool elevation = false;
     bool orientation = false;
+    bool tilt = false;
     bool spin = false;  ///< A ball's angular velocity, about any axis.
   };
 
@@ -137,10 +167,12 @@ class Interpolator final : private Observer {
     Fixed half_life;
     Fixed max_distance;
     std::vector<Pose2D> errors;  ///< By index. Empty once they have faded.
-    uint32_t ticks_left = 0;     ///< Until they have.
+    Frame::Tilts tilt_errors;
+    uint32_t ticks_left = 0;  ///< Until they have.
     /// During a rollback: what was drawn before it, at the tick that it will come back to.
     std::optional<uint64_t> shown_tick;
     std::vector<Pose2D> shown;
+    Frame::Tilts shown_tilts;
     std::vector<Jump> shown_jumps;  ///< Whose pose each is, and which parts the replayed commands have set.
   };
 
@@ -150,6 +182,7 @@ class Interpolator final : private Observer {
 
   [[nodiscard]] Jump jump_of(const Command& command) const;
   void capture();
+  void capture_tilts();
   void resize();
   void adopt_added();
   void adopt_scheduled();
@@ -161,6 +194,7 @@ class Interpolator final : private Observer {
   void look_ahead();
   void remember_shown();
   void measure_errors();
+  void measure_tilt_error(uint32_t index);
   void fade_errors();
   void drop_errors();
   void forget_error(uint32_t index, Jump jump);

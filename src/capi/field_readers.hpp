@@ -14,6 +14,7 @@ bool is_zero(const C& member) {
   return member == C{};
 }
 inline bool is_zero(const fxs_vec2& member) { return member.x == 0 && member.y == 0; }
+inline bool is_zero(const fxs_vec3& member) { return all_zero(&member, sizeof member); }
 inline bool is_zero(const fxs_quaternion& member) { return all_zero(&member, sizeof member); }
 
 /// Gives a member's value and zeroes the member, so that `require_unused` finds only those that nothing has read.

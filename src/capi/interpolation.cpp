@@ -28,15 +28,22 @@ fxs_status read_frame(fxs_interpolator interpolator, const Call& call) {
   });
 }
 
+UpAxis read_up(uint32_t up) {
+  if (up > FXS_UP_Y) refuse(ErrorCode::InvalidValue, "up", "is none of the choices");
+  return up == FXS_UP_Y ? UpAxis::Y : UpAxis::Z;
+}
+
+/// `up` is one number for a FullPose, and none for the others.
 template <class Pose, class CPose>
 fxs_status sample_poses(fxs_interpolator interpolator, fxs_fixed fraction, CPose* out, uint32_t capacity,
-                        uint32_t* total) {
+                        uint32_t* total, auto... up) {
   return read_frame(interpolator, [&](const Frame& frame) {
     thread_local std::vector<Pose> poses;
-    const Output output{out, sizeof(CPose), capacity};
+    const std::span<CPose> room = items(out, capacity, "out");
     uint32_t& count = required(total, "total");
-    frame.sample(from_c(fraction), poses);
-    count = output.fill(poses, [](const Pose& pose) { return std::bit_cast<CPose>(pose); });
+    frame.sample(from_c(fraction), read_up(up)..., poses);
+    count = frame.size();
+    for (size_t i = 0; i < std::min(room.size(), poses.size()); ++i) room[i] = std::bit_cast<CPose>(poses[i]);
   });
 }
 
@@ -96,6 +103,18 @@ fxs_status fxs_interpolator_sample(fxs_interpolator interpolator, fxs_fixed frac
 fxs_status fxs_interpolator_sample_3d(fxs_interpolator interpolator, fxs_fixed fraction, fxs_pose3* out,
                                       uint32_t capacity, uint32_t* total) {
   return sample_poses<Pose3D>(interpolator, fraction, out, capacity, total);
+}
+
+fxs_status fxs_interpolator_sample_full(fxs_interpolator interpolator, fxs_fixed fraction, uint32_t up,
+                                        fxs_full_pose* out, uint32_t capacity, uint32_t* total) {
+  return sample_poses<FullPose>(interpolator, fraction, out, capacity, total, up);
+}
+
+fxs_status fxs_interpolator_full_pose(fxs_interpolator interpolator, fxs_body body, fxs_fixed fraction, uint32_t up,
+                                      fxs_full_pose* out) {
+  return read_frame(interpolator, [&](const Frame& frame) {
+    required(out, "out") = std::bit_cast<fxs_full_pose>(frame.full_pose(body_id(body), from_c(fraction), read_up(up)));
+  });
 }
 
 fxs_status fxs_interpolator_pose(fxs_interpolator interpolator, fxs_body body, fxs_fixed fraction, fxs_pose2* out) {

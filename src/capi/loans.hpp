@@ -2,15 +2,21 @@
 
 #include <cstddef>
 #include <cstring>
+#include <memory>
 #include <string>
 #include <vector>
 
 namespace fixstep::detail::capi {
 
-/// Owns the text, arrays and nested structs that a call's results point to, until it is cleared.
+/// Owns the text, arrays, nested structs and handles that a call's results point to, until it is cleared.
 class Loans {
  public:
-  void clear() { blocks_.clear(); }
+  void clear() {
+    blocks_.clear();
+    held_.clear();
+  }
+
+  void hold(std::shared_ptr<const void> owner) { held_.push_back(std::move(owner)); }
 
   /// Null for no items.
   template <class C>
@@ -27,6 +33,7 @@ class Loans {
 
  private:
   std::vector<std::vector<std::byte>> blocks_;
+  std::vector<std::shared_ptr<const void>> held_;
 };
 
 }  // namespace fixstep::detail::capi

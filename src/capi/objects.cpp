@@ -88,12 +88,14 @@ HandleTable& handle_table() {
 
 uint64_t issue_handle(std::shared_ptr<Object> object) { return handle_table().issue(std::move(object)); }
 
+void withdraw_handle(uint64_t handle) { handle_table().withdraw(handle); }
+
 void issue_handles(const std::shared_ptr<Attachment>& attachment, uint64_t& own_handle, fxs_world& world_handle) {
   const uint64_t first = issue_handle(attachment);
   try {
     world_handle = issue_handle(attachment->home);
   } catch (...) {
-    handle_table().withdraw(first);
+    withdraw_handle(first);
     throw;
   }
   own_handle = first;

@@ -26,6 +26,8 @@ struct Object {
 };
 
 uint64_t issue_handle(std::shared_ptr<Object> object);
+/// Does nothing for a stale handle.
+void withdraw_handle(uint64_t handle);
 /// Throws Error for a handle that names no such object.
 std::shared_ptr<Object> find_object(uint64_t handle, const Kind& kind);
 

@@ -1,4 +1,4 @@
-#include "fixstep/queries.hpp"
+#include "capi/queries.hpp"
 
 #include "capi/field_readers.hpp"
 #include "capi/field_writers.hpp"
@@ -18,11 +18,6 @@ QueryFilter filter_from_c(const fxs_query_filter* input) {
   return cpp;
 }
 
-QueryFilter read_filter(const fxs_query_filter* filter) {
-  if (filter == nullptr) return {};
-  return within_field([] { return "filter"; }, [&] { return filter_from_c(filter); });
-}
-
 Geometry read_probe(const fxs_shape* probe) {
   Shape shape;
   read_record("shape", probe, shape);
@@ -33,23 +28,13 @@ Geometry read_probe(const fxs_shape* probe) {
 
 Ray ray_of(const fxs_ray& ray) { return {from_c(ray.from), from_c(ray.to)}; }
 
-fxs_hit hit_or_miss(const std::optional<Hit>& hit) { return hit ? to_c(*hit) : fxs_hit{}; }
+}  // namespace
 
-/// Runs `query` on a buffer of the thread's own, which grows with the answers and not with the caller's capacity.
-template <class Answer, class C, class Query>
-void answer(const Output<C>& out, uint32_t* total, Query query) {
-  thread_local std::vector<Answer> answers(64);
-  uint32_t& result = required(total, "total");
-  Found found = query(std::span{answers}.first(std::min(answers.size(), out.capacity())));
-  if (const size_t wanted = std::min(found.total, out.capacity()); wanted > found.count) {
-    answers.resize(wanted);
-    found = query(std::span{answers});
-  }
-  out.fill(std::span{answers}.first(found.count), as_c);
-  result = static_cast<uint32_t>(found.total);
+QueryFilter read_filter(const fxs_query_filter* filter) {
+  if (filter == nullptr) return {};
+  return within_field([] { return "filter"; }, [&] { return filter_from_c(filter); });
 }
 
-}  // namespace
 }  // namespace fixstep::detail::capi
 
 using namespace fixstep;
@@ -73,7 +58,7 @@ fxs_status fxs_world_ray_cast_batch(fxs_world world, const fxs_ray* rays, uint32
     for (const fxs_ray& ray : items(rays, count, "rays")) given.push_back(ray_of(ray));
     hits.resize(count);
     ray_cast_batch(own, given, hits, read_filter(filter));
-    output.fill(hits, hit_or_miss);
+    output.fill(hits, found_or_zeros);
   });
 }
 
@@ -89,8 +74,8 @@ fxs_status fxs_world_shape_cast(fxs_world world, const fxs_shape* shape, const f
                                 const fxs_query_filter* filter, fxs_hit* out, uint32_t out_size) {
   return read_world(world, [&](const World& own) {
     const Output output{out, out_size};
-    output.write(hit_or_miss(shape_cast(own, read_probe(shape), from_c(required(from, "from")),
-                                        from_c(required(to, "to")), read_filter(filter))));
+    output.write(found_or_zeros(shape_cast(own, read_probe(shape), from_c(required(from, "from")),
+                                           from_c(required(to, "to")), read_filter(filter))));
   });
 }
 

@@ -84,6 +84,16 @@ fxs_status fxs_world_transforms(fxs_world world, const fxs_body* bodies, uint32_
   });
 }
 
+fxs_status fxs_world_transforms_3d(fxs_world world, const fxs_body* bodies, uint32_t count, fxs_transform3* out) {
+  return read_world(world, [&](const World& own) {
+    items(out, count, "out");
+    for_each_given(own, bodies, count, [&](size_t i, BodyId body) {
+      const Transform3D pose = transform_3d(own.state(body));
+      out[i] = {to_c(pose.position), to_c(pose.rotation)};
+    });
+  });
+}
+
 fxs_status fxs_world_float_transforms(fxs_world world, const fxs_body* bodies, uint32_t count, float* out) {
   return read_world(world, [&](const World& own) {
     items(out, count, "out");

@@ -6,7 +6,7 @@
 #include <numbers>
 #include <utility>
 
-#include "fixstep/interpolation.hpp"
+#include "drivers/orientation.hpp"
 
 namespace fixstep {
 
@@ -40,13 +40,12 @@ void Frame::BallTurn::advance(const Quaternion& next, const std::array<float, 3>
 
 // It turns back from the end, so the result is exactly the world's orientation as a tick ends.
 Orientation Frame::BallTurn::before_end(float left) const {
-  const Orientation b{end.x.to_float(), end.y.to_float(), end.z.to_float(), end.w.to_float()};
+  const Orientation b = detail::orientation::of(end);
   const float angle = std::hypot(turn[0], turn[1], turn[2]);
   if (angle == 0 || left == 0) return b;
   const float back = -std::sin(angle * left / 2) / angle;
   const Orientation a{turn[0] * back, turn[1] * back, turn[2] * back, std::cos(angle * left / 2)};
-  return {a.w * b.x + a.x * b.w + a.y * b.z - a.z * b.y, a.w * b.y - a.x * b.z + a.y * b.w + a.z * b.x,
-          a.w * b.z + a.x * b.y - a.y * b.x + a.z * b.w, a.w * b.w - a.x * b.x - a.y * b.y - a.z * b.z};
+  return detail::orientation::product(a, b);
 }
 
 }  // namespace fixstep

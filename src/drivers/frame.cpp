@@ -1,8 +1,7 @@
 #include <algorithm>
 #include <cmath>
-#include <type_traits>
 
-#include "fixstep/interpolation.hpp"
+#include "drivers/orientation.hpp"
 #include "state/bodies/bodies.hpp"
 
 namespace fixstep {
@@ -25,21 +24,21 @@ inline Pose2D blend(const Pose2D& from, const Pose2D& to, float left) {
 
 float way_left(Fixed fraction) { return (1 - clamp(fraction, 0, 1)).to_float(); }
 
-template <class Pose>
-Pose convert(Pose2D pose) {
-  if constexpr (std::is_same_v<Pose, Pose3D>) {
-    return {pose.x, pose.elevation, pose.y, -pose.angle};
-  } else {
-    return pose;
-  }
-}
-
 }  // namespace
 
 Pose2D Frame::LocalCenter::origin_of(Pose2D center) const {
   const float cos = std::cos(center.angle);
   const float sin = std::sin(center.angle);
   return {center.x - (cos * x - sin * y), center.y - (sin * x + cos * y), center.angle, center.elevation};
+}
+
+Orientation Frame::Tilts::operator[](size_t index) const { return index < turns.size() ? turns[index] : Orientation{}; }
+
+void Frame::Tilts::set(size_t index, const Orientation& turn) {
+  if (turn == (*this)[index]) return;
+  if (index >= turns.size()) turns.resize(index + 1);
+  turns[index] = turn;
+  while (!turns.empty() && turns.back() == Orientation{}) turns.pop_back();
 }
 
 BodyId Frame::body(uint32_t index) const {
@@ -61,8 +60,8 @@ size_t Frame::ball_from(uint32_t index) const {
   return static_cast<size_t>(std::partition_point(balls_.begin(), balls_.end(), before) - balls_.begin());
 }
 
-template <class Pose>
-void Frame::sample_into(Fixed fraction, std::span<Pose> out) const {
+template <class Pose, class Convert>
+void Frame::sample_into(Fixed fraction, std::span<Pose> out, Convert convert) const {
   const size_t count = size();
   if (out.size() < count) {
     throw Error(ErrorCode::InvalidValue, "out", "needs room for " + std::to_string(count) + " poses");
@@ -70,15 +69,26 @@ void Frame::sample_into(Fixed fraction, std::span<Pose> out) const {
   const float left = way_left(fraction);
   const Pose2D* from = from_.data();
   const Pose2D* to = to_.data();
-  for (size_t i = 0; i < count; ++i) out[i] = convert<Pose>(blend(from[i], to[i], left));
+  for (size_t i = 0; i < count; ++i) out[i] = convert(i, blend(from[i], to[i], left));
   for (const LocalCenter& local : local_centers_) {
-    out[local.index] = convert<Pose>(local.origin_of(blend(from[local.index], to[local.index], left)));
+    out[local.index] = convert(local.index, local.origin_of(blend(from[local.index], to[local.index], left)));
   }
 }
 
-void Frame::sample(Fixed fraction, std::span<Pose2D> out) const { sample_into(fraction, out); }
+void Frame::sample(Fixed fraction, std::span<Pose2D> out) const {
+  sample_into(fraction, out, [](size_t /*index*/, Pose2D flat) { return flat; });
+}
 
-void Frame::sample(Fixed fraction, std::span<Pose3D> out) const { sample_into(fraction, out); }
+void Frame::sample(Fixed fraction, std::span<Pose3D> out) const {
+  sample_into(fraction, out, [](size_t /*index*/, Pose2D flat) {
+    return Pose3D{flat.x, flat.elevation, flat.y, -flat.angle};
+  });
+}
+
+void Frame::sample(Fixed fraction, UpAxis up, std::span<FullPose> out) const {
+  const float left = way_left(fraction);
+  sample_into(fraction, out, [&](size_t index, Pose2D flat) { return in_space(index, flat, left, up); });
+}
 
 void Frame::sample(Fixed fraction, std::vector<Pose2D>& out) const {
   out.resize(size());
@@ -90,6 +100,11 @@ void Frame::sample(Fixed fraction, std::vector<Pose3D>& out) const {
   sample(fraction, std::span(out));
 }
 
+void Frame::sample(Fixed fraction, UpAxis up, std::vector<FullPose>& out) const {
+  out.resize(size());
+  sample(fraction, up, std::span(out));
+}
+
 Pose2D Frame::pose(BodyId body, Fixed fraction) const {
   if (!body || this->body(body.index) != body) throw Error(ErrorCode::StaleHandle, "body", "is not in this frame");
   const Pose2D center = blend(from_[body.index], to_[body.index], way_left(fraction));
@@ -97,17 +112,27 @@ Pose2D Frame::pose(BodyId body, Fixed fraction) const {
   return local != local_centers_.end() && local->index == body.index ? local->origin_of(center) : center;
 }
 
-Orientation Frame::orientation(BodyId body, Fixed fraction) const {
-  const float angle = pose(body, fraction).angle;
-  const size_t ball = ball_from(body.index);
-  if (ball < balls_.size() && balls_[ball].index == body.index) return balls_[ball].before_end(way_left(fraction));
-  return {0, 0, std::sin(angle / 2), std::cos(angle / 2)};
+FullPose Frame::in_space(size_t index, const Pose2D& flat, float left, UpAxis up) const {
+  const Orientation yaw{0, 0, std::sin(flat.angle / 2), std::cos(flat.angle / 2)};
+  const Orientation turn =
+      detail::orientation::product(yaw, detail::orientation::blend(tilts_from_[index], tilts_to_[index], left));
+  if (up == UpAxis::Z) return {flat.x, flat.y, flat.elevation, turn};
+  return {flat.x, flat.elevation, flat.y, detail::orientation::with_y_up(turn)};
 }
 
-// Swapping y and z is a reflection, which also reverses the sense of a turn.
+FullPose Frame::full_pose(BodyId body, Fixed fraction, UpAxis up) const {
+  return in_space(body.index, pose(body, fraction), way_left(fraction), up);
+}
+
+Orientation Frame::orientation(BodyId body, Fixed fraction) const {
+  const FullPose whole = full_pose(body, fraction, UpAxis::Z);
+  const size_t ball = ball_from(body.index);
+  if (ball < balls_.size() && balls_[ball].index == body.index) return balls_[ball].before_end(way_left(fraction));
+  return whole.rotation;
+}
+
 Orientation Frame::orientation_3d(BodyId body, Fixed fraction) const {
-  const Orientation flat = orientation(body, fraction);
-  return {-flat.x, -flat.z, -flat.y, flat.w};
+  return detail::orientation::with_y_up(orientation(body, fraction));
 }
 
 }  // namespace fixstep

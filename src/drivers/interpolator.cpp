@@ -1,6 +1,6 @@
 #include <cmath>
 
-#include "fixstep/interpolation.hpp"
+#include "drivers/orientation.hpp"
 #include "world/state.hpp"
 
 namespace fixstep {
@@ -77,6 +77,7 @@ Interpolator::Jump Interpolator::jump_of(const Command& command) const {
             value.angle.has_value(),
             value.elevation.has_value(),
             value.orientation.has_value(),
+            value.tilt && value.position,
             value.roll || value.angular_velocity};
   }
   if (const auto* strike = std::get_if<Strike>(&command)) return {.body = strike->body, .spin = true};
@@ -103,6 +104,7 @@ void Interpolator::on_command(const World& world, const Command& command, std::o
 
 void Interpolator::on_step(const World& /*world*/) {
   frame_.from_.swap(frame_.to_);
+  std::swap(frame_.tilts_from_, frame_.tilts_to_);
   capture();
   fade_errors();
   if (!frame_.balls_.empty()) turn_balls();
@@ -118,6 +120,7 @@ void Interpolator::on_restore(const World& /*world*/) {
   remember_shown();
   capture();
   frame_.from_ = frame_.to_;
+  frame_.tilts_from_ = frame_.tilts_to_;
   // Only commands change these two, so a step need not copy them.
   frame_.keys_ = bodies_of(world_).key;
   frame_.generations_ = bodies_of(world_).generation;
@@ -144,6 +147,14 @@ void Interpolator::capture() {
     to[slot] = pose;
     take_short_way(from[slot], pose);
   }
+  capture_tilts();
+}
+
+void Interpolator::capture_tilts() {
+  const std::vector<Quaternion>& tilts = bodies_of(world_).tilt.cells;
+  frame_.tilts_to_.turns.resize(tilts.size());
+  for (size_t slot = 0; slot < tilts.size(); ++slot)
+    frame_.tilts_to_.turns[slot] = detail::orientation::of(tilts[slot]);
 }
 
 void Interpolator::resize() {
@@ -158,7 +169,7 @@ void Interpolator::resize() {
 // Between steps, a new body takes either the last free slot or a slot past the end.
 void Interpolator::adopt_added() {
   const Bodies& bodies = bodies_of(world_);
-  const Jump whole{{}, true, true, true, true};
+  const Jump whole{{}, true, true, true, true, true};
   const uint32_t old_size = frame_.size();
   resize();
   for (; free_slots_.size() > bodies.free_slots.size(); free_slots_.pop_back()) refresh(free_slots_.back(), whole);
@@ -172,7 +183,7 @@ void Interpolator::adopt_scheduled() {
   const auto rate = static_cast<float>(world_.settings().tick_rate);
   for (uint32_t index = 0; index < frame_.size(); ++index) {
     if (bodies.serial[index] < next_serial_) continue;
-    refresh(index, {{}, true, true, true, true});
+    refresh(index, {{}, true, true, true, true, true});
     Pose2D& from = frame_.from_[index];
     from.x -= bodies.velocity[index].x.to_float() / rate;
     from.y -= bodies.velocity[index].y.to_float() / rate;
@@ -203,6 +214,9 @@ void Interpolator::refresh(uint32_t index, Jump jump) {
     if (jump.angle) pose->angle = now.angle;
     if (jump.elevation) pose->elevation = now.elevation;
   }
+  if (!jump.tilt) return;
+  for (Frame::Tilts* tilts : {&frame_.tilts_from_, &frame_.tilts_to_})
+    tilts->set(index, detail::orientation::of(bodies.tilt[index]));
 }
 
 // Returns whether the center of mass moved within the body, as when its shapes change.

@@ -1,9 +1,11 @@
 #include <cmath>
 
-#include "fixstep/interpolation.hpp"
+#include "drivers/orientation.hpp"
 
 namespace fixstep {
 namespace {
+
+using detail::orientation::product;
 
 /// A restore that goes further back is no rollback.
 constexpr uint64_t deepest_rollback = 256;
@@ -43,10 +45,12 @@ void Interpolator::set_smoothing(Fixed half_life, Fixed max_distance) {
 void Interpolator::remember_shown() {
   if (smoothing_.half_life == 0) return;
   smoothing_.errors.clear();
+  smoothing_.tilt_errors = {};
   // Nothing was drawn since an earlier restore whose ticks are still being played again.
   if (!smoothing_.shown_tick) {
     smoothing_.shown_tick = frame_.tick_;
     smoothing_.shown = frame_.to_;
+    smoothing_.shown_tilts = frame_.tilts_to_;
     smoothing_.shown_jumps.resize(frame_.size());
     for (uint32_t index = 0; index < frame_.size(); ++index) smoothing_.shown_jumps[index] = {frame_.body(index)};
   }
@@ -64,7 +68,8 @@ void Interpolator::measure_errors() {
     const Pose2D& shown = smoothing_.shown[index];
     Pose2D& to = frame_.to_[index];
     const Jump& jump = smoothing_.shown_jumps[index];
-    if (shown == to || !jump.body || jump.body != frame_.body(index)) continue;
+    const bool is_tilted_off = smoothing_.shown_tilts[index] != frame_.tilts_to_[index];
+    if ((shown == to && !is_tilted_off) || !jump.body || jump.body != frame_.body(index)) continue;
     Pose2D error{shown.x - to.x, shown.y - to.y, std::remainder(shown.angle - to.angle, whole_turn),
                  shown.elevation - to.elevation};
     zero_parts(error, jump);
@@ -75,13 +80,26 @@ void Interpolator::measure_errors() {
     add_error(frame_.from_[index], error);
     add_error(to, error);
     rewind_angles(frame_.from_[index], to);
+    if (is_tilted_off && !jump.tilt) measure_tilt_error(index);
   }
+}
+
+void Interpolator::measure_tilt_error(uint32_t index) {
+  const Orientation shown = smoothing_.shown_tilts[index];
+  const Orientation error = product(shown, detail::orientation::inverse(frame_.tilts_to_[index]));
+  smoothing_.tilt_errors.set(index, error);
+  frame_.tilts_from_.set(index, product(error, frame_.tilts_from_[index]));
+  frame_.tilts_to_.set(index, shown);
 }
 
 // The previous pose has its error already.
 void Interpolator::fade_errors() {
   if (smoothing_.errors.empty()) return;
-  if (smoothing_.ticks_left-- == 0) return smoothing_.errors.clear();
+  if (smoothing_.ticks_left-- == 0) {
+    smoothing_.errors.clear();
+    smoothing_.tilt_errors = {};
+    return;
+  }
   const float kept = std::exp2(-1 / (smoothing_.half_life * world_.settings().tick_rate).to_float());
   for (size_t index = 0; index < smoothing_.errors.size(); ++index) {
     Pose2D& error = smoothing_.errors[index];
@@ -90,21 +108,29 @@ void Interpolator::fade_errors() {
     add_error(frame_.to_[index], error);
     rewind_angles(frame_.from_[index], frame_.to_[index]);
   }
+  for (size_t index = 0; index < smoothing_.tilt_errors.turns.size(); ++index) {
+    Orientation& error = smoothing_.tilt_errors.turns[index];
+    error = detail::orientation::portion(error, kept);
+    frame_.tilts_to_.set(index, product(error, frame_.tilts_to_[index]));
+  }
 }
 
 void Interpolator::drop_errors() {
   for (uint32_t index = 0; index < smoothing_.errors.size(); ++index) {
     if (smoothing_.errors[index] != Pose2D{}) refresh(index, {{}, true, true, true});
+    if (smoothing_.tilt_errors[index] != Orientation{}) refresh(index, {.body = {}, .tilt = true});
   }
 }
 
 void Interpolator::forget_error(uint32_t index, Jump jump) {
   if (index < smoothing_.errors.size()) zero_parts(smoothing_.errors[index], jump);
+  if (jump.tilt) smoothing_.tilt_errors.set(index, {});
   if (index >= smoothing_.shown_jumps.size()) return;
   Jump& replayed = smoothing_.shown_jumps[index];
   replayed.position |= jump.position;
   replayed.angle |= jump.angle;
   replayed.elevation |= jump.elevation;
+  replayed.tilt |= jump.tilt;
 }
 
 }  // namespace fixstep

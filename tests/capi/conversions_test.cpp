@@ -29,6 +29,11 @@ class Filler {
   }
   void fill(Fixed& value) { value = random_.next_fixed(-1000, 1000); }
   void fill(Vec2& value) { value = {random_.next_fixed(-1000, 1000), random_.next_fixed(-1000, 1000)}; }
+  void fill(Vec3& value) {
+    for (Fixed* part : {&value.x, &value.y, &value.z}) fill(*part);
+  }
+  void fill(Mesh& value) { value = {{{0, 0, random_.next_fixed(-9, 9)}, {1, 0, 0}, {0, 1, 0}}, {{0, 1, 2}}}; }
+  void fill(Heightmap& value) { value = {1, 2, {0, 1, 2, random_.next_fixed(-9, 9)}}; }
   void fill(Quaternion& value) {
     for (Fixed* part : {&value.x, &value.y, &value.z, &value.w}) fill(*part);
   }

@@ -59,7 +59,7 @@ class Growth(unittest.TestCase):
     def test_each_release_keeps_the_layout_of_the_one_before(self):
         second_api = grown(model.load(), "spin")
         second = self.write_headers(second_api)
-        third = self.write_headers(grown(second_api, "tilt"), c_header.read(second / "fixstep/fixstep.h"))
+        third = self.write_headers(grown(second_api, "lean"), c_header.read(second / "fixstep/fixstep.h"))
         for older in (ROOT / "tools/api/released/1.0", second):
             probe = probe_of(older)
             self.assertEqual(output_of(probe, third), output_of(probe, older))
@@ -67,8 +67,8 @@ class Growth(unittest.TestCase):
     def test_bits_go_on_in_further_words(self):
         api = model.load()
         first = len(c_abi.lay_out(api).inputs["BodyDef"].bits)
-        header = c_header.read(self.write_headers(grown(grown(api, "spin"), "tilt")) / "fixstep/fixstep.h")
-        for number, name in enumerate([f"{word}{n}" for word in ("SPIN", "TILT") for n in range(50)], first):
+        header = c_header.read(self.write_headers(grown(grown(api, "spin"), "lean")) / "fixstep/fixstep.h")
+        for number, name in enumerate([f"{word}{n}" for word in ("SPIN", "LEAN") for n in range(50)], first):
             word = f"FIELDS{number // 64 + 1}_" if number >= 64 else ""
             self.assertEqual(header.constants[f"FXS_BODY_{word}{name}"], 1 << number % 64)
         self.assertIn("fields3", header.offsets("fxs_body_def"))

@@ -9,6 +9,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 NEVER_GROW = ["fxs_vec2", "fxs_transform", "fxs_ray", "fxs_shape_ref", "fxs_quaternion"]
+NEVER_GROW += ["fxs_vec3", "fxs_transform3", "fxs_ray3"]
 
 
 def probe_of(release: Path) -> str:

@@ -8,7 +8,7 @@ from runs import output_of, require
 
 # The functions that may use floats, by their demangled names. They hand poses to a renderer.
 RENDERING = re.compile(
-    r"fixstep::(?:Frame|Interpolator|WorkerTicker|Pose2D|Pose3D)\b"
+    r"fixstep::(?:Frame|Interpolator|WorkerTicker|Pose2D|Pose3D|Orientation|detail::orientation)\b"
     r"|::(?:to_float|to_double|way_left|center_pose)\(|\bfloat\b"
 )
 

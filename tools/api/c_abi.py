@@ -19,6 +19,7 @@ PLAIN_TYPES = {
     "bool": "fxs_bool",
     "fixed": "fxs_fixed",
     "vec2": "fxs_vec2",
+    "vec3": "fxs_vec3",
     "quaternion": "fxs_quaternion",
     "int32": "int32_t",
     "uint32": "uint32_t",
@@ -26,7 +27,7 @@ PLAIN_TYPES = {
     "enum": "uint32_t",
     "string": "const char*",
 }
-LIST_ITEMS = ("record", "variant", "handle", "fixed", "vec2", "int32", "uint32", "uint64")
+LIST_ITEMS = ("record", "variant", "handle", "fixed", "vec2", "vec3", "int32", "uint32", "uint64")
 
 
 @dataclass(frozen=True)
@@ -117,6 +118,7 @@ class Abi:
     """A struct comes after those that it refers to."""
 
     handles: list[Handle]
+    shared: list[Record]
     enums: dict[str, Enum]
     inputs: dict[str, Struct]
     results: dict[str, Struct]
@@ -157,7 +159,8 @@ def lay_out(api: Api, release: Header | None = None) -> Abi:
     for name in c_rules.INPUTS:
         add_input(name)
     results = {name: _Builder(api, released, name, is_result=True).build() for name in c_rules.RESULTS}
-    abi = Abi(list(api.handles.values()), api.enums, inputs, results)
+    shared = [record for record in api.records.values() if record.is_shared]
+    abi = Abi(list(api.handles.values()), shared, api.enums, inputs, results)
     _check_constants(abi, released)
     return abi
 
@@ -320,7 +323,7 @@ class _Builder:
         self.wanted[member.name] = member
 
     def _c_type(self, type: Type) -> str:
-        if type.kind == "handle":
+        if type.kind in ("handle", "shared"):
             return c_rules.handle_name(type.name)
         if type.kind in PLAIN_TYPES and not (self.is_result and type.kind == "string"):
             return PLAIN_TYPES[type.kind]

@@ -11,8 +11,9 @@ from spelling import snake
 INPUTS = ["Command", "CharacterInput", "Shot", "SettleOptions", "TableDef", "Table", "TileGrid", "MergedTiles"]
 # What the library only writes. These have no `size` and no `fields`.
 RESULTS = ["ShapeRef", "BodyState", "Event", "BodyContact", "Hit", "Neighbor", "Particle", "StepProfile"]
+RESULTS += ["Hit3D", "GroundHit"]
 # The headers that declare all of these.
-CPP_HEADERS = ["character", "commands", "contacts", "events", "profile", "queries", "shots", "tables", "tiles"]
+CPP_HEADERS = ["character", "commands", "contacts", "events", "profile", "queries3d", "shots", "tables", "tiles"]
 # Other results hold these in place, so they can never gain a field.
 FIXED_SIZE = ["ShapeRef"]
 # Handles of which 0 is a valid one.
@@ -29,13 +30,14 @@ ALSO_REQUIRED = {
     "ParticleVector": ["particle", "value"],
 }
 
-STRUCT_NAMES = {"WorldSettings": "settings", "BodyContact": "contact", "Particle": "particle_state"}
+STRUCT_NAMES = {"WorldSettings": "settings", "BodyContact": "contact", "Particle": "particle_state", "Hit3D": "hit3"}
 BIT_PREFIXES = {"WorldSettings": "FXS_WORLD_"}
 CHOICE_PREFIXES = {
     "BodyType": "FXS_",
     "Response": "FXS_",
     "JointType": "FXS_",
     "Geometry": "FXS_",
+    "Geometry3D": "FXS_VOLUME_",
     "Command": "FXS_",
     "Mixing": "FXS_MIX_",
 }
@@ -81,6 +83,8 @@ MEANINGS = {
     "SetWorld": "Changes the settings that are given. To be scheduled it needs a preset, and then replaces them all.",
     "SetJoint": "Replaces the whole definition.",
     "SetParticleSystem": "Replaces every setting: those that are left out go back to their defaults.",
+    "Mesh": "A surface of triangles. It never changes, and all that use it share its memory.",
+    "Heightmap": "A terrain: heights on a square grid. It never changes, and all that use it share its memory.",
     "BodyId": "A generational handle of a body. All zeros is the null handle.",
     "JointId": "A generational handle of a joint. All zeros is the null handle.",
     "ParticleSystemId": "A generational handle of a particle system. All zeros is the null handle.",

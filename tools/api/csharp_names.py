@@ -4,23 +4,26 @@ import re
 
 import c_rules
 from c_abi import Bit, Slot, is_struct
-from model import Type
+from model import Record, Type
 from output import WIDTH
 from spelling import NOTICE, pascal, respell, text_of, wrap
 
 FOLDER = "bindings/csharp/Fixstep"
 INDENT = "    "
-# Unity and Godot have an Event, an EventType, a Particle and a Quaternion of their own.
+# Unity and Godot have an Event, an EventType, a Particle, a Mesh and a Quaternion of their own.
 TYPE_NAMES = {
     "Event": "WorldEvent",
     "EventType": "WorldEventType",
     "BodyContact": "Contact",
     "Particle": "ParticleState",
+    "Mesh": "FixedMesh",
+    "Hit3D": "Hit3",
 }
 PLAIN_TYPES = {
     "bool": "bool",
     "fixed": "Fixed",
     "vec2": "Vec2",
+    "vec3": "Vec3",
     "quaternion": "FixedQuaternion",
     "int32": "int",
     "uint32": "uint",
@@ -39,6 +42,11 @@ def native_name(c_name: str) -> str:
 
 def case_enum(struct: str) -> str:
     return struct + "Type"
+
+
+def case_name(record: Record) -> str:
+    """The owner's name tells the dimension already: Volume.Box."""
+    return record.name.removesuffix("3D")
 
 
 def bits_class(struct: str) -> str:

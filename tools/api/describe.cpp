@@ -28,6 +28,7 @@ template <class T>
 std::string type_name() {
   if constexpr (std::same_as<T, Command>) return "Command";
   if constexpr (std::same_as<T, Geometry>) return "Geometry";
+  if constexpr (std::same_as<T, Geometry3D>) return "Geometry3D";
   return last_word(__PRETTY_FUNCTION__);
 }
 
@@ -76,6 +77,8 @@ std::string default_of(const T& value) {
     return to_string(value);
   } else if constexpr (std::same_as<T, Vec2>) {
     return list({to_string(value.x), to_string(value.y)});
+  } else if constexpr (std::same_as<T, Vec3>) {
+    return list({to_string(value.x), to_string(value.y), to_string(value.z)});
   } else if constexpr (std::same_as<T, Quaternion>) {
     return list({to_string(value.x), to_string(value.y), to_string(value.z), to_string(value.w)});
   } else if constexpr (std::same_as<T, std::string>) {
@@ -130,6 +133,8 @@ class Description {
       return object({kind("fixed")});
     } else if constexpr (std::same_as<T, Vec2>) {
       return object({kind("vec2")});
+    } else if constexpr (std::same_as<T, Vec3>) {
+      return object({kind("vec3")});
     } else if constexpr (std::same_as<T, Quaternion>) {
       return object({kind("quaternion")});
     } else if constexpr (std::same_as<T, std::string>) {
@@ -138,20 +143,32 @@ class Description {
       return object({kind(is_list<T> ? "list" : "setting"), member("of", add<typename T::value_type>())});
     } else {
       if (seen_.insert(type_name<T>()).second) define(static_cast<T*>(nullptr));
-      const char* form = std::is_enum_v<T> ? "enum" : IsHandle<T> ? "handle" : Record<T> ? "record" : "variant";
-      return object({kind(form), name_of<T>()});
+      return object({kind(form_of<T>()), name_of<T>()});
     }
   }
 
   [[nodiscard]] std::string json() const {
     return object({member("handles", list(handles_)), member("enums", list(enums_)), member("records", list(records_)),
-                   member("variants", list(variants_))});
+                   member("shared", list(shared_)), member("variants", list(variants_))});
   }
 
  private:
   template <class T>
   static std::string name_of() {
     return member("name", quoted(type_name<T>()));
+  }
+
+  template <class T>
+  static const char* form_of() {
+    if (Shared<T>) return "shared";
+    if (IsHandle<T>) return "handle";
+    if (Record<T>) return "record";
+    return std::is_enum_v<T> ? "enum" : "variant";
+  }
+
+  template <Shared T>
+  void define(T* /*type*/) {
+    shared_.push_back(object({name_of<T>(), member("key", quoted(Schema<T>::name))}));
   }
 
   template <IsHandle T>
@@ -197,6 +214,7 @@ class Description {
   std::vector<std::string> handles_;
   std::vector<std::string> enums_;
   std::vector<std::string> records_;
+  std::vector<std::string> shared_;
   std::vector<std::string> variants_;
 };
 

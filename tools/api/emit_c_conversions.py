@@ -3,10 +3,12 @@ import c_rules
 from c_abi import Abi, Slot, Struct, Use, is_padding, is_struct, lay_out
 from emit_c_types import clang_format, whole_header
 from model import Api, Type
-from spelling import NOTICE, text_of
+from spelling import NOTICE, pascal, text_of
 
 FOLDER = "src/capi/generated"
-CPP_TYPES = {"fixed": "Fixed", "vec2": "Vec2", "int32": "int32_t", "uint32": "uint32_t", "uint64": "uint64_t"}
+# These have a `from_c` and a `to_c` in values.hpp.
+NUMBERS = ["fixed", "vec2", "vec3", "quaternion"]
+BY_HAND = ["capi/irregular_fields.hpp", "capi/shared_values.hpp"]
 
 
 def emit(api: Api) -> dict[str, str]:
@@ -19,8 +21,8 @@ def emit(api: Api) -> dict[str, str]:
         "conversions.hpp": _file(
             ["#pragma once", ""], ["capi/loans.hpp", "capi/values.hpp", *_includes()], _declare(abi)
         ),
-        "from_c.cpp": _file([], ["capi/field_readers.hpp", "capi/irregular_fields.hpp"], readers),
-        "to_c.cpp": _file([], ["capi/field_writers.hpp", "capi/irregular_fields.hpp"], writers),
+        "from_c.cpp": _file([], ["capi/field_readers.hpp", *BY_HAND], readers),
+        "to_c.cpp": _file([], ["capi/field_writers.hpp", *BY_HAND], writers),
         "layout_checks.cpp": _file([], ["capi/boundary.hpp"], _layout_checks(abi)),
     }
     return {f"{FOLDER}/{name}": clang_format(f"{FOLDER}/{name}", text) for name, text in files.items()}
@@ -113,14 +115,17 @@ def _read_use(use: Use, owner: str, in_case: bool) -> list[str]:
     def source(member: str) -> str:
         return f"take(c.{member})" if in_case else f"c.{member}"
 
-    if is_struct(slot.type):
+    if slot.type.kind == "shared":
+        lines = [f"{owner} = read_shared<{slot.type.name}>({source(slot.name)});"]
+    elif is_struct(slot.type):
         made = f"{target}.emplace()" if use.field.type.kind == "setting" else target
         lines = [f'read_record("{slot.name}", {source(slot.name)}, {made});']
         if not (slot.bit or (in_case and use.required)):
             lines = _if(f"c.{slot.name} != nullptr", lines)
     elif slot.type.kind == "list":
         most = use.field.range[1] if use.field.range else "UINT32_MAX"
-        item = slot.type.item.name or CPP_TYPES[slot.type.item.kind]
+        kind = slot.type.item.kind
+        item = slot.type.item.name or (pascal(kind) if kind in NUMBERS else f"{kind}_t")
         lines = [f'{target} = read_list<{item}>("{slot.name}", {source(slot.name)}, {source(slot.count)}, {most});']
     else:
         lines = [f"{target} = {_value_from_c(slot, source(slot.name))};"]
@@ -143,7 +148,7 @@ def _value_from_c(slot: Slot, source: str) -> str:
     forms = {
         "bool": "{} != 0",
         "handle": f"id_from_c<{type.name}>({{}})",
-        **dict.fromkeys(["fixed", "vec2", "quaternion"], "from_c({})"),
+        **dict.fromkeys(NUMBERS, "from_c({})"),
     }
     return forms.get(type.kind, "{}").format(source)
 
@@ -169,6 +174,8 @@ def _writer(struct: Struct) -> list[str]:
 
 def _write_use(use: Use, owner: str) -> list[str]:
     slot, source = use.slot, owner + use.field.name
+    if slot.type.kind == "shared":
+        return [f"c.{slot.name} = lend_shared(*{owner.removesuffix('->')}, loans);"]
     is_setting = use.field.type.kind == "setting"
     value = f"*{source}" if is_setting else source
     lines = [f"c.{slot.name} = {_value_to_c(slot.type, value)};"]
@@ -189,7 +196,7 @@ def _value_to_c(type: Type, value: str) -> str:
         "list": "lend_list({}, loans)",
         "string": "loans.text({})",
         "enum": "static_cast<uint32_t>({})",
-        **dict.fromkeys(["fixed", "vec2", "quaternion", "handle"], "to_c({})"),
+        **dict.fromkeys([*NUMBERS, "handle"], "to_c({})"),
     }
     return forms.get(type.kind, "{}").format(value)
 

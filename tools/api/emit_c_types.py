@@ -45,6 +45,9 @@ def header_text(abi: Abi) -> str:
     lines += ["/* ---- Handles. The low 32 bits are an index, the high 32 a generation. ---- */", ""]
     for handle in abi.handles:
         lines += [*_comment(handle.meaning), f"typedef uint64_t {c_rules.handle_name(handle.name)};"]
+    lines += ["", "/* ---- Objects that definitions refer to. See c/volumes.h. ---- */", ""]
+    for record in abi.shared:
+        lines += [*_comment(record.meaning), f"typedef uint64_t {c_rules.handle_name(record.name)};"]
     lines += ["", "/* ---- Choices ---- */", ""]
     for enum in abi.enums.values():
         values = [(c_rules.choice_name(enum.name, each.key), each.meaning) for each in enum.values]

@@ -41,6 +41,7 @@ def _write(struct: Struct, slot: Slot) -> list[str]:
         code += [f"c.{pascal(slot.count)} = (uint)({source}?.Length ?? 0);"]
     else:
         forms = {"bool": "Native.Flag({})", "enum": "(uint){}", "string": "(ulong)arena.Copy({})"}
+        forms["shared"] = "arena.Hold({})"
         code = [f"c.{name} = {forms.get(kind, '{}').format(given)};"]
     if slot.bit and slot.flag:
         code += [f"c.{pascal(slot.flag)} = Native.Flag({source} != null);"]
@@ -71,6 +72,9 @@ def _read(struct: Struct, slot: Slot) -> list[str]:
             value = f"ReadStructs({items}, ({native_name(struct_name(item.name))} item) => item.ToValue())"
         if slot in struct.case_slots:
             conditions += [f"c.{pascal(slot.count)} != 0"]
+    elif slot.type.kind == "shared":
+        value = f"new {type_of(slot.type)}({source})"
+        conditions += [f"{source} != 0"]
     else:
         forms = {"bool": "{} != 0", "enum": f"({type_of(slot.type)}){{}}", "string": "Native.Text({})"}
         value = forms.get(slot.type.kind, "{}").format(source)

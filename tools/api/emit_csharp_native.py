@@ -25,9 +25,12 @@ BASIC_TYPES = {
 PUBLIC_TWINS = {
     "fxs_fixed": "Fixed",
     "fxs_vec2": "Vec2",
+    "fxs_vec3": "Vec3",
     "fxs_quaternion": "FixedQuaternion",
     "fxs_transform": "Transform2",
+    "fxs_transform3": "Transform3",
     "fxs_ray": "Ray2",
+    "fxs_ray3": "Ray3",
     "fxs_nearest_search": "NearestSearch",
     "fxs_path_point": "PathPoint",
     "fxs_character": "Character",
@@ -36,6 +39,7 @@ PUBLIC_TWINS = {
     "fxs_link_stats": "LinkStats",
     "fxs_pose2": "Pose2",
     "fxs_pose3": "Pose3",
+    "fxs_full_pose": "FullPose",
     "fxs_orientation": "Orientation",
     "fxs_frame_body": "FrameBody",
 }

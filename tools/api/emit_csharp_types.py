@@ -80,9 +80,8 @@ def _enums(abi: Abi) -> list[str]:
         lines += enum(type_name(each.name), each.meaning, values)
     for struct in abi.inputs.values():
         if struct.cases:
-            lines += enum(
-                names.case_enum(struct.name), "", [(case.record.name, case.number, "") for case in struct.cases]
-            )
+            values = [(names.case_name(case.record), case.number, "") for case in struct.cases]
+            lines += enum(names.case_enum(struct.name), "", values)
     return lines
 
 
@@ -125,7 +124,7 @@ def _command(struct: Struct) -> list[str]:
 
 
 def _users(struct: Struct, slot: Slot) -> str:
-    cases = (case.record.name for case in struct.cases if any(use.slot == slot for use in case.uses))
+    cases = (names.case_name(case.record) for case in struct.cases if any(use.slot == slot for use in case.uses))
     return f"For {', '.join(cases)}."
 
 
@@ -141,11 +140,13 @@ def _factories(struct: Struct, case: Case) -> list[str]:
 
 
 def _factory(struct: Struct, case: Case, uses: list[Use], parameters: list[str]) -> list[str]:
-    values = [f"Type = {names.case_enum(struct.name)}.{case.record.name}"]
+    name = names.case_name(case.record)
+    values = [f"Type = {names.case_enum(struct.name)}.{name}"]
+    method = f"From{name}" if case.record.is_shared else name  # The field has the plain name.
     values += [f"{pascal(use.slot.name)} = {_parameter_name(case, use)}" for use in uses]
     renamed = {use.field.name: _parameter_name(case, use) for use in uses}
     meaning = respell(case.record.meaning, lambda name: renamed.get(name, name))
-    head = statement(f"public static {type_name(struct.name)} {case.record.name}({', '.join(parameters)}) =>", 2)
+    head = statement(f"public static {type_name(struct.name)} {method}({', '.join(parameters)}) =>", 2)
     body = statement(f"new() {{ {', '.join(values)} }};", 3)
     if len(body) > 1:
         body = [f"{INDENT * 3}new()", INDENT * 3 + "{", *(f"{INDENT * 4}{each}," for each in values), INDENT * 3 + "};"]

@@ -10,7 +10,7 @@ LEFT_OUT = " Left out: "
 LARGEST_FIXED = 2**31 - 1
 ALL_BITS = 2**32 - 1
 # These have a section of their own. Any other record gets a table after that of the first record that holds it.
-SECTIONS = {"WorldSettings", "BodyDef", "Shape", "JointDef", "ParticleSystemDef", "ParticleSettings"}
+SECTIONS = {"WorldSettings", "BodyDef", "Shape", "Volume", "JointDef", "ParticleSystemDef", "ParticleSettings"}
 
 
 def table(head: list[str], rows: Iterable[list[str]]) -> str:
@@ -75,7 +75,8 @@ def key_tables(api: Api, name: str, hidden: Iterable[str] = ()) -> str:
 
 def geometry_tables(api: Api, geometry: Variant) -> str:
     kinds = table(["`type`", "Is"], ([f"`{each.key}`", meaning_of(each)] for each in geometry.alternatives))
-    rows = ([f"`{each.key}`", *key_row(api, field)] for each in geometry.alternatives for field in each.fields)
+    records = [each for each in geometry.alternatives if not each.is_shared]
+    rows = ([f"`{each.key}`", *key_row(api, field)] for each in records for field in each.fields)
     return kinds + "\n" + table(["`type`", "Key", "Default", "Range", "Meaning"], rows)
 
 
@@ -106,6 +107,8 @@ def emit(api: Api) -> dict[str, str]:
             "bodies": key_tables(api, "BodyDef"),
             "shapes": f"{geometry_tables(api, api.variants['Geometry'])}\nAll shapes share these keys.\n\n"
             + key_tables(api, "Shape"),
+            "volumes": f"{geometry_tables(api, api.variants['Geometry3D'])}\nAll volumes share these keys.\n\n"
+            + key_tables(api, "Volume"),
             "joints": key_tables(api, "JointDef"),
             "commands": command_tables(api, [each for each in commands if not is_for_particles(each)]),
         },

@@ -15,6 +15,7 @@ SPECIAL_FIELDS: dict[tuple[str, str], Schema] = {
     ("BodyDef", "key"): {"type": "integer", "minimum": -(2**63), "maximum": 2**64 - 1},
     ("BodyDef", "shape"): {"$ref": "#/$defs/shape"},
 }
+NUMBER_LISTS = {"vec2": "vector", "vec3": "vector_3d", "quaternion": "quaternion"}
 
 
 def ref(name: str) -> Schema:
@@ -31,7 +32,9 @@ class SceneSchema:
         self.open = {*api.variants, *self.tags, *inlined, "WorldSettings"}
 
     def key_of(self, name: str) -> str:
-        return self.api.records[name].key if name in self.api.records else name.lower()
+        plain = name.removesuffix("3D")
+        key = self.api.records[name].key if name in self.api.records else plain.lower()
+        return key if name == plain else f"{key}_3d"
 
     def of_type(self, type: Type, limits: Any) -> Schema:
         bounds = {"minimum": limits[0], "maximum": limits[1]} if limits else {}
@@ -42,8 +45,8 @@ class SceneSchema:
                 return {"type": "string", "maxLength": 1024}
             case "fixed":
                 return {"type": "number", **bounds}
-            case "vec2" | "quaternion":
-                numbers = ref("vector" if type.kind == "vec2" else "quaternion")
+            case "vec2" | "vec3" | "quaternion":
+                numbers = ref(NUMBER_LISTS[type.kind])
                 return {**numbers, "items": bounds} if bounds else numbers
             case "enum":
                 return {"enum": [value.key for value in self.api.enums[type.name].values]}
@@ -84,13 +87,15 @@ class SceneSchema:
     def definition(self, whole: Record | Variant) -> Schema:
         if isinstance(whole, Record):
             return self.of_record(whole)
-        return {"oneOf": [ref(record.key) for record in whole.alternatives]}
+        return {"oneOf": [ref(self.key_of(record.name)) for record in whole.alternatives]}
 
 
 def emit(api: Api) -> dict[str, str]:
     frame = json.loads(Path(__file__).with_name("scene_frame.json").read_text(encoding="utf-8"))
     schema = SceneSchema(api)
     for whole in schema.types:
+        if isinstance(whole, Record) and whole.is_shared:
+            continue  # The frame has it, since its forms in a file follow from no field list.
         key = schema.key_of(whole.name)
         if key in frame["$defs"]:
             raise SystemExit(f"{whole.name} has the key '{key}', which the scene schema uses already")

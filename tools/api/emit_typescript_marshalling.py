@@ -17,6 +17,7 @@ RESULT_READERS = {
     "bool": "v.getBool({})",
     "fixed": "get({})",
     "vec2": "v.getVec2({}, get)",
+    "vec3": "v.getVec3({}, get)",
     "quaternion": "v.getQuaternion({}, get)",
     "int32": "v.getI32({})",
     "uint32": "v.getU32({})",
@@ -69,6 +70,8 @@ def _value(type: Type, name: str) -> dict[str, Any]:
         return {"kind": "record", "form": _form_name(type.name)}
     if type.kind == "enum":
         return {"kind": "choice", "names": Code(f"choices.{ts.list_name(type.name)}")}
+    if type.kind == "shared":
+        return {"kind": camel(type.name)}
     if type.name in c_rules.NEVER_NULL:
         return {"kind": "numbered"}
     if type.kind == "uint64" and name != "key":

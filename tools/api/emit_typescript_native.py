@@ -26,6 +26,7 @@ NAME_LISTS = {
     "replayStatuses": ("FXS_REPLAY_OK", "FXS_REPLAY_"),
     "figureKinds": ("FXS_FIGURE_BOUNDS", "FXS_FIGURE_"),
     "tablePresets": ("FXS_TABLE_PRESET_POOL", "FXS_TABLE_PRESET_"),
+    "upAxes": ("FXS_UP_Z", "FXS_UP_"),
     "certainties": ("FXS_CERTAINTY_CONFIRMED", "FXS_CERTAINTY_"),
     "noticeKinds": ("FXS_NOTICE_JOINED", "FXS_NOTICE_"),
     "sessionStatuses": ("FXS_SESSION_JOINING", "FXS_SESSION_"),

@@ -14,18 +14,21 @@ ALWAYS_SET = {("ShapeRef", "body")}
 PLAIN_TYPES = {"bool": "boolean", "fixed": "N", "int32": "number", "uint32": "number", "string": "string"}
 INPUT_TYPES = {
     "vec2": "Vector<N>",
+    "vec3": "Vector3<N>",
     "quaternion": "Rotation<N>",
     "uint64": "bigint | number",
     "ParticleId": "ParticleLike<N>",
 }
-RESULT_TYPES = {"vec2": "Vec2<N>", "quaternion": "Quaternion<N>"}
+RESULT_TYPES = {"vec2": "Vec2<N>", "vec3": "Vec3<N>", "quaternion": "Quaternion<N>"}
 
 
 def emit(api: Api) -> dict[str, str]:
     abi = lay_out(api)
     lines = [
         "// In `BodyDef<N>` and its like, N is the type of the numbers: `number` or `Fixed`, and going in, either.",
-        'import type { Bounds, Handle, ParticleLike, Quaternion, Rotation, Scalar, Vec2, Vector } from "../types.js";',
+        f'import type {{ {", ".join(sorted(each.name for each in abi.shared))} }} from "../meshes.js";',
+        'import type { Bounds, Handle, ParticleLike, Scalar } from "../types.js";',
+        'import type { Quaternion, Rotation, Vec2, Vec3, Vector, Vector3 } from "../types.js";',
         'import type * as choices from "./choices.js";',
         "",
     ]

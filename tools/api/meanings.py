@@ -4,7 +4,7 @@ from typing import Any
 
 from model import ROOT
 
-TYPE = re.compile(r"(?:struct|enum class|using) (\w+)\b")
+TYPE = re.compile(r"(?:struct|class|enum class|using) (\w+)\b")
 # The name in `Fixed mass = 1;`, `Vec2 axis{1, 0};` or `Impulse,`, at the first level of indentation.
 MEMBER = re.compile(r"  (?:\S.*?[ >])??(\w+)(?:\{.*\}| = .*)?[;,]$")
 
@@ -24,7 +24,7 @@ def read_comments() -> dict[str, str]:
             above = []
             if match := TYPE.match(code):
                 owner = match[1]
-                comments[owner] = text
+                comments[owner] = text or comments.get(owner, "")  # A forward declaration has none.
             elif code.startswith("}"):
                 owner = ""
             elif owner and (match := MEMBER.match(code.rstrip())):

@@ -21,8 +21,8 @@ Number = Union[int, Decimal]
 class Type:
     """`kind` is one of:
 
-    bool, fixed, vec2, quaternion, string, and uint32, uint64 or another integer;
-    enum, handle, record or variant, with the C++ `name`;
+    bool, fixed, vec2, vec3, quaternion, string, and uint32, uint64 or another integer;
+    enum, handle, shared, record or variant, with the C++ `name`;
     setting (a value that may be left out) or list, `of` another type.
     """
 
@@ -73,6 +73,11 @@ class Record:
     key: str  # In a file, the tag of a variant's alternative.
     meaning: str
     fields: tuple[Field, ...]
+
+    @property
+    def is_shared(self) -> bool:
+        """Whether it stands for a large value that never changes, such as a mesh. Its one field is that value."""
+        return any(field.type == Type("shared", self.name) for field in self.fields)
 
 
 @dataclass(frozen=True)
@@ -160,6 +165,9 @@ def parse(text: str) -> Api:
     for each in data["records"]:
         fields = tuple(map(_field, each["fields"]))
         api.records[each["name"]] = Record(each["name"], each["key"], each["meaning"], fields)
+    for each in data["shared"]:
+        itself = Field(each["key"], Type("shared", each["name"]), None, True, required=True)
+        api.records[each["name"]] = Record(each["name"], each["key"], each["meaning"], (itself,))
     for each in data["variants"]:
         alternatives = tuple(api.records[name] for name in each["alternatives"])
         api.variants[each["name"]] = Variant(each["name"], each["tag"], each["meaning"], alternatives)

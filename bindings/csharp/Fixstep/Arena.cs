@@ -12,6 +12,7 @@ namespace Fixstep
         private static Arena current;
 
         private readonly List<IntPtr> blocks = new();
+        private readonly List<NativeObject> held = new();
 
         private Arena() { }
 
@@ -61,10 +62,19 @@ namespace Fixstep
             return copy;
         }
 
+        /// <summary>An object's handle, or 0 for null. The object is not finalized before the call ends.</summary>
+        public ulong Hold(NativeObject given)
+        {
+            if (given == null) return 0;
+            held.Add(given);
+            return given.Handle;
+        }
+
         public void Dispose()
         {
             foreach (IntPtr block in blocks) Marshal.FreeHGlobal(block);
             blocks.Clear();
+            held.Clear();
         }
     }
 }

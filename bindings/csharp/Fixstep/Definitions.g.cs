@@ -128,6 +128,71 @@ namespace Fixstep
         public Fixed LeastFriction;
     }
 
+    /// <summary>A 3D geometry placed on a body.</summary>
+    public struct Volume
+    {
+        public VolumeType Type;
+        /// <summary>For Sphere, Capsule, Cylinder.</summary>
+        public Fixed Radius;
+        /// <summary>For Box.</summary>
+        public Vec3 BoxSize;
+        /// <summary>For Capsule, Cylinder.</summary>
+        public Fixed Length;
+        /// <summary>For ConvexHull.</summary>
+        public Vec3[] Points;
+        /// <summary>For Mesh.</summary>
+        public FixedMesh Mesh;
+        /// <summary>For Heightmap.</summary>
+        public Heightmap Heightmap;
+        /// <summary>From the body's origin, in the body's frame.</summary>
+        public Vec3 Offset;
+        /// <summary>Relative to the body, about the volume's own origin. Default: [0, 0, 0, 1].</summary>
+        public FixedQuaternion? Rotation;
+        /// <summary>Whether rays pass through this volume. Left out: the body's.</summary>
+        public bool? Sensor;
+        /// <summary>The volume's own category. Left out: the body's.</summary>
+        public uint? Category;
+        /// <summary>The game's own number, which queries report.</summary>
+        public uint Tag;
+
+        /// <summary>A point at the volume's origin.</summary>
+        public static Volume Point() =>
+            new() { Type = VolumeType.Point };
+
+        /// <summary>A ball about the volume's origin.</summary>
+        public static Volume Sphere(Fixed radius) =>
+            new() { Type = VolumeType.Sphere, Radius = radius };
+
+        /// <summary>A box about the volume's origin.</summary>
+        public static Volume Box(Vec3 size) =>
+            new() { Type = VolumeType.Box, BoxSize = size };
+
+        /// <summary>
+        /// An upright cylinder with round caps, about the volume's origin. One that is no longer than it is thick is a
+        /// sphere.
+        /// </summary>
+        public static Volume Capsule(Fixed length, Fixed radius) =>
+            new() { Type = VolumeType.Capsule, Length = length, Radius = radius };
+
+        /// <summary>An upright cylinder with flat ends, about the volume's origin.</summary>
+        public static Volume Cylinder(Fixed length, Fixed radius) =>
+            new() { Type = VolumeType.Cylinder, Length = length, Radius = radius };
+
+        /// <summary>The convex hull of some points. It may be flat.</summary>
+        public static Volume ConvexHull(params Vec3[] points) =>
+            new() { Type = VolumeType.ConvexHull, Points = points };
+
+        /// <summary>A surface of triangles. It never changes, and all that use it share its memory.</summary>
+        public static Volume FromMesh(FixedMesh mesh) =>
+            new() { Type = VolumeType.Mesh, Mesh = mesh };
+
+        /// <summary>
+        /// A terrain: heights on a square grid. It never changes, and all that use it share its memory.
+        /// </summary>
+        public static Volume FromHeightmap(Heightmap heightmap) =>
+            new() { Type = VolumeType.Heightmap, Heightmap = heightmap };
+    }
+
     /// <summary>
     /// A new body, or a change to one. A new body takes defaults for what is left out; a change leaves that as it is.
     /// </summary>
@@ -243,6 +308,13 @@ namespace Fixstep
         /// For a static or kinematic body: where it meets a ball, as a height above the cloth in that ball's radii.
         /// </summary>
         public Fixed? NoseHeight;
+        /// <summary>Shapes in three dimensions, which queries see and contacts do not.</summary>
+        public Volume[] Volumes;
+        /// <summary>
+        /// Turns the volumes about the body's origin, before <c>Angle</c> turns them about the vertical. It is
+        /// normalized.
+        /// </summary>
+        public FixedQuaternion? Tilt;
         /// <summary>One shape: short for <c>Shapes</c> with one entry.</summary>
         public Shape? Shape;
     }

@@ -170,6 +170,18 @@ namespace Fixstep
         Chain = 4,
     }
 
+    public enum VolumeType : uint
+    {
+        Point = 0,
+        Sphere = 1,
+        Box = 2,
+        Capsule = 3,
+        Cylinder = 4,
+        ConvexHull = 5,
+        Mesh = 6,
+        Heightmap = 7,
+    }
+
     public enum CommandType : uint
     {
         AddBody = 1,

@@ -50,6 +50,21 @@ namespace Fixstep
             return (int)total;
         }
 
+        public int Sample(Fixed fraction, UpAxis up, Span<FullPose> poses)
+        {
+            uint total, room = (uint)poses.Length;
+            fixed (FullPose* first = poses)
+                Check(Native.fxs_interpolator_sample_full(Handle, fraction.Raw, (uint)up, first, room, &total));
+            return (int)total;
+        }
+
+        public FullPose GetFullPose(BodyId body, Fixed fraction, UpAxis up)
+        {
+            FullPose pose;
+            Check(Native.fxs_interpolator_full_pose(Handle, body.Bits, fraction.Raw, (uint)up, &pose));
+            return pose;
+        }
+
         public Pose2 GetPose(BodyId body, Fixed fraction)
         {
             Pose2 pose;
@@ -57,7 +72,7 @@ namespace Fixstep
             return pose;
         }
 
-        /// <summary>How a ball is turned, with z up from the plane. Any other body turns by its angle.</summary>
+        /// <summary>How a ball is turned, with z up. Any other body is turned as in its full pose.</summary>
         public Orientation GetOrientation(BodyId body, Fixed fraction)
         {
             Orientation turned;

@@ -128,6 +128,43 @@ namespace Fixstep
             return value;
         }
 
+        internal static NativeVolume ToNative(this in Volume value, Arena arena)
+        {
+            var c = new NativeVolume { Size = (uint)sizeof(NativeVolume) };
+            c.Type = (uint)value.Type;
+            c.Offset = value.Offset;
+            c.Rotation = Put(ref c.Fields, VolumeBits.Rotation, value.Rotation);
+            c.Sensor = Native.Flag(Put(ref c.Fields, VolumeBits.Sensor, value.Sensor));
+            c.Category = Put(ref c.Fields, VolumeBits.Category, value.Category);
+            c.Tag = value.Tag;
+            c.Radius = value.Radius;
+            c.BoxSize = value.BoxSize;
+            c.Length = value.Length;
+            c.Points = (ulong)arena.CopyAll(value.Points);
+            c.PointCount = (uint)(value.Points?.Length ?? 0);
+            c.Mesh = arena.Hold(value.Mesh);
+            c.Heightmap = arena.Hold(value.Heightmap);
+            return c;
+        }
+
+        internal static Volume ToValue(this in NativeVolume c)
+        {
+            var value = new Volume();
+            value.Type = (VolumeType)c.Type;
+            value.Offset = c.Offset;
+            if (Has(c.Fields, VolumeBits.Rotation)) value.Rotation = c.Rotation;
+            if (Has(c.Fields, VolumeBits.Sensor)) value.Sensor = c.Sensor != 0;
+            if (Has(c.Fields, VolumeBits.Category)) value.Category = c.Category;
+            value.Tag = c.Tag;
+            value.Radius = c.Radius;
+            value.BoxSize = c.BoxSize;
+            value.Length = c.Length;
+            if (c.PointCount != 0) value.Points = ReadValues<Vec3>(c.Points, c.PointCount);
+            if (c.Mesh != 0) value.Mesh = new FixedMesh(c.Mesh);
+            if (c.Heightmap != 0) value.Heightmap = new Heightmap(c.Heightmap);
+            return value;
+        }
+
         internal static NativeBodyDef ToNative(this in BodyDef value, Arena arena)
         {
             var c = new NativeBodyDef { Size = (uint)sizeof(NativeBodyDef) };
@@ -180,6 +217,11 @@ namespace Fixstep
             c.Roll = Put(ref c.Fields, BodyBits.Roll, value.Roll);
             c.Orientation = Put(ref c.Fields, BodyBits.Orientation, value.Orientation);
             c.NoseHeight = Put(ref c.Fields, BodyBits.NoseHeight, value.NoseHeight);
+            c.Volumes =
+                (ulong)arena.CopyAll(Put(ref c.Fields, BodyBits.Volumes, value.Volumes), (item,
+                to) => item.ToNative(to));
+            c.VolumeCount = (uint)(value.Volumes?.Length ?? 0);
+            c.Tilt = Put(ref c.Fields, BodyBits.Tilt, value.Tilt);
             WriteIrregularFields(value, ref c, arena);
             return c;
         }
@@ -235,6 +277,9 @@ namespace Fixstep
             if (Has(c.Fields, BodyBits.Roll)) value.Roll = c.Roll;
             if (Has(c.Fields, BodyBits.Orientation)) value.Orientation = c.Orientation;
             if (Has(c.Fields, BodyBits.NoseHeight)) value.NoseHeight = c.NoseHeight;
+            if (Has(c.Fields, BodyBits.Volumes))
+                value.Volumes = ReadStructs(c.Volumes, c.VolumeCount, (NativeVolume item) => item.ToValue());
+            if (Has(c.Fields, BodyBits.Tilt)) value.Tilt = c.Tilt;
             return value;
         }
 

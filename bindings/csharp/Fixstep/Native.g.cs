@@ -385,8 +385,14 @@ namespace Fixstep
         internal static extern Status fxs_interpolator_sample_3d(ulong interpolator, long fraction, Pose3* result,
             uint capacity, uint* total);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_interpolator_sample_full(ulong interpolator, long fraction, uint up,
+            FullPose* result, uint capacity, uint* total);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern Status fxs_interpolator_pose(ulong interpolator, ulong body, long fraction,
             Pose2* result);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_interpolator_full_pose(ulong interpolator, ulong body, long fraction,
+            uint up, FullPose* result);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern Status fxs_interpolator_orientation(ulong interpolator, ulong body, long fraction,
             Orientation* result);
@@ -504,5 +510,66 @@ namespace Fixstep
         internal static extern Status fxs_match_player_record_to_file(ulong player, byte* path, ulong* result);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern Status fxs_match_player_record_to_memory(ulong player, ulong* result);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_dot_3d(Vec3* a, Vec3* b, Fixed* result);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_cross_3d(Vec3* a, Vec3* b, Vec3* result);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_length_3d(Vec3* vector, Fixed* result);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_normalize_3d(Vec3* vector, Vec3* result);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_quaternion_from_axis_angle(Vec3* axis, long angle, FixedQuaternion* result);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_quaternion_between(Vec3* from, Vec3* to, FixedQuaternion* result);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_quaternion_normalize(FixedQuaternion* rotation, FixedQuaternion* result);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_quaternion_mul(FixedQuaternion* a, FixedQuaternion* b,
+            FixedQuaternion* result);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_quaternion_slerp(FixedQuaternion* a, FixedQuaternion* b, long t,
+            FixedQuaternion* result);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_quaternion_rotate(FixedQuaternion* rotation, Vec3* vector, Vec3* result);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_mesh_create(Vec3* points, uint pointCount, uint* indices, uint indexCount,
+            ulong* result);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_mesh_points(ulong mesh, Vec3* result, uint capacity, uint* total);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_mesh_indices(ulong mesh, uint* result, uint capacity, uint* total);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_heightmap_create(long cell, uint columns, Fixed* heights, uint count,
+            ulong* result);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_heightmap_grid(ulong heightmap, Fixed* cell, uint* columns, uint* rows);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_heightmap_heights(ulong heightmap, Fixed* result, uint capacity, uint* total);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_share(ulong handle, ulong* result);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_content_hash(ulong handle, ulong* result);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_world_ray_cast_batch_3d(ulong world, Ray3* rays, uint count,
+            NativeQueryFilter* filter, Hit3* result, uint outSize);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_world_ray_cast_any_3d(ulong world, Ray3* rays, uint count,
+            NativeQueryFilter* filter, byte* result);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_world_ray_cast_all_3d(ulong world, Ray3* ray, NativeQueryFilter* filter,
+            Hit3* result, uint outSize, uint capacity, uint* total);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_world_shape_cast_3d(ulong world, NativeVolume* volume, Transform3* from,
+            Vec3* to, NativeQueryFilter* filter, Hit3* result, uint outSize);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_world_overlap_3d(ulong world, NativeVolume* volume, Transform3* at,
+            NativeQueryFilter* filter, Hit3* result, uint outSize, uint capacity, uint* total);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_world_ground_under(ulong world, Vec3* points, uint count,
+            NativeQueryFilter* filter, GroundHit* result, uint outSize);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_world_transforms_3d(ulong world, BodyId* bodies, uint count,
+            Transform3* result);
     }
 }

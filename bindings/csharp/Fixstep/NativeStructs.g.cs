@@ -72,6 +72,26 @@ namespace Fixstep
         public Fixed LeastFriction;
     }
 
+    internal unsafe struct NativeVolume
+    {
+        public uint Size;
+        public uint Type;
+        public ulong Fields;
+        public Vec3 Offset;
+        public FixedQuaternion Rotation;
+        public Fixed Radius;
+        public Vec3 BoxSize;
+        public Fixed Length;
+        public ulong Points;
+        public ulong Mesh;
+        public ulong Heightmap;
+        public uint Category;
+        public uint Tag;
+        public uint PointCount;
+        public byte Sensor;
+        public fixed byte Reserved[3];
+    }
+
     internal unsafe struct NativeBodyDef
     {
         public uint Size;
@@ -120,12 +140,15 @@ namespace Fixstep
         public Vec2 Roll;
         public FixedQuaternion Orientation;
         public Fixed NoseHeight;
+        public ulong Volumes;
+        public FixedQuaternion Tilt;
         public int PushPriority;
         public uint GroundContact;
+        public uint VolumeCount;
         public byte LockX;
         public byte LockY;
         public byte Scenery;
-        public fixed byte Reserved2[5];
+        public fixed byte Reserved2[1];
     }
 
     internal unsafe struct NativeSettings
@@ -896,6 +919,13 @@ namespace Fixstep
         public const ulong SpinningFriction = 1UL << 2;
     }
 
+    internal static class VolumeBits
+    {
+        public const ulong Rotation = 1UL << 0;
+        public const ulong Sensor = 1UL << 1;
+        public const ulong Category = 1UL << 2;
+    }
+
     internal static class BodyBits
     {
         public const ulong Name = 1UL << 0;
@@ -943,6 +973,8 @@ namespace Fixstep
         public const ulong Roll = 1UL << 42;
         public const ulong Orientation = 1UL << 43;
         public const ulong NoseHeight = 1UL << 44;
+        public const ulong Volumes = 1UL << 45;
+        public const ulong Tilt = 1UL << 46;
     }
 
     internal static class WorldBits

@@ -27,6 +27,24 @@ namespace Fixstep
         public float W;
     }
 
+    /// <summary>Which axis a renderer has for the elevation.</summary>
+    public enum UpAxis : uint
+    {
+        /// <summary>The engine's own axes.</summary>
+        Z = 0,
+        /// <summary>The axes of <see cref="Pose3"/>.</summary>
+        Y = 1,
+    }
+
+    /// <summary>Where to draw a body's origin in space, and how to turn it: by its tilt, then by its angle.</summary>
+    public struct FullPose
+    {
+        public float X;
+        public float Y;
+        public float Z;
+        public Orientation Rotation;
+    }
+
     public unsafe struct FrameBody
     {
         /// <summary>The null handle at an unused index.</summary>

@@ -19,7 +19,7 @@ namespace Fixstep
     }
 
     /// <summary>The values of a body that a step changes.</summary>
-    [StructLayout(LayoutKind.Explicit, Size = 128)]
+    [StructLayout(LayoutKind.Explicit, Size = 160)]
     public readonly partial struct BodyState
     {
         /// <summary>The origin of the shapes.</summary>
@@ -40,6 +40,8 @@ namespace Fixstep
         [FieldOffset(80)] public readonly Vec2 Roll;
         /// <summary>How a ball is turned in space, by its roll and its side spin together.</summary>
         [FieldOffset(96)] public readonly FixedQuaternion Orientation;
+        /// <summary>How the volumes are turned before <c>Angle</c> turns them. Only commands change it.</summary>
+        [FieldOffset(128)] public readonly FixedQuaternion Tilt;
         [FieldOffset(64)] public readonly ulong Key;
 
         /// <summary>False once the body is disabled, ejected or pocketed.</summary>
@@ -195,5 +197,37 @@ namespace Fixstep
         [FieldOffset(152)] public readonly ulong Impacts;
         /// <summary>Bodies with so many impacts that they stopped bouncing or moving for the tick.</summary>
         [FieldOffset(160)] public readonly ulong OutOfBudget;
+    }
+
+    /// <summary>Where a ray or a probe meets a volume.</summary>
+    [StructLayout(LayoutKind.Explicit, Size = 96)]
+    public readonly partial struct Hit3
+    {
+        /// <summary>The volume that is hit. Its <c>Shape</c> is its place among the body's volumes.</summary>
+        [FieldOffset(0)] public readonly ShapeRef Volume;
+        /// <summary>Of the path's length, from 0 to 1.</summary>
+        [FieldOffset(24)] public readonly Fixed Fraction;
+        /// <summary>On the volume's surface.</summary>
+        [FieldOffset(32)] public readonly Vec3 Point;
+        /// <summary>Out of the volume.</summary>
+        [FieldOffset(56)] public readonly Vec3 Normal;
+        /// <summary>For a probe that starts in overlap: how far it must move along <c>Normal</c> to get out.</summary>
+        [FieldOffset(80)] public readonly Fixed Depth;
+        /// <summary>Which triangle of a mesh or a heightmap. 0 for other volumes.</summary>
+        [FieldOffset(88)] public readonly uint Triangle;
+    }
+
+    /// <summary>The surface under a point.</summary>
+    [StructLayout(LayoutKind.Explicit, Size = 64)]
+    public readonly partial struct GroundHit
+    {
+        /// <summary>The volume whose surface it is. Its <c>Shape</c> is its place among the body's volumes.</summary>
+        [FieldOffset(0)] public readonly ShapeRef Volume;
+        /// <summary>The elevation of the surface.</summary>
+        [FieldOffset(24)] public readonly Fixed Height;
+        /// <summary>Out of the volume.</summary>
+        [FieldOffset(32)] public readonly Vec3 Normal;
+        /// <summary>Which triangle of a mesh or a heightmap. 0 for other volumes.</summary>
+        [FieldOffset(56)] public readonly uint Triangle;
     }
 }

@@ -29,6 +29,24 @@ namespace Fixstep
         public Ray2(Vec2 from, Vec2 to) => (From, To) = (from, to);
     }
 
+    /// <summary>A pose in space.</summary>
+    public readonly struct Transform3
+    {
+        public readonly Vec3 Position;
+        public readonly FixedQuaternion Rotation;
+
+        public Transform3(Vec3 position, FixedQuaternion? rotation = null) =>
+            (Position, Rotation) = (position, rotation ?? FixedQuaternion.Identity);
+    }
+
+    public readonly struct Ray3
+    {
+        public readonly Vec3 From;
+        public readonly Vec3 To;
+
+        public Ray3(Vec3 from, Vec3 to) => (From, To) = (from, to);
+    }
+
     /// <summary>One search of a batch.</summary>
     public readonly struct NearestSearch
     {
@@ -44,6 +62,16 @@ namespace Fixstep
     public readonly partial struct Hit
     {
         public bool IsMiss => Shape.Body.IsNull;
+    }
+
+    public readonly partial struct Hit3
+    {
+        public bool IsMiss => Volume.Body.IsNull;
+    }
+
+    public readonly partial struct GroundHit
+    {
+        public bool IsMiss => Volume.Body.IsNull;
     }
 
     public readonly struct PathPoint

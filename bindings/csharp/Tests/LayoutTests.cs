@@ -42,6 +42,7 @@ namespace Fixstep.Tests
             ["SeatBits"] = "SEAT_",
             ["HostBits"] = "HOST_",
             ["ClientStatus"] = "CLIENT_",
+            ["UpAxis"] = "UP_",
             ["ListenBits"] = "LISTEN_",
         };
 

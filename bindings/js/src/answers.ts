@@ -1,6 +1,6 @@
 // Reads the results that generated/results.ts does not, or not in their final form.
 import { layouts } from "./generated/abi.js";
-import { readAnyEvent, readHit } from "./generated/results.js";
+import { readAnyEvent, readGroundHit, readHit, readHit3D } from "./generated/results.js";
 import type * as t from "./types.js";
 import { type Get, getBool, getCount, getOptional, getText, getU64, getVec2 } from "./values.js";
 
@@ -26,8 +26,18 @@ export function readEvent<N>(at: number, get: Get<N>): t.WorldEvent<N> {
   }
 }
 
+const isMiss = (shapeRef: number) => getOptional(shapeRef + layouts.shapeRef.body) === undefined;
+
 export function readHitOrMiss<N>(at: number, get: Get<N>): t.Hit<N> | undefined {
-  return getOptional(at + layouts.hit.shape + layouts.shapeRef.body) === undefined ? undefined : readHit(at, get);
+  return isMiss(at + layouts.hit.shape) ? undefined : readHit(at, get);
+}
+
+export function readHit3DOrMiss<N>(at: number, get: Get<N>): t.Hit3D<N> | undefined {
+  return isMiss(at + layouts.hit3.volume) ? undefined : readHit3D(at, get);
+}
+
+export function readGroundOrMiss<N>(at: number, get: Get<N>): t.GroundHit<N> | undefined {
+  return isMiss(at + layouts.groundHit.volume) ? undefined : readGroundHit(at, get);
 }
 
 export function readPathPoint<N>(at: number, get: Get<N>): t.PathPoint<N> {

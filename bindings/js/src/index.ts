@@ -6,7 +6,7 @@ export { figureKinds } from "./generated/abi.js";
 export { bodyTypes, jointTypes } from "./generated/choices.js";
 export type * from "./generated/types.js";
 export { formatHash, hashBytes, simulationNumber } from "./hashes.js";
-export { type FrameBody, Interpolator, type Pose } from "./interpolator.js";
+export { type FrameBody, type FullPose, Interpolator, type Pose, type UpAxis } from "./interpolator.js";
 export { fromJson, toJson } from "./json.js";
 export { init } from "./loader.js";
 export { type ClientOptions, connect, type LockstepClient } from "./lockstep/client.js";
@@ -17,8 +17,11 @@ export { MatchPlayer, type ResumedMatch, resumeMatch, type ResumeOptions } from 
 export { LockstepSession, type SessionOptions, type SessionStatus } from "./lockstep/session.js";
 export { SyncTest } from "./lockstep/sync-test.js";
 export { type Connection, type ConnectionListener, type Transport, webSocketTransport } from "./lockstep/transport.js";
+export { Heightmap, type Indices, Mesh } from "./meshes.js";
 export { ReplayPlayer, type ReplayDifference, ScenePlayer, type Verdict, verifyReplay } from "./players.js";
 export { splitIntoConvex } from "./polygons.js";
+export * as quaternion from "./quaternion.js";
+export type { QueryVolume } from "./queries3d.js";
 export { Random } from "./random.js";
 export type { QueryShape, WorldReader } from "./reader.js";
 export { Recorder, type RecorderOptions } from "./recorder.js";
@@ -47,13 +50,18 @@ export type {
   ShotPaths,
   ShotScores,
   Surface,
+  Transform3D,
   Turn,
   TurnEvent,
   TurnOptions,
   Vec2,
   Vec2Like,
+  Vec3,
+  Vec3Like,
   Vector,
+  Vector3,
   WorldEvent,
 } from "./types.js";
 export * as vec2 from "./vec2.js";
+export * as vec3 from "./vec3.js";
 export { bodyIndex, type ShotOutcome, World } from "./world.js";

@@ -1,5 +1,6 @@
 // JSON for the package's plain values. What JSON lacks becomes an object with one key that begins with "$".
 import { FixstepError, refuse } from "./error.js";
+import { Heightmap, Mesh } from "./meshes.js";
 import { Random } from "./random.js";
 
 const mapValues = (object: object, change: (key: string, value: unknown) => [string, unknown]) =>
@@ -12,6 +13,8 @@ function encode(value: unknown, path: string, parents: unknown[]): unknown {
   if (Object.is(value, -0)) return { $number: "-0" };
   if (typeof value === "number") return Number.isFinite(value) ? value : { $number: `${value}` };
   if (value instanceof Random) return { $random: `${value.state}` };
+  if (value instanceof Mesh) return { $mesh: [[...value.points()], [...value.indices()]] };
+  if (value instanceof Heightmap) return { $heightmap: [value.cell, value.columns, [...value.heights()]] };
   if (value instanceof Uint8Array)
     return { $bytes: Array.from(value, (n) => n.toString(16).padStart(2, "0")).join("") };
   if (parents.includes(value)) throw new FixstepError("invalid_value", `${path}: holds itself`);
@@ -19,7 +22,7 @@ function encode(value: unknown, path: string, parents: unknown[]): unknown {
   if (value instanceof Map) return { $map: encode([...value], path, inside) };
   if (Array.isArray(value)) return Array.from(value, (item, place) => encode(item, `${path}[${place}]`, inside));
   if (typeof value !== "object" || ![null, Object.prototype].includes(Object.getPrototypeOf(value) as object)) {
-    refuse(path, "a plain value, a Map, a Uint8Array or a Random", value);
+    refuse(path, "a plain value, a Map, a Uint8Array, a Random, a Mesh or a Heightmap", value);
   }
   // The game's own keys that begin with "$" get another.
   return mapValues(value, (key, item) => [key.replace(/^\$/, "$$$$"), encode(item, `${path}.${key}`, inside)]);
@@ -43,6 +46,8 @@ function decode(value: unknown): unknown {
   if (tag === undefined) return mapValues(value, (key, item) => [key.replace(/^\$/, ""), decode(item)]);
   const [name, text] = tag;
   if (entries.length === 1 && name === "$map") return new Map(decode(text) as [unknown, unknown][]);
+  if (entries.length === 1 && name === "$mesh") return new Mesh(...(text as [number[], number[]]));
+  if (entries.length === 1 && name === "$heightmap") return new Heightmap(...(text as [number, number, number[]]));
   if (entries.length === 1 && typeof text === "string" && tags[name]?.[0].test(text)) return tags[name][1](text);
   refuse(name, "a value that toJson wrote", text);
 }

@@ -4,6 +4,7 @@ import { FixstepError } from "./error.js";
 import { constants, layouts } from "./generated/abi.js";
 import * as forms from "./generated/forms.js";
 import * as results from "./generated/results.js";
+import { askEach, type Batch, putBatch, putProbe, putRay3, type QueryVolume, readTransform3D } from "./queries3d.js";
 import { askRecord, bitOf, type Form, putRecord, putRecords, readRecord } from "./records.js";
 import { predictPaths } from "./turns.js";
 import type * as t from "./types.js";
@@ -241,6 +242,74 @@ export abstract class WorldReader<N extends t.Scalar> {
     });
   }
 
+  /** A body's pose in space: its `tilt`, then its `angle` about the vertical, then its position and elevation. */
+  transform3d(body: t.Body): t.Transform3D<N> {
+    v.toHandle(body, "body");
+    return this.transforms3d([body])[0];
+  }
+
+  transforms3d(bodies: t.Bodies): t.Transform3D<N>[] {
+    return scoped(() => {
+      const handles = v.putBodies(bodies);
+      const fill = (out: number) => c.fxs_world_transforms_3d(this.handle, handles, bodies.length, out);
+      return askEach(bodies.length, layouts.transform3.sizeof, fill, (at) => readTransform3D(at, this.#get));
+    });
+  }
+
+  /** The closest hit on a volume. A ray passes out of one that it starts inside. */
+  rayCast3d(from: t.Vec3Like, to: t.Vec3Like, filter?: t.QueryFilter): t.Hit3D<N> | undefined {
+    return scoped(() => this.#castRays3d([putRay3(from, to), 1], filter)[0]);
+  }
+
+  /** The closest hit of each ray. A ray is six numbers: x, y and z of its start, then of its end. */
+  rayCastBatch3d(rays: t.Numbers, filter?: t.QueryFilter): (t.Hit3D<N> | undefined)[] {
+    return scoped(() => this.#castRays3d(putBatch(rays, 6, "rays"), filter));
+  }
+
+  /** Whether there is a hit at all, as for a line of sight. */
+  rayCastAny3d(from: t.Vec3Like, to: t.Vec3Like, filter?: t.QueryFilter): boolean {
+    return scoped(() => this.#testRays3d([putRay3(from, to), 1], filter)[0]);
+  }
+
+  /** The same for each ray of six numbers. */
+  rayCastAnyBatch3d(rays: t.Numbers, filter?: t.QueryFilter): boolean[] {
+    return scoped(() => this.#testRays3d(putBatch(rays, 6, "rays"), filter));
+  }
+
+  /** The first hit on each volume, nearest first. */
+  rayCastAll3d(from: t.Vec3Like, to: t.Vec3Like, filter?: t.QueryFilter): t.Hit3D<N>[] {
+    return this.#list(layouts.hit3.sizeof, results.readHit3D, (...list) =>
+      c.fxs_world_ray_cast_all_3d(this.handle, putRay3(from, to), putFilter(filter), ...list),
+    );
+  }
+
+  /** Moves a convex volume without turning it, and gives the first hit. A start in overlap hits at 0. */
+  shapeCast3d(volume: QueryVolume, from: t.Vec3Like, to: t.Vec3Like, filter?: t.QueryFilter): t.Hit3D<N> | undefined {
+    const size = layouts.hit3.sizeof;
+    const cast = (out: number) => {
+      const path = [...putProbe(volume, from, "from"), v.putVec3(to, "to")] as const;
+      return c.fxs_world_shape_cast_3d(this.handle, ...path, putFilter(filter), out, size);
+    };
+    return ask(size, cast, (at) => answers.readHit3DOrMiss(at, this.#get));
+  }
+
+  /** Each volume that a convex one overlaps, in the order of creation, with the shortest way out of it. */
+  overlap3d(volume: QueryVolume, position: t.Vec3Like, filter?: t.QueryFilter): t.Hit3D<N>[] {
+    return this.#list(layouts.hit3.sizeof, results.readHit3D, (...list) =>
+      c.fxs_world_overlap_3d(this.handle, ...putProbe(volume, position, "position"), putFilter(filter), ...list),
+    );
+  }
+
+  /** The highest surface that faces up, at or under a point. */
+  groundUnder(point: t.Vec3Like, filter?: t.QueryFilter): t.GroundHit<N> | undefined {
+    return scoped(() => this.#findGrounds([v.putVec3(point, "point"), 1], filter)[0]);
+  }
+
+  /** The same for each point of three numbers. */
+  groundUnderBatch(points: t.Numbers, filter?: t.QueryFilter): (t.GroundHit<N> | undefined)[] {
+    return scoped(() => this.#findGrounds(putBatch(points, 3, "points"), filter));
+  }
+
   /** Where a flick would take a body, for an aiming line: the start, each contact and the end of each tick. */
   predictShot(body: t.Body, velocity: t.Vec2Like, maxTicks: number): t.PathPoint<N>[] {
     return this.#list(layouts.pathPoint.sizeof, answers.readPathPoint, (...list) => {
@@ -256,9 +325,25 @@ export abstract class WorldReader<N extends t.Scalar> {
 
   #castRays(rays: number, count: number, filter?: t.QueryFilter): (t.Hit<N> | undefined)[] {
     const size = layouts.hit.sizeof;
-    const out = reserve(count * size);
-    check(c.fxs_world_ray_cast_batch(this.handle, rays, count, putFilter(filter), out, size));
-    return v.getAll(out, count, size, (at) => answers.readHitOrMiss(at, this.#get));
+    const cast = (out: number) => c.fxs_world_ray_cast_batch(this.handle, rays, count, putFilter(filter), out, size);
+    return askEach(count, size, cast, (at) => answers.readHitOrMiss(at, this.#get));
+  }
+
+  #castRays3d([rays, count]: Batch, filter?: t.QueryFilter): (t.Hit3D<N> | undefined)[] {
+    const size = layouts.hit3.sizeof;
+    const cast = (out: number) => c.fxs_world_ray_cast_batch_3d(this.handle, rays, count, putFilter(filter), out, size);
+    return askEach(count, size, cast, (at) => answers.readHit3DOrMiss(at, this.#get));
+  }
+
+  #testRays3d([rays, count]: Batch, filter?: t.QueryFilter): boolean[] {
+    const cast = (out: number) => c.fxs_world_ray_cast_any_3d(this.handle, rays, count, putFilter(filter), out);
+    return askEach(count, 1, cast, v.getBool);
+  }
+
+  #findGrounds([points, count]: Batch, filter?: t.QueryFilter): (t.GroundHit<N> | undefined)[] {
+    const size = layouts.groundHit.sizeof;
+    const find = (out: number) => c.fxs_world_ground_under(this.handle, points, count, putFilter(filter), out, size);
+    return askEach(count, size, find, (at) => answers.readGroundOrMiss(at, this.#get));
   }
 
   #record<T>(form: Form, call: (out: number) => number): T {

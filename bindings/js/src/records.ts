@@ -3,6 +3,7 @@ import { readBounds, writeBounds } from "./bounds.js";
 import { check, heap, reserveZeros, scoped } from "./engine.js";
 import { FixstepError } from "./error.js";
 import { layouts } from "./generated/abi.js";
+import { Heightmap, Mesh, sharedKind } from "./meshes.js";
 import * as v from "./values.js";
 
 /** Describes one struct. Each begins with its size. */
@@ -51,6 +52,7 @@ const plainKinds = {
   bool: { size: 1, write: (at, value, path) => (heap[at] = +v.toBool(value, path)), read: v.getBool },
   fixed: { size: 8, write: v.setFixed, read: (at, get) => get(at) },
   vec2: { size: layouts.vec2.sizeof, write: v.setVec2, read: v.getVec2 },
+  vec3: { size: layouts.vec3.sizeof, write: v.setVec3, read: v.getVec3 },
   quaternion: { size: layouts.quaternion.sizeof, write: v.setQuaternion, read: v.getQuaternion },
   int32: {
     size: 4,
@@ -66,6 +68,8 @@ const plainKinds = {
   // A handle that may be 0, and may be given as a number.
   numbered: { size: 8, write: (at, value, path) => v.setU64(at, v.toNumbered(value, path)), read: v.getU64 },
   string: { size: 8, write: (at, value, path) => v.setU32(at, v.putText(value, path)), read: v.getText },
+  mesh: sharedKind("Mesh", Mesh),
+  heightmap: sharedKind("Heightmap", Heightmap),
   bounds: { size: 0, write: writeBounds, read: readBounds },
 } satisfies Record<string, PlainKind>;
 

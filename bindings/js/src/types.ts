@@ -35,6 +35,16 @@ type OutOrIn<N, Out, In> = [N] extends [number] ? Out : [N] extends [Fixed] ? Ou
 /** A vector among numbers of type N. It may be an array only where it goes in. */
 export type Vector<N> = OutOrIn<N, Vec2<N>, Vec2Like>;
 
+/** x and y lie in the plane of the simulation, and z is the elevation. */
+export interface Vec3<N = number> {
+  x: N;
+  y: N;
+  z: N;
+}
+export type Vec3Like = Readonly<Vec3<Scalar>> | readonly [Scalar, Scalar, Scalar];
+/** A vector in space among numbers of type N. It may be an array only where it goes in. */
+export type Vector3<N> = OutOrIn<N, Vec3<N>, Vec3Like>;
+
 /** A rotation in three dimensions, where z points up from the plane. */
 export interface Quaternion<N = number> {
   x: N;
@@ -45,6 +55,12 @@ export interface Quaternion<N = number> {
 export type QuaternionLike = Readonly<Quaternion<Scalar>> | readonly [Scalar, Scalar, Scalar, Scalar];
 /** A quaternion among numbers of type N. It may be an array only where it goes in. */
 export type Rotation<N> = OutOrIn<N, Quaternion<N>, QuaternionLike>;
+
+/** A pose in space. */
+export interface Transform3D<N = number> {
+  position: Vec3<N>;
+  rotation: Quaternion<N>;
+}
 
 /** A handle is valid in its world, and in that world's clones, checkpoints and snapshots. */
 export type Handle<Name> = bigint & { readonly [brand]: Name };
@@ -90,7 +106,7 @@ type WholeEvent<N, Type> = Type extends EventType ? AnyEvent<N> & { type: Type }
 /** `time` is within the tick, from 0 to 1. `a` is the sensor, the pocket, the ejected body, or else the older body. */
 export type WorldEvent<N = number> = PartialEvent<N> | WholeEvent<N, Exclude<EventType, PartialEvent<never>["type"]>>;
 
-/** Which shapes a query sees. */
+/** Which shapes or volumes a query sees. */
 export interface QueryFilter {
   mask?: number;
   ignore?: Body;

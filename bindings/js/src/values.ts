@@ -2,7 +2,7 @@
 import { layouts } from "./generated/abi.js";
 import { ask, check, heap, reserve, scoped, textAt, view } from "./engine.js";
 import { FixstepError, refuse } from "./error.js";
-import type { Bodies, Body, Bytes, Fixed, Numbers, Quaternion, Vec2 } from "./types.js";
+import type { Bodies, Body, Bytes, Fixed, Numbers, Quaternion, Vec2, Vec3 } from "./types.js";
 
 const one = 2 ** 32;
 const largestRaw = 2n ** 63n - 1n;
@@ -113,16 +113,27 @@ export function setVec2(at: number, value: unknown, field: string): void {
   setFixed(at + layouts.vec2.y, y, field);
 }
 
-const quaternionParts = ["x", "y", "z", "w"] as const;
+const vec3Parts = ["x", "y", "z"];
+const quaternionParts = ["x", "y", "z", "w"];
+
+/** Takes an object that has these keys, or an array of as many numbers. */
+function toParts(parts: string[], value: unknown, field: string): unknown[] {
+  if (Array.isArray(value) && value.length === parts.length) return [...(value as unknown[])];
+  if (typeof value === "object" && value !== null && parts.every((part) => part in value)) {
+    return parts.map((part) => (value as PlainObject)[part]);
+  }
+  refuse(field, `{${parts.join(", ")}} or [${parts.join(", ")}]`, value);
+}
+
+export const toVec3Parts = (value: unknown, field: string) => toParts(vec3Parts, value, field);
+export const toQuaternionParts = (value: unknown, field: string) => toParts(quaternionParts, value, field);
+
+export function setVec3(at: number, value: unknown, field: string): void {
+  toVec3Parts(value, field).forEach((part, place) => setFixed(at + 8 * place, part, field));
+}
 
 export function setQuaternion(at: number, value: unknown, field: string): void {
-  const isList = Array.isArray(value) && value.length === quaternionParts.length;
-  if (!isList && !(typeof value === "object" && value !== null && quaternionParts.every((part) => part in value))) {
-    refuse(field, "{x, y, z, w} or [x, y, z, w]", value);
-  }
-  quaternionParts.forEach((part, place) => {
-    setFixed(at + layouts.quaternion[part], (value as PlainObject)[isList ? place : part], field);
-  });
+  toQuaternionParts(value, field).forEach((part, place) => setFixed(at + 8 * place, part, field));
 }
 
 export const getBool = (at: number) => heap[at] !== 0;
@@ -142,6 +153,11 @@ export type Get<N> = (at: number) => N;
 
 export function getVec2<N>(at: number, get: Get<N>): Vec2<N> {
   return { x: get(at + layouts.vec2.x), y: get(at + layouts.vec2.y) };
+}
+
+export function getVec3<N>(at: number, get: Get<N>): Vec3<N> {
+  const { x, y, z } = layouts.vec3;
+  return { x: get(at + x), y: get(at + y), z: get(at + z) };
 }
 
 export function getQuaternion<N>(at: number, get: Get<N>): Quaternion<N> {
@@ -177,6 +193,26 @@ export function putVec2(value: unknown, field: string): number {
   const address = reserve(layouts.vec2.sizeof);
   setVec2(address, value, field);
   return address;
+}
+
+export function putVec3(value: unknown, field: string): number {
+  const address = reserve(layouts.vec3.sizeof);
+  setVec3(address, value, field);
+  return address;
+}
+
+export function putQuaternion(value: unknown, field: string): number {
+  const address = reserve(layouts.quaternion.sizeof);
+  setQuaternion(address, value, field);
+  return address;
+}
+
+/** How many items a flat array holds, at so many numbers each. */
+export function countItems(values: ArrayLike<unknown>, each: number, field: string): number {
+  const isList = Array.isArray(values) || (ArrayBuffer.isView(values) && "length" in values);
+  if (!isList) refuse(field, "a flat array of numbers", values);
+  if (values.length % each === 0) return values.length / each;
+  throw new FixstepError("invalid_value", `${field}: must hold ${each} numbers for each, not ${values.length} in all`);
 }
 
 export function putNumbers(values: Numbers, field: string): number {

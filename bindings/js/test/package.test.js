@@ -21,7 +21,7 @@ test("the tarball works in a clean project", async (context) => {
   });
 
   await context.test("its types need neither the DOM nor Node, and catch mistakes", () => {
-    const misuse = `import { field, fixed, loadState, ReplayPlayer, saveState, World } from "fixstep";
+    const misuse = `import { field, fixed, loadState, Mesh, quaternion, ReplayPlayer, saveState, World } from "fixstep";
       import { importTiled } from "fixstep/import";
       import { serve } from "fixstep/node";
       void importTiled("level.tmx", () => "", { solidLayers: ["Walls"] }).then(({ text }) => text.length);
@@ -40,6 +40,11 @@ test("the tarball works in a clean project", async (context) => {
       const system = world.addParticleSystem({ linearDamping: 1, pins: [{ particle: 0, body }] });
       world.apply({ do: "set_particle_system", system, value: world.exact.particleSettings(system) });
       world.apply({ do: "add_link", system, link: world.particleLinks(system)[0] });
+      const ground = world.exact.groundUnder([0, 0, 9]);
+      world.set(body, { tilt: quaternion.between([0, 0, 1], ground!.normal) });
+      world.add({ volumes: [{ type: "mesh", mesh: new Mesh([], []) }, { type: "box", size: [1, 2, 3] }] });
+      // @ts-expect-error
+      world.overlap3d({ type: "mesh", mesh: new Mesh([], []) }, [0, 0, 0]);
       // @ts-expect-error
       world.particles(body);
       // @ts-expect-error

@@ -24,6 +24,13 @@ typedef struct fxs_vec2 {
   fxs_fixed y;
 } fxs_vec2;
 
+/* x and y lie in the plane of the simulation, and z is the elevation. */
+typedef struct fxs_vec3 {
+  fxs_fixed x;
+  fxs_fixed y;
+  fxs_fixed z;
+} fxs_vec3;
+
 /* A rotation in three dimensions, where z points up from the plane. No rotation is {0, 0, 0, FXS_ONE}. */
 typedef struct fxs_quaternion {
   fxs_fixed x;
@@ -36,6 +43,12 @@ typedef struct fxs_transform {
   fxs_vec2 position;
   fxs_fixed angle;
 } fxs_transform;
+
+/* A pose in space. */
+typedef struct fxs_transform3 {
+  fxs_vec3 position;
+  fxs_quaternion rotation;
+} fxs_transform3;
 /* NOLINTEND(modernize-*,readability-identifier-naming,bugprone-macro-parentheses) */
 
 #endif

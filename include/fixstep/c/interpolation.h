@@ -9,7 +9,7 @@ extern "C" {
 
 typedef uint64_t fxs_interpolator;
 
-/* Where to draw a body's origin. These three structs never grow. */
+/* Where to draw a body's origin. The poses and the orientation never grow. */
 typedef struct fxs_pose2 {
   float x;
   float y;
@@ -33,6 +33,20 @@ typedef struct fxs_orientation {
   float w;
 } fxs_orientation;
 
+/* Which axis a renderer has for the elevation. */
+enum {
+  FXS_UP_Z = 0, /* The engine's own axes. */
+  FXS_UP_Y = 1  /* The axes of fxs_pose3. */
+};
+
+/* Where to draw a body's origin in space, and how to turn it: by its `tilt`, and then by its angle. */
+typedef struct fxs_full_pose {
+  float x;
+  float y;
+  float z;
+  fxs_orientation rotation;
+} fxs_full_pose;
+
 typedef struct fxs_frame_body {
   fxs_body body; /* 0 at an unused index. */
   uint64_t key;
@@ -48,7 +62,7 @@ fxs_status fxs_interpolator_set_origin(fxs_interpolator interpolator, const fxs_
  * One that is further off than `max_distance` snaps. A half-life of 0 turns this off, and drops the errors at once. */
 fxs_status fxs_interpolator_set_smoothing(fxs_interpolator interpolator, fxs_fixed half_life, fxs_fixed max_distance);
 
-/* These three list by the bodies' indices, which are the low 32 bits of their handles. The fraction is clamped: 0 is
+/* These four list by the bodies' indices, which are the low 32 bits of their handles. The fraction is clamped: 0 is
  * the previous tick, and 1 the latest. */
 fxs_status fxs_interpolator_bodies(fxs_interpolator interpolator, fxs_frame_body* out, uint32_t out_size,
                                    uint32_t capacity, uint32_t* total);
@@ -56,9 +70,13 @@ fxs_status fxs_interpolator_sample(fxs_interpolator interpolator, fxs_fixed frac
                                    uint32_t* total);
 fxs_status fxs_interpolator_sample_3d(fxs_interpolator interpolator, fxs_fixed fraction, fxs_pose3* out,
                                       uint32_t capacity, uint32_t* total);
+fxs_status fxs_interpolator_sample_full(fxs_interpolator interpolator, fxs_fixed fraction, uint32_t up,
+                                        fxs_full_pose* out, uint32_t capacity, uint32_t* total);
 
 fxs_status fxs_interpolator_pose(fxs_interpolator interpolator, fxs_body body, fxs_fixed fraction, fxs_pose2* out);
-/* How a ball is turned, with z up from the plane. Any other body is turned by its angle about z. */
+fxs_status fxs_interpolator_full_pose(fxs_interpolator interpolator, fxs_body body, fxs_fixed fraction, uint32_t up,
+                                      fxs_full_pose* out);
+/* How a ball is turned, with z up from the plane. Any other body is turned as in its full pose. */
 fxs_status fxs_interpolator_orientation(fxs_interpolator interpolator, fxs_body body, fxs_fixed fraction,
                                         fxs_orientation* out);
 /* The same in the axes of fxs_pose3. */

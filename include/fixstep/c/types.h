@@ -18,6 +18,13 @@ typedef uint64_t fxs_particle;
 /* A generational handle of a particle system. All zeros is the null handle. */
 typedef uint64_t fxs_particle_system;
 
+/* ---- Objects that definitions refer to. See c/volumes.h. ---- */
+
+/* A surface of triangles. It never changes, and all that use it share its memory. */
+typedef uint64_t fxs_mesh;
+/* A terrain: heights on a square grid. It never changes, and all that use it share its memory. */
+typedef uint64_t fxs_heightmap;
+
 /* ---- Choices ---- */
 
 /* How a body moves. */
@@ -301,6 +308,56 @@ typedef struct fxs_ball {
   fxs_fixed least_friction;
 } fxs_ball;
 
+/* For the `type` of fxs_volume. Each lists the members that it reads, in brackets if they have a bit. The members of
+ * the other types must be zero. */
+enum {
+  /* Reads nothing. A point at the volume's origin. */
+  FXS_VOLUME_POINT = 0,
+  /* Reads radius. A ball about the volume's origin. */
+  FXS_VOLUME_SPHERE = 1,
+  /* Reads box_size. A box about the volume's origin. */
+  FXS_VOLUME_BOX = 2,
+  /* Reads length, radius. An upright cylinder with round caps, about the volume's origin. One that is no longer than
+   * it is thick is a sphere. */
+  FXS_VOLUME_CAPSULE = 3,
+  /* Reads length, radius. An upright cylinder with flat ends, about the volume's origin. */
+  FXS_VOLUME_CYLINDER = 4,
+  /* Reads points. The convex hull of some points. It may be flat. */
+  FXS_VOLUME_HULL = 5,
+  /* Reads mesh. A surface of triangles. It never changes, and all that use it share its memory. */
+  FXS_VOLUME_MESH = 6,
+  /* Reads heightmap. A terrain: heights on a square grid. It never changes, and all that use it share its memory. */
+  FXS_VOLUME_HEIGHTMAP = 7
+};
+
+/* For the `fields` of fxs_volume. */
+enum { FXS_VOLUME_ROTATION = 1 << 0, FXS_VOLUME_SENSOR = 1 << 1, FXS_VOLUME_CATEGORY = 1 << 2 };
+
+/* A 3D geometry placed on a body. */
+typedef struct fxs_volume {
+  uint32_t size;
+  uint32_t type;
+  uint64_t fields;
+  /* From the body's origin, in the body's frame. */
+  fxs_vec3 offset;
+  /* Relative to the body, about the volume's own origin. Default: [0, 0, 0, 1]. */
+  fxs_quaternion rotation;
+  fxs_fixed radius;
+  fxs_vec3 box_size;
+  fxs_fixed length;
+  FXS_POINTER(const fxs_vec3*, points);
+  fxs_mesh mesh;
+  fxs_heightmap heightmap;
+  /* The volume's own category. Left out: the body's. */
+  uint32_t category;
+  /* The game's own number, which queries report. */
+  uint32_t tag;
+  uint32_t point_count;
+  /* Whether rays pass through this volume. Left out: the body's. */
+  fxs_bool sensor;
+  uint8_t reserved[3];
+} fxs_volume;
+
 /* For the `fields` of fxs_body_def. */
 enum {
   FXS_BODY_NAME = 1 << 0,
@@ -350,6 +407,8 @@ enum {
 #define FXS_BODY_ROLL (UINT64_C(1) << 42)
 #define FXS_BODY_ORIENTATION (UINT64_C(1) << 43)
 #define FXS_BODY_NOSE_HEIGHT (UINT64_C(1) << 44)
+#define FXS_BODY_VOLUMES (UINT64_C(1) << 45)
+#define FXS_BODY_TILT (UINT64_C(1) << 46)
 
 /* A new body, or a change to one. A new body takes defaults for what is left out; a change leaves that as it is. */
 typedef struct fxs_body_def {
@@ -442,17 +501,22 @@ typedef struct fxs_body_def {
   fxs_quaternion orientation;
   /* For a static or kinematic body: where it meets a ball, as a height above the cloth in that ball's radii. */
   fxs_fixed nose_height;
+  /* Shapes in three dimensions, which queries see and contacts do not. */
+  FXS_POINTER(const fxs_volume*, volumes);
+  /* Turns the volumes about the body's origin, before `angle` turns them about the vertical. It is normalized. */
+  fxs_quaternion tilt;
   /* Of two `push` bodies, the one with the higher number does not yield: it blocks the other, or moves it aside. */
   int32_t push_priority;
   /* How `ground_friction` is shared between sliding and spin. One of FXS_GROUND_CONTACT_POINT... */
   uint32_t ground_contact;
+  uint32_t volume_count;
   /* A dynamic body's center of mass does not move along the world's x axis. */
   fxs_bool lock_x;
   /* A dynamic body's center of mass does not move along the world's y axis. */
   fxs_bool lock_y;
   /* Its motion does not keep the world from being settled. */
   fxs_bool scenery;
-  uint8_t reserved2[5];
+  uint8_t reserved2[1];
 } fxs_body_def;
 
 /* For the `fields` of fxs_settings. */
@@ -1198,6 +1262,8 @@ typedef struct fxs_body_state {
   fxs_vec2 roll;
   /* How a ball is turned in space, by its roll and its side spin together. */
   fxs_quaternion orientation;
+  /* How the volumes are turned before `angle` turns them. Only commands change it. */
+  fxs_quaternion tilt;
 } fxs_body_state;
 
 /* Something that happened during a step. */
@@ -1329,6 +1395,36 @@ typedef struct fxs_step_profile {
   /* Bodies with so many impacts that they stopped bouncing or moving for the tick. */
   uint64_t out_of_budget;
 } fxs_step_profile;
+
+/* Where a ray or a probe meets a volume. */
+typedef struct fxs_hit3 {
+  /* The volume that is hit. Its `shape` is its place among the body's volumes. */
+  fxs_shape_ref volume;
+  /* Of the path's length, from 0 to 1. */
+  fxs_fixed fraction;
+  /* On the volume's surface. */
+  fxs_vec3 point;
+  /* Out of the volume. */
+  fxs_vec3 normal;
+  /* For a probe that starts in overlap: how far it must move along `normal` to get out. */
+  fxs_fixed depth;
+  /* Which triangle of a mesh or a heightmap. 0 for other volumes. */
+  uint32_t triangle;
+  uint8_t reserved[4];
+} fxs_hit3;
+
+/* The surface under a point. */
+typedef struct fxs_ground_hit {
+  /* The volume whose surface it is. Its `shape` is its place among the body's volumes. */
+  fxs_shape_ref volume;
+  /* The elevation of the surface. */
+  fxs_fixed height;
+  /* Out of the volume. */
+  fxs_vec3 normal;
+  /* Which triangle of a mesh or a heightmap. 0 for other volumes. */
+  uint32_t triangle;
+  uint8_t reserved[4];
+} fxs_ground_hit;
 
 /* NOLINTEND(modernize-*,readability-identifier-naming,performance-enum-size) */
 

@@ -8,7 +8,7 @@
 #include "fixstep/contacts.hpp"
 #include "fixstep/events.hpp"
 #include "fixstep/profile.hpp"
-#include "fixstep/queries.hpp"
+#include "fixstep/queries3d.hpp"
 #include "fixstep/shots.hpp"
 #include "fixstep/tables.hpp"
 #include "fixstep/tiles.hpp"
@@ -31,6 +31,7 @@ void from_c(const fxs_surface_material* input, SurfaceMaterial& cpp);
 void from_c(const fxs_shape* input, Shape& cpp);
 void from_c(const fxs_zone* input, Zone& cpp);
 void from_c(const fxs_ball* input, Ball& cpp);
+void from_c(const fxs_volume* input, Volume& cpp);
 void from_c(const fxs_body_def* input, BodyDef& cpp);
 void from_c(const fxs_settings* input, WorldSettings& cpp);
 void from_c(const fxs_joint_def* input, JointDef& cpp);
@@ -63,6 +64,7 @@ fxs_surface_material to_c(const SurfaceMaterial& cpp, Loans& loans, uint32_t siz
 fxs_shape to_c(const Shape& cpp, Loans& loans, uint32_t size = sizeof(fxs_shape));
 fxs_zone to_c(const Zone& cpp, Loans& loans, uint32_t size = sizeof(fxs_zone));
 fxs_ball to_c(const Ball& cpp, Loans& loans, uint32_t size = sizeof(fxs_ball));
+fxs_volume to_c(const Volume& cpp, Loans& loans, uint32_t size = sizeof(fxs_volume));
 fxs_body_def to_c(const BodyDef& cpp, Loans& loans, uint32_t size = sizeof(fxs_body_def));
 fxs_settings to_c(const WorldSettings& cpp, Loans& loans, uint32_t size = sizeof(fxs_settings));
 fxs_joint_def to_c(const JointDef& cpp, Loans& loans, uint32_t size = sizeof(fxs_joint_def));
@@ -99,5 +101,7 @@ fxs_hit to_c(const Hit& cpp);
 fxs_neighbor to_c(const Neighbor& cpp);
 fxs_particle_state to_c(const Particle& cpp);
 fxs_step_profile to_c(const StepProfile& cpp);
+fxs_hit3 to_c(const Hit3D& cpp);
+fxs_ground_hit to_c(const GroundHit& cpp);
 
 }  // namespace fixstep::detail::capi

@@ -6,13 +6,16 @@ namespace fixstep::detail::capi {
 // Each size is the sum of the members' sizes, so there is no hidden padding, and the offsets that C# and
 // TypeScript use are the compiler's.
 static_assert(sizeof(fxs_vec2) == 16);
+static_assert(sizeof(fxs_vec3) == 24);
 static_assert(sizeof(fxs_quaternion) == 32);
 static_assert(sizeof(fxs_transform) == 24);
+static_assert(sizeof(fxs_transform3) == 56);
 static_assert(sizeof(fxs_surface_material) == 32);
 static_assert(sizeof(fxs_shape) == 176);
 static_assert(sizeof(fxs_zone) == 64);
 static_assert(sizeof(fxs_ball) == 56);
-static_assert(sizeof(fxs_body_def) == 344);
+static_assert(sizeof(fxs_volume) == 152);
+static_assert(sizeof(fxs_body_def) == 384);
 static_assert(sizeof(fxs_settings) == 160);
 static_assert(sizeof(fxs_joint_def) == 200);
 static_assert(sizeof(fxs_attractor) == 48);
@@ -39,13 +42,15 @@ static_assert(sizeof(fxs_tile_run) == 32);
 static_assert(sizeof(fxs_tile_grid) == 48);
 static_assert(sizeof(fxs_merged_tiles) == 16);
 static_assert(sizeof(fxs_shape_ref) == 24);
-static_assert(sizeof(fxs_body_state) == 128);
+static_assert(sizeof(fxs_body_state) == 160);
 static_assert(sizeof(fxs_event) == 120);
 static_assert(sizeof(fxs_contact) == 72);
 static_assert(sizeof(fxs_hit) == 64);
 static_assert(sizeof(fxs_neighbor) == 48);
 static_assert(sizeof(fxs_particle_state) == 96);
 static_assert(sizeof(fxs_step_profile) == 168);
+static_assert(sizeof(fxs_hit3) == 96);
+static_assert(sizeof(fxs_ground_hit) == 64);
 static_assert(sizeof(fxs_query_filter) == 32);
 static_assert(sizeof(fxs_ray) == 32);
 static_assert(sizeof(fxs_nearest_search) == 32);
@@ -66,6 +71,7 @@ static_assert(sizeof(fxs_tiled_options) == 72);
 static_assert(sizeof(fxs_pose2) == 16);
 static_assert(sizeof(fxs_pose3) == 16);
 static_assert(sizeof(fxs_orientation) == 16);
+static_assert(sizeof(fxs_full_pose) == 28);
 static_assert(sizeof(fxs_frame_body) == 24);
 static_assert(sizeof(fxs_bytes) == 16);
 static_assert(sizeof(fxs_player_input) == 40);
@@ -83,5 +89,6 @@ static_assert(sizeof(fxs_host_info) == 32);
 static_assert(sizeof(fxs_seat_status) == 56);
 static_assert(sizeof(fxs_spectator_status) == 40);
 static_assert(sizeof(fxs_match_player_info) == 40);
+static_assert(sizeof(fxs_ray3) == 48);
 
 }  // namespace fixstep::detail::capi

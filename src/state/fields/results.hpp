@@ -5,7 +5,7 @@
 #include "fixstep/character.hpp"
 #include "fixstep/contacts.hpp"
 #include "fixstep/profile.hpp"
-#include "fixstep/queries.hpp"
+#include "fixstep/queries3d.hpp"
 #include "state/fields.hpp"
 
 // The field lists of queries, their answers, the character controller and the profile.
@@ -13,6 +13,10 @@ namespace fixstep::detail {
 
 FIXSTEP_RECORD(Ray, "ray", FIXSTEP_FIELD(from), FIXSTEP_FIELD(to));
 FIXSTEP_RECORD(Hit, "hit", FIXSTEP_FIELD(shape), FIXSTEP_FIELD(fraction), FIXSTEP_FIELD(point), FIXSTEP_FIELD(normal));
+FIXSTEP_RECORD(Hit3D, "hit_3d", FIXSTEP_FIELD(volume), FIXSTEP_FIELD(fraction), FIXSTEP_FIELD(point),
+               FIXSTEP_FIELD(normal), FIXSTEP_FIELD(depth), FIXSTEP_FIELD(triangle));
+FIXSTEP_RECORD(GroundHit, "ground_hit", FIXSTEP_FIELD(volume), FIXSTEP_FIELD(height), FIXSTEP_FIELD(normal),
+               FIXSTEP_FIELD(triangle));
 FIXSTEP_RECORD(Neighbor, "neighbor", FIXSTEP_FIELD(shape), FIXSTEP_FIELD(distance), FIXSTEP_FIELD(point));
 FIXSTEP_RECORD(ShapePair, "shape_pair", FIXSTEP_FIELD(a), FIXSTEP_FIELD(b));
 FIXSTEP_RECORD(BodyContact, "body_contact", FIXSTEP_FIELD(shape), FIXSTEP_FIELD(other), FIXSTEP_FIELD(point),
@@ -30,6 +34,6 @@ FIXSTEP_RECORD(StepProfile, "step_profile", FIXSTEP_FIELD(total_ns), FIXSTEP_FIE
 
 /// The description of the API (schemas/api.json) holds these types and every type that they refer to.
 using PublicTypes = std::tuple<Command, Particle, BodyRef, BodyState, JointReaction, Event, Ray, Hit, Neighbor,
-                               ShapePair, BodyContact, Character, CharacterInput, StepProfile>;
+                               ShapePair, BodyContact, Character, CharacterInput, StepProfile, Hit3D, GroundHit>;
 
 }  // namespace fixstep::detail

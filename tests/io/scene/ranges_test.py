@@ -34,6 +34,7 @@ NEEDS = {
     "ParticleLink": {"a": 0, "b": 1},
     "ParticleSystemDef": {"particles": [{}, {}]},
     "Polygon": {"points": [[0, 0], [1, 0], [0, 1]]},
+    "ConvexHull": {"points": [[0, 0, 0]]},
     "Chain": {"points": [[0, 0], [1, 0]]},
 }
 
@@ -48,7 +49,7 @@ def valid(type):
     return (
         HANDLES.get(type.name)
         if type.kind == "handle"
-        else {"vec2": [1, 1], "bool": True, "list": []}.get(type.kind, 1)
+        else {"vec2": [1, 1], "vec3": [1, 1, 1], "bool": True, "list": []}.get(type.kind, 1)
     )
 
 
@@ -65,10 +66,12 @@ def valid_record(record, tag=None):
 def outside(field):
     """The values just past each end of a field's range."""
     type = field.type.plain
-    step = STEP if type.kind in ("fixed", "vec2", "quaternion") else 1
+    step = STEP if type.kind in ("fixed", "vec2", "vec3", "quaternion") else 1
     for number in (field.range[0] - step, field.range[1] + step):
         if type.kind == "vec2":
             yield from ([number, 0], [0, number])
+        elif type.kind == "vec3":
+            yield from ([number, 1, 1], [1, 1, number])
         elif type.kind == "quaternion":
             yield from ([number, 0, 0, 0], [0, 0, 0, number])
         elif type.kind == "list":

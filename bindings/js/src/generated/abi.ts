@@ -74,6 +74,8 @@ export const figureKinds = [
 
 export const tablePresets = ["pool", "bar_pool", "snooker", "carrom"] as const;
 
+export const upAxes = ["z", "y"] as const;
+
 export const certainties = ["confirmed", "predicted", "repredicted"] as const;
 
 export const noticeKinds = [
@@ -93,8 +95,10 @@ export const sessionStatuses = ["joining", "waiting", "playing", "recovering", "
 
 export const layouts = {
   vec2: { sizeof: 16, x: 0, y: 8 },
+  vec3: { sizeof: 24, x: 0, y: 8, z: 16 },
   quaternion: { sizeof: 32, x: 0, y: 8, z: 16, w: 24 },
   transform: { sizeof: 24, position: 0, angle: 16 },
+  transform3: { sizeof: 56, position: 0, rotation: 24 },
   surfaceMaterial: { sizeof: 32, size: 0, fields: 8, restitution: 16, friction: 24 },
   shape: {
     sizeof: 176,
@@ -147,8 +151,26 @@ export const layouts = {
     frictionFalloff: 40,
     leastFriction: 48,
   },
+  volume: {
+    sizeof: 152,
+    size: 0,
+    type: 4,
+    fields: 8,
+    offset: 16,
+    rotation: 40,
+    radius: 72,
+    boxSize: 80,
+    length: 104,
+    points: 112,
+    mesh: 120,
+    heightmap: 128,
+    category: 136,
+    tag: 140,
+    pointCount: 144,
+    sensor: 148,
+  },
   bodyDef: {
-    sizeof: 344,
+    sizeof: 384,
     size: 0,
     shapeCount: 4,
     fields: 8,
@@ -194,11 +216,14 @@ export const layouts = {
     roll: 272,
     orientation: 288,
     noseHeight: 320,
-    pushPriority: 328,
-    groundContact: 332,
-    lockX: 336,
-    lockY: 337,
-    scenery: 338,
+    volumes: 328,
+    tilt: 336,
+    pushPriority: 368,
+    groundContact: 372,
+    volumeCount: 376,
+    lockX: 380,
+    lockY: 381,
+    scenery: 382,
   },
   settings: {
     sizeof: 160,
@@ -419,7 +444,7 @@ export const layouts = {
   mergedTiles: { sizeof: 16, size: 0, bodyCount: 4, bodies: 8 },
   shapeRef: { sizeof: 24, body: 0, key: 8, shape: 16, tag: 20 },
   bodyState: {
-    sizeof: 128,
+    sizeof: 160,
     position: 0,
     angle: 16,
     velocity: 24,
@@ -431,6 +456,7 @@ export const layouts = {
     asleep: 73,
     roll: 80,
     orientation: 96,
+    tilt: 128,
   },
   event: {
     sizeof: 120,
@@ -483,6 +509,8 @@ export const layouts = {
     impacts: 152,
     outOfBudget: 160,
   },
+  hit3: { sizeof: 96, volume: 0, fraction: 24, point: 32, normal: 56, depth: 80, triangle: 88 },
+  groundHit: { sizeof: 64, volume: 0, height: 24, normal: 32, triangle: 56 },
   queryFilter: { sizeof: 32, size: 0, mask: 4, fields: 8, ignore: 16, scope: 24, sensors: 28 },
   ray: { sizeof: 32, from: 0, to: 16 },
   nearestSearch: { sizeof: 32, point: 0, radius: 16, ignore: 24 },
@@ -554,6 +582,7 @@ export const layouts = {
   pose2: { sizeof: 16, x: 0, y: 4, angle: 8, elevation: 12 },
   pose3: { sizeof: 16, x: 0, y: 4, z: 8, yaw: 12 },
   orientation: { sizeof: 16, x: 0, y: 4, z: 8, w: 12 },
+  fullPose: { sizeof: 28, x: 0, y: 4, z: 8, rotation: 12 },
   frameBody: { sizeof: 24, body: 0, key: 8, enabled: 16 },
   bytes: { sizeof: 16, bytes: 0, byteCount: 8 },
   playerInput: {
@@ -686,6 +715,7 @@ export const layouts = {
     inputsOnly: 35,
     complete: 36,
   },
+  ray3: { sizeof: 48, from: 0, to: 24 },
 } as const;
 
 export interface Functions {
@@ -998,7 +1028,16 @@ export interface Functions {
     capacity: number,
     total: number,
   ) => number;
+  fxs_interpolator_sample_full: (
+    interpolator: bigint,
+    fraction: bigint,
+    up: number,
+    out: number,
+    capacity: number,
+    total: number,
+  ) => number;
   fxs_interpolator_pose: (interpolator: bigint, body: bigint, fraction: bigint, out: number) => number;
+  fxs_interpolator_full_pose: (interpolator: bigint, body: bigint, fraction: bigint, up: number, out: number) => number;
   fxs_interpolator_orientation: (interpolator: bigint, body: bigint, fraction: bigint, out: number) => number;
   fxs_interpolator_orientation_3d: (interpolator: bigint, body: bigint, fraction: bigint, out: number) => number;
   fxs_poll: (object: bigint, out: number, outSize: number) => number;
@@ -1071,6 +1110,70 @@ export interface Functions {
   fxs_match_player_resume: (player: bigint, gameVersion: bigint) => number;
   fxs_match_player_get_info: (player: bigint, out: number, outSize: number) => number;
   fxs_match_player_record_to_memory: (player: bigint, out: number) => number;
+  fxs_dot_3d: (a: number, b: number, out: number) => number;
+  fxs_cross_3d: (a: number, b: number, out: number) => number;
+  fxs_length_3d: (vector: number, out: number) => number;
+  fxs_normalize_3d: (vector: number, out: number) => number;
+  fxs_quaternion_from_axis_angle: (axis: number, angle: bigint, out: number) => number;
+  fxs_quaternion_between: (from: number, to: number, out: number) => number;
+  fxs_quaternion_normalize: (rotation: number, out: number) => number;
+  fxs_quaternion_mul: (a: number, b: number, out: number) => number;
+  fxs_quaternion_slerp: (a: number, b: number, t: bigint, out: number) => number;
+  fxs_quaternion_rotate: (rotation: number, vector: number, out: number) => number;
+  fxs_mesh_create: (points: number, pointCount: number, indices: number, indexCount: number, out: number) => number;
+  fxs_mesh_points: (mesh: bigint, out: number, capacity: number, total: number) => number;
+  fxs_mesh_indices: (mesh: bigint, out: number, capacity: number, total: number) => number;
+  fxs_heightmap_create: (cell: bigint, columns: number, heights: number, count: number, out: number) => number;
+  fxs_heightmap_grid: (heightmap: bigint, cell: number, columns: number, rows: number) => number;
+  fxs_heightmap_heights: (heightmap: bigint, out: number, capacity: number, total: number) => number;
+  fxs_share: (object: bigint, out: number) => number;
+  fxs_content_hash: (object: bigint, out: number) => number;
+  fxs_world_ray_cast_batch_3d: (
+    world: bigint,
+    rays: number,
+    count: number,
+    filter: number,
+    out: number,
+    outSize: number,
+  ) => number;
+  fxs_world_ray_cast_any_3d: (world: bigint, rays: number, count: number, filter: number, out: number) => number;
+  fxs_world_ray_cast_all_3d: (
+    world: bigint,
+    ray: number,
+    filter: number,
+    out: number,
+    outSize: number,
+    capacity: number,
+    total: number,
+  ) => number;
+  fxs_world_shape_cast_3d: (
+    world: bigint,
+    volume: number,
+    from: number,
+    to: number,
+    filter: number,
+    out: number,
+    outSize: number,
+  ) => number;
+  fxs_world_overlap_3d: (
+    world: bigint,
+    volume: number,
+    at: number,
+    filter: number,
+    out: number,
+    outSize: number,
+    capacity: number,
+    total: number,
+  ) => number;
+  fxs_world_ground_under: (
+    world: bigint,
+    points: number,
+    count: number,
+    filter: number,
+    out: number,
+    outSize: number,
+  ) => number;
+  fxs_world_transforms_3d: (world: bigint, bodies: number, count: number, out: number) => number;
 }
 
 export interface ImportFunctions {

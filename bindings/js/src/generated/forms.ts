@@ -99,9 +99,75 @@ export const ballForm: Form = {
   },
 };
 
+export const volumeForm: Form = {
+  name: "volume",
+  size: 152,
+  fields: {
+    offset: { kind: "vec3", at: 16 },
+    rotation: { kind: "quaternion", at: 40, bit: 64 },
+    sensor: { kind: "bool", at: 148, bit: 65 },
+    category: { kind: "bits", at: 136, bit: 66 },
+    tag: { kind: "uint32", at: 140 },
+  },
+  variant: {
+    key: "type",
+    at: 4,
+    cases: {
+      point: {
+        number: 0,
+        fields: {},
+      },
+      sphere: {
+        number: 1,
+        fields: {
+          radius: { kind: "fixed", at: 72, required: true },
+        },
+      },
+      box: {
+        number: 2,
+        fields: {
+          size: { kind: "vec3", at: 80, required: true },
+        },
+      },
+      capsule: {
+        number: 3,
+        fields: {
+          length: { kind: "fixed", at: 104, required: true },
+          radius: { kind: "fixed", at: 72, required: true },
+        },
+      },
+      cylinder: {
+        number: 4,
+        fields: {
+          length: { kind: "fixed", at: 104, required: true },
+          radius: { kind: "fixed", at: 72, required: true },
+        },
+      },
+      hull: {
+        number: 5,
+        fields: {
+          points: { kind: "vec3", at: 112, countAt: 144, required: true },
+        },
+      },
+      mesh: {
+        number: 6,
+        fields: {
+          mesh: { kind: "mesh", at: 120, required: true },
+        },
+      },
+      heightmap: {
+        number: 7,
+        fields: {
+          heightmap: { kind: "heightmap", at: 128, required: true },
+        },
+      },
+    },
+  },
+};
+
 export const bodyDefForm: Form = {
   name: "bodyDef",
-  size: 344,
+  size: 384,
   fields: {
     name: { kind: "string", at: 16, bit: 64 },
     key: { kind: "uint64", at: 32, bit: 65 },
@@ -138,18 +204,20 @@ export const bodyDefForm: Form = {
     rollingResistance: { kind: "fixed", at: 216, bit: 96 },
     surfaceSpeed: { kind: "fixed", at: 224, bit: 97 },
     hitThreshold: { kind: "fixed", at: 232, bit: 98 },
-    lockX: { kind: "bool", at: 336, bit: 99 },
-    lockY: { kind: "bool", at: 337, bit: 100 },
-    pushPriority: { kind: "int32", at: 328, bit: 101 },
+    lockX: { kind: "bool", at: 380, bit: 99 },
+    lockY: { kind: "bool", at: 381, bit: 100 },
+    pushPriority: { kind: "int32", at: 368, bit: 101 },
     maxSpeed: { kind: "fixed", at: 240, bit: 102 },
-    scenery: { kind: "bool", at: 338, bit: 103 },
+    scenery: { kind: "bool", at: 382, bit: 103 },
     pocketSpeed: { kind: "fixed", at: 248, bit: 104 },
     zone: { kind: "record", form: zoneForm, at: 256 },
-    groundContact: { kind: "choice", names: choices.groundContacts, at: 332, bit: 105 },
+    groundContact: { kind: "choice", names: choices.groundContacts, at: 372, bit: 105 },
     ball: { kind: "record", form: ballForm, at: 264 },
     roll: { kind: "vec2", at: 272, bit: 106 },
     orientation: { kind: "quaternion", at: 288, bit: 107 },
     noseHeight: { kind: "fixed", at: 320, bit: 108 },
+    volumes: { kind: "record", form: volumeForm, at: 328, countAt: 376, bit: 109 },
+    tilt: { kind: "quaternion", at: 336, bit: 110 },
     shape: { kind: "record", form: shapeForm, at: 24, countAt: 4, bit: 73, shortFor: "shapes" },
   },
 };

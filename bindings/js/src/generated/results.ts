@@ -19,6 +19,7 @@ export function readBodyState<N>(at: number, get: v.Get<N>): t.BodyState<N> {
     asleep: v.getBool(at + 73),
     roll: v.getVec2(at + 80, get),
     orientation: v.getQuaternion(at + 96, get),
+    tilt: v.getQuaternion(at + 128, get),
     key: v.getU64(at + 64),
   };
 }
@@ -97,5 +98,25 @@ export function readStepProfile(at: number): t.StepProfile {
     islands: v.getCount(at + 144),
     impacts: v.getCount(at + 152),
     outOfBudget: v.getCount(at + 160),
+  };
+}
+
+export function readHit3D<N>(at: number, get: v.Get<N>): t.Hit3D<N> {
+  return {
+    volume: readShapeRef(at),
+    fraction: get(at + 24),
+    point: v.getVec3(at + 32, get),
+    normal: v.getVec3(at + 56, get),
+    depth: get(at + 80),
+    triangle: v.getU32(at + 88),
+  };
+}
+
+export function readGroundHit<N>(at: number, get: v.Get<N>): t.GroundHit<N> {
+  return {
+    volume: readShapeRef(at),
+    height: get(at + 24),
+    normal: v.getVec3(at + 32, get),
+    triangle: v.getU32(at + 56),
   };
 }
