@@ -1,0 +1,31 @@
+add_executable(fixstep_bench_volumes main.cpp on_fixstep.cpp workloads.cpp ../stopwatch.cpp ../table.cpp)
+fixstep_configure(fixstep_bench_volumes)
+target_include_directories(fixstep_bench_volumes PRIVATE "${PROJECT_SOURCE_DIR}/tools")
+target_link_libraries(fixstep_bench_volumes PRIVATE fixstep_core fixstep_cli11)
+
+# Each peer is a library of its own, so that its compiler flags reach no other engine.
+function(fixstep_add_space_peer name)
+  message(STATUS "Benchmark peer ${name}")
+  add_library(fixstep_bench_${name} STATIC on_${name}.cpp)
+  fixstep_configure(fixstep_bench_${name})
+  string(TOUPPER ${name} upper_name)
+  target_compile_definitions(fixstep_bench_${name} INTERFACE FIXSTEP_HAS_${upper_name})
+  target_include_directories(fixstep_bench_${name} PRIVATE "${PROJECT_SOURCE_DIR}/tools")
+  target_link_libraries(fixstep_bench_${name} PRIVATE ${ARGN})
+  target_link_libraries(fixstep_bench_volumes PRIVATE fixstep_bench_${name})
+endfunction()
+
+find_package(Jolt QUIET CONFIG)
+if(Jolt_FOUND)
+  # Its package sets these flags by our build type, though they must be those of the library, which is for distribution.
+  get_target_property(definitions Jolt::Jolt INTERFACE_COMPILE_DEFINITIONS)
+  list(FILTER definitions INCLUDE REGEX "^JPH_[A-Z0-9_]+$")
+  set_target_properties(Jolt::Jolt PROPERTIES INTERFACE_COMPILE_DEFINITIONS "${definitions};JPH_NO_DEBUG")
+  fixstep_add_space_peer(jolt Jolt::Jolt)
+endif()
+
+find_package(Bullet QUIET MODULE)
+if(BULLET_FOUND)
+  fixstep_add_space_peer(bullet ${BULLET_COLLISION_LIBRARY} ${BULLET_MATH_LIBRARY})
+  target_include_directories(fixstep_bench_bullet SYSTEM PRIVATE ${BULLET_INCLUDE_DIRS})
+endif()
