@@ -23,7 +23,14 @@ void BoxForest::move(uint32_t handle, const space::Bounds3& box) {
   const Seat seat = seats_[handle];
   if (seat.layer == layers_.size()) return;
   Layer& layer = layers_[seat.layer];
-  layer.worn = layer.worn || !layer.tree.move(seat.place, box);
+  if (layer.worn) return;
+  if (layer.tree.move(seat.place, box)) {
+    layer.worn = layer.tree.worn();
+    return;
+  }
+  // The handle that was just freed is the next to be taken.
+  remove(handle);
+  add(box);
 }
 
 void BoxForest::remove(uint32_t handle) {

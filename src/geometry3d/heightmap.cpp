@@ -1,5 +1,7 @@
 #include "geometry3d/heightmap.hpp"
 
+#include <utility>
+
 #include "base/reflect/digest.hpp"
 #include "fixstep/decimal.hpp"
 #include "fixstep/limits.hpp"
@@ -16,104 +18,128 @@ HeightmapData::HeightmapData(Fixed given_cell, uint32_t given_columns, std::vect
       rows(static_cast<uint32_t>(given_heights.size() / columns)),
       heights(std::move(given_heights)),
       hash(Digest::of(heights, digest_of(0, cell.raw(), columns))),
-      per_cell_(cell.raw()) {
+      cell_bits_(bits_of(cell.raw())),
+      to_cells_(static_cast<int64_t>(round_divide(Int128{1} << (cell_bits_ - 1 + unit_bits), cell.raw()))) {
   const auto [lowest, highest] = std::minmax_element(heights.begin(), heights.end());
   bounds = {{0, 0, lowest->raw()}, {(columns - 1) * cell.raw(), (rows - 1) * cell.raw(), highest->raw()}};
-  grid_ = Grid{bounds};
-  range_shift_ = std::max(bits_of(bounds.max.z - bounds.min.z) - 16, grid_.shift());
-  const auto top = static_cast<uint32_t>(std::max(bits_of(std::max(columns, rows) - 2), 1));
+  height_shift_ = Grid::shift_for(bounds.max.z - bounds.min.z);
+  const auto top = static_cast<uint32_t>(bits_of(std::max(columns, rows) - 2) + 1) / 2;
   levels_.resize(top + 1);
-  for (uint32_t level = 2; level <= top; ++level) {
-    levels_[level].blocks_in_row = ((columns - 2) >> level) + 1;
-    levels_[level].quarters.resize(size_t{levels_[level].blocks_in_row} * (((rows - 2) >> level) + 1));
+  for (uint32_t level = 1; level <= top; ++level) {
+    levels_[level].blocks_in_row = ((columns - 2) >> 2 * level) + 1;
+    levels_[level].blocks.resize(size_t{levels_[level].blocks_in_row} * (((rows - 2) >> 2 * level) + 1));
   }
   fill_ranges({top, 0, 0});
 }
 
-HeightmapData::Range HeightmapData::fill_ranges(const Block& block) {
-  Range whole{UINT16_MAX, 0};
-  const auto include = [&](const Range& part) { whole = {std::min(whole[0], part[0]), std::max(whole[1], part[1])}; };
-  if (!exists(block)) return whole;
-  if (block.level == 1) {
-    for (uint32_t y = 2 * block.y; y < std::min(2 * block.y + 3, rows); ++y) {
-      for (uint32_t x = 2 * block.x; x < std::min(2 * block.x + 3, columns); ++x) {
-        const auto height = static_cast<uint16_t>((sample(x, y).z - bounds.min.z) >> range_shift_);
-        include({height, height});
-      }
+std::array<int16_t, 2> HeightmapData::fill_ranges(const Block& block) {
+  std::array<int16_t, 2> whole{Grid::last, -1};
+  if (block.x << 2 * block.level >= columns - 1 || block.y << 2 * block.level >= rows - 1) return whole;
+  const auto include = [&](int16_t low, int16_t high) { whole = {std::min(whole[0], low), std::max(whole[1], high)}; };
+  if (block.level == 0) {
+    for (uint32_t corner = 0; corner < 4; ++corner) {
+      const int64_t height = (sample(block.x + corner % 2, block.y + corner / 2).z - bounds.min.z) >> height_shift_;
+      include(static_cast<int16_t>(height), static_cast<int16_t>(height + 1));
     }
     return whole;
   }
   Level& level = levels_[block.level];
-  std::array<Range, 4>& quarters = level.quarters[size_t{block.y} * level.blocks_in_row + block.x];
-  for (uint32_t number = 0; number < 4; ++number) include(quarters[number] = fill_ranges(block.quarter(number)));
+  Ranges& ranges = level.blocks[size_t{block.y} * level.blocks_in_row + block.x];
+  for (uint32_t number = 0; number < 16; ++number) {
+    const auto [low, high] = fill_ranges(block.part(number));
+    ranges[number / 8][0][number % 8] = low;
+    ranges[number / 8][1][number % 8] = high;
+    include(low, high);
+  }
   return whole;
 }
 
 HeightmapData::Block HeightmapData::block_under(const BoxSweep& sweep) const {
-  const Raw3 to = sweep.path.at(sweep.path.reach());
-  const Raw3 half = sweep.half + all_of(2 * BoxSweep::slack);
-  const Raw3 low = min_each(sweep.path.from, to) - half;
-  const Raw3 high = max_each(sweep.path.from, to) + half;
-  // The slack is more than the error of this division, which keeps 32 bits of fraction.
-  const auto cell_at = [&](int64_t position, int64_t nudge, uint32_t samples) {
-    const int64_t cells = per_cell_.into(std::clamp<int64_t>(position, 0, samples * cell.raw()), 32) + nudge;
-    return static_cast<uint32_t>(std::clamp<int64_t>(cells >> 32, 0, samples - 2));
+  const auto cells_on = [&](Axis axis, uint32_t samples) {
+    const auto cell_at = [&](int64_t position) {
+      return static_cast<uint32_t>(
+          std::clamp<int64_t>(portion(position, to_cells_) >> (cell_bits_ - 1), 0, samples - 2));
+    };
+    const int64_t from = sweep.path.from.*axis;
+    const int64_t to = from + portion(sweep.path.reach(), components(sweep.path.direction).*axis);
+    const int64_t half = sweep.half.*axis + 2 * BoxSweep::slack;
+    return std::pair{cell_at(std::min(from, to) - half), cell_at(std::max(from, to) + half)};
   };
-  const uint32_t x = cell_at(low.x, -1, columns);
-  const uint32_t y = cell_at(low.y, -1, rows);
-  const uint32_t differing = (x ^ cell_at(high.x, 1, columns)) | (y ^ cell_at(high.y, 1, rows));
-  const auto level = static_cast<uint32_t>(bits_of(differing | 1));
-  return {level, x >> level, y >> level};
+  const auto [first_x, last_x] = cells_on(&Raw3::x, columns);
+  const auto [first_y, last_y] = cells_on(&Raw3::y, rows);
+  const auto level = static_cast<uint32_t>(bits_of((first_x ^ last_x) | (first_y ^ last_y)) + 1) / 2;
+  return {level, first_x >> 2 * level, first_y >> 2 * level};
 }
 
-std::array<uint64_t, 4> HeightmapData::entries(const Block& block, const Beam3& beam, int64_t latest) const {
-  struct Times {
-    int64_t enter;
-    int64_t leave;
-  };
-  const auto times_in = [&](size_t axis, int64_t low, int64_t high) {
-    const Beam3::Slab& slab = beam.slabs[axis];
-    return Times{slab.reaches(slab.backward ? high : low), slab.leaves(slab.backward ? low : high)};
-  };
-  // The three grid lines that bound the quarters on each axis. One past the map's edge is drawn at the edge.
-  const auto lines_of = [&](uint32_t at, uint32_t samples) {
-    const auto line = [&](uint32_t number) { return std::min((2 * at + number) << (block.level - 1), samples - 1); };
-    return std::array{line(0), line(1), line(2)};
-  };
-  const std::array<uint32_t, 3> xs = lines_of(block.x, columns);
-  const std::array<uint32_t, 3> ys = lines_of(block.y, rows);
-  const auto strip = [&](size_t axis, uint32_t from, uint32_t to) {
-    const Times times = times_in(axis, (from * cell.raw()) >> grid_.shift(), ((to * cell.raw()) >> grid_.shift()) + 1);
-    return Times{std::max<int64_t>(times.enter, 0), from == to ? -1 : std::min(times.leave, latest)};
-  };
-  const std::array<Times, 2> in_x{strip(0, xs[0], xs[1]), strip(0, xs[1], xs[2])};
-  const std::array<Times, 2> in_y{strip(1, ys[0], ys[1]), strip(1, ys[1], ys[2])};
+HeightmapData::Search::Search(const HeightmapData& map, const BoxSweep& sweep, int64_t limit)
+    : map_(map), sweep_(sweep), window_(map.block_under(sweep)) {
+  if (window_.level == 0) return;
+  aim(window_, limit);
+  stack_.push(window_.code());
+}
 
-  std::array<Times, 4> in_z;
-  if (block.level == 1) {
-    for (uint32_t number = 0; number < 4; ++number) {
-      const auto height = [&](uint32_t right, uint32_t up) {
-        return sample(xs[number % 2 + right], ys[number / 2 + up]).z;
-      };
-      const int64_t low = std::min(std::min(height(0, 0), height(1, 0)), std::min(height(0, 1), height(1, 1)));
-      const int64_t high = std::max(std::max(height(0, 0), height(1, 0)), std::max(height(0, 1), height(1, 1)));
-      in_z[number] = times_in(2, grid_.floor(&Raw3::z, low), grid_.floor(&Raw3::z, high) + 1);
+/// A window is 31/32 of the grid wide, which leaves room for its far side.
+void HeightmapData::Search::aim(const Block& window, int64_t limit) {
+  window_ = window;
+  const int64_t factor = map_.to_cells_ - map_.to_cells_ / 32;
+  const auto scaled = [factor](const Raw3& v) { return Raw3{portion(v.x, factor), portion(v.y, factor), v.z}; };
+  const int bits = 2 * static_cast<int>(window.level);
+  const Raw3 corner{(window.x << bits) * map_.cell.raw(), (window.y << bits) * map_.cell.raw(), map_.bounds.min.z};
+  const Path& path = sweep_.path;
+  const int shift = map_.cell_bits_ - 1 + bits - 15;
+  beam_.aim({{}, {shift, shift, map_.height_shift_}},
+            {{scaled(path.from - corner), as_unit(scaled(components(path.direction)))}, scaled(sweep_.half)}, limit);
+}
+
+void HeightmapData::Search::push_parts(const Block& block) {
+  const uint32_t blocks_across = 1U << 2 * (window_.level - block.level);
+  const auto width = static_cast<int16_t>((31 << 8) >> 2 * (window_.level - block.level));
+  const auto start = [&](uint32_t at) {
+    return static_cast<int16_t>(4 * width * static_cast<int>(at & (blocks_across - 1)));
+  };
+  const Level& level = map_.levels_[block.level];
+  const Ranges& ranges = level.blocks[size_t{block.y} * level.blocks_in_row + block.x];
+  const ShortLanes step = ShortLanes::of(width);
+  EightBoxes boxes;
+  const auto set_sides = [&](size_t axis, ShortLanes low) {
+    low.store(boxes[axis][0]);
+    (low + step).store(boxes[axis][1]);
+  };
+  set_sides(0, ShortLanes::of(start(block.x)) + step * ShortLanes::of({{0, 1, 2, 3, 0, 1, 2, 3}}));
+  std::array<Shorts, 2> depths;
+  const auto half_met = [&](size_t half, const Shorts& part_rows) {
+    set_sides(1, ShortLanes::of(start(block.y)) + step * ShortLanes::of(part_rows));
+    boxes[2] = ranges[half];
+    return beam_.meets(boxes, depths[half]) << 8 * half;
+  };
+  uint32_t met = half_met(0, {{0, 0, 0, 0, 1, 1, 1, 1}});
+  met |= half_met(1, {{2, 2, 2, 2, 3, 3, 3, 3}});
+  const uint32_t first = block.part(0).code();
+  stack_.push(met, [&](uint32_t number) {
+    return std::pair{depths[number / 8][number % 8], first + Block{0, number % 4, number / 4}.code()};
+  });
+}
+
+bool HeightmapData::Search::next_cell(int64_t limit, Block& cell) {
+  if (window_.level == 0) {
+    cell = window_;
+    return !std::exchange(done_, true);
+  }
+  if (limit != beam_.limit()) beam_.shorten(limit);
+  for (uint32_t next = 0; stack_.pop(beam_, next);) {
+    cell = Block::of(next);
+    if (cell.level == 0) return true;
+    if ((next & resume) != 0) {
+      aim(cell, limit);
+      continue;
     }
-  } else {
-    const Level& level = levels_[block.level];
-    const std::array<Range, 4>& ranges = level.quarters[size_t{block.y} * level.blocks_in_row + block.x];
-    const int up = range_shift_ - grid_.shift();
-    for (uint32_t number = 0; number < 4; ++number)
-      in_z[number] = times_in(2, int64_t{ranges[number][0]} << up, (int64_t{ranges[number][1]} + 1) << up);
+    if (cell.level == sharpest_window && window_.level > sharpest_window) {
+      stack_.push(resume | window_.code());
+      aim(cell, limit);
+    }
+    push_parts(cell);
   }
-
-  std::array<uint64_t, 4> keys;
-  for (uint32_t number = 0; number < 4; ++number) {
-    const int64_t enter = std::max(std::max(in_x[number % 2].enter, in_y[number / 2].enter), in_z[number].enter);
-    const int64_t leave = std::min(std::min(in_x[number % 2].leave, in_y[number / 2].leave), in_z[number].leave);
-    keys[number] = beam.key(enter, block.quarter(number).code()) | (0 - static_cast<uint64_t>(enter > leave));
-  }
-  return keys;
+  return false;
 }
 
 }  // namespace detail::space

@@ -29,18 +29,24 @@ std::optional<Contact3> cast_at_convex(const Corners& triangle, const Probe& pro
 
 }  // namespace
 
-TriangleRay::TriangleRay(const Path& ray) : ray_(ray), flat_(-components(ray.direction)), start_(flat_(ray.from)) {
+TriangleRay::TriangleRay(const Path& ray)
+    : ray_(ray), flat_(-components(ray.direction)), start_(flat_(ray.from)), start_depth_(ray.from.*flat_.dropped) {
   const Raw3 direction = components(ray.direction);
-  const Divisor run{abs64(direction.*flat_.dropped)};
   const Vec rise = direction.*flat_.dropped < 0 ? -flat_(direction) : flat_(direction);
+  if (is_zero(rise)) return;
+  const Divisor run{abs64(direction.*flat_.dropped)};
   slope_ = {run.into(rise.x, unit_bits), run.into(rise.y, unit_bits)};
 }
 
-std::optional<Contact3> TriangleRay::contact(const Corners& triangle, const std::array<Int128, 3>& areas) const {
-  const auto& [a, b, c] = triangle;
-  const Raw3 normal = shrunk(cross_wide(b - a, c - a));
+std::optional<Contact3> TriangleRay::contact(const Corners& triangle, Vec a, Vec b, Vec c) const {
+  const std::array<Int128, 3> areas = areas_about_origin(a, b, c);
+  // The slack closes the seam between two meshes that are rounded differently.
+  const auto margin = [](Int128 area, Vec edge) { return area + mul_wide(touch_slack, sum_norm(edge)); };
+  if ((margin(areas[0], c - b) | margin(areas[1], a - c) | margin(areas[2], b - a)) < 0) return {};
+  const Raw3 normal = shrunk(cross_wide(triangle[1] - triangle[0], triangle[2] - triangle[0]));
   if (areas[0] + areas[1] + areas[2] <= 0 || is_zero(normal)) return {};
-  return clip_to_path(ray_, {dot(blend(a, b, c, areas) - ray_.from, ray_.direction), polar(normal).direction});
+  const Raw3 point = blend(triangle[0], triangle[1], triangle[2], areas);
+  return clip_to_path(ray_, {dot(point - ray_.from, ray_.direction), polar(normal).direction});
 }
 
 std::optional<Contact3> cast_probe(const Corners& triangle, const Probe& probe, const Path& path, int64_t limit,

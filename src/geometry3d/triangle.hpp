@@ -23,22 +23,26 @@ class TriangleRay {
     const Vec a = sheared(triangle[0]);
     const Vec b = sheared(triangle[1]);
     const Vec c = sheared(triangle[2]);
-    const std::array<Int128, 3> areas = areas_about_origin(a, b, c);
-    // The slack closes the seam between two meshes that are rounded differently.
-    const auto margin = [](Int128 area, Vec edge) { return area + touch_slack * sum_norm(edge); };
-    if ((margin(areas[0], c - b) | margin(areas[1], a - c) | margin(areas[2], b - a)) < 0) return {};
-    return contact(triangle, areas);
+    // The top 30 bits rule out all but a triangle that is hit or missed by a hair.
+    const auto size = [](Vec v) { return (v.x ^ (v.x >> 63)) | (v.y ^ (v.y >> 63)); };
+    const int down = bits_of((size(a) | size(b) | size(c)) >> 30);
+    const auto area = [down](Vec p, Vec q) { return (p.x >> down) * (q.y >> down) - (p.y >> down) * (q.x >> down); };
+    constexpr int64_t doubt = touch_slack << 33;
+    if (((area(a, b) + doubt) | (area(b, c) + doubt) | (area(c, a) + doubt)) < 0) return {};
+    return contact(triangle, a, b, c);
   }
 
  private:
   [[nodiscard]] FIXSTEP_HOT Vec sheared(const Raw3& point) const {
-    return flat_(point) - start_ - portion(slope_, point.*flat_.dropped - ray_.from.*flat_.dropped);
+    const int64_t run = point.*flat_.dropped - start_depth_;
+    return flat_(point) - start_ - Vec{odd_portion(run, slope_.x), odd_portion(run, slope_.y)};
   }
-  [[nodiscard]] std::optional<Contact3> contact(const Corners& triangle, const std::array<Int128, 3>& areas) const;
+  [[nodiscard]] std::optional<Contact3> contact(const Corners& triangle, Vec a, Vec b, Vec c) const;
 
   const Path& ray_;
   Flattening flat_;
   Vec start_;
+  int64_t start_depth_;
   Vec slope_;
 };
 

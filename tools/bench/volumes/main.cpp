@@ -13,6 +13,7 @@ namespace {
 
 struct Options {
   std::vector<std::string> workloads{"primitives", "heightmap", "mesh", "scaling"};
+  std::string only;
   uint32_t rays = 50'000;
   int repeats = 5;
   bool small = false;
@@ -93,6 +94,7 @@ bool compare(const SpaceWorkload& workload, const std::vector<SpaceEngine>& engi
 
   bool alike = true;
   for (const QueryKind& kind : workload.kinds) {
+    if (kind.name.find(options.only) == std::string::npos) continue;
     const std::vector<Move> moves = clear_moves(*spaces[0], kind, kind.capsule ? options.rays / 20 : options.rays);
     const std::vector<Trial> trials = time_queries(spaces, kind, moves, options);
     const auto& ours = trials[0].answers;
@@ -143,6 +145,7 @@ int run(int argc, char** argv) {
   app.add_option("--rays", options.rays, "Of each kind, and a twentieth as many casts")
       ->check(CLI::Range(1000, 10'000'000));
   app.add_option("--repeats", options.repeats, "Runs to take the best of (5)")->check(CLI::Range(1, 10'000));
+  app.add_option("--only", options.only, "The queries whose names hold this text, as for a profile");
   app.add_flag("--small", options.small, "A tenth of the size, to check the benchmark itself");
   app.add_flag("--alone", alone, "Leaves out the peers");
   app.add_flag("--cpu", cpu_time, "Takes the thread's CPU time, which suits a busy machine");
