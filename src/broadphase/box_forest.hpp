@@ -20,6 +20,8 @@ class BoxForest {
   template <class Visit>
   bool trace(const space::BoxSweep& sweep, const int64_t& limit, Visit visit) const {
     return std::all_of(layers_.begin(), layers_.end(), [&](const Layer& layer) {
+      // A lone box, such as a terrain's, is not worth aiming a beam at.
+      if (layer.handles.size() == 1) return visit(layer.handles[0]);
       return layer.tree.trace(sweep, limit, [&](uint32_t place) {
         const uint32_t handle = layer.handles[place];
         return handle == removed || visit(handle);

@@ -81,10 +81,19 @@ class Beam3 {
   int32_t deepest_;
 };
 
+/// Starts to load memory that is soon to be read. Any address will do.
+FIXSTEP_HOT void prefetch([[maybe_unused]] const void* address) {
+#ifdef __GNUC__
+  __builtin_prefetch(address);
+#endif
+}
+
 /// The parts of a tree that are still to be searched, with the nearest on top.
 class BeamStack {
  public:
   static constexpr size_t capacity = 256;
+
+  [[nodiscard]] bool empty() const { return size_ == 0; }
 
   /// An item that is taken whatever the beam's length.
   void push(uint32_t item) { entries_[size_++] = item; }

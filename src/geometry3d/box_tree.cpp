@@ -17,14 +17,18 @@ std::optional<GridBox> on_grid(const Grid& grid, const Bounds3& box) {
 
 }  // namespace
 
-BoxTree::Search::Search(const BoxTree& tree, const BoxSweep& sweep, int64_t limit) : tree_(tree), sweep_(sweep) {
+BoxTree::Search::Search(const BoxTree& tree, const BoxSweep& sweep, int64_t limit, ItemMemory memory)
+    : tree_(tree), sweep_(sweep), memory_(memory) {
   beam_.aim(tree.subtrees_[0].grid, sweep, limit);
   stack_.push(0);
+  if (memory.first == nullptr) memory_ = {reinterpret_cast<const std::byte*>(tree.nodes_.data()), 0};
 }
 
 uint32_t BoxTree::Search::next_leaf(int64_t limit) {
+  if (stack_.empty()) return absent;
   if (limit != beam_.limit()) beam_.shorten(limit);
   const Node* const nodes = tree_.nodes_.data();
+  const ItemMemory node_memory{reinterpret_cast<const std::byte*>(nodes), sizeof(Node)};
   for (uint32_t next = 0; stack_.pop(beam_, next);) {
     if ((next & leaf) != 0) return next;
     if ((next & regrid) != 0) [[unlikely]] {
@@ -40,7 +44,15 @@ uint32_t BoxTree::Search::next_leaf(int64_t limit) {
     const Node& node = nodes[next];
     Shorts depths;
     const uint32_t met = beam_.meets(node.boxes, depths);
-    stack_.push(met, [&](uint32_t lane) { return std::pair{depths[lane], node.children[lane]}; });
+    stack_.push(met, [&](uint32_t lane) {
+      const uint32_t child = node.children[lane];
+      const bool is_leaf = (child & leaf) != 0;
+      const uint32_t number = is_leaf ? (child & ~leaf) >> 2 : child & ~regrid;
+      const ItemMemory memory = is_leaf ? memory_ : node_memory;
+      prefetch(memory.first + number * memory.size);
+      prefetch(memory.first + number * memory.size + 64);
+      return std::pair{depths[lane], child};
+    });
   }
   return absent;
 }

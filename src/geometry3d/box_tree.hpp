@@ -13,8 +13,14 @@ namespace fixstep::detail::space {
 /// and names them by their places in that order.
 class BoxTree {
  public:
-  /// A tree that stays as it is built has up to four items in a leaf. One whose items may move has one.
+  /// A tree that stays as it is built has up to two items in a leaf. One whose items may move has one.
   enum class Items : bool { Fixed, Movable };
+
+  /// Where the items are, if they are in the tree's order, so that a search can fetch them ahead.
+  struct ItemMemory {
+    const std::byte* first;
+    size_t size;
+  };
 
   BoxTree() = default;
   /// There must be a box. Sets `order` to the number of the box that is at each place.
@@ -29,8 +35,8 @@ class BoxTree {
   /// Calls `bool visit(place)`, roughly nearest first, for each item that a sweep may meet within `limit`, until that
   /// returns false. It may lower `limit`, though not below 0.
   template <class Visit>
-  bool trace(const BoxSweep& sweep, const int64_t& limit, Visit visit) const {
-    Search search(*this, sweep, limit);
+  bool trace(const BoxSweep& sweep, const int64_t& limit, Visit visit, ItemMemory memory = {}) const {
+    Search search(*this, sweep, limit, memory);
     for (uint32_t run = search.next_leaf(limit); run != absent; run = search.next_leaf(limit)) {
       const uint32_t first = (run & ~leaf) >> 2;
       for (uint32_t place = first; place <= first + (run & 3); ++place) {
@@ -73,12 +79,13 @@ class BoxTree {
 
   class Search {
    public:
-    Search(const BoxTree& tree, const BoxSweep& sweep, int64_t limit);
+    Search(const BoxTree& tree, const BoxSweep& sweep, int64_t limit, ItemMemory memory);
     uint32_t next_leaf(int64_t limit);
 
    private:
     const BoxTree& tree_;
     const BoxSweep& sweep_;
+    ItemMemory memory_;
     uint32_t subtree_ = 0;
     Beam3 beam_;
     BeamStack stack_;

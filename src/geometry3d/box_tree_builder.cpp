@@ -6,7 +6,7 @@ namespace fixstep::detail::space {
 class BoxTree::Builder {
  public:
   Builder(BoxTree& tree, std::span<const Bounds3> boxes, Items items)
-      : tree_(tree), movable_(items == Items::Movable), leaf_size_(movable_ ? 1 : 4) {
+      : tree_(tree), movable_(items == Items::Movable), leaf_size_(movable_ ? 1 : 2) {
     Bounds3 region = boxes[0];
     for (const Bounds3& box : boxes) region = region.with(box);
     origin_ = region.min;
@@ -148,7 +148,7 @@ class BoxTree::Builder {
 
   /// Up to eight runs. In a large run, none is split once it would fill one node, which keeps the last nodes full.
   size_t split(std::array<Run, 8>& runs, size_t depth) {
-    const uint32_t one_node = movable_ ? 8 : 20;
+    const uint32_t one_node = movable_ ? 8 : 10;
     const uint32_t enough = runs[0].count > one_node ? one_node : 1;
     size_t count = 1;
     for (; count < runs.size(); ++count) {

@@ -92,6 +92,9 @@ void HeightmapData::Search::aim(const Block& window, int64_t limit) {
 }
 
 void HeightmapData::Search::push_parts(const Block& block) {
+  for (uint32_t row = 0; block.level == 1 && row < 5; ++row) {
+    prefetch(&map_.heights[size_t{std::min(4 * block.y + row, map_.rows - 1)} * map_.columns + 4 * block.x]);
+  }
   const uint32_t blocks_across = 1U << 2 * (window_.level - block.level);
   const auto width = static_cast<int16_t>((31 << 8) >> 2 * (window_.level - block.level));
   const auto start = [&](uint32_t at) {
@@ -125,6 +128,7 @@ bool HeightmapData::Search::next_cell(int64_t limit, Block& cell) {
     cell = window_;
     return !std::exchange(done_, true);
   }
+  if (stack_.empty()) return false;
   if (limit != beam_.limit()) beam_.shorten(limit);
   for (uint32_t next = 0; stack_.pop(beam_, next);) {
     cell = Block::of(next);

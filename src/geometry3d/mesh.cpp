@@ -11,15 +11,48 @@ MeshData::MeshData(std::vector<Vec3> given_points, std::vector<MeshTriangle> giv
     : points(std::move(given_points)),
       triangles(std::move(given_triangles)),
       hash(Digest::of(triangles, Digest::of(points))) {
+  const std::vector<Quad> quads = pair_triangles();
   std::vector<Bounds3> boxes;
-  boxes.reserve(triangles.size());
-  for (const MeshTriangle& triangle : triangles) boxes.push_back(bounds_of(corners_of(triangle)));
+  boxes.reserve(quads.size());
+  for (const Quad& quad : quads) boxes.push_back(quad.bounds());
   bounds = boxes[0];
   for (const Bounds3& box : boxes) bounds = bounds.with(box);
   std::vector<uint32_t> order;
   tree_ = BoxTree(boxes, BoxTree::Items::Fixed, order);
-  faces_.reserve(order.size());
-  for (const uint32_t number : order) faces_.push_back({triangles[number], number});
+  quads_.reserve(order.size());
+  for (const uint32_t number : order) quads_.push_back(quads[number]);
+}
+
+/// Exporters write neighbors close together, so each triangle looks among the next few for the one that makes the
+/// smallest box with it.
+std::vector<MeshData::Quad> MeshData::pair_triangles() const {
+  constexpr uint32_t look_ahead = 8;
+  const auto count = static_cast<uint32_t>(triangles.size());
+  const auto point = [&](uint32_t index) { return raw(points[index]); };
+  const auto size_of = [](const Quad& quad) { return sum_norm(quad.bounds().half()); };
+  std::vector<Quad> quads;
+  std::vector<bool> taken(count);
+  for (uint32_t first = 0; first < count; ++first) {
+    if (taken[first]) continue;
+    const MeshTriangle& own = triangles[first];
+    Quad best{{point(own[0]), point(own[1]), point(own[2]), point(own[2])}, {first, alone}};
+    int64_t least = 2 * size_of(best);
+    for (uint32_t second = first + 1; second < std::min(first + 1 + look_ahead, count); ++second) {
+      const MeshTriangle& other = triangles[second];
+      for (uint32_t turns = 0; turns < 9 && !taken[second]; ++turns) {
+        const auto mine = [&](uint32_t corner) { return own[(corner + turns) % 3]; };
+        const auto theirs = [&](uint32_t corner) { return other[(corner + turns / 3) % 3]; };
+        if (mine(0) != theirs(0) || mine(2) != theirs(1)) continue;
+        const Quad quad{{point(mine(0)), point(mine(1)), point(mine(2)), point(theirs(2))}, {first, second}};
+        if (size_of(quad) >= least) continue;
+        least = size_of(quad);
+        best = quad;
+      }
+    }
+    if (best.numbers[1] != alone) taken[best.numbers[1]] = true;
+    quads.push_back(best);
+  }
+  return quads;
 }
 
 }  // namespace detail::space

@@ -17,10 +17,12 @@ class MeshData {
   /// Calls `bool visit(corners, number)` for triangles as BoxTree::trace does for items.
   template <class Visit>
   void trace(const BoxSweep& sweep, const int64_t& limit, Visit visit) const {
-    tree_.trace(sweep, limit, [&](uint32_t place) {
-      const Face& face = faces_[place];
-      return visit(corners_of(face.corners), face.number);
-    });
+    const auto visit_quad = [&](uint32_t place) {
+      const auto& [corners, numbers] = quads_[place];
+      return visit(Corners{corners[0], corners[1], corners[2]}, numbers[0]) &&
+             (numbers[1] == alone || visit(Corners{corners[0], corners[2], corners[3]}, numbers[1]));
+    };
+    tree_.trace(sweep, limit, visit_quad, {reinterpret_cast<const std::byte*>(quads_.data()), sizeof(Quad)});
   }
 
   std::vector<Vec3> points;
@@ -29,17 +31,21 @@ class MeshData {
   Bounds3 bounds;
 
  private:
-  struct Face {
-    MeshTriangle corners;
-    uint32_t number;
-  };
+  /// Two triangles that share the edge from corner 0 to corner 2. It holds their points, which saves a cache miss.
+  struct Quad {
+    std::array<Raw3, 4> corners;
+    std::array<uint32_t, 2> numbers;
 
-  [[nodiscard]] Corners corners_of(const MeshTriangle& triangle) const {
-    return {raw(points[triangle[0]]), raw(points[triangle[1]]), raw(points[triangle[2]])};
-  }
+    [[nodiscard]] Bounds3 bounds() const {
+      return bounds_of({corners[0], corners[1], corners[2]}).with({corners[3], corners[3]});
+    }
+  };
+  static constexpr uint32_t alone = UINT32_MAX;  ///< The second number of a triangle that found no partner.
+
+  [[nodiscard]] std::vector<Quad> pair_triangles() const;
 
   BoxTree tree_;
-  std::vector<Face> faces_;  ///< In the tree's order.
+  std::vector<Quad> quads_;  ///< In the tree's order.
 };
 
 }  // namespace fixstep::detail::space

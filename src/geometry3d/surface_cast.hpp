@@ -56,8 +56,9 @@ std::optional<Contact3> cast_probe_at_surface(const Surface& surface, const Prob
   const bool is_point = shape.flat && is_zero(shape.half);
   std::optional<Contact3> first;
   if (!is_point) {
+    const ProbeTunnel tunnel(probe, path);
     first = first_contact(surface, probe.sweep(path), limit, wanted, [&](const Corners& triangle, int64_t within) {
-      return cast_probe(triangle, probe, path, within, wanted);
+      return tunnel.may_meet(triangle, within) ? cast_probe(triangle, probe, path, within, wanted) : std::nullopt;
     });
   }
   if (!shape.flat || path.length == 0) return first;

@@ -45,8 +45,42 @@ std::optional<Contact3> TriangleRay::contact(const Corners& triangle, Vec a, Vec
   if ((margin(areas[0], c - b) | margin(areas[1], a - c) | margin(areas[2], b - a)) < 0) return {};
   const Raw3 normal = shrunk(cross_wide(triangle[1] - triangle[0], triangle[2] - triangle[0]));
   if (areas[0] + areas[1] + areas[2] <= 0 || is_zero(normal)) return {};
-  const Raw3 point = blend(triangle[0], triangle[1], triangle[2], areas);
-  return clip_to_path(ray_, {dot(point - ray_.from, ray_.direction), polar(normal).direction});
+  const Unit3 facing = polar(normal).direction;
+  const int64_t closing = ray_.closing(facing);
+  const int64_t height = dot(ray_.from - triangle[0], facing);
+  // The plane is quicker, but could put a glancing hit far outside the triangle.
+  const int64_t distance = closing >= unit_one / 8
+                               ? quotient(height, closing, unit_bits)
+                               : dot(blend(triangle[0], triangle[1], triangle[2], areas) - ray_.from, ray_.direction);
+  return clip_to_path(ray_, {distance, facing}, height);
+}
+
+ProbeTunnel::ProbeTunnel(const Probe& probe, const Path& path) : start_(path.from) {
+  // One wall is parallel to the probe's axis, so that it fits a capsule or a cylinder closely.
+  const Raw3 across = cross(components(probe.turn.rotation.z) / 2, path.direction);
+  const Unit3 side =
+      max_norm(across) > unit_one >> 10 ? polar(across).direction : perpendicular(components(path.direction) / 2);
+  const std::array<Unit3, 3> normals{side, as_unit(cross(components(side), path.direction)), path.direction};
+  for (size_t number = 0; number < 3; ++number) {
+    const Unit3& normal = normals[number];
+    const int64_t margin = probe.shape.radius + BoxSweep::slack;
+    walls_[number] = {normal, dot(probe.support(-normal, 0), normal) - margin,
+                      dot(probe.support(normal, 0), normal) + margin};
+  }
+}
+
+bool ProbeTunnel::may_meet(const Corners& triangle, int64_t limit) const {
+  const Corners local{triangle[0] - start_, triangle[1] - start_, triangle[2] - start_};
+  const auto spans = [&](const Walls& walls, int64_t more) {
+    const auto place = [&](const Raw3& point) {
+      return static_cast<int64_t>(dot_wide(point, components(walls.normal)) >> 64) * 4;
+    };
+    const int64_t a = place(local[0]);
+    const int64_t b = place(local[1]);
+    const int64_t c = place(local[2]);
+    return std::max(std::max(a, b), c) >= walls.least && std::min(std::min(a, b), c) <= walls.most + more;
+  };
+  return spans(walls_[0], 0) && spans(walls_[1], 0) && spans(walls_[2], limit);
 }
 
 std::optional<Contact3> cast_probe(const Corners& triangle, const Probe& probe, const Path& path, int64_t limit,

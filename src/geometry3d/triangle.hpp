@@ -46,6 +46,25 @@ class TriangleRay {
   Vec slope_;
 };
 
+/// A box about all that a probe sweeps, which is turned along its path. It cheaply rules out the triangles that are
+/// only near a slanting path.
+class ProbeTunnel {
+ public:
+  ProbeTunnel(const Probe& probe, const Path& path);
+
+  [[nodiscard]] bool may_meet(const Corners& triangle, int64_t limit) const;
+
+ private:
+  struct Walls {
+    Unit3 normal;
+    int64_t least = 0;
+    int64_t most = 0;
+  };
+
+  Raw3 start_;
+  std::array<Walls, 3> walls_;
+};
+
 /// As for a convex target. Both sides of the triangle are solid.
 std::optional<Contact3> cast_probe(const Corners& triangle, const Probe& probe, const Path& path, int64_t limit,
                                    Wanted wanted);

@@ -116,7 +116,7 @@ struct Polar3 {
 /// Each part must be under 2^62.
 inline Polar3 polar(const Raw3& v) {
   const Raw3 size = abs_each(v);
-  if (is_zero(size)) return {};
+  if ((v.x | v.y) == 0) return {{0, 0, v.z < 0 ? -unit_one : unit_one}, size.z};
   // Scale up until the squared length, over 2^126, lies in [1/4, 1).
   const int up = 62 - bits_of(size.x | size.y | size.z);
   const uint64_t sum = low_half(static_cast<UInt128>(dot_wide(size << up, size << up)) >> 62);
