@@ -81,13 +81,6 @@ class Beam3 {
   int32_t deepest_;
 };
 
-/// Starts to load memory that is soon to be read. Any address will do.
-FIXSTEP_HOT void prefetch([[maybe_unused]] const void* address) {
-#ifdef __GNUC__
-  __builtin_prefetch(address);
-#endif
-}
-
 /// The parts of a tree that are still to be searched, with the nearest on top.
 class BeamStack {
  public:

@@ -1,5 +1,7 @@
 #include "geometry3d/box_tree.hpp"
 
+#include "base/prefetch.hpp"
+
 namespace fixstep::detail::space {
 namespace {
 
@@ -21,14 +23,12 @@ BoxTree::Search::Search(const BoxTree& tree, const BoxSweep& sweep, int64_t limi
     : tree_(tree), sweep_(sweep), memory_(memory) {
   beam_.aim(tree.subtrees_[0].grid, sweep, limit);
   stack_.push(0);
-  if (memory.first == nullptr) memory_ = {reinterpret_cast<const std::byte*>(tree.nodes_.data()), 0};
 }
 
 uint32_t BoxTree::Search::next_leaf(int64_t limit) {
   if (stack_.empty()) return absent;
   if (limit != beam_.limit()) beam_.shorten(limit);
   const Node* const nodes = tree_.nodes_.data();
-  const ItemMemory node_memory{reinterpret_cast<const std::byte*>(nodes), sizeof(Node)};
   for (uint32_t next = 0; stack_.pop(beam_, next);) {
     if ((next & leaf) != 0) return next;
     if ((next & regrid) != 0) [[unlikely]] {
@@ -42,15 +42,18 @@ uint32_t BoxTree::Search::next_leaf(int64_t limit) {
       continue;
     }
     const Node& node = nodes[next];
+    if (memory_.size != 0) {
+      const uint32_t run = tree_.runs_[next];
+      const std::byte* items = memory_.first + (run >> 4) * memory_.size;
+      for (size_t offset = 0; offset < (run & 15) * memory_.size; offset += 64) prefetch(items + offset);
+    }
     Shorts depths;
     const uint32_t met = beam_.meets(node.boxes, depths);
     stack_.push(met, [&](uint32_t lane) {
       const uint32_t child = node.children[lane];
-      const bool is_leaf = (child & leaf) != 0;
-      const uint32_t number = is_leaf ? (child & ~leaf) >> 2 : child & ~regrid;
-      const ItemMemory memory = is_leaf ? memory_ : node_memory;
-      prefetch(memory.first + number * memory.size);
-      prefetch(memory.first + number * memory.size + 64);
+      const Node& ahead = nodes[(child & (leaf | regrid)) == 0 ? child : next];
+      prefetch(&ahead.boxes);
+      prefetch(&ahead.children);
       return std::pair{depths[lane], child};
     });
   }

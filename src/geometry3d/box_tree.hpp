@@ -95,6 +95,9 @@ class BoxTree {
 
   std::vector<Subtree> subtrees_;
   std::vector<Node> nodes_;
+  /// For each node of under 16 items, its first place times 16 plus their count, and else 0. This small list lets a
+  /// search fetch those items while it waits for the node.
+  std::vector<uint32_t> runs_;
   std::vector<Seat> seats_;        ///< These two are only for movable items.
   std::vector<uint32_t> parents_;  ///< A link for each node, or `absent` for the root of a subtree.
   int64_t growth_ = 0;             ///< How many times the nodes have doubled in size since they were built, in all.

@@ -178,6 +178,7 @@ class BoxTree::Builder {
     const size_t count = split(runs, depth);
     const auto number = static_cast<uint32_t>(tree_.nodes_.size());
     tree_.nodes_.emplace_back();
+    tree_.runs_.push_back(whole.count < 16 ? whole.first << 4 | whole.count : 0);
     if (movable_) tree_.parents_.push_back(parent);
     for (uint32_t child = 0; child < count; ++child) {
       const Run& run = runs[child];

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "base/prefetch.hpp"
 #include "base/reflect/digest.hpp"
 #include "fixstep/decimal.hpp"
 #include "fixstep/limits.hpp"
@@ -93,7 +94,9 @@ void HeightmapData::Search::aim(const Block& window, int64_t limit) {
 
 void HeightmapData::Search::push_parts(const Block& block) {
   for (uint32_t row = 0; block.level == 1 && row < 5; ++row) {
-    prefetch(&map_.heights[size_t{std::min(4 * block.y + row, map_.rows - 1)} * map_.columns + 4 * block.x]);
+    const Fixed* samples = &map_.heights[size_t{std::min(4 * block.y + row, map_.rows - 1)} * map_.columns];
+    prefetch(samples + size_t{4} * block.x);
+    prefetch(samples + std::min(4 * block.x + 4, map_.columns - 1));
   }
   const uint32_t blocks_across = 1U << 2 * (window_.level - block.level);
   const auto width = static_cast<int16_t>((31 << 8) >> 2 * (window_.level - block.level));

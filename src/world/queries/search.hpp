@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/containers/sort.hpp"
+#include "base/prefetch.hpp"
 #include "broadphase/box_index.hpp"
 #include "fixstep/queries.hpp"
 #include "geometry/public_input.hpp"
@@ -86,7 +87,7 @@ class ChildSearch : public ChildFilter {
     for (const BoxIndex* index : indexes_) {
       const auto visit_handle = [&](uint32_t handle) {
         const FoundChild found = candidate(index->payload(handle));
-        prefetch(found.slot);
+        prefetch_body(found.slot);
         return !sees(found) || visit(found);
       };
       if (!index->trace(beam, visit_handle)) return;
@@ -100,13 +101,11 @@ class ChildSearch : public ChildFilter {
 
  private:
   /// A hit reads several columns. Prefetching them overlaps the cache misses.
-  void prefetch([[maybe_unused]] uint32_t slot) const {
-#ifdef __GNUC__
-    __builtin_prefetch(&bodies().center[slot]);
-    __builtin_prefetch(&bodies().rotation[slot]);
-    __builtin_prefetch(&bodies().key[slot]);
-    __builtin_prefetch(&bodies().generation[slot]);
-#endif
+  void prefetch_body(uint32_t slot) const {
+    prefetch(&bodies().center[slot]);
+    prefetch(&bodies().rotation[slot]);
+    prefetch(&bodies().key[slot]);
+    prefetch(&bodies().generation[slot]);
   }
 
   [[nodiscard]] FoundChild candidate(uint64_t payload) const {
