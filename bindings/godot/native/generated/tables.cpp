@@ -175,6 +175,33 @@ const Member members_of_quaternion[]{
     {"w", &int64_, 24, Form::InPlace, 0},
 };
 const Type quaternion{Kind::Tuple, sizeof(fxs_quaternion), members_of_quaternion};
+const Constant names_of_choice_geometry3_d[]{
+    {"point", FXS_VOLUME_POINT},     {"sphere", FXS_VOLUME_SPHERE},       {"box", FXS_VOLUME_BOX},
+    {"capsule", FXS_VOLUME_CAPSULE}, {"cylinder", FXS_VOLUME_CYLINDER},   {"hull", FXS_VOLUME_HULL},
+    {"mesh", FXS_VOLUME_MESH},       {"heightmap", FXS_VOLUME_HEIGHTMAP},
+};
+const Type choice_geometry3_d{Kind::Uint32, 4, {}, names_of_choice_geometry3_d};
+const Member members_of_vec3[]{
+    {"x", &int64_, 0, Form::InPlace, 0},
+    {"y", &int64_, 8, Form::InPlace, 0},
+    {"z", &int64_, 16, Form::InPlace, 0},
+};
+const Type vec3{Kind::Tuple, sizeof(fxs_vec3), members_of_vec3};
+const Member members_of_volume[]{
+    {"type", &choice_geometry3_d, 4, Form::InPlace, 0},
+    {"offset", &vec3, 16, Form::InPlace, 0},
+    {"rotation", &quaternion, 40, Form::InPlace, 0, 8, FXS_VOLUME_ROTATION},
+    {"radius", &int64_, 72, Form::InPlace, 0},
+    {"box_size", &vec3, 80, Form::InPlace, 0},
+    {"length", &int64_, 104, Form::InPlace, 0},
+    {"points", &vec3, 112, Form::List, 144},
+    {"mesh", &int64_, 120, Form::InPlace, 0},
+    {"heightmap", &int64_, 128, Form::InPlace, 0},
+    {"category", &uint32_, 136, Form::InPlace, 0, 8, FXS_VOLUME_CATEGORY},
+    {"tag", &uint32_, 140, Form::InPlace, 0},
+    {"sensor", &bool_, 148, Form::InPlace, 0, 8, FXS_VOLUME_SENSOR},
+};
+const Type volume{Kind::Tagged, sizeof(fxs_volume), members_of_volume};
 const Constant names_of_choice_ground_contact[]{
     {"point", FXS_GROUND_CONTACT_POINT},
     {"disc", FXS_GROUND_CONTACT_DISC},
@@ -223,11 +250,13 @@ const Member members_of_body_def[]{
     {"roll", &vec2, 272, Form::InPlace, 0, 8, FXS_BODY_ROLL},
     {"orientation", &quaternion, 288, Form::InPlace, 0, 8, FXS_BODY_ORIENTATION},
     {"nose_height", &int64_, 320, Form::InPlace, 0, 8, FXS_BODY_NOSE_HEIGHT},
-    {"push_priority", &int32_, 328, Form::InPlace, 0, 8, FXS_BODY_PUSH_PRIORITY},
-    {"ground_contact", &choice_ground_contact, 332, Form::InPlace, 0, 8, FXS_BODY_GROUND_CONTACT},
-    {"lock_x", &bool_, 336, Form::InPlace, 0, 8, FXS_BODY_LOCK_X},
-    {"lock_y", &bool_, 337, Form::InPlace, 0, 8, FXS_BODY_LOCK_Y},
-    {"scenery", &bool_, 338, Form::InPlace, 0, 8, FXS_BODY_SCENERY},
+    {"volumes", &volume, 328, Form::List, 376, 8, FXS_BODY_VOLUMES},
+    {"tilt", &quaternion, 336, Form::InPlace, 0, 8, FXS_BODY_TILT},
+    {"push_priority", &int32_, 368, Form::InPlace, 0, 8, FXS_BODY_PUSH_PRIORITY},
+    {"ground_contact", &choice_ground_contact, 372, Form::InPlace, 0, 8, FXS_BODY_GROUND_CONTACT},
+    {"lock_x", &bool_, 380, Form::InPlace, 0, 8, FXS_BODY_LOCK_X},
+    {"lock_y", &bool_, 381, Form::InPlace, 0, 8, FXS_BODY_LOCK_Y},
+    {"scenery", &bool_, 382, Form::InPlace, 0, 8, FXS_BODY_SCENERY},
 };
 const Type body_def{Kind::Sized, sizeof(fxs_body_def), members_of_body_def};
 const Constant names_of_choice_mixing[]{
@@ -481,6 +510,7 @@ const Member members_of_body_state[]{
     {"asleep", &bool_, 73, Form::InPlace, 0},
     {"roll", &vec2, 80, Form::InPlace, 0},
     {"orientation", &quaternion, 96, Form::InPlace, 0},
+    {"tilt", &quaternion, 128, Form::InPlace, 0},
 };
 const Type body_state{Kind::Struct, sizeof(fxs_body_state), members_of_body_state};
 const Member members_of_transform[]{
@@ -708,6 +738,13 @@ const Member members_of_orientation[]{
     {"w", &float_, 12, Form::InPlace, 0},
 };
 const Type orientation{Kind::Struct, sizeof(fxs_orientation), members_of_orientation};
+const Member members_of_full_pose[]{
+    {"x", &float_, 0, Form::InPlace, 0},
+    {"y", &float_, 4, Form::InPlace, 0},
+    {"z", &float_, 8, Form::InPlace, 0},
+    {"rotation", &orientation, 12, Form::InPlace, 0},
+};
+const Type full_pose{Kind::Struct, sizeof(fxs_full_pose), members_of_full_pose};
 const Member members_of_bytes[]{
     {"bytes", &byte_, 0, Form::List, 8},
 };
@@ -843,6 +880,29 @@ const Member members_of_match_player_info[]{
     {"complete", &bool_, 36, Form::InPlace, 0},
 };
 const Type match_player_info{Kind::Struct, sizeof(fxs_match_player_info), members_of_match_player_info};
+const Member members_of_ray3[]{
+    {"from", &vec3, 0, Form::InPlace, 0},
+    {"to", &vec3, 24, Form::InPlace, 0},
+};
+const Type ray3{Kind::Struct, sizeof(fxs_ray3), members_of_ray3};
+const Member members_of_hit3[]{
+    {"volume", &shape_ref, 0, Form::InPlace, 0}, {"fraction", &int64_, 24, Form::InPlace, 0},
+    {"point", &vec3, 32, Form::InPlace, 0},      {"normal", &vec3, 56, Form::InPlace, 0},
+    {"depth", &int64_, 80, Form::InPlace, 0},    {"triangle", &uint32_, 88, Form::InPlace, 0},
+};
+const Type hit3{Kind::Struct, sizeof(fxs_hit3), members_of_hit3};
+const Member members_of_transform3[]{
+    {"position", &vec3, 0, Form::InPlace, 0},
+    {"rotation", &quaternion, 24, Form::InPlace, 0},
+};
+const Type transform3{Kind::Struct, sizeof(fxs_transform3), members_of_transform3};
+const Member members_of_ground_hit[]{
+    {"volume", &shape_ref, 0, Form::InPlace, 0},
+    {"height", &int64_, 24, Form::InPlace, 0},
+    {"normal", &vec3, 32, Form::InPlace, 0},
+    {"triangle", &uint32_, 56, Form::InPlace, 0},
+};
+const Type ground_hit{Kind::Struct, sizeof(fxs_ground_hit), members_of_ground_hit};
 const Member members_of_client_options[]{
     {"patience_ms", &uint32_, 4, Form::InPlace, 0},      {"address", &text_, 8, Form::InPlace, 0},
     {"server_key", &text_, 16, Form::InPlace, 0},        {"trusted_certificates", &text_, 24, Form::InPlace, 0},
@@ -1625,11 +1685,21 @@ const Parameter of_interpolator_sample_3d[]{
     {"out", Role::OutList, &types::pose3, 0},         {"capacity", Role::Capacity, &types::uint32_, 0},
     {"total", Role::Total, &types::uint32_, 0},
 };
+const Parameter of_interpolator_sample_full[]{
+    {"interpolator", Role::Value, &types::int64_, 0}, {"fraction", Role::Value, &types::int64_, 0},
+    {"up", Role::Value, &types::uint32_, 0},          {"out", Role::OutList, &types::full_pose, 0},
+    {"capacity", Role::Capacity, &types::uint32_, 0}, {"total", Role::Total, &types::uint32_, 0},
+};
 const Parameter of_interpolator_pose[]{
     {"interpolator", Role::Value, &types::int64_, 0},
     {"body", Role::Value, &types::int64_, 0},
     {"fraction", Role::Value, &types::int64_, 0},
     {"out", Role::Out, &types::pose2, 0},
+};
+const Parameter of_interpolator_full_pose[]{
+    {"interpolator", Role::Value, &types::int64_, 0}, {"body", Role::Value, &types::int64_, 0},
+    {"fraction", Role::Value, &types::int64_, 0},     {"up", Role::Value, &types::uint32_, 0},
+    {"out", Role::Out, &types::full_pose, 0},
 };
 const Parameter of_interpolator_orientation[]{
     {"interpolator", Role::Value, &types::int64_, 0},
@@ -1880,6 +1950,135 @@ const Parameter of_match_player_record_to_memory[]{
     {"player", Role::Value, &types::int64_, 0},
     {"out", Role::Out, &types::int64_, 0},
 };
+const Parameter of_dot_3d[]{
+    {"a", Role::Pointer, &types::vec3, 0},
+    {"b", Role::Pointer, &types::vec3, 0},
+    {"out", Role::Out, &types::int64_, 0},
+};
+const Parameter of_cross_3d[]{
+    {"a", Role::Pointer, &types::vec3, 0},
+    {"b", Role::Pointer, &types::vec3, 0},
+    {"out", Role::Out, &types::vec3, 0},
+};
+const Parameter of_length_3d[]{
+    {"vector", Role::Pointer, &types::vec3, 0},
+    {"out", Role::Out, &types::int64_, 0},
+};
+const Parameter of_normalize_3d[]{
+    {"vector", Role::Pointer, &types::vec3, 0},
+    {"out", Role::Out, &types::vec3, 0},
+};
+const Parameter of_quaternion_from_axis_angle[]{
+    {"axis", Role::Pointer, &types::vec3, 0},
+    {"angle", Role::Value, &types::int64_, 0},
+    {"out", Role::Out, &types::quaternion, 0},
+};
+const Parameter of_quaternion_between[]{
+    {"from", Role::Pointer, &types::vec3, 0},
+    {"to", Role::Pointer, &types::vec3, 0},
+    {"out", Role::Out, &types::quaternion, 0},
+};
+const Parameter of_quaternion_normalize[]{
+    {"rotation", Role::Pointer, &types::quaternion, 0},
+    {"out", Role::Out, &types::quaternion, 0},
+};
+const Parameter of_quaternion_mul[]{
+    {"a", Role::Pointer, &types::quaternion, 0},
+    {"b", Role::Pointer, &types::quaternion, 0},
+    {"out", Role::Out, &types::quaternion, 0},
+};
+const Parameter of_quaternion_slerp[]{
+    {"a", Role::Pointer, &types::quaternion, 0},
+    {"b", Role::Pointer, &types::quaternion, 0},
+    {"t", Role::Value, &types::int64_, 0},
+    {"out", Role::Out, &types::quaternion, 0},
+};
+const Parameter of_quaternion_rotate[]{
+    {"rotation", Role::Pointer, &types::quaternion, 0},
+    {"vector", Role::Pointer, &types::vec3, 0},
+    {"out", Role::Out, &types::vec3, 0},
+};
+const Parameter of_mesh_create[]{
+    {"points", Role::List, &types::vec3, 1},     {"point_count", Role::Length, &types::uint32_, 0},
+    {"indices", Role::List, &types::uint32_, 3}, {"index_count", Role::Length, &types::uint32_, 0},
+    {"out", Role::Out, &types::int64_, 0},
+};
+const Parameter of_mesh_points[]{
+    {"mesh", Role::Value, &types::int64_, 0},
+    {"out", Role::OutList, &types::vec3, 0},
+    {"capacity", Role::Capacity, &types::uint32_, 0},
+    {"total", Role::Total, &types::uint32_, 0},
+};
+const Parameter of_mesh_indices[]{
+    {"mesh", Role::Value, &types::int64_, 0},
+    {"out", Role::OutList, &types::uint32_, 0},
+    {"capacity", Role::Capacity, &types::uint32_, 0},
+    {"total", Role::Total, &types::uint32_, 0},
+};
+const Parameter of_heightmap_create[]{
+    {"cell", Role::Value, &types::int64_, 0},   {"columns", Role::Value, &types::uint32_, 0},
+    {"heights", Role::List, &types::int64_, 3}, {"count", Role::Length, &types::uint32_, 0},
+    {"out", Role::Out, &types::int64_, 0},
+};
+const Parameter of_heightmap_grid[]{
+    {"heightmap", Role::Value, &types::int64_, 0},
+    {"cell", Role::Out, &types::int64_, 0},
+    {"columns", Role::Out, &types::uint32_, 0},
+    {"rows", Role::Out, &types::uint32_, 0},
+};
+const Parameter of_heightmap_heights[]{
+    {"heightmap", Role::Value, &types::int64_, 0},
+    {"out", Role::OutList, &types::int64_, 0},
+    {"capacity", Role::Capacity, &types::uint32_, 0},
+    {"total", Role::Total, &types::uint32_, 0},
+};
+const Parameter of_share[]{
+    {"object", Role::Value, &types::int64_, 0},
+    {"out", Role::Out, &types::int64_, 0},
+};
+const Parameter of_content_hash[]{
+    {"object", Role::Value, &types::int64_, 0},
+    {"out", Role::Out, &types::int64_, 0},
+};
+const Parameter of_world_ray_cast_batch_3d[]{
+    {"world", Role::Value, &types::int64_, 0},   {"rays", Role::List, &types::ray3, 2},
+    {"count", Role::Length, &types::uint32_, 0}, {"filter", Role::Pointer, &types::query_filter, 0},
+    {"out", Role::OutList, &types::hit3, 0},     {"out_size", Role::Stride, &types::hit3, 0},
+};
+const Parameter of_world_ray_cast_any_3d[]{
+    {"world", Role::Value, &types::int64_, 0},   {"rays", Role::List, &types::ray3, 2},
+    {"count", Role::Length, &types::uint32_, 0}, {"filter", Role::Pointer, &types::query_filter, 0},
+    {"out", Role::OutList, &types::bool_, 0},
+};
+const Parameter of_world_ray_cast_all_3d[]{
+    {"world", Role::Value, &types::int64_, 0},          {"ray", Role::Pointer, &types::ray3, 0},
+    {"filter", Role::Pointer, &types::query_filter, 0}, {"out", Role::OutList, &types::hit3, 0},
+    {"out_size", Role::Stride, &types::hit3, 0},        {"capacity", Role::Capacity, &types::uint32_, 0},
+    {"total", Role::Total, &types::uint32_, 0},
+};
+const Parameter of_world_shape_cast_3d[]{
+    {"world", Role::Value, &types::int64_, 0},          {"volume", Role::Pointer, &types::volume, 0},
+    {"from", Role::Pointer, &types::transform3, 0},     {"to", Role::Pointer, &types::vec3, 0},
+    {"filter", Role::Pointer, &types::query_filter, 0}, {"out", Role::Out, &types::hit3, 0},
+    {"out_size", Role::Stride, &types::hit3, 0},
+};
+const Parameter of_world_overlap_3d[]{
+    {"world", Role::Value, &types::int64_, 0},        {"volume", Role::Pointer, &types::volume, 0},
+    {"at", Role::Pointer, &types::transform3, 0},     {"filter", Role::Pointer, &types::query_filter, 0},
+    {"out", Role::OutList, &types::hit3, 0},          {"out_size", Role::Stride, &types::hit3, 0},
+    {"capacity", Role::Capacity, &types::uint32_, 0}, {"total", Role::Total, &types::uint32_, 0},
+};
+const Parameter of_world_ground_under[]{
+    {"world", Role::Value, &types::int64_, 0},     {"points", Role::List, &types::vec3, 2},
+    {"count", Role::Length, &types::uint32_, 0},   {"filter", Role::Pointer, &types::query_filter, 0},
+    {"out", Role::OutList, &types::ground_hit, 0}, {"out_size", Role::Stride, &types::ground_hit, 0},
+};
+const Parameter of_world_transforms_3d[]{
+    {"world", Role::Value, &types::int64_, 0},
+    {"bodies", Role::List, &types::int64_, 2},
+    {"count", Role::Length, &types::uint32_, 0},
+    {"out", Role::OutList, &types::transform3, 0},
+};
 const Parameter of_net_destroy[]{
     {"object", Role::Value, &types::int64_, 0},
 };
@@ -2101,7 +2300,9 @@ const Function all_functions[]{
     {"interpolator_bodies", call_with_words<fxs_interpolator_bodies>, nullptr, of_interpolator_bodies},
     {"interpolator_sample", call_with_words<fxs_interpolator_sample>, nullptr, of_interpolator_sample},
     {"interpolator_sample_3d", call_with_words<fxs_interpolator_sample_3d>, nullptr, of_interpolator_sample_3d},
+    {"interpolator_sample_full", call_with_words<fxs_interpolator_sample_full>, nullptr, of_interpolator_sample_full},
     {"interpolator_pose", call_with_words<fxs_interpolator_pose>, nullptr, of_interpolator_pose},
+    {"interpolator_full_pose", call_with_words<fxs_interpolator_full_pose>, nullptr, of_interpolator_full_pose},
     {"interpolator_orientation", call_with_words<fxs_interpolator_orientation>, nullptr, of_interpolator_orientation},
     {"interpolator_orientation_3d", call_with_words<fxs_interpolator_orientation_3d>, nullptr,
      of_interpolator_orientation_3d},
@@ -2158,6 +2359,32 @@ const Function all_functions[]{
      of_match_player_record_to_file},
     {"match_player_record_to_memory", call_with_words<fxs_match_player_record_to_memory>, nullptr,
      of_match_player_record_to_memory},
+    {"dot_3d", call_with_words<fxs_dot_3d>, nullptr, of_dot_3d},
+    {"cross_3d", call_with_words<fxs_cross_3d>, nullptr, of_cross_3d},
+    {"length_3d", call_with_words<fxs_length_3d>, nullptr, of_length_3d},
+    {"normalize_3d", call_with_words<fxs_normalize_3d>, nullptr, of_normalize_3d},
+    {"quaternion_from_axis_angle", call_with_words<fxs_quaternion_from_axis_angle>, nullptr,
+     of_quaternion_from_axis_angle},
+    {"quaternion_between", call_with_words<fxs_quaternion_between>, nullptr, of_quaternion_between},
+    {"quaternion_normalize", call_with_words<fxs_quaternion_normalize>, nullptr, of_quaternion_normalize},
+    {"quaternion_mul", call_with_words<fxs_quaternion_mul>, nullptr, of_quaternion_mul},
+    {"quaternion_slerp", call_with_words<fxs_quaternion_slerp>, nullptr, of_quaternion_slerp},
+    {"quaternion_rotate", call_with_words<fxs_quaternion_rotate>, nullptr, of_quaternion_rotate},
+    {"mesh_create", call_with_words<fxs_mesh_create>, nullptr, of_mesh_create},
+    {"mesh_points", call_with_words<fxs_mesh_points>, nullptr, of_mesh_points},
+    {"mesh_indices", call_with_words<fxs_mesh_indices>, nullptr, of_mesh_indices},
+    {"heightmap_create", call_with_words<fxs_heightmap_create>, nullptr, of_heightmap_create},
+    {"heightmap_grid", call_with_words<fxs_heightmap_grid>, nullptr, of_heightmap_grid},
+    {"heightmap_heights", call_with_words<fxs_heightmap_heights>, nullptr, of_heightmap_heights},
+    {"share", call_with_words<fxs_share>, nullptr, of_share},
+    {"content_hash", call_with_words<fxs_content_hash>, nullptr, of_content_hash},
+    {"world_ray_cast_batch_3d", call_with_words<fxs_world_ray_cast_batch_3d>, nullptr, of_world_ray_cast_batch_3d},
+    {"world_ray_cast_any_3d", call_with_words<fxs_world_ray_cast_any_3d>, nullptr, of_world_ray_cast_any_3d},
+    {"world_ray_cast_all_3d", call_with_words<fxs_world_ray_cast_all_3d>, nullptr, of_world_ray_cast_all_3d},
+    {"world_shape_cast_3d", call_with_words<fxs_world_shape_cast_3d>, nullptr, of_world_shape_cast_3d},
+    {"world_overlap_3d", call_with_words<fxs_world_overlap_3d>, nullptr, of_world_overlap_3d},
+    {"world_ground_under", call_with_words<fxs_world_ground_under>, nullptr, of_world_ground_under},
+    {"world_transforms_3d", call_with_words<fxs_world_transforms_3d>, nullptr, of_world_transforms_3d},
     {"net_destroy", call_with_words<fxs_net_destroy>, nullptr, of_net_destroy},
     {"client_create", call_with_words<fxs_client_create>, nullptr, of_client_create},
     {"client_receive", call_with_words<fxs_client_receive>, nullptr, of_client_receive},
@@ -2248,6 +2475,17 @@ const Constant all_constants[]{
     {"BALL_SLIDING_FRICTION", FXS_BALL_SLIDING_FRICTION},
     {"BALL_ROLLING_FRICTION", FXS_BALL_ROLLING_FRICTION},
     {"BALL_SPINNING_FRICTION", FXS_BALL_SPINNING_FRICTION},
+    {"VOLUME_POINT", FXS_VOLUME_POINT},
+    {"VOLUME_SPHERE", FXS_VOLUME_SPHERE},
+    {"VOLUME_BOX", FXS_VOLUME_BOX},
+    {"VOLUME_CAPSULE", FXS_VOLUME_CAPSULE},
+    {"VOLUME_CYLINDER", FXS_VOLUME_CYLINDER},
+    {"VOLUME_HULL", FXS_VOLUME_HULL},
+    {"VOLUME_MESH", FXS_VOLUME_MESH},
+    {"VOLUME_HEIGHTMAP", FXS_VOLUME_HEIGHTMAP},
+    {"VOLUME_ROTATION", FXS_VOLUME_ROTATION},
+    {"VOLUME_SENSOR", FXS_VOLUME_SENSOR},
+    {"VOLUME_CATEGORY", FXS_VOLUME_CATEGORY},
     {"BODY_NAME", FXS_BODY_NAME},
     {"BODY_KEY", FXS_BODY_KEY},
     {"BODY_TYPE", FXS_BODY_TYPE},
@@ -2413,6 +2651,8 @@ const Constant all_constants[]{
     {"FIGURE_PARTICLE", FXS_FIGURE_PARTICLE},
     {"FIGURE_CONTACT", FXS_FIGURE_CONTACT},
     {"FIGURE_CELL", FXS_FIGURE_CELL},
+    {"UP_Z", FXS_UP_Z},
+    {"UP_Y", FXS_UP_Y},
     {"REQUEST_NONE", FXS_REQUEST_NONE},
     {"REQUEST_BEFORE_STEP", FXS_REQUEST_BEFORE_STEP},
     {"REQUEST_AFTER_STEP", FXS_REQUEST_AFTER_STEP},
@@ -2472,6 +2712,8 @@ const Constant all_constants[]{
     {"BODY_ROLL", FXS_BODY_ROLL},
     {"BODY_ORIENTATION", FXS_BODY_ORIENTATION},
     {"BODY_NOSE_HEIGHT", FXS_BODY_NOSE_HEIGHT},
+    {"BODY_VOLUMES", FXS_BODY_VOLUMES},
+    {"BODY_TILT", FXS_BODY_TILT},
 };
 
 }  // namespace

@@ -145,4 +145,6 @@ const BODY_DEFAULTS: Dictionary[String, Variant] = {
 	"roll": [0, 0],
 	"orientation": [0, 0, 0, 4294967296],
 	"nose_height": 4294967296,
+	"volumes": [],
+	"tilt": [0, 0, 0, 4294967296],
 }
