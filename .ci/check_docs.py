@@ -20,6 +20,7 @@ BLOCK = re.compile(r"(?:<!-- from: (?P<source>\S+) -->\n)?^```(?P<language>\w*)\
 # These may stand apart from the rest in the file.
 PREAMBLE = re.compile(r"^(?:#include .*|using namespace .*|using [\w.]+;|import .*;)$", re.M)
 LINK = re.compile(r"\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)")
+PRIVATE = re.compile(r"^namespace detail(?:::\w+)? \{.*?^\}(  //[^\n]*)?$", re.M | re.S)
 DECLARATION = re.compile(r"^(?:class|struct|enum class|using) (?:\[\[\w+\]\] )?(\w+)|^[\w[][^=(\n]*[ &](\w+)\(", re.M)
 
 
@@ -72,7 +73,7 @@ def link_faults(page: Path) -> Iterator[str]:
 def reference_faults(reference: Path) -> Iterator[str]:
     named = set(re.findall(r"\w+", " ".join(re.findall(r"`([^`]*)`", reference.read_text(encoding="utf-8")))))
     for header in sorted(Path("include/fixstep").glob("*.hpp")):
-        code = re.sub(r"^namespace detail \{.*?^\}(  //[^\n]*)?$", "", header.read_text("utf-8"), flags=re.M | re.S)
+        code = PRIVATE.sub("", header.read_text("utf-8"))
         for name in sorted({header.stem, *(kind or function for kind, function in DECLARATION.findall(code))} - named):
             yield f"{reference}: does not name {name}, from {header}"
 

@@ -9,6 +9,7 @@
 #include "fixstep/snapshot.hpp"
 #include "io/binary/codec.hpp"
 #include "io/snapshot/snapshot_state.hpp"
+#include "support/small_surfaces.hpp"
 #include "world/engine.hpp"
 
 namespace fixstep::test {
@@ -45,6 +46,10 @@ void probe_each(Ref value, const FieldPath& path, const Probe& probe) {
     const int64_t before = value.integer();
     probe(path, [&] { nudge(value); });
     store_integer(layout, value.address, before);
+  } else if (layout.form == Form::Shared) {
+    set_surface(value, 0);
+    // `diff` names the whole volume.
+    probe({path.text, "volumes[0]", path.hashed}, [&] { set_surface(value, 1); });
   } else if (layout.form == Form::Record) {
     for (const Layout::Member& field : layout.members) probe_each(value.member(field), path.into(field), probe);
   } else if (layout.form == Form::Variant) {

@@ -225,11 +225,14 @@ class _Builder:
     def _released_bits(self) -> dict[str, int]:
         names = [*self.old, *(name for owner, name in c_rules.IRREGULAR if owner == self.struct.name)]
         words = sum(name.startswith("fields") for name in self.old)
+        # FXS_VOLUME_MESH is a `type`, though the bit of the member `mesh` would have the same name.
+        variants = self.api.variants.values()
+        cases = {c_rules.choice_name(each.name, case.key) for each in variants for case in each.alternatives}
         bits = {}
         for name in names:
             for first in range(0, words * BITS_PER_WORD, BITS_PER_WORD):
-                value = self.released.constants.get(Bit(name, c_rules.bit_prefix(self.struct.name), first).constant)
-                if value:
+                constant = Bit(name, c_rules.bit_prefix(self.struct.name), first).constant
+                if constant not in cases and (value := self.released.constants.get(constant)):
                     bits[name] = first + value.bit_length() - 1
         return bits
 

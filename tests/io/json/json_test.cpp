@@ -4,6 +4,7 @@
 #include "io/json/json_forms.hpp"
 #include "io/json/json_records.hpp"
 #include "io/json/json_write.hpp"
+#include "support/small_surfaces.hpp"
 
 namespace fixstep::detail::json {
 namespace {
@@ -20,6 +21,8 @@ struct Filler {
       store_integer(layout, value.address, static_cast<int64_t>(choices == 0 ? bits : bits % choices));
     } else if (layout.form == Form::Text) {
       value.as<std::string>() = "\"\\/* \xE7\x90\x83" + std::string(1, static_cast<char>(random.next_bits() % 128));
+    } else if (layout.form == Form::Shared) {
+      test::set_surface(value, random.next_fixed(-9, 9));
     } else if (layout.form == Form::Variant) {
       value.reset(random.next_bits() % layout.members.size());
       fill(value.held());
