@@ -68,28 +68,34 @@ HullData::HullData(std::span<const Vec3> points, Faces faces) {
   if (is_zero(normal)) return;  // A point or a line, which no ray meets.
   const Raw3 apex = farthest(points_, [&](const Raw3& point) { return magnitude(dot_wide(point - a, normal)); });
   thickness_ = abs64(dot(apex - a, polar(normal).direction));
-  if (faces == Faces::Built) build_faces({a, b, c, apex}, thickness_ == 0);
+  if (faces == Faces::Built) build_faces({a, b, c, apex});
 }
 
-/// Flat points get an apex that is not theirs. That pyramid, cut off by the back of its own base, is their polygon.
-void HullData::build_faces(std::array<Raw3, 4> tetrahedron, bool coplanar) {
+/// Flat points get an apex that is not theirs, and keep both sides of that pyramid's base.
+void HullData::build_faces(std::array<Raw3, 4> tetrahedron) {
   auto& [a, b, c, apex] = tetrahedron;
-  const Unit3 normal = polar(shrunk(cross_wide(b - a, c - a))).direction;
-  if (coplanar) {
-    apex = (a + b + c) / 3 + along(normal, sum_norm(half_) + touch_slack);
-    planes_.push_back({normal, dot(a, normal)});
-  }
+  const bool coplanar = thickness_ == 0;
+  if (coplanar)
+    apex = (a + b + c) / 3 + along(polar(shrunk(cross_wide(b - a, c - a))).direction, sum_norm(half_) + touch_slack);
   HullBuilder hull(tetrahedron);
   for (const Raw3& point : points_) hull.add(point);
 
-  std::vector<bool> on_hull(hull.points().size());
+  constexpr uint32_t apex_place = 3;
+  const std::span<const Raw3> added = hull.points();
+  std::vector<bool> on_hull(added.size());
   for (const HullBuilder::Face& face : hull.faces()) {
-    planes_.push_back({face.normal, face.offset});
-    for (const uint32_t corner : face.corners) on_hull[corner] = !coplanar || corner != 3;
+    for (const uint32_t corner : face.corners) on_hull[corner] = !coplanar || corner != apex_place;
+    const auto [first, second, third] = face.corners;
+    if (thickness_ >= limits::min_size.raw() / 2) {
+      planes_.push_back({face.normal, face.offset});
+    } else if (on_hull[first] && on_hull[second] && on_hull[third]) {
+      triangles_.push_back({added[first], added[second], added[third]});
+      if (coplanar) triangles_.push_back({added[first], added[third], added[second]});
+    }
   }
   points_.clear();
   for (size_t place = 0; place < on_hull.size(); ++place) {
-    if (on_hull[place]) points_.push_back(hull.points()[place]);
+    if (on_hull[place]) points_.push_back(added[place]);
   }
 
   // The triangles of one face have normals that differ only by rounding.
@@ -105,10 +111,10 @@ void HullData::build_faces(std::array<Raw3, 4> tetrahedron, bool coplanar) {
 
 Convex3 HullData::convex() const {
   Convex3 shape = Convex3::of(Convex3::Core::Points, half_);
-  shape.thin = thickness_ < limits::min_size.raw() / 2;
   shape.flat = thickness_ <= 2 * touch_slack;
   shape.points = points_;
   shape.planes = planes_;
+  shape.triangles = triangles_;
   return shape;
 }
 

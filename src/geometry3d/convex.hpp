@@ -7,6 +7,9 @@
 
 namespace fixstep::detail::space {
 
+/// A triangle, counter-clockwise from outside.
+using Corners = std::array<Raw3, 3>;
+
 struct Plane {
   Unit3 normal;
   int64_t offset = 0;
@@ -18,13 +21,14 @@ struct Convex3 {
   enum class Core : uint8_t { Point, Segment, Box, Cylinder, Points };
 
   Core core = Core::Point;
-  bool thin = false;  ///< So thin that no ray gets deep into it.
   bool flat = false;  ///< It has no inside at all.
   Raw3 half;          ///< Of the core's bounding box.
   int64_t radius = 0;
   int64_t bound = 0;              ///< No point of the shape is farther from the origin.
   std::span<const Raw3> points;   ///< Of the core `Points`.
   std::span<const Plane> planes;  ///< Its faces, if rays are to meet it.
+  /// In place of `planes` for a thin hull, whose planes meet at so small an angle that they do not tell where it ends.
+  std::span<const Corners> triangles;
 
   static Convex3 of(Core core, const Raw3& half, int64_t radius = 0) {
     return {.core = core, .half = half, .radius = radius, .bound = length(half) + radius + 1};
@@ -51,13 +55,14 @@ class HullData {
   [[nodiscard]] Convex3 convex() const;
 
  private:
-  void build_faces(std::array<Raw3, 4> tetrahedron, bool coplanar);
+  void build_faces(std::array<Raw3, 4> tetrahedron);
 
   Raw3 center_;
   Raw3 half_;
   int64_t thickness_ = 0;
   std::vector<Raw3> points_;
   std::vector<Plane> planes_;
+  std::vector<Corners> triangles_;
 };
 
 /// A convex shape that is cast or tested against a target, turned into that target's frame.

@@ -1,5 +1,7 @@
 #include "geometry3d/convex_cast.hpp"
 
+#include <utility>
+
 #include "geometry3d/approach.hpp"
 #include "geometry3d/penetration.hpp"
 #include "geometry3d/portal.hpp"
@@ -27,19 +29,53 @@ std::optional<Contact3> cast_rounded(const Minkowski3& difference, const NearPat
   const int64_t height = portion(entry.distance, closing) + difference.unscaled(approach.distance() - radius);
   // The line is sure to go r closing^2 / 2 deep. If that is too little, it must reach a thinner shape too.
   const bool shallow = portion(radius, portion(closing, closing)) <= 2 * difference.slack();
-  if (shallow && !approach.advance(radius - difference.slack(), difference.scaled(across))) return {};
+  if (shallow) {
+    if (!approach.advance(radius - difference.slack(), difference.scaled(across))) return {};
+    // It may do so only past the path's end, under a face that the path slides along.
+    const int64_t sinking = path.whole.closing(approach.normal());
+    const int64_t sunk_at = path.skipped + difference.unscaled(approach.travelled());
+    if (path.whole.grazes(portion(sunk_at, sinking) + difference.unscaled(approach.distance() - radius), sinking))
+      return {};
+  }
   return clip_to_path(path.whole, entry, height);
 }
 
+/// For a start that the line has entered before: it is inside, or touches, or has passed the target.
+std::optional<Contact3> contact_at_start(const Minkowski3& difference, const Path& path) {
+  std::optional<Contact3> contact = touch_or_penetration(difference, path.from);
+  if (!contact || is_overlap(contact->distance)) return contact;
+  const int64_t height = clamp_abs(std::exchange(contact->distance, 0), touch_slack);
+  return clip_to_path(path, *contact, height);
+}
+
+/// Whether a path slides along the face that its line runs just under, once it has entered by another. So it does from
+/// one tile to the next, when it is sunk by a rounding error.
+bool slides_past(const Minkowski3& difference, const NearPath& path, const Contact3& entry) {
+  const Path& whole = path.whole;
+  const int64_t farther = quotient(2 * touch_slack, std::max<int64_t>(whole.closing(entry.normal), 1), unit_bits);
+  const int64_t distance = entry.distance + std::min(farther, difference.bound());
+  const WayOut face = way_out(difference, difference.scaled_at(whole, distance));
+  const int64_t closing = whole.closing(face.normal);
+  return whole.grazes(portion(distance, closing) - difference.unscaled(face.depth), closing);
+}
+
 std::optional<Contact3> cast_sharp(const Minkowski3& difference, const NearPath& path) {
-  std::optional<Contact3> entry = entry_of_line(difference, path.start, path.whole.direction);
-  if (!entry) return {};
-  entry->distance = path.skipped + difference.unscaled(entry->distance);
-  entry->point = difference.surface_point(entry->point, entry->normal);
-  const int64_t height = portion(entry->distance, path.whole.closing(entry->normal));
-  if (!is_overlap(height)) return clip_to_path(path.whole, *entry, height);
-  // The line entered before the start, which is inside or has passed the target.
-  return penetration(difference, path.whole.from, Wanted::Best);
+  const Path& whole = path.whole;
+  // The line of a path that stays within the slack of a face gets no deeper than this, all across the target.
+  const int64_t sliding_depth =
+      std::min(2 * touch_slack * (2 * difference.bound() / whole.length + 2), difference.bound());
+  const std::optional<LineEntry> line =
+      entry_of_line(difference, path.start, whole.direction, difference.scaled(sliding_depth));
+  if (!line) return {};
+  const Unit3& normal = line->contact.normal;
+  const Contact3 entry{path.skipped + difference.unscaled(line->contact.distance), normal,
+                       difference.surface_point(line->contact.point, normal)};
+  const int64_t closing = whole.closing(normal);
+  if (whole.grazes(portion(entry.distance, closing), closing)) return {};
+  const std::optional<Contact3> hit =
+      entry.distance < -touch_slack ? contact_at_start(difference, whole) : clip_to_path(whole, entry);
+  if (hit && entry.distance >= -touch_slack && !line->deep && slides_past(difference, path, entry)) return {};
+  return hit;
 }
 
 }  // namespace

@@ -1,5 +1,8 @@
 #include "geometry3d/convex_ray.hpp"
 
+#include "geometry3d/convex_cast.hpp"
+#include "geometry3d/surface_cast.hpp"
+
 // Rays work with distances along the path and across it. Unlike the quadratic formula, that keeps its precision for a
 // long ray or a small shape. Depth is concave along a chord, so a line grazes a shape if the middle of its chord does.
 namespace fixstep::detail::space {
@@ -15,6 +18,11 @@ int64_t distance_to_lose(int64_t height, int64_t rate) {
 
 int64_t half_chord(int64_t radius, int64_t offset) { return root(mul_wide(radius - offset, radius + offset)); }
 
+/// The middle of the part of a chord that lies ahead.
+Raw3 middle_of(const Path& ray, int64_t enter, int64_t leave) {
+  return ray.at((std::max<int64_t>(enter, 0) + std::max<int64_t>(leave, 0)) / 2);
+}
+
 /// The part of a ray's line that is behind some planes. It compares distances as fractions, and so divides only twice.
 class Clipper {
  public:
@@ -27,7 +35,8 @@ class Clipper {
       if (std::max(height, end_height) <= touch_slack) return grazes_ == Grazes::Hit;
       if (height <= touch_slack || end_height > touch_slack) return false;
     }
-    if (closing > 0 && mul_wide(height, enter_.rate) > mul_wide(enter_.height, closing)) {
+    if (closing > 0 && !is_overlap(height) &&
+        (entered_ == no_plane || mul_wide(height, enter_.rate) > mul_wide(enter_.height, closing))) {
       enter_ = {height, closing};
       entered_ = plane;
     }
@@ -37,7 +46,7 @@ class Clipper {
 
   /// Whether the line is behind all the planes anywhere from the start on, within rounding.
   [[nodiscard]] bool may_enter() const {
-    return entered_ != no_plane && !is_overlap(enter_.height) &&
+    return entered_ != no_plane &&
            mul_wide(enter_.height - touch_slack, leave_.rate) <= mul_wide(-leave_.height, enter_.rate);
   }
   [[nodiscard]] uint32_t entered_plane() const { return entered_; }
@@ -70,7 +79,7 @@ std::optional<Contact3> cast_at_box(const Raw3& half, const Path& ray, Grazes gr
   }
   if (!clipper.may_enter()) return {};
   const int64_t enter = clipper.enter();
-  const Raw3 outside = abs_each(ray.at((enter + clipper.leave()) / 2)) - half;
+  const Raw3 outside = abs_each(middle_of(ray, enter, clipper.leave())) - half;
   if (grazes == Grazes::Miss && !is_overlap(std::max({outside.x, outside.y, outside.z}))) return {};
   const Axis axis = axes[clipper.entered_plane()];
   Raw3 normal;
@@ -87,14 +96,36 @@ std::optional<Contact3> cast_at_hull(const Convex3& hull, const Path& ray, Graze
   if (!clipper.may_enter()) return {};
   const Contact3 entry{clipper.enter(), hull.planes[clipper.entered_plane()].normal};
   if (grazes == Grazes::Hit) return entry;
-  // As from a chain, a ray that starts on a flat hull leaves freely to either side.
-  if (hull.flat && portion(entry.distance, ray.closing(entry.normal)) <= 3 * touch_slack) return {};
-  if (hull.thin) return entry;
-  const Raw3 middle = ray.at((entry.distance + clipper.leave()) / 2);
+  const Raw3 middle = middle_of(ray, entry.distance, clipper.leave());
   for (const Plane& plane : hull.planes) {
-    if (!is_overlap(dot(middle, plane.normal) - plane.offset)) return {};
+    if (is_overlap(dot(middle, plane.normal) - plane.offset)) continue;
+    // It gets no deeper where it crosses a blade, however far from the edge. A probe's test tells that from a graze.
+    const std::optional<Contact3> hit = cast_probe(hull, {Convex3{}, {}}, ray, ray.reach(), Wanted::Best);
+    return hit && hit->distance >= 0 ? hit : std::nullopt;
   }
   return entry;
+}
+
+/// A surface of so few triangles that it needs no tree.
+struct TriangleList {
+  std::span<const Corners> triangles;
+
+  template <class Visit>
+  void trace(const BoxSweep& /*sweep*/, const int64_t& /*limit*/, Visit visit) const {
+    for (uint32_t number = 0; number < triangles.size(); ++number) {
+      if (!visit(triangles[number], number)) return;
+    }
+  }
+};
+
+std::optional<Contact3> cast_at_thin_hull(const Convex3& hull, const Path& ray, Grazes grazes) {
+  std::optional<Contact3> hit =
+      cast_ray_at_surface(TriangleList{hull.triangles}, ray, ray.reach(), grazes, Wanted::Best);
+  if (!hit) return {};
+  // As from a chain, a ray that starts on a flat hull leaves freely to either side.
+  if (hull.flat && grazes == Grazes::Miss && portion(hit->distance, ray.closing(hit->normal)) <= touch_slack) return {};
+  hit->triangle = 0;
+  return hit;
 }
 
 std::optional<Contact3> cast_at_sphere(int64_t radius, const Raw3& from, const Unit3& direction) {
@@ -131,25 +162,29 @@ std::optional<TubeCrossing> cross_tube(int64_t radius, const Path& ray) {
 std::optional<Contact3> cast_at_capsule(const Convex3& capsule, const Path& ray) {
   const std::optional<TubeCrossing> tube = cross_tube(capsule.radius, ray);
   if (!tube) return {};
-  const int64_t z = ray.from.z + portion(tube->enter, ray.direction.z);
-  if (abs64(z) <= capsule.half.z) return Contact3{tube->enter, tube->normal};
+  const int64_t z = ray.from.z + portion(std::max<int64_t>(tube->enter, 0), ray.direction.z);
+  if (abs64(z) <= capsule.half.z)
+    return tube->enter == -far_away ? std::optional<Contact3>{} : Contact3{tube->enter, tube->normal};
   return cast_at_sphere(capsule.radius, ray.from - (z < 0 ? -capsule.half : capsule.half), ray.direction);
 }
 
 std::optional<Contact3> cast_at_cylinder(const Raw3& half, const Path& ray) {
   const std::optional<TubeCrossing> tube = cross_tube(half.x, ray);
   if (!tube) return {};
+  Clipper ends(ray, Grazes::Miss);
+  const Unit3 up;
+  if (!ends.add(ray.from.z - half.z, ray.closing(up), 0) || !ends.add(-ray.from.z - half.z, ray.closing(-up), 1))
+    return {};
   Contact3 entry{tube->enter, tube->normal};
-  int64_t leave = tube->leave;
-  if (ray.direction.z != 0) {
-    const int64_t start = ray.direction.z < 0 ? -ray.from.z : ray.from.z;
-    const int64_t rate = abs64(ray.direction.z);
-    const int64_t to_end = distance_to_lose(-start - half.z, rate);
-    if (to_end >= entry.distance) entry = {to_end, {0, 0, ray.direction.z < 0 ? unit_one : -unit_one}};
-    leave = std::min(leave, distance_to_lose(half.z - start, rate));
+  const bool in_tube = entry.distance == -far_away || is_overlap(portion(entry.distance, ray.closing(entry.normal)));
+  if (ends.may_enter() && (in_tube || ends.enter() >= entry.distance)) {
+    entry = {ends.enter(), ends.entered_plane() == 0 ? up : -up};
+  } else if (in_tube) {
+    return {};
   }
+  const int64_t leave = std::min(tube->leave, ends.leave());
   if (entry.distance > leave) return {};
-  const Raw3 middle = ray.at((entry.distance + leave) / 2);
+  const Raw3 middle = middle_of(ray, entry.distance, leave);
   if (!is_overlap(abs64(middle.z) - half.z) || square(Vec{middle.x, middle.y}) >= square(half.x - touch_slack))
     return {};
   return entry;
@@ -174,6 +209,7 @@ std::optional<Contact3> entry_of_line(const Convex3& shape, const Path& ray, Gra
 }  // namespace
 
 std::optional<Contact3> cast_ray(const Convex3& shape, const Path& ray, Grazes grazes) {
+  if (!shape.triangles.empty()) return cast_at_thin_hull(shape, ray, grazes);
   const std::optional<Contact3> entry = entry_of_line(shape, ray, grazes);
   return entry ? clip_to_path(ray, *entry) : entry;
 }

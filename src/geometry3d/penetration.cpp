@@ -44,6 +44,18 @@ class Sounding {
   Raw3 point_;
 };
 
+/// The contact that a way out of the cores' difference gives. `cores` has found how far `point` is from that.
+Contact3 contact_of(const Minkowski3& difference, const Raw3& point, const Approach& cores, const WayOut& out) {
+  const int64_t depth = difference.unscaled(out.depth + difference.radius());
+  if (out.depth < -Minkowski3::tolerance && cores.apart())
+    return {-depth, out.normal, difference.surface_point(cores.nearest_on_target(), out.normal)};
+  // From any place straight out along the normal, the nearest point is the deepest one.
+  const int64_t bound = difference.scaled(difference.bound());
+  Approach outside(difference, point + along(out.normal, out.depth + (bound >> 16)));
+  outside.advance(bound);
+  return {-depth, out.normal, difference.surface_point(outside.nearest_on_target(), out.normal)};
+}
+
 }  // namespace
 
 WayOut way_out(const Minkowski3& difference, const Raw3& point, int64_t enough) {
@@ -78,15 +90,16 @@ std::optional<Contact3> penetration(const Minkowski3& difference, const Raw3& po
                          ? WayOut{cores.normal(), -cores.distance()}
                          : way_out(difference, point, wanted == Wanted::Any ? slack : INT64_MAX);
   if (radius == 0 && out.depth <= slack) return {};
-  if (wanted == Wanted::Any) return some;
-  const int64_t depth = difference.unscaled(out.depth + radius);
-  if (out.depth < -Minkowski3::tolerance)
-    return Contact3{-depth, out.normal, difference.surface_point(cores.nearest_on_target(), out.normal)};
-  // From any place straight out along the normal, the nearest point is the deepest one.
-  const int64_t bound = difference.scaled(difference.bound());
-  Approach outside(difference, point + along(out.normal, out.depth + (bound >> 16)));
-  outside.advance(bound);
-  return Contact3{-depth, out.normal, difference.surface_point(outside.nearest_on_target(), out.normal)};
+  return wanted == Wanted::Any ? some : contact_of(difference, point, cores, out);
+}
+
+std::optional<Contact3> touch_or_penetration(const Minkowski3& difference, const Raw3& position) {
+  if (max_norm(position) > difference.bound()) return {};
+  const Raw3 point = difference.scaled(position);
+  Approach cores(difference, point);
+  if (!cores.advance(difference.slack())) return {};
+  return contact_of(difference, point, cores,
+                    cores.apart() ? WayOut{cores.normal(), -cores.distance()} : way_out(difference, point));
 }
 
 }  // namespace fixstep::detail::space

@@ -8,6 +8,9 @@ namespace fixstep::detail::space {
 /// contact says only that there is an overlap.
 std::optional<Contact3> penetration(const Minkowski3& difference, const Raw3& position, Wanted wanted);
 
+/// The same for shapes that have no radius, and also if they only touch. Its distance is the gap between them.
+std::optional<Contact3> touch_or_penetration(const Minkowski3& difference, const Raw3& position);
+
 /// For a point that touches the cores' difference or is inside it, both scaled: the nearest way out.
 struct WayOut {
   Unit3 normal;

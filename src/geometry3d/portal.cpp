@@ -47,8 +47,9 @@ bool surrounds_origin(const Portal& portal) {
   return has_on_left(portal[0], portal[1]) && has_on_left(portal[1], portal[2]) && has_on_left(portal[2], portal[0]);
 }
 
-/// Grows a polygon inside the outline until the origin is deeper in it than `slack`, or is shown not to be.
-std::optional<Portal> first_portal(const LineView& view, int64_t slack) {
+/// Grows a polygon inside the outline until the origin is deeper in it than `slack`, or is shown not to be. It does the
+/// same for the greater `depth`, and sets `deep` to the answer.
+std::optional<Portal> first_portal(const LineView& view, int64_t slack, int64_t depth, bool& deep) {
   struct Side {
     Seen start;
     Unit normal;
@@ -66,14 +67,17 @@ std::optional<Portal> first_portal(const LineView& view, int64_t slack) {
   if (sides[0].start.flat().x <= slack || sides[1].start.flat().x >= -slack) return {};
   measure(0);
   measure(1);
-  for (;;) {
+  for (int64_t at_most = INT64_MAX;;) {
     size_t nearest = 0;
     for (size_t place = 1; place < count; ++place)
       nearest = sides[place].depth < sides[nearest].depth ? place : nearest;
     const Side& side = sides[nearest];
-    if (side.depth > slack) break;
+    deep = side.depth > depth;
+    if (deep || (side.depth > slack && count == sides.size())) break;
     const Seen beyond = view.support({side.normal.x, side.normal.y, 0});
-    if (dot(beyond.flat(), side.normal) <= slack + Minkowski3::tolerance || count == sides.size()) return {};
+    at_most = std::min(at_most, dot(beyond.flat(), side.normal));
+    if (at_most <= slack + Minkowski3::tolerance || count == sides.size()) return {};
+    if (side.depth > slack && at_most <= depth + Minkowski3::tolerance) break;
     for (size_t place = count++; place > nearest + 1; --place) sides[place] = sides[place - 1];
     sides[nearest + 1].start = beyond;
     measure(nearest);
@@ -104,9 +108,11 @@ bool swap_in(Portal& portal, const Seen& corner) {
 
 }  // namespace
 
-std::optional<Contact3> entry_of_line(const Minkowski3& difference, const Raw3& start, const Unit3& direction) {
+std::optional<LineEntry> entry_of_line(const Minkowski3& difference, const Raw3& start, const Unit3& direction,
+                                       int64_t depth) {
   const LineView view(difference, start, direction);
-  std::optional<Portal> portal = first_portal(view, difference.slack());
+  bool deep = false;
+  std::optional<Portal> portal = first_portal(view, difference.slack(), depth, deep);
   if (!portal) return {};
   Unit3 normal = normal_of(*portal);
   constexpr int most_iterations = 250;
@@ -118,8 +124,9 @@ std::optional<Contact3> entry_of_line(const Minkowski3& difference, const Raw3& 
   }
   const auto& [a, b, c] = *portal;
   const std::array<Int128, 3> areas = areas_about_origin(a.flat(), b.flat(), c.flat());
-  return Contact3{-blend(a.vertex.point, b.vertex.point, c.vertex.point, areas).z, view.to_target(normal),
-                  blend(a.vertex.on_target, b.vertex.on_target, c.vertex.on_target, areas)};
+  return LineEntry{{-blend(a.vertex.point, b.vertex.point, c.vertex.point, areas).z, view.to_target(normal),
+                    blend(a.vertex.on_target, b.vertex.on_target, c.vertex.on_target, areas)},
+                   deep};
 }
 
 }  // namespace fixstep::detail::space

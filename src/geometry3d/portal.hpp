@@ -4,8 +4,14 @@
 
 namespace fixstep::detail::space {
 
-/// Where a line enters the difference of two shapes that have no radius, by portal refinement. Its distance, which may
-/// be negative, and its point on the target are scaled. None if the line misses or only grazes.
-std::optional<Contact3> entry_of_line(const Minkowski3& difference, const Raw3& start, const Unit3& direction);
+struct LineEntry {
+  Contact3 contact;  ///< Its distance, which may be negative, and its point on the target are scaled.
+  bool deep;         ///< Whether the line is sure to go as deep as was asked.
+};
+
+/// Where a line enters the difference of two shapes that have no radius, by portal refinement. None if the line misses
+/// or only grazes.
+std::optional<LineEntry> entry_of_line(const Minkowski3& difference, const Raw3& start, const Unit3& direction,
+                                       int64_t depth);
 
 }  // namespace fixstep::detail::space

@@ -11,7 +11,7 @@ namespace {
 
 using Core = Convex3::Core;
 
-Convex3 convex_of(const Point3D& /*point*/) { return {.thin = true, .flat = true}; }
+Convex3 convex_of(const Point3D& /*point*/) { return {.flat = true}; }
 Convex3 convex_of(const Sphere& sphere) { return Convex3::of(Core::Point, {}, sphere.radius.raw()); }
 Convex3 convex_of(const Box3D& box) { return Convex3::of(Core::Box, raw(box.size) / 2); }
 Convex3 convex_of(const Capsule3D& capsule) {

@@ -24,11 +24,16 @@ std::optional<Contact3> first_contact(const Surface& surface, const BoxSweep& sw
   return first;
 }
 
+/// It passes by those that are nearer than `least`.
 template <class Surface>
-std::optional<Contact3> first_crossing(const Surface& surface, const Path& ray, int64_t limit, Wanted wanted) {
+std::optional<Contact3> first_crossing(const Surface& surface, const Path& ray, int64_t limit, Wanted wanted,
+                                       int64_t least = 0) {
   const TriangleRay sheared(ray);
-  return first_contact(surface, {ray}, limit, wanted,
-                       [&](const Corners& triangle, int64_t /*limit*/) { return sheared.cast(triangle); });
+  return first_contact(surface, {ray}, limit, wanted, [&](const Corners& triangle, int64_t /*limit*/) {
+    std::optional<Contact3> contact = sheared.cast(triangle);
+    if (contact && contact->distance < least) contact.reset();
+    return contact;
+  });
 }
 
 template <class Surface>
@@ -45,8 +50,8 @@ std::optional<Contact3> cast_ray_at_surface(const Surface& surface, const Path& 
   const Raw3 outward = components(first->normal) / 4 + components(left->normal) / 4;
   const Unit3 lift = max_norm(outward) < near ? left->normal : polar(outward).direction;
   const Path lifted{ray.from + along(lift, 8 * touch_slack), ray.direction, std::max(ray.length, near)};
-  const std::optional<Contact3> next = first_crossing(surface, lifted, std::max(limit, near), Wanted::Best);
-  return next && next->distance <= near ? first : next;
+  const std::optional<Contact3> next = first_crossing(surface, lifted, near, Wanted::Best);
+  return next && next->distance <= near ? first : first_crossing(surface, ray, limit, wanted, 1);
 }
 
 template <class Surface>

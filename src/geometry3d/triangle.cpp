@@ -5,14 +5,30 @@
 namespace fixstep::detail::space {
 namespace {
 
-/// Whether a point of a triangle's plane is inside, and clear of the edges.
-bool is_well_inside(const Corners& triangle, const Raw3& normal, const Raw3& point) {
+/// Whether a point of a triangle's plane is inside, and clear of the edges by a margin.
+bool is_inside(const Corners& triangle, const Raw3& normal, const Raw3& point, int64_t margin) {
   const Flattening flat{normal};
   const Vec a = flat(triangle[0] - point);
   const Vec b = flat(triangle[1] - point);
   const Vec c = flat(triangle[2] - point);
-  const auto clear = [](Vec from, Vec to) { return cross_wide(from, to) > 2 * touch_slack * sum_norm(to - from); };
+  const auto clear = [&](Vec from, Vec to) { return cross_wide(from, to) > mul_wide(margin, sum_norm(to - from)); };
   return clear(a, b) && clear(b, c) && clear(c, a);
+}
+
+/// The point of a triangle's edges that is seen nearest the origin, if that is within the slack.
+std::optional<Raw3> point_on_edge(const Corners& triangle, const std::array<Vec, 3>& seen) {
+  std::optional<Raw3> nearest;
+  Int128 least = square(touch_slack + 1);
+  for (size_t from = 0; from < 3; ++from) {
+    const size_t to = (from + 1) % 3;
+    const Vec edge = seen[to] - seen[from];
+    const int64_t share = share_of(-dot_wide(seen[from], edge), square(edge));
+    const Int128 squared = square(seen[from] + portion(edge, share));
+    if (squared >= least) continue;
+    least = squared;
+    nearest = triangle[from] + portion(triangle[to] - triangle[from], share);
+  }
+  return nearest;
 }
 
 std::optional<Contact3> cast_at_convex(const Corners& triangle, const Probe& probe, const Path& path, int64_t limit,
@@ -40,18 +56,23 @@ TriangleRay::TriangleRay(const Path& ray)
 
 std::optional<Contact3> TriangleRay::contact(const Corners& triangle, Vec a, Vec b, Vec c) const {
   const std::array<Int128, 3> areas = areas_about_origin(a, b, c);
+  if (areas[0] + areas[1] + areas[2] <= 0) return {};
+  const bool inside = (areas[0] | areas[1] | areas[2]) >= 0;
   // The slack closes the seam between two meshes that are rounded differently.
-  const auto margin = [](Int128 area, Vec edge) { return area + mul_wide(touch_slack, sum_norm(edge)); };
-  if ((margin(areas[0], c - b) | margin(areas[1], a - c) | margin(areas[2], b - a)) < 0) return {};
+  const std::optional<Raw3> on_edge = inside ? std::nullopt : point_on_edge(triangle, {a, b, c});
+  if (!inside && !on_edge) return {};
   const Raw3 normal = shrunk(cross_wide(triangle[1] - triangle[0], triangle[2] - triangle[0]));
-  if (areas[0] + areas[1] + areas[2] <= 0 || is_zero(normal)) return {};
   const Unit3 facing = polar(normal).direction;
   const int64_t closing = ray_.closing(facing);
+  if (is_zero(normal) || closing <= 0) return {};
   const int64_t height = dot(ray_.from - triangle[0], facing);
   // The plane is quicker, but could put a glancing hit far outside the triangle.
-  const int64_t distance = closing >= unit_one / 8
-                               ? quotient(height, closing, unit_bits)
-                               : dot(blend(triangle[0], triangle[1], triangle[2], areas) - ray_.from, ray_.direction);
+  if (inside && closing >= unit_one / 8)
+    return clip_to_path(ray_, {quotient(height, closing, unit_bits), facing}, height);
+  const Raw3 point = inside ? blend(triangle[0], triangle[1], triangle[2], areas) : *on_edge;
+  const int64_t distance = dot(point - ray_.from, ray_.direction);
+  // Such a line may also have crossed the triangle, and still be near its plane at a start that is past its edge.
+  if (distance < -touch_slack && !is_inside(triangle, normal, ray_.from, -touch_slack)) return {};
   return clip_to_path(ray_, {distance, facing}, height);
 }
 
@@ -98,7 +119,7 @@ std::optional<Contact3> cast_probe(const Corners& triangle, const Probe& probe, 
   if (closing <= 0 || height - touch_slack > portion(limit, closing) || path.grazes(height, closing)) return {};
   const int64_t distance = std::min(quotient(std::max<int64_t>(height, 0), closing, unit_bits), path.reach() + 1);
   const Raw3 point = path.at(distance) + lowest - along(normal, probe.shape.radius);
-  if (is_well_inside(triangle, area, point)) return clip_to_path(path, {distance, normal, point}, height);
+  if (is_inside(triangle, area, point, 2 * touch_slack)) return clip_to_path(path, {distance, normal, point}, height);
 
   std::optional<Contact3> contact = cast_at_convex(triangle, probe, path, limit, wanted);
   // A box that is sunk by a rounding error would else meet the next triangle's inner edge as if it were a wall.

@@ -4,9 +4,6 @@
 
 namespace fixstep::detail::space {
 
-/// Counter-clockwise from outside.
-using Corners = std::array<Raw3, 3>;
-
 inline Bounds3 bounds_of(const Corners& triangle) {
   const auto& [a, b, c] = triangle;
   return {min_each(min_each(a, b), c), max_each(max_each(a, b), c)};
