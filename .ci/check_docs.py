@@ -15,7 +15,7 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-CODE = {"c", "cpp", "csharp", "cs", "ts", "js", "cmake"}
+CODE = {"c", "cpp", "csharp", "cs", "ts", "js", "cmake", "gdscript"}
 BLOCK = re.compile(r"(?:<!-- from: (?P<source>\S+) -->\n)?^```(?P<language>\w*)\n(?P<text>.*?)^```", re.M | re.S)
 # These may stand apart from the rest in the file.
 PREAMBLE = re.compile(r"^(?:#include .*|using namespace .*|using [\w.]+;|import .*;)$", re.M)

@@ -179,8 +179,16 @@ build_godot_library() {
   install -D -t bindings/godot/addons/fixstep/bin "$folder/bindings/godot/fixstep.$1".*
 }
 
-# godot_project FOLDER copies a project of bindings/godot, and the add-on into it, and imports them with every warning of
-# strict.cfg as an error. It sets `godot` and `project`.
+# quietly COMMAND... fails, and shows the output, if Godot fails or logs an error or a warning.
+quietly() {
+  if ! "$@" >"$project.log" 2>&1 || grep -qE 'ERROR|WARNING' "$project.log"; then
+    cat "$project.log"
+    return 1
+  fi
+}
+
+# godot_project FOLDER [FILE...] copies a project of bindings/godot, with the add-on and the files, and imports it with
+# the warnings of strict.cfg as errors. It sets `godot` and `project`.
 godot_project() {
   godot=$(scripts/get-godot)/godot
   project=$PWD/build-godot/$(basename "$1")
@@ -190,12 +198,9 @@ godot_project() {
   mkdir -p "$project/.godot"
   # Headless Godot 4.6 crashes as it quits if it has only just found an extension, whichever that is.
   echo res://addons/fixstep/fixstep.gdextension >"$project/.godot/extension_list.cfg"
-  cp -r "bindings/godot/$1/." bindings/godot/addons "$project"
+  (cd bindings/godot && cp -r "$1/." addons "${@:2}" "$project")
   cat bindings/godot/strict.cfg >>"$project/project.godot"
-  if ! "$godot" --headless --path "$project" --import >"$project.log" 2>&1 || grep -qE 'ERROR|WARNING' "$project.log"; then
-    cat "$project.log"
-    return 1
-  fi
+  quietly "$godot" --headless --path "$project" --import
 }
 
 # run_tests FOLDER [LAUNCHER]

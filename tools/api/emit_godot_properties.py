@@ -74,9 +74,9 @@ NODES: dict[str, tuple[str, str, Sequence[object]]] = {
     "FixstepJoint2D": (
         "joint",
         "JointDef",
-        [P("type", default="revolute"), P("collide_connected"), P("length"), P("max_force"), P("lower"), P("upper")]
+        [P("type", default="revolute"), P("collide_connected"), P("length"), P("max_force")]
         + ["Spring", P("frequency"), P("damping_ratio"), "Motor", P("motor_speed"), P("max_motor_force")]
-        + ["Breaking", P("break_force"), P("break_torque")],
+        + ["Breaking", P("break_force"), P("break_torque"), "Limits", P("lower"), P("upper")],
     ),
 }
 

@@ -75,17 +75,19 @@ Variant world_predict_paths(Arguments given) {
 /// The events that somebody listens to, in the words that values/event.gd reads. With nil `listeners` those are all.
 /// Otherwise it holds nodes by id, and `signals`, unless it is empty, names the signal of `a` and of `b` for each type.
 Variant pack_events(std::span<const fxs_event> events, const Variant& listeners, const Variant& signals) {
-  const bool by_signal = signals.size() != 0;
+  const bool hears_all = listeners.is_nil();
+  std::vector<Variant> names(events.empty() ? 0 : signals.size());
   const auto hears = [&](const fxs_shape_ref& shape, size_t signal) {
     const Variant node = listeners.get(Variant::of(id_of(shape)));
-    if (node.is_nil() || !by_signal) return !node.is_nil();
-    const Variant name = signals.at(signal);
-    return !name.is_nil() && node.has_connections(name);
+    if (names.empty()) return !node.is_nil();
+    if (signal >= names.size()) return false;
+    if (names[signal].is_nil()) names[signal] = signals.at(signal);
+    return node.has_connections(names[signal]);
   };
   std::vector<int64_t> words;
   for (const fxs_event& event : events) {
-    const bool wanted = listeners.is_nil() || event.type == FXS_EVENT_JOINT_BREAK ||
-                        hears(event.a, 2 * size_t{event.type}) || hears(event.b, 2 * size_t{event.type} + 1);
+    const bool wanted = hears_all || event.type == FXS_EVENT_JOINT_BREAK || hears(event.a, 2 * size_t{event.type}) ||
+                        hears(event.b, 2 * size_t{event.type} + 1);
     if (!wanted) continue;
     words.insert(words.end(), {event.type, id_of(event.a), event.a.shape, id_of(event.b), event.b.shape,
                                static_cast<int64_t>(event.joint), event.a.tag, event.b.tag, event.time, event.point.x,

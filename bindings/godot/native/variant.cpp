@@ -36,17 +36,22 @@ struct Interface {
   FIXSTEP_LOAD(PackedInt64ArrayOperatorIndex, packed_int64_array_operator_index);
   FIXSTEP_LOAD(PackedInt64ArrayOperatorIndexConst, packed_int64_array_operator_index_const);
   FIXSTEP_LOAD(PackedFloat32ArrayOperatorIndex, packed_float32_array_operator_index);
+  FIXSTEP_LOAD(ClassdbGetMethodBind, classdb_get_method_bind);
+  FIXSTEP_LOAD(ObjectMethodBindPtrcall, object_method_bind_ptrcall);
 #undef FIXSTEP_LOAD
 };
+
+std::optional<Interface> api;
 
 struct Methods {
   Name size{"size"};
   Name resize{"resize"};
   Name keys{"keys"};
-  Name has_connections{"has_connections"};
+  // Bound once, since it is asked for every event. The number is the hash of its signature in extension_api.json.
+  GDExtensionMethodBindPtr has_connections =
+      api->classdb_get_method_bind(Name{"Object"}.get(), Name{"has_connections"}.get(), 2619796661);
 };
 
-std::optional<Interface> api;
 std::optional<Methods> methods;
 
 /// A String that Godot writes.
@@ -182,7 +187,8 @@ Variant Variant::get(const Variant& key) const {
   Variant item;
   GDExtensionBool found = 0;
   api->variant_get(self(), key.self(), item.self(), &found);
-  return found != 0 ? item : Variant{};
+  if (found == 0) item = {};
+  return item;
 }
 
 void Variant::set(const Variant& key, const Variant& value) {
@@ -193,8 +199,12 @@ void Variant::set(const Variant& key, const Variant& value) {
 Variant Variant::keys() const { return call(methods->keys); }
 
 bool Variant::has_connections(const Variant& signal) const {
-  const Variant answer = call(methods->has_connections, {signal.self()});
-  return answer.type() == bool_type && answer.as_bool();
+  if (type() != GDEXTENSION_VARIANT_TYPE_OBJECT || signal.type() != GDEXTENSION_VARIANT_TYPE_STRING_NAME) return false;
+  GDExtensionObjectPtr object = *static_cast<GDExtensionObjectPtr*>(typed());
+  const GDExtensionConstTypePtr name = signal.typed();
+  GDExtensionBool answer = 0;
+  if (object != nullptr) api->object_method_bind_ptrcall(methods->has_connections, object, &name, &answer);
+  return answer != 0;
 }
 
 Variant Variant::call(Name& method, std::initializer_list<GDExtensionConstVariantPtr> arguments) const {

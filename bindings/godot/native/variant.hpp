@@ -89,7 +89,7 @@ class Variant {
   void set(const Variant& key, const Variant& value);
   void set_at(size_t index, const Variant& value) { set(of(static_cast<int64_t>(index)), value); }
   [[nodiscard]] Variant keys() const;
-  /// Whether an object's signal has a listener.
+  /// Whether an object's signal has a listener. The object must not have been freed.
   [[nodiscard]] bool has_connections(const Variant& signal) const;
 
  private:

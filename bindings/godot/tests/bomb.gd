@@ -5,6 +5,10 @@ var thrower := -1
 var age := 0
 
 
+func _ready() -> void:
+	mass = 2 * Fix.ONE
+
+
 func _fixstep_state() -> PackedStringArray:
 	return ["thrower", "age"]
 

@@ -1,6 +1,7 @@
 extends "game_case.gd"
 
 const Status := FixstepSession.Status
+const PATIENT := ["--timeout", "120"]
 
 var _fixstep := OS.get_environment("FIXSTEP")
 var _folder := DirAccess.create_temp("match")
@@ -31,7 +32,7 @@ func start(arguments: PackedStringArray) -> Callable:
 func serve(level: FixstepWorld2D, options: Array) -> Callable:
 	var folder := _folder.get_current_dir()
 	FileAccess.open(folder + "/level.json", FileAccess.WRITE).store_string(level.to_scene_text())
-	var server := start(["serve", folder + "/level.json", "--folder", folder, "--port", "0"] + options)
+	var server := start(["serve", folder + "/level.json", "--folder", folder, "--port", "0"] + options + PATIENT)
 	await until(func() -> bool: return server.call("listening") != null)
 	return server
 
@@ -64,7 +65,7 @@ func make_rink() -> FixstepWorld2D:
 
 func test_godot_and_a_native_player_finish_a_match_of_the_command_on_one_hash() -> void:
 	var world := make_rink()
-	var server := await serve(world, ["--ticks", "240", "--input-delay", "0", "--timeout", "60"])
+	var server := await serve(world, ["--ticks", "240", "--input-delay", "0", "--input-deadline", "60000"])
 	var address := "127.0.0.1:%d" % server.call("listening")["port"]
 	var native := start(["join", address, "--speed", "200", "--patience", "60"])
 	var session := add_session(world)
@@ -87,7 +88,7 @@ func test_godot_and_a_native_player_finish_a_match_of_the_command_on_one_hash() 
 
 func test_a_game_with_state_is_told_why_it_cannot_join_the_command() -> void:
 	var world := make_game()
-	var server := await serve(world, ["--timeout", "60"])
+	var server := await serve(world, [])
 	var session := add_session(world)
 	session.join("127.0.0.1:%d" % server.call("listening")["port"])
 	await until_over([session])
@@ -96,7 +97,7 @@ func test_a_game_with_state_is_told_why_it_cannot_join_the_command() -> void:
 
 func test_a_hosted_game_with_spawns_ends_the_same_for_players_and_a_late_spectator() -> void:
 	var worlds: Array[FixstepWorld2D] = [make_game(), make_game(), make_game()]
-	var rules := {"ticks": 200, "input_delay": 0, "max_spectators": 1, "replay_path": "user://hosted.replay"}
+	var rules := {"input_delay": 0, "max_spectators": 1, "replay_path": "user://hosted.replay"}
 	var sessions: Array[FixstepSession] = []
 	sessions.assign(worlds.map(add_session.bind(rules)))
 	var counts: Array[Dictionary] = [{}, {}]
@@ -113,6 +114,11 @@ func test_a_hosted_game_with_spawns_ends_the_same_for_players_and_a_late_spectat
 	sessions[1].join(address_of(sessions[0]), sessions[0].get_token(1))
 	await until(func() -> bool: return worlds[0].get_tick() > 50)
 	sessions[2].watch(address_of(sessions[0]), sessions[0].get_token(-1))
+	await until(func() -> bool: return sessions[2].status == Status.PLAYING)
+	# Until all ten bombs have been dropped, and have gone off.
+	await until(func() -> bool: return worlds[2].roster.next_key == worlds[2].Roster.FIRST_KEY + 10)
+	await until(func() -> bool: return bombs_of(worlds[2]).is_empty())
+	sessions[0].finish()
 	await until_over(sessions)
 	await frames()
 
@@ -122,12 +128,31 @@ func test_a_hosted_game_with_spawns_ends_the_same_for_players_and_a_late_spectat
 		equal(rules_of(worlds[index]).scores, rules_of(worlds[0]).scores)
 		equal(bombs_of(worlds[index]).size(), 0)
 	check(rules_of(worlds[0]).scores.min() > 0)
-	equal(rules_of(worlds[2]).history.values().size() > 5, true)
+	equal(str(rules_of(worlds[2]).history), str(rules_of(worlds[0]).history))
 	for seat in 2:
 		check(sessions[seat].get_rollback_count() > 0 and counts[seat]["predicted"] > 0)
 		equal(counts[seat]["confirmed"], counts[0]["confirmed"])
 		equal(counts[seat]["first"] - counts[seat].get("cancelled", 0), counts[seat]["confirmed"])
 	verify("user://hosted.replay")
+
+
+func test_a_desync_names_the_property_and_the_player_recovers() -> void:
+	var worlds: Array[FixstepWorld2D] = [make_game(), make_game()]
+	var host := add_session(worlds[0], {"seats": 1, "max_prediction": 0})
+	var player := add_session(worlds[1])
+	var reports := []
+	host.desynced.connect(func(_seat: int, text: String) -> void: reports.append(text))
+	host.host(0, false)
+	player.join(address_of(host), host.get_token(0))
+	await until(func() -> bool: return worlds[1].get_tick() > 5)
+	rules_of(worlds[1]).random.state += 1
+	while reports.is_empty():
+		await frames()
+	expect_error("World2/Session", "out of step")
+	expect_error("World/Session", "Rules.random")
+	var tick := worlds[0].get_tick()
+	await until(func() -> bool: return worlds[1].get_tick() > tick + 10)
+	equal(rules_of(worlds[1]).random.state, rules_of(worlds[0]).random.state)
 
 
 func test_a_dedicated_host_plays_turns_and_finishes_on_demand() -> void:

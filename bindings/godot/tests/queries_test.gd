@@ -79,6 +79,8 @@ func test_a_crowd_is_moved_drawn_and_rolled_back() -> void:
 	equal(crowd.get_exact_positions(), PackedInt64Array([0, 10 * ONE]))
 	crowd.set_velocities([1])
 	expect_error("Crowd", "an x and a y")
+	crowd.free()
+	equal(FixstepNative.world_bodies(world.get_handle()), [])
 
 
 func test_the_library_refuses_bad_arguments() -> void:

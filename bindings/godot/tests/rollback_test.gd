@@ -5,6 +5,8 @@ func test_a_game_plays_the_same_with_a_rollback_after_every_tick() -> void:
 	var results := []
 	for depth: int in [0, 7]:
 		var world := make_game({"rollback_test": depth})
+		var ticks := []
+		world.event_raised.connect(func(event: FixstepEvent) -> void: ticks.append(event.tick))
 		add_bot(world, 9)
 		for tick in 120:
 			world.step()
@@ -13,7 +15,7 @@ func test_a_game_plays_the_same_with_a_rollback_after_every_tick() -> void:
 		equal(bombs_of(world).size(), 0)
 		check(not (world.get_node("Coin") as Node2D).visible)
 		check(rules_of(world).scores[0] > 0)
-		results.append([world.get_hash(), rules_of(world).scores, str(rules_of(world).history)])
+		results.append([world.get_hash(), rules_of(world).scores, str(rules_of(world).history), ticks])
 	equal(results[1], results[0])
 
 
@@ -47,7 +49,7 @@ func test_spawning_and_despawning_are_undone_and_done_again() -> void:
 	world.present(ONE, -1)
 	equal([bomb.visible, bomb.is_alive(), coin.visible, world.find_object(key)], [false, false, true, null])
 	equal(world.spawn(world.spawnable_scenes[1], FixVec2.new()), bomb)
-	equal([bomb.get_key(), bomb.thrower, bomb.age, bomb.mass], [key, -1, 0, ONE])
+	equal([bomb.get_key(), bomb.thrower, bomb.age, bomb.mass], [key, -1, 0, 2 * ONE])
 
 	# Undone for good: it is freed, and a state that has it makes another.
 	world.restore_checkpoint(empty)
@@ -68,6 +70,8 @@ func test_a_float_in_the_state_and_an_unlisted_scene_are_errors() -> void:
 	expect_error("Rules", "history", "float")
 	equal(world.spawn(pack(Node2D.new()), FixVec2.new()), null)
 	expect_error("World", "spawnable_scenes")
+	world.despawn(world.get_node("Coin/Shape"))
+	expect_error("Coin/Shape", "can be despawned")
 
 
 func test_a_tap_between_two_ticks_is_not_lost() -> void:

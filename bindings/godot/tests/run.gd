@@ -1,3 +1,4 @@
+class_name TestRun
 extends SceneTree
 ## Compiles every script of the project, and runs the tests whose file or method has the text that follows --.
 
@@ -61,8 +62,11 @@ func _passes(script: GDScript, method: String, title: String) -> bool:
 
 
 func _scripts(folder: String) -> Array:
-	var paths := Array(DirAccess.get_files_at(folder)).filter(func(file: String) -> bool: return file.ends_with(".gd"))
-	paths = paths.map(folder.path_join)
-	for inner in DirAccess.get_directories_at(folder):
-		paths += _scripts(folder.path_join(inner))
+	var paths := []
+	for entry in ResourceLoader.list_directory(folder):
+		# An exported game lacks the editor's classes.
+		if entry.ends_with("/") and (entry != "editor/" or OS.has_feature("editor")):
+			paths += _scripts(folder.path_join(entry))
+		elif entry.ends_with(".gd"):
+			paths.append(folder.path_join(entry))
 	return paths

@@ -44,10 +44,7 @@ func test_the_nodes_their_scene_and_the_command_have_one_hash() -> void:
 
 
 func test_a_node_takes_over_a_scene_files_body_by_name() -> void:
-	var path := write("""{"format": "fixstep-scene", "version": 1, "world": {"preset": "rigid"},
-		"bodies": [{"name": "Crate", "position": [0, 30], "shape": {"type": "circle", "radius": 1}}],
-		"commands": [{"tick": 10, "do": "set_velocity", "body": "Crate", "value": [5, 0]}]}""")
-	var world := make_world({"scene_file": path})
+	var world := make_world({"scene_file": "res://level.json"})
 	var crate := add_body(world, "Crate", Vector2(99, 99))
 	var extra := add_body(world, "Extra", Vector2(0, 0), {"type": FixstepBody2D.BodyType.STATIC}, {"width": 99 * ONE})
 	var touched := []
@@ -134,6 +131,7 @@ func test_a_listener_may_free_nodes_and_take_the_world_away() -> void:
 	var ground := add_floor(world)
 	for index in 3:
 		add_body(world, "Crate", Vector2(50 * index, 80))
+	var handle := world.get_handle()
 	var freed := []
 	ground.contact_began.connect(func(other: Node, _event: FixstepEvent) -> void:
 		freed.append(other != null)
@@ -147,6 +145,8 @@ func test_a_listener_may_free_nodes_and_take_the_world_away() -> void:
 	await until(func() -> bool: return freed.size() == 3)
 	await frames()
 	equal(freed, [true, false, false])
+	FixstepNative.world_tick(handle)
+	check(not FixstepNative.last_error().is_empty(), "the engine's world is destroyed with its node")
 	check(not is_instance_valid(world))
 
 

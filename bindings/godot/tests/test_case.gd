@@ -10,8 +10,8 @@ var errors := PackedStringArray()
 
 func check(holds: bool, what := "") -> void:
 	if not holds:
-		var caller: Dictionary = get_stack().filter(func(at: Dictionary) -> bool: return "_test" in at["source"])[0]
-		failures.append("%s:%d: %s" % [caller["source"], caller["line"], what])
+		var callers := get_stack().filter(func(at: Dictionary) -> bool: return "_test" in at["source"])
+		failures.append("%s %s" % [callers.slice(0, 1), what])
 
 
 func equal(actual: Variant, expected: Variant) -> void:

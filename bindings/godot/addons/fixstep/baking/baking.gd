@@ -42,7 +42,8 @@ func _init(node: Node, placement: FixPlacement) -> void:
 static func is_baked(node: Node) -> bool:
 	if node is TileMapLayer:
 		var layer := node as TileMapLayer
-		return layer.enabled and layer.collision_enabled and layer.tile_set != null and Tiles.may_collide(layer.tile_set)
+		var is_on := layer.enabled and layer.collision_enabled
+		return is_on and layer.tile_set != null and Tiles.may_collide(layer.tile_set)
 	if node is TileMap:
 		var map := node as TileMap
 		return map.tile_set != null and map.tile_set.get_physics_layers_count() > 0

@@ -40,9 +40,6 @@ static func of(node: Node) -> PackedStringArray:
 	var top := node as FixstepWorld2D if node is FixstepWorld2D else Level.world_of(node) as Node
 	if not top:
 		top = node.owner if node.owner else node
-		# A scene whose root is a body is meant to be spawned or instanced.
-		if node is FixstepNode2D and top is not FixstepObject2D:
-			warnings.append(NO_WORLD)
 	if node is FixstepShape2D and not FixstepShape2D.object_of(node):
 		warnings.append("It needs a Fixstep body, sensor, zone or character above it.")
 	if top.get_instance_id() not in _tried:
@@ -80,6 +77,11 @@ static func _try(top: Node) -> Dictionary:
 	var problems := level.problems
 	if top is FixstepWorld2D:
 		problems.append_array(_of_world(top as FixstepWorld2D))
+	elif top is not FixstepObject2D:
+		# Once is enough, since the scene may be a part of another.
+		var bodies := level.members.filter(func(member: Member) -> bool: return member.node is FixstepNode2D)
+		for first: Member in bodies.slice(0, 1):
+			problems.append([first.node, NO_WORLD])
 	var trial := FixstepHandle.new(FixstepNative.world_create(null))
 	for member in level.members:
 		for body in member.bodies:

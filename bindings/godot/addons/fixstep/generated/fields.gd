@@ -85,14 +85,14 @@ const BY_CLASS: Dictionary[StringName, Dictionary] = {
 		&"collide_connected": [["collide_connected"], Form.PLAIN],
 		&"length": [["length"], Form.OPTIONAL],
 		&"max_force": [["max_force"], Form.OPTIONAL],
-		&"lower": [["lower"], Form.PLAIN],
-		&"upper": [["upper"], Form.PLAIN],
 		&"frequency": [["frequency"], Form.PLAIN],
 		&"damping_ratio": [["damping_ratio"], Form.PLAIN],
 		&"motor_speed": [["motor_speed"], Form.PLAIN],
 		&"max_motor_force": [["max_motor_force"], Form.PLAIN],
 		&"break_force": [["break_force"], Form.OPTIONAL],
 		&"break_torque": [["break_torque"], Form.OPTIONAL],
+		&"lower": [["lower"], Form.PLAIN],
+		&"upper": [["upper"], Form.PLAIN],
 	},
 }
 ## The keys of a scene whose numbers are not fixed-point.

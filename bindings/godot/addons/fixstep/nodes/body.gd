@@ -129,6 +129,7 @@ var scenery: bool = false:
 	set(value): scenery = _write(&"scenery", value, scenery)
 @export_group("")
 # end generated
+@export_group("Motion")
 ## Keeps it from turning.
 @export var lock_rotation := false:
 	get: return _present_definition().get("inertia", 1) == 0 if _is_live() else lock_rotation

@@ -33,12 +33,6 @@ const USED_BY: Dictionary[String, Array] = {
 	set(value):
 		end = value
 		Warnings.refresh(self)
-## Whether it starts with [member lower] and [member upper]. Angles are clockwise on the screen.
-@export var use_limits := false:
-	set(value):
-		use_limits = value
-		notify_property_list_changed()
-		Warnings.refresh(self)
 # begin generated: properties
 enum JointType { DISTANCE, ROPE, REVOLUTE, PRISMATIC, WELD, WHEEL, TARGET, MOTOR }
 ## What the joint holds.
@@ -61,16 +55,6 @@ var length: int = -Fix.ONE:
 var max_force: int = -Fix.ONE:
 	get: return _read(&"max_force", max_force)
 	set(value): max_force = _write(&"max_force", value, max_force)
-## The lower limit of the angle, travel or length.
-@export_custom(PROPERTY_HINT_NONE, "fixed,-100000,100000")
-var lower: int = 0:
-	get: return _read(&"lower", lower)
-	set(value): lower = _write(&"lower", value, lower)
-## The upper limit of the angle, travel or length.
-@export_custom(PROPERTY_HINT_NONE, "fixed,-100000,100000")
-var upper: int = 0:
-	get: return _read(&"upper", upper)
-	set(value): upper = _write(&"upper", value, upper)
 @export_group("Spring")
 ## The spring's frequency in hertz; 0 means no spring.
 @export_custom(PROPERTY_HINT_NONE, "fixed,0,10000")
@@ -104,8 +88,25 @@ var break_force: int = -Fix.ONE:
 var break_torque: int = -Fix.ONE:
 	get: return _read(&"break_torque", break_torque)
 	set(value): break_torque = _write(&"break_torque", value, break_torque)
+@export_group("Limits")
+## The lower limit of the angle, travel or length.
+@export_custom(PROPERTY_HINT_NONE, "fixed,-100000,100000")
+var lower: int = 0:
+	get: return _read(&"lower", lower)
+	set(value): lower = _write(&"lower", value, lower)
+## The upper limit of the angle, travel or length.
+@export_custom(PROPERTY_HINT_NONE, "fixed,-100000,100000")
+var upper: int = 0:
+	get: return _read(&"upper", upper)
+	set(value): upper = _write(&"upper", value, upper)
 @export_group("")
 # end generated
+@export_group("Limits")
+## Whether it starts with [member lower] and [member upper]. Angles are clockwise on the screen.
+@export_custom(PROPERTY_HINT_GROUP_ENABLE, "") var use_limits := false:
+	set(value):
+		use_limits = value
+		Warnings.refresh(self)
 
 
 func _notification(what: int) -> void:
@@ -127,7 +128,7 @@ func _validate_property(property: Dictionary) -> void:
 	var key: String = property["name"]
 	var is_limit := key in ["lower", "upper"]
 	var users: Array = USED_BY.get("use_limits" if is_limit else key, [type])
-	if type not in users or (is_limit and not use_limits):
+	if type not in users:
 		property["usage"] &= ~PROPERTY_USAGE_EDITOR
 	elif (is_limit and type == JointType.REVOLUTE) or (key == "motor_speed" and type != JointType.PRISMATIC):
 		property["hint_string"] = "degrees"

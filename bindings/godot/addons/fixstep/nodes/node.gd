@@ -101,6 +101,6 @@ func _write(property: StringName, value: Variant, stored: Variant) -> Variant:
 func _apply(key: String, command: Dictionary) -> void:
 	command[key] = get_handle()
 	if command[key] == 0:
-		Errors.report(self, "It is not in a running world: it is outside one, or was despawned or refused.")
+		Errors.report(self, "It is not in a running world: it is outside one, despawned, refused or being spawned.")
 	else:
 		world.apply(command, self)

@@ -61,7 +61,7 @@ const STATUSES: Dictionary[int, Status] = {
 @export_range(0, 256) var max_spectators := 0
 ## 0.0.0.0 is every interface, and 127.0.0.1 this machine alone.
 @export var bind_address := "0.0.0.0"
-## Records the match there, as in user://match.replay.
+## Records the match there, as in user://match.replay, in place of any file of that name.
 @export var replay_path := ""
 @export_group("")
 

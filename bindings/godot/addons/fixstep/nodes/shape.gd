@@ -31,6 +31,8 @@ const ARC_STEPS: int = 12
 @export var geometry := Geometry.BOX:
 	set(value):
 		geometry = value
+		if geometry in USED_BY["points"] and points.is_empty():
+			points = [Vector2(-16, 16), Vector2(0, -16), Vector2(16, 16)]
 		notify_property_list_changed()
 		_changed()
 @export_custom(PROPERTY_HINT_NONE, "fixed,0.001,100000") var width: int = 32 * Fix.ONE:
@@ -49,7 +51,7 @@ const ARC_STEPS: int = 12
 	set(value):
 		corner_radius = value
 		_changed()
-@export var points := PackedVector2Array([Vector2(-16, 16), Vector2(0, -16), Vector2(16, 16)]):
+@export var points := PackedVector2Array():
 	set(value):
 		points = value
 		_changed()

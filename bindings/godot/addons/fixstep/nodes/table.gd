@@ -93,7 +93,7 @@ func _paint(table: Dictionary) -> void:
 	var size := FixstepNative.table_preset(preset)
 	var bed := Vector2(Fix.to_float(size["length"]), Fix.to_float(size["width"])) * pixels_per_meter
 	var cloth := Rect2(-bed / 2, bed).grow(0.05 * pixels_per_meter)
-	var frame := cloth.grow(0.085 * pixels_per_meter)
+	var frame := cloth.grow(0.1 * pixels_per_meter)
 	draw_rect(frame, Color(0.3, 0.17, 0.09))
 	draw_rect(cloth, cloth_color)
 	var cloth_corners := Transform2D(0, cloth.size, 0, cloth.position) * PackedVector2Array(

@@ -146,7 +146,10 @@ var input: FixstepInput:
 ## How far drawing is between the last two ticks, from 0 to [constant Fix.ONE].
 var tick_fraction := Fix.ONE
 ## The session whose match it is in, or null.
-var session: FixstepSession
+var session: FixstepSession:
+	set(value):
+		session = value
+		_sync_test = null
 
 # The parts, for the other nodes. All but the first are null until the world starts.
 var local_input := LocalInput.new()
@@ -194,7 +197,7 @@ func get_handle() -> int:
 		if Engine.is_editor_hint():
 			return 0
 		_start()
-	if _watch.has_changes:
+	if _watch.has_changes and not roster.is_loading:
 		_watch.flush()
 	return roster.handle
 
@@ -240,23 +243,11 @@ func step() -> void:
 	if get_handle() == 0:
 		return
 	_is_stepping = true
-	var own := local_input.read(self)
-	local_input.take()
 	if rollback_test > 0:
-		_step_with_rollback(own)
+		_step_with_rollback()
 	else:
-		_sync_test = null
-		for command in own.commands:
-			apply(command)
-		var seats: Array[FixstepInput] = [own]
-		game.before_step(seats)
-		if _scene:
-			FixstepNative.scene_step(_scene.id)
-		else:
-			FixstepNative.world_step(get_handle())
-		Errors.check(self)
-		game.after_step()
-		signals.collect_step(get_tick())
+		_step_once()
+	signals.collect_step()
 	_is_stepping = false
 	signals.emit_all()
 
@@ -292,7 +283,7 @@ func get_objects(group := &"") -> Array[FixstepObject2D]:
 
 
 ## Adds one of [member spawnable_scenes] as a child, with a new key, so that a rollback can undo it. Returns its root.
-## Set it up here and not in its [code]_ready[/code], since a tick that is played again may give the same node again.
+## A tick that is played again may give the same node again, so its [code]_ready[/code] can only set how it starts.
 func spawn(scene: PackedScene, at: FixVec2, angle := 0) -> Node:
 	if scene not in spawnable_scenes or not scene:
 		Errors.report(self, 'Its spawnable_scenes lack "%s".' % (scene.resource_path if scene else ""))
@@ -300,12 +291,14 @@ func spawn(scene: PackedScene, at: FixVec2, angle := 0) -> Node:
 	return roster.spawn(spawnable_scenes.find(scene), FixPlacement.at(at, angle)) if may_change(self) else null
 
 
-## Takes a node and all under it out of play, so that a rollback can undo it. It is hidden, and a spawned scene is
-## freed once that is final.
+## Takes a spawned scene, a body, a joint or a node with rules out of play, with all under it, so that a rollback can
+## undo it. It is hidden, and a spawned scene is freed once that is final.
 func despawn(node: Node) -> void:
-	if node == self or not is_ancestor_of(node):
-		Errors.report(self, "It can despawn only the nodes under it.")
-	elif may_change(node):
+	if not may_change(node):
+		return
+	if node == self or not roster.member_of(node):
+		Errors.report(node, "Only a spawned scene, a body, a joint or a node with rules can be despawned.")
+	else:
 		roster.despawn(node)
 
 
@@ -326,7 +319,10 @@ func apply(command: Dictionary, source: Node = self) -> bool:
 func may_change(source: Node) -> bool:
 	if get_handle() == 0:
 		return false
-	if is_shared() and (not game.is_running_rules or roster.is_loading):
+	if roster.is_loading:
+		Errors.report(source, "The world cannot be changed from a spawned scene's _ready, or by a setter of state.")
+		return false
+	if is_shared() and not game.is_running_rules:
 		Errors.report(source, "In a match, change the world only in _fixstep_process or _fixstep_event.")
 		return false
 	return true
@@ -386,7 +382,7 @@ func present(fraction: int, confirmed_tick: int) -> void:
 		view.draw(fraction)
 
 
-## For the roster. A node's own [code]_ready[/code] runs only once, so in a match it may not change the world.
+## For the roster. A node's own [code]_ready[/code] runs only once, so it may not change the world.
 func add_spawned(root: Node) -> void:
 	var was_loading := roster.is_loading
 	roster.is_loading = true
@@ -438,7 +434,25 @@ func _play(delta: float) -> void:
 	present(Fix.from_float(minf(_unplayed, 1)) if auto_step else Fix.ONE, get_tick())
 
 
-func _step_with_rollback(own: FixstepInput) -> void:
+func _step_once() -> void:
+	_sync_test = null
+	var has_rules := game.has_work() or local_input.is_used() or input_needed.has_connections()
+	if has_rules:
+		var seats: Array[FixstepInput] = [local_input.read(self)]
+		local_input.take()
+		for command in seats[0].commands:
+			apply(command)
+		game.before_step(seats)
+		get_handle()
+	if not (FixstepNative.scene_step(_scene.id) if _scene else FixstepNative.world_step(roster.handle)):
+		Errors.check(self)
+	if has_rules:
+		game.after_step()
+
+
+func _step_with_rollback() -> void:
+	var own := local_input.read(self)
+	local_input.take()
 	if not _sync_test:
 		var unused := Game.UNUSED_REQUESTS | FixstepNative.REQUEST_EVENTS
 		var test := FixstepNative.sync_test_create(roster.handle, rollback_test, unused, game.save())
@@ -446,7 +460,6 @@ func _step_with_rollback(own: FixstepInput) -> void:
 	FixstepNative.sync_test_step(_sync_test.id, [own.to_engine()])
 	if Errors.check(self):
 		game.serve(_sync_test.id, self)
-		signals.collect_step(get_tick())
 		var desync := FixstepNative.sync_test_desync(_sync_test.id)
 		if desync:
 			Errors.report(self, "A rollback played differently, so the test is now off: %s" % desync["text"])

@@ -39,6 +39,13 @@ func _init(world: FixstepWorld2D, roster: Roster, signals: Signals) -> void:
 	_signals = signals
 
 
+## Whether [method before_step] and [method after_step] have anything to do.
+func has_work() -> bool:
+	if _revision != _roster.revision:
+		_sort()
+	return _processors or _hearers or _own_hearers or _joints or _events
+
+
 func before_step(seats: Array[FixstepInput]) -> void:
 	inputs = seats
 	is_running_rules = true
@@ -142,7 +149,7 @@ func _answer(object: int, request: Dictionary) -> void:
 
 func _ask(method: StringName) -> Array:
 	_sort()
-	var asked := _referees.filter(func(member: Member) -> bool: return member.has_callback(method))
+	var asked := _referees.filter(func(member: Member) -> bool: return member.has_node() and method in member.callbacks)
 	return asked.map(func(member: Member) -> Variant: return member.get_node().call(method))
 
 
@@ -197,12 +204,14 @@ func _sort() -> void:
 			_stateful.append(member)
 		if not member.joint.is_empty():
 			_joints.append(member)
-		if member.has_callback(&"_fixstep_process"):
+		if member.callbacks.is_empty():
+			continue
+		if &"_fixstep_process" in member.callbacks:
 			_processors.append(member)
-		if member.has_callback(&"_fixstep_is_at_rest") or member.has_callback(&"_fixstep_seat_to_move"):
+		if &"_fixstep_is_at_rest" in member.callbacks or &"_fixstep_seat_to_move" in member.callbacks:
 			_referees.append(member)
-		if member.has_callback(&"_fixstep_event"):
-			if member.node is FixstepObject2D:
+		if &"_fixstep_event" in member.callbacks:
+			if member.get_node() is FixstepObject2D:
 				_own_hearers[member.key] = member
 			else:
 				_hearers.append(member)

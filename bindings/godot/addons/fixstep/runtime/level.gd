@@ -27,6 +27,8 @@ var members: Array[Member] = []
 var problems: Array[Array] = []
 
 var _key: int
+## Every copy of a spawned scene would have the same ones.
+var _takes_typed_keys := true
 var _by_node: Dictionary[int, Member] = {}
 
 
@@ -77,7 +79,8 @@ static func with_handles(joint: Dictionary, world_handle: int) -> Dictionary:
 
 ## Reads [param root] and all under it.
 func read_tree(root: Node) -> void:
-	_walk(root, _root_label(), placement_in(root if _key == 0 else null, root), true)
+	_takes_typed_keys = _key == 0
+	_walk(root, _root_label(), placement_in(root if _key == 0 else root.get_parent(), root), true)
 	_read_joints()
 	var keys: Dictionary[int, Member] = {}
 	for member in members:
@@ -143,8 +146,7 @@ func _read_object(member: Member, object: FixstepObject2D) -> void:
 	problems.append_array(shapes.problems)
 	if member.placement.is_skewed:
 		problems.append([object, Shapes.SKEWED])
-	# Every copy of a spawned scene would have the same typed key.
-	if object.key != 0 and (_key == 0 or object.is_inside_tree()):
+	if object.key != 0 and _takes_typed_keys:
 		member.key = object.key
 	member.shape_nodes = shapes.nodes
 	body.merge({

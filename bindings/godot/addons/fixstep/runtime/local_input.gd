@@ -14,6 +14,11 @@ func pending(actions: PackedStringArray) -> FixstepInput:
 	return _input
 
 
+## Whether the game has ever asked for this machine's input.
+func is_used() -> bool:
+	return _input != null
+
+
 ## Call it in each frame.
 func latch(world: FixstepWorld2D) -> void:
 	_tapped |= _actions(world, Input.is_action_just_pressed)

@@ -13,6 +13,10 @@ var bodies: Array[Dictionary] = []
 var shape_nodes: Array = []
 ## As a scene has it, so `a` and `b` are names.
 var joint: Dictionary
+## The keys of a crowd's bodies, as [method note_crowd] last saw them.
+var crowd: Array = []
+## Those of the world's methods that the node has.
+var callbacks: Array[StringName] = []
 var state_names: PackedStringArray
 ## Those properties' values when the node was new.
 var first_state: PackedByteArray
@@ -33,8 +37,10 @@ func get_node() -> Node:
 	return node if is_instance_valid(node) else null
 
 
-func has_callback(method: StringName) -> bool:
-	return has_node() and get_node().has_method(method)
+## Call it before the node may be freed.
+func note_crowd() -> void:
+	if get_node() is FixstepCrowd2D:
+		crowd = Array((node as FixstepCrowd2D).keys)
 
 
 ## A node that is not alive stays in the tree, hidden and still, as a rollback may need it. Returns whether it changed.

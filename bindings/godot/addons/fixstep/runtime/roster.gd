@@ -211,6 +211,7 @@ func _enlist(read: Level) -> Array[Member]:
 	for member in read.members:
 		var node := member.get_node()
 		by_node[node.get_instance_id()] = member
+		member.callbacks = Level.HOOKS.filter(node.has_method)
 		if node.has_method(&"_fixstep_state"):
 			member.state_names = PackedStringArray(node.call(&"_fixstep_state"))
 		if node.has_method(&"_built_in_state"):
@@ -250,12 +251,12 @@ func _group(key: int, scene: int, origin: FixPlacement) -> Group:
 		Errors.report(_world, "There is no spawnable scene number %d." % scene)
 		return null
 	var root := _world.spawnable_scenes[scene].instantiate()
+	root.name = "%s%d" % [root.name, key - FIRST_KEY]
+	_world.add_spawned(root)
 	var read := Level.new(key)
 	read.read_tree(root)
 	group = _make_group(key, scene, _enlist(read))
 	group.origin = origin
-	root.name = "%s%d" % [root.name, key - FIRST_KEY]
-	_world.add_spawned(root)
 	_place(group)
 	for member in group.members:
 		if member.has_node() and not member.state_names.is_empty():
@@ -336,10 +337,8 @@ func _kill(member: Member) -> void:
 	var joint := 0 if member.joint.is_empty() else FixstepNative.world_find_joint(handle, member.label)
 	if joint != 0:
 		FixstepNative.world_apply(handle, {"type": "remove_joint", "joint": joint})
-	var keys := member.bodies.map(func(definition: Dictionary) -> int: return definition["key"])
-	if member.get_node() is FixstepCrowd2D:
-		keys.append_array(member.get_node().get(&"keys"))
-	for key: int in keys:
+	member.note_crowd()
+	for key: int in member.bodies.map(func(definition: Dictionary) -> int: return definition["key"]) + member.crowd:
 		var body := FixstepNative.find_by_id(handle, key)
 		if body != 0:
 			FixstepNative.world_apply(handle, {"type": "remove_body", "body": body})

@@ -36,8 +36,10 @@ func note_joint(joint: FixstepJoint2D) -> void:
 
 
 ## The events of a step that was played outside a match.
-func collect_step(tick: int) -> void:
-	_take(FixstepNative.pack_world_events(_roster.handle, _listeners(), NAMES), tick, true)
+func collect_step() -> void:
+	var words := FixstepNative.pack_world_events(_roster.handle, _listeners(), NAMES)
+	if words:
+		_take(words, _world.get_tick(), true)
 
 
 ## The events of a request.
@@ -55,6 +57,8 @@ func cancel_up_to(tick: int) -> void:
 
 
 func emit_all() -> void:
+	if not (_waiting or _cancelled):
+		return
 	var cancelled := _cancelled
 	var waiting := _waiting
 	_cancelled = []

@@ -59,7 +59,10 @@ func flush() -> void:
 
 
 func _note(node: Node) -> void:
-	if node.get_instance_id() in _world.roster.by_node or (Level.takes_part(node) and _world.is_ancestor_of(node)):
+	var member := _world.roster.member_of(node)
+	if member:
+		member.note_crowd()
+	if member or (Level.takes_part(node) and _world.is_ancestor_of(node)):
 		_changed[node.get_instance_id()] = true
 		has_changes = true
 
