@@ -39,8 +39,9 @@ struct KeyNames {
     if (of_map) names.emplace_back("preset");
     for (const Layout* record : records) {
       for (const Layout::Member& field : record->members) {
-        // The map itself gives these.
-        if (!is_one_of(field.name, {"name", "position", "angle", "shape", "shapes", "geometry", "offset", "defaults"}))
+        // Names and geometry come from what is drawn.
+        if (!is_one_of(field.name,
+                       {"name", "position", "angle", "shape", "shapes", "volumes", "geometry", "offset", "defaults"}))
           names.push_back(field.name);
       }
     }
