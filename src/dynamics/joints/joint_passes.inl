@@ -256,9 +256,15 @@ FIXSTEP_LANE_INLINE Lane limit_impulse(const FreeRow& row, Lane opening, Lane ga
   return lesser(greater(minus(kept, impulse_for(row, excess)), constant(0)), strength);
 }
 
+/// The most speed that a motor may have toward a limit. It stops there of its own accord, since a strong one would force
+/// the limit's spring. From past the limit it comes half the way back, or else it would hold the joint there.
+template <Pass Kind>
+FIXSTEP_LANE_INLINE Lane motor_room(Lane gap) {
+  return greater(gap, Kind == Pass::Relax ? constant(0) : times<1>(gap, constant(1)));
+}
+
 template <Pass Kind>
 FIXSTEP_LANE_INLINE void drive(JointBatch& batch, uint32_t lane, FreeRow& row, Lane travel) {
-  const Lane zero = constant(0);
   Pair drives = load_pair(batch.spring_and_motor_impulses, lane);
   // The speed that a spring gives is real, so relaxing leaves it.
   if (Kind == Pass::Solve && (batch.rows & joint_row::spring) != 0) {
@@ -277,9 +283,8 @@ FIXSTEP_LANE_INLINE void drive(JointBatch& batch, uint32_t lane, FreeRow& row, L
     travel = plus(travel, narrowed<joint_lane::angle_bits>(dot_product(load_pair(batch.carried, lane), load_pair(batch.gap, lane))));
   const Pair gaps{plus(start_gaps.x, travel), minus(start_gaps.y, travel)};
   if ((batch.rows & joint_row::motor) != 0) {
-    // A motor stops at a limit of its own accord. If it drove on, a strong one would force the limit's spring.
     const Pair motor = load_pair(batch.motor_speed_and_strength, lane);
-    const Lane goal = lesser(greater(motor.x, negated(greater(gaps.x, zero))), greater(gaps.y, zero));
+    const Lane goal = lesser(greater(motor.x, negated(motor_room<Kind>(gaps.x))), motor_room<Kind>(gaps.y));
     const Lane next = within(plus(drives.y, impulse_for(row, minus(goal, row.speed))), motor.y);
     push(row, minus(next, drives.y));
     drives.y = next;

@@ -244,20 +244,21 @@ int64_t JointRows::gap_to_limit(int64_t sign) const {
   return sign * (gap - weighted(x, coupling_[2][0]) - weighted(y, coupling_[2][1]));
 }
 
-/// A motor stops at a limit of its own accord. If it drove on, a strong one would force the limit's spring.
-int64_t JointRows::motor_goal(const JointTiming& timing) const {
+/// A motor stops at a limit, and comes back from past it: see `motor_room` in joint_passes.inl.
+int64_t JointRows::motor_goal(const JointTiming& timing, bool relaxing) const {
   const uint8_t row = motor_row_;
-  const int64_t goal = as_length(row, motor_speed_);
+  int64_t goal = as_length(row, motor_speed_);
   if (row != limit_row_) return goal;
-  const auto speed_to_close = [&](int64_t sign) {
-    return closing_speed(std::max<int64_t>(gap_to_limit(sign), 0), timing);
+  const auto room = [&](int64_t sign) {
+    const int64_t gap = gap_to_limit(sign);
+    return gap >= 0 ? closing_speed(gap, timing) : relaxing ? 0 : -closing_speed(-gap / 2, timing);
   };
-  if (goal > 0) return has_upper_ ? std::min(goal, speed_to_close(-1)) : goal;
-  return has_lower_ && goal != 0 ? std::max(goal, -speed_to_close(1)) : goal;
+  if (has_lower_) goal = std::max(goal, -room(1));
+  return has_upper_ ? std::min(goal, room(-1)) : goal;
 }
 
-void JointRows::solve_motor(JointBody& a, JointBody& b, const JointTiming& timing) {
-  last_goal_ = motor_goal(timing);
+void JointRows::solve_motor(JointBody& a, JointBody& b, const JointTiming& timing, bool relaxing) {
+  last_goal_ = motor_goal(timing, relaxing);
   const int64_t before = impulse_[impulse_slot::motor];
   impulse_[impulse_slot::motor] =
       clamp_abs(before + weighted(last_goal_ - speed(motor_row_, a, b), mass_[motor_row_]), most_impulse_);
@@ -288,14 +289,14 @@ void JointRows::warm_start(JointBody& a, JointBody& b) const { apply(totals(), a
 void JointRows::solve(JointBody& a, JointBody& b, const JointTiming& timing) {
   solve_locks(a, b, soft_locks_ ? spring_ : timing.stiff, lock_errors(timing));
   if (spring_row_ != no_row) solve_spring(a, b);
-  if (motor_row_ != no_row) solve_motor(a, b, timing);
+  if (motor_row_ != no_row) solve_motor(a, b, timing, false);
   if (limit_row_ != no_row) solve_limits(a, b, timing, timing.stiff);
 }
 
 void JointRows::relax(JointBody& a, JointBody& b, const JointTiming& timing) {
   // The speed that a spring or a target gives is real, and stays.
   if (!locks_pull_) solve_locks(a, b, rigid, {});
-  if (motor_row_ != no_row) solve_motor(a, b, timing);
+  if (motor_row_ != no_row) solve_motor(a, b, timing, true);
   if (limit_row_ != no_row) solve_limits(a, b, timing, rigid);
   const Impulses sum = totals();
   for (uint8_t row = 0; row < count_; ++row) reaction_.linear += along(rows_[row].direction, sum[row]);

@@ -94,7 +94,7 @@ class JointRows {
   [[nodiscard]] int64_t speed(uint8_t row, const JointBody& a, const JointBody& b) const;
   [[nodiscard]] int64_t error(uint8_t row) const;
   [[nodiscard]] int64_t gap_to_limit(int64_t sign) const;
-  [[nodiscard]] int64_t motor_goal(const JointTiming& timing) const;
+  [[nodiscard]] int64_t motor_goal(const JointTiming& timing, bool relaxing) const;
   [[nodiscard]] Impulses totals() const;
   [[nodiscard]] Impulses lock_errors(const JointTiming& timing) const;
   [[nodiscard]] Impulses within_strength(Impulses needed) const;
@@ -104,7 +104,7 @@ class JointRows {
   void push_free_row(uint8_t row, int64_t impulse, JointBody& a, JointBody& b) const;
   void solve_locks(JointBody& a, JointBody& b, const JointSoftness& softness, const Impulses& errors);
   void solve_spring(JointBody& a, JointBody& b);
-  void solve_motor(JointBody& a, JointBody& b, const JointTiming& timing);
+  void solve_motor(JointBody& a, JointBody& b, const JointTiming& timing, bool relaxing);
   void solve_limits(JointBody& a, JointBody& b, const JointTiming& timing, const JointSoftness& softness);
 
   std::array<Row, 3> rows_;

@@ -178,6 +178,26 @@ TEST(Revolute, LimitsCountWholeTurnsAndStopTheStrongestMotor) {
   EXPECT_NEAR(angle_of(world, winch), -7 + tau, 1e-4);
 }
 
+// The longer lever takes the 64-bit rows.
+TEST_P(JointsInUnits, AStrongMotorHoldsAFlipperAtItsLimitAndNotPastIt) {
+  for (const double lever : {0.5, 4.0}) {
+    const BodyId flipper = world.add(
+        {.position = at(lever * size, 0), .shape = Capsule{fx(size), fx(size / 8)}, .mass = fx(mass), .mask = 0});
+    const JointId hinge = world.add_joint({.type = JointType::Revolute,
+                                           .a = post,
+                                           .b = flipper,
+                                           .anchor_b = at(-lever * size, 0),
+                                           .lower = 0,
+                                           .upper = fx(0.9),
+                                           .motor_speed = 20,
+                                           .max_motor_force = fx(std::min(500 * weight * size, 2e9))});
+    run(world, 120);
+    EXPECT_NEAR(angle_of(world, flipper), 0.9, 2e-4) << lever;
+    const double moment = weight * lever * size * std::cos(0.9);
+    EXPECT_NEAR(world.reaction(hinge).torque.to_double() / moment, 1, 0.03) << lever;
+  }
+}
+
 TEST(Revolute, AMotorBetweenFreeBodiesKeepsTheirAngularMomentum) {
   World world{space()};
   const BodyId light = add_disc(world, {}, 1, 1);
