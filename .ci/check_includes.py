@@ -31,7 +31,7 @@ CORE = """
     src/dynamics/particles
     src/dynamics
     src/world src/world/{commands,queries}
-    src/world/{character,tables}
+    src/world/{character,character3d,tables}
     src/drivers
     src/tiles
 """

@@ -2,6 +2,7 @@
 
 // All of fixstep::core. Files and lockstep, which are libraries of their own, have their own headers.
 #include "fixstep/character.hpp"
+#include "fixstep/character3d.hpp"
 #include "fixstep/checkpoint.hpp"
 #include "fixstep/contacts.hpp"
 #include "fixstep/debug_draw.hpp"
