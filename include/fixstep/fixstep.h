@@ -364,7 +364,8 @@ fxs_status fxs_merge_tiles(const fxs_tile_grid* grid, fxs_merged_tiles* out);
 
 /* ---- Characters ---- */
 
-enum { FXS_CHARACTER_MAX_SLOPE = 1 << 0 };
+/* Only an fxs_character3 has a `gravity`. */
+enum { FXS_CHARACTER_MAX_SLOPE = 1 << 0, FXS_CHARACTER_GRAVITY = 1 << 1 };
 
 /* A side-view character on a FXS_SLIDE body. It is game state: copy it to roll it back. It can grow, so to send or
  * hash it, write out its fields and not its bytes. */
@@ -383,6 +384,26 @@ typedef struct fxs_character {
 fxs_status fxs_world_drive_character(fxs_world world, fxs_character* character, const fxs_character_input* input);
 /* Brings `ground` and `ground_normal` up to date, as after a step. */
 fxs_status fxs_world_find_ground(fxs_world world, fxs_character* character);
+
+/* A character that walks on volumes, in the shape of its body's first one. It is game state, as an fxs_character is. */
+typedef struct fxs_character3 {
+  uint32_t size;
+  uint8_t reserved[4];
+  uint64_t fields;
+  fxs_body body;
+  fxs_fixed max_slope;
+  fxs_fixed step_height;
+  fxs_fixed gravity;
+  fxs_vec3 velocity; /* In the air, apart from walking. The two calls below write this and all that follow. */
+  fxs_body ground;
+  fxs_vec3 ground_normal;
+  fxs_body crushed_by; /* What it overlaps and has no room to get out of. */
+} fxs_character3;
+
+/* Sets the body's velocities for the coming step. Call it once before each. */
+fxs_status fxs_world_drive_character_3d(fxs_world world, fxs_character3* character, const fxs_character_input3* input);
+/* Brings the character up to date, as after a step. */
+fxs_status fxs_world_find_ground_3d(fxs_world world, fxs_character3* character);
 
 /* ---- Checkpoints and snapshots ---- */
 

@@ -9,11 +9,13 @@ from spelling import snake
 
 # What a caller passes in, and results that hold lists or definitions. The types that these refer to come with them.
 INPUTS = ["Command", "CharacterInput", "Shot", "SettleOptions", "TableDef", "Table", "TileGrid", "MergedTiles"]
+INPUTS += ["CharacterInput3D"]
 # What the library only writes. These have no `size` and no `fields`.
 RESULTS = ["ShapeRef", "BodyState", "Event", "BodyContact", "Hit", "Neighbor", "Particle", "StepProfile"]
 RESULTS += ["Hit3D", "GroundHit"]
 # The headers that declare all of these.
 CPP_HEADERS = ["character", "commands", "contacts", "events", "profile", "queries3d", "shots", "tables", "tiles"]
+CPP_HEADERS += ["character3d"]
 # Other results hold these in place, so they can never gain a field.
 FIXED_SIZE = ["ShapeRef"]
 # Handles of which 0 is a valid one.
@@ -30,7 +32,13 @@ ALSO_REQUIRED = {
     "ParticleVector": ["particle", "value"],
 }
 
-STRUCT_NAMES = {"WorldSettings": "settings", "BodyContact": "contact", "Particle": "particle_state", "Hit3D": "hit3"}
+STRUCT_NAMES = {
+    "WorldSettings": "settings",
+    "BodyContact": "contact",
+    "Particle": "particle_state",
+    "Hit3D": "hit3",
+    "CharacterInput3D": "character_input3",
+}
 BIT_PREFIXES = {"WorldSettings": "FXS_WORLD_"}
 CHOICE_PREFIXES = {
     "BodyType": "FXS_",

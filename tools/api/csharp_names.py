@@ -18,6 +18,7 @@ TYPE_NAMES = {
     "Particle": "ParticleState",
     "Mesh": "FixedMesh",
     "Hit3D": "Hit3",
+    "CharacterInput3D": "CharacterInput3",
 }
 PLAIN_TYPES = {
     "bool": "bool",

@@ -34,6 +34,7 @@ PUBLIC_TWINS = {
     "fxs_nearest_search": "NearestSearch",
     "fxs_path_point": "PathPoint",
     "fxs_character": "Character",
+    "fxs_character3": "Character3",
     "fxs_scene_info": "SceneInfo",
     "fxs_figure": "Figure",
     "fxs_link_stats": "LinkStats",

@@ -794,4 +794,13 @@ namespace Fixstep
         /// </summary>
         public BodyDef[] Bodies;
     }
+
+    /// <summary>What the player asks of a 3D character in one tick.</summary>
+    public struct CharacterInput3
+    {
+        /// <summary>The velocity in the plane.</summary>
+        public Vec2 Walk;
+        /// <summary>If above 0 and on the ground, the upward speed of a jump.</summary>
+        public Fixed Jump;
+    }
 }

@@ -986,5 +986,21 @@ namespace Fixstep
             value.Bodies = ReadStructs(c.Bodies, c.BodyCount, (NativeBodyDef item) => item.ToValue());
             return value;
         }
+
+        internal static NativeCharacterInput3 ToNative(this in CharacterInput3 value, Arena arena)
+        {
+            var c = new NativeCharacterInput3 { Size = (uint)sizeof(NativeCharacterInput3) };
+            c.Walk = value.Walk;
+            c.Jump = value.Jump;
+            return c;
+        }
+
+        internal static CharacterInput3 ToValue(this in NativeCharacterInput3 c)
+        {
+            var value = new CharacterInput3();
+            value.Walk = c.Walk;
+            value.Jump = c.Jump;
+            return value;
+        }
     }
 }

@@ -32,5 +32,6 @@ namespace Fixstep
     internal static class CharacterBits
     {
         public const ulong MaxSlope = 1 << 0;
+        public const ulong Gravity = 1 << 1;
     }
 }

@@ -248,6 +248,11 @@ namespace Fixstep
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern Status fxs_world_find_ground(ulong world, Character* character);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_world_drive_character_3d(ulong world, Character3* character,
+            NativeCharacterInput3* input);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_world_find_ground_3d(ulong world, Character3* character);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern Status fxs_checkpoint_create(ulong* result);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern Status fxs_checkpoint_save(ulong checkpoint, ulong world, void* gameBytes, nuint size);

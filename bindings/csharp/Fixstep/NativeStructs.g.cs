@@ -519,6 +519,14 @@ namespace Fixstep
         public ulong Bodies;
     }
 
+    internal unsafe struct NativeCharacterInput3
+    {
+        public uint Size;
+        public fixed byte Reserved[4];
+        public Vec2 Walk;
+        public Fixed Jump;
+    }
+
     internal unsafe struct NativeQueryFilter
     {
         public uint Size;

@@ -111,6 +111,50 @@ namespace Fixstep
         public readonly bool Grounded => !Ground.IsNull;
     }
 
+    /// <summary>A character that walks on volumes. It is game state: copy it to roll it back.</summary>
+    /// <remarks>Its bytes are not promised, so to send or hash it, write out its fields.</remarks>
+    public struct Character3
+    {
+        private readonly uint size;
+        private readonly uint reserved;
+        private ulong fields;
+        public readonly BodyId Body;
+        private readonly Fixed maxSlope;
+        public Fixed StepHeight;
+        private Fixed gravity;
+        /// <summary>In the air, apart from walking. To throw the character, set this and clear Ground.</summary>
+        public Vec3 Velocity;
+        /// <summary>What it stands on.</summary>
+        public BodyId Ground;
+        public readonly Vec3 GroundNormal;
+        /// <summary>What it overlaps and has no room to get out of.</summary>
+        public readonly BodyId CrushedBy;
+
+        public unsafe Character3(BodyId body, Fixed stepHeight = default, Fixed? maxSlope = null, Fixed? gravity = null)
+            : this()
+        {
+            size = (uint)sizeof(Character3);
+            fields = maxSlope.HasValue ? CharacterBits.MaxSlope : 0;
+            Body = body;
+            this.maxSlope = maxSlope.GetValueOrDefault();
+            StepHeight = stepHeight;
+            Gravity = gravity;
+        }
+
+        /// <summary>Its downward acceleration in the air. Null stands for 9.81.</summary>
+        public Fixed? Gravity
+        {
+            readonly get => (fields & CharacterBits.Gravity) != 0 ? gravity : null;
+            set
+            {
+                fields = value.HasValue ? fields | CharacterBits.Gravity : fields & ~CharacterBits.Gravity;
+                gravity = value.GetValueOrDefault();
+            }
+        }
+
+        public readonly bool Grounded => !Ground.IsNull;
+    }
+
     [StructLayout(LayoutKind.Sequential, Size = 16)]
     public readonly struct SceneInfo
     {

@@ -92,6 +92,20 @@ namespace Fixstep
             fixed (Character* found = &character) Check(Native.fxs_world_find_ground(Handle, found));
         }
 
+        /// <summary>Sets a 3D character's velocities for the coming step. Call it once before each.</summary>
+        public void DriveCharacter3(ref Character3 character, in CharacterInput3 input)
+        {
+            using var arena = Arena.Open();
+            NativeCharacterInput3 native = input.ToNative(arena);
+            fixed (Character3* driven = &character) Check(Native.fxs_world_drive_character_3d(Handle, driven, &native));
+        }
+
+        /// <summary>Brings Ground, GroundNormal and CrushedBy up to date, as after a step.</summary>
+        public void FindGround3(ref Character3 character)
+        {
+            fixed (Character3* found = &character) Check(Native.fxs_world_find_ground_3d(Handle, found));
+        }
+
         private void Apply(CommandType type, NativeCommand command)
         {
             command.Size = (uint)sizeof(NativeCommand);

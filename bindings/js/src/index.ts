@@ -35,6 +35,7 @@ export type {
   Bounds,
   Bytes,
   Character,
+  Character3D,
   Difference,
   Fixed,
   NearestSearch,

@@ -181,6 +181,22 @@ export interface Character {
   groundNormal?: Vec2;
 }
 
+/** A character that walks on volumes, in the shape of its body's first one. It is game state: copy it to roll it back. */
+export interface Character3D extends Omit<Character, "ground" | "groundNormal"> {
+  /** Its downward acceleration in the air. Left out: 9.81. */
+  gravity?: Scalar;
+  /**
+   * In the air, apart from walking. To throw the character, set this and clear `ground`. `driveCharacter3d` and
+   * `findGround3d` write this and the rest.
+   */
+  velocity?: Vec3;
+  /** What it stands on. */
+  ground?: Body | undefined;
+  groundNormal?: Vec3;
+  /** What it overlaps and has no room to get out of. */
+  crushedBy?: Body | undefined;
+}
+
 /** The first hashed value in which two worlds differ. A text is empty if they lack that detail. */
 export interface Difference {
   tick: number;

@@ -1,32 +1,17 @@
 import { readDifference } from "./answers.js";
+import { updateCharacter, updateCharacter3D } from "./characters.js";
 import { type Drawing, type DrawOptions, drawWorld } from "./drawing.js";
 import { ask, c, check, heap, reserve, scoped } from "./engine.js";
 import { FixstepError, refuse } from "./error.js";
-import { constants, layouts } from "./generated/abi.js";
+import { layouts } from "./generated/abi.js";
 import * as forms from "./generated/forms.js";
 import { readStepProfile } from "./generated/results.js";
 import { handleOf, Owner } from "./owner.js";
 import { WorldReader } from "./reader.js";
-import { bitOf, type Form, putRecord, putRecords } from "./records.js";
+import { putRecord, putRecords } from "./records.js";
 import { openSearch, playTurn, scoreShots } from "./turns.js";
 import type * as t from "./types.js";
 import * as v from "./values.js";
-
-const characterForm: Form = {
-  name: "character",
-  size: layouts.character.sizeof,
-  fields: {
-    body: { kind: "handle", at: layouts.character.body },
-    maxSlope: {
-      kind: "fixed",
-      at: layouts.character.maxSlope,
-      bit: bitOf(layouts.character, constants.CHARACTER_MAX_SLOPE),
-    },
-    stepHeight: { kind: "fixed", at: layouts.character.stepHeight },
-    ground: { kind: "handle", at: layouts.character.ground },
-    groundNormal: { kind: "vec2", at: layouts.character.groundNormal },
-  },
-};
 
 class ExactReader extends WorldReader<t.Fixed> {
   readonly #owner: Owner;
@@ -263,6 +248,18 @@ export class World extends WorldReader<number> implements Disposable {
     updateCharacter(character, (at) => c.fxs_world_find_ground(this.handle, at));
   }
 
+  /** Sets the velocities of a 3D character's body for the coming step. Call it once before each step. */
+  driveCharacter3d(character: t.Character3D, input: t.CharacterInput3D): void {
+    updateCharacter3D(character, (at) =>
+      c.fxs_world_drive_character_3d(this.handle, at, putRecord(forms.characterInput3Form, input)),
+    );
+  }
+
+  /** Brings a 3D character's `ground`, `groundNormal` and `crushedBy` up to date, as after a step. */
+  findGround3d(character: t.Character3D): void {
+    updateCharacter3D(character, (at) => c.fxs_world_find_ground_3d(this.handle, at));
+  }
+
   get bodyCount(): number {
     return ask(4, (out) => c.fxs_world_bodies(this.handle, 0, 0, out), v.getU32);
   }
@@ -377,15 +374,6 @@ export class World extends WorldReader<number> implements Disposable {
     const compare = (out: number) => c.fxs_world_first_difference(this.handle, handleOf(other, "world"), out, size);
     return ask(size, compare, readDifference);
   }
-}
-
-function updateCharacter(character: t.Character, call: (at: number) => number): void {
-  scoped(() => {
-    const at = putRecord(characterForm, character);
-    check(call(at));
-    character.ground = v.getOptional<t.Body>(at + layouts.character.ground);
-    character.groundNormal = v.getVec2(at + layouts.character.groundNormal, v.getNumber);
-  });
 }
 
 function copyTransforms(world: bigint, bodies: number, count: number, out: unknown): void {

@@ -1224,6 +1224,16 @@ typedef struct fxs_merged_tiles {
   FXS_POINTER(const fxs_body_def*, bodies);
 } fxs_merged_tiles;
 
+/* What the player asks of a 3D character in one tick. */
+typedef struct fxs_character_input3 {
+  uint32_t size;
+  uint8_t reserved[4];
+  /* The velocity in the plane. */
+  fxs_vec2 walk;
+  /* If above 0 and on the ground, the upward speed of a jump. */
+  fxs_fixed jump;
+} fxs_character_input3;
+
 /* ---- Results ---- */
 
 /* One shape of one body. In an event, the body may have been removed since. */

@@ -4,6 +4,7 @@
 #include "capi/loans.hpp"
 #include "capi/values.hpp"
 #include "fixstep/character.hpp"
+#include "fixstep/character3d.hpp"
 #include "fixstep/commands.hpp"
 #include "fixstep/contacts.hpp"
 #include "fixstep/events.hpp"
@@ -58,6 +59,7 @@ void from_c(const fxs_tile_def* input, TileDef& cpp);
 void from_c(const fxs_tile_run* input, TileRun& cpp);
 void from_c(const fxs_tile_grid* input, TileGrid& cpp);
 void from_c(const fxs_merged_tiles* input, MergedTiles& cpp);
+void from_c(const fxs_character_input3* input, CharacterInput3D& cpp);
 
 // These point into `loans`. They set no bit for a member that lies past the caller's `size`.
 fxs_surface_material to_c(const SurfaceMaterial& cpp, Loans& loans, uint32_t size = sizeof(fxs_surface_material));
@@ -92,6 +94,7 @@ fxs_tile_def to_c(const TileDef& cpp, Loans& loans, uint32_t size = sizeof(fxs_t
 fxs_tile_run to_c(const TileRun& cpp, Loans& loans, uint32_t size = sizeof(fxs_tile_run));
 fxs_tile_grid to_c(const TileGrid& cpp, Loans& loans, uint32_t size = sizeof(fxs_tile_grid));
 fxs_merged_tiles to_c(const MergedTiles& cpp, Loans& loans, uint32_t size = sizeof(fxs_merged_tiles));
+fxs_character_input3 to_c(const CharacterInput3D& cpp, Loans& loans, uint32_t size = sizeof(fxs_character_input3));
 
 fxs_shape_ref to_c(const ShapeRef& cpp);
 fxs_body_state to_c(const BodyState& cpp);

@@ -789,4 +789,11 @@ void from_c(const fxs_merged_tiles* input, MergedTiles& cpp) {
   cpp.bodies = read_list<BodyDef>("bodies", c.bodies, c.body_count, 1000000);
 }
 
+void from_c(const fxs_character_input3* input, CharacterInput3D& cpp) {
+  const fxs_character_input3 c = read_input(input, "");
+  cpp.walk = from_c(c.walk);
+  cpp.jump = from_c(c.jump);
+  require_zeros("reserved", c.reserved);
+}
+
 }  // namespace fixstep::detail::capi

@@ -692,6 +692,13 @@ fxs_merged_tiles to_c(const MergedTiles& cpp, Loans& loans, uint32_t size) {
   return c;
 }
 
+fxs_character_input3 to_c(const CharacterInput3D& cpp, Loans& /*loans*/, uint32_t size) {
+  fxs_character_input3 c{.size = size};
+  c.walk = to_c(cpp.walk);
+  c.jump = to_c(cpp.jump);
+  return c;
+}
+
 fxs_shape_ref to_c(const ShapeRef& cpp) {
   fxs_shape_ref c{};
   c.body = to_c(cpp.body);

@@ -3,6 +3,7 @@
 #include <tuple>
 
 #include "fixstep/character.hpp"
+#include "fixstep/character3d.hpp"
 #include "fixstep/contacts.hpp"
 #include "fixstep/profile.hpp"
 #include "fixstep/queries3d.hpp"
@@ -24,6 +25,7 @@ FIXSTEP_RECORD(BodyContact, "body_contact", FIXSTEP_FIELD(shape), FIXSTEP_FIELD(
 FIXSTEP_RECORD(Character, "character", FIXSTEP_FIELD(body), FIXSTEP_FIELD(max_slope), FIXSTEP_FIELD(step_height),
                FIXSTEP_FIELD(ground), FIXSTEP_FIELD(ground_normal));
 FIXSTEP_RECORD(CharacterInput, "character_input", FIXSTEP_FIELD(walk), FIXSTEP_FIELD(jump), FIXSTEP_FIELD(drop));
+FIXSTEP_RECORD(CharacterInput3D, "character_input_3d", FIXSTEP_FIELD(walk), FIXSTEP_FIELD(jump));
 FIXSTEP_RECORD(StepProfile, "step_profile", FIXSTEP_FIELD(total_ns), FIXSTEP_FIELD(commands_ns),
                FIXSTEP_FIELD(integrate_velocities_ns), FIXSTEP_FIELD(find_pairs_ns), FIXSTEP_FIELD(movers_ns),
                FIXSTEP_FIELD(collide_ns), FIXSTEP_FIELD(solver_ns), FIXSTEP_FIELD(crowd_ns),
@@ -33,7 +35,8 @@ FIXSTEP_RECORD(StepProfile, "step_profile", FIXSTEP_FIELD(total_ns), FIXSTEP_FIE
                FIXSTEP_FIELD(islands), FIXSTEP_FIELD(impacts), FIXSTEP_FIELD(out_of_budget));
 
 /// The description of the API (schemas/api.json) holds these types and every type that they refer to.
-using PublicTypes = std::tuple<Command, Particle, BodyRef, BodyState, JointReaction, Event, Ray, Hit, Neighbor,
-                               ShapePair, BodyContact, Character, CharacterInput, StepProfile, Hit3D, GroundHit>;
+using PublicTypes =
+    std::tuple<Command, Particle, BodyRef, BodyState, JointReaction, Event, Ray, Hit, Neighbor, ShapePair, BodyContact,
+               Character, CharacterInput, StepProfile, Hit3D, GroundHit, CharacterInput3D>;
 
 }  // namespace fixstep::detail

@@ -65,7 +65,8 @@ class Walker {
     constexpr int32_t most_legs = 64;
     const Fixed distance = length(input.walk + character_.velocity.xy()) / rate_;
     const Fixed leg = around_.size() / 2;
-    const int32_t legs = distance >= leg * most_legs ? most_legs : static_cast<int32_t>((distance / leg).raw() >> 32) + 1;
+    const int32_t legs =
+        distance >= leg * most_legs ? most_legs : static_cast<int32_t>((distance / leg).raw() >> 32) + 1;
     for (int32_t done = 0; done < legs; ++done) {
       if (ground_) {
         arrive(stride(around_, *ground_, input.walk / (rate_ * legs)));

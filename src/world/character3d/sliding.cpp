@@ -103,7 +103,8 @@ Plunge plunge(const Surroundings& around, const Vec3& from, Fixed rise, const Fo
     last = *touch;
     const Vec3 rest = rest_at(around, last, back);
     if (stops(last.normal)) return stop_at(around, from, last, rest);
-    if (const std::optional<Vec3> floor = footing ? footing({rest, last.point, last.normal, last.body}) : std::nullopt) {
+    if (const std::optional<Vec3> floor =
+            footing ? footing({rest, last.point, last.normal, last.body}) : std::nullopt) {
       last.normal = *floor;
       return stop_at(around, from, last, rest);
     }

@@ -3,7 +3,8 @@
 #include "world/character3d/surroundings.hpp"
 
 // The two moves that all others are made of. Each is a straight line. What a cast hits becomes a plane that the goal
-// must stay a skin's width behind, and the cast is made again from the start. So a corner gives the same goal each tick.
+// must stay a skin's width behind, and the cast is made again from the start. So a corner gives the same goal each
+// tick.
 namespace fixstep::detail::character3d {
 
 struct Glide {
@@ -20,7 +21,8 @@ struct Plunge {
   std::optional<Touch> stop;  ///< The floor or ceiling that ended it, at `end`.
 };
 
-/// Is given a touch that is too steep to stand on. If it is to stop the character all the same, gives the floor's normal.
+/// Is given a touch that is too steep to stand on. If it is to stop the character all the same, gives the floor's
+/// normal.
 using Footing = std::function<std::optional<Vec3>(const Touch&)>;
 
 /// Goes up or down, and slides along what is steep. Steep faces stop it too if the groove between them is not steep.

@@ -168,8 +168,7 @@ std::optional<GroundHit> Surroundings::surface_under(const Vec3& point, Fixed de
     surface = GroundHit{hit->volume, point.z - depth, shift.turn(hit->normal)};
   };
   look({}, present());
-  for (const Foreseen& other : foreseen_)
-    look(other.shift, only(other.body));
+  for (const Foreseen& other : foreseen_) look(other.shift, only(other.body));
   return surface;
 }
 

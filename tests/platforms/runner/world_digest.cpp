@@ -2,6 +2,7 @@
 #include <sstream>
 
 #include "fixstep/character.hpp"
+#include "fixstep/character3d.hpp"
 #include "fixstep/contacts.hpp"
 #include "fixstep/import.hpp"
 #include "fixstep/queries.hpp"
@@ -128,6 +129,38 @@ std::string character_digest() {
   return digest.text();
 }
 
+/// A character of each shape roams and jumps on rough land, among the others and a turning platform.
+std::string character_3d_digest() {
+  Random random{5};
+  World world;
+  std::vector<Fixed> heights(size_t{12} * 12);
+  for (Fixed& height : heights) height = 2 * random.next_fixed();
+  world.add(
+      {.type = BodyType::Static, .position = {-11, -11}, .volumes = std::vector{Volume{Heightmap{2, 12, heights}}}});
+  world.add({.angular_velocity = 1, .elevation = 1, .volumes = std::vector{Volume{Box3D{{6, 3, 1}}}}});
+  const Fixed half = Fixed::ratio(1, 2);
+  std::vector<Character3D> crew;
+  for (const Geometry3D& shape :
+       std::array<Geometry3D, 4>{Capsule3D{2, half}, Cylinder{2, half}, Box3D{{1, 1, 2}}, Sphere{half}}) {
+    const BodyId body =
+        world.add({.position = random.next_unit_vector() * 2, .elevation = 2, .volumes = std::vector{Volume{shape}}});
+    crew.push_back({.body = body, .step_height = half});
+  }
+  Digest digest;
+  Vec2 walk;
+  for (int tick = 0; tick < 200; ++tick) {
+    if (tick % 25 == 0) walk = random.next_unit_vector() * 5;
+    for (Character3D& character : crew) {
+      drive_character_3d(world, character, {walk, tick % 90 == 80 ? 4 : 0});
+      walk = perp(walk);
+      digest.add(character.ground_normal.xy());
+    }
+    world.step();
+    digest.add_bits(world.hash());
+  }
+  return digest.text();
+}
+
 }  // namespace
 
 void digest_queries() {
@@ -146,6 +179,7 @@ void digest_queries() {
   say("geometry", geometry.text());
   say("spatial index", keys.text());
   say("character", character_digest());
+  say("3D character", character_3d_digest());
 }
 
 void digest_scenes(Paths scenes) {

@@ -10,6 +10,29 @@ namespace {
 using Commands3D = Rig;
 INSTANTIATE_TEST_SUITE_P(Capsule, Commands3D, testing::Values(Conditions{Build::Capsule, 60, 1, 0}), name_of);
 
+TEST(Character3D, WalksUpARampWithDefaultSettings) {
+  using namespace literals;
+  World world;
+  const Heightmap ramp{10, 2, {0, 5, 0, 5}};
+  world.add({.type = BodyType::Static, .position = {-2, -5}, .elevation = -1, .volumes = std::vector{Volume{ramp}}});
+  const Vec2 stick{1, 0};
+  const bool pressed = false;
+
+  const Volume shape{.geometry = Capsule3D{1.8_fx, 0.4_fx}, .offset = {0, 0, 0.9_fx}};  // Its origin is at its feet.
+  const BodyId body = world.add({.type = BodyType::Kinematic, .volumes = std::vector{shape}});
+  Character3D hero{.body = body, .step_height = 0.3_fx};
+
+  for (int tick = 0; tick < 60; ++tick) {
+    drive_character_3d(world, hero, {.walk = stick * 4, .jump = pressed ? 5 : 0});
+    world.step();
+    find_ground_3d(world, hero);  // Only if you want hero.grounded() before the next tick.
+  }
+
+  EXPECT_TRUE(hero.grounded());
+  EXPECT_NEAR(world.state(body).position.x.to_double(), 4, 0.03);
+  EXPECT_NEAR(world.state(body).elevation.to_double(), 2 + 0.4 * (std::sqrt(1.25) - 1), 0.02);
+}
+
 TEST_P(Commands3D, RollsBackAndReplaysWithoutItsController) {
   terrain([](double x, double) { return std::max(0.0, 0.5 * x); });
   spawn({-2, 0, 0});
@@ -36,8 +59,8 @@ TEST_P(Commands3D, MovesByVelocitiesAloneAndSendsNothingAtRest) {
     void on_command(const World& /*world*/, const Command& command, std::optional<uint64_t> /*due*/) override {
       ++commands;
       if (const auto* set = std::get_if<SetBody>(&command)) {
-        EXPECT_EQ(set->value, (BodyDef{.velocity = set->value.velocity,
-                                       .vertical_velocity = set->value.vertical_velocity}));
+        EXPECT_EQ(set->value,
+                  (BodyDef{.velocity = set->value.velocity, .vertical_velocity = set->value.vertical_velocity}));
       } else {
         EXPECT_TRUE(std::holds_alternative<SetVelocity>(command));
       }

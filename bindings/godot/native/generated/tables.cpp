@@ -655,6 +655,18 @@ const Member members_of_character_input[]{
     {"jump", &int64_, 16, Form::InPlace, 0},
 };
 const Type character_input{Kind::Sized, sizeof(fxs_character_input), members_of_character_input};
+const Member members_of_character3[]{
+    {"body", &int64_, 16, Form::InPlace, 0},        {"max_slope", &int64_, 24, Form::InPlace, 0},
+    {"step_height", &int64_, 32, Form::InPlace, 0}, {"gravity", &int64_, 40, Form::InPlace, 0},
+    {"velocity", &vec3, 48, Form::InPlace, 0},      {"ground", &int64_, 72, Form::InPlace, 0},
+    {"ground_normal", &vec3, 80, Form::InPlace, 0}, {"crushed_by", &int64_, 104, Form::InPlace, 0},
+};
+const Type character3{Kind::Sized, sizeof(fxs_character3), members_of_character3};
+const Member members_of_character_input3[]{
+    {"walk", &vec2, 8, Form::InPlace, 0},
+    {"jump", &int64_, 24, Form::InPlace, 0},
+};
+const Type character_input3{Kind::Sized, sizeof(fxs_character_input3), members_of_character_input3};
 const Member members_of_recorder_options[]{
     {"keyframe_interval", &uint32_, 4, Form::InPlace, 0},
     {"hold_until_confirmed", &bool_, 8, Form::InPlace, 0},
@@ -1403,6 +1415,15 @@ const Parameter of_world_drive_character[]{
 const Parameter of_world_find_ground[]{
     {"world", Role::Value, &types::int64_, 0},
     {"character", Role::InOut, &types::character, 0},
+};
+const Parameter of_world_drive_character_3d[]{
+    {"world", Role::Value, &types::int64_, 0},
+    {"character", Role::InOut, &types::character3, 0},
+    {"input", Role::Pointer, &types::character_input3, 0},
+};
+const Parameter of_world_find_ground_3d[]{
+    {"world", Role::Value, &types::int64_, 0},
+    {"character", Role::InOut, &types::character3, 0},
 };
 const Parameter of_checkpoint_create[]{
     {"out", Role::Out, &types::int64_, 0},
@@ -2238,6 +2259,8 @@ const Function all_functions[]{
     {"merge_tiles", call_with_words<fxs_merge_tiles>, nullptr, of_merge_tiles},
     {"world_drive_character", call_with_words<fxs_world_drive_character>, nullptr, of_world_drive_character},
     {"world_find_ground", call_with_words<fxs_world_find_ground>, nullptr, of_world_find_ground},
+    {"world_drive_character_3d", call_with_words<fxs_world_drive_character_3d>, nullptr, of_world_drive_character_3d},
+    {"world_find_ground_3d", call_with_words<fxs_world_find_ground_3d>, nullptr, of_world_find_ground_3d},
     {"checkpoint_create", call_with_words<fxs_checkpoint_create>, nullptr, of_checkpoint_create},
     {"checkpoint_save", call_with_words<fxs_checkpoint_save>, nullptr, of_checkpoint_save},
     {"checkpoint_restore", call_with_words<fxs_checkpoint_restore>, nullptr, of_checkpoint_restore},
@@ -2629,6 +2652,7 @@ const Constant all_constants[]{
     {"TABLE_PRESET_SNOOKER", FXS_TABLE_PRESET_SNOOKER},
     {"TABLE_PRESET_CARROM", FXS_TABLE_PRESET_CARROM},
     {"CHARACTER_MAX_SLOPE", FXS_CHARACTER_MAX_SLOPE},
+    {"CHARACTER_GRAVITY", FXS_CHARACTER_GRAVITY},
     {"REPLAY_OK", FXS_REPLAY_OK},
     {"REPLAY_DESYNC", FXS_REPLAY_DESYNC},
     {"REPLAY_INCOMPLETE", FXS_REPLAY_INCOMPLETE},

@@ -3,6 +3,7 @@ export const constants = {
   QUERY_MASK: 1,
   QUERY_SENSORS: 2,
   CHARACTER_MAX_SLOPE: 1,
+  CHARACTER_GRAVITY: 2,
   DRAW_SHAPES: 1,
   DRAW_DISABLED: 2,
   DRAW_JOINTS: 4,
@@ -442,6 +443,7 @@ export const layouts = {
   tileRun: { sizeof: 32, size: 0, x: 4, fields: 8, y: 16, tile: 20, count: 24 },
   tileGrid: { sizeof: 48, size: 0, tileCount: 4, cellSize: 8, tiles: 24, runs: 32, runCount: 40 },
   mergedTiles: { sizeof: 16, size: 0, bodyCount: 4, bodies: 8 },
+  characterInput3: { sizeof: 32, size: 0, walk: 8, jump: 24 },
   shapeRef: { sizeof: 24, body: 0, key: 8, shape: 16, tag: 20 },
   bodyState: {
     sizeof: 160,
@@ -519,6 +521,19 @@ export const layouts = {
   bodyPath: { sizeof: 16, body: 0, firstPoint: 8, pointCount: 12 },
   shotPaths: { sizeof: 32, ticks: 0, outcome: 8, pathCount: 12, paths: 16, points: 24 },
   character: { sizeof: 64, size: 0, fields: 8, body: 16, maxSlope: 24, stepHeight: 32, ground: 40, groundNormal: 48 },
+  character3: {
+    sizeof: 112,
+    size: 0,
+    fields: 8,
+    body: 16,
+    maxSlope: 24,
+    stepHeight: 32,
+    gravity: 40,
+    velocity: 48,
+    ground: 72,
+    groundNormal: 80,
+    crushedBy: 104,
+  },
   recorderOptions: { sizeof: 24, size: 0, keyframeInterval: 4, holdUntilConfirmed: 8, compress: 16, inputsOnly: 17 },
   sceneInfo: { sizeof: 16, ticks: 0, untilSettled: 8, pending: 9, finished: 10 },
   replayInfo: {
@@ -946,6 +961,8 @@ export interface Functions {
   fxs_merge_tiles: (grid: number, out: number) => number;
   fxs_world_drive_character: (world: bigint, character: number, input: number) => number;
   fxs_world_find_ground: (world: bigint, character: number) => number;
+  fxs_world_drive_character_3d: (world: bigint, character: number, input: number) => number;
+  fxs_world_find_ground_3d: (world: bigint, character: number) => number;
   fxs_checkpoint_create: (out: number) => number;
   fxs_checkpoint_save: (checkpoint: bigint, world: bigint, gameBytes: number, size: number) => number;
   fxs_checkpoint_restore: (checkpoint: bigint, world: bigint) => number;

@@ -788,3 +788,12 @@ export const mergedTilesForm: Form = {
     bodies: { kind: "record", form: bodyDefForm, at: 8, countAt: 4 },
   },
 };
+
+export const characterInput3Form: Form = {
+  name: "characterInput3",
+  size: 32,
+  fields: {
+    walk: { kind: "vec2", at: 8 },
+    jump: { kind: "fixed", at: 24 },
+  },
+};

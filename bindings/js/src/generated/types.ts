@@ -1077,6 +1077,14 @@ export interface MergedTiles<N = Scalar> {
   bodies?: readonly BodyDef<N>[];
 }
 
+/** What the player asks of a 3D character in one tick. */
+export interface CharacterInput3D<N = Scalar> {
+  /** The velocity in the plane. */
+  walk?: Vector<N>;
+  /** If above 0 and on the ground, the upward speed of a jump. */
+  jump?: N;
+}
+
 /** One shape of one body. In an event, the body may have been removed since. */
 export interface ShapeRef {
   /** The body's handle. */
