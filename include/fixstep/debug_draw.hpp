@@ -54,4 +54,8 @@ struct DrawOptions {
 /// contacts.
 void draw_world(const World& world, DebugDraw& out, const DrawOptions& options = {});
 
+/// Tells a renderer when to read a body's `definition` again. It is 0 for a body without volumes. Otherwise it is equal
+/// for bodies that differ only in name, key and state, and it changes with anything else, such as the volumes.
+uint64_t volume_stamp(const World& world, BodyId body);
+
 }  // namespace fixstep

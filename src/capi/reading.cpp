@@ -1,5 +1,6 @@
 #include "capi/field_writers.hpp"
 #include "capi/objects.hpp"
+#include "fixstep/debug_draw.hpp"
 
 namespace fixstep::detail::capi {
 namespace {
@@ -91,6 +92,13 @@ fxs_status fxs_world_transforms_3d(fxs_world world, const fxs_body* bodies, uint
       const Transform3D pose = transform_3d(own.state(body));
       out[i] = {to_c(pose.position), to_c(pose.rotation)};
     });
+  });
+}
+
+fxs_status fxs_world_volume_stamps(fxs_world world, const fxs_body* bodies, uint32_t count, uint64_t* out) {
+  return read_world(world, [&](const World& own) {
+    items(out, count, "out");
+    for_each_given(own, bodies, count, [&](size_t i, BodyId body) { out[i] = volume_stamp(own, body); });
   });
 }
 

@@ -8,6 +8,7 @@
 #include "dynamics/pipeline.hpp"
 #include "fixstep/math.hpp"
 #include "geometry/manifold.hpp"
+#include "world/commands/body_edits.hpp"
 #include "world/engine.hpp"
 
 namespace fixstep {
@@ -177,6 +178,12 @@ void draw_world(const World& world, DebugDraw& out, const DrawOptions& options) 
   }
   if (options.particles) draw_particles(detail::state_of(world).particles, out);
   if (options.contacts) draw_contacts(world, out);
+}
+
+uint64_t volume_stamp(const World& world, BodyId body) {
+  const detail::Bodies& bodies = detail::state_of(world).bodies;
+  const detail::Archetype& archetype = bodies.archetype_of(detail::slot_of(bodies, body));
+  return archetype.volumes ? archetype.digest | 1 : 0;
 }
 
 }  // namespace fixstep

@@ -135,6 +135,10 @@ TEST_F(CVolumeQueries, ATiltTurnsTheVolumesAndIsDrawn) {
   EXPECT_NEAR(fxs_to_double(state_of(world, crate).tilt.x), std::sqrt(0.5), 1e-6);
   fxs_transform3 pose{};
   EXPECT_OK(fxs_world_transforms_3d(world, &crate, 1, &pose));
+  const std::array bodies{crate, add(world, sized<fxs_body_def>({}))};
+  std::array<uint64_t, 2> stamps{};
+  EXPECT_OK(fxs_world_volume_stamps(world, bodies.data(), 2, stamps.data()));
+  EXPECT_THAT(stamps, ElementsAre(::testing::Ne(0U), 0U));
   expect_at(pose.position, 9, 0, 0);
   EXPECT_NEAR(fxs_to_double(pose.rotation.x), std::sqrt(0.5), 1e-6);
 

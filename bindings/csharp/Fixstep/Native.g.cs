@@ -576,5 +576,7 @@ namespace Fixstep
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern Status fxs_world_transforms_3d(ulong world, BodyId* bodies, uint count,
             Transform3* result);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_world_volume_stamps(ulong world, BodyId* bodies, uint count, ulong* result);
     }
 }

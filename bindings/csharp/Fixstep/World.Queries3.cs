@@ -113,5 +113,14 @@ namespace Fixstep
             fixed (Transform3* first = transforms)
                 Check(Native.fxs_world_transforms_3d(Handle, ids, (uint)bodies.Length, first));
         }
+
+        /// <summary>0 for a body without volumes, or else a number that changes when they do.</summary>
+        /// <remarks>Bodies that differ only in name, key and state have the same.</remarks>
+        public ulong GetVolumeStamp(BodyId body)
+        {
+            ulong stamp;
+            Check(Native.fxs_world_volume_stamps(Handle, &body, 1, &stamp));
+            return stamp;
+        }
     }
 }

@@ -12,6 +12,7 @@ namespace Fixstep.Tests
                 Volumes = new[] { Volume.Box(new Vec3(40, 40, 2)) },
             });
             BodyId body = world.Add(new BodyDef { Type = BodyType.Kinematic, Volumes = new[] { Volume.Sphere(1) } });
+            Expect.True(world.GetVolumeStamp(body) != world.GetVolumeStamp(floor), "they look different");
             var hero = new Character3(body, gravity: 10);
             void Play(int ticks, CharacterInput3 input)
             {

@@ -256,6 +256,18 @@ export abstract class WorldReader<N extends t.Scalar> {
     });
   }
 
+  /**
+   * For each body, 0 if it has no volumes, or else a number that changes when they do. A renderer may keep its models by
+   * it: bodies that differ only in name, key and state have the same.
+   */
+  volumeStamps(bodies: t.Bodies): bigint[] {
+    return scoped(() => {
+      const handles = v.putBodies(bodies);
+      const fill = (out: number) => c.fxs_world_volume_stamps(this.handle, handles, bodies.length, out);
+      return askEach(bodies.length, 8, fill, v.getU64);
+    });
+  }
+
   /** The closest hit on a volume. A ray passes out of one that it starts inside. */
   rayCast3d(from: t.Vec3Like, to: t.Vec3Like, filter?: t.QueryFilter): t.Hit3D<N> | undefined {
     return scoped(() => this.#castRays3d([putRay3(from, to), 1], filter)[0]);

@@ -139,3 +139,18 @@ test("vectors and rotations follow arithmetic", () => {
   assertNear(quaternion.toNumbers(quaternion.slerp(quaternion.identity, quarter, 2 / 3)).z, 0.5);
   assert.deepEqual(quaternion.normalize([0, 0, 0, 2]), quaternion.from([0, 0, 0, 1]));
 });
+
+test("a stamp tells which bodies have volumes, which look alike, and when they change", () => {
+  const world = new World();
+  const ballOf = (radius) => [{ type: "sphere", radius }];
+  const bodies = world.addAll([{}, { volumes: ballOf(1) }, { name: "twin", position: [3, 4], volumes: ballOf(1) }]);
+  const [none, stamp, twins] = world.volumeStamps(bodies);
+  assert.deepEqual([none, stamp === 0n, twins], [0n, false, stamp]);
+  world.set(bodies[1], { velocity: [1, 0], tilt: quarterAboutX });
+  world.set(bodies[2], { volumes: ballOf(2) });
+  world.step();
+  const [, moved, grown] = world.volumeStamps(bodies);
+  assert.deepEqual([moved, [0n, stamp].includes(grown)], [stamp, false]);
+  world.remove(bodies[2]);
+  assertRefused(() => world.volumeStamps(bodies), "stale_handle", /bodies/);
+});

@@ -62,6 +62,9 @@ fxs_status fxs_world_ground_under(fxs_world world, const fxs_vec3* points, uint3
 
 /* The pose in space of each of `count` bodies: its `tilt`, then its `angle`, then its position and elevation. */
 fxs_status fxs_world_transforms_3d(fxs_world world, const fxs_body* bodies, uint32_t count, fxs_transform3* out);
+/* For each body, 0 if it has no volumes, or else a number that changes when they do. A renderer may keep its models by
+ * it: bodies that differ only in name, key and state have the same. */
+fxs_status fxs_world_volume_stamps(fxs_world world, const fxs_body* bodies, uint32_t count, uint64_t* out);
 
 #ifdef __cplusplus
 }

@@ -1191,6 +1191,7 @@ export interface Functions {
     outSize: number,
   ) => number;
   fxs_world_transforms_3d: (world: bigint, bodies: number, count: number, out: number) => number;
+  fxs_world_volume_stamps: (world: bigint, bodies: number, count: number, out: number) => number;
 }
 
 export interface ImportFunctions {
