@@ -38,7 +38,7 @@ TEST(CCharacter3, FallsWalksAndJumpsWithTheBitsOfItsTwin) {
 
   hero.fields = 0;
   EXPECT_EQ(fxs_world_find_ground_3d(world, &hero), FXS_INVALID_VALUE);
-  EXPECT_EQ(fxs_world_find_ground_3d(world, nullptr), FXS_INVALID_VALUE);
+  EXPECT_EQ(fxs_world_find_ground_3d(world, nullptr), FXS_NULL_POINTER);
 }
 
 }  // namespace
