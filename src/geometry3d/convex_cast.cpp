@@ -50,13 +50,23 @@ std::optional<Contact3> contact_at_start(const Minkowski3& difference, const Pat
 
 /// Whether a path slides along the face that its line runs just under, once it has entered by another. So it does from
 /// one tile to the next, when it is sunk by a rounding error.
-bool slides_past(const Minkowski3& difference, const NearPath& path, const Contact3& entry) {
-  const Path& whole = path.whole;
-  const int64_t farther = quotient(2 * touch_slack, std::max<int64_t>(whole.closing(entry.normal), 1), unit_bits);
-  const int64_t distance = entry.distance + std::min(farther, difference.bound());
-  const WayOut face = way_out(difference, difference.scaled_at(whole, distance));
-  const int64_t closing = whole.closing(face.normal);
-  return whole.grazes(portion(distance, closing) - difference.unscaled(face.depth), closing);
+bool slides_past(const Minkowski3& difference, const Path& whole, const Contact3& entry) {
+  const int64_t closing = std::max<int64_t>(whole.closing(entry.normal), 1);
+  // Near a corner the nearest face may be a third one, so look ever farther along the line.
+  for (int64_t farther = quotient(2 * touch_slack, closing, unit_bits); farther < 2 * difference.bound();
+       farther *= 4) {
+    const int64_t distance = entry.distance + farther;
+    const WayOut face = way_out(difference, difference.scaled_at(whole, distance));
+    const int64_t sinking = whole.closing(face.normal);
+    if (whole.grazes(portion(distance, sinking) - difference.unscaled(face.depth), sinking)) return true;
+    if (abs64(face.depth) > difference.slack()) break;
+  }
+  return false;
+}
+
+/// Whether a start also touches the far side, as a point on a flat hull does. It then leaves freely to either.
+bool touches_back(const Minkowski3& difference, const Path& path, const Unit3& normal) {
+  return dot(path.from, normal) - difference.unscaled(dot(difference.support(-normal).point, normal)) <= touch_slack;
 }
 
 std::optional<Contact3> cast_sharp(const Minkowski3& difference, const NearPath& path) {
@@ -74,7 +84,9 @@ std::optional<Contact3> cast_sharp(const Minkowski3& difference, const NearPath&
   if (whole.grazes(portion(entry.distance, closing), closing)) return {};
   const std::optional<Contact3> hit =
       entry.distance < -touch_slack ? contact_at_start(difference, whole) : clip_to_path(whole, entry);
-  if (hit && entry.distance >= -touch_slack && !line->deep && slides_past(difference, path, entry)) return {};
+  if (!hit || hit->distance < 0) return hit;
+  if (difference.may_be_flat() && touches_back(difference, whole, hit->normal)) return {};
+  if (!line->deep && slides_past(difference, whole, *hit)) return {};
   return hit;
 }
 

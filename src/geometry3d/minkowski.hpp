@@ -32,6 +32,7 @@ class Minkowski3 {
   [[nodiscard]] int64_t bound() const { return bound_; }
   /// The sum of the two radii, scaled.
   [[nodiscard]] int64_t radius() const { return scaled(target_.radius + probe_.shape.radius); }
+  [[nodiscard]] bool may_be_flat() const { return target_.flat && probe_.shape.flat; }
   [[nodiscard]] int64_t slack() const { return scaled(touch_slack); }
 
   template <class T>

@@ -36,7 +36,7 @@ std::optional<Contact3> cast_at_convex(const Corners& triangle, const Probe& pro
   const Bounds3 box = bounds_of(triangle);
   const Raw3 center = box.center();
   const Corners local{triangle[0] - center, triangle[1] - center, triangle[2] - center};
-  const Convex3 target{.core = Convex3::Core::Points, .bound = sum_norm(box.half()), .points = local};
+  const Convex3 target{.core = Convex3::Core::Points, .flat = true, .bound = sum_norm(box.half()), .points = local};
   std::optional<Contact3> contact =
       cast_probe(target, probe, {path.from - center, path.direction, path.length}, limit, wanted);
   if (contact) contact->point = contact->point + center;
@@ -114,7 +114,8 @@ std::optional<Contact3> cast_probe(const Corners& triangle, const Probe& probe, 
   const Unit3 normal = polar(dot_wide(path.from - a, area) < 0 ? -area : area).direction;
   const Raw3 lowest = probe.support(-normal, 0);
   const int64_t height = dot(path.from + lowest - a, normal) - probe.shape.radius;
-  if (is_overlap(height)) return cast_at_convex(triangle, probe, path, limit, wanted);
+  if (is_overlap(height) || (probe.shape.flat && height <= touch_slack))
+    return cast_at_convex(triangle, probe, path, limit, wanted);
   const int64_t closing = path.closing(normal);
   if (closing <= 0 || height - touch_slack > portion(limit, closing) || path.grazes(height, closing)) return {};
   const int64_t distance = std::min(quotient(std::max<int64_t>(height, 0), closing, unit_bits), path.reach() + 1);

@@ -24,7 +24,8 @@ Raw3 rescaled(const Raw3& v, int64_t greatest, int bits) {
   return {rescaled(v.x, greatest, bits), rescaled(v.y, greatest, bits), rescaled(v.z, greatest, bits)};
 }
 
-Unit3 direction_of(const Vec3& v) { return polar(rescaled(raw(v), max_norm(raw(v)), 60)).direction; }
+Raw3 in_60_bits(const Vec3& v) { return rescaled(raw(v), max_norm(raw(v)), 60); }
+Unit3 direction_of(const Vec3& v) { return polar(in_60_bits(v)).direction; }
 
 /// At length 1, in Q2.62.
 RawQuaternion unit_of(const RawQuaternion& q) {
@@ -98,6 +99,8 @@ Vec3 normalize(const Vec3& v) { return v == Vec3{} ? v : space::fixed(space::dir
 
 Quaternion Quaternion::from_axis_angle(const Vec3& axis, Fixed angle) {
   if (axis == Vec3{}) return {};
+  // The engine's own sine takes off whole turns of a rounded pi.
+  if (abs(angle) > two_pi) angle = atan2(sin(angle), cos(angle));
   // Half of an odd angle is no Q32.32 number, so it is the direction midway between two that are.
   const detail::Unit low = detail::rotation_of(angle.raw() / 2);
   const detail::Unit high = detail::rotation_of(angle.raw() - angle.raw() / 2);
@@ -106,14 +109,13 @@ Quaternion Quaternion::from_axis_angle(const Vec3& axis, Fixed angle) {
 
 Quaternion Quaternion::between(const Vec3& from, const Vec3& to) {
   if (from == Vec3{} || to == Vec3{}) return {};
-  const space::Unit3 start = space::direction_of(from);
-  const space::Raw3 sum = space::components(start) / 4 + space::components(space::direction_of(to)) / 4;
-  // Opposite directions have no bisector, and any axis across them serves.
-  constexpr int64_t noise = 1 << 16;
-  const space::Unit3 bisector =
-      space::max_norm(sum) < noise ? space::perpendicular(space::components(start) / 2) : space::polar(sum).direction;
-  return space::rounded(
-      space::unit_of({space::cross(space::components(start), bisector), space::dot(start, bisector)}));
+  const space::Raw3 start = space::components(space::direction_of(from)) / 4;
+  const space::Raw3 end = space::components(space::direction_of(to)) / 4;
+  const space::Raw3 across = space::shrunk(space::cross_wide(space::in_60_bits(from), space::in_60_bits(to)));
+  // Any axis across opposite directions serves.
+  const space::Unit3 axis = space::is_zero(across) ? space::perpendicular(start) : space::polar(across).direction;
+  // The two chords are as the sine and cosine of half the angle, and keep their precision at any angle.
+  return space::rounded(space::unit_of({space::along(axis, space::length(end - start)), space::length(end + start)}));
 }
 
 Quaternion Quaternion::normalized() const { return space::rounded(space::unit_of(*this)); }

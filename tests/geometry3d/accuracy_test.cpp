@@ -1,7 +1,8 @@
 #include "geometry3d/judge.hpp"
-#include "geometry3d/printing.hpp"
 #include "support/random_volumes.hpp"
 #include "support/seeds.hpp"
+#include "support/volume_printing.hpp"
+#include "support/volume_scenery.hpp"
 
 namespace fixstep::test {
 namespace {
@@ -24,8 +25,8 @@ class Trial {
         style_(style),
         forms_(forms_for(dice_, style)),
         common_turn_(style == Style::TurnedLattice ? VolumeDice{dice_, 1, 1}.rotation().normalized() : Quaternion{}),
-        judge(errors, body(static_cast<uint32_t>(seed.number % VolumeDice::forms))),
-        probe(forms_.form(static_cast<uint32_t>(seed.number / VolumeDice::forms % VolumeDice::convex_forms))),
+        judge(errors, body(seed.number % VolumeDice::forms)),
+        probe(forms_.form(seed.number / VolumeDice::forms % VolumeDice::convex_forms)),
         turn(style == Style::TurnedLattice ? common_turn_ * forms_.rotation() : forms_.rotation()) {}
 
   /// The places of a probe's origin at which it meets a part of the target.
@@ -95,14 +96,12 @@ class Trial {
     return dice_.one_in(4) ? dice_.log_uniform(Fixed::epsilon(), limits::coordinate) : forms_.length();
   }
 
-  BodyDef body(uint32_t form) {
+  BodyDef body(uint64_t form) {
     const Fixed far = limits::coordinate - 1;
     const Vec3 at = style_ != Style::General && dice_.one_in(4) ? Vec3{far, -far, far} : forms_.point();
-    BodyDef def{.type = BodyType::Static, .position = at.xy()};
-    def.elevation = at.z;
+    const Volume volume{forms_.form(form), forms_.point(), forms_.rotation()};
+    BodyDef def = standing(volume, at, on_lattice() ? common_turn_ : forms_.rotation());
     def.angle = on_lattice() ? Fixed{} : dice_.between(-pi, pi);
-    def.tilt = on_lattice() ? common_turn_ : forms_.rotation();
-    def.volumes = std::vector{Volume{forms_.form(form), forms_.point(), forms_.rotation()}};
     return def;
   }
 

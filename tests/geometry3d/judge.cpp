@@ -5,7 +5,7 @@
 #include <cmath>
 #include <iostream>
 
-#include "geometry3d/printing.hpp"
+#include "support/volume_printing.hpp"
 
 namespace fixstep::test {
 namespace {

@@ -16,6 +16,7 @@ add_library(fixstep_platform_objects OBJECT EXCLUDE_FROM_ALL)
 fixstep_add_sources(fixstep_platform_objects ${runner_sources})
 fixstep_configure(fixstep_platform_objects)
 target_link_libraries(fixstep_platform_objects PRIVATE fixstep_import fixstep_internals)
+target_include_directories(fixstep_platform_objects PRIVATE "${PROJECT_SOURCE_DIR}/tests")
 
 fixstep_add_platform_program(fixstep_platform "${runner_main}")
 target_link_libraries(fixstep_platform PRIVATE fixstep_platform_objects)

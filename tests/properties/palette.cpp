@@ -1,5 +1,7 @@
 #include "properties/palette.hpp"
 
+#include "support/random_volumes.hpp"
+
 namespace fixstep::test {
 namespace {
 
@@ -259,9 +261,18 @@ BodyDef Palette::plain_body() {
   return def;
 }
 
+/// Volumes change no motion, so they draw from dice of their own and leave the rest of a seed's world as it is.
+void Palette::add_volumes(BodyDef& def) const {
+  Dice dice(static_cast<uint64_t>((*def.position - center_).x.raw()));
+  VolumeDice forms(dice, limits::min_size, limits::max_size);
+  if (dice.one_in(8)) def.tilt = forms.rotation();
+  if (dice.one_in(8)) def.volumes = std::vector{Volume{forms.any(), forms.point(), forms.rotation()}};
+}
+
 BodyDef Palette::body() {
   BodyDef def = plain_body();
   if (has(Feature::Table)) add_table_keys(def);
+  add_volumes(def);
   return def;
 }
 

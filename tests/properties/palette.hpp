@@ -88,6 +88,7 @@ class Palette : public Dice {
   Box box(Fixed width, Fixed height);
   std::vector<Shape> shapes(Fixed reach, bool of_level);
   void add_material(BodyDef& def);
+  void add_volumes(BodyDef& def) const;
   void add_roles(BodyDef& def);
   BodyDef plain_body();
   Zone zone();

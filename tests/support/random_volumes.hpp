@@ -40,7 +40,7 @@ class VolumeDice {
   Geometry3D any() { return form(dice_.from(0, forms - 1)); }
 
   /// By its place in Geometry3D.
-  Geometry3D form(uint32_t kind) {
+  Geometry3D form(uint64_t kind) {
     switch (kind) {
       case 0:
         return Point3D{};

@@ -29,6 +29,7 @@ bool run(const std::vector<std::string>& words) {
     digest_math();
     digest_lanes(mode);
     digest_queries();
+    digest_volumes();
     digest_scenes(paths);
     digest_import();
   } else if (words[0] == "verify") {

@@ -59,6 +59,7 @@ void choose_simd(const std::string& name);
 void digest_math();
 void digest_lanes(const Mode& mode);
 void digest_queries();
+void digest_volumes();
 void digest_scenes(Paths scenes);
 void digest_import();
 
