@@ -55,17 +55,49 @@ std::optional<Contact3> cast_ray_at_surface(const Surface& surface, const Path& 
 }
 
 template <class Surface>
+std::optional<Contact3> first_touch(const Surface& surface, const Probe& probe, const Path& path, int64_t limit,
+                                    Wanted wanted) {
+  const ProbeTunnel tunnel(probe, path);
+  return first_contact(surface, probe.sweep(path), limit, wanted, [&](const Corners& triangle, int64_t within) {
+    return tunnel.may_meet(triangle, within) ? cast_probe(triangle, probe, path, within, wanted) : std::nullopt;
+  });
+}
+
+/// A core that pierces a triangle may be nearest to leaving it by an edge. If that is an inner edge, it only gets into
+/// the next triangle. So such a way out is followed, and gives way to the plane's if it proves longer.
+template <class Surface>
+Contact3 way_off_surface(const Surface& surface, const Probe& probe, const Raw3& position, const Contact3& deepest) {
+  std::optional<Contact3> off_plane;
+  surface.trace(probe.sweep({position}), touch_slack, [&](const Corners& triangle, uint32_t number) {
+    if (number == deepest.triangle) off_plane = way_off_plane(triangle, probe, position, deepest);
+    return number != deepest.triangle;
+  });
+  if (!off_plane || off_plane->distance >= deepest.distance - touch_slack) return deepest;
+  const auto overlap_at = [&](const Raw3& place) {
+    return first_touch(surface, probe, {place}, touch_slack, Wanted::Best);
+  };
+  constexpr int most_pushes = 8;
+  Raw3 place = position;
+  int64_t room = deepest.distance - off_plane->distance;
+  std::optional<Contact3> left = deepest;
+  for (int push = 0; push < most_pushes && room > 0; ++push) {
+    place = place - along(left->normal, left->distance);
+    left = overlap_at(place);
+    if (!left) return deepest;
+    room += left->distance;
+  }
+  left = overlap_at(position - along(off_plane->normal, off_plane->distance));
+  return !left || left->distance > deepest.distance ? *off_plane : deepest;
+}
+
+template <class Surface>
 std::optional<Contact3> cast_probe_at_surface(const Surface& surface, const Probe& probe, const Path& path,
                                               int64_t limit, Wanted wanted) {
   const Convex3& shape = probe.shape;
   const bool is_point = shape.flat && is_zero(shape.half);
-  std::optional<Contact3> first;
-  if (!is_point) {
-    const ProbeTunnel tunnel(probe, path);
-    first = first_contact(surface, probe.sweep(path), limit, wanted, [&](const Corners& triangle, int64_t within) {
-      return tunnel.may_meet(triangle, within) ? cast_probe(triangle, probe, path, within, wanted) : std::nullopt;
-    });
-  }
+  std::optional<Contact3> first = is_point ? std::nullopt : first_touch(surface, probe, path, limit, wanted);
+  if (first && wanted == Wanted::Best && is_overlap(first->distance) && -first->distance >= shape.radius)
+    return way_off_surface(surface, probe, path.from, *first);
   if (!shape.flat || path.length == 0) return first;
   // A probe with no thickness could graze the triangles on both sides of an edge, so its corners are cast as rays.
   const Raw3 origin;

@@ -129,4 +129,18 @@ std::optional<Contact3> cast_probe(const Corners& triangle, const Probe& probe, 
   return contact;
 }
 
+std::optional<Contact3> way_off_plane(const Corners& triangle, const Probe& probe, const Raw3& position,
+                                      const Contact3& overlap) {
+  const auto& [a, b, c] = triangle;
+  const Raw3 area = shrunk(cross_wide(b - a, c - a));
+  if (is_zero(area)) return {};
+  const auto toward = [&](const Unit3& normal) {
+    const int64_t height = dot(position + probe.support(-normal, 0) - a, normal) - probe.shape.radius;
+    return Contact3{height, normal, overlap.point, overlap.triangle};
+  };
+  const Contact3 front = toward(polar(area).direction);
+  const Contact3 back = toward(-front.normal);
+  return back.distance > front.distance + touch_slack ? back : front;
+}
+
 }  // namespace fixstep::detail::space

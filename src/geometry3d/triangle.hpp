@@ -66,4 +66,8 @@ class ProbeTunnel {
 std::optional<Contact3> cast_probe(const Corners& triangle, const Probe& probe, const Path& path, int64_t limit,
                                    Wanted wanted);
 
+/// The way out of an overlap straight off a triangle's plane, to the side that is nearer. None if it has no area.
+std::optional<Contact3> way_off_plane(const Corners& triangle, const Probe& probe, const Raw3& position,
+                                      const Contact3& overlap);
+
 }  // namespace fixstep::detail::space

@@ -140,6 +140,25 @@ INSTANTIATE_TEST_SUITE_P(Volumes, Oracle,
                                          Trial::Style::TurnedLattice),
                          name_of_style);
 
+TEST(LargeHulls, AgreeWithTheOracle) {
+  WorstErrors errors;
+  for_each_seed(6, [&](const Seed& seed) {
+    Dice dice(seed.salted);
+    VolumeDice forms(dice, 1, 10, seed.number % 2 == 0);
+    const auto pebble = [&](size_t count) {
+      std::vector<Vec3> points(count);
+      for (Vec3& point : points) point = 5 * normalize(forms.point() + forms.direction());
+      return ConvexHull{points};
+    };
+    Judge judge(errors, standing({pebble(300), {}, forms.rotation()}));
+    for (const Geometry3D& probe : std::vector<Geometry3D>{pebble(40), forms.form(3), forms.form(4)}) {
+      const Ray3D path{40 * normalize(forms.direction()), forms.point()};
+      judge.ray(path.from, path.to);
+      judge.cast(probe, {path.from, forms.rotation()}, path.to);
+    }
+  });
+}
+
 /// The tests above ask how far the input is from one for which the answer is exact. This asks how far the answer is
 /// from the true one, which means something only where that does not leap: away from edges and grazes.
 TEST(TrueImpact, IsFoundInGeneralPosition) {

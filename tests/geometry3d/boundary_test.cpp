@@ -183,6 +183,22 @@ TEST(Touching, BlocksOnlyInwardOnEveryFloor) {
   });
 }
 
+TEST(Touching, LiftsASunkProbeOffAFloorOfTrianglesWhateverInnerEdgeItIsOn) {
+  for_each_seed(540, [](const Seed& seed) {
+    Floor floor(seed);
+    if (floor.kind < Floor::Kind::Triangles || floor.kind == Floor::Kind::Terrains) return;
+    const ConvexSet probe = parts_of(floor.probe, PrecisePose::of({{}, floor.turn}))[0];
+    const Precise height = probe.reach(floor.up) + probe.reach(-floor.up);
+    if (floor.probe_is_flat()) return;
+    const Precise depth = height * floor.dice.log_uniform(Fixed::ratio(1, 1000), Fixed::ratio(49, 100));
+    const Transform3D sunk{(floor.resting_place() - floor.up * depth).rounded(), floor.turn};
+    const std::optional<Hit3D> hit = shape_cast_3d(floor.world, floor.probe, sunk, sunk.position + Vec3{1, 0, 0});
+    ASSERT_TRUE(hit) << floor.probe;
+    EXPECT_LE(floor.up.steps_to(hit->normal), 1e-3 * 0x1p32) << floor.probe << hit;
+    EXPECT_LE(depth.steps_to(hit->depth), 32) << floor.probe << hit;
+  });
+}
+
 TEST(Touching, LetsAProbeWanderOverAFloorWithoutCatchingOrSinking) {
   for_each_seed(216, [](const Seed& seed) {
     Floor floor(seed);

@@ -137,6 +137,11 @@ void Judge::check_way_out(const ConvexSet& probe, const Hit3D& hit) {
   // Near a cylinder's axis all ways out are nearly alike, and the search ends before it has tried them all.
   const double unsearched = difference.discs.empty() ? 0 : 2e-4 * static_cast<double>(hit.depth.raw());
   const std::string kind = difference.discs.empty() ? "overlap" : "overlap with a cylinder";
+  if (is_surface(target_) && parts_.size() > 1 && (part.reach(normal) + part.reach(-normal)).steps() <= size) {
+    // Straight off a triangle's plane, where a shorter way might lead into the next triangle.
+    errors_.note("overlap, point off the target", std::abs(depth_of_origin(part - hit.point)), touching);
+    return;
+  }
   if (difference.radius < hit.depth) {
     errors_.note(kind + ", too deep", (hit.depth - shortest_way_out(difference, normal)).steps(), 8 + unsearched);
   } else {
