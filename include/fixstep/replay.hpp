@@ -20,6 +20,7 @@ namespace fixstep {
 
 namespace detail {
 struct ReplayAccess;
+class SurfaceStore;
 }  // namespace detail
 
 struct RecordedCommand {
@@ -56,6 +57,7 @@ struct ResumePoint {
     uint64_t game_hash = 0;
     std::vector<RecordedCommand> reactions{};
     uint64_t world_hash = 0;  ///< After the reactions.
+    std::vector<uint64_t> surfaces{};
   } internal{};
 };
 
@@ -133,14 +135,19 @@ struct ReplayTick {
   std::vector<RecordedCommand> commands{};  ///< Before the step; for the end, after the last step.
   std::vector<RecordedInput> inputs{};
   std::optional<uint64_t> game_hash{};
-  std::vector<uint8_t> snapshot{};  ///< Of the start, or of a keyframe.
+  std::vector<uint8_t> snapshot{};  ///< Of the start, or of a keyframe. `load_keyframe` opens it.
   /// In a match. Empty if the tick repeats the one before: the same players and bytes, and no commands or orders.
   std::optional<RecordedFrame> frame{};
   std::optional<GameKeyframe> game{};  ///< In a match, with each snapshot.
+  /// With each snapshot: the replay's meshes and heightmaps, which the snapshot only names.
+  std::shared_ptr<detail::SurfaceStore> surfaces{};
 };
 
+/// The world in a line's snapshot. Throws Error if it has none, or it is damaged.
+World load_keyframe(const ReplayTick& line);
+
 /// Reads a replay of any length line by line, and simulates nothing. A bad line throws Error with its place.
-/// It tells a compressed replay by its content.
+/// It tells a compressed replay by its content. It keeps the bytes of each mesh and heightmap.
 class ReplayReader {
  public:
   explicit ReplayReader(const std::filesystem::path& file);

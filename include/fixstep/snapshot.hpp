@@ -10,7 +10,8 @@
 
 namespace fixstep {
 
-/// The whole state as compact, checksummed bytes that are the same on every platform.
+/// The whole state as compact, checksummed bytes that are the same on every platform. Throws Error if they would pass
+/// limits::file_bytes.
 std::vector<uint8_t> save_snapshot(const World& world);
 
 /// Throws Error for bytes that are truncated, damaged or of a newer format. A snapshot of an earlier simulation opens

@@ -7,6 +7,7 @@
 #include "fixstep/decimal.hpp"
 #include "fixstep/limits.hpp"
 #include "geometry/range_checks.hpp"
+#include "geometry3d/interned.hpp"
 
 namespace fixstep {
 namespace detail::space {
@@ -175,7 +176,9 @@ Heightmap::Heightmap(Fixed cell, uint32_t columns, std::vector<Fixed> heights) {
     detail::require_within("heights[" + std::to_string(place / columns) + "][" + std::to_string(place % columns) + "]",
                            heights[place], limits::max_size);
   }
-  data_ = std::make_shared<const detail::space::HeightmapData>(cell, columns, std::move(heights));
+  using detail::space::HeightmapData;
+  const auto parts_of = [](const HeightmapData& data) { return std::tie(data.cell, data.columns, data.heights); };
+  data_ = detail::space::Interned<HeightmapData>::of(parts_of, cell, columns, std::move(heights));
 }
 
 Fixed Heightmap::cell() const { return data_ ? data_->cell : Fixed{}; }
@@ -184,9 +187,6 @@ uint32_t Heightmap::rows() const { return data_ ? data_->rows : 0; }
 std::span<const Fixed> Heightmap::heights() const { return data_ ? data_->heights : std::span<const Fixed>{}; }
 uint64_t Heightmap::hash() const { return data_ ? data_->hash : 0; }
 
-bool Heightmap::operator==(const Heightmap& other) const {
-  return data_ == other.data_ || (data_ && other.data_ && data_->hash == other.data_->hash && cell() == other.cell() &&
-                                  columns() == other.columns() && data_->heights == other.data_->heights);
-}
+bool Heightmap::operator==(const Heightmap& other) const { return data_ == other.data_; }
 
 }  // namespace fixstep

@@ -3,6 +3,7 @@
 #include "base/reflect/digest.hpp"
 #include "fixstep/limits.hpp"
 #include "geometry/range_checks.hpp"
+#include "geometry3d/interned.hpp"
 
 namespace fixstep {
 namespace detail::space {
@@ -70,7 +71,9 @@ Mesh::Mesh(std::vector<Vec3> points, std::vector<MeshTriangle> triangles) {
                       std::to_string(points.size() - 1));
     }
   });
-  data_ = std::make_shared<const detail::space::MeshData>(std::move(points), std::move(triangles));
+  using detail::space::MeshData;
+  const auto parts_of = [](const MeshData& data) { return std::tie(data.points, data.triangles); };
+  data_ = detail::space::Interned<MeshData>::of(parts_of, std::move(points), std::move(triangles));
 }
 
 std::span<const Vec3> Mesh::points() const { return data_ ? data_->points : std::span<const Vec3>{}; }
@@ -79,9 +82,6 @@ std::span<const MeshTriangle> Mesh::triangles() const {
 }
 uint64_t Mesh::hash() const { return data_ ? data_->hash : 0; }
 
-bool Mesh::operator==(const Mesh& other) const {
-  return data_ == other.data_ || (data_ && other.data_ && data_->hash == other.data_->hash &&
-                                  data_->points == other.data_->points && data_->triangles == other.data_->triangles);
-}
+bool Mesh::operator==(const Mesh& other) const { return data_ == other.data_; }
 
 }  // namespace fixstep

@@ -2,7 +2,9 @@
 
 #include <utility>
 
+#include "geometry3d/surface_facts.hpp"
 #include "lockstep/desync.hpp"
+#include "world/engine.hpp"
 
 namespace fixstep::detail::lockstep {
 namespace {
@@ -127,7 +129,10 @@ void Connections::measure_state(const Bytes& snapshot) {
 }
 
 size_t Connections::max_message_bytes() const {
-  return max_inputs_bytes() + max_dump_bytes_ + size_t{512} * world_.body_count() + 2 * referee_.game_bytes().size();
+  // The world may have gained a mesh since it was measured. A number of one takes at most 8 bytes.
+  const uint64_t numbers = std::min<uint64_t>(engine_of(world_).surfaces.numbers(), most_surface_numbers);
+  return max_inputs_bytes() + max_dump_bytes_ + 8 * static_cast<size_t>(numbers) + size_t{512} * world_.body_count() +
+         2 * referee_.game_bytes().size();
 }
 
 }  // namespace fixstep::detail::lockstep

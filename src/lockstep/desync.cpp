@@ -6,9 +6,13 @@
 #include "io/diff/difference_owner.hpp"
 #include "io/snapshot/snapshot_state.hpp"
 #include "world/state.hpp"
+#include "world/surface_tally.hpp"
 
 namespace fixstep {
 namespace {
+
+/// Room for a small mesh that only the player has.
+constexpr uint64_t spare_surface_numbers = 65'536;
 
 std::string field_text(const Difference& found) {
   return found.field + " is " + found.value_b + ", not " + found.value_a;
@@ -35,7 +39,10 @@ Desync detail::lockstep::diagnose(std::optional<Dump> expected, Dump actual) {
   try {
     const World world = load_snapshot(desync.expected_snapshot);
     World dumped;
-    load_snapshot_within(desync.actual_snapshot, 2 * vertices_in(state_of(world)) + 4096, dumped);
+    const State& own = state_of(world);
+    load_snapshot_with(desync.actual_snapshot,
+                       {2 * vertices_in(own) + 4096, 2 * SurfaceTally::numbers_in(own) + spare_surface_numbers},
+                       dumped);
     desync.difference = first_difference(world, dumped);
   } catch (const Error& error) {
     // The dump does not load, so report the field that failed validation.

@@ -8,7 +8,9 @@ Engine::Engine(const WorldSettings& settings)
     : state{settings},
       timing(settings),
       waker(state.bodies, state.pairs, state.joints, non_moving),
-      pipeline(std::make_unique<Pipeline>(state, non_moving)) {}
+      pipeline(std::make_unique<Pipeline>(state, non_moving)) {
+  surfaces.admit(state, volumes_of(settings.defaults));
+}
 
 Engine::~Engine() = default;
 

@@ -11,6 +11,7 @@
 #include "world/queries/query_cache.hpp"
 #include "world/queries/volume_cache.hpp"
 #include "world/state.hpp"
+#include "world/surface_tally.hpp"
 
 namespace fixstep::detail {
 
@@ -37,6 +38,7 @@ struct Engine {
   std::unique_ptr<Profiler> profiler;  ///< Null unless the world is being profiled.
   std::vector<Command> produced_forces;
   uint64_t vertex_ceiling = 0;  ///< An upper bound on the bodies' vertices. They are recounted near the limit.
+  SurfaceTally surfaces;
 
   std::vector<Observer*> observers;
   std::vector<std::pair<uint32_t, ForceProducer>> producers;

@@ -31,6 +31,7 @@ void restore_state(World& world, const State& state) {
   engine.pipeline->clear();
   copy_state(engine.state, state);
   engine.vertex_ceiling = limits::vertices;
+  engine.surfaces.invalidate();
   engine.timing = Timing{state.settings};
   engine.query_cache.invalidate_all();
   engine.volume_cache.invalidate_all();

@@ -83,6 +83,7 @@ void World::schedule(uint64_t tick, const Command& command) {
   if (tick < this->tick())
     throw Error(ErrorCode::OutOfRange, "tick", "is past; the world is at tick " + std::to_string(this->tick()));
   detail::require_count("scheduled commands", queue.size() + 1, 0, limits::scheduled_commands);
+  engine_->surfaces.admit(engine_->state, detail::volumes_given_by(command));
   const auto place =
       std::partition_point(queue.begin(), queue.end(), [&](const auto& entry) { return entry.tick <= tick; });
   queue.insert(place, {tick, command});
@@ -101,6 +102,7 @@ std::vector<BodyId> World::add_all(std::span<const BodyDef> bodies) {
                         limits::bodies);
   std::vector<std::string_view> names;
   std::vector<uint64_t> keys;
+  std::vector<Volume> volumes;
   uint64_t vertices = 0;
   for (size_t number = 0; number < bodies.size(); ++number) {
     const BodyDef& body = bodies[number];
@@ -111,10 +113,12 @@ std::vector<BodyId> World::add_all(std::span<const BodyDef> bodies) {
                          });
     if (body.name && !body.name->empty()) names.emplace_back(*body.name);
     if (body.key.value_or(0) != 0) keys.push_back(*body.key);
+    if (body.volumes) volumes.insert(volumes.end(), body.volumes->begin(), body.volumes->end());
   }
   detail::require_distinct(names, "name");
   detail::require_distinct(keys, "key");
   detail::require_room_for_vertices(*engine_, vertices);
+  engine_->surfaces.admit(engine_->state, volumes);
   std::vector<BodyId> ids;
   ids.reserve(bodies.size());
   for (const BodyDef& body : bodies) ids.push_back(detail::submit_valid(*this, AddBody{body}).body);

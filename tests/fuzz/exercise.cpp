@@ -3,6 +3,7 @@
 
 #include "fixstep/contacts.hpp"
 #include "fixstep/particles.hpp"
+#include "fixstep/queries3d.hpp"
 #include "fixstep/snapshot.hpp"
 #include "fuzz/fuzz.hpp"
 #include "io/snapshot/snapshot_state.hpp"
@@ -28,6 +29,9 @@ void ask_about(const World& world) {
   std::array<Neighbor, 3> neighbors;
   nearest(world, {}, 100, neighbors);
   ray_cast(world, {{-20, 1}, {20, -1}});
+  ray_cast_3d(world, {{-20, 1, 3}, {20, -1, -1}});
+  shape_cast_3d(world, Capsule3D{3, 1}, {{1, 1, 9}}, {2, 0, -9});
+  ground_under(world, {1, 1, 100});
 }
 
 /// Wakes an island and ends some pairs. Which bodies it takes follows from the input.

@@ -74,10 +74,31 @@ void reshape_list(Ref list, Random& random) {
 /// Fields that hold something get most of the changes.
 void mutate_record(Ref record, Random& random) {
   const std::span<const Layout::Member> fields = record.layout.members;
+  if (fields.empty()) return;
   size_t place = pick(random, fields.size());
   for (int tries = 0; tries < 2 && has_default_value(record, fields[place]); ++tries)
     place = pick(random, fields.size());
   mutate_value(record.member(fields[place]), random);
+}
+
+/// Only a valid mesh or heightmap can be made, so a change that is refused is dropped.
+void mutate_surface(Ref value, Random& random) {
+  try {
+    if (value.is<Mesh>()) {
+      auto& mesh = value.as<Mesh>();
+      std::vector<Vec3> points(mesh.points().begin(), mesh.points().end());
+      std::vector<MeshTriangle> triangles(mesh.triangles().begin(), mesh.triangles().end());
+      mutate_value(one_in(random, 2) ? detail::ref_to(points) : detail::ref_to(triangles), random);
+      mesh = Mesh{points, triangles};
+    } else {
+      auto& map = value.as<Heightmap>();
+      std::vector<Fixed> heights(map.heights().begin(), map.heights().end());
+      Fixed cell = map.cell();
+      mutate_value(one_in(random, 4) ? detail::ref_to(cell) : detail::ref_to(heights), random);
+      map = Heightmap{cell, map.columns(), heights};
+    }
+  } catch (const Error&) {  // NOLINT(bugprone-empty-catch)
+  }
 }
 
 template <class T>
@@ -122,6 +143,7 @@ void mutate_value(Ref value, Random& random) {
   const Layout& layout = value.layout;
   if (layout.scalar()) return mutate_scalar(value, random);
   if (layout.form == Form::Record) return mutate_record(value, random);
+  if (layout.form == Form::Shared) return mutate_surface(value, random);
   if (layout.form == Form::Text) {
     value.as<std::string>() = text_of(mutate_bytes(bytes_of(value.as<std::string>())));
   } else if (layout.form == Form::Variant) {

@@ -63,7 +63,7 @@ World open_snapshot(const InspectOptions& options, Writer& out) {
   return std::move(snapshot.world);
 }
 
-World open_replay(const InspectOptions& options, Writer& out) {
+World open_replay(const InspectOptions& options, Writer& out, detail::SurfaceNames& surfaces) {
   ReplayReader reader{options.file};
   warn_if_later_simulation(options.file, reader.simulation());
   size_t commands = 0;
@@ -106,13 +106,14 @@ World open_replay(const InspectOptions& options, Writer& out) {
   if (is_earlier) out.member("parted_at", Setting<uint64_t>{player.parted_at()});
   out.member("recorded_hash", hash_text(line.hash)).key("commands").open('[');
   for (const RecordedCommand& each : line.commands)
-    out.raw(detail::command_json(each.command, each.due, &player.world()));
+    out.raw(detail::command_json(each.command, each.due, surfaces, &player.world()));
   out.close(']');
   return std::move(player.world());
 }
 
-void write_definitions(Writer& out, const World& world) {
+void write_definitions(Writer& out, const World& world, detail::SurfaceNames& surfaces) {
   Writer bodies;
+  bodies.name_surfaces(surfaces);
   bodies.open('[');
   for (const BodyId body : world.bodies()) {
     bodies.open('{').member("id", body).members(world.definition(body));
@@ -126,22 +127,48 @@ void write_definitions(Writer& out, const World& world) {
   out.key("joints").raw(joints.close(']').str());
 }
 
+/// Each mesh and heightmap once, by the name that bodies and commands use. Its contents are only in the full form.
+void write_volumes(Writer& out, const World& world, detail::SurfaceNames& surfaces, bool full) {
+  size_t count = 0;
+  for (const BodyId body : world.bodies()) {
+    for (const Volume& volume : volumes_of(world, body)) {
+      ++count;
+      if (detail::SurfaceFacts::of(volume.geometry).numbers != 0) surfaces.name(volume.geometry);
+    }
+  }
+  if (count != 0) out.member("volume_count", count);
+  const std::vector<Geometry3D> named = surfaces.take_new();
+  if (named.empty()) return;
+  Writer list;
+  list.open('[');
+  for (const Geometry3D& surface : named) {
+    list.open('{').member("name", hash_text(detail::SurfaceFacts::of(surface).hash));
+    full ? list.members(surface) : write_surface_size(list, surface);
+    list.close('}');
+  }
+  out.key("surfaces").raw(list.close(']').str());
+}
+
 int inspect(const InspectOptions& options) {
   require_distinct({{"the file to inspect", options.file}, {"--save", options.save}});
   const FileKind kind = kind_of(options.file);
-  const auto open = kind == FileKind::Scene ? open_scene : kind == FileKind::Replay ? open_replay : open_snapshot;
+  detail::SurfaceNames surfaces;
   Writer out;
+  out.name_surfaces(surfaces);
   out.open('{').member("file", options.file);
-  const World world = open(options, out);
+  const World world = kind == FileKind::Scene    ? open_scene(options, out)
+                      : kind == FileKind::Replay ? open_replay(options, out, surfaces)
+                                                 : open_snapshot(options, out);
 
   out.member("tick", world.tick()).member("hash", hash_text(world.hash())).member("world", world.settings());
   out.member("body_count", world.body_count()).member("joint_count", world.joints().size());
   write_particle_systems(out, world, true);
   if (options.full) {
-    write_definitions(out, world);
+    write_definitions(out, world, surfaces);
   } else if (options.tick || kind == FileKind::Snapshot) {
     write_bodies(out.key("bodies"), world);
   }
+  write_volumes(out, world, surfaces, options.full);
   if (!options.save.empty()) {
     detail::OutputFile file{options.save, detail::OutputFile::Kind::Whole};
     file.refuse_terminal();

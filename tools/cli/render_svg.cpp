@@ -8,6 +8,7 @@
 #include <cmath>
 #include <string_view>
 
+#include "cli/render_volumes.hpp"
 #include "fixstep/debug_draw.hpp"
 #include "io/files/printable.hpp"
 
@@ -81,8 +82,9 @@ class Extent final : public DebugDraw {
   std::optional<View> view_;
 };
 
-View fit(const World& world, std::span<const Trail> trails) {
+View fit(const World& world, std::span<const Trail> trails, std::span<const VolumeOutline> volumes) {
   Extent extent;
+  for (const VolumeOutline& volume : volumes) extent.polygon(volume.points, {});
   draw_world(world, extent, {.disabled = true, .contacts = false});
   for (const Trail& trail : trails) {
     for (const Point point : trail.points) extent.include(point);
@@ -121,6 +123,13 @@ class Svg final : public DebugDraw {
     }
     write(R"(<polyline class="trail" points="{}" fill="none" stroke="{}" stroke-opacity="0.55"/>)", points,
           color_of(trail.index));
+  }
+
+  void volume(const VolumeOutline& outline) {
+    const std::string_view name = world_.name(outline.body);
+    write(R"(<polygon class="volume" points="{}" fill="none" stroke="#5b8fa8" stroke-dasharray="1 3">)"
+          "<title>{}{}3D {}</title></polygon>",
+          pairs(outline.points), escaped(name), name.empty() ? "" : ": ", outline.type);
   }
 
   void label(BodyId body) {
@@ -223,8 +232,10 @@ class Svg final : public DebugDraw {
 }  // namespace
 
 std::string draw_svg(const World& world, std::span<const Trail> trails, const SvgOptions& options) {
-  Svg svg(world, options.view ? *options.view : fit(world, trails), options.size);
+  const std::vector<VolumeOutline> volumes = volume_outlines(world);
+  Svg svg(world, options.view ? *options.view : fit(world, trails, volumes), options.size);
   svg.open(options.title);
+  for (const VolumeOutline& volume : volumes) svg.volume(volume);
   for (const Trail& trail : trails) svg.trail(trail);
   draw_world(world, svg, everything);
   if (options.labels) {

@@ -5,6 +5,7 @@
 #include "cli/console.hpp"
 #include "io/json/json_document.hpp"
 #include "state/fields/bodies.hpp"
+#include "world/state.hpp"
 
 namespace fixstep::cli {
 namespace {
@@ -75,14 +76,30 @@ void write_bodies(Writer& out, const World& world, size_t most) {
     const BodyState state = world.state(body);
     write_name(out.open('{').key("name"), world.name(body));
     if (const uint64_t key = world.key(body); key != 0) out.member("key", key);
-    // The brief form leaves out what is at rest or as usual.
+    // The brief form leaves out what is at rest or as usual. Few bodies have a tilt, so it is shown only if there is
+    // one.
     detail::for_each_field<BodyState>([&](const auto& field) {
-      if (!brief || field.name == "position" || state.*field.member != BodyState{}.*field.member)
-        out.member(field.name, state.*field.member);
+      const bool always = brief ? field.name == "position" : field.name != "tilt";
+      if (always || state.*field.member != BodyState{}.*field.member) out.member(field.name, state.*field.member);
     });
     out.close('}');
   }
   out.close(']');
+}
+
+std::span<const Volume> volumes_of(const World& world, BodyId body) {
+  return detail::state_of(world).bodies.archetype_of(body.index).traits.volumes;
+}
+
+void write_surface_size(Writer& out, const Geometry3D& surface) {
+  if (const auto* mesh = std::get_if<Mesh>(&surface)) {
+    out.member("type", "mesh").member("point_count", mesh->points().size());
+    out.member("triangle_count", mesh->triangles().size());
+  } else {
+    const auto& map = std::get<Heightmap>(surface);
+    out.member("type", "heightmap").member("cell", map.cell()).member("columns", map.columns());
+    out.member("rows", map.rows());
+  }
 }
 
 EventLog::EventLog(World& world) : world_(world) {

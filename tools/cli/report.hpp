@@ -20,6 +20,11 @@ void write_name(Writer& out, std::string_view name);
 /// The list of all bodies' states. With `most`, it lists at most that many, and no static body.
 void write_bodies(Writer& out, const World& world, size_t most = SIZE_MAX);
 
+/// Valid until the world changes.
+std::span<const Volume> volumes_of(const World& world, BodyId body);
+/// The type and the counts of a mesh or a heightmap, into an object that is open.
+void write_surface_size(Writer& out, const Geometry3D& surface);
+
 /// Collects a world's events as JSON. It remembers names, since an event may be about what has been removed.
 class EventLog : Observer {
  public:

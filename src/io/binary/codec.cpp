@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "io/binary/codec_shared.hpp"
+#include "io/binary/codec_surfaces.hpp"
 
 // Values are coded a column at a time: a list of records becomes one column for each field, so that like numbers lie
 // together and pack well. A lone value is a column of one.
@@ -150,7 +150,7 @@ void write_column(ByteWriter& out, const Written& values) {
   } else if (layout.form == Form::Table) {
     for (size_t row = 0; row < values.size(); ++row) layout.write_table(out, values[row].address);
   } else if (layout.form == Form::Shared) {
-    for (size_t row = 0; row < values.size(); ++row) write_shared(out, values[row]);
+    for (size_t row = 0; row < values.size(); ++row) write_surface(out, values[row]);
   } else if (layout.count == nullptr) {
     for (size_t at = 0; at < layout.size; at += layout.item->size) write_column(out, values.part(*layout.item, at));
   } else {
@@ -168,7 +168,7 @@ void read_column(ByteReader& in, const Read& values) {
   } else if (layout.form == Form::Table) {
     for (size_t row = 0; row < values.size(); ++row) layout.read_table(in, values[row].address);
   } else if (layout.form == Form::Shared) {
-    for (size_t row = 0; row < values.size(); ++row) read_shared(in, values[row]);
+    for (size_t row = 0; row < values.size(); ++row) read_surface(in, values[row]);
   } else if (layout.count == nullptr) {
     for (size_t at = 0; at < layout.size; at += layout.item->size) read_column(in, values.part(*layout.item, at));
   } else if (layout.form == Form::Text || layout.form == Form::Bytes) {

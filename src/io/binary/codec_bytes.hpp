@@ -1,15 +1,20 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "fixstep/error.hpp"
+#include "geometry3d/surface_facts.hpp"
 
 // The bytes under the codec: varints, packed columns of integers, and a bound on what they may expand to.
 namespace fixstep::detail {
+
+class SurfaceNames;
+class SurfaceStore;
 
 class ByteWriter {
  public:
@@ -27,6 +32,9 @@ class ByteWriter {
   [[nodiscard]] std::span<const uint8_t> bytes() const { return bytes_; }
   /// The bytes, padded with zeros if they would otherwise expand by more than a reader allows.
   std::vector<uint8_t> finish() &&;
+
+  std::map<const void*, uint64_t> surface_places;  ///< The meshes and heightmaps so far, by their identity.
+  SurfaceNames* surface_names = nullptr;           ///< If set, the bytes only name them.
 
  private:
   std::vector<uint8_t> bytes_;
@@ -64,6 +72,9 @@ class ByteReader {
 
   bool skips_blocks = false;
   bool skipped_a_block = false;
+  std::vector<Geometry3D> surfaces;       ///< The meshes and heightmaps so far.
+  SurfaceStore* surface_store = nullptr;  ///< Has those that the bytes only name.
+  uint64_t surface_numbers_left = most_surface_numbers;
 
  private:
   [[nodiscard]] std::string path() const;

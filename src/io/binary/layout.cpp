@@ -44,6 +44,20 @@ void store_integer(const Layout& layout, void* scalar, int64_t number) {
   layout.size == 2 ? store_as<int16_t>(scalar, number) : store_as<int8_t>(scalar, number);
 }
 
+Geometry3D load_surface(ConstRef value) {
+  return value.is<Mesh>() ? Geometry3D{value.as<Mesh>()} : Geometry3D{value.as<Heightmap>()};
+}
+
+bool store_surface(Ref value, const Geometry3D& surface) {
+  if (load_surface(value).index() != surface.index()) return false;
+  if (value.is<Mesh>()) {
+    value.as<Mesh>() = std::get<Mesh>(surface);
+  } else {
+    value.as<Heightmap>() = std::get<Heightmap>(surface);
+  }
+  return true;
+}
+
 bool same_value(ConstRef a, ConstRef b) {
   const Layout& layout = a.layout;
   if (layout.scalar()) return a.integer() == b.integer();
@@ -51,8 +65,7 @@ bool same_value(ConstRef a, ConstRef b) {
     return std::all_of(layout.members.begin(), layout.members.end(),
                        [&](const Layout::Member& field) { return same_value(a.member(field), b.member(field)); });
   }
-  if (a.is<Mesh>()) return a.as<Mesh>() == b.as<Mesh>();
-  if (a.is<Heightmap>()) return a.as<Heightmap>() == b.as<Heightmap>();
+  if (layout.form == Form::Shared) return load_surface(a) == load_surface(b);
   const size_t count = a.count();
   if (count != b.count()) return false;
   if (layout.form == Form::Variant) return same_value(a.held(), b.held());

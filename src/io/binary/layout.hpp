@@ -128,6 +128,10 @@ ConstRef ref_to(const T& value) {
   return {layout_of<T>(), &value};
 }
 
+/// These two take a value of Form::Shared. `store_surface` gives false for a geometry of another kind.
+Geometry3D load_surface(ConstRef value);
+bool store_surface(Ref value, const Geometry3D& surface);
+
 bool same_value(ConstRef a, ConstRef b);
 /// Whether a file may leave the field out: it is as in a new record, or is an optional column of zeros.
 bool has_default_value(ConstRef record, const Layout::Member& field);

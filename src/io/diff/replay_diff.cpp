@@ -52,13 +52,18 @@ bool names_body(const Command& command, BodyId body) {
 
 using Commands = std::vector<const RecordedCommand*>;
 
+std::string text_of(const RecordedCommand& recorded, const World* names = nullptr) {
+  detail::SurfaceNames surfaces;
+  return detail::command_json(recorded.command, recorded.due, surfaces, names);
+}
+
 /// The commands of `own` that `other` lacks.
 Commands unmatched(const Side& own, const Side& other) {
   std::unordered_map<std::string, size_t> counts;
-  for (const RecordedCommand& each : other.commands) ++counts[detail::command_json(each.command, each.due)];
+  for (const RecordedCommand& each : other.commands) ++counts[text_of(each)];
   Commands result;
   for (const RecordedCommand& each : own.commands) {
-    size_t& count = counts[detail::command_json(each.command, each.due)];
+    size_t& count = counts[text_of(each)];
     if (count == 0) {
       result.push_back(&each);
     } else {
@@ -79,7 +84,7 @@ std::string describe(const Side& side, const Commands& suspects, const std::opti
   if (suspects.empty()) return {};
   const RecordedCommand* aimed = aimed_at(suspects, state);
   const RecordedCommand& chosen = aimed != nullptr ? *aimed : *suspects.front();
-  return detail::command_json(chosen.command, chosen.due, side.before_commands ? &*side.before_commands : nullptr);
+  return text_of(chosen, side.before_commands ? &*side.before_commands : nullptr);
 }
 
 std::string reason_for(const Side& a, const Side& b, bool other_commands) {

@@ -23,10 +23,6 @@ std::string shown_as(const T& value) {
 }
 
 std::string shown_fields(ConstRef record, std::string text = {}) {
-  if (record.layout.form == Form::Shared) {
-    const uint64_t hash = record.is<Mesh>() ? record.as<Mesh>().hash() : record.as<Heightmap>().hash();
-    text += (text.empty() ? "" : ", ") + ("\"hash\": " + json::quote(json::hash_text(hash)));
-  }
   for (const Layout::Member& field : record.layout.members) {
     if (has_default_value(record, field)) continue;
     text += (text.empty() ? "" : ", ") + json::quote(field.name) + ": " + shown(record.member(field));
@@ -40,7 +36,11 @@ std::string shown_kind(ConstRef variant) { return json::quote(variant.layout.nam
 std::string shown(ConstRef value) {
   const Form form = value.layout.form;
   if (value.layout.scalar() || form == Form::Text) return json::Writer{}.any(value).take();
-  if (form == Form::Record || form == Form::Shared) return shown_fields(value);
+  if (form == Form::Record) return shown_fields(value);
+  if (form == Form::Variant && value.held().layout.form == Form::Shared) {
+    const uint64_t hash = SurfaceFacts::of(load_surface(value.held())).hash;
+    return "{\"type\": " + shown_kind(value) + ", \"use\": " + json::quote(json::hash_text(hash)) + "}";
+  }
   if (form == Form::Variant) return shown_fields(value.held(), "\"type\": " + shown_kind(value));
   if (form == Form::Optional) return value.count() == 0 ? "null" : shown(value.item(0));
   std::string text;
@@ -66,14 +66,43 @@ Found compare(const T& a, const T& b) {
   return compare_any(ref_to(a), ref_to(b));
 }
 
-Found compare_lists(ConstRef a, ConstRef b) {
-  for (size_t at = 0; at < std::max(a.count(), b.count()); ++at) {
-    Found found = at >= a.count()   ? differing("", "null", shown(b.item(at)))
-                  : at >= b.count() ? differing("", shown(a.item(at)), "null")
-                                    : compare_any(a.item(at), b.item(at));
+/// `a` and `b` give the item at a place.
+template <class Items>
+Found compare_items(size_t count_a, Items a, size_t count_b, Items b) {
+  for (size_t at = 0; at < std::max(count_a, count_b); ++at) {
+    Found found = at >= count_a   ? differing("", "null", shown(b(at)))
+                  : at >= count_b ? differing("", shown(a(at)), "null")
+                                  : compare_any(a(at), b(at));
     if (found) return within("[" + std::to_string(at) + "]", std::move(found));
   }
   return {};
+}
+
+Found compare_lists(ConstRef a, ConstRef b) {
+  const auto items = [](ConstRef list) { return [list](size_t at) { return list.item(at); }; };
+  return compare_items(a.count(), items(a), b.count(), items(b));
+}
+
+template <class T>
+Found compare_spans(std::span<const T> a, std::span<const T> b) {
+  const auto items = [](std::span<const T> list) { return [list](size_t at) { return ref_to(list[at]); }; };
+  return compare_items(a.size(), items(a), b.size(), items(b));
+}
+
+Found compare_meshes(const Mesh& a, const Mesh& b) {
+  Found found = within("points", compare_spans(a.points(), b.points()));
+  return found ? found : within("triangles", compare_spans(a.triangles(), b.triangles()));
+}
+
+Found compare_heightmaps(const Heightmap& a, const Heightmap& b) {
+  Found found = within("cell", compare(a.cell(), b.cell()));
+  if (!found) found = within("columns", compare(a.columns(), b.columns()));
+  if (!found) found = within("rows", compare(a.rows(), b.rows()));
+  for (size_t row = 0; !found && row < a.rows(); ++row) {
+    const auto row_of = [&](const Heightmap& map) { return map.heights().subspan(row * map.columns(), map.columns()); };
+    found = within("heights[" + std::to_string(row) + "]", compare_spans(row_of(a), row_of(b)));
+  }
+  return found;
 }
 
 Found compare_records(ConstRef a, ConstRef b) {
@@ -85,9 +114,13 @@ Found compare_records(ConstRef a, ConstRef b) {
   return {};
 }
 
-/// Skips pair tables: `compare_pairs` matches their rows by key.
+/// Skips pair tables: `compare_pairs` matches their rows by key. A point or a triangle is shown whole.
 Found compare_any(ConstRef a, ConstRef b) {
-  switch (a.layout.form) {
+  switch (a.is<Vec3>() || a.is<MeshTriangle>() ? Form::Point : a.layout.form) {
+    case Form::Shared:
+      if (same_value(a, b)) return {};
+      return a.is<Mesh>() ? compare_meshes(a.as<Mesh>(), b.as<Mesh>())
+                          : compare_heightmaps(a.as<Heightmap>(), b.as<Heightmap>());
     case Form::Record:
       return compare_records(a, b);
     case Form::Table:

@@ -25,6 +25,16 @@ size_t read_list_size(Value value, size_t most);
 /// Checks "format" and "version", which come before any other check since a newer file may hold anything.
 void check_format(Value root, std::string_view format, uint64_t version);
 
+/// Runs one of the engine's checks, and adds the file position of `value` to any Error.
+template <class Check>
+decltype(auto) check_at(Value value, Check check) {
+  try {
+    return check();
+  } catch (const Error& error) {
+    value.fail(error);
+  }
+}
+
 /// `; did you mean "x"?` if one of the names is near, or else nothing.
 std::string suggestion(std::string_view wrong, std::span<const std::string_view> names);
 

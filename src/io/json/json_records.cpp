@@ -2,7 +2,7 @@
 
 #include "fixstep/limits.hpp"
 #include "io/json/json_forms.hpp"
-#include "io/json/json_shared.hpp"
+#include "io/json/json_surfaces.hpp"
 
 namespace fixstep::detail::json {
 namespace {
@@ -60,8 +60,7 @@ void RecordReader::read_members(Object& object, Ref out) {
     out.reset(object.take_tag(tag_key(out.layout), out.layout.names));
     return read_members(object, out.held());
   }
-  if (out.is<Mesh>()) return void(out.as<Mesh>() = read_mesh(object));
-  if (out.is<Heightmap>()) return void(out.as<Heightmap>() = read_heightmap(object));
+  if (out.layout.form == Form::Shared) return read_surface_keys(object, out);
   for (const Layout::Member& field : out.layout.members) {
     if (field.inlined) {
       read_members(object, out.member(field));
@@ -86,6 +85,21 @@ void RecordReader::read_handle(Value value, Ref out) {
   if (value.size() != 2) value.fail("must be a handle, [index, generation]");
   size_t part = 0;
   for (const Value item : value) read_any(item, out.item(part++));
+}
+
+Geometry3D RecordReader::find_surface(Value name) {
+  name.fail("can name a mesh or a heightmap only in a scene or a replay");
+}
+
+void RecordReader::read_surface_keys(Object& object, Ref out) {
+  if (const std::optional<Value> name = object.take("use")) {
+    if (!store_surface(out, find_surface(*name)))
+      name->fail(quote_short(name->text()) + " is not a " + std::string(out.layout.name), ErrorCode::InvalidValue);
+  } else if (out.is<Mesh>()) {
+    out.as<Mesh>() = read_mesh(object);
+  } else {
+    out.as<Heightmap>() = read_heightmap(object);
+  }
 }
 
 /// BodyDef::shape holds only a geometry. So a "shape" with further keys, such as an offset, is stored in `shapes`.

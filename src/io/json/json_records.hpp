@@ -24,10 +24,13 @@ class RecordReader {
  protected:
   /// Reads [index, generation]. The scene reader overrides it to read names.
   virtual void read_handle(Value value, Ref out);
+  /// Gives the mesh or heightmap that the value of a "use" names.
+  virtual Geometry3D find_surface(Value name);
 
  private:
   void read_any(Value value, Ref out);
   void read_members(Object& object, Ref out);
+  void read_surface_keys(Object& object, Ref out);
   void read_one_shape(const Object& body, Value value, BodyDef& out);
 };
 

@@ -5,7 +5,7 @@
 #include "fixstep/decimal.hpp"
 #include "io/json/json_document.hpp"
 #include "io/json/json_forms.hpp"
-#include "io/json/json_shared.hpp"
+#include "io/json/json_surfaces.hpp"
 
 namespace fixstep::detail::json {
 
@@ -86,6 +86,8 @@ void Writer::members_of(ConstRef content) {
     member(tag_key(layout), layout.names[content.count()]);
     return members_of(content.held());
   }
+  if (layout.form == Form::Shared && surfaces_ != nullptr)
+    return void(member("use", hash_text(surfaces_->name(load_surface(content)))));
   if (content.is<Mesh>()) return write_mesh(*this, content.as<Mesh>());
   if (content.is<Heightmap>()) return write_heightmap(*this, content.as<Heightmap>());
   for (size_t place = 0; place < layout.members.size(); ++place) {

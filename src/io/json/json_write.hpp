@@ -4,6 +4,7 @@
 
 #include "fixstep/world.hpp"
 #include "io/binary/layout.hpp"
+#include "io/binary/surface_names.hpp"
 
 namespace fixstep::detail::json {
 
@@ -16,6 +17,9 @@ class Writer {
   Writer() = default;
   /// Writes the handles of this world's named bodies and joints as their names.
   explicit Writer(const World& names) : names_(&names) {}
+
+  /// From now on it only names each mesh and heightmap, as "use". The caller writes their contents.
+  void name_surfaces(SurfaceNames& names) { surfaces_ = &names; }
 
   /// Takes '{' or '['.
   Writer& open(char bracket) { return raw({&bracket, 1}); }
@@ -63,6 +67,7 @@ class Writer {
   std::string out_;
   bool after_value_ = false;
   const World* names_ = nullptr;
+  SurfaceNames* surfaces_ = nullptr;
 };
 
 }  // namespace fixstep::detail::json

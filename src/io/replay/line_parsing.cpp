@@ -3,6 +3,7 @@
 #include <charconv>
 
 #include "io/binary/base64.hpp"
+#include "io/binary/surface_store.hpp"
 #include "io/json/json_records.hpp"
 #include "io/replay/replay_format.hpp"
 
@@ -28,10 +29,23 @@ std::vector<uint8_t> read_bytes(Value value) {
   return std::move(*bytes);
 }
 
-std::vector<RecordedCommand> read_commands(Value list) {
+class CommandReader : public json::RecordReader {
+ public:
+  explicit CommandReader(SurfaceStore& surfaces) : surfaces_(surfaces) {}
+
+ private:
+  Geometry3D find_surface(Value name) override {
+    const uint64_t hash = read_hash(name);
+    return json::check_at(name, [&] { return surfaces_.find(hash); });
+  }
+
+  SurfaceStore& surfaces_;
+};
+
+std::vector<RecordedCommand> read_commands(Value list, const Surfaces& surfaces) {
   std::vector<RecordedCommand> commands;
   json::read_list_size(list, limits::commands);
-  json::RecordReader reader;
+  CommandReader reader{*surfaces};
   for (const Value item : list) {
     Object object{item};
     RecordedCommand& recorded = commands.emplace_back();
@@ -64,7 +78,7 @@ std::vector<std::vector<uint8_t>> read_orders(Value list) {
   return orders;
 }
 
-void read_player(Value value, TickInputs& inputs) {
+void read_player(Value value, const Surfaces& surfaces, TickInputs& inputs) {
   const auto seat = static_cast<uint32_t>(inputs.players.size());
   PlayerInput& input = inputs.players.emplace_back();
   Object object{value};
@@ -73,7 +87,7 @@ void read_player(Value value, TickInputs& inputs) {
   if (const auto bytes = object.take("bytes")) input.bytes = read_bytes(*bytes);
   if (const auto orders = object.take("orders")) input.orders = read_orders(*orders);
   if (const auto commands = object.take("commands")) {
-    for (RecordedCommand& recorded : read_commands(*commands)) {
+    for (RecordedCommand& recorded : read_commands(*commands, surfaces)) {
       if (recorded.due) commands->fail("a player cannot schedule a command");
       input.commands.push_back(std::move(recorded.command));
     }
@@ -81,25 +95,25 @@ void read_player(Value value, TickInputs& inputs) {
   object.finish();
 }
 
-RecordedFrame read_frame(Value value, uint64_t tick) {
+RecordedFrame read_frame(Value value, const Surfaces& surfaces, uint64_t tick) {
   constexpr size_t most_players = 64;
   Object object{value};
   RecordedFrame frame{.inputs = {.tick = tick - 1}};
-  if (const auto directives = object.take("directives")) frame.directives = read_commands(*directives);
+  if (const auto directives = object.take("directives")) frame.directives = read_commands(*directives, surfaces);
   if (const auto players = object.need("players")) {
     json::read_list_size(*players, most_players);
-    for (const Value player : *players) read_player(player, frame.inputs);
+    for (const Value player : *players) read_player(player, surfaces, frame.inputs);
   }
   if (const auto orders = object.take("host_orders")) frame.inputs.host_orders = read_orders(*orders);
   object.finish();
   return frame;
 }
 
-GameKeyframe read_game(Value value) {
+GameKeyframe read_game(Value value, const Surfaces& surfaces) {
   Object object{value};
   GameKeyframe game;
   if (const auto bytes = object.need("bytes")) game.bytes = read_bytes(*bytes);
-  if (const auto commands = object.take("commands")) game.commands = read_commands(*commands);
+  if (const auto commands = object.take("commands")) game.commands = read_commands(*commands, surfaces);
   object.finish();
   return game;
 }
@@ -114,24 +128,35 @@ RecordedMatch read_match(Value value) {
   return match;
 }
 
-/// Any line may hold "meta", which is for other programs.
+/// Any line may hold "meta", which is for other programs, and "surfaces".
 void finish_line(Object& line) {
+  line.take("surfaces");
   if (const auto meta = line.take("meta")) meta->expect(json::Kind::Object, "an object");
   line.finish();
 }
 
 /// Adds a line's inputs and game data to those that `out` has.
-void read_game_data(Object& line, ReplayTick& out) {
+void read_game_data(Object& line, const Surfaces& surfaces, ReplayTick& out) {
   if (const auto inputs = line.take("inputs")) {
     for (RecordedInput& input : read_inputs(*inputs)) out.inputs.push_back(std::move(input));
   }
   if (const auto hash = line.take("game_hash")) out.game_hash = read_hash(*hash);
-  if (const auto game = line.take("game")) out.game = read_game(*game);
+  if (const auto game = line.take("game")) out.game = read_game(*game, surfaces);
 }
 
 }  // namespace
 
-ReplayHeader read_header(Value line) {
+void read_surfaces(Value line, uint64_t offset, SurfaceStore& surfaces) {
+  const std::optional<Value> given = line.find("surfaces");
+  if (!given) return;
+  given->expect(json::Kind::Object, "an object");
+  for (const Value name : *given) {
+    if (const uint64_t hash = read_hash(name); !surfaces.has(hash))
+      surfaces.add(hash, read_bytes(name.value()), offset);
+  }
+}
+
+ReplayHeader read_header(Value line, const Surfaces& surfaces) {
   json::check_format(line, replay_format, replay_version);
   Object object{line};
   object.take("format");
@@ -143,37 +168,39 @@ ReplayHeader read_header(Value line) {
   if (const auto tick = object.need("start_tick")) out.start.tick = json::read_unsigned(*tick, INT64_MAX);
   if (const auto hash = object.need("start_hash")) out.start.hash = read_hash(*hash);
   if (const auto snapshot = object.need("snapshot")) out.start.snapshot = read_bytes(*snapshot);
+  out.start.surfaces = surfaces;
   finish_line(object);
   return out;
 }
 
-void read_addendum(Value line, ReplayTick& tick, std::optional<RecordedMatch>* match) {
+void read_addendum(Value line, const Surfaces& surfaces, ReplayTick& tick, std::optional<RecordedMatch>* match) {
   Object object{line};
   object.take("after_tick");
-  read_game_data(object, tick);
+  read_game_data(object, surfaces, tick);
   if (const auto found = match != nullptr ? object.take("match") : std::nullopt) *match = read_match(*found);
   finish_line(object);
 }
 
-ReplayTick read_tick(Value line) {
+ReplayTick read_tick(Value line, const Surfaces& surfaces) {
   Object object{line};
   ReplayTick out;
   if (const auto tick = object.need("tick")) out.tick = json::read_unsigned(*tick, INT64_MAX);
   if (const auto hash = object.need("hash")) out.hash = read_hash(*hash);
-  if (const auto commands = object.take("commands")) out.commands = read_commands(*commands);
-  read_game_data(object, out);
-  if (const auto frame = object.take("frame")) out.frame = read_frame(*frame, out.tick);
+  if (const auto commands = object.take("commands")) out.commands = read_commands(*commands, surfaces);
+  read_game_data(object, surfaces, out);
+  if (const auto frame = object.take("frame")) out.frame = read_frame(*frame, surfaces, out.tick);
   if (const auto snapshot = object.take("snapshot")) out.snapshot = read_bytes(*snapshot);
+  if (!out.snapshot.empty()) out.surfaces = surfaces;
   finish_line(object);
   return out;
 }
 
-ReplayTick read_end(Value line) {
+ReplayTick read_end(Value line, const Surfaces& surfaces) {
   Object object{line};
   ReplayTick out;
   if (const auto tick = object.need("end_tick")) out.tick = json::read_unsigned(*tick);
   if (const auto hash = object.need("end_hash")) out.hash = read_hash(*hash);
-  if (const auto commands = object.take("commands")) out.commands = read_commands(*commands);
+  if (const auto commands = object.take("commands")) out.commands = read_commands(*commands, surfaces);
   if (const auto hash = object.take("game_hash")) out.game_hash = read_hash(*hash);
   finish_line(object);
   return out;

@@ -12,10 +12,15 @@ struct ReplayHeader {
   ReplayTick start;
 };
 
-ReplayHeader read_header(json::Value line);
-ReplayTick read_tick(json::Value line);
+using Surfaces = std::shared_ptr<SurfaceStore>;
+
+/// Stores the meshes and heightmaps that a line of any kind gives. Call it before reading the line's commands.
+void read_surfaces(json::Value line, uint64_t offset, SurfaceStore& surfaces);
+
+ReplayHeader read_header(json::Value line, const Surfaces& surfaces);
+ReplayTick read_tick(json::Value line, const Surfaces& surfaces);
 /// Adds the line to `tick`. `match` is null except after the header, the one place where a match may begin.
-void read_addendum(json::Value line, ReplayTick& tick, std::optional<RecordedMatch>* match);
-ReplayTick read_end(json::Value line);
+void read_addendum(json::Value line, const Surfaces& surfaces, ReplayTick& tick, std::optional<RecordedMatch>* match);
+ReplayTick read_end(json::Value line, const Surfaces& surfaces);
 
 }  // namespace fixstep::detail::replay_lines

@@ -17,17 +17,19 @@ void append_each(std::string& line, std::string_view key, const Items& items, To
 
 std::string order_json(const std::vector<uint8_t>& order) { return '"' + to_base64(order) + '"'; }
 
-void append_frame(std::string& line, std::span<const RecordedCommand> directives, const TickInputs& inputs) {
+void append_frame(std::string& line, std::span<const RecordedCommand> directives, const TickInputs& inputs,
+                  SurfaceNames& surfaces) {
   append_key(line, "frame") += '{';
   append_each(line, "directives", directives,
-              [](const RecordedCommand& each) { return command_json(each.command, each.due); });
+              [&](const RecordedCommand& each) { return command_json(each.command, each.due, surfaces); });
   append_key(line, "players") += '[';
   for (uint32_t seat = 0; seat < inputs.players.size(); ++seat) {
     const PlayerInput& input = inputs.players[seat];
     line += seat == 0 ? "{" : ",{";
     if (!inputs.is_present(seat)) append_key(line, "absent") += "true";
     if (inputs.is_filled_in(seat)) append_key(line, "filled_in") += "true";
-    append_each(line, "commands", input.commands, [](const Command& each) { return command_json(each, {}); });
+    append_each(line, "commands", input.commands,
+                [&](const Command& each) { return command_json(each, {}, surfaces); });
     if (!input.bytes.empty()) append_bytes(line, "bytes", input.bytes);
     append_each(line, "orders", input.orders, order_json);
     line += '}';
@@ -51,7 +53,7 @@ void MatchWriter::append_start(std::string& line, const RecordedMatch& match, st
 void MatchWriter::append_tick(std::string& line, std::span<const RecordedCommand> directives, const TickInputs& inputs,
                               std::span<const uint8_t> game_bytes, const std::string* commands) {
   if (commands != nullptr || !directives.empty() || !repeats(inputs)) {
-    append_frame(line, directives, inputs);
+    append_frame(line, directives, inputs, surfaces_);
     remember(inputs);
   }
   append_game(line, game_bytes, commands);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "fixstep/replay.hpp"
+#include "io/binary/surface_names.hpp"
 
 namespace fixstep::detail {
 
@@ -9,7 +10,7 @@ namespace fixstep::detail {
 class MatchWriter {
  public:
   /// Takes the last game hash that the replay holds.
-  explicit MatchWriter(uint64_t game_hash) : game_hash_(game_hash) {}
+  MatchWriter(uint64_t game_hash, SurfaceNames& surfaces) : game_hash_(game_hash), surfaces_(surfaces) {}
 
   void append_start(std::string& line, const RecordedMatch& match, std::span<const uint8_t> game_bytes,
                     const std::string& commands);
@@ -25,6 +26,7 @@ class MatchWriter {
   void append_game(std::string& line, std::span<const uint8_t> game_bytes, const std::string* commands);
 
   uint64_t game_hash_;
+  SurfaceNames& surfaces_;
   TickInputs repeated_;  ///< What a tick without a frame has. It has no players until a frame is written.
 };
 

@@ -6,20 +6,24 @@
 #include "fixstep/limits.hpp"
 #include "fixstep/replay.hpp"
 #include "io/binary/base64.hpp"
+#include "io/binary/codec_surfaces.hpp"
 #include "io/files/zstd_stream.hpp"
 #include "io/json/json_write.hpp"
 #include "io/replay/line_members.hpp"
 #include "io/replay/match_writer.hpp"
 #include "io/replay/replay_format.hpp"
 #include "io/replay/replay_sink.hpp"
+#include "io/snapshot/snapshot_state.hpp"
 
 namespace fixstep {
 
 using detail::json::hash_text;
 using detail::json::Writer;
 
-std::string detail::command_json(const Command& command, std::optional<uint64_t> due, const World* names) {
+std::string detail::command_json(const Command& command, std::optional<uint64_t> due, SurfaceNames& surfaces,
+                                 const World* names) {
   Writer out = names != nullptr ? Writer{*names} : Writer{};
+  out.name_surfaces(surfaces);
   out.open('{').members(command);
   if (due) out.member("due", *due);
   return out.close('}').take();
@@ -68,7 +72,7 @@ class Recorder::Impl : public Observer {
     out.member("simulation", simulation_number);
     if (options.inputs_only) out.member("inputs_only", true);
     out.member("start_tick", written_tick_).member("start_hash", hash_text(written_hash_));
-    line_ = out.member("snapshot", detail::to_base64(save_snapshot(world))).close('}').take();
+    line_ = out.member("snapshot", detail::to_base64(keyframe())).close('}').take();
     write_line();
     world.attach(*this);
   }
@@ -80,7 +84,8 @@ class Recorder::Impl : public Observer {
         start_tick_(from.tick),
         written_tick_(from.tick),
         written_hash_(from.internal.line_hash),
-        match_(from.internal.game_hash),
+        surfaces_(from.internal.surfaces),
+        match_(std::in_place, from.internal.game_hash, surfaces_),
         skips_commands_(options_.inputs_only) {
     if (!from.internal.closing.empty()) sink_->write(from.internal.closing);
     if (options_.compress) zstd_.emplace(from.internal.text_bytes, from.keep_bytes);
@@ -96,7 +101,7 @@ class Recorder::Impl : public Observer {
 
   void on_command(const World& world, const Command& command, std::optional<uint64_t> due) override {
     if (error_ || world.tick() < written_tick_) return;
-    if (!skips_commands_) append(coming_.commands, detail::command_json(command, due));
+    if (!skips_commands_) append(coming_.commands, detail::command_json(command, due, surfaces_));
     if (between_frames_) outside_commands_.push_back({command, due});
   }
 
@@ -111,7 +116,7 @@ class Recorder::Impl : public Observer {
     coming_.tick = world.tick();
     coming_.hash = world.hash();
     const uint32_t interval = options_.keyframe_interval;
-    if (interval != 0 && coming_.tick % interval == 0) coming_.snapshot = save_snapshot(world);
+    if (interval != 0 && coming_.tick % interval == 0) keep_error([&] { coming_.snapshot = keyframe(); });
     skips_commands_ = options_.inputs_only && coming_.snapshot.empty();  // A keyframe holds the game's reactions.
     held_.push_back(std::exchange(coming_, {}));
     if (!options_.hold_until_confirmed) confirm(world.tick());
@@ -163,7 +168,8 @@ class Recorder::Impl : public Observer {
     }
     if (!match_) {
       line_ = "{\"after_tick\":" + std::to_string(written_tick_);
-      match_.emplace(0).append_start(line_, {game_version, options_.keyframe_interval}, game_bytes, coming_.commands);
+      match_.emplace(0, surfaces_)
+          .append_start(line_, {game_version, options_.keyframe_interval}, game_bytes, coming_.commands);
       line_ += '}';
       keep_error([&] { write_line(); });
     }
@@ -232,6 +238,21 @@ class Recorder::Impl : public Observer {
   };
 
   static void append(std::string& list, const std::string& item) { (list += list.empty() ? "" : ",") += item; }
+
+  std::vector<uint8_t> keyframe() {
+    return detail::frame_snapshot(detail::encode_state(detail::state_of(world_), &surfaces_));
+  }
+
+  /// Adds the meshes and heightmaps that no line has given. Some may be of later ticks, or of ticks that were undone.
+  void append_new_surfaces() {
+    const std::vector<Geometry3D> surfaces = surfaces_.take_new();
+    if (surfaces.empty()) return;
+    line_.pop_back();
+    detail::append_key(line_, "surfaces") += '{';
+    for (const Geometry3D& surface : surfaces)
+      detail::append_bytes(line_, hash_text(detail::SurfaceFacts::of(surface).hash), detail::encode_surface(surface));
+    line_ += "}}";
+  }
 
   void append_game_data(const GameData& game) {
     append_list(line_, "inputs", game.inputs);
@@ -332,6 +353,7 @@ class Recorder::Impl : public Observer {
   }
 
   void write_line(bool is_last = false) {
+    append_new_surfaces();
     if (line_.size() > limits::file_bytes)
       throw Error(ErrorCode::LimitExceeded, sink_->name(), "a line is past the size limit");
     line_ += '\n';
@@ -355,6 +377,7 @@ class Recorder::Impl : public Observer {
   GameData written_game_;  ///< Of the last written tick.
   std::deque<Line> held_;
   Line coming_;
+  detail::SurfaceNames surfaces_;
   std::optional<detail::MatchWriter> match_;
   /// The world when a host took it over. That host's first checkpoint has these commands in it already.
   Line match_start_;

@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "fixstep/replay.hpp"
+#include "io/binary/surface_names.hpp"
 
 namespace fixstep::detail {
 
@@ -11,7 +12,8 @@ inline constexpr std::string_view replay_format = "fixstep-replay";
 inline constexpr uint32_t replay_version = 1;
 
 /// A command as JSON. With `names`, bodies and joints are given by their names in that world, not by handle.
-std::string command_json(const Command& command, std::optional<uint64_t> due, const World* names = nullptr);
+std::string command_json(const Command& command, std::optional<uint64_t> due, SurfaceNames& surfaces,
+                         const World* names = nullptr);
 
 /// What the rest of the library may ask of a reader or a recorder.
 struct ReplayAccess {

@@ -4,6 +4,7 @@
 #include "fixstep/replay.hpp"
 #include "io/json/json_write.hpp"
 #include "io/replay/replay_format.hpp"
+#include "io/snapshot/snapshot_state.hpp"
 
 namespace fixstep {
 
@@ -36,11 +37,17 @@ std::string detail::apply_recorded(World& world, std::span<const RecordedCommand
 void detail::load_keyframe(const ReplayTick& line, const std::string& source, World& world) {
   const std::string place = source + ": the snapshot of tick " + std::to_string(line.tick);
   try {
-    load_snapshot(line.snapshot, world);
+    load_snapshot_with(line.snapshot, {.surfaces = line.surfaces.get()}, world);
   } catch (const Error& error) {
     throw Error(error.code(), place, error.what());
   }
   if (world.tick() != line.tick) throw Error(ErrorCode::BadFile, place, "is of tick " + std::to_string(world.tick()));
+}
+
+World load_keyframe(const ReplayTick& line) {
+  World world;
+  detail::load_keyframe(line, "replay", world);
+  return world;
 }
 
 void detail::follow_recording(const ReplayTick& line, const std::string& source, bool take_up_keyframe, World& world,

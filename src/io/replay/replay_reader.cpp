@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "fixstep/replay.hpp"
+#include "io/binary/surface_store.hpp"
 #include "io/files/input_file.hpp"
 #include "io/files/line_reader.hpp"
 #include "io/json/json_read.hpp"
@@ -51,7 +52,7 @@ class ReplayReader::Impl {
     const LineEnd line_end = raw ? raw->end : LineEnd{};
     const std::optional<Value> line = parse(std::move(raw));
     if (line && !line->find("end_tick")) {
-      ReplayTick read = replay_lines::read_tick(*line);
+      ReplayTick read = replay_lines::read_tick(*line, surfaces_);
       expect_tick(*line, "tick", read.tick, current().tick + 1);
       whole_ = line_end;
       read_addenda(read);
@@ -60,7 +61,7 @@ class ReplayReader::Impl {
       return true;
     }
     if (line) {
-      ReplayTick read = replay_lines::read_end(*line);
+      ReplayTick read = replay_lines::read_end(*line, surfaces_);
       expect_tick(*line, "end_tick", read.tick, current().tick);
       if (const std::optional<Line> rest = read_line())
         throw Error(ErrorCode::BadFile, place_of(*rest), "text follows the last line");
@@ -98,7 +99,7 @@ class ReplayReader::Impl {
     const std::optional<Value> line = parse(std::move(raw));
     if (!line)
       throw Error(ErrorCode::BadFile, source, "the keyframe of tick " + std::to_string(keyframe->tick) + " is damaged");
-    read_addenda(tick_.emplace(replay_lines::read_tick(*line)));
+    read_addenda(tick_.emplace(replay_lines::read_tick(*line, surfaces_)));
   }
 
   void check_rest() { lines_.check_rest(); }
@@ -115,7 +116,8 @@ class ReplayReader::Impl {
                       .closing = std::move(kept.closing),
                       .lacks_line_break = !whole_.terminated,
                       .line_hash = current().hash,
-                      .game_hash = current().game_hash.value_or(0)};
+                      .game_hash = current().game_hash.value_or(0),
+                      .surfaces = surfaces_->names_before(whole_.offset)};
     return point;
   }
 
@@ -157,7 +159,9 @@ class ReplayReader::Impl {
     if (first->text == "{" || first->text == "[")
       throw Error(ErrorCode::BadFile, source, "is not a replay, whose first line is a whole JSON object");
     whole_ = first->end;
-    header = replay_lines::read_header(parse_whole(std::move(*first)));
+    const Value line = parse_whole(std::move(*first));
+    header = replay_lines::read_header(line, surfaces_);
+    replay_lines::read_surfaces(line, 0, *surfaces_);
   }
 
   /// Throws CutShort for a line that stops partway.
@@ -183,7 +187,10 @@ class ReplayReader::Impl {
     if (text.empty()) return {};
     const bool starts_as_object = text.find('{') == text.find_first_not_of(" \t\r");
     try {
-      return parse_whole(std::move(*line));
+      const uint64_t offset = line->start.offset;
+      const Value parsed = parse_whole(std::move(*line));
+      replay_lines::read_surfaces(parsed, offset, *surfaces_);
+      return parsed;
     } catch (const json::CutShort&) {
       if (!starts_as_object || read_line()) throw;
     }
@@ -199,7 +206,7 @@ class ReplayReader::Impl {
       const std::optional<Value> line = parse(ahead_);
       if (!line || !line->find("after_tick")) return;
       expect_tick(*line, "after_tick", json::read_unsigned(*line->find("after_tick")), tick.tick);
-      replay_lines::read_addendum(*line, tick, begun);
+      replay_lines::read_addendum(*line, surfaces_, tick, begun);
       whole_ = ahead_->end;
     }
   }
@@ -210,7 +217,8 @@ class ReplayReader::Impl {
                          ": a line is missing, repeated or out of order");
   }
 
-  /// Finds the keyframes up to `tick`. For speed it counts lines, and parses only possible keyframes and addenda.
+  /// Finds the keyframes up to `tick`. For speed it counts lines, and parses only possible keyframes and addenda,
+  /// and the lines with meshes, which a later keyframe may name.
   void index_keyframes(uint64_t tick) {
     if (indexed_tick_ >= tick) return;
     const LineReader::Place resume = lines_.place();
@@ -218,8 +226,10 @@ class ReplayReader::Impl {
     for (; indexed_tick_ < tick; indexed_to_ = lines_.place()) {
       std::optional<Line> raw = read_line();
       if (!raw) break;
-      const bool plain = !mentions(raw->text, "\"snapshot\"") && !mentions(raw->text, "\"after_tick\"");
-      if (!plain && is_plainly_keyframe(raw->text, indexed_tick_ + 1)) {
+      const bool has_surfaces = mentions(raw->text, "\"surfaces\"");
+      const bool plain =
+          !has_surfaces && !mentions(raw->text, "\"snapshot\"") && !mentions(raw->text, "\"after_tick\"");
+      if (!plain && !has_surfaces && is_plainly_keyframe(raw->text, indexed_tick_ + 1)) {
         keyframes_.push_back({++indexed_tick_, indexed_to_});
         continue;
       }
@@ -236,6 +246,7 @@ class ReplayReader::Impl {
   LineReader lines_;
   std::optional<Line> ahead_;  ///< Read from `lines_`, but not used yet.
   json::Document document_;
+  replay_lines::Surfaces surfaces_ = std::make_shared<detail::SurfaceStore>();
   std::optional<ReplayTick> tick_;
   bool stopped_ = false;
   LineEnd whole_;  ///< Of the current tick, with its addenda.

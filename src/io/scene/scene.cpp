@@ -1,8 +1,9 @@
 #include "fixstep/scene.hpp"
 
+#include <map>
+
 #include "base/reflect/field_constants.hpp"
 #include "fixstep/particles.hpp"
-#include "geometry/range_checks.hpp"
 #include "io/files/input_file.hpp"
 #include "io/files/text_encoding.hpp"
 #include "io/json/json_records.hpp"
@@ -16,21 +17,12 @@ namespace fixstep {
 namespace detail {
 namespace {
 
+using json::check_at;
 using json::Object;
 using json::Value;
 
 constexpr uint64_t scene_version = 1;
 constexpr uint64_t settle_ticks = 10'000;
-
-/// Runs one of the engine's checks, and adds the file position of `value` to any Error.
-template <class Check>
-void check_at(Value value, Check check) {
-  try {
-    check();
-  } catch (const Error& error) {
-    value.fail(error);
-  }
-}
 
 void fill_in(BodyDef& body, const BodyDef& defaults) {
   // A body that gives one key of such a set takes no default for the others.
@@ -49,9 +41,18 @@ void fill_in(BodyDef& body, const BodyDef& defaults) {
   });
 }
 
-uint64_t vertices_of(const BodyDef& body) {
-  return body.shape ? vertices_in(*body.shape) : body.shapes ? vertices_in(*body.shapes) : 0;
-}
+/// A body's own, or else those that it takes from the defaults.
+struct Vertices {
+  uint64_t of_shapes = 0;
+  uint64_t of_volumes = 0;
+
+  [[nodiscard]] Vertices with(const BodyDef& body) const {
+    return {body.shape    ? vertices_in(*body.shape)
+            : body.shapes ? vertices_in(*body.shapes)
+                          : of_shapes,
+            body.volumes ? vertices_in(*body.volumes) : of_volumes};
+  }
+};
 
 /// A bit for each field of the record that the object gives.
 uint64_t given_fields(Value object, const Layout& record) {
@@ -91,6 +92,7 @@ class SceneReader : json::RecordReader {
     Object top{root};
     for (const std::string_view key : {"format", "version", "$schema", "description"}) top.take(key);
     const auto world = top.take("world");
+    const auto surfaces = top.take("surfaces");
     const auto defaults = top.take("defaults");
     const auto bodies = top.take("bodies");
     const auto joints = top.take("joints");
@@ -101,15 +103,16 @@ class SceneReader : json::RecordReader {
     top.finish();
 
     if (world) read_world(*world);
+    if (surfaces) read_surfaces(*surfaces);
     if (defaults) read_defaults(*defaults);
-    default_vertices_ = vertices_of(scene_.settings.defaults);
+    default_vertices_ = Vertices{}.with(scene_.settings.defaults);
     if (run) read_run(*run);
     check_at(root, [&] { trial_ = World{scene_.settings}; });
     if (bodies) read_bodies(*bodies);
     if (joints) read_joints(*joints);
     if (particle_systems) read_particle_systems(*particle_systems);
     if (commands) read_commands(*commands);
-    if (queries) read_queries(*queries);
+    if (queries) scene_.queries = read_queries(*this, *queries);
     return SceneContents::wrap(contents_);
   }
 
@@ -123,6 +126,28 @@ class SceneReader : json::RecordReader {
       out.as<ParticleSystemId>() = {system_names_.use(value), 1};
     } else {
       RecordReader::read_handle(value, out);
+    }
+  }
+
+  Geometry3D find_surface(Value name) override {
+    const auto found = surfaces_.find(json::read_text(name));
+    if (found != surfaces_.end()) return found->second;
+    std::vector<std::string_view> names;
+    for (const auto& [each, surface] : surfaces_) names.push_back(each);
+    name.fail(
+        "nothing in \"surfaces\" is named " + json::quote_short(name.text()) + json::suggestion(name.text(), names),
+        ErrorCode::InvalidValue);
+  }
+
+  void read_surfaces(Value value) {
+    value.expect(json::Kind::Object, "an object, with a name for each mesh or heightmap");
+    for (const Value name : value) {
+      Geometry3D surface;
+      read(name.value(), surface);
+      if (SurfaceFacts::of(surface).numbers == 0)
+        name.value().fail("must be a mesh or a heightmap", ErrorCode::InvalidValue);
+      if (!surfaces_.emplace(name.text(), std::move(surface)).second)
+        name.fail("the key is repeated", ErrorCode::Duplicate);
     }
   }
 
@@ -171,7 +196,8 @@ class SceneReader : json::RecordReader {
 
   /// Counts vertices before the default shapes are copied into the body: a short file of `{}` bodies could fill memory.
   void add_vertices(const BodyDef& body, Value item) {
-    vertices_ += body.shape || body.shapes ? vertices_of(body) : default_vertices_;
+    const Vertices more = default_vertices_.with(body);
+    vertices_ += more.of_shapes + more.of_volumes;
     if (vertices_ <= limits::vertices) return;
     item.fail("the scene has more than the limit of " + std::to_string(limits::vertices) + " vertices",
               ErrorCode::LimitExceeded);
@@ -282,45 +308,11 @@ class SceneReader : json::RecordReader {
     }
   }
 
-  void read_queries(Value list) {
-    scene_.queries.reserve(json::read_list_size(list, limits::queries));
-    for (const Value item : list) scene_.queries.push_back(read_query(item));
-  }
-
-  SceneQuery read_query(Value item) {
-    using Type = SceneQuery::Type;
-    static constexpr auto names = std::to_array<std::string_view>({"raycast", "shape_cast", "overlap", "nearest"});
-    Object object{item};
-    SceneQuery query;
-    query.type = static_cast<Type>(object.take_tag("type", names));
-    const auto read_key = [&](const std::optional<Value>& value, auto& out) {
-      if (value) this->read(*value, out);
-    };
-    const bool moves = query.type == Type::Raycast || query.type == Type::ShapeCast;
-    const bool has_shape = query.type == Type::ShapeCast || query.type == Type::Overlap;
-    const std::string_view start = moves ? "from" : "position";
-    read_key(object.need(start), query.from);
-    if (moves) read_key(object.need("to"), query.to);
-    if (has_shape) read_key(object.need("shape"), query.shape);
-    if (has_shape) read_key(object.take("angle"), query.angle);
-    if (query.type == Type::Nearest) read_key(object.take("count"), query.count);
-    if (query.type == Type::Nearest) read_key(object.take("radius"), query.radius);
-    read_key(object.take("mask"), query.mask);
-    object.finish();
-
-    check_at(item, [&] {
-      require_within(start, query.from, limits::coordinate);
-      require_within("to", query.to, limits::coordinate);
-      if (query.radius) require_range("radius", *query.radius, 0, Fixed::max());
-      if (has_shape) validate(BodyDef{.type = BodyType::Static, .shape = query.shape});
-    });
-    return query;
-  }
-
   std::shared_ptr<SceneContents> contents_ = std::make_shared<SceneContents>();
   SceneContents& scene_ = *contents_;
   uint64_t vertices_ = 0;
-  uint64_t default_vertices_ = 0;
+  Vertices default_vertices_;
+  std::map<std::string_view, Geometry3D> surfaces_;
   SceneNames body_names_{"body", scene_.body_names};
   SceneNames joint_names_{"joint", scene_.joint_names};
   SceneNames system_names_{"particle system", scene_.particle_system_names};

@@ -5,21 +5,9 @@
 
 #include "fixstep/scene.hpp"
 #include "io/scene/scene_commands.hpp"
+#include "io/scene/scene_queries.hpp"
 
 namespace fixstep::detail {
-
-struct SceneQuery {
-  enum class Type : uint8_t { Raycast, ShapeCast, Overlap, Nearest };
-
-  Type type = Type::Raycast;
-  Vec2 from;  ///< The `position` of an overlap or a nearest query.
-  Vec2 to;
-  Geometry shape;
-  Fixed angle;
-  uint32_t count = 1;
-  Setting<Fixed> radius;
-  uint32_t mask = UINT32_MAX;
-};
 
 /// What a Scene holds. Its handles are not a world's: `index` is a place in one of the lists of names.
 struct SceneContents {

@@ -62,6 +62,7 @@ Frame open_frame(std::span<const uint8_t> bytes) {
 }  // namespace
 
 std::vector<uint8_t> detail::frame_snapshot(std::span<const uint8_t> contents, uint32_t simulation) {
+  require_file_size(header_size + contents.size() + checksum_size, "the snapshot");
   ByteWriter out;
   out.raw(magic);
   out.little_endian(format_version, 4);
@@ -91,11 +92,13 @@ World load_snapshot(std::span<const uint8_t> bytes) {
   return world;
 }
 
-void detail::load_snapshot_within(std::span<const uint8_t> bytes, uint64_t most_vertices, World& world) {
+void detail::load_snapshot_with(std::span<const uint8_t> bytes, const SnapshotOptions& options, World& world) {
   const Frame frame = open_frame(bytes);
   ByteReader in{frame.contents};
   in.skips_blocks = frame.simulation > simulation_number;
-  const State state = decode_state(in, most_vertices);
+  in.surface_store = options.surfaces;
+  in.surface_numbers_left = options.surface_numbers;
+  const State state = decode_state(in, options.most_vertices);
   if (!in.skipped_a_block) return restore_state(world, state);
   // The contacts were skipped. A sleeping body is woken through its contacts, so wake them all, or one could stay in
   // mid-air when its support moves.
@@ -105,9 +108,7 @@ void detail::load_snapshot_within(std::span<const uint8_t> bytes, uint64_t most_
   restore_state(world, state_of(woken));
 }
 
-void load_snapshot(std::span<const uint8_t> bytes, World& world) {
-  detail::load_snapshot_within(bytes, limits::vertices, world);
-}
+void load_snapshot(std::span<const uint8_t> bytes, World& world) { detail::load_snapshot_with(bytes, {}, world); }
 
 uint32_t snapshot_simulation(std::span<const uint8_t> bytes) { return open_frame(bytes).simulation; }
 

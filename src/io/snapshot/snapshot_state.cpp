@@ -90,7 +90,14 @@ void install_names(const std::vector<std::string>& list, const char* field, Name
 
 }  // namespace
 
-std::vector<uint8_t> encode_state(const State& state) { return encode(state, list_tables(state)); }
+std::vector<uint8_t> encode_state(const State& state, SurfaceNames* surfaces) {
+  const Tables tables = list_tables(state);
+  ByteWriter out;
+  out.surface_names = surfaces;
+  write_value(out, ref_to(state));
+  write_value(out, ref_to(tables));
+  return std::move(out).finish();
+}
 
 uint64_t vertices_in(const State& state) {
   uint64_t count = 0;

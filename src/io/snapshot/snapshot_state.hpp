@@ -3,7 +3,9 @@
 #include <span>
 #include <vector>
 
+#include "io/binary/codec_bytes.hpp"
 #include "io/binary/layout.hpp"
+#include "io/binary/surface_names.hpp"
 #include "world/state.hpp"
 #include "world/state_check.hpp"
 
@@ -21,8 +23,8 @@ struct Tables {
 extern template const Layout& layout_of<State>();
 extern template const Layout& layout_of<Tables>();
 
-/// Equal states give equal bytes.
-std::vector<uint8_t> encode_state(const State& state);
+/// Equal states give equal bytes. With `surfaces` they only name the meshes and heightmaps, as a replay's do.
+std::vector<uint8_t> encode_state(const State& state, SurfaceNames* surfaces = nullptr);
 
 /// Gives a checked state with all that is derived from it, or throws Error.
 State decode_state(ByteReader& in, uint64_t most_vertices);
@@ -34,10 +36,15 @@ uint64_t vertices_in(const State& state);
 /// Whether the bytes start as a snapshot does, even one that was damaged by a conversion as text.
 bool was_a_snapshot(std::span<const uint8_t> bytes);
 
-/// As `load_snapshot`, with a lower limit, for bytes from an untrusted peer.
-void load_snapshot_within(std::span<const uint8_t> bytes, uint64_t most_vertices, World& world);
+struct SnapshotOptions {
+  uint64_t most_vertices = limits::vertices;  ///< These two are lower for bytes from an untrusted peer.
+  uint64_t surface_numbers = most_surface_numbers;
+  SurfaceStore* surfaces = nullptr;  ///< For a replay's keyframe.
+};
 
-/// Adds the frame: the header and the checksum.
+void load_snapshot_with(std::span<const uint8_t> bytes, const SnapshotOptions& options, World& world);
+
+/// Adds the frame: the header and the checksum. Throws Error for a snapshot that would be too large to load.
 std::vector<uint8_t> frame_snapshot(std::span<const uint8_t> contents, uint32_t simulation = simulation_number);
 
 }  // namespace fixstep::detail

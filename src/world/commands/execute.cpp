@@ -217,6 +217,7 @@ class Executor {
 }  // namespace
 
 Made execute(Engine& engine, const Command& command) {
+  engine.surfaces.admit(engine.state, command);
   Executor executor{engine};
   std::visit(executor, command);
   return executor.made;

@@ -178,8 +178,8 @@ TEST(Snapshot, SharedShapesCountOnceForEachBody) {
   for (int i = 0; i < 10; ++i) world.add({.type = BodyType::Static, .shape = Chain{{{0, 0}, {1, 0}, {1, 1}}}});
   const Bytes bytes = save_snapshot(world);
   EXPECT_EQ(vertices_in(state_of(world)), 30U);
-  EXPECT_NO_THROW(load_snapshot_within(bytes, 30, world));
-  EXPECT_THROW(load_snapshot_within(bytes, 29, world), Error);
+  EXPECT_NO_THROW(load_snapshot_with(bytes, {.most_vertices = 30}, world));
+  EXPECT_THROW(load_snapshot_with(bytes, {.most_vertices = 29}, world), Error);
 }
 
 TEST(Snapshot, AFewBytesCannotStandForTooManyVertices) {

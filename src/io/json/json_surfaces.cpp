@@ -1,4 +1,4 @@
-#include "io/json/json_shared.hpp"
+#include "io/json/json_surfaces.hpp"
 
 #include "fixstep/limits.hpp"
 
@@ -13,16 +13,6 @@ MeshTriangle read_triangle(Value value) {
   auto next = triangle.begin();
   for (const Value index : value) *next++ = static_cast<uint32_t>(read_unsigned(index, UINT32_MAX));
   return triangle;
-}
-
-/// Adds the place in the file to an Error of the constructor.
-template <class T, class... Parts>
-T construct(const Object& object, Parts... parts) {
-  try {
-    return T{std::move(parts)...};
-  } catch (const Error& error) {
-    object.value().fail(error);
-  }
 }
 
 template <class T>
@@ -44,7 +34,7 @@ Mesh read_mesh(Object& object) {
   triangles.reserve(read_list_size(*triangle_list, limits::mesh_triangles));
   for (const Value point : *point_list) points.push_back(read_vec3(point));
   for (const Value triangle : *triangle_list) triangles.push_back(read_triangle(triangle));
-  return construct<Mesh>(object, std::move(points), std::move(triangles));
+  return check_at(object.value(), [&] { return Mesh{std::move(points), std::move(triangles)}; });
 }
 
 Heightmap read_heightmap(Object& object) {
@@ -68,7 +58,10 @@ Heightmap read_heightmap(Object& object) {
     }
     for (const Value height : row) heights.push_back(read_fixed(height));
   }
-  return construct<Heightmap>(object, read_fixed(*cell), static_cast<uint32_t>(columns), std::move(heights));
+  const Fixed cell_size = read_fixed(*cell);
+  return check_at(object.value(), [&] {
+    return Heightmap{cell_size, static_cast<uint32_t>(columns), std::move(heights)};
+  });
 }
 
 void write_mesh(Writer& out, const Mesh& mesh) {
