@@ -44,7 +44,7 @@ ON_TOP_OF_CORE = """
     src/io/replay
     src/io/diff
     src/io/import
-    src/io/import/tiled
+    src/io/import/{tiled,surfaces}
     src/lockstep
     src/net/transport src/net/websocket
     src/net src/net/server

@@ -99,6 +99,13 @@ function(fixstep_need_pugixml)
   endif()
 endfunction()
 
+# Only stb_image.h, for PNG. It has no releases, and its version macro is always 1.
+function(fixstep_need_stb)
+  fixstep_locate(stb HEADERS stb_image.h VERSION_MACROS STBI_VERSION MINIMUM 1 TARGETS stb::stb
+                 FETCH nothings/stb f75e8d1cad7d90d72ef7a4661f1b994ef78b4e31)
+  fixstep_wrap(fixstep_stb "${found_headers}")
+endfunction()
+
 function(fixstep_need_cli11)
   fixstep_locate(cli11 HEADERS CLI/CLI.hpp CLI/Version.hpp VERSION_MACROS CLI11_VERSION_ MINIMUM 2.1
                  TARGETS CLI11::CLI11 CLI11 PACKAGE CLI11 FETCH CLIUtils/CLI11 v2.4.2 INCLUDE /include)

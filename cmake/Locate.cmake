@@ -106,7 +106,7 @@ function(fixstep_locate name)
 
   # A library without a CMake package is looked for by its files.
   if(NOT headers AND NOT arg_PACKAGE)
-    find_path(fixstep_installed_headers ${main_header} NO_CACHE)
+    find_path(fixstep_installed_headers ${main_header} PATH_SUFFIXES ${name} NO_CACHE)
     if(arg_LIBRARY)
       find_library(fixstep_installed_library NAMES ${arg_LIBRARY} NO_CACHE)
       set(library "${fixstep_installed_library}")

@@ -29,7 +29,7 @@ install_packages() {
 
 install_build_packages() {
   install_packages ninja-build libhwy-dev libxxhash-dev nlohmann-json3-dev libzstd-dev libcli11-dev libspdlog-dev \
-    libenet-dev libsodium-dev libssl-dev libpugixml-dev zlib1g-dev
+    libenet-dev libsodium-dev libssl-dev libpugixml-dev zlib1g-dev libstb-dev
   # Debian's packages of two Boost versions shut each other out, so keep the one that is there.
   [[ -d /usr/include/boost/beast ]] || install_packages libboost-dev
 }
@@ -58,10 +58,10 @@ conda_package() {
 # Prints a folder for FIXSTEP_HEADERS_DIR. It has the Highway that CMake would fetch, and the system's other headers.
 portable_headers() {
   local folder=$tool_cache/headers highway
-  install_packages libxxhash-dev nlohmann-json3-dev
+  install_packages libxxhash-dev nlohmann-json3-dev libstb-dev
   highway=$(conda_package libhwy=1.4.0) || return
   mkdir -p "$folder"
-  ln -sfn -t "$folder" "$highway/include/hwy" /usr/include/nlohmann /usr/include/xxhash.h
+  ln -sfn -t "$folder" "$highway/include/hwy" /usr/include/{nlohmann,xxhash.h,stb/stb_image.h}
   echo "$folder"
 }
 

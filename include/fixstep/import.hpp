@@ -7,9 +7,9 @@
 #include <string>
 #include <vector>
 
-#include "fixstep/fixed.hpp"
+#include "fixstep/volumes.hpp"
 
-// Makes scenes from the files of other tools. It is the library fixstep::import.
+// Makes scenes, meshes and heightmaps from the files of other tools. It is the library fixstep::import.
 namespace fixstep {
 
 /// Gives the bytes of a file, or nothing if there is none. Paths are UTF-8, have `/` between folders, and have no `.`
@@ -38,5 +38,26 @@ struct ImportedScene {
 
 /// Reads a .tmx or .tmj map. Throws Error, with the file and the line, for what a scene cannot hold.
 ImportedScene import_tiled(const std::filesystem::path& map, const TiledOptions& options = {});
+
+/// docs/meshes.md describes these two.
+struct MeshOptions {
+  Fixed scale = 1;         ///< Lengths in the file are multiplied by this.
+  bool z_up = false;       ///< Keeps the file's axes. Otherwise its (x, y, z) becomes (x, -z, y).
+  std::string object{};    ///< If given, only this object or group of an OBJ, or this glTF node with its children.
+  FileReader read_file{};  ///< In place of the file system, for the model and its buffers.
+};
+
+struct HeightmapOptions {
+  Fixed cell = 1;          ///< The distance between pixels.
+  Fixed low{};             ///< The height of black.
+  Fixed high{};            ///< The height of white. It must differ from `low`.
+  bool y_down = false;     ///< The top row is at y = 0. Otherwise the bottom row is, as on a map seen from above.
+  FileReader read_file{};  ///< In place of the file system.
+};
+
+/// Reads an .obj, .gltf or .glb file as one mesh, with the same bits on every platform. Throws Error with the place.
+Mesh import_mesh(const std::filesystem::path& file, const MeshOptions& options = {});
+/// Reads a grey PNG of 16 bits or fewer, likewise.
+Heightmap import_heightmap(const std::filesystem::path& file, const HeightmapOptions& options);
 
 }  // namespace fixstep

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "capi/field_readers.hpp"
+#include "capi/shared_values.hpp"
 #include "io/files/input_file.hpp"
 #include "io/import/import_files.hpp"
 
@@ -58,6 +59,36 @@ TiledOptions read_tiled_options(const fxs_tiled_options* input) {
           .read_file = reader_of(c.files, c.file_count)};
 }
 
+MeshOptions read_mesh_options(const fxs_mesh_options* input) {
+  if (input == nullptr) return {};
+  const fxs_mesh_options c = read_input(input, "options");
+  require_zeros("reserved", c.reserved);
+  return {.scale = c.scale == 0 ? 1 : from_c(c.scale),
+          .z_up = c.z_up != 0,
+          .object = text_or_empty(c.object),
+          .read_file = reader_of(c.files, c.file_count)};
+}
+
+HeightmapOptions read_heightmap_options(const fxs_heightmap_options* input) {
+  const fxs_heightmap_options c = read_input(input, "options");
+  require_zeros("reserved", c.reserved);
+  return {.cell = c.cell == 0 ? 1 : from_c(c.cell),
+          .low = from_c(c.low),
+          .high = from_c(c.high),
+          .y_down = c.y_down != 0,
+          .read_file = reader_of(c.files, c.file_count)};
+}
+
+/// `import_from` takes the path.
+template <class Import>
+fxs_status run_import(const char* path, Import import_from) {
+  return guarded([&] {
+    // The arguments may be loans from the last call, so those end only after this one.
+    const LastImport earlier = std::exchange(last_import(), {});
+    import_from(path_of_text(&required(path, "path")));
+  });
+}
+
 }  // namespace
 }  // namespace fixstep::detail::capi
 
@@ -65,12 +96,24 @@ using namespace fixstep;
 using namespace fixstep::detail::capi;
 
 fxs_status fxs_import_tiled(const char* path, const fxs_tiled_options* options, const void** bytes, size_t* size) {
-  return guarded([&] {
-    // The arguments may be loans from the last call, so those end only after this one.
-    const LastImport earlier = std::exchange(last_import(), {});
+  return run_import(path, [&](const std::filesystem::path& file) {
     const ByteOutput output{bytes, size};
-    last_import().scene = import_tiled(detail::path_of_text(&required(path, "path")), read_tiled_options(options));
+    last_import().scene = import_tiled(file, read_tiled_options(options));
     output.lend(last_import().scene.text);
+  });
+}
+
+fxs_status fxs_import_mesh(const char* path, const fxs_mesh_options* options, fxs_mesh* out) {
+  return run_import(path, [&](const std::filesystem::path& file) {
+    fxs_mesh& result = required(out, "out");
+    result = issue_shared(import_mesh(file, read_mesh_options(options)));
+  });
+}
+
+fxs_status fxs_import_heightmap(const char* path, const fxs_heightmap_options* options, fxs_heightmap* out) {
+  return run_import(path, [&](const std::filesystem::path& file) {
+    fxs_heightmap& result = required(out, "out");
+    result = issue_shared(import_heightmap(file, read_heightmap_options(options)));
   });
 }
 

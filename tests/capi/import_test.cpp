@@ -31,6 +31,29 @@ TEST(CImport, GivenFilesReplaceTheDiskAndAllMissingOnesAreListed) {
   EXPECT_EQ(fxs_import_missing_file(2), nullptr);
 }
 
+TEST(CImport, MeshesAndHeightmapsAreThoseThatCppGives) {
+  const auto take_hash = [](uint64_t handle) {
+    uint64_t hash = 0;
+    EXPECT_OK(fxs_content_hash(handle, &hash));
+    EXPECT_OK(fxs_destroy(handle));
+    return hash;
+  };
+  const char* model = "examples/meshes/rocks.gltf";
+  const fxs_mesh_options small{.size = sizeof small, .scale = FXS_INT(3), .object = "small", .z_up = 1};
+  fxs_mesh mesh = 0;
+  EXPECT_OK(fxs_import_mesh(model, &small, &mesh));
+  EXPECT_EQ(take_hash(mesh), fixstep::import_mesh(model, {3, true, "small"}).hash());
+  EXPECT_OK(fxs_import_mesh(model, nullptr, &mesh));
+  EXPECT_EQ(take_hash(mesh), fixstep::import_mesh(model).hash());
+
+  const char* picture = "examples/meshes/hills.png";
+  const fxs_heightmap_options heights{.size = sizeof heights, .low = FXS_INT(2), .high = FXS_INT(12), .y_down = 1};
+  fxs_heightmap map = 0;
+  EXPECT_OK(fxs_import_heightmap(picture, &heights, &map));
+  EXPECT_EQ(take_hash(map), fixstep::import_heightmap(picture, {1, 2, 12, true}).hash());
+  EXPECT_EQ(fxs_import_heightmap(picture, nullptr, &map), FXS_NULL_POINTER);
+}
+
 TEST(CImport, TilesMerge) {
   auto box = sized<fxs_shape>();
   box.type = FXS_BOX;

@@ -20,6 +20,7 @@ void fuzz_state(const Bytes& input);
 void fuzz_network(const Bytes& input);
 void fuzz_connection(const Bytes& input);
 void fuzz_tiled(const Bytes& input);
+void fuzz_surface(const Bytes& input);
 
 // Each of these makes one change that leaves the rest readable, with any checksum made right. They may throw Error for
 // an input that is not readable itself.
@@ -30,6 +31,7 @@ Bytes mutate_state(const Bytes& input, Random& random);
 Bytes mutate_network(const Bytes& input, Random& random);
 Bytes mutate_connection(const Bytes& input, Random& random);
 Bytes mutate_tiled(const Bytes& input, Random& random);
+Bytes mutate_surface_file(const Bytes& input, Random& random);
 void mutate_value(detail::Ref value, Random& random);
 /// A replay's text as the recorder would compress it.
 Bytes compressed(std::string_view text);
@@ -42,6 +44,7 @@ void write_seeds(const std::filesystem::path& folder);
 std::vector<Bytes> record_matches(const World* world);
 std::vector<Bytes> connection_seeds();
 std::vector<Bytes> tiled_seeds();
+std::vector<Bytes> surface_seeds();
 Bytes state_seed();
 
 /// Ends the process as a crash does.

@@ -22,7 +22,7 @@ constexpr std::array targets{
     Target{"scene", fuzz_scene, mutate_scene},          Target{"replay", fuzz_replay, mutate_replay},
     Target{"snapshot", fuzz_snapshot, mutate_snapshot}, Target{"state", fuzz_state, mutate_state},
     Target{"network", fuzz_network, mutate_network},    Target{"connection", fuzz_connection, mutate_connection},
-    Target{"tiled", fuzz_tiled, mutate_tiled}};
+    Target{"tiled", fuzz_tiled, mutate_tiled},          Target{"surface", fuzz_surface, mutate_surface_file}};
 
 const Target* chosen_target = nullptr;
 long cpu_seconds = 0;
@@ -52,7 +52,7 @@ extern "C" int LLVMFuzzerInitialize(const int* count, char*** words) {
   for (int at = 1; at < *count; ++at) take_option((*words)[at]);
   if (chosen_target != nullptr) return 0;
   std::fputs(
-      "Give --write-seeds=FOLDER, or --target=scene|replay|snapshot|state|network|connection|tiled "
+      "Give --write-seeds=FOLDER, or --target=scene|replay|snapshot|state|network|connection|tiled|surface "
       "[--cpu-seconds=N].\n",
       stderr);
   std::exit(2);

@@ -124,7 +124,7 @@ void save_dictionary(const fs::path& file) {
 }  // namespace
 
 void write_seeds(const fs::path& folder) {
-  for (const char* target : {"scene", "replay", "snapshot", "state", "network", "connection", "tiled"})
+  for (const char* target : {"scene", "replay", "snapshot", "state", "network", "connection", "tiled", "surface"})
     fs::remove_all(folder / target);
   for (const char* scenes : {"examples/scenes", "tests/fuzz/scenes"}) {
     for (const fs::directory_entry& entry : fs::directory_iterator{scenes}) {
@@ -143,6 +143,8 @@ void write_seeds(const fs::path& folder) {
     save_seed(folder / "network" / std::to_string(at), text_of(matches[at]));
   for (size_t at = 0; const Bytes& seed : tiled_seeds())
     save_seed(folder / "tiled" / std::to_string(at++), text_of(seed));
+  for (size_t at = 0; const Bytes& seed : surface_seeds())
+    save_seed(folder / "surface" / std::to_string(at++), text_of(seed));
   for (size_t at = 0; const Bytes& seed : connection_seeds())
     save_seed(folder / "connection" / std::to_string(at++), text_of(seed));
 }

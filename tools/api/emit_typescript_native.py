@@ -20,6 +20,14 @@ LEFT_OUT |= {
     for name in "create begin_save begin_load bool int32 int64 uint32 uint64 fixed vec2 handle text".split()
     + "begin_record begin_list end finish".split()
 }
+# What the importers' module needs to hand over its results.
+IN_BOTH_MODULES = {
+    "fxs_last_error",
+    "fxs_mesh_points",
+    "fxs_mesh_indices",
+    "fxs_heightmap_grid",
+    "fxs_heightmap_heights",
+}
 # Lists of the names in fixstep.h's own enums, by their first constant and the prefix to drop.
 NAME_LISTS = {
     "statuses": ("FXS_OK", "FXS_"),
@@ -58,7 +66,7 @@ def emit(api: Api) -> dict[str, str]:
         for line in [*literal(f"export const {name} = ", table, " as const;"), ""]
     ]
     engine = [each for each in functions if not each.name.startswith(IMPORT_PREFIX)]
-    importers = [each for each in functions if each.name.startswith(IMPORT_PREFIX) or each.name == "fxs_last_error"]
+    importers = [each for each in functions if each.name.startswith(IMPORT_PREFIX) or each.name in IN_BOTH_MODULES]
     lines += [*_interface("Functions", header, engine), "", *_interface("ImportFunctions", header, importers)]
     return {
         f"{ts.FOLDER}/abi.ts": ts.source_file(lines),

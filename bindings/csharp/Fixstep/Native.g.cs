@@ -370,6 +370,10 @@ namespace Fixstep
         internal static extern Status fxs_import_tiled(byte* path, NativeTiledOptions* options, void** bytes,
             nuint* size);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_import_mesh(byte* path, NativeMeshOptions* options, ulong* result);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status fxs_import_heightmap(byte* path, NativeHeightmapOptions* options, ulong* result);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern byte* fxs_import_note(uint number);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern byte* fxs_import_missing_file(uint number);

@@ -646,6 +646,29 @@ namespace Fixstep
         public fixed byte Reserved[7];
     }
 
+    internal unsafe struct NativeMeshOptions
+    {
+        public uint Size;
+        public uint FileCount;
+        public ulong Files;
+        public Fixed Scale;
+        public ulong Object;
+        public byte ZUp;
+        public fixed byte Reserved[7];
+    }
+
+    internal unsafe struct NativeHeightmapOptions
+    {
+        public uint Size;
+        public uint FileCount;
+        public ulong Files;
+        public Fixed Cell;
+        public Fixed Low;
+        public Fixed High;
+        public byte YDown;
+        public fixed byte Reserved[7];
+    }
+
     internal unsafe struct NativeBytes
     {
         public ulong Bytes;

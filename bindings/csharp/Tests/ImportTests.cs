@@ -6,6 +6,24 @@ namespace Fixstep.Tests
 {
     internal static class ImportTests
     {
+        public static void MeshesAndHeightmapsImport()
+        {
+            var options = new MeshOptions { Scale = 2, ZUp = true, Object = "roof" };
+            using FixedMesh roof = Importer.Mesh("examples/meshes/hut.obj", options);
+            var points = new Vec3[6];
+            Expect.Equal(roof.GetPoints(points), 6);
+            Expect.Equal(points[0], new Vec3(-4, 4, 3));
+
+            options = new MeshOptions { ReadFile = path => File.ReadAllBytes("examples/meshes/" + path) };
+            using FixedMesh given = Importer.Mesh("rocks.gltf", options);
+            using FixedMesh rocks = Importer.Mesh("examples/meshes/rocks.gltf");
+            Expect.Equal(given.Hash, rocks.Hash);
+
+            var heights = new HeightmapOptions { Cell = 2, High = 12 };
+            using Heightmap hills = Importer.Heightmap("examples/meshes/hills.png", heights);
+            Expect.Equal((hills.Cell, hills.Columns, hills.Rows), ((Fixed)2, 17, 9));
+        }
+
         public static void AMapImportsFromTheDiskOrFromTheCaller()
         {
             ImportedScene level = Importer.Tiled("examples/tiled/level.tmx", new TiledOptions { PixelsPerUnit = 16 });

@@ -1,4 +1,4 @@
-/* Makes scenes from the files of other tools. Include fixstep/fixstep.h. docs/tiled.md is the manual. */
+/* Reads the files of other tools. Include fixstep/fixstep.h. docs/tiled.md and docs/meshes.md are the manual. */
 #ifndef FIXSTEP_C_IMPORT_H
 #define FIXSTEP_C_IMPORT_H
 
@@ -37,6 +37,34 @@ typedef struct fxs_tiled_options {
 
 /* Reads a .tmx or .tmj map, and lends the text of a scene, for fxs_scene_open or a file. `options` is optional. */
 fxs_status fxs_import_tiled(const char* path, const fxs_tiled_options* options, const void** bytes, size_t* size);
+
+/* Zeros give the defaults. `files` is as for a map. */
+typedef struct fxs_mesh_options {
+  uint32_t size;
+  uint32_t file_count;
+  FXS_POINTER(const fxs_given_file*, files);
+  fxs_fixed scale;                  /* Lengths in the file are multiplied by this. 0 means 1. */
+  FXS_POINTER(const char*, object); /* If given, only this object or group of an OBJ, or this glTF node. */
+  fxs_bool z_up;                    /* Keeps the file's axes. Otherwise its (x, y, z) becomes (x, -z, y). */
+  uint8_t reserved[7];
+} fxs_mesh_options;
+
+/* Zeros give the defaults, but `high` must differ from `low`. `files` is as for a map. */
+typedef struct fxs_heightmap_options {
+  uint32_t size;
+  uint32_t file_count;
+  FXS_POINTER(const fxs_given_file*, files);
+  fxs_fixed cell;  /* The distance between pixels. 0 means 1. */
+  fxs_fixed low;   /* The height of black. */
+  fxs_fixed high;  /* The height of white. */
+  fxs_bool y_down; /* The top row is at y = 0. Otherwise the bottom row is. */
+  uint8_t reserved[7];
+} fxs_heightmap_options;
+
+/* Reads an .obj, .gltf or .glb file. `options` is optional. The handle is yours to destroy. */
+fxs_status fxs_import_mesh(const char* path, const fxs_mesh_options* options, fxs_mesh* out);
+/* Reads a grey PNG of 16 bits or fewer. The handle is yours to destroy. */
+fxs_status fxs_import_heightmap(const char* path, const fxs_heightmap_options* options, fxs_heightmap* out);
 
 /* These two tell of this thread's last import, and are valid until its next. They count from 0, and give null past the
  * end. The first gives what was left out and why, for the level's author. */

@@ -70,6 +70,8 @@ static_assert(sizeof(fxs_figure) == 64);
 static_assert(sizeof(fxs_given_file) == 24);
 static_assert(sizeof(fxs_layer_name) == 8);
 static_assert(sizeof(fxs_tiled_options) == 72);
+static_assert(sizeof(fxs_mesh_options) == 40);
+static_assert(sizeof(fxs_heightmap_options) == 48);
 static_assert(sizeof(fxs_pose2) == 16);
 static_assert(sizeof(fxs_pose3) == 16);
 static_assert(sizeof(fxs_orientation) == 16);

@@ -51,6 +51,9 @@ class Value {
   [[nodiscard]] size_t size() const;
   [[nodiscard]] std::optional<Value> find(std::string_view key) const;
 
+  /// Where it starts and ends in the document's text.
+  [[nodiscard]] std::pair<size_t, size_t> span() const;
+
   /// Throws unless the value is of this kind. `wanted` says what belongs here: "a number".
   void expect(Kind kind, std::string_view wanted) const;
   /// Throws Error with the file, the line, the column and the path.

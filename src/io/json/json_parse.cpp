@@ -205,6 +205,19 @@ Value Document::parse(std::string text, uint64_t first_line) {
   return {this, 0};
 }
 
+std::pair<size_t, size_t> Value::span() const {
+  const std::string& text = document_->text_;
+  const Document::Node node = document_->nodes_[index_];
+  if (kind() < Kind::String) return {node.offset, node.offset + node.extent};
+  size_t at = node.offset;
+  for (int depth = 0; at == node.offset || depth > 0; ++at) {
+    const char c = text[at];
+    depth += c == '{' || c == '[' ? 1 : c == '}' || c == ']' ? -1 : 0;
+    if (c == '"') at = closing_quote(text, at);
+  }
+  return {node.offset, at};
+}
+
 std::string quote(std::string_view text) {
   constexpr std::string_view special = "\"\\\b\f\n\r\t";
   constexpr std::string_view letters = "\"\\bfnrt";

@@ -16,10 +16,11 @@ PACKAGES = {
     "SODIUM": "libsodium",
     "ZLIB": "zlib",
     "PUGIXML": "pugixml",
+    "STB": "libstb",
 }
 EVERYTHING = ["-DFIXSTEP_BUILD_IO=ON", "-DFIXSTEP_BUILD_TOOLS=ON"]
 NOTHING_INSTALLED = [
-    "-DCMAKE_IGNORE_PATH=/usr/include;/include",
+    "-DCMAKE_IGNORE_PATH=/usr/include;/include;/usr/include/stb",
     *(f"-DCMAKE_DISABLE_FIND_PACKAGE_{name}=ON" for name in ("hwy", "nlohmann_json", "CLI11", "spdlog")),
 ]
 OLD_XXHASH = "#define XXH_VERSION_MAJOR 0\n#define XXH_VERSION_MINOR 7\n#define XXH_VERSION_RELEASE 3\n"

@@ -202,6 +202,9 @@ void digest_scenes(Paths scenes) {
 void digest_import() {
   Digest digest;
   digest.add_bytes(import_tiled("examples/tiled/level.tmx", {.pixels_per_unit = 10}).text);
+  for (const char* model : {"examples/meshes/hut.obj", "examples/meshes/rocks.gltf"})
+    digest.add_bytes(std::to_string(import_mesh(model).hash()));
+  digest.add_bytes(std::to_string(import_heightmap("examples/meshes/hills.png", {.high = 12}).hash()));
   say("import", digest.text());
 }
 

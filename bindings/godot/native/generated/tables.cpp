@@ -723,6 +723,19 @@ const Member members_of_tiled_options[]{
     {"y_down", &bool_, 64, Form::InPlace, 0},
 };
 const Type tiled_options{Kind::Sized, sizeof(fxs_tiled_options), members_of_tiled_options};
+const Member members_of_mesh_options[]{
+    {"files", &given_file, 8, Form::List, 4},
+    {"scale", &int64_, 16, Form::InPlace, 0},
+    {"object", &text_, 24, Form::InPlace, 0},
+    {"z_up", &bool_, 32, Form::InPlace, 0},
+};
+const Type mesh_options{Kind::Sized, sizeof(fxs_mesh_options), members_of_mesh_options};
+const Member members_of_heightmap_options[]{
+    {"files", &given_file, 8, Form::List, 4}, {"cell", &int64_, 16, Form::InPlace, 0},
+    {"low", &int64_, 24, Form::InPlace, 0},   {"high", &int64_, 32, Form::InPlace, 0},
+    {"y_down", &bool_, 40, Form::InPlace, 0},
+};
+const Type heightmap_options{Kind::Sized, sizeof(fxs_heightmap_options), members_of_heightmap_options};
 const Member members_of_frame_body[]{
     {"body", &int64_, 0, Form::InPlace, 0},
     {"key", &int64_, 8, Form::InPlace, 0},
@@ -1672,6 +1685,16 @@ const Parameter of_import_tiled[]{
     {"bytes", Role::LentList, &types::byte_, 0},
     {"size", Role::Total, &types::int64_, 0},
 };
+const Parameter of_import_mesh[]{
+    {"path", Role::Value, &types::text_, 0},
+    {"options", Role::Pointer, &types::mesh_options, 0},
+    {"out", Role::Out, &types::int64_, 0},
+};
+const Parameter of_import_heightmap[]{
+    {"path", Role::Value, &types::text_, 0},
+    {"options", Role::Pointer, &types::heightmap_options, 0},
+    {"out", Role::Out, &types::int64_, 0},
+};
 const Parameter of_import_note[]{
     {"number", Role::Value, &types::uint32_, 0},
 };
@@ -2314,6 +2337,8 @@ const Function all_functions[]{
     {"state_first_difference", call_with_words<fxs_state_first_difference>, nullptr, of_state_first_difference},
     {"state_to_json", call_with_words<fxs_state_to_json>, nullptr, of_state_to_json},
     {"import_tiled", call_with_words<fxs_import_tiled>, nullptr, of_import_tiled},
+    {"import_mesh", call_with_words<fxs_import_mesh>, nullptr, of_import_mesh},
+    {"import_heightmap", call_with_words<fxs_import_heightmap>, nullptr, of_import_heightmap},
     {"import_note", call_with_words<fxs_import_note>, &types::text_, of_import_note},
     {"import_missing_file", call_with_words<fxs_import_missing_file>, &types::text_, of_import_missing_file},
     {"interpolator_create", call_with_words<fxs_interpolator_create>, nullptr, of_interpolator_create},

@@ -594,6 +594,8 @@ export const layouts = {
     project: 56,
     yDown: 64,
   },
+  meshOptions: { sizeof: 40, size: 0, fileCount: 4, files: 8, scale: 16, object: 24, zUp: 32 },
+  heightmapOptions: { sizeof: 48, size: 0, fileCount: 4, files: 8, cell: 16, low: 24, high: 32, yDown: 40 },
   pose2: { sizeof: 16, x: 0, y: 4, angle: 8, elevation: 12 },
   pose3: { sizeof: 16, x: 0, y: 4, z: 8, yaw: 12 },
   orientation: { sizeof: 16, x: 0, y: 4, z: 8, w: 12 },
@@ -1197,6 +1199,12 @@ export interface Functions {
 export interface ImportFunctions {
   fxs_last_error: () => number;
   fxs_import_tiled: (path: number, options: number, bytes: number, size: number) => number;
+  fxs_import_mesh: (path: number, options: number, out: number) => number;
+  fxs_import_heightmap: (path: number, options: number, out: number) => number;
   fxs_import_note: (number: number) => number;
   fxs_import_missing_file: (number: number) => number;
+  fxs_mesh_points: (mesh: bigint, out: number, capacity: number, total: number) => number;
+  fxs_mesh_indices: (mesh: bigint, out: number, capacity: number, total: number) => number;
+  fxs_heightmap_grid: (heightmap: bigint, cell: number, columns: number, rows: number) => number;
+  fxs_heightmap_heights: (heightmap: bigint, out: number, capacity: number, total: number) => number;
 }

@@ -1,8 +1,8 @@
 // One run of the importers' WebAssembly module.
 import { type ErrorCode, FixstepError, refuse } from "../error.js";
 import { type ImportFunctions, layouts, statuses } from "../generated/abi.js";
-import type { Bytes } from "../types.js";
-import { toBytes } from "../values.js";
+import type { Bytes, Scalar } from "../types.js";
+import { toBytes, toFixed } from "../values.js";
 import { importsOf, unpackEmbedded } from "../wasm.js";
 import { embeddedModule } from "./embedded.js";
 
@@ -13,6 +13,13 @@ interface Exports extends ImportFunctions {
   memory: { buffer: ArrayBuffer };
   _initialize: () => void;
   malloc: (size: number) => number;
+}
+
+/** @internal For an option of which C takes zero as the default. */
+export function toNonZero(value: Scalar, field: string): bigint {
+  const raw = toFixed(value, field);
+  if (raw === 0n) throw new FixstepError("out_of_range", `${field}: must be more than 0`);
+  return raw;
 }
 
 let compiled: Promise<WebAssembly.Module> | undefined;
@@ -44,9 +51,14 @@ export class Importer {
     return new DataView(this.c.memory.buffer);
   }
 
+  reserve(size: number): number {
+    const address = this.c.malloc(size + 1);
+    if (address === 0) throw new FixstepError("out_of_memory", `there is no room for ${size} more bytes`);
+    return address;
+  }
+
   put(bytes: Uint8Array): number {
-    const address = this.c.malloc(bytes.length + 1);
-    if (address === 0) throw new FixstepError("out_of_memory", `there is no room for ${bytes.length} more bytes`);
+    const address = this.reserve(bytes.length);
     new Uint8Array(this.c.memory.buffer).set(bytes, address);
     return address;
   }
@@ -68,6 +80,14 @@ export class Importer {
   textAt(address: number): string {
     const heap = new Uint8Array(this.c.memory.buffer);
     return new TextDecoder().decode(heap.subarray(address, heap.indexOf(0, address)));
+  }
+
+  private errorOf(status: number): FixstepError {
+    return new FixstepError(statuses[status] as ErrorCode, this.textAt(this.c.fxs_last_error()));
+  }
+
+  check(status: number): void {
+    if (status !== 0) throw this.errorOf(status);
   }
 
   /** What a function gives for 0, 1 and so on, until it gives null. */
@@ -101,7 +121,7 @@ export class Importer {
       if (files.length === count) throw error;
       const status = call(this.putStructs(layout.sizeof, files), files.length);
       if (status === 0) return;
-      error = new FixstepError(statuses[status] as ErrorCode, this.textAt(this.c.fxs_last_error()));
+      error = this.errorOf(status);
       wanted = this.texts(this.c.fxs_import_missing_file).filter((name) => !asked.has(name));
     }
   }

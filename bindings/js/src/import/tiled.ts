@@ -1,8 +1,7 @@
 import { layouts } from "../generated/abi.js";
 import type { Scalar } from "../types.js";
-import { refuseKey, toBool, toFixed, toList, toObject } from "../values.js";
-import { FixstepError } from "../error.js";
-import { type FileReader, Importer } from "./importer.js";
+import { refuseKey, toBool, toList, toObject } from "../values.js";
+import { type FileReader, Importer, toNonZero } from "./importer.js";
 
 export interface TiledOptions {
   /** Lengths in the map are divided by this. Default: 1. */
@@ -38,9 +37,7 @@ export async function importTiled(path: string, read: FileReader, options: Tiled
     ...others
   } = toObject(options, "options") as TiledOptions;
   Object.keys(others).forEach(refuseKey);
-  const scale = toFixed(pixelsPerUnit, "pixelsPerUnit");
-  // In C, zero stands for the default.
-  if (scale === 0n) throw new FixstepError("out_of_range", "pixelsPerUnit: must be more than 0");
+  const scale = toNonZero(pixelsPerUnit, "pixelsPerUnit");
 
   const importer = await Importer.start();
   const putNames = (names: readonly string[], field: string) =>
