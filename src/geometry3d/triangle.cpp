@@ -135,7 +135,7 @@ std::optional<Contact3> way_off_plane(const Corners& triangle, const Probe& prob
   const Raw3 area = shrunk(cross_wide(b - a, c - a));
   if (is_zero(area)) return {};
   const auto toward = [&](const Unit3& normal) {
-    const int64_t height = dot(position + probe.support(-normal, 0) - a, normal) - probe.shape.radius;
+    const int64_t height = dot(position + probe.support(-normal, 0) - triangle[0], normal) - probe.shape.radius;
     return Contact3{height, normal, overlap.point, overlap.triangle};
   };
   const Contact3 front = toward(polar(area).direction);

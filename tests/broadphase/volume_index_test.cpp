@@ -33,7 +33,8 @@ class Yard {
   Vec3 place() { return forms.within(Vec3{15, 15, 3} * (dice.one_in(40) ? 100'000 : 1)); }
 
   BodyDef body() {
-    BodyDef def = standing({}, place(), forms.rotation());
+    const Transform3D pose{place(), forms.rotation()};
+    BodyDef def = standing({}, pose.position, pose.rotation);
     def.type = dice.up_to(BodyType::Dynamic);
     def.shapes = std::vector{Shape{.geometry = Circle{1}, .offset = dice.within(1)}};
     def.linear_damping = 30;

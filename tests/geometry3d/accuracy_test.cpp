@@ -147,7 +147,7 @@ TEST(LargeHulls, AgreeWithTheOracle) {
     VolumeDice forms(dice, 1, 10, seed.number % 2 == 0);
     const auto pebble = [&](size_t count) {
       std::vector<Vec3> points(count);
-      for (Vec3& point : points) point = 5 * normalize(forms.point() + forms.direction());
+      for (Vec3& point : points) point = 5 * normalize(forms.within(Vec3{1, 1, 1}));
       return ConvexHull{points};
     };
     Judge judge(errors, standing({pebble(300), {}, forms.rotation()}));

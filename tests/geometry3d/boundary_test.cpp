@@ -61,7 +61,8 @@ TEST(Touching, BlocksOnlyInwardForEveryPairOfConvexForms) {
     resting.place = set.farthest(normal);
     resting.rays_agree = !std::holds_alternative<ConvexHull>(target.geometry);  // A flat one's edges stop rays.
     SCOPED_TRACE(testing::Message() << resting.probe << " on " << target.geometry);
-    resting.expect_free(normal * forms.length(), normal.cross(forms.direction()) * forms.length());
+    const Vec3 lengths = forms.lengths();
+    resting.expect_free(normal * lengths.x, normal.cross(forms.direction()) * lengths.y);
     Precise3 middle;
     for (const Precise3& way : {normal, normal.across()[0], normal.across()[1]})
       middle = middle + (set.farthest(way) + set.farthest(-way)) * Fixed::ratio(1, 6);

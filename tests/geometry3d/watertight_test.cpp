@@ -147,7 +147,8 @@ TEST(SurfaceTrees, MissNoTriangle) {
     Dice dice(seed.salted);
     const Fixed unit = dice.anywhere(limits::min_size, 500);
     VolumeDice forms(dice, unit, 4 * unit, dice.one_in(2));
-    const Heightmap map = forms.terrain(dice.from(2, 20), dice.among<uint32_t>({2, 3, 9, 18}));
+    const uint32_t columns = dice.from(2, 20);
+    const Heightmap map = forms.terrain(columns, dice.among<uint32_t>({2, 3, 9, 18}));
     const Mesh mesh = mesh_of(map);
     std::array<World, 3> worlds;
     worlds[0].add(standing({map}));

@@ -56,8 +56,10 @@ class VolumeDice {
         return ConvexHull{cloud(dice_.from(1, 7))};
       case 6:
         return soup();
-      default:
-        return terrain(dice_.from(2, 3), dice_.from(2, 3));
+      default: {
+        const uint32_t columns = dice_.from(2, 3);
+        return terrain(columns, dice_.from(2, 3));
+      }
     }
   }
 

@@ -74,7 +74,8 @@ struct VolumeDigests {
   void add_world(test::Dice& dice, bool lattice) {
     const Fixed unit = dice.anywhere(limits::min_size, 4000);
     test::VolumeDice forms(dice, unit, 4 * unit, lattice);
-    const Vec3 center = forms.direction() * dice.among<Fixed>({0, 9'000'000});
+    const Fixed away = dice.among<Fixed>({0, 9'000'000});
+    const Vec3 center = forms.direction() * away;
     World world;
     const Heightmap terrain = forms.terrain(6, 5);
     world.add(test::standing({lattice ? Geometry3D{terrain} : test::mesh_of(terrain)}, center));
