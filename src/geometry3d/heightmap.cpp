@@ -127,25 +127,25 @@ void HeightmapData::Search::push_parts(const Block& block) {
   });
 }
 
-bool HeightmapData::Search::next_cell(int64_t limit, Block& cell) {
+bool HeightmapData::Search::next_cell(int64_t limit, Block& block) {
   if (window_.level == 0) {
-    cell = window_;
+    block = window_;
     return !std::exchange(done_, true);
   }
   if (stack_.empty()) return false;
   if (limit != beam_.limit()) beam_.shorten(limit);
   for (uint32_t next = 0; stack_.pop(beam_, next);) {
-    cell = Block::of(next);
-    if (cell.level == 0) return true;
+    block = Block::of(next);
+    if (block.level == 0) return true;
     if ((next & resume) != 0) {
-      aim(cell, limit);
+      aim(block, limit);
       continue;
     }
-    if (cell.level == sharpest_window && window_.level > sharpest_window) {
+    if (block.level == sharpest_window && window_.level > sharpest_window) {
       stack_.push(resume | window_.code());
-      aim(cell, limit);
+      aim(block, limit);
     }
-    push_parts(cell);
+    push_parts(block);
   }
   return false;
 }

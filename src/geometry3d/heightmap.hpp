@@ -60,7 +60,7 @@ class HeightmapData {
   class Search {
    public:
     Search(const HeightmapData& map, const BoxSweep& sweep, int64_t limit);
-    bool next_cell(int64_t limit, Block& cell);
+    bool next_cell(int64_t limit, Block& block);
 
    private:
     static constexpr uint32_t sharpest_window = 5;
