@@ -166,7 +166,7 @@ class _Tables:
             shared = (bit for bit in definition.bits if bit.name not in definition.slots)
             bit = slot.bit if slot else next((bit for bit in shared if member.name.startswith(f"{bit.name}_")), None)
             return (bit.word, bit.constant) if bit else ("", "")
-        constant = f"FXS_{_short(struct).split('_')[0]}_{member.name}".upper()
+        constant = f"FXS_{_short(struct).split('_')[0].rstrip('3')}_{member.name}".upper()
         has_bit = "fields" in self.header.offsets(struct) and constant in self.header.constants
         return ("fields", constant) if has_bit else ("", "")
 
@@ -243,8 +243,8 @@ class _Tables:
         names = [each.name for each in function.parameters]
         is_batch = own.name == "out" and any(each.role == "Length" and each.name == "count" for each in before)
         handles = [c_rules.handle_name(handle.name) for handle in self.abi.handles]
-        # How many bare numbers a batch writes for each item is said only in its comment.
-        if target in ("char", "void") or (is_batch and target in KINDS and target != "fxs_bool"):
+        # How many floats a batch writes for each item is said only in its comment.
+        if target in ("char", "void") or (is_batch and target in ("float", "double")):
             raise Irregular
         is_object = self.header.aliases.get(target) == "uint64_t" and target not in handles
         return "OutList" if "capacity" in names[len(before) :] or (is_batch and not is_object) else "Out"

@@ -107,3 +107,14 @@ func test_the_library_refuses_bad_arguments() -> void:
 				arguments.append(number if argument["type"] == TYPE_INT else type_convert([], argument["type"]))
 			if method["name"] not in ["listener_create", "record_to_file"]:
 				ClassDB.callv(&"class_call_static", arguments)
+
+
+func test_the_library_reaches_what_has_no_node() -> void:
+	var world := FixstepHandle.new(FixstepNative.world_create(null))
+	var slope := FixstepHandle.new(FixstepNative.heightmap_create(10 * ONE, 2, [0, 10 * ONE, 0, 10 * ONE]))
+	var volume := {"type": "heightmap", "heightmap": slope.id}
+	FixstepNative.world_add_body(world.id, {"type": "static", "volumes": [volume]})
+	var ray := {"from": [4 * ONE, 5 * ONE, 20 * ONE], "to": [4 * ONE, 5 * ONE, -20 * ONE]}
+	var hits := FixstepNative.world_ray_cast_batch_3d(world.id, [ray], null)
+	equal(FixstepNative.last_error(), "")
+	near(Fix.to_float(hits[0]["point"][2]), 4, 1e-4)
