@@ -25,6 +25,11 @@ ConvexSet clear_part(const Precise3& way, const std::optional<Hit3D>& hit) {
   return stretch(way, 0, hit ? hit->fraction - Fixed::epsilon() : 1);
 }
 
+/// The part in which a hit may lie.
+ConvexSet moment_of(const Precise3& way, const Hit3D& hit) {
+  return stretch(way, hit.fraction - Fixed::epsilon(), hit.fraction + Fixed::epsilon());
+}
+
 bool is_surface(const Geometry3D& geometry) {
   return std::holds_alternative<Mesh>(geometry) || std::holds_alternative<Heightmap>(geometry);
 }
@@ -88,8 +93,7 @@ std::optional<Hit3D> Judge::cast(const Geometry3D& probe, const Transform3D& fro
   // The corners of a flat probe are rays too, which meet a surface's edges where the probe would graze them.
   if (is_surface(target_) && std::holds_alternative<ConvexHull>(probe) && depth_of_origin(set - set) < 4 * touching) {
     for (const Precise3& corner : set.polytopes[0]) {
-      const Precise3 miss = corner + Precise3{way} * hit->fraction - hit->point;
-      if (miss.length().steps() > touching + length(way).to_double()) continue;
+      if (depth_of_origin(moment_of(way, *hit) - (hit->point - corner)) < -touching) continue;
       check_contact("cast", ConvexSet::hull_of({corner}), way, *hit);
       return hit;
     }
@@ -114,7 +118,7 @@ std::optional<Hit3D> Judge::overlap(const Geometry3D& probe, const Transform3D& 
 
 void Judge::check_contact(const std::string& query, const ConvexSet& probe, const Precise3& way, const Hit3D& hit) {
   const ConvexSet& part = parts_.at(hit.triangle);
-  const ConvexSet moment = stretch(way, hit.fraction - Fixed::epsilon(), hit.fraction + Fixed::epsilon());
+  const ConvexSet moment = moment_of(way, hit);
   const ConvexSet point = ConvexSet::hull_of({hit.point});
   errors_.note(query + ", point off the target", std::abs(depth_of_origin(part - point)), touching);
   errors_.note(query + ", point off the probe", -depth_of_origin(point - probe - moment), touching);
