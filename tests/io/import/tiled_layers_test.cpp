@@ -54,7 +54,8 @@ TEST(TiledLayers, DamagedDataIsRefused) {
   }
   expect_refusal(xml_layer("encoding='csv'", "1,1,0"), "has 3 cells, and its size needs 4");
   expect_refusal(xml_layer("encoding='csv'", "1,1,-1,0"), "cell 3 is not a tile's ID");
-  expect_refusal(xml_layer("encoding='csv'", "1,1,9,0"), "global ID 9");
+  expect_refusal(xml_layer("encoding='csv'", "1,1,9,0"),
+                 "\"a\", column 0, row 1: no tileset has a tile with the global ID 9");
   expect_refusal(xml_layer("encoding='hex'", ""), "\"hex\" is unknown");
   expect_refusal(xml_layer("encoding='base64' compression='lzma'", ""), "\"lzma\" is unknown");
   expect_refusal(xml_layer("encoding='csv'", "", 1 << 26), "passes the limit");
@@ -103,7 +104,36 @@ TEST(TiledLayers, TilesSetKeysOfShapesAndOfBodies) {
   EXPECT_EQ(level.shapes("a").at(1).friction, 3);
   EXPECT_EQ(level["a#2"].zone->linear_damping, 2);
   EXPECT_THAT(level.shapes("a#2"), ElementsAre(Shape{Box{32, 16}, {48, -8}}));
-  expect_refusal(map_of(set + row("a", 1, "6")), "tile 5 of \"set\" is not static");
+  expect_refusal(map_of(set + row("a", 1, "6")), "tile 5 of \"set\" has another \"type\" than its layer");
+}
+
+TEST(TiledLayers, ATileCannotChangeHowItsLayerMoves) {
+  const std::string set =
+      tileset("<tile id='3'>" + properties({{"type", "static"}, {"solid", "true"}}) + "</tile><tile id='4'>" +
+              properties({{"type", "kinematic"}, {"solid", "true"}}) + "</tile>");
+  const std::string lift = properties({{"type", "kinematic"}});
+  for (const char* cells : {"1,4", "4,1"}) expect_refusal(map_of(set + row("a", 2, cells, lift)), "another \"type\"");
+  const Level level{map_of(set + row("a", 2, "5,1", lift))};
+  EXPECT_EQ(level["a"].type, BodyType::Kinematic);
+  EXPECT_THAT(level.shapes("a"), ElementsAre(Shape{Box{32, 16}, {16, -8}}));
+}
+
+TEST(TiledLayers, NoTileWithKeysIsDroppedInSilence) {
+  const auto with = [](const std::string& key, const std::string& value) {
+    return Level{map_of(tileset("<tile id='3'>" + properties({{key, value}}) + "</tile>") + row("a", 3, "1,2,4") +
+                        objects("<object name='b' gid='4'/>"))};
+  };
+  for (const auto& [key, value] : Files{{"sensor", "true"}, {"oneWay", "true"}, {"zone", R"({"linear_damping": 2})"}}) {
+    const Level level = with(key, value);
+    EXPECT_EQ(level.scene.shapes, 3U) << key;
+    EXPECT_EQ(level.shapes("b").size(), 1U) << key;
+  }
+  for (const auto& [key, value] : Files{{"sensor", "false"}, {"friction", "1"}, {"zone", "forest"}}) {
+    const std::string tile = "<tile id='3'>" + properties({{key, value}}) + "</tile>";
+    const Level level{map_of(tileset(tile) + row("a", 3, "1,2,4") + objects("<object gid='4'/>"))};
+    EXPECT_EQ(level.scene.shapes, 1U) << key;
+    EXPECT_THAT(level.notes(), testing::AllOf(HasSubstr("set#3"), testing::Not(HasSubstr("set#1"))));
+  }
 }
 
 TEST(TiledLayers, TheSampleLevelPlays) {

@@ -38,6 +38,18 @@ TEST(TiledObjects, EveryBodyGetsANameOfItsOwn) {
   for (const char* name : {"C#", "C##2", "Coin#3", "#", "##2"}) EXPECT_TRUE(level.has(name)) << name;
 }
 
+TEST(TiledObjects, ATileObjectHasItsTilesClass) {
+  const Level level{map_of(tileset("<tile id='3' type='Coin'>" + properties({{"sensor", "true"}}) + "</tile>") +
+                           objects("<object id='7' gid='4'/><object id='8' gid='4' type='Gem'/>"))};
+  EXPECT_TRUE(level.has("Coin#7") && level.has("Gem#8"));
+}
+
+TEST(TiledObjects, ASensorOfNoSizeGetsAWarning) {
+  const Level level{map_of(objects("<object id='7' name='exit'>" + properties({{"sensor", "true"}}) +
+                                   "</object><object id='8' name='start'/>"))};
+  EXPECT_THAT(level.notes(), testing::AllOf(HasSubstr("exit#7"), testing::Not(HasSubstr("start"))));
+}
+
 TEST(TiledObjects, NumbersNeverPassThroughAFloat) {
   // A double has too few digits for the last of these.
   const Level level{map_of(objects(R"(<object name="a" x="9000000.00000000023" y="1e-1"><point/></object>)"))};
@@ -141,6 +153,14 @@ TEST(TiledProperties, ClassesGiveDefaults) {
     EXPECT_EQ(body.velocity, (Vec2{5, 2}));
     EXPECT_THAT(Level{map}.notes(), HasSubstr("no project gives default values"));
   }
+}
+
+TEST(TiledProperties, ReferencesAndColorsAreTheGamesOwn) {
+  const Level level{map_of(objects(R"(<object name="door" width="1" height="1"><properties>
+    <property name="group" type="object" value="7"/><property name="mask" type="color" value="#ff00ff00"/>
+    <property name="type" type="file" value="oak.png"/></properties></object>)"))};
+  EXPECT_EQ(level["door"].group.value_or(0), 0U);
+  EXPECT_THAT(level.notes(), testing::AllOf(HasSubstr("left to the game"), HasSubstr("group")));
 }
 
 TEST(TiledProperties, APrefixKeepsTheGamesOwnApart) {

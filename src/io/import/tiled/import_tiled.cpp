@@ -92,7 +92,7 @@ class MapImporter {
  private:
   /// The tiles of a layer that set the same keys of a whole body.
   struct TileGroup {
-    Keys keys;
+    BodyDef keys;
     TileGrid grid;
     std::map<std::string, uint32_t> numbers{};  ///< Tiles that differ only in their pictures share one.
   };
@@ -169,11 +169,13 @@ class MapImporter {
     const Keys own = overridden(inherited, object.keys);
     const Keys keys = overridden(layer.keys, own);
     const bool has_outline = object.tile ? maker_.has_shapes(*object.tile) : !object.figure.is_point();
-    const bool implied = has_outline || layer.solid == true || keys.contains("type") || keys.contains("sensor");
+    const bool implied = has_outline || layer.solid == true || keys.contains("type") || needs_shape(keys);
     const bool solid = layer.solid != false && reader_.solid(keys).value_or(implied);
     const bool is_marker = !object.name.empty() || (!object.tile && object.figure.is_point());
     if (!solid && object.tile && layer.solid != false && !keys.contains("solid"))
       notes_.add("tile objects without collision shapes are not solid, in the layers", layer.name);
+    if (!object.tile && !has_outline && (needs_shape(own) || reader_.solid(own) == true))
+      notes_.add("points, texts and objects of no size cannot be solid", object.name + "#" + object.id);
     if (!solid && !is_marker) return;
 
     Vec2 center = object.figure.center();
@@ -202,23 +204,38 @@ class MapImporter {
     object.node.blame(object.label(), [&] { add_body(std::move(body)); });
   }
 
-  TileUse use_of(uint32_t global_id, const Layer& layer, Vec2 cell, TileGroups& groups) {
-    const std::optional<PlacedTile> tile = tilesets_.find(global_id, layer.node);
+  BodyDef tile_body(const Layer& layer, const Keys& tile_keys) const {
+    BodyDef body{.name = layer.name.empty() ? "tiles" : layer.name, .type = BodyType::Static};
+    reader_.set_body(overridden(layer.keys, tile_keys), body);
+    return body;
+  }
+
+  TileUse use_of(const CellRun& first, const Layer& layer, Vec2 cell, TileGroups& groups) {
+    const std::string label =
+        layer.label() + ", column " + std::to_string(first.x) + ", row " + std::to_string(first.y);
+    const std::optional<PlacedTile> tile = tilesets_.find(first.global_id, layer.node, label);
     if (!tile) return {};
-    const Keys own = maker_.keys_of(*tile);
-    if (!reader_.solid(own).value_or(layer.solid == true || maker_.has_shapes(*tile))) return {};
+    const Keys own = maker_.keys_of(*tile, tile->class_name());
+    if (!reader_.solid(own).value_or(layer.solid == true || maker_.has_shapes(*tile) || needs_shape(own))) {
+      if (!own.contains("solid") && own != tile->tileset->keys) {
+        notes_.add("these tiles have keys but no collision shapes, and are not solid",
+                   std::string(tile->tileset->node.text("name")) + "#" + std::to_string(tile->id));
+      }
+      return {};
+    }
     const Vec2 size = tile->tileset->node.text("tilerendersize") == "grid" ? cell : tile->size();
     TileDef made{maker_.of_tile(*tile, size, {0, cell.y - size.y}, material_of(layer.keys, own))};
     if (made.shapes.empty()) return {};
 
     Keys body_keys = own;
     std::erase_if(body_keys, [](const auto& entry) { return entry.first == "solid" || is_shape_key(entry.first); });
-    BodyDef wanted{.type = BodyType::Static};
-    reader_.set_body(body_keys, wanted);
-    if (wanted.type != BodyType::Static)
-      layer.node.fail(layer.label() + ": " + tile->label() + " is not static, so place it as a tile object");
+    const BodyDef wanted = tile_body(layer, body_keys);
+    if (wanted.type != tile_body(layer, {}).type) {
+      layer.node.fail(label + ": " + tile->label() +
+                      " has another \"type\" than its layer, so place it as a tile object");
+    }
     const auto [place, is_new] = group_numbers_.try_emplace(body_text(wanted), groups.size());
-    TileGroup& group = is_new ? groups.emplace_back(TileGroup{body_keys, {cell}}) : groups[place->second];
+    TileGroup& group = is_new ? groups.emplace_back(TileGroup{wanted, {cell}}) : groups[place->second];
 
     std::string form;
     for (const Shape& shape : made.shapes) form += shape_text(shape);
@@ -236,7 +253,7 @@ class MapImporter {
     size_t run_count = 0;
     data_.read(layer.node, layer.label(), [&](const CellRun& cells) {
       const auto [place, is_new] = uses.try_emplace(cells.global_id);
-      if (is_new) place->second = use_of(cells.global_id, layer, cell, groups);
+      if (is_new) place->second = use_of(cells, layer, cell, groups);
       if (place->second.group == nullptr) return;
       std::vector<TileRun>& runs = place->second.group->grid.runs;
       const TileRun run{cells.x, options_.y_down ? cells.y : -cells.y, place->second.tile, cells.count};
@@ -256,14 +273,12 @@ class MapImporter {
   }
 
   void add_group(const TileGroup& group, const Layer& layer) {
-    BodyDef keys{.name = layer.name.empty() ? "tiles" : layer.name, .type = BodyType::Static};
-    reader_.set_body(overridden(layer.keys, group.keys), keys);
     layer.node.blame(layer.label(), [&] {
       MergedTiles merged = merge_tiles(group.grid);
-      if (keys.type != BodyType::Static && (merged.bodies.size() > 1 || group_numbers_.size() > 1))
+      if (group.keys.type != BodyType::Static && (merged.bodies.size() > 1 || group_numbers_.size() > 1))
         throw Error(ErrorCode::LimitExceeded, "", "it is not static, but its tiles do not fit in one body");
       for (BodyDef& part : merged.bodies) {
-        BodyDef body = keys;
+        BodyDef body = group.keys;
         body.position = *part.position + maker_.oriented(layer.offset);
         body.shapes = std::move(part.shapes);
         add_body(std::move(body));

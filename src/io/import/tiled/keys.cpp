@@ -116,6 +116,14 @@ std::string folded(std::string_view name) {
 
 bool is_shape_key(std::string_view key) { return member_layout(layout_of<Shape>(), key) != nullptr; }
 
+bool needs_shape(const Keys& keys) {
+  return std::any_of(keys.begin(), keys.end(), [](const auto& entry) {
+    const auto& [key, value] = entry;
+    if (key == "zone") return value->kind == Property::Kind::Class || value->text.starts_with('{');
+    return is_one_of(key, {"sensor", "pocket", "one_way"}) && folded(value->text) == "true";
+  });
+}
+
 const Keys& KeyReader::class_keys(std::string_view name) {
   auto found = class_keys_.find(name);
   if (found != class_keys_.end()) return found->second;
@@ -142,12 +150,14 @@ Keys KeyReader::keys_among(const std::vector<Property>& properties, bool of_map)
 
 void KeyReader::add_key(Keys& keys, const Property& property, std::string_view name, bool of_map) {
   const KeyNames& known = key_names(of_map);
-  if (const auto found = known.by_folded.find(folded(name)); found != known.by_folded.end()) {
+  if (const auto found = known.by_folded.find(folded(name)); found != known.by_folded.end() && property.can_be_key) {
     if (!keys.emplace(found->second, std::make_shared<const Property>(property)).second)
       property.place.fail("two properties set " + json::quote(found->second), ErrorCode::Duplicate);
     return;
   }
-  const std::string guess = json::suggestion(name, known.names);
+  // A guess is slow, and a game's properties are on thousands of objects.
+  if (!left_to_game_.insert(property.name).second) return;
+  const std::string guess = property.can_be_key ? json::suggestion(name, known.names) : "";
   if (!prefix_.empty())
     property.place.fail("the property " + json::quote_short(property.name) + " is no key" + guess,
                         ErrorCode::InvalidValue);

@@ -17,6 +17,8 @@ Keys overridden(Keys keys, const Keys& nearer);
 /// In lower case, without spaces, dashes and underscores: "oneWay" and "One way" are both `one_way`.
 std::string folded(std::string_view name);
 bool is_shape_key(std::string_view key);
+/// Whether the keys make a sensor, a pocket, a zone or a one-way platform, which would do nothing without a shape.
+bool needs_shape(const Keys& keys);
 
 class KeyReader {
  public:
@@ -48,6 +50,7 @@ class KeyReader {
   Classes classes_;
   Notes& notes_;
   std::map<std::string, Keys, std::less<>> class_keys_;
+  std::set<std::string> left_to_game_;
 };
 
 }  // namespace fixstep::detail::tiled

@@ -61,6 +61,7 @@ std::string MapObject::label() const {
 MapObject ObjectReader::read(const Node& node) {
   MapObject object = node.text("template").empty() ? MapObject{} : template_of(node);
   read_over(node, object);
+  if (object.class_name.empty() && object.tile) object.class_name = object.tile->class_name();
   return object;
 }
 
@@ -87,8 +88,8 @@ void ObjectReader::read_over(const Node& node, MapObject& object) {
   // As in Tiled, only a whole size replaces the template's.
   if (node.text("template").empty() || (size.x > 0 && size.y > 0)) object.figure.size = size;
   read_figure(node, object.figure);
-  if (const auto tile = tilesets_.find(static_cast<uint32_t>(node.integer("gid", 0, UINT32_MAX, 0)), node))
-    object.tile = tile;
+  const auto global_id = static_cast<uint32_t>(node.integer("gid", 0, UINT32_MAX, 0));
+  if (const auto tile = tilesets_.find(global_id, node, object.label())) object.tile = tile;
   object.keys = overridden(std::move(object.keys), reader_.own_keys(node));
 }
 

@@ -21,6 +21,7 @@ Property read_property(const Node& node, int depth) {
   } else {
     property.text = node.find("value").value_or(node.xml().child_value());
   }
+  property.can_be_key = type != "color" && type != "file" && type != "object";
   if (type == "class") {
     property.kind = Property::Kind::Class;
     // A project spells it the second way.

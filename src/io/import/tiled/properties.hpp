@@ -15,6 +15,7 @@ struct Property {
   Kind kind = Kind::Plain;
   std::string text{};  ///< A plain value, or the name of a class.
   std::vector<Property> parts{};
+  bool can_be_key = true;  ///< No key takes a color, a file or a reference to an object.
 };
 
 /// Those of a map, a layer, a tileset, a tile or an object.

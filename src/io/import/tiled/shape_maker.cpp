@@ -46,8 +46,6 @@ const ShapeMaker::TileContents& ShapeMaker::contents_of(const PlacedTile& tile) 
 }
 
 Keys ShapeMaker::keys_of(const PlacedTile& tile, std::string_view class_name) {
-  const std::optional<Node> node = tile.node();
-  if (class_name.empty() && node) class_name = node->class_name();
   return overridden(overridden(tile.tileset->keys, reader_.class_keys(class_name)), contents_of(tile).keys);
 }
 

@@ -19,8 +19,8 @@ class ShapeMaker {
   std::vector<Shape> of_tile(const PlacedTile& tile, Vec2 drawn_size, Vec2 top_left, const Shape& material);
   bool has_shapes(const PlacedTile& tile) { return !contents_of(tile).shapes.empty(); }
 
-  /// The keys that a tile has from its tileset, from `class_name` or else its own class, and from its properties.
-  Keys keys_of(const PlacedTile& tile, std::string_view class_name = {});
+  /// The keys that a tile has from its tileset, from a class, and from its properties.
+  Keys keys_of(const PlacedTile& tile, std::string_view class_name);
 
  private:
   struct TileContents {

@@ -51,6 +51,11 @@ std::string PlacedTile::label() const {
   return "tile " + std::to_string(id) + " of " + json::quote_short(tileset->node.text("name"));
 }
 
+std::string_view PlacedTile::class_name() const {
+  const std::optional<Node> own = node();
+  return own ? own->class_name() : "";
+}
+
 Vec2 PlacedTile::size() const {
   const std::optional<Node> own = node();
   const std::optional<Node> image = own ? own->child("image") : std::nullopt;
@@ -110,7 +115,7 @@ const Tilesets::Table& Tilesets::table_of(const File& file) {
   return place->second;
 }
 
-std::optional<PlacedTile> Tilesets::find(uint32_t global_id, const Node& user) {
+std::optional<PlacedTile> Tilesets::find(uint32_t global_id, const Node& user, const std::string& label) {
   const uint32_t number = global_id & id_bits;
   if (number == 0) return {};
   const Table& table = table_of(user.file());
@@ -119,7 +124,7 @@ std::optional<PlacedTile> Tilesets::find(uint32_t global_id, const Node& user) {
     const PlacedTile tile{tileset, number - first, global_id & ~id_bits};
     if (tile.id < tileset->count || tile.node()) return tile;
   }
-  user.fail("no tileset has a tile with the global ID " + std::to_string(number));
+  user.fail(label + ": no tileset has a tile with the global ID " + std::to_string(number));
 }
 
 }  // namespace fixstep::detail::tiled

@@ -24,6 +24,7 @@ struct PlacedTile {
 
   [[nodiscard]] std::optional<Node> node() const;
   [[nodiscard]] std::string label() const;
+  [[nodiscard]] std::string_view class_name() const;
   /// Of its image.
   [[nodiscard]] Vec2 size() const;
   /// From its image's pixels to where they are drawn, when it is drawn at `drawn_size` with its top left at the origin.
@@ -35,8 +36,8 @@ class Tilesets {
  public:
   Tilesets(const MapFiles& files, KeyReader& reader) : files_(files), reader_(reader) {}
 
-  /// Empty for an ID of no tile. `user` is where the ID is written.
-  std::optional<PlacedTile> find(uint32_t global_id, const Node& user);
+  /// Empty for an ID of no tile. `user` is where the ID is written, and `label` names it in errors.
+  std::optional<PlacedTile> find(uint32_t global_id, const Node& user, const std::string& label);
 
  private:
   /// By their first global IDs.
