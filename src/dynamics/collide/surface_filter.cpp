@@ -79,23 +79,38 @@ class Ground {
   [[nodiscard]] bool is_buried(const Corner& face, const Manifold& manifold, const Pose& visitor_pose) const {
     const Vec middle =
         manifold.count == 2 ? (manifold.points[0].point + manifold.points[1].point) / 2 : manifold.points[0].point;
-    if (!is_covered(face, unrotate(pose_.rotation, middle))) return false;
-    const Corner& next = &face == &hull_.corners.back() ? hull_.corners.front() : *(&face + 1);
     const Unit tangent = perp(face.normal);
+    const Corner& next = &face == &hull_.corners.back() ? hull_.corners.front() : *(&face + 1);
+    const int64_t length = dot(next.point - face.point, tangent);
+    if (!is_covered(face, length, unrotate(pose_.rotation, middle))) return false;
     const Vec centroid = unrotate(
         pose_.rotation, visitor_pose.position + rotate(visitor_pose.rotation, visitor_.hull.centroid) - pose_.position);
-    const int64_t offset =
-        std::clamp<int64_t>(dot(centroid - face.point, tangent), 0, dot(next.point - face.point, tangent));
-    return is_covered(face, face.point + along(tangent, offset));
+    const int64_t offset = std::clamp<int64_t>(dot(centroid - face.point, tangent), 0, length);
+    return is_covered(face, length, face.point + along(tangent, offset));
   }
 
   /// Whether a solid neighbor lies against the face where `place`, in the ground's own frame, projects onto it.
-  [[nodiscard]] bool is_covered(const Corner& face, Vec place) const {
-    const int64_t height = dot(place - face.point, face.normal) - hull_.radius;
-    const Vec outside = pose_.position + rotate(pose_.rotation, place + along(face.normal, 2 * weld_ - height));
-    return any_neighbor_at(outside, [&](const Hull& hull, const Pose& pose) {
-      return hull.corners.size() > 2 && depth_in(hull, pose, outside) >= -weld_ / 2;
-    });
+  [[nodiscard]] bool is_covered(const Corner& face, int64_t length, Vec place) const {
+    const auto above = [&](Vec point, int64_t lift) {
+      const int64_t height = dot(point - face.point, face.normal) - hull_.radius;
+      return pose_.position + rotate(pose_.rotation, point + along(face.normal, lift - height));
+    };
+    const auto holds = [&](const Hull& hull, const Pose& pose, Vec point) {
+      return hull.corners.size() > 2 && depth_in(hull, pose, point) >= -weld_ / 2;
+    };
+    const Vec outside = above(place, 2 * weld_);
+    if (any_neighbor_at(outside, [&](const Hull& hull, const Pose& pose) { return holds(hull, pose, outside); }))
+      return true;
+
+    // A slope's tile tapers to nothing at the corner of the tile under it, so look for it a little way in too.
+    const Unit tangent = perp(face.normal);
+    const int64_t offset = dot(place - face.point, tangent);
+    const int64_t inset = std::min(64 * weld_, length / 2);
+    if (offset >= inset && offset <= length - inset) return false;
+    const Vec inner = above(face.point + along(tangent, offset < inset ? inset : length - inset), 2 * weld_);
+    const Vec tip = above(face.point + along(tangent, offset < inset ? 0 : length), 0);
+    return any_neighbor_at(
+        inner, [&](const Hull& hull, const Pose& pose) { return holds(hull, pose, inner) && holds(hull, pose, tip); });
   }
 
   template <class Test>
