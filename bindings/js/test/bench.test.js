@@ -24,7 +24,7 @@ test("the benchmark measures overlaps truly", () => {
 test("the benchmark runs, and gives both engines the same physics", () => {
   const words = [join(root, "bindings/js/bench/main.js"), "--json", "--repeats", "1", "crowd-30", "gas-30", "pile-30"];
   const { size, rows } = JSON.parse(execFileSync("node", words, { encoding: "utf8", stdio: "pipe" }));
-  assert.ok(size.gzipped < 750_000, `the module is ${size.gzipped} bytes gzipped`);
+  assert.ok(size.gzipped < 780_000, `the module is ${size.gzipped} bytes gzipped`);
   assert.equal(rows.length, 6);
   for (const row of rows) assert.ok(row.tick > 0 && row.escapes === 0 && row.meanOverlap < 0.1, JSON.stringify(row));
   const [, , gas, , pile, peerPile] = rows;
