@@ -5,7 +5,9 @@ import typescript from "typescript-eslint";
 
 // The viewer's folders and top-level modules, lowest first. Each may import only from those before it, so no cycle can
 // form between them.
-const viewerLayers = "geometry protocol tasks games drawing skins demos sim playback panels stage main".split(" ");
+const viewerLayers = "geometry protocol tasks games drawing skins space demos sim playback panels stage main".split(
+  " ",
+);
 
 /** A module that is missing from the list can neither be imported nor import another. */
 function viewerLayer(files, parent, allowed) {

@@ -5,6 +5,7 @@ import { crowdSkin } from "./skins/crowd";
 import { hockeySkin } from "./skins/hockey";
 import { pinballSkin } from "./skins/pinball";
 import { poolSkin } from "./skins/pool";
+import { sightSkin } from "./skins/sight";
 import type { Skin } from "./skins/skin";
 import { stackSkin } from "./skins/stack";
 
@@ -50,6 +51,11 @@ export const demos: Record<DemoName, Demo> = {
     hint: "← and → walk, ↑ jumps, ↓ drops through a ledge.",
     skin: characterSkin,
     keys: { left: "Walk left", right: "Walk right", down: "Drop through a ledge", up: "Jump" },
+  },
+  sight: {
+    title: "Sight",
+    hint: "Yellow lines join units that see each other. Tap the land to send the scout.",
+    skin: sightSkin,
   },
 };
 

@@ -13,6 +13,12 @@ export interface Pose extends Point {
   angle: number;
 }
 
+export type Rotation = Point3 & { w: number };
+
+export interface Pose3 extends Point3 {
+  rotation: Rotation;
+}
+
 export interface Box {
   min: Point;
   max: Point;
@@ -39,7 +45,7 @@ export function rotated(a: Point, angle: number): Point {
 }
 
 /** By a unit quaternion. */
-export function turned(a: Point3, { x, y, z, w }: Point3 & { w: number }): Point3 {
+export function turned(a: Point3, { x, y, z, w }: Rotation): Point3 {
   const twice = { x: 2 * (y * a.z - z * a.y), y: 2 * (z * a.x - x * a.z), z: 2 * (x * a.y - y * a.x) };
   return {
     x: a.x + w * twice.x + y * twice.z - z * twice.y,
@@ -49,11 +55,27 @@ export function turned(a: Point3, { x, y, z, w }: Point3 & { w: number }): Point
 }
 
 /** The quaternion for a share of a rotation vector. */
-export function rotationOf({ x, y, z }: Point3, share: number): Point3 & { w: number } {
+export function rotationOf({ x, y, z }: Point3, share: number): Rotation {
   const angle = Math.hypot(x, y, z);
   const part = Math.sin((share * angle) / 2) / (angle || 1);
   return { x: x * part, y: y * part, z: z * part, w: Math.cos((share * angle) / 2) };
 }
+
+/** The rotation by `b` and then by `a`. */
+export const product = (a: Rotation, b: Rotation): Rotation => ({
+  x: a.w * b.x + a.x * b.w + a.y * b.z - a.z * b.y,
+  y: a.w * b.y + a.y * b.w + a.z * b.x - a.x * b.z,
+  z: a.w * b.z + a.z * b.w + a.x * b.y - a.y * b.x,
+  w: a.w * b.w - a.x * b.x - a.y * b.y - a.z * b.z,
+});
+
+export const distance3 = (a: Point3, b: Point3): number => Math.hypot(a.x - b.x, a.y - b.y, a.z - b.z);
+export const between3 = (a: Point3, b: Point3, fraction: number): Point3 => ({
+  ...between(a, b, fraction),
+  z: a.z + (b.z - a.z) * fraction,
+});
+export const samePose3 = (a: Pose3, b: Pose3): boolean =>
+  distance3(a, b) === 0 && distance3(a.rotation, b.rotation) === 0 && a.rotation.w === b.rotation.w;
 
 export const toLocal = (point: Point, pose: Pose): Point => rotated(minus(point, pose), -pose.angle);
 export const toWorld = (point: Point, pose: Pose): Point => plus(pose, rotated(point, pose.angle));

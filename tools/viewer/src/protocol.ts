@@ -1,10 +1,10 @@
 /** What passes between the page and the engine. It is all plain data, so that the engine may be in a worker. */
 
-import type { Body } from "fixstep";
-import type { Box, Point, Point3, Pose } from "./geometry";
+import type { Body, Geometry3D } from "fixstep";
+import type { Box, Point, Point3, Pose, Pose3, Rotation } from "./geometry";
 
 /** Those that are played on this machine alone. */
-export type GameName = "pool" | "pinball" | "chapayev" | "crowd" | "stack" | "character";
+export type GameName = "pool" | "pinball" | "chapayev" | "crowd" | "stack" | "character" | "sight";
 export type DemoName = GameName | "online";
 
 export interface NamedBytes {
@@ -44,6 +44,7 @@ export interface Conditions {
 export type Move =
   | Flick
   | { kind: "place"; to: Point }
+  | { kind: "walk"; to: Point3 }
   | { kind: "flag"; flag: number; to: Point }
   | { kind: "keys"; held: Key[]; pressed?: Key }
   | { kind: "rate"; rate: number }
@@ -79,11 +80,53 @@ export interface Figure {
   to: Pose;
   outlines: Outline[];
   /** A ball's orientation at this tick, and the rotation vector of the step that led to it. */
-  rolling?: { orientation: Point3 & { w: number }; turn: Point3 };
+  rolling?: { orientation: Rotation; turn: Point3 };
+}
+
+/** A volume's geometry. A `key` is equal for equal contents. */
+export type Form =
+  | Exclude<Geometry3D<number>, { type: "mesh" | "heightmap" }>
+  | { type: "mesh"; key: string; points: Float32Array; indices: Uint32Array }
+  | { type: "heightmap"; key: string; cell: number; columns: number; rows: number; heights: Float32Array };
+
+/** The volumes of all the bodies that have one stamp. It may be large, so no frame holds it. */
+export interface Model {
+  type: Figure["type"];
+  parts: { form: Form; pose: Pose3; sensor: boolean }[];
+}
+
+/** A body that has volumes. */
+export interface Solid extends Pick<Figure, "id" | "name" | "asleep"> {
+  stamp: bigint;
+  /** At the tick before, and at this one. */
+  from: Pose3;
+  to: Pose3;
+}
+
+/** The line between two units' eyes. */
+export interface Sight {
+  from: BodyId;
+  to: BodyId;
+  eyeHeight: number;
+  /** The fraction of the way at which something is in it. */
+  blockedAt?: number;
+}
+
+export interface Ray {
+  from: Point3;
+  direction: Point3;
+}
+
+/** What a ray meets. */
+export interface Picked {
+  body: BodyId;
+  /** Where, if it ends on a static body. */
+  ground?: Point3;
 }
 
 export interface Picture {
   figures: Figure[];
+  solids: Solid[];
   bounds?: Box;
   /** These two hold pairs of ends. */
   joints: Point[];
@@ -113,6 +156,8 @@ export interface GameStatus {
   /** Whether the player sits at the far end. */
   turnedRound?: boolean;
   flags?: Point[];
+  /** Where the player's unit has been sent. */
+  goal?: Point3;
   /** The names of the bodies whose lamps are on. */
   lit?: string[];
 }
@@ -227,6 +272,7 @@ export interface Frame {
   /** What the chosen difference names. */
   marked?: BodyId | Point;
   status?: GameStatus;
+  sights?: Sight[];
   inspection?: Inspection;
   plots?: Plots;
   profile?: Profile;
@@ -285,6 +331,9 @@ export interface Engine {
   /** Fills the plots in, from the first tick to the last. */
   plot(detail: Detail, report: Report): Promise<void>;
   name(body: BodyId): Promise<string>;
+  /** For those of the stamps that a body has at the present tick. */
+  models(stamps: bigint[]): Promise<Map<bigint, Model>>;
+  pick(ray: Ray): Promise<Picked | undefined>;
   journal(): Promise<Journal>;
   record(report: Report): Promise<Uint8Array>;
   close(): Promise<void>;

@@ -143,10 +143,10 @@ pageTest("the keys work the controls, and every control has a name", {}, async (
   await viewer.press("f", "c", "z", "g", "i", "t");
   assertNear((await viewer.view()).scale / scale, 1, 0.01);
   const checked = () => viewer.page.locator(":checked").evaluateAll((all) => all.map(({ id }) => id));
-  assert.deepEqual(await checked(), ["computer", "show-contacts", "show-sleep", "show-grid", "worker"]);
+  assert.deepEqual(await checked(), ["computer", "show-contacts", "show-sleep", "show-grid", "in-space", "worker"]);
   await viewer.page.getByRole("searchbox").pressSequentially("cg.");
   await viewer.idle();
-  assert.deepEqual([(await checked()).length, await viewer.tick()], [5, 0]);
+  assert.deepEqual([(await checked()).length, await viewer.tick()], [6, 0]);
 
   const controls = (await viewer.page.locator("body").ariaSnapshot()).match(
     /- '?(button|slider|checkbox|switch|searchbox|textbox).*/g,

@@ -7,12 +7,23 @@ export interface Margins {
   bottom: number;
 }
 
+/** A view that gestures can move. */
+export interface Viewpoint {
+  /** Pixels to one unit of what `toWorld` gives. */
+  readonly scale: number;
+  toWorld(pixel: Point): Point;
+  /** What a plain drag does. */
+  drag(pixels: Point): void;
+  pan(pixels: Point): void;
+  zoom(factor: number, pixel?: Point): void;
+}
+
 /** In pixels to a unit. These show the engine's largest world and its smallest shape. */
 const leastScale = 1e-5;
 const mostScale = 1e6;
 
 /** Maps the world, with y up, to the canvas's CSS pixels. */
-export class Camera {
+export class Camera implements Viewpoint {
   center: Point = origin;
   scale = 1;
   /** A quarter turn lets a long table fill an upright phone. */
@@ -57,6 +68,10 @@ export class Camera {
   /** The world's vector for one in pixels. */
   span(pixels: Point): Point {
     return rotated(scaled({ x: pixels.x, y: -pixels.y }, 1 / this.scale), -this.turn);
+  }
+
+  drag(pixels: Point): void {
+    this.pan(pixels);
   }
 
   pan(pixels: Point): void {

@@ -1,6 +1,6 @@
-import { World, type BodyDef, type Shape, type Shot, type Vec2Like, type WorldSettings } from "fixstep";
+import { ScenePlayer, World, type BodyDef, type Shape, type Shot, type Vec2Like, type WorldSettings } from "fixstep";
 import { rotated, type Point } from "../geometry";
-import type { BodyId, Flick, GameStatus, Move } from "../protocol";
+import type { BodyId, Flick, GameStatus, Move, Sight } from "../protocol";
 
 /**
  * A demo's rules. They keep all they know in `State`, which is plain data, and they look at no clock,
@@ -20,6 +20,8 @@ export interface Game<State> {
   turns?(state: State): number;
   /** With `computer`, the second side's turns are the computer's. */
   status(world: World, state: State, computer: boolean): GameStatus;
+  /** Who sees whom. It needs no state, so a replay has it too. */
+  sights?(world: World): Sight[];
   /** Finds the computer's move. It yields often, so that the page stays alive. */
   think?(world: World, state: State): Generator<void, Move>;
 }
@@ -37,6 +39,12 @@ export function worldOf(settings: WorldSettings, bodies: readonly BodyDef[]): Wo
   const world = new World(settings);
   world.addAll(bodies);
   return world;
+}
+
+/** The world at a scene's start. */
+export function worldOfScene(text: string, name: string): World {
+  using player = new ScenePlayer(text, name);
+  return player.world.clone();
 }
 
 /** For a game whose flick at full power has this speed. */

@@ -1,8 +1,9 @@
 /** Air hockey through `fixstep serve`, which runs no game code. So the score is read from the world. */
 
-import { ScenePlayer, type World } from "fixstep";
+import type { World } from "fixstep";
 import scene from "../../hockey.json?raw";
 import { clamp, type Point } from "../geometry";
+import { worldOfScene } from "./game";
 
 export const rink = { halfLength: 8, halfWidth: 4.5, halfGoal: 1.9, malletRadius: 0.65 };
 
@@ -14,10 +15,7 @@ export const teams = [
 
 export const malletName = (seat: number): string => `player${seat} mallet`;
 
-export function buildRink(): World {
-  using player = new ScenePlayer(scene, "hockey.json");
-  return player.world.clone();
-}
+export const buildRink = (): World => worldOfScene(scene, "hockey.json");
 
 /** By seat. A goal is a pocket, which leaves each puck where it went in. */
 export function goalsIn(world: World): number[] {

@@ -13,6 +13,7 @@ const shortcuts: [keys: string[], label: string, control: string, meaning: strin
   [["c"], "C", "show-contacts", "contacts"],
   [["z"], "Z", "show-sleep", "sleep"],
   [["g"], "G", "show-grid", "grid"],
+  [["v"], "V", "in-space", "volumes in 3D, or shapes"],
   [["i"], "I", "interpolate", "interpolation"],
   [["t"], "T", "worker", "worker"],
   [["o"], "O", "open", "open"],

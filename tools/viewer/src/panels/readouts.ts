@@ -13,9 +13,11 @@ export function showHash({ hash, hashRows, verdicts }: Frame): void {
 
 export function showCounts({ picture }: Frame): void {
   const count = (number: number, one: string, many: string): string => `${number} ${number === 1 ? one : many}`;
-  const parts = [count(picture.figures.length, "body", "bodies")];
+  const drawn = [...picture.figures, ...picture.solids];
+  const bodies = picture.solids.length > 0 ? [...new Map(drawn.map((body) => [body.id, body])).values()] : drawn;
+  const parts = [count(bodies.length, "body", "bodies")];
   if (input("show-contacts").checked) parts.push(count(picture.contacts.length, "contact", "contacts"));
-  if (input("show-sleep").checked) parts.push(`${picture.figures.filter(({ asleep }) => asleep).length} asleep`);
+  if (input("show-sleep").checked) parts.push(`${bodies.filter(({ asleep }) => asleep).length} asleep`);
   if (input("show-grid").checked) parts.push(count(picture.cells.length, "cell", "cells"));
   setText(element("counts"), parts.join(" · "));
 }

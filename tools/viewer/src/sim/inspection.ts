@@ -6,6 +6,8 @@ import type { Inspection, Rows } from "../protocol";
 const mostSuggestions = 4;
 
 const list = (...parts: Fixed[]): string => parts.map(fixed.format).join(", ");
+const kindsOf = (parts: readonly { type: string }[], many: string): string =>
+  parts.length === 1 ? parts[0].type : `${parts.length} ${many}`;
 export const titleOf = (name: string, body: Body): string => name || `Body ${bodyIndex(body)}`;
 
 /** A body without a name goes by its title, or by its index alone. */
@@ -17,20 +19,22 @@ export function lookUp(world: World, wanted: Body | string): Body | undefined {
 
 function rowsOf(world: World, body: Body): Rows {
   const state = world.exact.state(body);
-  const { position, velocity, roll, orientation } = state;
-  const { type, response, ball, restitution = 0, friction = 0, shapes } = world.exact.definition(body);
+  const { position, velocity, roll, orientation, tilt } = state;
+  const { type, response, ball, restitution = 0, friction = 0, shapes, volumes = [] } = world.exact.definition(body);
   const activity = type === "static" ? "enabled" : state.asleep ? "asleep" : "awake";
   const rows: Rows = [
     ["type", type === "dynamic" ? `dynamic, ${response}` : String(type)],
     ["state", state.enabled ? activity : "disabled"],
     ["key", state.key === 0n ? "" : String(state.key)],
-    ["shape", shapes.length === 1 ? shapes[0].type : `${shapes.length} shapes`],
+    ["shape", volumes.length > 0 && shapes.length === 0 ? "" : kindsOf(shapes, "shapes")],
+    ["volume", volumes.length > 0 ? kindsOf(volumes, "volumes") : ""],
     ["position", list(position.x, position.y)],
     ["velocity", list(velocity.x, velocity.y)],
     ["angle", list(state.angle)],
     ["angular_velocity", list(state.angularVelocity)],
     ["elevation", list(state.elevation)],
     ["vertical_velocity", list(state.verticalVelocity)],
+    ["tilt", volumes.length > 0 ? list(tilt.x, tilt.y, tilt.z, tilt.w) : ""],
     ["roll", ball ? list(roll.x, roll.y) : ""],
     ["orientation", ball ? list(orientation.x, orientation.y, orientation.z, orientation.w) : ""],
     ["mass", type === "dynamic" ? list(world.exact.mass(body)) : ""],

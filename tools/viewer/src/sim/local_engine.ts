@@ -7,8 +7,11 @@ import type {
   Flick,
   Frame,
   Journal,
+  Model,
   Move,
   Overview,
+  Picked,
+  Ray,
   Report,
   Source,
 } from "../protocol";
@@ -16,6 +19,7 @@ import { GameScript } from "./game_script";
 import { openSource } from "./opening";
 import { inSlices } from "./pacing";
 import { Session } from "./session";
+import { modelsOf, pick } from "./solids";
 
 function gameOf({ timeline: { script } }: Session): GameScript {
   if (script instanceof GameScript) return script;
@@ -64,6 +68,14 @@ export class LocalEngine implements Engine {
 
   name(body: BodyId): Promise<string> {
     return this.with(({ shown: { world } }) => (world.contains(body) ? world.name(body) : ""));
+  }
+
+  models(stamps: bigint[]): Promise<Map<bigint, Model>> {
+    return this.with(({ worlds }) => modelsOf(worlds, stamps));
+  }
+
+  pick(ray: Ray): Promise<Picked | undefined> {
+    return this.with(({ shown }) => pick(shown.world, ray));
   }
 
   journal(): Promise<Journal> {

@@ -216,6 +216,14 @@ export class OnlineEngine implements Engine {
     return Promise.resolve(this.world.name(body));
   }
 
+  models(): Promise<never> {
+    return notOnline();
+  }
+
+  pick(): Promise<never> {
+    return notOnline();
+  }
+
   journal(): Promise<Journal> {
     return notOnline();
   }

@@ -4,6 +4,7 @@ import { bodyTypes, figureFlags, figureKinds, type Body, type BodyState, type Dr
 import { reach } from "../drawing/figures";
 import { distance, length, toLocal, type Point, type Pose } from "../geometry";
 import type { Figure, Picture } from "../protocol";
+import { solidsOf } from "./solids";
 
 export type States = Map<Body, BodyState>;
 
@@ -36,9 +37,10 @@ function glided(figure: Figure, before: BodyState, now: BodyState, tickRate: num
 }
 
 export function pictureOf(world: World, earlier: States | undefined, options: PictureOptions): Picture {
-  const picture: Picture = { figures: [], joints: [], links: [], particles: [], contacts: [], cells: [] };
   const drawing = world.draw({ contacts: options.contacts, grid: options.grid });
   const states = statesOf(world);
+  const solids = solidsOf(world, states, earlier, options.names);
+  const picture: Picture = { figures: [], solids, joints: [], links: [], particles: [], contacts: [], cells: [] };
 
   /** A body's shapes come one after another. */
   const figureAt = (place: number): Figure => {

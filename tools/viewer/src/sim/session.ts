@@ -1,4 +1,5 @@
 import { formatHash, Recorder, type World } from "fixstep";
+import { games } from "../games";
 import type { Detail, Difference, Frame, Journal, Move, Overview, Picture, Report } from "../protocol";
 import { whereIs } from "./differences";
 import { inspect } from "./inspection";
@@ -47,6 +48,11 @@ export class Session {
   get shown(): Timeline {
     const { timeline, longer } = this;
     return longer && longer.tick > timeline.script.lastTick ? longer : timeline;
+  }
+
+  /** All that a frame may show. */
+  get worlds(): World[] {
+    return [...this.timelines.map(({ world }) => world), ...this.contents.others.flatMap((world) => world ?? [])];
   }
 
   /** Those that play has turned up. */
@@ -158,6 +164,7 @@ export class Session {
       other: other && this.picture(other, second?.earlier, false, false),
       marked: chosen && whereIs(chosen, other ? [world, other] : [world]),
       status: script.status?.(detail.computer),
+      sights: overview.demo === "online" ? undefined : overview.demo && games[overview.demo].sights?.(world),
       inspection: detail.inspected === undefined ? undefined : inspect(world, detail.inspected, other),
       plots: this.plotter?.plots(firstTick, lastTick),
       profile: this.profiler?.profile(),

@@ -21,6 +21,8 @@ export function workerEngine(): Engine {
     think: (report) => remote.think(proxy(report)),
     plot: (detail, report) => remote.plot(detail, proxy(report)),
     name: (body) => remote.name(body),
+    models: (stamps) => remote.models(stamps),
+    pick: (ray) => remote.pick(ray),
     journal: () => remote.journal(),
     record: (report) => remote.record(proxy(report)),
     close() {

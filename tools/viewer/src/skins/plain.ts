@@ -6,13 +6,13 @@ import { minus, origin, plus, type Box, type Point } from "../geometry";
 import type { Picture } from "../protocol";
 import type { Skin } from "./skin";
 
-const colors = { static: "#7d8894", kinematic: "#b79cf2", dynamic: "#6cc7c0", sensor: "#e3cf6b" };
+export const plainColors = { static: "#7d8894", kinematic: "#b79cf2", dynamic: "#6cc7c0", sensor: "#e3cf6b" };
 
 export function drawPlain(pen: Pen, figure: Placed): void {
   pen.at(figure.pose, figure.pose.angle);
   for (const outline of figure.outlines) {
     const { kind, points, radius, sensor } = outline;
-    const color = colors[sensor ? "sensor" : figure.type];
+    const color = plainColors[sensor ? "sensor" : figure.type];
     pen.outline(outline);
     if (kind === "chain") pen.stroke(color, 2.5);
     else if (sensor) pen.fill(`${color}14`).stroke(color, 1.2, [4, 4]);

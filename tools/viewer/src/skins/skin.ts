@@ -26,5 +26,7 @@ export interface Skin {
   /** What never changes, with the static bodies. */
   drawScenery?(pen: Pen, statics: Placed[]): void;
   drawBodies(pen: Pen, figures: Placed[], moment: Moment): void;
+  /** Of a body's volume with this place, if not the usual one. */
+  colorOf?(name: string, part: number): string | undefined;
   drawAim?(pen: Pen, figure: Placed, aim: Aim): void;
 }

@@ -51,7 +51,7 @@ export class Renderer {
   draw(view: View): void {
     const { skin, frame, earlier, fraction } = view;
     const { picture } = frame;
-    const pen = this.cleanPen(this.canvas);
+    const pen = this.cleanPen();
     const figures = picture.figures.map((figure) => placed(figure, fraction));
     const { camera } = this;
     if (skin.closeUp && skin.extent && camera.isFitted) {
@@ -68,7 +68,7 @@ export class Renderer {
     this.drawFlick(pen, figures, view);
   }
 
-  private cleanPen(canvas: HTMLCanvasElement): Pen {
+  cleanPen(canvas = this.canvas): Pen {
     const context = canvas.getContext("2d")!;
     context.resetTransform();
     context.clearRect(0, 0, canvas.width, canvas.height);

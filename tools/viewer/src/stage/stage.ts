@@ -1,14 +1,16 @@
 import { demos, type Demo } from "../demos";
+import type { Viewpoint } from "../drawing/camera";
 import { extentOf, figureAt } from "../drawing/figures";
 import { clamp, distance, type Point } from "../geometry";
 import { element, input, setText } from "../panels/dom";
 import type { Opened, Playback } from "../playback";
-import type { Frame, Picture } from "../protocol";
+import type { BodyId, Frame, Picture } from "../protocol";
 import { plain } from "../skins/plain";
 import { Flicking } from "./flicking";
 import { Gestures, type Drag, type GestureTarget } from "./gestures";
 import { Pad } from "./pad";
 import { Renderer } from "./renderer";
+import { Space } from "./space";
 
 const zoomStep = 1.5;
 /** In CSS pixels. */
@@ -21,12 +23,14 @@ export class Stage implements GestureTarget {
   private readonly canvas = element<HTMLCanvasElement>("canvas");
   private readonly renderer = new Renderer(this.canvas);
   private readonly camera = this.renderer.camera;
-  private readonly gestures = new Gestures(this.canvas, this.camera, this);
+  private readonly gestures = new Gestures(this.canvas, this);
   private readonly flicking: Flicking;
   private readonly pad: Pad;
+  private readonly space: Space;
+  private inSpace = false;
   private skin = plain;
   private played?: Demo;
-  private hint = "";
+  private hints = { flat: "", space: "" };
   private touched = false;
   /** A recording often starts before its bodies are added. */
   private fittedToNothing = false;
@@ -34,9 +38,10 @@ export class Stage implements GestureTarget {
   constructor(private readonly playback: Playback) {
     this.flicking = new Flicking(playback, this.camera);
     this.pad = new Pad(playback);
+    this.space = new Space(playback);
     const views = {
-      "zoom-in": () => this.camera.zoom(zoomStep),
-      "zoom-out": () => this.camera.zoom(1 / zoomStep),
+      "zoom-in": () => this.viewpoint.zoom(zoomStep),
+      "zoom-out": () => this.viewpoint.zoom(1 / zoomStep),
       fit: () => this.fit(),
     };
     for (const [id, change] of Object.entries(views)) {
@@ -45,9 +50,14 @@ export class Stage implements GestureTarget {
         this.viewChanged();
       });
     }
+    input("in-space").addEventListener("change", () => this.viewChanged());
     element("stage").addEventListener("pointerdown", () => (this.touched = true));
     new ResizeObserver(() => this.viewChanged()).observe(this.canvas);
     this.watchDensity();
+  }
+
+  get viewpoint(): Viewpoint {
+    return (this.inSpace && this.space.orbit) || this.camera;
   }
 
   /** It changes when the window goes to another screen. */
@@ -70,10 +80,14 @@ export class Stage implements GestureTarget {
     element("opponent").hidden = !played?.hasOpponent;
     element("new-game").hidden = !played;
     const [a, b] = overview.differences.at(0)?.sides ?? [];
-    const usualHint = a
-      ? `Solid: ${a}. Dashed: ${b}, where it differs.`
-      : "Click a body to inspect it. Drag to pan, scroll or pinch to zoom.";
-    this.hint = played?.hint ?? overview.caveat ?? usualHint;
+    const [flat, space] = a
+      ? ["Dashed", "Pink"].map((looks) => `Solid: ${a}. ${looks}: ${b}, where it differs.`)
+      : ["Drag to pan", "Drag to orbit, with Shift to pan"].map(
+          (drag) => `Click a body to inspect it. ${drag}, scroll or pinch to zoom.`,
+        );
+    const special = played?.hint ?? overview.caveat;
+    this.hints = { flat: special ?? flat, space: special ?? space };
+    input("in-space").checked = true;
     this.fit();
   }
 
@@ -82,13 +96,14 @@ export class Stage implements GestureTarget {
     const { inHand } = frame.status ?? {};
     this.flicking.update();
     this.pad.show(frame);
-    const hint = frame.pictureNote ?? this.hint;
+    this.chooseView(frame);
+    const hint = frame.pictureNote ?? this.hints[this.inSpace ? "space" : "flat"];
     setText(element("hint"), inHand ? `${hint} Tap the cloth to move the cue ball.` : hint);
     element("stage").classList.toggle("begun", this.touched && !!this.played && !frame.status?.inHand);
     this.camera.turnedRound = frame.status?.turnedRound ?? false;
     this.renderer.resize();
-    if (this.fittedToNothing && !isEmpty(frame.picture)) this.fit();
-    this.renderer.draw({
+    if (this.fittedToNothing && !isEmpty(frame.picture)) this.fitPlane();
+    const view = {
       skin: this.skin,
       frame,
       earlier,
@@ -96,7 +111,18 @@ export class Stage implements GestureTarget {
       showSleep: input("show-sleep").checked,
       aim: this.flicking.visibleAim,
       pull: this.flicking.pull,
-    });
+    };
+    if (this.inSpace) this.space.draw(this.renderer.cleanPen(), view);
+    else this.renderer.draw(view);
+  }
+
+  /** A world with both volumes and shapes has a switch between them. */
+  private chooseView(frame: Frame): void {
+    this.space.update(frame);
+    const hasSpace = frame.picture.solids.length > 0 && !this.space.failed;
+    const hasBoth = hasSpace && !isEmpty(frame.picture);
+    input("in-space").parentElement!.hidden = !hasBoth;
+    this.inSpace = hasBoth ? input("in-space").checked : hasSpace;
   }
 
   /** Returns whether the key was one of the stage's own. In a game the arrows always are, even between turns. */
@@ -119,16 +145,31 @@ export class Stage implements GestureTarget {
   tap(at: Point, slack: number): void {
     const { playback } = this;
     if (this.played === demos.online) return this.hover(at, slack);
+    if (this.inSpace) return this.tapInSpace(at);
     const figures = playback.frame?.picture.figures ?? [];
     if (playback.frame?.status?.inHand && !figureAt(figures, at, 0)) return playback.move({ kind: "place", to: at });
-    const id = figureAt(figures, at, slack)?.id;
-    // By its name it is found again when the game puts another in its place.
+    this.inspect(figureAt(figures, at, slack)?.id);
+  }
+
+  private tapInSpace(pixel: Point): void {
+    const ray = this.space.orbit?.rayThrough(pixel);
+    if (!ray) return;
+    void this.playback.work(async (engine) => {
+      const picked = await engine.pick(ray);
+      if (picked?.ground && this.played === demos.sight) this.playback.move({ kind: "walk", to: picked.ground });
+      else this.inspect(picked?.body);
+    });
+  }
+
+  /** By its name a body is found again when the game puts another in its place. */
+  private inspect(id: BodyId | undefined): void {
+    const { playback } = this;
     void playback.work(async (engine) => playback.setDetail({ inspected: id && ((await engine.name(id)) || id) }));
   }
 
   hover(at: Point | undefined, slack: number): void {
     const digits = clamp(Math.ceil(Math.log10(this.camera.scale)) + 1, 0, 8);
-    setText(element("cursor"), at ? `${at.x.toFixed(digits)}, ${at.y.toFixed(digits)}` : "");
+    setText(element("cursor"), at && !this.inSpace ? `${at.x.toFixed(digits)}, ${at.y.toFixed(digits)}` : "");
     if (at && this.played === demos.online) this.playback.move({ kind: "steer", to: at });
     this.canvas.style.cursor = at && this.grab(at, slack, false) ? "grab" : "";
   }
@@ -138,6 +179,11 @@ export class Stage implements GestureTarget {
   }
 
   private fit(): void {
+    this.space.fit();
+    this.fitPlane();
+  }
+
+  private fitPlane(): void {
     const { frame } = this.playback;
     if (!frame) return;
     this.fittedToNothing = isEmpty(frame.picture);
