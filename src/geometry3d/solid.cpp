@@ -3,6 +3,7 @@
 #include "geometry3d/convex_cast.hpp"
 #include "geometry3d/convex_ray.hpp"
 #include "geometry3d/heightmap.hpp"
+#include "geometry3d/interned.hpp"
 #include "geometry3d/mesh.hpp"
 #include "geometry3d/surface_cast.hpp"
 
@@ -20,6 +21,20 @@ Convex3 convex_of(const Capsule3D& capsule) {
 }
 Convex3 convex_of(const Cylinder& cylinder) {
   return Convex3::of(Core::Cylinder, {cylinder.radius.raw(), cylinder.radius.raw(), cylinder.length.raw() / 2});
+}
+
+struct BuiltHull {
+  explicit BuiltHull(std::vector<Vec3> given) : points(std::move(given)), data(points, HullData::Faces::Built) {}
+
+  std::vector<Vec3> points;
+  HullData data;
+};
+
+/// Faces are slow to build, and are asked for again whenever any of a body's traits changes. So equal hulls share them.
+std::shared_ptr<const HullData> hull_of(const ConvexHull& hull, HullData::Faces faces) {
+  if (faces == HullData::Faces::Skipped) return std::make_shared<const HullData>(hull.points, faces);
+  const auto built = Interned<BuiltHull>::of([](const BuiltHull& each) { return std::tie(each.points); }, hull.points);
+  return {built, &built->data};
 }
 
 /// Calls `use` with a Convex3, a MeshData or a HeightmapData.
@@ -43,7 +58,7 @@ PreparedSolid::PreparedSolid(const Geometry3D& geometry, HullData::Faces faces) 
     } else if constexpr (std::same_as<Form, Heightmap>) {
       share(HeightmapData::of(form));
     } else if constexpr (std::same_as<Form, ConvexHull>) {
-      const auto hull = std::make_shared<const HullData>(form.points, faces);
+      const std::shared_ptr<const HullData> hull = hull_of(form, faces);
       solid = hull->convex();
       center = hull->center();
       owner = hull;

@@ -1,10 +1,12 @@
 #include <thread>
 
 #include "fixstep/checkpoint.hpp"
+#include "state/bodies/body_volumes.hpp"
 #include "support/random_volumes.hpp"
 #include "support/seeds.hpp"
 #include "support/volume_printing.hpp"
 #include "support/volume_scenery.hpp"
+#include "world/state.hpp"
 
 namespace fixstep::test::volume_index {
 namespace {
@@ -199,6 +201,25 @@ TEST(VolumeIndex, SharesALargeMeshWithCheckpointsAndClones) {
   EXPECT_EQ(ground_under(world, {100, 100, 5}).value().height, 0);
   EXPECT_EQ(world.hash(), hash);
   EXPECT_EQ(points_in(world), points);
+}
+
+TEST(VolumeIndex, BuildsAHullOnceForAllBodiesAndAllTheirChanges) {
+  World world;
+  const auto spike = [&](Fixed height, Fixed x) {
+    return world.add(standing({ConvexHull{{{-1, -1, 0}, {1, -1, 0}, {0, 1, 0}, {0, 0, height}}}}, {x, 0, 0}));
+  };
+  const auto faces_of = [&](BodyId body) {
+    return detail::state_of(world).bodies.archetype_of(body.index).volumes->children[0].prepared.owner;
+  };
+  const BodyId first = spike(2, 0);
+  const auto faces = faces_of(first);
+  world.set(first, {.category = 2});
+  EXPECT_EQ(faces_of(first), faces);
+  EXPECT_EQ(faces_of(spike(2, 10)), faces);
+  EXPECT_NE(faces_of(spike(4, 20)), faces);
+  // Halfway from the tip to the base's edge.
+  for (const auto& [x, height] : {std::pair{0, 1}, {10, 1}, {20, 2}})
+    EXPECT_NEAR(ground_under(world, {x, Fixed::ratio(-1, 2), 9}).value().height.to_double(), height, 1e-8);
 }
 
 }  // namespace
