@@ -25,7 +25,7 @@ TEST(Character3D, WalksUpARampWithDefaultSettings) {
   for (int tick = 0; tick < 60; ++tick) {
     drive_character_3d(world, hero, {.walk = stick * 4, .jump = pressed ? 5 : 0});
     world.step();
-    find_ground_3d(world, hero);  // Only if you want hero.grounded() before the next tick.
+    find_ground_3d(world, hero);  // Optional: it tells of a landing a tick sooner.
   }
 
   EXPECT_TRUE(hero.grounded());
