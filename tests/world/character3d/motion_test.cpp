@@ -164,6 +164,28 @@ TEST_P(Motion3D, TwoCharactersStopEachOtherWithoutOverlapOrJitter) {
   EXPECT_NEAR(feet().x, met.x + 2, 4 * tick() + close);
 }
 
+TEST_P(Motion3D, ACrowdThatPressesTogetherOnASlopeNeverOverlapsOrClimbs) {
+  terrain([](double x, double) { return 0.2 * x; });
+  std::vector<Character3D> crowd;
+  for (int member = 0; member < 9; ++member) {
+    const double x = (1.2 + 0.25 * member) * std::cos(2.4 * member);
+    crowd.push_back(character({x, (1.2 + 0.25 * member) * std::sin(2.4 * member), 0.2 * x + hover(0.2)}, 0.1));
+  }
+  for (int count = 0; count < GetParam().rate; ++count) {
+    for (Character3D& member : crowd) {
+      const Place now = place_of(member.body);
+      drive_character_3d(world, member, input({-3 * now.x, -3 * now.y}));
+    }
+    world.step();
+    for (const Character3D& member : crowd) ASSERT_FALSE(overlaps(member)) << "at tick " << count;
+  }
+  for (const Character3D& member : crowd) {
+    const Place now = place_of(member.body);
+    EXPECT_LT(std::hypot(now.x, now.y), 2);
+    EXPECT_NEAR(now.z, 0.2 * now.x + hover(0.2), close);
+  }
+}
+
 TEST_P(Motion3D, TwoCharactersOnOneSpotComeApart) {
   floor();
   spawn({});
