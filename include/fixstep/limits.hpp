@@ -41,6 +41,9 @@ inline constexpr uint32_t mesh_points = 3'000'000;
 inline constexpr uint32_t mesh_triangles = 2'000'000;
 inline constexpr uint32_t heightmap_side = 16'385;  ///< Samples in a row or a column.
 inline constexpr uint32_t heightmap_samples = 4097 * 4097;
+/// In a world's distinct meshes and heightmaps together: one for a height, and three for a point or a triangle. Each
+/// takes at most 8 bytes in a snapshot, so they fit a message to a joiner and a line of a replay.
+inline constexpr uint32_t surface_numbers = 24'000'000;
 inline constexpr uint32_t particles = 1'000'000;  ///< In a world, counting the slots of removed ones.
 inline constexpr uint32_t links = 4'000'000;
 inline constexpr uint32_t particle_systems = 4096;

@@ -44,8 +44,7 @@ void require_name(std::string_view name) {
   if (name.find('\0') != std::string_view::npos) throw Error(ErrorCode::InvalidValue, "name", "holds a zero character");
 }
 
-void require_rotation(std::string_view field, const Quaternion& rotation, Fixed limit) {
-  for (const Fixed part : {rotation.x, rotation.y, rotation.z, rotation.w}) require_within(field, part, limit);
+void require_rotation(std::string_view field, const Quaternion& rotation) {
   if (rotation == Quaternion{0, 0, 0, 0})
     throw Error(ErrorCode::InvalidValue, std::string(field), "is all zeros, which is no rotation");
 }

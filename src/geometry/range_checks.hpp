@@ -28,8 +28,8 @@ inline void require_within(std::string_view field, const Vec3& value, Fixed limi
   require_within(field, value.z, limit);
 }
 
-/// No part may exceed `limit`, and not all may be zero.
-void require_rotation(std::string_view field, const Quaternion& rotation, Fixed limit);
+/// It may have any length but zero.
+void require_rotation(std::string_view field, const Quaternion& rotation);
 void require_count(std::string_view field, size_t count, size_t low, size_t high);
 bool is_utf8(std::string_view text);
 /// Files hold names as JSON text, in which other bytes than UTF-8 would not survive.

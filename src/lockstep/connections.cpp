@@ -130,7 +130,7 @@ void Connections::measure_state(const Bytes& snapshot) {
 
 size_t Connections::max_message_bytes() const {
   // The world may have gained a mesh since it was measured. A number of one takes at most 8 bytes.
-  const uint64_t numbers = std::min<uint64_t>(engine_of(world_).surfaces.numbers(), most_surface_numbers);
+  const uint64_t numbers = std::min<uint64_t>(engine_of(world_).surfaces.numbers(), limits::surface_numbers);
   return max_inputs_bytes() + max_dump_bytes_ + 8 * static_cast<size_t>(numbers) + size_t{512} * world_.body_count() +
          2 * referee_.game_bytes().size();
 }

@@ -14,12 +14,9 @@ quaternion::Parts quaternion::large_turn(Vec about_plane, int64_t about_z) {
 Quaternion normalized(const Quaternion& rotation) {
   const Vec first{rotation.x.raw(), rotation.y.raw()};
   const Vec second{rotation.z.raw(), rotation.w.raw()};
-  if (abs64(root(square(first) + square(second)) - Fixed::raw_one) < 1 << 14) return rotation;
-  // Scaled up first, so that a short one keeps its precision.
-  const int64_t up = int64_t{1} << (40 - bits_of(max_norm(first) | max_norm(second)));
-  const Divisor size{root(square(first * up) + square(second * up))};
-  const auto part = [&](Fixed value) { return fixed(size.into(value.raw() * up, Fixed::fraction_bits)); };
-  return {part(rotation.x), part(rotation.y), part(rotation.z), part(rotation.w)};
+  const bool is_unit = (max_norm(first) | max_norm(second)) < 2 * Fixed::raw_one &&
+                       abs64(root(square(first) + square(second)) - Fixed::raw_one) < 1 << 14;
+  return is_unit ? rotation : rotation.normalized();
 }
 
 }  // namespace fixstep::detail

@@ -27,7 +27,7 @@ void SurfaceTally::admit(const State& state, std::span<const Volume> volumes, ui
   const auto is_surface = [](const Volume& volume) { return SurfaceFacts::of(volume.geometry).numbers != 0; };
   if (std::none_of(volumes.begin(), volumes.end(), is_surface)) return;
   count(volumes);
-  if (complete_ && numbers_ <= most_surface_numbers) return;
+  if (complete_ && numbers_ <= limits::surface_numbers) return;
 
   count_anew(state, replaced);
   count(volumes);
@@ -35,10 +35,10 @@ void SurfaceTally::admit(const State& state, std::span<const Volume> volumes, ui
   // The command may yet be refused, and then the body keeps them.
   if (replaced != none) count(state.bodies.archetype_of(replaced).traits.volumes);
   complete_ = true;
-  if (needed <= most_surface_numbers) return;
+  if (needed <= limits::surface_numbers) return;
   throw Error(ErrorCode::LimitExceeded, "volumes",
               "the world's meshes and heightmaps would hold " + std::to_string(needed) +
-                  " numbers, past the limit of " + std::to_string(most_surface_numbers));
+                  " numbers, past the limit of " + std::to_string(limits::surface_numbers));
 }
 
 uint64_t SurfaceTally::numbers_in(const State& state) {

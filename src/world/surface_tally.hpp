@@ -7,7 +7,7 @@
 
 namespace fixstep::detail {
 
-/// Holds a world to most_surface_numbers, so that it can always be saved and sent. It counts every mesh and
+/// Holds a world to limits::surface_numbers, so that it can always be saved and sent. It counts every mesh and
 /// heightmap that the world has and some that it had, and counts anew near the limit.
 class SurfaceTally {
  public:

@@ -74,7 +74,7 @@ class ByteReader {
   bool skipped_a_block = false;
   std::vector<Geometry3D> surfaces;       ///< The meshes and heightmaps so far.
   SurfaceStore* surface_store = nullptr;  ///< Has those that the bytes only name.
-  uint64_t surface_numbers_left = most_surface_numbers;
+  uint64_t surface_numbers_left = limits::surface_numbers;
 
  private:
   [[nodiscard]] std::string path() const;

@@ -23,7 +23,7 @@ Geometry3D SurfaceStore::find(uint64_t name) {
     throw Error(ErrorCode::BadFile, "", "names a mesh or a heightmap that the replay has not given");
   Geometry3D surface = decode_surface(given->second.bytes);
   // A game that reshapes its terrain gives one after another, and they need not all stay built.
-  if (built_numbers_ > 2 * uint64_t{most_surface_numbers}) {
+  if (built_numbers_ > 2 * uint64_t{limits::surface_numbers}) {
     built_.clear();
     built_numbers_ = 0;
   }

@@ -80,7 +80,7 @@ class QueryReader {
     object.finish();
     json::check_at(value, [&] {
       require_within("offset", offset, limits::max_size);
-      require_rotation("rotation", space.rotation, 2);
+      require_rotation("rotation", space.rotation);
     });
     space.path = {space.path.from + offset, space.path.to + offset};
   }

@@ -38,7 +38,7 @@ bool was_a_snapshot(std::span<const uint8_t> bytes);
 
 struct SnapshotOptions {
   uint64_t most_vertices = limits::vertices;  ///< These two are lower for bytes from an untrusted peer.
-  uint64_t surface_numbers = most_surface_numbers;
+  uint64_t surface_numbers = limits::surface_numbers;
   SurfaceStore* surfaces = nullptr;  ///< For a replay's keyframe.
 };
 

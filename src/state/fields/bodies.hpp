@@ -74,10 +74,10 @@ FIXSTEP_RECORD(BodyDef, "body",
   FIXSTEP_FIELD(ground_contact),
   FIXSTEP_FIELD(ball),
   FIXSTEP_FIELD(roll).within(limits::roll),
-  FIXSTEP_FIELD(orientation).within(2),
+  FIXSTEP_FIELD(orientation),
   FIXSTEP_FIELD(nose_height).between(limits::min_nose_height, limits::max_nose_height),
   FIXSTEP_FIELD(volumes).between(0, limits::volumes_per_body),
-  FIXSTEP_FIELD(tilt).within(2));
+  FIXSTEP_FIELD(tilt));
 
 FIXSTEP_RECORD(BodyState, "body_state",
   FIXSTEP_FIELD(position),

@@ -30,7 +30,7 @@ FIXSTEP_SHARED(Heightmap, "heightmap");
 FIXSTEP_RECORD(Volume, "volume",
   FIXSTEP_FIELD(geometry).inlined(),
   FIXSTEP_FIELD(offset).within(limits::max_size),
-  FIXSTEP_FIELD(rotation).within(2),
+  FIXSTEP_FIELD(rotation),
   FIXSTEP_FIELD(sensor),
   FIXSTEP_FIELD(category),
   FIXSTEP_FIELD(tag));

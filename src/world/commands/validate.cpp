@@ -157,7 +157,7 @@ void check_field([[maybe_unused]] const T& value) {
   } else if constexpr (range.bounded() && std::same_as<T, Vec3>) {
     for (const Fixed part : {value.x, value.y, value.z}) require_range(name, part, range.low, range.high);
   } else if constexpr (std::same_as<T, Quaternion>) {
-    require_rotation(name, value, range.high);
+    require_rotation(name, value);
   } else if constexpr (range.bounded() && std::is_unsigned_v<T>) {
     require_count_in(name, value, range);
   } else if constexpr (range.bounded()) {

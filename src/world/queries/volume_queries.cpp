@@ -53,7 +53,7 @@ class MovingProbe {
     within_field([&] { return pose_field; },
                  [&] {
                    checked_position("position", pose.position);
-                   require_rotation("rotation", pose.rotation, 2);
+                   require_rotation("rotation", pose.rotation);
                  });
     turn_ = space::Frame::of({}, space::matrix_of(pose.rotation));
     const space::Raw3 center = turn_.turn(prepared_.center);

@@ -179,6 +179,21 @@ TEST(VolumeQueries, RefuseBadInputByNameAndChangeNothing) {
   expect_refused("row", [] { return Heightmap{1, 2, {0, 0, 0, 0, 0}}; });
 }
 
+TEST(VolumeQueries, TakeAQuaternionOfAnyLength) {
+  const Capsule3D pole{6, 1};
+  const Ray3D over_its_end{{2, 0, 9}, {2, 0, -9}};
+  for (const Fixed part : {Fixed::from_raw(1), Fixed{3}, Fixed::max()}) {
+    const Quaternion onto_its_side{0, part, 0, part};
+    for (const BodyDef& def : {standing({pole}, {}, onto_its_side), standing({pole, {}, onto_its_side})}) {
+      World world;
+      world.add(def);
+      EXPECT_EQ(ray_cast_3d(world, over_its_end).value().point, Vec3(2, 0, 1));
+      EXPECT_EQ(overlap_3d(world, pole, {{6, 0, 0}, onto_its_side}, {}).total, 0U);
+      EXPECT_EQ(overlap_3d(world, pole, {{5, 0, 0}, onto_its_side}, {}).total, 1U);
+    }
+  }
+}
+
 TEST(VolumeQueries, AgreeWithEachOtherAndKeepTheirBitsAfterAnOffset) {
   for_each_seed(40, [](const Seed& seed) {
     Dice dice(seed.salted);
