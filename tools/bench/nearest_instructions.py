@@ -7,26 +7,18 @@ import sys
 import tempfile
 from pathlib import Path
 
+from callgrind import count_instructions
+
 WORK = ("step", "batch", "singly", "loop")
 
 
 def instructions_a_tick(benchmark: Path, scene: Path, measure: str, work: str) -> float:
-    counts = scene.with_name("callgrind.out")
-    callgrind = [
-        "valgrind",
-        "--tool=callgrind",
-        f"--callgrind-out-file={counts}",
-        f"--toggle-collect=*counted_{work}(*",
-    ]
     options = ["--engines", "fixstep", "--measures", measure, "--repeats", "1"]
-    done = subprocess.run(
-        [*callgrind, str(benchmark), str(scene), *options], capture_output=True, text=True, check=False
-    )
-    total = re.search(r"Collected : (\d+)", done.stderr)
-    ticks = re.search(r", (\d+) ticks", done.stdout)
-    if done.returncode != 0 or not total or not ticks:
-        sys.exit(f"{benchmark} failed under callgrind:\n{done.stderr}")
-    return int(total[1]) / int(ticks[1])
+    total, report = count_instructions([benchmark, scene, *options], f"*counted_{work}(*")
+    ticks = re.search(r", (\d+) ticks", report)
+    if not ticks:
+        sys.exit(f"{benchmark} did not say how many ticks it played:\n{report}")
+    return total / int(ticks[1])
 
 
 def main() -> None:
