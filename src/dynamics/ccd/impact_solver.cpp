@@ -8,6 +8,7 @@ namespace {
 /// A group is solved with its fastest row scaled to this many bits, which leaves room for light bodies between heavy.
 constexpr int working_bits = 36;
 constexpr int64_t largest_value = int64_t{1} << 54;
+constexpr int64_t largest_step = int64_t{1} << 50;
 constexpr size_t most_iterations = 32;
 /// A blow takes an iteration to pass each link of a chain.
 constexpr size_t most_backed_iterations = 128;
@@ -16,6 +17,13 @@ constexpr int64_t fine_residual = 256;
 constexpr int64_t backed_residual = int64_t{1} << (working_bits - 12);
 
 int64_t bounded(Int128 value) { return clamp_abs(saturate(value), largest_value); }
+/// value + a * b, bounded.
+FIXSTEP_HOT int64_t bounded_sum(int64_t value, int64_t a, int64_t b) {
+  const Int128 product = mul_wide(a, b);
+  if (!is_short(product)) [[unlikely]]
+    return bounded(value + round_shift(product, 32));
+  return clamp_abs(value + narrow<32>(product), largest_value);
+}
 int64_t scaled(int64_t value, int shift) {
   return shift >= 0 ? value * (int64_t{1} << shift) : shift_round(value, -shift);
 }
@@ -47,12 +55,14 @@ void measure(std::span<ImpactRow> rows, std::span<const Twist> members) {
 }  // namespace
 
 void apply_impulse(const ImpactRow& row, int64_t impulse, Twist& a, Twist& b) {
-  const int64_t part_a = portion(impulse, row.share_a);
-  const int64_t part_b = portion(impulse, row.share_b);
-  a.linear -= along(row.direction, part_a);
-  b.linear += along(row.direction, part_b);
-  if (row.spin_gain_a != 0) a.angular -= bounded(round_shift(mul_wide(part_a, row.spin_gain_a), 32));
-  if (row.spin_gain_b != 0) b.angular += bounded(round_shift(mul_wide(part_b, row.spin_gain_b), 32));
+  const auto push = [&](Twist& body, int64_t signed_impulse, int64_t share, int64_t spin_gain) {
+    if (share == 0) return;
+    const int64_t part = portion(signed_impulse, share);
+    body.linear += along(row.direction, part);
+    if (spin_gain != 0) body.angular += bounded_sum(0, part, spin_gain);
+  };
+  push(a, -impulse, row.share_a, row.spin_gain_a);
+  push(b, impulse, row.share_b, row.spin_gain_b);
 }
 
 ImpactRow make_row(uint32_t a, const Archetype& archetype_a, int64_t lever_a, uint32_t b, const Archetype& archetype_b,
@@ -122,10 +132,26 @@ int ImpactSolver::start(std::span<ImpactRow> rows) {
 void ImpactSolver::respond(std::span<const ImpactRow> rows, size_t member_count) {
   if (changes_.size() < member_count) changes_.resize(member_count);
   for (const ImpactRow& row : rows) changes_[row.a] = changes_[row.b] = {};
-  for (size_t i = 0; i < rows.size(); ++i)
-    apply_impulse(rows[i], work_[i].search_direction, changes_[rows[i].a], changes_[rows[i].b]);
+  for (size_t i = 0; i < rows.size(); ++i) {
+    if (work_[i].search_direction != 0)
+      apply_impulse(rows[i], work_[i].search_direction, changes_[rows[i].a], changes_[rows[i].b]);
+  }
   for (size_t i = 0; i < rows.size(); ++i)
     work_[i].response = -closing_of(rows[i], changes_[rows[i].a], changes_[rows[i].b]);
+}
+
+/// The step along the search direction that first takes an impulse past its bound, or `longest` if that is less.
+int64_t ImpactSolver::step_to_bound(std::span<const ImpactRow> rows, int64_t longest) const {
+  for (size_t i = 0; i < rows.size(); ++i) {
+    const int64_t direction = work_[i].search_direction;
+    const int64_t bound = direction < 0 ? work_[i].least : work_[i].most;
+    if (direction == 0 || abs64(bound) > largest_value) continue;
+    const int64_t room = abs64(bound - rows[i].impulse);
+    // Most rows are far from their bounds, which a product shows without dividing.
+    if (mul_wide(room, Fixed::raw_one) >= mul_wide(longest + 1, abs64(direction))) continue;
+    longest = std::min(longest - 1, quotient(room, abs64(direction), 32)) + 1;
+  }
+  return longest;
 }
 
 // Conjugate gradients on the rows that are free to push, weighted by mass. It restarts whenever a row's impulse reaches
@@ -136,42 +162,41 @@ void ImpactSolver::conjugate_gradients(std::span<ImpactRow> rows, size_t member_
   for (size_t iteration = 0; iteration < iterations; ++iteration) {
     Int128 current = 0;
     int64_t worst = 0;
-    const auto descent = [&](size_t i) {
-      const bool free = work_[i].residual > 0 ? rows[i].impulse < work_[i].most : rows[i].impulse > work_[i].least;
-      return free ? portion(work_[i].residual, rows[i].mass) : 0;
-    };
     for (size_t i = 0; i < rows.size(); ++i) {
-      current += mul_wide(portion(descent(i), work_[i].weight), work_[i].residual);
-      worst = std::max(worst, abs64(descent(i)));
+      Work& work = work_[i];
+      const bool free = work.residual > 0 ? rows[i].impulse < work.most : rows[i].impulse > work.least;
+      work.descent = free ? portion(work.residual, rows[i].mass) : 0;
+      if (!free) continue;
+      current += mul_wide(portion(work.descent, work.weight), work.residual);
+      worst = std::max(worst, abs64(work.descent));
     }
     if (worst < tolerance || current <= 0) return;
     const int64_t beta = previous == 0 ? 0 : std::min(wide_quotient(current, previous, 32), int64_t{1} << 48);
     for (size_t i = 0; i < rows.size(); ++i) {
-      const int64_t search_direction = descent(i) + bounded(round_shift(mul_wide(work_[i].search_direction, beta), 32));
-      const bool stopped = rows[i].impulse == (search_direction < 0 ? work_[i].least : work_[i].most);
-      work_[i].search_direction = stopped ? 0 : search_direction;
+      Work& work = work_[i];
+      const int64_t search_direction = work.descent + (beta == 0 ? 0 : bounded_sum(0, work.search_direction, beta));
+      const bool stopped = rows[i].impulse == (search_direction < 0 ? work.least : work.most);
+      work.search_direction = stopped ? 0 : search_direction;
     }
     respond(rows, member_count);
     Int128 gain = 0;
     Int128 curvature = 0;
-    int64_t longest_step = int64_t{1} << 50;
-    for (size_t i = 0; i < rows.size(); ++i) {
-      const int64_t weighted = portion(work_[i].search_direction, work_[i].weight);
-      gain += mul_wide(weighted, work_[i].residual);
-      curvature += mul_wide(weighted, work_[i].response);
-      const int64_t bound = work_[i].search_direction < 0 ? work_[i].least : work_[i].most;
-      if (work_[i].search_direction == 0 || abs64(bound) > largest_value) continue;
-      const int64_t room = quotient(abs64(bound - rows[i].impulse), abs64(work_[i].search_direction), 32);
-      longest_step = std::min(longest_step - 1, room) + 1;
+    for (const Work& work : work_) {
+      if (work.search_direction == 0) continue;
+      const int64_t weighted = portion(work.search_direction, work.weight);
+      gain += mul_wide(weighted, work.residual);
+      curvature += mul_wide(weighted, work.response);
     }
     // The rows of a wedged body conflict, and more impulse would change nothing.
     if (gain <= 0 || curvature <= gain >> 18) return;
-    const int64_t step = std::min(wide_quotient(gain, curvature, 32), longest_step);
+    const int64_t best_step = std::min(wide_quotient(gain, curvature, 32), largest_step);
+    const int64_t longest_step = step_to_bound(rows, std::min(best_step + 1, largest_step));
+    const int64_t step = std::min(best_step, longest_step);
     for (size_t i = 0; i < rows.size(); ++i) {
-      rows[i].impulse =
-          std::clamp(bounded(rows[i].impulse + round_shift(mul_wide(work_[i].search_direction, step), 32)),
-                     work_[i].least, work_[i].most);
-      work_[i].residual = bounded(work_[i].residual - round_shift(mul_wide(work_[i].response, step), 32));
+      Work& work = work_[i];
+      if (work.search_direction != 0)
+        rows[i].impulse = std::clamp(bounded_sum(rows[i].impulse, work.search_direction, step), work.least, work.most);
+      work.residual = bounded_sum(work.residual, -work.response, step);
     }
     previous = step == longest_step ? 0 : current;
   }

@@ -41,11 +41,15 @@ ImpactRow make_turning_row(uint32_t a, const Archetype& archetype_a, uint32_t b,
 /// A row that keeps a body's center from moving along an axis. `ground` is a member that stands still.
 ImpactRow make_lock_row(uint32_t a, const Archetype& archetype, uint32_t ground, Unit axis);
 
+/// Whether `narrow<32>` gives a product with two bits to spare, so that nothing need saturate.
+FIXSTEP_HOT bool is_short(Int128 product) { return (high_half(static_cast<UInt128>(product)) + (1U << 29)) >> 30 == 0; }
+
 inline int64_t closing_of(const ImpactRow& row, const Twist& a, const Twist& b) {
   const int64_t linear = dot(a.linear - b.linear, row.direction);
   if ((row.lever_a | row.lever_b) == 0) return linear;
-  const Int128 turning = round_shift(mul_wide(a.angular, row.lever_a) - mul_wide(b.angular, row.lever_b), 32);
-  return linear + clamp_abs(saturate(turning), int64_t{1} << 54);
+  const Int128 turning = mul_wide(a.angular, row.lever_a) - mul_wide(b.angular, row.lever_b);
+  return linear +
+         clamp_abs(is_short(turning) ? narrow<32>(turning) : saturate(round_shift(turning, 32)), int64_t{1} << 54);
 }
 
 void apply_impulse(const ImpactRow& row, int64_t impulse, Twist& a, Twist& b);
@@ -70,10 +74,12 @@ class ImpactSolver {
     int64_t weight;
     int64_t least;  ///< The bounds of the impulse.
     int64_t most;
+    int64_t descent = 0;  ///< The impulse that would clear its residual if it were alone; 0 if a bound is in the way.
   };
 
   int start(std::span<ImpactRow> rows);
   void respond(std::span<const ImpactRow> rows, size_t member_count);
+  [[nodiscard]] int64_t step_to_bound(std::span<const ImpactRow> rows, int64_t longest) const;
   void conjugate_gradients(std::span<ImpactRow> rows, size_t member_count, size_t iterations, int64_t tolerance);
   void finish(std::span<ImpactRow> rows, std::span<Twist> members, int shift);
 
