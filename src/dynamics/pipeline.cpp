@@ -15,7 +15,8 @@ Pipeline::Pipeline(State& state, NonMovingIndex& non_moving)
       reports_(state.pairs.touches),
       waker_(state.bodies, state.pairs, state.joints, non_moving),
       table_(state.bodies, non_moving, forces_),
-      clear_table_(motions_, non_moving) {}
+      clear_table_(motions_, non_moving),
+      clear_discs_(motions_, non_moving) {}
 
 // Each stage is handed the data sets that it needs, and can reach no others. Its `...Data` struct names them, and says
 // by `const` which it only reads.
@@ -30,14 +31,21 @@ void Pipeline::step(const Timing& timing, const Workers& workers, const PairFilt
   const VelocityData velocity_data{settings, timing, forces_, bodies, motions_};
   const bool on_table = TableStage::is_needed(bodies);
   if (on_table) table_.run(velocity_data, waker_, workers.simd);
-  if (on_table && table_.left().empty() && forces_.empty() && !filters_.any() && may_be_clear(workers) &&
-      clear_table_.holds()) {
+  std::span<const uint32_t> without_motion = on_table ? table_.left() : std::span{bodies.awake};
+  std::span<const uint32_t> with_motion = on_table ? table_.taken() : std::span<const uint32_t>{};
+  const bool unforced = forces_.empty() && !filters_.any() && may_be_clear(workers);
+  clear_ = unforced && on_table && without_motion.empty() && clear_table_.holds();
+  if (unforced && !on_table && clear_discs_.is_worth_trying()) {
+    integrate_velocities(velocity_data, workers, std::exchange(without_motion, {}));
+    with_motion = bodies.awake;
+    clear_ = clear_discs_.holds();
+  }
+  if (clear_) {
     solver_set_.clear(bodies.slots());
     lap(profiler, &StepProfile::integrate_velocities_ns);
     if (profiler != nullptr) profiler->profile().awake_bodies = bodies.awake.size();
   } else {
-    velocities_.run(velocity_data, workers, broadphase_, on_table ? table_.left() : std::span{bodies.awake},
-                    on_table ? table_.taken() : std::span<const uint32_t>{});
+    velocities_.run(velocity_data, workers, broadphase_, without_motion, with_motion);
     lap(profiler, &StepProfile::integrate_velocities_ns);
     interact(timing, workers, profiler);
   }
@@ -139,6 +147,19 @@ void Pipeline::interact(const Timing& timing, const Workers& workers, Profiler* 
     sensors_.run({settings, motions_, broadphase_, pair_lists_, sensed, events_});
     lap(profiler, &StepProfile::sensors_ns);
   }
+}
+
+std::vector<Aabb> Pipeline::grid_cells() const {
+  if (!clear_) return broadphase_.cells();
+  // The last step needed no grid, so this sorts the bodies as they stand.
+  Motions still{state_.bodies};
+  still.begin_tick();
+  Broadphase grid{state_.bodies, non_moving_};
+  do {
+    grid.begin({}, state_.settings.cell_size, 1);
+    add_swept_boxes(still, state_.bodies.awake, grid, grid.buffer(0));
+  } while (!grid.sort({}));
+  return grid.cells();
 }
 
 void Pipeline::count_work(StepProfile& profile, bool continuous) const {

@@ -10,6 +10,7 @@
 #include "dynamics/sensors/sensor_stage.hpp"
 #include "dynamics/solver/solver_stage.hpp"
 #include "dynamics/step/profiler.hpp"
+#include "dynamics/table/clear_discs.hpp"
 #include "dynamics/table/clear_table.hpp"
 #include "state/state.hpp"
 
@@ -37,12 +38,15 @@ class Pipeline {
   [[nodiscard]] std::span<const Event> events() const { return events_.events(); }
   [[nodiscard]] const Motions& motions() const { return motions_; }
   [[nodiscard]] const Broadphase& broadphase() const { return broadphase_; }
+  /// For debug drawing: the cell of each awake convex child.
+  [[nodiscard]] std::vector<Aabb> grid_cells() const;
   std::span<const IgnorePair> refused_pairs() { return filters_.refusals(); }
   /// Forgets that step, as when the state is replaced.
   void clear() {
     motions_.clear();
     events_.clear();
     clear_table_.forget();
+    clear_discs_.forget();
   }
 
  private:
@@ -56,6 +60,7 @@ class Pipeline {
 
   State& state_;
   NonMovingIndex& non_moving_;
+  bool clear_ = false;  ///< Whether the last step skipped the stages in which bodies meet.
 
   // What passes from stage to stage.
   ExternalForces forces_;
@@ -73,6 +78,7 @@ class Pipeline {
   // The stages. Each keeps its scratch memory to itself.
   TableStage table_;
   ClearTable clear_table_;
+  ClearDiscs clear_discs_;
   VelocityStage velocities_;
   MoverStage movers_;
   NarrowPhase narrow_phase_;

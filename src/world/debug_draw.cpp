@@ -153,7 +153,7 @@ void draw_contacts(const World& world, DebugDraw& out) {
 }
 
 void draw_grid(const World& world, DebugDraw& out) {
-  std::vector<Aabb> cells = detail::engine_of(world).pipeline->broadphase().cells();
+  std::vector<Aabb> cells = detail::engine_of(world).pipeline->grid_cells();
   const auto before = [](const Aabb& a, const Aabb& b) {
     return std::tie(a.min.y, a.min.x, a.max.y, a.max.x) < std::tie(b.min.y, b.min.x, b.max.y, b.max.x);
   };

@@ -57,32 +57,34 @@ FIXSTEP_HOT void integrate_unforced_spin(const VelocityData& data, uint32_t slot
   }
 }
 
-/// Each batch goes through the SIMD kernels, and the bodies that they leave over take the general path.
-void integrate_chunk(const VelocityData& data, const IntegrationKernels* kernels, std::span<const uint32_t> slots,
-                     std::vector<UnclampedMotion>& unclamped, Broadphase& broadphase, ProxyBuffer& buffer) {
-  const bool unforced = data.forces.empty() && !clamps(data.settings);
-  const BodyPointers columns{data.bodies};
-  Motion* const motions = data.motions.mutable_data();
+/// A batch goes through the SIMD kernel, and the bodies that it leaves over take the general path.
+FIXSTEP_HOT void integrate_batch(const VelocityData& data, const IntegrationKernels* kernels,
+                                 std::span<const uint32_t> batch, std::vector<UnclampedMotion>& unclamped) {
   std::array<ShortList::Storage, 2> storage;
-  for_each_batch(slots, [&](std::span<const uint32_t> batch) {
-    std::span<const uint32_t> general = batch;
-    if (kernels != nullptr && unforced) {
-      ShortList others{storage[0]};
-      ShortList spinning{storage[1]};
-      kernels->integrate_velocities(columns, motions, batch, data.timing.tick_seconds, data.settings.max_speed.raw(),
-                                    others, spinning);
-      for (const uint32_t slot : spinning.items()) integrate_unforced_spin(data, slot, motions[slot]);
-      general = others.items();
-    }
-    for (const uint32_t slot : general) integrate_body(data, slot, unclamped);
-    if (kernels != nullptr) {
-      ShortList others{storage[0]};
-      buffer.make_room(batch.size() + kernel_overrun);
-      kernels->add_disc_boxes(columns, motions, batch, broadphase.lattice(), buffer, others);
-      batch = others.items();
-    }
-    if (!batch.empty()) add_swept_boxes(data.motions, batch, broadphase, buffer);
-  });
+  if (kernels != nullptr && data.forces.empty() && !clamps(data.settings)) {
+    Motion* const motions = data.motions.mutable_data();
+    ShortList others{storage[0]};
+    ShortList spinning{storage[1]};
+    kernels->integrate_velocities(BodyPointers{data.bodies}, motions, batch, data.timing.tick_seconds,
+                                  data.settings.max_speed.raw(), others, spinning);
+    for (const uint32_t slot : spinning.items()) integrate_unforced_spin(data, slot, motions[slot]);
+    batch = others.items();
+  }
+  for (const uint32_t slot : batch) integrate_body(data, slot, unclamped);
+}
+
+/// Likewise. The kernel knows no curves.
+FIXSTEP_HOT void add_boxes_of_batch(const VelocityData& data, const IntegrationKernels* kernels,
+                                    std::span<const uint32_t> batch, Broadphase& broadphase, ProxyBuffer& buffer) {
+  ShortList::Storage storage;
+  if (kernels != nullptr) {
+    ShortList others{storage};
+    buffer.make_room(batch.size() + kernel_overrun);
+    kernels->add_disc_boxes(BodyPointers{data.bodies}, data.motions.data(), batch, broadphase.lattice(), buffer,
+                            others);
+    batch = others.items();
+  }
+  if (!batch.empty()) add_swept_boxes(data.motions, batch, broadphase, buffer);
 }
 
 }  // namespace
@@ -90,6 +92,12 @@ void integrate_chunk(const VelocityData& data, const IntegrationKernels* kernels
 void start_within_bounds(const VelocityData& data, uint32_t slot, std::vector<UnclampedMotion>& unclamped) {
   const UnclampedMotion free{slot, raw(data.bodies.velocity[slot]), data.motions[slot].displacement};
   if (keep_within_bounds(data.settings, data.bodies, data.motions, slot)) append(unclamped, free);
+}
+
+void integrate_velocities(const VelocityData& data, const Workers& workers, std::span<const uint32_t> slots) {
+  for_each_batch(slots, [&](std::span<const uint32_t> batch) {
+    integrate_batch(data, choose_integration_kernels(workers.simd), batch, data.motions.mutable_unclamped());
+  });
 }
 
 void integrate_velocity(const VelocityData& data, uint32_t slot) {
@@ -104,10 +112,16 @@ void VelocityStage::run(const VelocityData& data, const Workers& workers, Broadp
   std::vector<UnclampedMotion>& unclamped = data.motions.mutable_unclamped();
   broadphase.begin(workers, data.settings.cell_size, chunk_count);
   workers.split(slots.size(), chunk_count, [&](uint32_t begin, uint32_t end, uint32_t chunk) {
-    integrate_chunk(data, kernels, slots.subspan(begin, end - begin),
-                    chunk == 0 ? unclamped : chunks_[chunk - 1].unclamped, broadphase, broadphase.buffer(chunk));
+    for_each_batch(slots.subspan(begin, end - begin), [&](std::span<const uint32_t> batch) {
+      integrate_batch(data, kernels, batch, chunk == 0 ? unclamped : chunks_[chunk - 1].unclamped);
+      add_boxes_of_batch(data, kernels, batch, broadphase, broadphase.buffer(chunk));
+    });
   });
-  if (!done.empty()) add_swept_boxes(data.motions, done, broadphase, broadphase.buffer(0));
+  for_each_batch(done, [&](std::span<const uint32_t> batch) {
+    const bool curved = std::any_of(batch.begin(), batch.end(),
+                                    [&](uint32_t slot) { return data.motions[slot].has(motion_flag::curved); });
+    add_boxes_of_batch(data, curved ? nullptr : kernels, batch, broadphase, broadphase.buffer(0));
+  });
   for (Chunk& chunk : chunks_) {
     unclamped.insert(unclamped.end(), chunk.unclamped.begin(), chunk.unclamped.end());
     chunk.unclamped.clear();

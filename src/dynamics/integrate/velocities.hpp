@@ -32,6 +32,9 @@ class VelocityStage {
   std::vector<Chunk> chunks_;  ///< The first chunk needs none: it writes straight to the motions.
 };
 
+/// The same without the boxes, on one thread, for a tick that may need no broadphase.
+void integrate_velocities(const VelocityData& data, const Workers& workers, std::span<const uint32_t> slots);
+
 /// The same for one body that has woken during the step.
 void integrate_velocity(const VelocityData& data, uint32_t slot);
 

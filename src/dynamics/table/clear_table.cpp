@@ -3,9 +3,6 @@
 namespace fixstep::detail {
 namespace {
 
-/// A body with any of these gives pairs to the solver that are not yet touching.
-constexpr uint8_t solver_flags = body_flag::loaded | body_flag::jammed | body_flag::piled;
-
 constexpr int64_t ticks_ahead = 60;
 constexpr int64_t radii_ahead = 20;
 /// A box that will hold its ball for fewer ticks than this is not worth a stride.

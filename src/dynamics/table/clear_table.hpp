@@ -7,6 +7,9 @@
 
 namespace fixstep::detail {
 
+/// A body with any of these gives pairs to the solver that are not yet touching.
+inline constexpr uint8_t solver_flags = body_flag::loaded | body_flag::jammed | body_flag::piled;
+
 /// Proves that no ball comes near anything in this tick, as in most ticks of a shot. The stages between integrating
 /// velocities and positions would then change nothing, and are skipped.
 ///
