@@ -1,8 +1,7 @@
 extends SceneTree
 ## Times steps of 1,000 bodies from GDScript beside the same scene in C++. Its argument is the program of step.cpp.
 ##
-## It fails if a step through the library, or the pile's through the nodes, is over the limit. The gas steps so quickly
-## that looking for the listeners of its events takes about as long again, so that figure is only shown.
+## It names each figure that is over the limit, and then fails.
 
 const BODIES := 1000
 const TICKS := 300
@@ -12,22 +11,23 @@ const LIMIT := 1.2
 
 func _initialize() -> void:
 	await process_frame
-	var worst := 0.0
-	for scene: String in ["pile", "gas"]:
+	var misses := 0
+	for scene: String in ["pile", "gas", "quiet gas"]:
 		var best := Vector4.INF
 		for attempt in ROUNDS:
-			best = best.min(_measure(scene == "gas"))
+			best = best.min(_measure(scene))
 		print("%s: a step in C++ takes %.0f us" % [scene, best.x])
-		print("  FixstepNative.world_step: %.0f us, %.2f times" % [best.y, best.y / best.x])
-		print("  FixstepWorld2D.step: %.0f us, %.2f times" % [best.z, best.z / best.x])
+		for row: Array in [["FixstepNative.world_step", best.y], ["FixstepWorld2D.step", best.z]]:
+			var ratio: float = row[1] / best.x
+			misses += int(ratio > LIMIT)
+			print("  %s: %.0f us, %.2f times" % (row + [ratio]), ": MISSES %.1f" % LIMIT if ratio > LIMIT else "")
 		print("  moving the nodes: %.0f us a frame" % best.w)
-		worst = maxf(worst, maxf(best.y, best.z if scene == "pile" else 0.0) / best.x)
-	quit(0 if worst <= LIMIT else 1)
+	quit(0 if misses == 0 else 1)
 
 
 ## The microseconds of a step in C++, through the library and through the nodes, and of one frame's poses.
-func _measure(is_gas: bool) -> Vector4:
-	var world := _make_world(is_gas)
+func _measure(scene: String) -> Vector4:
+	var world := _make_world(scene != "pile", scene == "quiet gas")
 	root.add_child(world)
 	var copy := FixstepHandle.new(FixstepNative.world_clone(world.get_handle()))
 	FileAccess.open("user://bench.json", FileAccess.WRITE).store_string(world.to_scene_text())
@@ -53,8 +53,9 @@ func _time(work: Callable) -> int:
 	return Time.get_ticks_usec() - start
 
 
-## Boxes that fall into a bin, or discs that fly about in it. One body has a listener, as a player would.
-func _make_world(is_gas: bool) -> FixstepWorld2D:
+## Boxes that fall into a bin, or discs that fly about in it. One body has a listener, as a player would. In a
+## quiet world only that one emits signals.
+func _make_world(is_gas: bool, is_quiet: bool) -> FixstepWorld2D:
 	var world := FixstepWorld2D.new()
 	world.auto_step = false
 	world.gravity_y *= int(not is_gas)
@@ -62,6 +63,7 @@ func _make_world(is_gas: bool) -> FixstepWorld2D:
 	for index in BODIES + 1:
 		var body := FixstepBody2D.new()
 		var shape := FixstepShape2D.new()
+		body.emits_signals = index == 0 or not is_quiet
 		body.add_child(shape)
 		world.add_child(body)
 		if is_gas:

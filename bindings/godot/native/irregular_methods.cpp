@@ -1,4 +1,7 @@
+#include <algorithm>
+#include <bit>
 #include <cmath>
+#include <optional>
 
 #include "fixstep/fixstep.h"
 #include "generated/types.hpp"
@@ -72,17 +75,31 @@ Variant world_predict_paths(Arguments given) {
   return list;
 }
 
-/// The events that somebody listens to, in the words that values/event.gd reads. With nil `listeners` those are all.
-/// Otherwise it holds nodes by id, and `signals`, unless it is empty, names the signal of `a` and of `b` for each type.
-Variant pack_events(std::span<const fxs_event> events, const Variant& listeners, const Variant& signals) {
-  const bool hears_all = listeners.is_nil();
-  std::vector<Variant> names(events.empty() ? 0 : signals.size());
+/// The instance id that a table of runtime/key_table.gd has for a key, or 0.
+int64_t look_up(std::span<const int64_t> table, int64_t key) {
+  size_t place = 2 * static_cast<size_t>(key);
+  for (size_t left = table.size() / 2; left > 0; --left, place += 2) {
+    place &= table.size() - 2;
+    if (table[place] == key || table[place + 1] == 0) return std::max<int64_t>(table[place + 1], 0);
+  }
+  return 0;
+}
+
+/// The events that somebody listens to, in the words that values/event.gd reads. If the table of `listeners` is empty
+/// those are all. `signals`, unless it is empty, names the signal of `a` and of `b` for each type.
+Variant pack_events(std::span<const fxs_event> events, std::span<const int64_t> listeners, const Variant& signals) {
+  if (!listeners.empty() && (listeners.size() < 2 || !std::has_single_bit(listeners.size())))
+    throw Refusal("listeners: is not a table of keys");
+  const bool hears_all = listeners.empty();
+  // Most steps need none of them.
+  std::vector<std::optional<Signal>> names;
   const auto hears = [&](const fxs_shape_ref& shape, size_t signal) {
-    const Variant node = listeners.get(Variant::of(id_of(shape)));
-    if (names.empty()) return !node.is_nil();
-    if (signal >= names.size()) return false;
-    if (names[signal].is_nil()) names[signal] = signals.at(signal);
-    return node.has_connections(names[signal]);
+    const int64_t node = look_up(listeners, id_of(shape));
+    if (node == 0) return false;
+    if (names.empty()) names = std::vector<std::optional<Signal>>(signals.size());
+    if (signal >= names.size()) return names.empty();
+    if (!names[signal]) names[signal].emplace(signals.at(signal));
+    return names[signal]->has_connections(node);
   };
   std::vector<int64_t> words;
   for (const fxs_event& event : events) {
@@ -97,18 +114,22 @@ Variant pack_events(std::span<const fxs_event> events, const Variant& listeners,
 }
 
 Variant pack_world_events(Arguments given) {
+  // Kept, since this runs after every step.
+  thread_local std::vector<fxs_event> events;
   uint32_t count = 0;
-  check(fxs_world_events(handle(given[0]), nullptr, sizeof(fxs_event), 0, &count));
-  std::vector<fxs_event> events(count);
-  check(fxs_world_events(handle(given[0]), events.data(), sizeof(fxs_event), count, &count));
-  return pack_events(events, given[1], given[2]);
+  do {
+    events.resize(std::max<size_t>(events.size(), count));
+    check(fxs_world_events(handle(given[0]), events.data(), sizeof(fxs_event), static_cast<uint32_t>(events.size()),
+                           &count));
+  } while (count > events.size());
+  return pack_events({events.data(), count}, given[1].as_ints(), given[2]);
 }
 
 Variant pack_request_events(Arguments given) {
   const fxs_event* events = nullptr;
   uint32_t count = 0;
   check(fxs_request_events(handle(given[0]), sizeof(fxs_event), &events, &count));
-  return pack_events({events, count}, given[1], given[2]);
+  return pack_events({events, count}, given[1].as_ints(), given[2]);
 }
 
 Variant pack_listed_events(Arguments given) {
@@ -177,7 +198,7 @@ Variant find_by_id(Arguments given) {
 
 std::vector<Method> irregular_methods() {
   const Method::Argument world{"world", int_type};
-  const Method::Argument listeners{"listeners", any_type};
+  const Method::Argument listeners{"listeners", ints_type};
   const Method::Argument signals{"signals", array_type};
   return {
       {"format_fixed", {{"value", int_type}}, string_type, format_fixed},

@@ -38,6 +38,7 @@ struct Interface {
   FIXSTEP_LOAD(PackedFloat32ArrayOperatorIndex, packed_float32_array_operator_index);
   FIXSTEP_LOAD(ClassdbGetMethodBind, classdb_get_method_bind);
   FIXSTEP_LOAD(ObjectMethodBindPtrcall, object_method_bind_ptrcall);
+  FIXSTEP_LOAD(ObjectGetInstanceFromId, object_get_instance_from_id);
 #undef FIXSTEP_LOAD
 };
 
@@ -198,21 +199,23 @@ void Variant::set(const Variant& key, const Variant& value) {
 
 Variant Variant::keys() const { return call(methods->keys); }
 
-bool Variant::has_connections(const Variant& signal) const {
-  if (type() != GDEXTENSION_VARIANT_TYPE_OBJECT || signal.type() != GDEXTENSION_VARIANT_TYPE_STRING_NAME) return false;
-  GDExtensionObjectPtr object = *static_cast<GDExtensionObjectPtr*>(typed());
-  const GDExtensionConstTypePtr name = signal.typed();
-  GDExtensionBool answer = 0;
-  if (object != nullptr) api->object_method_bind_ptrcall(methods->has_connections, object, &name, &answer);
-  return answer != 0;
-}
-
 Variant Variant::call(Name& method, std::initializer_list<GDExtensionConstVariantPtr> arguments) const {
   Variant result;
   GDExtensionCallError error{};
   api->variant_call(self(), method.get(), arguments.begin(), static_cast<GDExtensionInt>(arguments.size()),
                     result.self(), &error);
   return result;
+}
+
+Signal::Signal(Variant name)
+    : name_(std::move(name)), typed_(name_.type() == GDEXTENSION_VARIANT_TYPE_STRING_NAME ? name_.typed() : nullptr) {}
+
+bool Signal::has_connections(int64_t instance_id) const {
+  GDExtensionObjectPtr object = api->object_get_instance_from_id(static_cast<GDObjectInstanceID>(instance_id));
+  GDExtensionBool answer = 0;
+  if (object != nullptr && typed_ != nullptr)
+    api->object_method_bind_ptrcall(methods->has_connections, object, &typed_, &answer);
+  return answer != 0;
 }
 
 }  // namespace fixstep::godot

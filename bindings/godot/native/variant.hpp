@@ -89,8 +89,6 @@ class Variant {
   void set(const Variant& key, const Variant& value);
   void set_at(size_t index, const Variant& value) { set(of(static_cast<int64_t>(index)), value); }
   [[nodiscard]] Variant keys() const;
-  /// Whether an object's signal has a listener. The object must not have been freed.
-  [[nodiscard]] bool has_connections(const Variant& signal) const;
 
  private:
   Variant call(Name& method, std::initializer_list<GDExtensionConstVariantPtr> arguments = {}) const;
@@ -99,6 +97,20 @@ class Variant {
 
   // Zeros are nil. A Godot that is built with double precision needs all five words.
   std::array<uint64_t, 5> opaque_{};
+};
+
+/// The name of a signal, to ask many objects about. Any other value than a StringName never has a listener.
+class Signal {
+ public:
+  explicit Signal(Variant name);
+  Signal(const Signal&) = delete;
+  Signal& operator=(const Signal&) = delete;
+  /// False for an object that was freed.
+  [[nodiscard]] bool has_connections(int64_t instance_id) const;
+
+ private:
+  Variant name_;
+  GDExtensionConstTypePtr typed_;
 };
 
 /// Frees the names that this file keeps, while Godot still can.

@@ -244,3 +244,16 @@ func test_an_exported_level_plays_alike_in_the_command() -> void:
 	check(world.get_hash_text() in output[0], output[0])
 	equal(OS.execute(command, ["verify", replay]), 0)
 	check(where(world.get_node("Crate")).y < 0, "it rests on the tiles")
+
+
+func test_warnings_read_each_tile_once_and_name_a_cell_that_has_the_bad_one() -> void:
+	var world := make_world()
+	var layer := add_layer(world)
+	fill(layer, Rect2i(-20, -20, 40, 40), BLOCK)
+	layer.set_cell(Vector2i(-300, 7), 0, GRASS)
+	layer.set_cell(Vector2i(5, -9), 0, GRASS, TileSetAtlasSource.TRANSFORM_FLIP_V)
+	give_polygon(tile_data(layer, GRASS), [Vector2(-8, -8), Vector2(8, 8), Vector2(8, -8), Vector2(-8, 8)])
+	equal(FixstepWorld2D.Level.Baking.Tiles.sample_cells(layer).size(), 3)
+	var warnings := str(FixstepWorld2D.Warnings._try(world))
+	check("(-300, 7)" in warnings and "(5, -9)" in warnings, warnings)
+	world.free()

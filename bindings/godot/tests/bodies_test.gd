@@ -220,3 +220,19 @@ func test_joints_hold_turn_clockwise_and_break() -> void:
 	run(world, 30)
 	near(Fix.to_float(wheel.angular_velocity), -1, 0.01)
 	equal([broken.size(), rope.is_alive()], [1, false])
+
+
+func test_each_of_many_bodies_is_heard_from_the_tick_of_connecting_unless_it_is_quiet() -> void:
+	var world := make_world()
+	add_floor(world)
+	var crates: Array[FixstepBody2D] = []
+	for index in 40:
+		crates.append(add_body(world, "Crate", Vector2(40 * index - 800, 80), {"key": 1024 * (index - 20) + 1}))
+	world.step()
+	var heard := {}
+	for index in 40:
+		crates[index].contact_began.connect(func(_other: Node, _event: FixstepEvent) -> void: heard[index] = true)
+		crates[index].emits_signals = index > 1
+	crates[0].emits_signals = true
+	run(world, 30)
+	equal([heard.size(), 1 in heard], [39, false])

@@ -201,3 +201,13 @@ func test_a_wrong_token_and_a_host_that_leaves_are_failures_with_reasons() -> vo
 	check("the host has left" in reasons[1], str(reasons))
 	player.leave()
 	player.world.step()
+
+
+func test_a_node_that_the_host_knows_by_another_name_is_an_error() -> void:
+	var host := add_session(make_rink())
+	var player := add_session(make_rink())
+	player.get_node("../Floor").name = "Ground"
+	host.host(0)
+	player.join(address_of(host), host.get_token(1))
+	await until(func() -> bool: return player.status == Status.PLAYING)
+	expect_error("World2/Ground", "host has no body")

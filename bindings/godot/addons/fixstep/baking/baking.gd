@@ -17,7 +17,8 @@ var _placement: FixPlacement
 var _parts: Array = []
 
 
-func _init(node: Node, placement: FixPlacement) -> void:
+## A sample has each tile once, which is quick, and enough for warnings.
+func _init(node: Node, placement: FixPlacement, is_sample: bool) -> void:
 	_placement = FixPlacement.at(placement.position, placement.angle)
 	var scale := placement.scale
 	# Upside down is a half turn and a mirror in x, so that a one-way shape keeps its top.
@@ -30,7 +31,8 @@ func _init(node: Node, placement: FixPlacement) -> void:
 	elif node is TileMap:
 		outlines.refuse("A TileMap cannot be baked. Extract its layers as TileMapLayer nodes.")
 	elif node is TileMapLayer:
-		_parts = Tiles.new(node as TileMapLayer, outlines).merged()
+		var layer := node as TileMapLayer
+		_parts = Tiles.new(layer, outlines).merged(Tiles.sample_cells(layer) if is_sample else layer.get_used_cells())
 	else:
 		var own := outlines.of_node(node)
 		_parts = [{"position": [0, 0], "shapes": own}] if own else []

@@ -28,15 +28,28 @@ static func may_collide(tile_set: TileSet) -> bool:
 	return tile_set.get_physics_layers_count() > 0
 
 
+## One cell for each different tile. They have all of a layer's problems that come from its tiles.
+static func sample_cells(layer: TileMapLayer) -> Array[Vector2i]:
+	# After a version, the data has three words for each cell: its place, and two that name its tile. Asking the layer
+	# about each cell takes several times as long.
+	var words := layer.tile_map_data.slice(2).to_int32_array()
+	var places: Dictionary[Vector2i, int] = {}
+	for first in range(0, words.size(), 3):
+		places[Vector2i(words[first + 1], words[first + 2])] = words[first]
+	var cells: Array[Vector2i] = []
+	for place: int in places.values():
+		cells.append(Vector2i(((place & 0xFFFF) ^ 0x8000) - 0x8000, place >> 16))
+	return cells
+
+
 ## Bodies that have only a position and shapes, in the layer's frame.
-func merged() -> Array:
+func merged(cells: Array[Vector2i]) -> Array:
 	# In every layout, be it square, isometric or hexagonal, a cell's center is a whole number of quarter tiles from the
 	# origin. Rounding to those takes the floats out of it.
 	var quarter := Vector2(_layer.tile_set.tile_size) / 4
 	var mirror := -1 if _outlines.scale.x < 0 else 1
 	var runs: Array[Dictionary] = []
 	# Godot lists cells in the order of painting, which must not change a hash.
-	var cells := _layer.get_used_cells()
 	cells.sort()
 	for cell in cells:
 		var tile := _number_of(cell)

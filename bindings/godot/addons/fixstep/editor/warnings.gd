@@ -7,10 +7,12 @@ const Member := preload("../runtime/member.gd")
 const Shapes := preload("../runtime/shapes.gd")
 
 const NO_WORLD := "It needs a FixstepWorld2D above it, here or in the scene that it is added to."
+## The level is tried again once the edits have paused for this long.
+const QUIET_SECONDS: float = 0.4
 
 ## For each world that was tried since its last change, by instance id: the warnings of its nodes, by theirs.
 static var _tried: Dictionary[int, Dictionary] = {}
-static var _is_refreshing := false
+static var _wait: SceneTreeTimer
 
 
 ## Keeps a node's warnings up to date, and turns the plugin on, without which the inspector shows raw numbers.
@@ -30,9 +32,11 @@ static func refresh(node: Node) -> void:
 		(node as CanvasItem).queue_redraw()
 	if Engine.is_editor_hint():
 		_tried.clear()
-		if not _is_refreshing and node.is_inside_tree():
-			_is_refreshing = true
-			_refresh_all.call_deferred()
+		if _wait:
+			_wait.time_left = QUIET_SECONDS
+		elif node.is_inside_tree():
+			_wait = node.get_tree().create_timer(QUIET_SECONDS)
+			_wait.timeout.connect(_refresh_all)
 
 
 static func of(node: Node) -> PackedStringArray:
@@ -63,7 +67,7 @@ static func _enable_plugin() -> void:
 
 
 static func _refresh_all() -> void:
-	_is_refreshing = false
+	_wait = null
 	var root := (Engine.get_main_loop() as SceneTree).edited_scene_root
 	if root:
 		for node: Node in [root] + root.find_children("*", "Node2D"):
@@ -73,6 +77,7 @@ static func _refresh_all() -> void:
 
 static func _try(top: Node) -> Dictionary:
 	var level := Level.new(0 if top is FixstepWorld2D else Level.MADE_KEYS >> 1)
+	level.is_sample = true
 	level.read_tree(top)
 	var problems := level.problems
 	if top is FixstepWorld2D:

@@ -71,7 +71,7 @@ func get_floor_normal() -> FixVec2:
 
 
 func _built_in_state() -> PackedStringArray:
-	return ["_ground", "_ground_normal"]
+	return ["_ground", "_ground_normal", "max_slope", "step_height"]
 
 
 func _footing() -> Dictionary:

@@ -79,7 +79,11 @@ func remove(key: int) -> void:
 ## An exact x and y for each of [member keys].
 func get_exact_positions() -> PackedInt64Array:
 	var world := Level.world_of(self)
-	return FixstepNative.positions_by_id(world.get_handle(), keys) if world else PackedInt64Array()
+	if not world:
+		return PackedInt64Array()
+	var positions := FixstepNative.positions_by_id(world.get_handle(), keys)
+	Errors.check(self)
+	return positions
 
 
 ## An exact x and y for each of [member keys]. If one is refused, none is set.
@@ -91,7 +95,7 @@ func set_velocities(velocities: PackedInt64Array) -> void:
 
 
 func _built_in_state() -> PackedStringArray:
-	return ["keys"]
+	return ["keys", "radius", "response", "linear_damping", "gravity_scale", "collision_layer", "collision_mask"]
 
 
 func _changing_world() -> FixstepWorld2D:

@@ -98,9 +98,9 @@ func _write(property: StringName, value: Variant, stored: Variant) -> Variant:
 
 
 ## Gives the world a command about this node, whose handle goes under [param key].
-func _apply(key: String, command: Dictionary) -> void:
+func _apply(key: String, command: Dictionary) -> bool:
 	command[key] = get_handle()
 	if command[key] == 0:
 		Errors.report(self, "It is not in a running world: it is outside one, despawned, refused or being spawned.")
-	else:
-		world.apply(command, self)
+		return false
+	return world.apply(command, self)

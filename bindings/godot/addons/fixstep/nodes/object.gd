@@ -28,6 +28,7 @@ signal pocketed(pocket: FixstepObject2D, event: FixstepEvent)
 signal left_bounds(event: FixstepEvent)
 
 const Shapes := preload("../runtime/shapes.gd")
+const Signals := preload("../runtime/signals.gd")
 
 ## A number of your own to find it by. At 0 it gets one from its path, so a duplicate has another. See [method get_key].
 @export var key := 0:
@@ -36,6 +37,12 @@ const Shapes := preload("../runtime/shapes.gd")
 		Warnings.refresh(self)
 ## The seat whose player may give it commands in a [FixstepInput], or -1.
 @export_range(-1, 63) var seat := -1
+## Turn it off for debris, so that a step does not look for its listeners. The rules still hear its events.
+@export var emits_signals := true:
+	set(value):
+		emits_signals = value
+		if _member and is_instance_valid(_world) and _world.roster.objects.get(_member.key) == self:
+			_world.roster.enter_object(_member.key, self)
 # begin generated: properties
 ## A disabled body holds still, meets nothing and is hidden from queries.
 @export
@@ -65,6 +72,12 @@ var collision_scope: int = 0:
 	set(value): collision_scope = _write(&"collision_scope", value, collision_scope)
 @export_group("")
 # end generated
+
+
+func bind(own_world: FixstepWorld2D, member: Member) -> void:
+	super(own_world, member)
+	Signals.speed_up(contact_began)
+	Signals.speed_up(contact_ended)
 
 
 ## The number that names it on every machine and across rollbacks. It is 0 outside a world.
@@ -131,8 +144,11 @@ func update_shapes() -> void:
 	var shapes := Shapes.new(self, _member.placement.scale)
 	for problem in shapes.problems:
 		Errors.report(problem[0], problem[1])
-	_member.shape_nodes = shapes.nodes
-	_apply("body", {"type": "set_body", "body_def": {"shapes": shapes.definitions}})
+	if not shapes.problems and _apply("body", {"type": "set_body", "body_def": {"shapes": shapes.definitions}}):
+		_member.shape_nodes = shapes.nodes
+		_world.roster.note_shapes(_member)
+	else:
+		_world.roster.restore_shapes(_member, _member.shape_state.text)
 
 
 ## The numbers of the shapes that a node gave to this running object.

@@ -300,6 +300,7 @@ func _follow_status() -> void:
 		seat = _info["player"]
 	if before == Status.JOINING and status != Status.JOINING:
 		_news.append(joined.emit.bind(seat))
+		_report_strangers()
 	if before < Status.PLAYING and status == Status.PLAYING:
 		_news.append(started.emit)
 	if _info["status"] == FixstepNative.SESSION_FINISHED:
@@ -309,6 +310,12 @@ func _follow_status() -> void:
 		_end(Status.FAILED, failed.emit.bind(reason))
 		if not failed.has_connections():
 			Errors.report(self, reason)
+
+
+func _report_strangers() -> void:
+	for object in world.get_objects():
+		if not object.is_alive():
+			Errors.report(object, "The host has no body with its key. Every machine needs the same nodes and names.")
 
 
 ## The world stays as the match left it until [method leave].

@@ -36,6 +36,7 @@ const Errors := preload("../runtime/errors.gd")
 const Game := preload("../runtime/game.gd")
 const Level := preload("../runtime/level.gd")
 const LocalInput := preload("../runtime/local_input.gd")
+const Member := preload("../runtime/member.gd")
 const Properties := preload("../runtime/properties.gd")
 const Roster := preload("../runtime/roster.gd")
 const SceneText := preload("../runtime/scene_text.gd")
@@ -237,19 +238,21 @@ func is_in_match() -> bool:
 
 ## Plays one tick: the input, the rules, the step, and then the signals.
 func step() -> void:
-	if is_in_match() or _is_stepping:
+	# A call costs a hundredth of a light step, so the plainest case makes few.
+	if is_instance_valid(session) or _is_stepping:
 		Errors.report(self, "It cannot be stepped by hand in a match, or from its own rules.")
 		return
-	if get_handle() == 0:
+	if (not roster or _watch.has_changes) and get_handle() == 0:
 		return
 	_is_stepping = true
 	if rollback_test > 0:
 		_step_with_rollback()
-	else:
-		_step_once()
-	signals.collect_step()
+	elif game.has_work() or local_input.is_used or input_needed.has_connections() or _scene or _sync_test:
+		_step_with_rules()
+	elif not FixstepNative.world_step(roster.handle):
+		Errors.check(self)
 	_is_stepping = false
-	signals.emit_all()
+	signals.emit_step()
 
 
 ## A player's input, in the rules. Outside a match this machine has seat 0, and the other seats are empty.
@@ -288,15 +291,19 @@ func spawn(scene: PackedScene, at: FixVec2, angle := 0) -> Node:
 	if scene not in spawnable_scenes or not scene:
 		Errors.report(self, 'Its spawnable_scenes lack "%s".' % (scene.resource_path if scene else ""))
 		return null
-	return roster.spawn(spawnable_scenes.find(scene), FixPlacement.at(at, angle)) if may_change(self) else null
+	# A copy, since the roster keeps it and the game may change its own.
+	var origin := FixPlacement.at(FixVec2.new(at.x, at.y), angle)
+	return roster.spawn(spawnable_scenes.find(scene), origin) if may_change(self) else null
 
 
 ## Takes a spawned scene, a body, a joint or a node with rules out of play, with all under it, so that a rollback can
 ## undo it. It is hidden, and a spawned scene is freed once that is final.
 func despawn(node: Node) -> void:
-	if not may_change(node):
+	if not node:
+		Errors.report(self, "It was told to despawn null. In an event, a body that is already despawned is null.")
+	elif not may_change(node):
 		return
-	if node == self or not roster.member_of(node):
+	elif node == self or not roster.member_of(node):
 		Errors.report(node, "Only a spawned scene, a body, a joint or a node with rules can be despawned.")
 	else:
 		roster.despawn(node)
@@ -352,15 +359,22 @@ func save_checkpoint() -> FixstepHandle:
 	if get_handle() != 0:
 		FixstepNative.checkpoint_save(checkpoint.id, roster.handle, game.save())
 		Errors.check(self)
+		checkpoint.set_meta(&"members", roster.listed())
 	return checkpoint
 
 
+## It is refused if the checkpoint holds a node that has been freed, and not despawned.
 func restore_checkpoint(checkpoint: FixstepHandle) -> void:
 	if is_in_match() or _is_stepping:
 		Errors.report(self, "A checkpoint cannot be restored in a match, or from the rules.")
 		return
+	var handle := get_handle()
+	for member: Member in checkpoint.get_meta(&"members", []):
+		if member.is_freed:
+			Errors.report(self, "The checkpoint holds %s, which was freed. Use spawn and despawn." % member.title)
+			return
 	_sync_test = null
-	FixstepNative.checkpoint_restore(checkpoint.id, get_handle())
+	FixstepNative.checkpoint_restore(checkpoint.id, handle)
 	if Errors.check(self):
 		var refusal := game.restore(FixstepNative.checkpoint_game_bytes(checkpoint.id))
 		if refusal:
@@ -403,9 +417,9 @@ func _start() -> void:
 	roster.spawned.connect(spawned.emit)
 	roster.despawned.connect(despawned.emit)
 	signals = Signals.new(self, roster)
-	game = Game.new(self, roster, signals)
 	_watch = TreeWatch.new(self)
 	roster.read_level()
+	game = Game.new(self, roster, signals)
 	view = View.new(self, roster)
 	if is_inside_tree():
 		_watch.start()
@@ -431,23 +445,20 @@ func _play(delta: float) -> void:
 		while _unplayed >= 1 and auto_step and is_inside_tree() and can_process() and not is_in_match():
 			_unplayed -= 1
 			step()
-	present(Fix.from_float(minf(_unplayed, 1)) if auto_step else Fix.ONE, get_tick())
+	present(Fix.from_float(minf(_unplayed, 1)) if auto_step else Fix.ONE, get_tick() - rollback_test)
 
 
-func _step_once() -> void:
+func _step_with_rules() -> void:
 	_sync_test = null
-	var has_rules := game.has_work() or local_input.is_used() or input_needed.has_connections()
-	if has_rules:
-		var seats: Array[FixstepInput] = [local_input.read(self)]
-		local_input.take()
-		for command in seats[0].commands:
-			apply(command)
-		game.before_step(seats)
-		get_handle()
+	var seats: Array[FixstepInput] = [local_input.read(self)]
+	local_input.take()
+	for command in seats[0].commands:
+		apply(command)
+	game.before_step(seats)
+	get_handle()
 	if not (FixstepNative.scene_step(_scene.id) if _scene else FixstepNative.world_step(roster.handle)):
 		Errors.check(self)
-	if has_rules:
-		game.after_step()
+	game.after_step()
 
 
 func _step_with_rollback() -> void:

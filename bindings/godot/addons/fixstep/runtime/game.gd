@@ -3,6 +3,7 @@ extends RefCounted
 ## The game's part of a tick: it runs the nodes' rules, and saves and loads their state.
 
 const Errors := preload("errors.gd")
+const KeyTable := preload("key_table.gd")
 const Member := preload("member.gd")
 const Roster := preload("roster.gd")
 const Signals := preload("signals.gd")
@@ -27,23 +28,29 @@ var _revision := -1
 var _processors: Array[Member]
 var _stateful: Array[Member]
 var _referees: Array[Member]
-var _joints: Array[Member]
+## By key.
+var _joints: Dictionary[int, Member]
+## Their keys by the handles that they had in the roster's epoch of that number.
+var _joint_keys: Dictionary[int, int]
+var _joints_epoch := -1
 ## Those that hear every event, and the bodies that hear their own, by key.
 var _hearers: Array[Member]
 var _own_hearers: Dictionary[int, Member]
+var _own_hearer_table: KeyTable
 
 
 func _init(world: FixstepWorld2D, roster: Roster, signals: Signals) -> void:
 	_world = world
 	_roster = roster
 	_signals = signals
+	_sort()
 
 
 ## Whether [method before_step] and [method after_step] have anything to do.
 func has_work() -> bool:
 	if _revision != _roster.revision:
 		_sort()
-	return _processors or _hearers or _own_hearers or _joints or _events
+	return _processors or _hearers or _own_hearers or _events or (_joints and _joints_epoch != _roster.epoch)
 
 
 func before_step(seats: Array[FixstepInput]) -> void:
@@ -62,21 +69,21 @@ func before_step(seats: Array[FixstepInput]) -> void:
 		if member.is_alive and member.has_node():
 			member.get_node().call(&"_fixstep_process")
 	is_running_rules = false
-	# A joint that breaks in this step can be found only by the handle that it has now.
-	_sort()
-	for member in _joints:
-		if member.has_node():
-			_signals.note_joint(member.node)
+	_note_joints()
 
 
 func after_step() -> void:
 	_sort()
 	if not _hearers.is_empty():
-		_events = FixstepNative.pack_world_events(_roster.handle, null, [])
+		_events = FixstepNative.pack_world_events(_roster.handle, Signals.ALL, [])
 	elif not _own_hearers.is_empty():
-		_events = FixstepNative.pack_world_events(_roster.handle, _own_hearers, [])
+		_events = FixstepNative.pack_world_events(_roster.handle, _own_hearer_table.words, [])
 	else:
 		_events = PackedInt64Array()
+	# A machine that loads these events may never have seen a broken joint's handle.
+	for first in range(0, _events.size() if _joints else 0, FixstepEvent.WORDS):
+		var place := first + FixstepEvent.JOINT_WORD
+		_events[place] = _joint_keys.get(_events[place], _events[place])
 
 
 ## Empty for a game that has no state, as [code]fixstep serve[/code] expects.
@@ -147,6 +154,20 @@ func _answer(object: int, request: Dictionary) -> void:
 				FixstepNative.answer(object, seat if seat >= 0 else FixstepSession.ENGINE_ANY_SEAT)
 
 
+## A joint that breaks in the coming step can be found only by the handle that it has now.
+func _note_joints() -> void:
+	_sort()
+	if _joints_epoch == _roster.epoch:
+		return
+	_joints_epoch = _roster.epoch
+	_joint_keys = {}
+	for member: Member in _joints.values():
+		var handle := FixstepNative.world_find_joint(_roster.handle, member.label)
+		if handle != 0 and member.has_node():
+			_joint_keys[handle] = member.key
+			_signals.note_joint(handle, member.node)
+
+
 func _ask(method: StringName) -> Array:
 	_sort()
 	var asked := _referees.filter(func(member: Member) -> bool: return member.has_node() and method in member.callbacks)
@@ -185,6 +206,7 @@ func _tell(event: FixstepEvent) -> void:
 			# Nodes that are gone are freed at different times on each machine, so the rules never see one.
 			event.a = _world.find_object(event.key_a)
 			event.b = _world.find_object(event.key_b)
+			event.joint = _joints[event.joint_handle].get_node() if event.joint_handle in _joints else null
 			member.get_node().call(&"_fixstep_event", event)
 
 
@@ -196,14 +218,17 @@ func _sort() -> void:
 	_processors = []
 	_stateful = []
 	_referees = []
-	_joints = []
+	_joints = {}
 	_hearers = []
 	_own_hearers = {}
-	for member in _roster.living():
+	_own_hearer_table = KeyTable.new()
+	for member in _roster.listed():
 		if not member.state_names.is_empty():
 			_stateful.append(member)
+		if not member.is_alive:
+			continue
 		if not member.joint.is_empty():
-			_joints.append(member)
+			_joints[member.key] = member
 		if member.callbacks.is_empty():
 			continue
 		if &"_fixstep_process" in member.callbacks:
@@ -213,5 +238,6 @@ func _sort() -> void:
 		if &"_fixstep_event" in member.callbacks:
 			if member.get_node() is FixstepObject2D:
 				_own_hearers[member.key] = member
+				_own_hearer_table.put(member.key, member.get_node().get_instance_id())
 			else:
 				_hearers.append(member)

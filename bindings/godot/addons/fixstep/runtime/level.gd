@@ -25,6 +25,8 @@ const MADE_KEYS: int = 1 << 62
 var members: Array[Member] = []
 ## Pairs of a node and what is wrong with it.
 var problems: Array[Array] = []
+## Reads only a few cells of each tile map.
+var is_sample := false
 
 var _key: int
 ## Every copy of a spawned scene would have the same ones.
@@ -128,7 +130,7 @@ func _add(node: Node, label: String, placement: FixPlacement, is_root: bool) -> 
 	elif node.has_method(&"_fixstep_bodies") and Shapes.can_call(node):
 		_take_bodies(member, node.call(&"_fixstep_bodies", placement))
 	elif Baking.makes_bodies(node):
-		var baking := Baking.new(node, placement)
+		var baking := Baking.new(node, placement, is_sample)
 		problems.append_array(baking.problems)
 		_take_bodies(member, baking.bodies())
 
@@ -142,7 +144,7 @@ func _take_bodies(member: Member, bodies: Array) -> void:
 
 func _read_object(member: Member, object: FixstepObject2D) -> void:
 	var body := Properties.definition_of(object)
-	var shapes := Shapes.new(object, member.placement.scale)
+	var shapes := Shapes.new(object, member.placement.scale, is_sample)
 	problems.append_array(shapes.problems)
 	if member.placement.is_skewed:
 		problems.append([object, Shapes.SKEWED])

@@ -2,6 +2,9 @@
 extends RefCounted
 ## Gathers this machine's input until a tick takes it.
 
+## Whether the game has ever asked for this machine's input.
+var is_used := false
+
 var _input: FixstepInput
 ## What was down in any frame since the last tick, so that a short tap is not lost between two.
 var _tapped := 0
@@ -11,12 +14,8 @@ var _is_offered := false
 func pending(actions: PackedStringArray) -> FixstepInput:
 	if not _input:
 		_input = FixstepInput.new(actions)
+		is_used = true
 	return _input
-
-
-## Whether the game has ever asked for this machine's input.
-func is_used() -> bool:
-	return _input != null
 
 
 ## Call it in each frame.

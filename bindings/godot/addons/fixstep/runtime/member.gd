@@ -2,15 +2,21 @@
 extends RefCounted
 ## A node that takes part in a world: it has bodies, a joint, rules or state.
 
+const ShapeState := preload("shape_state.gd")
+
 ## Untyped, since the game may free it.
 var node: Variant
 ## Its path in the level, or a name that is made from its key. It is the same on every machine.
 var label: String
+## The node's name, for errors once it is gone.
+var title: String
 var key: int
 var placement: FixPlacement
 var bodies: Array[Dictionary] = []
 ## The node of each of the first body's shapes.
 var shape_nodes: Array = []
+## Null unless the node is an object.
+var shape_state: ShapeState
 ## As a scene has it, so `a` and `b` are names.
 var joint: Dictionary
 ## The keys of a crowd's bodies, as [method note_crowd] last saw them.
@@ -23,6 +29,8 @@ var first_state: PackedByteArray
 ## The key of the scene that it was spawned with, or 0 in the level.
 var group_key: int
 var is_alive := false
+## The game freed the node, here or on the host, so nothing brings it back.
+var is_freed := false
 
 var _is_shown := true
 var _was_visible: bool

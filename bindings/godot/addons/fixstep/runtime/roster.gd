@@ -9,13 +9,18 @@ signal spawned(node: Node)
 signal despawned(node: Node)
 
 const Errors := preload("errors.gd")
+const KeyTable := preload("key_table.gd")
 const Level := preload("level.gd")
 const Member := preload("member.gd")
+const Shapes := preload("shapes.gd")
+const ShapeState := preload("shape_state.gd")
 const State := preload("state.gd")
 
 const FIRST_KEY: int = Level.MADE_KEYS >> 1
 ## The scene of a node that the game added by itself.
 const NO_SCENE: int = -1
+## The note of a member that has none.
+const UNTOUCHED: PackedStringArray = ["", "alive", ""]
 
 
 ## The members of one spawned scene.
@@ -36,8 +41,10 @@ var epoch := 0
 ## Grows whenever the living members change.
 var revision := 0
 var level: Array[Member] = []
-## By key, alive or not. The library calls these nodes, so each takes itself out before it is freed.
+## By key, alive or not. Each takes itself out before it is freed.
 var objects: Dictionary[int, FixstepObject2D] = {}
+## Those that emit signals, for the library. It may have more.
+var object_table := KeyTable.new()
 var by_node: Dictionary[int, Member] = {}
 var next_key := FIRST_KEY
 ## True while nodes are given a state that the engine's world has already.
@@ -49,6 +56,7 @@ var _state := State.new()
 var _spawned: Dictionary[int, Group] = {}
 ## By key and scene, including those that are not alive.
 var _groups: Dictionary[String, Group] = {}
+var _listed: Array[Member] = []
 var _living: Array[Member] = []
 var _table := ""
 var _described_revision := -1
@@ -69,19 +77,36 @@ func read_level() -> void:
 	_bring_to_life(level, FixPlacement.new(), true)
 
 
-## In the order in which their rules run: the level's by the tree, and then by the order of spawning.
-func living() -> Array[Member]:
+## The members of the level and of the spawned scenes, also those that are despawned, since rules can still reach their
+## state. They are in the order in which their rules run: the level's by the tree, and then by the order of spawning.
+func listed() -> Array[Member]:
 	if _listed_revision != revision:
 		_listed_revision = revision
 		var all := level.duplicate()
 		for group: Group in _spawned.values():
 			all.append_array(group.members)
-		_living = all.filter(func(member: Member) -> bool: return member.is_alive)
+		_listed = []
+		_living = []
+		for member: Member in all:
+			if not member.is_freed:
+				_listed.append(member)
+			if member.is_alive:
+				_living.append(member)
+	return _listed
+
+
+func living() -> Array[Member]:
+	listed()
 	return _living
 
 
 func member_of(node: Node) -> Member:
 	return by_node.get(node.get_instance_id())
+
+
+func enter_object(key: int, object: FixstepObject2D) -> void:
+	objects[key] = object
+	object_table.put(key, object.get_instance_id() if object.emits_signals else KeyTable.NOBODY)
 
 
 func spawn(scene: int, origin: FixPlacement) -> Node:
@@ -92,6 +117,8 @@ func spawn(scene: int, origin: FixPlacement) -> Node:
 	_spawned[group.key] = group
 	is_loading = true
 	for member in group.members:
+		if member.shape_state and member.shape_state.text:
+			restore_shapes(member, "")
 		if member.has_node() and not member.state_names.is_empty():
 			_state.begin_load(member.first_state)
 			_state.record("", member.get_node(), member.state_names)
@@ -137,17 +164,35 @@ func forget(id: int) -> void:
 		_spawned.erase(group.key)
 	_unbind(member)
 	by_node.erase(id)
+	member.is_freed = true
+	_changed()
 
 
-## Which scenes are spawned and which members are gone, as text. It is empty for an untouched level.
+## Makes the shapes that an object's nodes now have a part of the state.
+func note_shapes(member: Member) -> void:
+	member.shape_state.note()
+	_described_revision = -1
+
+
+## Sets an object's shape nodes, and leaves its body alone.
+func restore_shapes(member: Member, text: String) -> void:
+	var was_loading := is_loading
+	is_loading = true
+	member.shape_state.restore(text)
+	if member.has_node():
+		member.shape_nodes = Shapes.new(member.get_node(), member.placement.scale).nodes
+	is_loading = was_loading
+
+
+## Which scenes are spawned and which members are gone or reshaped, as text. It is empty for an untouched level.
 func describe() -> String:
 	if _described_revision != revision:
 		_described_revision = revision
-		var rows := PackedStringArray([_gone(level)])
+		var rows := PackedStringArray([_notes(level)])
 		for group: Group in _spawned.values():
 			var at := group.origin
 			var numbers := [group.key - FIRST_KEY, group.scene, at.position.x, at.position.y, at.angle]
-			rows.append("%d,%d,%d,%d,%d:" % numbers + _gone(group.members))
+			rows.append("%d,%d,%d,%d,%d:" % numbers + _notes(group.members))
 		_table = ";".join(rows)
 	return _table
 
@@ -211,6 +256,9 @@ func _enlist(read: Level) -> Array[Member]:
 	for member in read.members:
 		var node := member.get_node()
 		by_node[node.get_instance_id()] = member
+		member.title = node.name
+		if node is FixstepObject2D:
+			member.shape_state = ShapeState.new(member.shape_nodes)
 		member.callbacks = Level.HOOKS.filter(node.has_method)
 		if node.has_method(&"_fixstep_state"):
 			member.state_names = PackedStringArray(node.call(&"_fixstep_state"))
@@ -279,6 +327,7 @@ func _place(group: Group) -> void:
 func _release(group: Group) -> void:
 	var root := group.members[0].get_node()
 	for member in group.members:
+		member.is_freed = member.is_freed or group.scene == NO_SCENE
 		if member.has_node():
 			by_node.erase(member.get_node().get_instance_id())
 			if member.node is FixstepNode2D:
@@ -320,14 +369,22 @@ func _existing_key(body: Dictionary) -> int:
 func _awaken(member: Member) -> void:
 	member.is_alive = true
 	if member.has_node() and member.node is FixstepObject2D and not member.bodies.is_empty():
-		objects[member.key] = member.node
+		if objects.get(member.key) != member.node:
+			enter_object(member.key, member.node)
 
 
-func _revive(members: Array[Member], gone: String) -> void:
-	var dead := gone.split(",")
+func _revive(members: Array[Member], notes: String) -> void:
+	var by_index: Dictionary[int, PackedStringArray] = {}
+	for note in notes.split(",", false):
+		by_index[note.get_slice(" ", 0).to_int()] = note.split(" ")
 	for index in members.size():
-		if str(index) not in dead:
-			_awaken(members[index])
+		var member := members[index]
+		var words: PackedStringArray = by_index.get(index, UNTOUCHED)
+		member.is_freed = words[1] == "freed"
+		if member.shape_state and member.shape_state.text != words[2]:
+			restore_shapes(member, words[2])
+		if words[1] == "alive":
+			_awaken(member)
 
 
 func _kill(member: Member) -> void:
@@ -345,12 +402,16 @@ func _kill(member: Member) -> void:
 	_changed()
 
 
-static func _gone(members: Array[Member]) -> String:
-	var gone := PackedStringArray()
+## For each member that is not as it started: its index, its fate and its shapes.
+static func _notes(members: Array[Member]) -> String:
+	var notes := PackedStringArray()
 	for index in members.size():
-		if not members[index].is_alive:
-			gone.append(str(index))
-	return ",".join(gone)
+		var member := members[index]
+		var shapes := member.shape_state.text if member.shape_state else ""
+		if shapes or not member.is_alive:
+			var fate := "alive" if member.is_alive else "freed" if member.is_freed else "despawned"
+			notes.append("%d %s %s" % [index, fate, shapes])
+	return ",".join(notes)
 
 
 static func _moved(definition: Dictionary, origin: FixPlacement) -> Dictionary:

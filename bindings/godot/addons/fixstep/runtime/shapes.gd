@@ -12,9 +12,12 @@ var nodes: Array = []
 ## Pairs of a node and what is wrong with it.
 var problems: Array[Array] = []
 
+var _is_sample: bool
+
 
 ## [param root] is a body, or one shape. A body has no scale, so [param scale] goes into its shapes.
-func _init(root: Node, scale: FixVec2) -> void:
+func _init(root: Node, scale: FixVec2, is_sample := false) -> void:
+	_is_sample = is_sample
 	var placement := FixPlacement.new()
 	placement.scale = scale
 	_walk(root, placement)
@@ -32,7 +35,7 @@ func _walk(node: Node, placement: FixPlacement) -> void:
 	elif node.has_method(&"_fixstep_shapes") and can_call(node):
 		own.assign(node.call(&"_fixstep_shapes", placement))
 	elif Baking.is_baked(node):
-		var baking := Baking.new(node, placement)
+		var baking := Baking.new(node, placement, _is_sample)
 		problems.append_array(baking.problems)
 		own = baking.shapes()
 	for definition in own:

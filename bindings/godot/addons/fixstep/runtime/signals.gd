@@ -4,6 +4,8 @@ extends RefCounted
 
 const Roster := preload("roster.gd")
 
+## In place of a table of listeners.
+const ALL: PackedInt64Array = []
 ## For each type of event, the signal of its `a` and that of its `b`.
 const NAMES: Array = [
 	&"contact_began", &"contact_began",
@@ -29,17 +31,30 @@ var _joints: Dictionary[int, int] = {}
 func _init(world: FixstepWorld2D, roster: Roster) -> void:
 	_world = world
 	_roster = roster
+	speed_up(world.event_raised)
+	speed_up(world.input_needed)
 
 
-func note_joint(joint: FixstepJoint2D) -> void:
-	_joints[joint.get_handle()] = joint.get_instance_id()
+func note_joint(handle: int, joint: FixstepJoint2D) -> void:
+	_joints[handle] = joint.get_instance_id()
 
 
-## The events of a step that was played outside a match.
-func collect_step() -> void:
+## Godot says far sooner whether a signal has a listener if it once had one.
+static func speed_up(often_asked: Signal) -> void:
+	often_asked.connect(often_asked.get_object().get_class)
+	often_asked.disconnect(often_asked.get_object().get_class)
+
+
+## Emits the events of a step that was played outside a match.
+func emit_step() -> void:
 	var words := FixstepNative.pack_world_events(_roster.handle, _listeners(), NAMES)
-	if words:
-		_take(words, _world.get_tick(), true)
+	if not (words or _cancelled):
+		return
+	var tick := FixstepNative.world_tick(_roster.handle)
+	for first in range(0, words.size(), FixstepEvent.WORDS):
+		_waiting.append(FixstepEvent.new(words, first))
+		_waiting[-1].tick = tick
+	emit_all()
 
 
 ## The events of a request.
@@ -57,8 +72,6 @@ func cancel_up_to(tick: int) -> void:
 
 
 func emit_all() -> void:
-	if not (_waiting or _cancelled):
-		return
 	var cancelled := _cancelled
 	var waiting := _waiting
 	_cancelled = []
@@ -70,22 +83,22 @@ func emit_all() -> void:
 		_find_nodes(event)
 		_world.event_raised.emit(event)
 		for side in 2:
+			var own: FixstepObject2D = _roster.objects.get(event.key_b if side == 1 else event.key_a)
+			var name: Variant = NAMES[2 * event.type + side] if 2 * event.type < NAMES.size() else null
+			if not (own and name and own.emits_signals):
+				continue
 			# A listener may have freed either.
 			_find_nodes(event)
-			var own := event.b if side == 1 else event.a
-			var name: Variant = NAMES[2 * event.type + side] if 2 * event.type < NAMES.size() else null
-			if own and event.type == FixstepEvent.Type.BOUNDS_EXIT and name:
+			if event.type == FixstepEvent.Type.BOUNDS_EXIT:
 				own.left_bounds.emit(event)
-			elif own and name:
+			else:
 				own.emit_signal(name, event.other_than(own), event)
 		if is_instance_valid(event.joint):
 			event.joint.broke.emit(event)
 
 
-func _listeners() -> Variant:
-	if _world.event_raised.has_connections():
-		return null
-	return _roster.objects
+func _listeners() -> PackedInt64Array:
+	return ALL if _world.event_raised.has_connections() else _roster.object_table.words
 
 
 func _find_nodes(event: FixstepEvent) -> void:

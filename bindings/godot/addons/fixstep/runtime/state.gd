@@ -59,14 +59,8 @@ func record(label: String, node: Node, properties: PackedStringArray) -> void:
 		var value: Variant = field(_printable(property), present)
 		if not _is_loading or not FixstepNative.last_error().is_empty():
 			continue
-		# In place, to keep the types of its items.
-		if present is Array:
-			var list: Array = present
-			list.assign(value)
-		elif present is Dictionary:
-			var dictionary: Dictionary = present
-			dictionary.assign(value)
-		elif value != present:
+		# A container is replaced and never filled, since it may be one of the game's constant tables.
+		if present is Array or present is Dictionary or value != present:
 			node.set(property, value)
 	FixstepNative.state_end(_handle.id)
 
@@ -86,7 +80,7 @@ func field(name: String, value: Variant, depth := 0) -> Variant:
 			var cell := _pair(name, value[0] * Fix.ONE, value[1] * Fix.ONE)
 			return Vector2i(Fix.to_int(cell.x), Fix.to_int(cell.y))
 		TYPE_ARRAY when depth < DEEPEST:
-			return _list(name, value, depth)
+			return _array(name, value, depth)
 		TYPE_DICTIONARY when depth < DEEPEST:
 			return _dictionary(name, value, depth)
 		var type when type in PACKED_INTS:
@@ -118,15 +112,33 @@ func _packed(name: String, value: Variant) -> Variant:
 	return bytes if is_bytes else type_convert(Array(bytes.to_int64_array()), typeof(value))
 
 
+func _array(name: String, value: Array, depth: int) -> Array:
+	var type := _item_type(name, "items", value.get_typed_builtin())
+	var items := _list(name, value, depth)
+	return Array(items, type[0], type[1], type[2]) if _is_loading else value
+
+
 func _dictionary(name: String, value: Dictionary, depth: int) -> Dictionary:
+	var keys := _item_type(name, "keys", value.get_typed_key_builtin())
+	var values := _item_type(name, "values", value.get_typed_value_builtin())
 	var pairs := []
 	for key: Variant in value:
 		pairs.append_array([key, value[key]])
 	pairs = _list(name, pairs, depth)
-	var loaded := {}
+	if not _is_loading:
+		return value
+	var loaded := Dictionary({}, keys[0], keys[1], keys[2], values[0], values[1], values[2])
 	for index in range(1, pairs.size(), 2):
 		loaded[pairs[index - 1]] = pairs[index]
 	return loaded
+
+
+## What a typed container is made with. Godot assigns no other to a variable of its type.
+func _item_type(name: String, part: String, type: int) -> Array:
+	var loaded := FixstepNative.state_int32(_handle.id, "%s.%s" % [name.right(56), part], type)
+	if loaded == TYPE_OBJECT:
+		return [TYPE_OBJECT, &"RefCounted", FixVec2]
+	return [clampi(loaded, TYPE_NIL, TYPE_MAX - 1), &"", null]
 
 
 func _list(name: String, items: Array, depth: int) -> Array:

@@ -17,6 +17,7 @@ enum Type {
 ## The library packs each event into this many words. The first six tell it from the others of its tick.
 const WORDS: int = 15
 const IDENTIFYING_WORDS: int = 6
+const JOINT_WORD: int = 5
 
 var type: Type
 ## The world's tick count after the step.
@@ -38,6 +39,7 @@ var tag_a: int
 var tag_b: int
 ## The joint that broke.
 var joint: FixstepJoint2D
+## The handle of one that has no node.
 var joint_handle: int
 ## When in the tick, from 0 to [constant Fix.ONE].
 var time: int
@@ -54,7 +56,7 @@ func _init(words: PackedInt64Array, first: int) -> void:
 	shape_a = words[first + 2]
 	key_b = words[first + 3]
 	shape_b = words[first + 4]
-	joint_handle = words[first + 5]
+	joint_handle = words[first + JOINT_WORD]
 	tag_a = words[first + 6]
 	tag_b = words[first + 7]
 	time = words[first + 8]

@@ -22,6 +22,10 @@ static func at(origin: FixVec2, radians: int = 0) -> FixPlacement:
 
 ## The placement of a child, if this is its parent's.
 func then(child: Node2D) -> FixPlacement:
+	return (FixPlacement.new() if child.top_level else self)._times(child)
+
+
+func _times(child: Node2D) -> FixPlacement:
 	var turn := Fix.typed_angle(child.rotation)
 	var millidegrees := roundi(rad_to_deg(child.rotation) * 1000)
 	var made := at(apply(FixVec2.typed(child.position)))
