@@ -96,15 +96,14 @@ std::array<SoftFloat, 3> Accessor::point(uint32_t element) const {
 
 Asset::Asset(std::string path, std::string bytes, const FileReader& reader)
     : path_(std::move(path)), reader_(reader), document_(path_) {
-  root_ =
-      document_.parse(bytes.starts_with("glTF") ? open_container(std::move(bytes)) : to_utf8(std::move(bytes), path_));
+  root_ = document_.parse(bytes.starts_with("glTF") ? open_container(bytes) : to_utf8(std::move(bytes), path_));
   const Value version = need(need(root_, "asset"), "version");
   if (!json::read_text(version).starts_with("2."))
     version.fail("only glTF 2 is read, not " + json::quote_short(version.text()), ErrorCode::UnsupportedVersion);
 }
 
 /// Gives a .glb's JSON, and keeps its binary chunk.
-std::string Asset::open_container(std::string bytes) {
+std::string Asset::open_container(std::string_view bytes) {
   try {
     ByteReader in{as_bytes(bytes)};
     const auto text = [&](uint64_t size) {

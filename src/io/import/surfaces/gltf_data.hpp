@@ -58,7 +58,7 @@ class Asset {
   const Accessor& accessor(json::Value reference, std::string_view type);
 
  private:
-  std::string open_container(std::string bytes);
+  std::string open_container(std::string_view bytes);
   void read_sparse(json::Value sparse, size_t components, Accessor& accessor);
   Accessor::Run read_run(json::Value owner, uint32_t count, size_t component_size, size_t components);
   std::string_view buffer(json::Value reference);
