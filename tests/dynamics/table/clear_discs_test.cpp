@@ -7,7 +7,8 @@ namespace fixstep::test {
 namespace {
 
 BodyDef any_puck(Random& random, size_t place) {
-  BodyDef puck{.position = xy(0.12 * static_cast<double>(place % 5), 0.12 * static_cast<double>(place / 5) - 0.2),
+  const size_t row = place / 5;
+  BodyDef puck{.position = xy(0.12 * static_cast<double>(place % 5), 0.12 * static_cast<double>(row) - 0.2),
                .velocity = place % 3 == 0 ? xy(uniform(random, -3, 3), uniform(random, -3, 3)) : Vec2{},
                .shape = Circle{fx(place % 4 == 0 ? uniform(random, 0.02, 0.06) : 0.06)}};
   puck.restitution = fx(uniform(random, 0.3, 1));
