@@ -51,7 +51,8 @@ TriangleRay::TriangleRay(const Path& ray)
   const Vec rise = direction.*flat_.dropped < 0 ? -flat_(direction) : flat_(direction);
   if (is_zero(rise)) return;
   const Divisor run{abs64(direction.*flat_.dropped)};
-  slope_ = {run.into(rise.x, unit_bits), run.into(rise.y, unit_bits)};
+  // As `odd_portion` requires. It is exact for the slope of zero, too.
+  slope_ = {run.into(rise.x, unit_bits) | 1, run.into(rise.y, unit_bits) | 1};
 }
 
 std::optional<Contact3> TriangleRay::contact(const Corners& triangle, Vec a, Vec b, Vec c) const {

@@ -4,6 +4,7 @@
 #include <stdexcept>
 
 #include "base/tasks/thread_pool.hpp"
+#include "fixstep/checkpoint.hpp"
 #include "fixstep/replay.hpp"
 #include "runner.hpp"
 
@@ -107,14 +108,14 @@ void for_each_replay(const Mode& mode, Paths replays, Job job) {
 
 void verify_replays(const Mode& mode, Paths replays) {
   for_each_replay(mode, replays, [](World& world, const Recording& recording, const fs::path& /*file*/) {
-    load_snapshot(recording.ticks.front().snapshot, world);
+    Checkpoint{load_keyframe(recording.ticks.front())}.restore(world);
     return play_to_end(world, recording, 0);
   });
 }
 
 void save_halfway(const Mode& mode, const fs::path& folder, Paths replays) {
   for_each_replay(mode, replays, [&](World& world, const Recording& recording, const fs::path& file) {
-    load_snapshot(recording.ticks.front().snapshot, world);
+    Checkpoint{load_keyframe(recording.ticks.front())}.restore(world);
     std::string verdict = play(world, std::span{recording.ticks}.first(recording.half() + 1));
     write_bytes(snapshot_path(folder, file), save_snapshot(world));
     return verdict;
