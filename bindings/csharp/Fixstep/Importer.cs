@@ -42,7 +42,7 @@ namespace Fixstep
         /// <summary>Keeps the file's axes. Otherwise its (x, y, z) becomes (x, -z, y).</summary>
         public bool ZUp;
         /// <summary>If given, only this object or group of an OBJ, or this glTF node with its children.</summary>
-        public string Object;
+        public string ObjectName;
         /// <summary>In place of the file system, for the model and its buffers. It gives null for no file.</summary>
         public Func<string, byte[]> ReadFile;
     }
@@ -122,7 +122,7 @@ namespace Fixstep
                 Files = (ulong)arena.CopyAll(found, ToNative),
                 FileCount = (uint)found.Length,
                 Scale = options.Scale ?? 1,
-                Object = (ulong)arena.Copy(options.Object),
+                Object = (ulong)arena.Copy(options.ObjectName),
                 ZUp = Native.Flag(options.ZUp),
             };
             ulong mesh;

@@ -8,7 +8,7 @@ namespace Fixstep.Tests
     {
         public static void MeshesAndHeightmapsImport()
         {
-            var options = new MeshOptions { Scale = 2, ZUp = true, Object = "roof" };
+            var options = new MeshOptions { Scale = 2, ZUp = true, ObjectName = "roof" };
             using FixedMesh roof = Importer.Mesh("examples/meshes/hut.obj", options);
             var points = new Vec3[6];
             Expect.Equal(roof.GetPoints(points), 6);
