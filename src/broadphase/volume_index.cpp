@@ -46,7 +46,7 @@ void VolumeIndex::refresh() {
 void VolumeIndex::add(const Bodies& bodies, uint32_t slot) {
   const Archetype& archetype = bodies.archetype_of(slot);
   const uint32_t moving = archetype.motion_type != MotionType::Static ? 1 : 0;
-  Entry entry{slot, moving != 0, bodies.identity[slot], archetype.volumes, pose_of(bodies, slot)};
+  Entry entry{slot, bodies.identity[slot], archetype.volumes, pose_of(bodies, slot)};
   Part& part = parts_[moving];
   const space::Frame body = frame_of(bodies, slot);
   for (const BodyVolumes::Child& child : entry.volumes->children) {
@@ -67,7 +67,7 @@ void VolumeIndex::move(const Bodies& bodies, Entry& entry) {
   const Pose pose = pose_of(bodies, entry.slot);
   if (pose == entry.pose) return;
   entry.pose = pose;
-  Part& part = parts_[entry.moving ? 1 : 0];
+  Part& part = parts_[links_[entry.slot] % 2];
   const space::Frame body = frame_of(bodies, entry.slot);
   for (size_t number = 0; number < entry.handles.size(); ++number) {
     PlacedVolume& volume = part.volumes[entry.handles[number]];

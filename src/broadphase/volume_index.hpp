@@ -53,7 +53,6 @@ class VolumeIndex {
   /// A body as it is indexed.
   struct Entry {
     uint32_t slot = 0;
-    bool moving = false;
     uint64_t identity = 0;
     std::shared_ptr<const BodyVolumes> volumes;  ///< Shared, since a restore may drop the archetype first.
     Pose pose;
@@ -67,9 +66,9 @@ class VolumeIndex {
   void remove(uint32_t slot);
   Entry* find(uint32_t slot);
 
-  std::array<Part, 2> parts_;  ///< These two are by `moving`.
+  std::array<Part, 2> parts_;  ///< These two have the static bodies at 0, and the rest at 1.
   std::array<std::vector<Entry>, 2> entries_;
-  std::vector<uint32_t> links_;  ///< By slot: twice its place in `entries_`, plus `moving`; or `none`.
+  std::vector<uint32_t> links_;  ///< By slot: twice its place in `entries_`, plus that 0 or 1; or `none`.
 };
 
 }  // namespace fixstep::detail

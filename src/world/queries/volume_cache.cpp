@@ -11,9 +11,9 @@ void VolumeCache::refresh(const Bodies& bodies) {
   const std::lock_guard lock(mutex_);
   if (current_.load(std::memory_order_relaxed)) return;
   // If memory runs out, the half-changed index is dropped, and the next query starts anew.
-  std::unique_ptr<VolumeIndex> index = std::move(index_);
-  if (!index || all_stale_) {
-    if (!index) index = std::make_unique<VolumeIndex>();
+  all_stale_ = all_stale_ || !index_;
+  std::unique_ptr<VolumeIndex> index = index_ ? std::move(index_) : std::make_unique<VolumeIndex>();
+  if (all_stale_) {
     index->update_all(bodies);
   } else {
     for (const uint32_t slot : stale_slots_) index->update(bodies, slot);
